@@ -1,0 +1,169 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.text import Truncator
+
+from moderation import curation
+from moderation.case_forms import CaseForm, CaseSetForm
+from moderation.models import Case, CaseSet, Rubric
+from moderation.post_form import APPEAL_FIELDS
+from precedents.admin_base import CuratedAdmin
+
+
+class _RetiredOncePlayed(CuratedAdmin[Any]):
+    """Deletes only what nobody has played, and offers retirement for the rest."""
+
+    actions = ["retire"]
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        played = [obj for obj in objs if self.is_played(obj)]
+        if played:
+            return [], {}, set(), [f"{obj} has been played. Retire it instead." for obj in played]
+        return super().get_deleted_objects(objs, request)
+
+    def is_played(self, obj: Case | CaseSet) -> bool:
+        return (obj.episodes if isinstance(obj, Case) else obj.runs).exists()
+
+    @admin.action(description="Retire the selected %(verbose_name_plural)s")
+    def retire(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        records = list(queryset.filter(retired=False))
+        for record in records:
+            record.retired = True
+            record.save(update_fields=["retired"])
+            self.log_change(request, record, "Retired.")
+        self.message_user(request, f"Retired: {len(records)}. Their history is kept.")
+
+
+@admin.register(Rubric)
+class RubricAdmin(CuratedAdmin[Rubric]):
+    list_display = ["name", "correct_verdict", "wrong_verdict", "max_steps", "changed_by"]
+    search_fields = ["name"]
+
+
+@admin.register(CaseSet)
+class CaseSetAdmin(_RetiredOncePlayed):
+    form = CaseSetForm
+    fixed_fields = ["slug"]
+    prepopulated_fields = {"slug": ["name"]}
+    autocomplete_fields = ["policy", "rubric"]
+    list_display = ["name", "cases", "policy", "rubric", "labelled_by", "retired", "changed_by"]
+    list_filter = ["policy", "labelled_by", "retired"]
+    search_fields = ["name", "slug", "description"]
+    ordering = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[CaseSet]:
+        return super().get_queryset(request).annotate(case_count=Count("cases"))
+
+    @admin.display(ordering="case_count")
+    def cases(self, case_set: Any) -> str:
+        url = reverse("admin:moderation_case_changelist", query={"case_set": case_set.pk})
+        return format_html('<a href="{}">{} cases</a>', url, case_set.case_count)
+
+
+@admin.register(Case)
+class CaseAdmin(_RetiredOncePlayed):
+    form = CaseForm
+    fieldsets = [
+        (None, {"fields": ["case_set", "key", "difficulty", "retired"]}),
+        (
+            "The post",
+            {
+                "fields": [
+                    "text",
+                    "content_type",
+                    "sensitive",
+                    "thread_context",
+                    "media_description",
+                    "current_events_context",
+                ]
+            },
+        ),
+        ("The appeal", {"fields": APPEAL_FIELDS, "description": "Only for an appeal."}),
+        (
+            "The answer key",
+            {
+                "fields": [
+                    "verdict",
+                    "clause",
+                    "deciding_precedent",
+                    "other_precedents",
+                    "explanation",
+                    "own_precedent",
+                    "labelled_by",
+                ]
+            },
+        ),
+        (
+            "The report",
+            {
+                "fields": [
+                    ("report_category", "report_count"),
+                    ("reporter_accuracy_rate", "auto_flag_score"),
+                    ("engagement_count", "similar_post_count"),
+                    ("platform", "timestamp"),
+                ]
+            },
+        ),
+        (
+            "The author",
+            {
+                "fields": [
+                    ("author_account_age_days", "author_prior_violations"),
+                    ("author_follower_count", "author_verified"),
+                ]
+            },
+        ),
+    ]
+    readonly_fields = ["labelled_by"]
+    fixed_fields = ["case_set", "key"]
+    autocomplete_fields = [
+        "case_set",
+        "clause",
+        "deciding_precedent",
+        "other_precedents",
+        "own_precedent",
+    ]
+    list_display = [
+        "key",
+        "post",
+        "case_set",
+        "difficulty",
+        "verdict",
+        "clause",
+        "labelled_by",
+        "changed_by",
+    ]
+    list_filter = ["case_set", "difficulty", "verdict", "clause", "retired"]
+    list_select_related = ["case_set", "clause", "revision"]
+    search_fields = ["key", "posts__text", "explanation"]
+    actions = ["retire", "draft_precedents"]
+
+    def post(self, case: Case) -> str:
+        text = case.revision.posts[0]["text"] if case.revision else ""
+        retired = "(retired) " if case.retired else ""
+        return format_html("{}<bdi>{}</bdi>", retired, Truncator(text).chars(80))
+
+    @admin.display(description="Labelled by")
+    def labelled_by(self, case: Case) -> str:
+        return case.case_set.get_labelled_by_display() if case.case_set_id else "As its set"
+
+    def save_model(self, request: Any, obj: Case, form: CaseForm, change: bool) -> None:
+        form.store(by=request.user)
+
+    @admin.action(description="Make draft precedents from the selected cases")
+    def draft_precedents(self, request: HttpRequest, cases: QuerySet[Case]) -> None:
+        for case in cases:
+            try:
+                precedent = curation.draft_precedent(case=case)
+            except ValidationError as error:
+                self.message_user(request, error.message, messages.ERROR)
+                continue
+            self.log_addition(request, precedent, f"Drafted from the case {case}.")
+            url = reverse("admin:precedents_precedent_change", args=[precedent.pk])
+            done = format_html('{} is the draft <a href="{}">{}</a>.', case, url, precedent.key)
+            self.message_user(request, done)

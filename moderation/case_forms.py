@@ -1,0 +1,133 @@
+"""What makes a set or a case valid, for the admin and for the starter library alike."""
+
+from typing import Any
+
+from django import forms
+
+from moderation import curation
+from moderation.models import Case, CaseSet
+from moderation.post_form import PostForm, as_fields
+from moderation.rules import review
+from players.models import User
+from precedents.curation import check_citable
+from precedents.fields import LimitedText
+from precedents.forms import chosen, errors_on
+from precedents.models import Policy, Precedent, Verdict
+
+
+class CaseSetForm(forms.ModelForm[CaseSet]):
+    description = LimitedText("reason", required=False)
+
+    class Meta:
+        model = CaseSet
+        fields = [
+            "name",
+            "slug",
+            "description",
+            "policy",
+            "rubric",
+            "labelled_by",
+            "is_public",
+            "retired",
+        ]
+
+    def clean_policy(self) -> Policy:
+        policy: Policy = self.cleaned_data["policy"]
+        if policy.current is None:
+            raise forms.ValidationError(f"{policy} has no published version. Give it a clause.")
+        if self.instance.pk and "policy" in self.changed_data and self.instance.cases.exists():
+            raise forms.ValidationError("Its cases cite the present policy. Make a new set.")
+        return policy
+
+
+class CaseForm(PostForm, forms.ModelForm[Case]):
+    explanation = LimitedText(
+        "reason", rows=4, required=False, help_text="What this case teaches. Shown as feedback."
+    )
+
+    class Meta:
+        model = Case
+        fields = [
+            "case_set",
+            "key",
+            "difficulty",
+            "verdict",
+            "clause",
+            "deciding_precedent",
+            "other_precedents",
+            "explanation",
+            "own_precedent",
+            "retired",
+        ]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.revision:
+            self.initial = {**self.initial, **as_fields(self.instance.revision.posts[0])}
+
+    def clean(self) -> None:
+        super().clean()
+        data = self.cleaned_data
+        if not (case_set := chosen(self, "case_set")):
+            return
+        if data.get("verdict"):
+            self._check_key(case_set.policy)
+        elif "verdict" not in self.errors:
+            parts = ("clause", "deciding_precedent", "other_precedents")
+            if any(data.get(part) for part in parts):
+                self.add_error("verdict", "Give the verdict, or clear the rest of the answer key.")
+        own = data.get("own_precedent")
+        if own and own.policy_id != case_set.policy_id:
+            self.add_error("own_precedent", f"{own.key} is a precedent of {own.policy}.")
+
+    def store(self, *, by: User | None) -> Case:
+        others = self.cleaned_data["other_precedents"]
+        curation.save_case(case=self.instance, post=self.as_post(), other_precedents=others, by=by)
+        return self.instance
+
+    def _check_key(self, policy: Policy) -> None:
+        data = self.cleaned_data
+        if kind := data.get("content_type"):
+            with errors_on(self, "verdict"):
+                _check_verdict(data["verdict"], appeal=kind == "appeal")
+        if data.get("clause"):
+            # A case may be retired after its clause was, without being given another.
+            if not data.get("retired") or "clause" in self.changed_data:
+                with errors_on(self, "clause"):
+                    check_citable(data["clause"], policy)
+        elif "clause" not in self.errors:
+            self.add_error("clause", "An answer key needs the clause that settles the case.")
+        cited = {
+            "deciding_precedent": filter(None, [data.get("deciding_precedent")]),
+            "other_precedents": data.get("other_precedents", []),
+        }
+        for field, precedents in cited.items():
+            for precedent in precedents:
+                with errors_on(self, field):
+                    self._check_findable(precedent, policy)
+
+    def _check_findable(self, precedent: Precedent, policy: Policy) -> None:
+        data = self.cleaned_data
+        if precedent.policy_id != policy.pk:
+            raise forms.ValidationError(
+                f"{precedent.key} is a precedent of {precedent.policy}, not of {policy}."
+            )
+        unfindable = precedent.status in {Precedent.Status.DRAFT, Precedent.Status.RETIRED}
+        if unfindable and not data.get("retired"):
+            raise forms.ValidationError(f"{precedent.key} is not published, so no search finds it.")
+        same_text = precedent.content.casefold().split() == data.get("text", "").casefold().split()
+        if same_text or precedent == data.get("own_precedent"):
+            raise forms.ValidationError(
+                f"{precedent.key} decides this very post, so a search on it never returns it."
+            )
+
+
+def _check_verdict(verdict: str, *, appeal: bool) -> None:
+    possible = review.APPEAL_VERDICTS if appeal else review.REPORT_VERDICTS
+    if verdict not in possible:
+        this, other = ("an appeal", "a report") if appeal else ("a report", "an appeal")
+        names = ", ".join(str(Verdict(each).label) for each in possible)
+        raise forms.ValidationError(
+            f"{Verdict(verdict).label} is a verdict on {other}, and this case is {this}. "
+            f"Choose one of: {names}."
+        )

@@ -1,0 +1,192 @@
+"""What curators edit, and the revisions that keep each edit apart from the history."""
+
+from dataclasses import fields
+from typing import Any
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+
+from moderation.rules import review
+from players.models import Sensitivity, User
+from precedents.models import Clause, Labeller, Policy, Precedent, Verdict
+
+_DEFAULT = review.Rubric()
+_POINTS = [MinValueValidator(-1), MaxValueValidator(1)]
+
+
+class Difficulty(models.TextChoices):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
+def _points(event: review.Event, when: str) -> Any:
+    return models.FloatField(default=getattr(_DEFAULT, event), validators=_POINTS, help_text=when)
+
+
+class Rubric(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    relevant_search = _points(
+        review.Event.RELEVANT_SEARCH, "A search returns a precedent that the key lists."
+    )
+    irrelevant_search = _points(review.Event.IRRELEVANT_SEARCH, "A search returns none of them.")
+    repeated_action = _points(review.Event.REPEATED_ACTION, "Added to each search after the first.")
+    correct_verdict = _points(review.Event.CORRECT_VERDICT, "The verdict is the key's.")
+    near_miss = _points(review.Event.NEAR_MISS, "Label for Remove or Allow, or the reverse.")
+    wrong_verdict = _points(review.Event.WRONG_VERDICT, "Any other verdict.")
+    precedent_retrieved = _points(
+        review.Event.PRECEDENT_RETRIEVED, "At the verdict: a relevant precedent was retrieved."
+    )
+    clause_cited = _points(review.Event.CLAUSE_CITED, "At the verdict: the right clause is cited.")
+    missing_reason = _points(review.Event.MISSING_REASON, "At the verdict: the reason is blank.")
+    out_of_steps = _points(review.Event.OUT_OF_STEPS, "The last step is not a verdict.")
+    max_steps = models.PositiveSmallIntegerField(
+        default=_DEFAULT.max_steps,
+        validators=[MinValueValidator(2), MaxValueValidator(50)],
+        help_text="Searches and the verdict together.",
+    )
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def numbers(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(review.Rubric)}
+
+
+class CaseSet(models.Model):
+    class Task(models.TextChoices):
+        REVIEW = "review"
+
+    name = models.CharField(max_length=200)
+    slug = models.SlugField(unique=True)
+    description = models.TextField(blank=True)
+    task = models.CharField(max_length=16, choices=Task, default=Task.REVIEW)
+    policy = models.ForeignKey(Policy, models.PROTECT, related_name="sets")
+    rubric = models.ForeignKey(Rubric, models.PROTECT, related_name="sets")
+    labelled_by = models.CharField(
+        max_length=16,
+        choices=Labeller,
+        default=Labeller.PEOPLE,
+        help_text="Who wrote the answer keys. Shown wherever results are.",
+    )
+    is_public = models.BooleanField(
+        "public", default=False, help_text="It holds nothing confidential to your team."
+    )
+    retired = models.BooleanField(default=False, help_text="No new run can be started on it.")
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name = "set"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class CaseQuerySet(models.QuerySet["Case"]):
+    def live(self) -> "CaseQuerySet":
+        return self.filter(retired=False, case_set__retired=False, revision__isnull=False)
+
+
+class Case(models.Model):
+    """The working copy. Players are dealt its current `revision`."""
+
+    case_set = models.ForeignKey(CaseSet, models.CASCADE, related_name="cases", verbose_name="set")
+    key = models.CharField(
+        "id", max_length=200, blank=True, help_text="Leave empty for the next free number."
+    )
+    difficulty = models.CharField(max_length=8, choices=Difficulty, default=Difficulty.MEDIUM)
+    verdict = models.CharField(
+        max_length=100,
+        choices=Verdict,
+        blank=True,
+        help_text="Without a verdict the case is played ungraded, to collect labels.",
+    )
+    clause = models.ForeignKey(Clause, models.PROTECT, null=True, blank=True, related_name="cases")
+    deciding_precedent = models.ForeignKey(
+        Precedent,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="decides",
+        help_text="Shown in the feedback. A search that finds it is relevant.",
+    )
+    other_precedents = models.ManyToManyField(
+        Precedent,
+        blank=True,
+        related_name="bears_on",
+        verbose_name="other relevant precedents",
+        help_text="A search that finds one of these is relevant too.",
+    )
+    explanation = models.TextField(blank=True)
+    own_precedent = models.ForeignKey(
+        Precedent,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="made_from",
+        verbose_name="precedent made from this case",
+        help_text="It would give the answer away, so a search on this case never returns it.",
+    )
+    retired = models.BooleanField(default=False, help_text="No longer dealt. Its history stays.")
+    revision = models.ForeignKey(
+        "CaseRevision", models.SET_NULL, null=True, editable=False, related_name="+"
+    )
+
+    objects = CaseQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["case_set_id", "key"]
+        constraints = [models.UniqueConstraint(fields=["case_set", "key"], name="case_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Post(models.Model):
+    case = models.ForeignKey(Case, models.CASCADE, related_name="posts")
+    position = models.PositiveSmallIntegerField(default=0)
+    text = models.TextField()
+    sensitive = models.CharField(max_length=16, choices=Sensitivity, blank=True)
+    similar_post_count = models.PositiveIntegerField(default=0)
+    metadata = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["case_id", "position"]
+        constraints = [models.UniqueConstraint(fields=["case", "position"], name="post_position")]
+
+    def __str__(self) -> str:
+        return self.text[:60]
+
+
+class CaseRevision(models.Model):
+    """A case as it stood after one edit. Never changed."""
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    difficulty = models.CharField(max_length=8, choices=Difficulty)
+    # A list of {text, sensitive, similar_post_count, metadata}.
+    posts = models.JSONField()
+    # {verdict, clause, deciding_precedent, precedents, explanation}, or null for an ungraded case.
+    answer_key = models.JSONField(null=True)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["case", "number"], name="revision_number")]
+
+    def __str__(self) -> str:
+        return f"revision {self.number}"
+
+
+class StarterLoad(models.Model):
+    """Marks a part of the starter library as loaded, so that edits and deletions stand."""
+
+    name = models.SlugField(unique=True)
+    loaded_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,122 @@
+"""What players did. Everything here points at records that never change, or holds a copy."""
+
+import uuid
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from moderation.models.cases import Case, CaseRevision, CaseSet, Difficulty
+from players.models import Player
+from precedents.models import PolicyVersion
+
+
+class Run(models.Model):
+    class Mode(models.TextChoices):
+        PRACTICE = "practice"
+        EXAM = "exam"
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="runs")
+    case_set = models.ForeignKey(CaseSet, models.PROTECT, related_name="runs")
+    mode = models.CharField(max_length=8, choices=Mode, default=Mode.PRACTICE)
+    difficulty = models.CharField(max_length=8, choices=Difficulty, blank=True)
+    # The ids of the cases to deal, in order. An episode's position is its index here.
+    plan = models.JSONField(default=list)
+    started_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"run {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def shows_feedback(self) -> bool:
+        return self.mode == Run.Mode.PRACTICE or self.closed_at is not None
+
+
+class Episode(models.Model):
+    class Status(models.TextChoices):
+        OPEN = "open"
+        FINISHED = "finished"
+        SKIPPED = "skipped"
+        ABANDONED = "abandoned"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    run = models.ForeignKey(Run, models.CASCADE, related_name="episodes", db_index=False)
+    position = models.PositiveIntegerField()
+    case = models.ForeignKey(Case, models.PROTECT, related_name="episodes")
+    revision = models.ForeignKey(CaseRevision, models.PROTECT, related_name="+")
+    policy_version = models.ForeignKey(PolicyVersion, models.PROTECT, related_name="+")
+    rubric = models.JSONField()
+    status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
+    step_count = models.PositiveSmallIntegerField(default=0)
+    score = models.FloatField(null=True)
+    started_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "position"], name="episode_position")]
+
+    def __str__(self) -> str:
+        return f"episode {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("episode", args=[self.run_id, self.position + 1])
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == Episode.Status.OPEN
+
+
+class Step(models.Model):
+    episode = models.ForeignKey(Episode, models.CASCADE, related_name="steps", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    action = models.JSONField()
+    # Copies of what a search returned.
+    precedents = models.JSONField(default=list)
+    # A list of [event, points] for this step alone.
+    points = models.JSONField(default=list)
+    reward = models.FloatField(null=True)
+    taken_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["episode", "number"], name="step_number")]
+
+    def __str__(self) -> str:
+        return f"step {self.number}"
+
+
+class Decision(models.Model):
+    """The outcome on one post. The grades are empty where the case has no answer key."""
+
+    episode = models.ForeignKey(Episode, models.CASCADE, related_name="decisions", db_index=False)
+    position = models.PositiveSmallIntegerField(default=0)  # Of the post within the case.
+    player = models.ForeignKey(Player, models.PROTECT, related_name="decisions", db_index=False)
+    case = models.ForeignKey(Case, models.PROTECT, related_name="decisions")
+    attempt = models.PositiveIntegerField()
+    action = models.CharField(max_length=100, blank=True)  # Empty when the steps ran out.
+    clause = models.CharField(max_length=50, blank=True)
+    reason = models.TextField(blank=True)
+    confidence = models.FloatField(null=True)
+    expected = models.CharField(max_length=100, blank=True)
+    expected_clause = models.CharField(max_length=50, blank=True)
+    # A copy of the precedent that the feedback cites.
+    deciding_precedent = models.JSONField(null=True)
+    correct = models.BooleanField(null=True)
+    error = models.CharField(max_length=32, blank=True)
+    score = models.FloatField(null=True)
+    # Points by event, over the whole episode.
+    breakdown = models.JSONField(default=dict)
+    seconds = models.FloatField(null=True)
+    decided_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["episode", "position"], name="one_decision")]
+        # For the number of a player's next attempt at a case, and for dealing unseen cases first.
+        indexes = [models.Index(fields=["player", "case", "attempt"], name="decision_attempts")]
+
+    def __str__(self) -> str:
+        return f"decision {self.pk}"

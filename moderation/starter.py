@@ -1,0 +1,131 @@
+"""Loads the starter library from YAML, through the forms that check a curator's edits."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from django import forms
+from django.conf import settings
+from django.db import transaction
+
+from moderation.case_forms import CaseForm, CaseSetForm
+from moderation.models import CaseSet, Difficulty, Rubric, StarterLoad
+from precedents.curation import publish_policy, save_precedent
+from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
+from precedents.models import Policy, Precedent, Tag
+
+_Form = TypeVar("_Form", bound=forms.BaseForm)
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_REVIEW = "starter-review"
+
+
+class StarterError(Exception):
+    """A file of the library is wrong. Nothing was loaded."""
+
+
+def pending() -> list[str]:
+    return [] if StarterLoad.objects.filter(name=_REVIEW).exists() else [_REVIEW]
+
+
+@transaction.atomic
+def load(name: str, folder: Path | None = None) -> CaseSet:
+    folder = folder or settings.MOOT_FIXTURES_DIR / "starter"
+    StarterLoad.objects.create(name=name)
+    policy = _load_policy(folder / "policy.yaml")
+    _load_precedents(folder / "precedents.yaml", policy)
+    return _load_cases(folder / "review", policy)
+
+
+def _load_policy(path: Path) -> Policy:
+    with _reading(path):
+        entry = _read(path)
+        clauses = entry.pop("clauses")
+        policy = _valid(PolicyForm, entry).save()
+    for number, clause in enumerate(clauses, 1):
+        with _reading(path, f"clause {number}"):
+            _valid(ClauseForm, {**clause, "policy": policy.pk, "position": number * 10}).save()
+    publish_policy(policy=policy, by=None)
+    return Policy.objects.get(pk=policy.pk)
+
+
+def _load_precedents(path: Path, policy: Policy) -> None:
+    clauses = _Ids("clause", policy.clauses.values_list("key", "pk"))
+    for entry in _entries(path):
+        with _reading(path, entry.get("id")):
+            tags = [Tag.objects.get_or_create(name=name)[0] for name in entry.pop("tags", [])]
+            entry |= {
+                "key": entry.pop("id"),
+                "policy": policy.pk,
+                "clause": clauses[entry["clause"]],
+                "labelled_by": policy.labelled_by,
+                "status": Precedent.Status.PUBLISHED,
+            }
+            save_precedent(precedent=_valid(PrecedentForm, entry).instance, tags=tags)
+
+
+def _load_cases(folder: Path, policy: Policy) -> CaseSet:
+    rubric, _ = Rubric.objects.get_or_create(name="Default")
+    with _reading(folder / "set.yaml"):
+        fields = {**_read(folder / "set.yaml"), "policy": policy.pk, "rubric": rubric.pk}
+        case_set = _valid(CaseSetForm, fields).save()
+    clauses = _Ids("clause", policy.clauses.values_list("key", "pk"))
+    precedents = _Ids("precedent", policy.precedents.values_list("key", "pk"))
+    for difficulty in Difficulty.values:
+        path = folder / f"{difficulty}.yaml"
+        for entry in _entries(path):
+            with _reading(path, entry.get("id")):
+                deciding, *others = [precedents[key] for key in entry.pop("precedents")]
+                entry |= entry.pop("metadata")
+                entry |= {
+                    "key": entry.pop("id"),
+                    "case_set": case_set.pk,
+                    "difficulty": difficulty,
+                    "clause": clauses[entry["clause"]],
+                    "deciding_precedent": deciding,
+                    "other_precedents": others,
+                }
+                _valid(CaseForm, entry).store(by=None)
+    return case_set
+
+
+class _Ids(dict[str, int]):
+    def __init__(self, kind: str, pairs: Any) -> None:
+        super().__init__(pairs)
+        self.kind = kind
+
+    def __missing__(self, key: str) -> int:
+        raise ValueError(f"there is no {self.kind} {key!r}")
+
+
+def _read(path: Path) -> Any:
+    return yaml.load(path.read_bytes(), _LOADER)
+
+
+def _entries(path: Path) -> list[dict[str, Any]]:
+    with _reading(path):
+        entries = _read(path)
+        if not isinstance(entries, list) or not all(isinstance(each, dict) for each in entries):
+            raise ValueError("expected a list of entries, each starting with '- id:'")
+        return entries
+
+
+def _valid(form_class: type[_Form], data: dict[str, Any]) -> _Form:
+    form = form_class(data)
+    if unknown := sorted(map(str, data.keys() - form.fields.keys())):
+        raise ValueError(f"unknown field {', '.join(unknown)}")
+    if form.errors:
+        raise ValueError("; ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
+    return form
+
+
+@contextmanager
+def _reading(path: Path, entry: object = None) -> Iterator[None]:
+    where = f"{path}, {entry}" if entry else path
+    try:
+        yield
+    except KeyError as error:
+        raise StarterError(f"{where}: the field {error} is missing") from error
+    except (OSError, yaml.YAMLError, ValueError, TypeError, AttributeError) as error:
+        raise StarterError(f"{where}: {' '.join(str(error).split())}") from error

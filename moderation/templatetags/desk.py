@@ -1,0 +1,94 @@
+"""The words in which the desk shows the rules' values."""
+
+from datetime import datetime
+
+from django import template
+
+from moderation.desk_forms import CONFIDENCES
+from moderation.post_form import CONTENT_TYPES
+from moderation.rules.review import ErrorKind, Event
+from precedents.models import PolicyVersion
+
+register = template.Library()
+
+_EVENTS = {
+    Event.RELEVANT_SEARCH: "relevant search",
+    Event.IRRELEVANT_SEARCH: "search found nothing relevant",
+    Event.REPEATED_ACTION: "extra searches",
+    Event.CORRECT_VERDICT: "correct verdict",
+    Event.NEAR_MISS: "near miss",
+    Event.WRONG_VERDICT: "wrong verdict",
+    Event.PRECEDENT_RETRIEVED: "precedent in hand",
+    Event.CLAUSE_CITED: "right clause",
+    Event.MISSING_REASON: "no reason given",
+    Event.OUT_OF_STEPS: "out of steps",
+}
+_ERRORS = {
+    ErrorKind.OVER_ENFORCEMENT: ("Over-enforcement", "acting on a post that may stay up"),
+    ErrorKind.UNDER_ENFORCEMENT: ("Under-enforcement", "leaving a post that needs action"),
+    ErrorKind.WRONG_REMEDY: ("Wrong remedy", "the right side of the line, but the wrong measure"),
+    ErrorKind.NEEDLESS_ESCALATION: ("Needless escalation", "passing on a case that was yours"),
+    ErrorKind.MISSED_ESCALATION: ("Missed escalation", "deciding a case that needs a senior"),
+    ErrorKind.WRONG_CLAUSE: ("Wrong clause", "the right verdict under another clause"),
+    ErrorKind.NO_VERDICT: ("No verdict", "every step went on searches"),
+}
+
+
+@register.filter
+def signed(points: float) -> str:
+    digits = 2 if round(points, 2) == round(points, 6) else 3
+    return f"{'−' if round(points, 6) < 0 else '+'}{abs(points):.{digits}f}"
+
+
+@register.filter
+def itemised(breakdown: dict[str, float]) -> list[tuple[str, float]]:
+    """In the order of play, which PostgreSQL does not keep for the keys of an object."""
+    return [(label, breakdown[event]) for event, label in _EVENTS.items() if event in breakdown]
+
+
+@register.filter
+def below_zero(breakdown: dict[str, float]) -> bool:
+    return round(sum(breakdown.values()), 6) < 0
+
+
+@register.filter
+def error_name(error: str) -> str:
+    return _ERRORS[ErrorKind(error)][0]
+
+
+@register.filter
+def error_meaning(error: str) -> str:
+    return _ERRORS[ErrorKind(error)][1]
+
+
+@register.filter
+def confidence_name(confidence: float) -> str:
+    return CONFIDENCES.get(confidence, f"{confidence:.0%}")
+
+
+@register.filter
+def content_type_name(content_type: str) -> str:
+    return CONTENT_TYPES.get(content_type, content_type)
+
+
+@register.filter
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+@register.filter
+def age(days: int) -> str:
+    count, unit = (days // 365, "year") if days >= 730 else (days // 30, "month")
+    if days < 60:
+        count, unit = days, "day"
+    return f"{count} {unit}{'' if count == 1 else 's'}"
+
+
+@register.filter
+def clause_title(policy: PolicyVersion, key: str) -> str:
+    return policy.title_of(key)
+
+
+@register.filter
+def moment(timestamp: str) -> datetime:
+    return datetime.fromisoformat(timestamp)

@@ -1,0 +1,78 @@
+"""The pages around the desk: home, starting a run, its summary, and past runs."""
+
+from django.core.paginator import Paginator
+from django.db.models import Avg, Count, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from moderation import runs
+from moderation.desk_forms import StartForm
+from moderation.models import Episode, Run
+from moderation.summary import summarise
+from players.requests import SignedInRequest
+
+
+@never_cache
+@require_safe
+def home(request: SignedInRequest) -> HttpResponse:
+    recent = _with_results(list(_own_runs(request)[:5]))
+    context = {
+        "runs": recent,
+        "open_run": next((run for run, _ in recent if not run.closed_at), None),
+        "case_set": StartForm().fields["case_set"].queryset.first(),  # type: ignore[attr-defined]
+    }
+    return render(request, "moderation/home.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def start(request: SignedInRequest) -> HttpResponse:
+    form = StartForm(request.POST or None)
+    if form.is_valid():
+        try:
+            run = runs.start_run(player=request.user.player, **form.cleaned_data)
+        except runs.NoCasesError as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect(runs.next_episode(run=run) or run)
+    context = {"form": form, "open_run": _own_runs(request).filter(closed_at=None).first()}
+    return render(request, "moderation/start.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def summary(request: SignedInRequest, run_id: int) -> HttpResponse:
+    run = get_object_or_404(_own_runs(request), pk=run_id)
+    if request.method == "POST":
+        if request.POST.get("do") == "end":
+            runs.close_run(run=run)
+        return redirect(runs.next_episode(run=run) or run)
+    return render(request, "moderation/summary.html", {"run": run, "summary": summarise(run)})
+
+
+@never_cache
+@require_safe
+def past(request: SignedInRequest) -> HttpResponse:
+    page = Paginator(_own_runs(request), 25).get_page(request.GET.get("page"))
+    context = {"page": page, "runs": _with_results(list(page))}
+    return render(request, "moderation/runs.html", context)
+
+
+def _own_runs(request: SignedInRequest) -> QuerySet[Run]:
+    return Run.objects.filter(player__user=request.user).select_related("case_set").order_by("-pk")
+
+
+def _with_results(page: list[Run]) -> list[tuple[Run, dict[str, float | None]]]:
+    totals = (
+        Episode.objects.filter(run__in=page)
+        .values_list("run")
+        .annotate(decided=Count("pk", filter=Q(status=Episode.Status.FINISHED)), mean=Avg("score"))
+    )
+    by_run = {pk: (decided, mean) for pk, decided, mean in totals}
+    rows = []
+    for run in page:
+        decided, mean = by_run.get(run.pk, (0, None))
+        rows.append((run, {"decided": decided, "mean": mean if run.shows_feedback else None}))
+    return rows

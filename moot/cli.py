@@ -1,0 +1,66 @@
+"""The `moot` command, which is also what manage.py runs."""
+
+import os
+import sys
+from importlib import import_module
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, execute_from_command_line, get_commands
+from django.db import OperationalError
+
+from moot import environment
+
+_USAGE = """\
+Usage: {program} COMMAND [ARGUMENTS]
+
+  serve     Set everything up and serve Moot
+  adduser   Create a user and print a link to set the password
+  test      Run the tests (in a checkout)
+
+Add --help to a command for its arguments. `{program} help` also lists Django's commands."""
+
+# These inspect or change the schema themselves, or never read the database.
+_UNPREPARED = {"check", "makemigrations", "migrate", "showmigrations", "sqlmigrate", "diffsettings"}
+
+
+def main() -> None:
+    program = "moot" if not sys.argv[0].endswith("manage.py") else "manage.py"
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"]):
+        print(_USAGE.format(program=program))
+        return
+    try:
+        if arguments[0] == "test":
+            _test(arguments[1:])
+        _manage(program, arguments)
+    except (ImproperlyConfigured, CommandError) as error:
+        sys.exit(f"Error: {error}")
+    except OperationalError as error:
+        sys.exit(f"Error: the database cannot be used: {' '.join(str(error).split())}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _manage(program: str, arguments: list[str]) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "moot.settings"
+    import_module("moot.settings")
+    django.setup()
+    command = arguments[0]
+    if command not in {*get_commands(), "help", "version", "--version"}:
+        raise CommandError(f"there is no command {command!r}. Run `{program}` for the list.")
+    asks_for_help = not {"-h", "--help"}.isdisjoint(arguments)
+    if command in get_commands() and command not in _UNPREPARED and not asks_for_help:
+        from moot.preparation import prepare
+
+        prepare()
+    execute_from_command_line([program, *arguments])
+
+
+def _test(arguments: list[str]) -> None:
+    if not environment.IN_CHECKOUT:
+        raise CommandError("the tests are not installed; run `python3 manage.py test` in a clone.")
+    import pytest
+
+    os.chdir(environment.ASSETS_DIR)
+    sys.exit(pytest.main(arguments))

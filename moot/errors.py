@@ -1,0 +1,44 @@
+"""Error pages that name the cause. A request from htmx gets the sentence alone."""
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import filesizeformat
+from django.template.loader import render_to_string
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig):
+        limit = filesizeformat(settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0)
+        return _page(request, 413, "Too much text", f"A form may hold at most {limit}.")
+    if isinstance(exception, DisallowedHost):
+        advice = "Moot does not answer to this host name. Set MOOT_URL to its public address."
+        return _page(request, 400, "Unknown address", advice)
+    return _page(request, 400, "Bad request", "The request could not be read.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    reason = str(exception) or "Your role does not allow this."
+    return _page(request, 403, "Not for your role", f"{reason} An admin can change your role.")
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = "This form is out of date, or cookies are blocked. Reload its page and send it again."
+    return _page(request, 403, "The form has expired", advice)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _page(request, 404, "Not found", "There is nothing of yours at this address.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    advice = "The server failed and has logged the cause. Try again."
+    return _page(request, 500, "Something went wrong", advice)
+
+
+def _page(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+    # Rendered without the request: whatever failed may have been the session or the database.
+    body = render_to_string("error.html", {"title": title, "message": message})
+    return HttpResponse(body, status=status)

@@ -1,0 +1,48 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+from django.db import connection
+
+from moot import address
+from moot.management.base import MootCommand
+from players import invitations
+
+_EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+class Command(MootCommand):
+    help = "Set everything up and serve Moot."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+        parser.add_argument("--port", default=8000, type=int, help="default: 8000; 0 picks one")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        if not 0 <= port <= 65535:
+            raise CommandError(f"--port must be from 0 to 65535, not {port}.")
+        host = host.strip("[]") or "0.0.0.0"
+        if host not in _EVERY_INTERFACE:
+            settings.ALLOWED_HOSTS.append(_bracketed(host))
+        elif not settings.MOOT_URL:
+            settings.ALLOWED_HOSTS.append("*")  # Reached by names that cannot be known here.
+
+        from moot import server
+
+        server.run(host, port, on_listening=lambda bound: self._announce(host, bound))
+
+    def _announce(self, host: str, port: int) -> None:
+        address.remember(f"http://{_bracketed(_EVERY_INTERFACE.get(host, host))}:{port}")
+        self.stderr.write(f"Data is in {settings.MOOT_DATA_DIR}. Ctrl-C stops the server.", str)
+        self.stdout.write(f"Moot is at {address.link('/')}")
+        if path := invitations.invite_first_admin():
+            self.stdout.write(f"Create the admin with this one-time link: {address.link(path)}")
+        self.stdout.flush()
+        if connection.vendor != "sqlite":
+            # On SQLite it stays open: closing the last connection checkpoints the whole log,
+            # which would otherwise happen after every request.
+            connection.close()
+
+
+def _bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

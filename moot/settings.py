@@ -1,0 +1,137 @@
+"""Every setting. Those read from the environment are listed in docs/settings.md."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+
+from moot import environment
+
+django_stubs_ext.monkeypatch()  # Lets ModelAdmin[Case] and the like be subscripted at run time.
+
+MOOT_DATA_DIR = environment.data_dir()
+MOOT_URL = environment.public_url()
+MOOT_FIXTURES_DIR = environment.ASSETS_DIR / "fixtures"
+MOOT_MAX_POST_CHARS = environment.count("MOOT_MAX_POST_CHARS", 100_000)
+MOOT_MAX_REASON_CHARS = environment.count("MOOT_MAX_REASON_CHARS", 5_000)
+MOOT_MAX_QUERY_CHARS = environment.count("MOOT_MAX_QUERY_CHARS", 1_000)
+MOOT_INVITATION_DAYS = environment.count("MOOT_INVITATION_DAYS", 7)
+
+DEBUG = False
+SECRET_KEY = environment.secret_key(MOOT_DATA_DIR)
+DATABASES = {"default": environment.database(MOOT_DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+ROOT_URLCONF = "moot.urls"
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if MOOT_URL:
+    _host = str(urlsplit(MOOT_URL).hostname)
+    ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
+    CSRF_TRUSTED_ORIGINS = [MOOT_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = MOOT_URL.startswith("https:")
+# Cookies ignore the port, so Django's own names would clash with any other project on localhost.
+SESSION_COOKIE_NAME = "moot_session"
+CSRF_COOKIE_NAME = "moot_csrf"
+CSRF_FAILURE_VIEW = "moot.errors.stale_form"
+# A character takes at most 12 bytes in a form, and a case has a post and its surroundings.
+DATA_UPLOAD_MAX_MEMORY_SIZE = max(2_621_440, 24 * MOOT_MAX_POST_CHARS)
+
+INSTALLED_APPS = [
+    "moot",
+    "moderation",
+    "precedents",
+    "players",
+    "moot.admin_site.MootAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_htmx",
+    "template_partials",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "players.middleware.SignInRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [environment.ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [environment.ASSETS_DIR / "static"]
+SERVESTATIC_USE_FINDERS = True
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    },
+}
+
+AUTH_USER_MODEL = "players.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+
+AXES_FAILURE_LIMIT = environment.count("MOOT_MAX_FAILED_SIGN_INS", 10)
+AXES_COOLOFF_TIME = timedelta(minutes=environment.count("MOOT_SIGN_IN_PAUSE_MINUTES", 15))
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "players.throttling.attempted_name"
+AXES_LOCKOUT_CALLABLE = "players.throttling.paused"
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "line", "level": "WARNING"},
+    },
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Refused requests are answered on the page, and their paths can hold an invitation's secret.
+    "loggers": {
+        name: {"level": "ERROR"} for name in ("django.request", "django.security.csrf", "axes")
+    },
+}

@@ -1,0 +1,82 @@
+from typing import Any
+
+from axes.utils import reset as forget_failed_sign_ins
+from django import forms
+from django.conf import settings
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from players import invitations
+from players.models import Invitation, Role, User
+
+
+def _link_message(request: HttpRequest, who: object, path: str) -> str:
+    return format_html(
+        "Copy this one-time link for {} now; it is not shown again and lasts {} days: "
+        '<code class="one-time-link">{}</code>',
+        who,
+        settings.MOOT_INVITATION_DAYS,
+        settings.MOOT_URL + path if settings.MOOT_URL else request.build_absolute_uri(path),
+    )
+
+
+class _UserForm(forms.ModelForm[User]):
+    def clean(self) -> None:
+        super().clean()
+        stays = self.cleaned_data.get("role") == Role.ADMIN and self.cleaned_data.get("is_active")
+        others = User.objects.filter(role=Role.ADMIN, is_active=True).exclude(pk=self.instance.pk)
+        if self.instance.is_admin and not stays and not others.exists():
+            raise forms.ValidationError("This is the only admin. Make someone else an admin first.")
+
+
+@admin.register(User)
+class UserAdmin(admin.ModelAdmin[User]):
+    form = _UserForm
+    fields = ["username", "role", "is_active", "joined_at", "last_login"]
+    readonly_fields = ["username", "joined_at", "last_login"]
+    list_display = ["username", "role", "is_active", "last_login"]
+    list_filter = ["role", "is_active"]
+    search_fields = ["username"]
+    ordering = ["username"]
+    actions = ["make_password_link", "unlock"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False  # People join by invitation and choose their own password.
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return False
+
+    @admin.action(description="Make a link to set a new password")
+    def make_password_link(self, request: Any, users: QuerySet[User]) -> None:
+        for user in users:
+            path = invitations.invite_to_set_password(user=user, by=request.user)
+            self.log_change(request, user, "Made a link to set a new password.")
+            self.message_user(request, _link_message(request, user, path))
+
+    @admin.action(description="Unlock sign-in after failed attempts")
+    def unlock(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            forget_failed_sign_ins(username=user.username)
+        self.message_user(request, "They can sign in again.")
+
+
+@admin.register(Invitation)
+class InvitationAdmin(admin.ModelAdmin[Invitation]):
+    """Adding one shows its link once; deleting one revokes it."""
+
+    list_display = ["__str__", "purpose", "role", "created_by", "expires_at", "used_at"]
+    list_filter = ["purpose", "role"]
+    list_select_related = ["user", "created_by"]
+    search_fields = ["note", "user__username"]
+
+    def get_fields(self, request: HttpRequest, obj: Invitation | None = None) -> Any:
+        return ["note", "role", "user", "expires_at", "used_at"] if obj else ["note", "role"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Invitation | None = None) -> bool:
+        return False
+
+    def save_model(self, request: Any, obj: Invitation, form: Any, change: bool) -> None:
+        path = invitations.invite(invitation=obj, by=request.user)
+        self.message_user(request, _link_message(request, obj.note or f"a new {obj.role}", path))

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth import password_validation
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
+
+from players.models import Exposure, Invitation, Sensitivity, User
+
+_PASSWORD_RULE = "At least 8 characters, and not a common password."
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That name and password do not match an active account.",
+    }
+
+
+class PasswordForm(PasswordChangeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = _PASSWORD_RULE
+        self.fields["new_password2"].help_text = ""
+        self.fields["new_password2"].label = "New password again"
+
+
+class JoinForm(forms.Form):
+    """Accepts an invitation. The name is fixed when the link is for an existing user."""
+
+    username = forms.CharField(
+        label="Name",
+        help_text="Letters, digits and @ . + - _ only.",
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+    )
+    password = forms.CharField(
+        strip=False,
+        help_text=_PASSWORD_RULE,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
+    )
+    password_again = forms.CharField(
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
+    )
+
+    def __init__(self, data: Any, *, invitation: Invitation) -> None:
+        super().__init__(data)
+        self.user = invitation.user
+        name = self.fields["username"]
+        if self.user:
+            name.initial, name.disabled, name.help_text = self.user.username, True, ""
+        self.fields["password" if self.user else "username"].widget.attrs["autofocus"] = True
+
+    def clean_username(self) -> str:
+        name: str = User.normalize_username(self.cleaned_data["username"])
+        if not self.user:
+            try:
+                User(username=name).full_clean(exclude=["password"])
+            except forms.ValidationError as error:
+                raise forms.ValidationError(error.messages) from error
+        return name
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        user = User(username=self.cleaned_data.get("username", ""))
+        password_validation.validate_password(password, user)
+        return password
+
+    def clean_password_again(self) -> str:
+        again: str = self.cleaned_data["password_again"]
+        if again != self.data.get("password"):
+            raise forms.ValidationError("The two passwords differ.")
+        return again
+
+
+class PreferencesForm(forms.Form):
+    shortcuts = forms.BooleanField(label="Use single-key shortcuts at the desk", required=False)
+
+    def __init__(self, data: Any, *, user: User) -> None:
+        super().__init__(data, initial={"shortcuts": user.shortcuts, **user.exposure})
+        self.user = user
+        for name, label in Sensitivity.choices:
+            self.fields[name] = forms.ChoiceField(
+                label=label,
+                choices=Exposure.choices,
+                initial=Exposure.COVER,
+                widget=forms.RadioSelect,
+            )
+
+    def categories(self) -> list[forms.BoundField]:
+        return [self[name] for name in Sensitivity.values]
+
+    def save(self) -> None:
+        self.user.shortcuts = self.cleaned_data["shortcuts"]
+        self.user.exposure = {name: self.cleaned_data[name] for name in Sensitivity.values}
+        self.user.save(update_fields=["shortcuts", "exposure"])

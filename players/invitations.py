@@ -1,0 +1,74 @@
+"""One-time links. Each `invite` function returns the link's path, which is never stored."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from players.models import Invitation, Role, User
+
+
+class InvitationUsedError(Exception):
+    pass
+
+
+def invite(*, invitation: Invitation, by: User | None) -> str:
+    secret = secrets.token_urlsafe(24)
+    invitation.secret_hash = _hash(secret)
+    invitation.created_by = by
+    invitation.expires_at = timezone.now() + timedelta(days=settings.MOOT_INVITATION_DAYS)
+    invitation.save()
+    return reverse("join", args=[secret])
+
+
+@transaction.atomic
+def invite_first_admin() -> str | None:
+    """A link that replaces any earlier one, for as long as no admin can sign in."""
+    purpose = Invitation.Purpose.FIRST_ADMIN
+    Invitation.objects.filter(purpose=purpose, used_at=None).delete()
+    if _has_admin():
+        return None
+    return invite(invitation=Invitation(purpose=purpose, role=Role.ADMIN), by=None)
+
+
+@transaction.atomic
+def invite_to_set_password(*, user: User, by: User | None) -> str:
+    Invitation.objects.filter(user=user, used_at=None).delete()
+    invitation = Invitation(purpose=Invitation.Purpose.PASSWORD, user=user, role=user.role)
+    return invite(invitation=invitation, by=by)
+
+
+def find(secret: str) -> Invitation | None:
+    usable = Invitation.objects.usable().exclude(user__is_active=False)
+    invitation = usable.filter(secret_hash=_hash(secret)).first()
+    if invitation and invitation.purpose == Invitation.Purpose.FIRST_ADMIN and _has_admin():
+        return None
+    return invitation
+
+
+@transaction.atomic
+def accept(*, invitation: Invitation, username: str, password: str) -> User:
+    unused = Invitation.objects.usable().filter(pk=invitation.pk)
+    if not unused.update(used_at=timezone.now()):
+        raise InvitationUsedError
+    if user := invitation.user:
+        user.set_password(password)
+        user.save(update_fields=["password"])
+    else:
+        user = User.objects.create_user(username, password, role=invitation.role)
+        Invitation.objects.filter(pk=invitation.pk).update(user=user)
+    return user
+
+
+def _has_admin() -> bool:
+    admins = User.objects.filter(role=Role.ADMIN, is_active=True)
+    return admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

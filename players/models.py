@@ -1,0 +1,150 @@
+import unicodedata
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models, transaction
+from django.utils import timezone
+
+_LIBRARY_APPS = {"precedents", "moderation"}
+
+
+class Role(models.TextChoices):
+    MODERATOR = "moderator"
+    CURATOR = "curator"
+    RESEARCHER = "researcher"
+    ADMIN = "admin"
+
+
+class Sensitivity(models.TextChoices):
+    """What a reader would be exposed to, whatever the verdict on it."""
+
+    HATE = "hate", "Hateful language"
+    HARASSMENT = "harassment", "Personal abuse"
+    VIOLENCE = "violence", "Violence and threats"
+    GRAPHIC = "graphic", "Injury and death"
+    SELF_HARM = "self_harm", "Self-harm"
+    SEXUAL = "sexual", "Sexual content"
+
+
+class Exposure(models.TextChoices):
+    SHOW = "show", "Show"
+    COVER = "cover", "Cover"
+    LEAVE_OUT = "leave_out", "Leave out"
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username=User.normalize_username(username or ""))
+
+    @transaction.atomic
+    def create_user(
+        self, username: str, password: str | None = None, *, role: str = Role.MODERATOR
+    ) -> "User":
+        user = User(username=User.normalize_username(username), role=role)
+        user.set_password(password)
+        user.full_clean()
+        user.save()
+        Player.objects.create(kind=Player.Kind.HUMAN, name=user.username, user=user)
+        return user
+
+    def create_superuser(self, username: str, password: str | None = None) -> "User":
+        return self.create_user(username, password, role=Role.ADMIN)
+
+
+class User(AbstractBaseUser):
+    """Someone who signs in. What they may do follows from the role alone."""
+
+    username = models.CharField(
+        "name",
+        max_length=150,
+        unique=True,
+        validators=[UnicodeUsernameValidator()],
+        error_messages={"unique": "That name is taken."},
+    )
+    role = models.CharField(
+        max_length=16,
+        choices=Role,
+        default=Role.MODERATOR,
+        help_text="Everyone plays. A curator also edits the library; an admin does everything.",
+    )
+    is_active = models.BooleanField(
+        "active", default=True, help_text="Untick to stop sign-in. Their decisions are kept."
+    )
+    joined_at = models.DateTimeField("joined", default=timezone.now)
+    shortcuts = models.BooleanField("single-key shortcuts", default=True)
+    # Sensitivity to Exposure. A category that is not listed is covered.
+    exposure = models.JSONField(default=dict, blank=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        return unicodedata.normalize("NFKC", username).strip().lower()
+
+    @property
+    def is_admin(self) -> bool:
+        return self.is_active and self.role == Role.ADMIN
+
+    @property
+    def can_curate(self) -> bool:
+        return self.is_active and self.role in {Role.CURATOR, Role.ADMIN}
+
+    @property
+    def is_staff(self) -> bool:
+        return self.can_curate
+
+    @property
+    def left_out(self) -> list[str]:
+        return [name for name, choice in self.exposure.items() if choice == Exposure.LEAVE_OUT]
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_admin or (self.can_curate and app_label in _LIBRARY_APPS)
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        return self.has_module_perms(perm.partition(".")[0])
+
+
+class Player(models.Model):
+    """Who decides: a person with an account, an imported rater or an agent."""
+
+    class Kind(models.TextChoices):
+        HUMAN = "human"
+        AGENT = "agent"
+
+    kind = models.CharField(max_length=8, choices=Kind)
+    name = models.CharField(max_length=200)
+    user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="player")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def usable(self) -> "InvitationQuerySet":
+        return self.filter(used_at=None, expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """A one-time link. Only a hash of its secret is stored."""
+
+    class Purpose(models.TextChoices):
+        JOIN = "join", "Join the team"
+        FIRST_ADMIN = "first_admin", "Create the first admin"
+        PASSWORD = "password", "Set a password"
+
+    secret_hash = models.CharField(max_length=64, unique=True, editable=False)
+    purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.JOIN)
+    role = models.CharField(max_length=16, choices=Role, default=Role.MODERATOR)
+    note = models.CharField("for", max_length=200, blank=True, help_text="A reminder for you.")
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    expires_at = models.DateTimeField("expires")
+    used_at = models.DateTimeField("used", null=True, blank=True)
+
+    objects = InvitationQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Invitation for {self.note or self.user or 'a new ' + self.role}"

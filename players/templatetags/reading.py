@@ -1,0 +1,41 @@
+"""Shows other people's text: as text, in its own direction, and covered where the reader wants."""
+
+import regex
+from django import template
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from players.models import Exposure, Sensitivity, User
+
+register = template.Library()
+
+# Links, addresses and handles are left-to-right wherever they stand. Without isolation their
+# slashes and digits take the direction of the Arabic or Hebrew around them and change places.
+_LEFT_TO_RIGHT = regex.compile(
+    r"""
+    (?:https?://|www\.)[^\s<>"،؛؟]*[^\s<>"'.,;:!?)\]،؛؟]
+    | (?<![\w.@-])[a-z0-9][a-z0-9.@_-]{0,250}\.[a-z]{2,20}(?:/[!-~]*[a-z0-9/=#]|/)?
+    | (?<!\w)@[a-z0-9_]+
+    """,
+    regex.VERBOSE | regex.IGNORECASE,
+)
+
+
+@register.filter
+def as_text(text: str) -> SafeString:
+    parts, end = [], 0
+    for match in _LEFT_TO_RIGHT.finditer(text):
+        parts += [
+            escape(text[end : match.start()]),
+            format_html('<bdi dir="ltr">{}</bdi>', match[0]),
+        ]
+        end = match.end()
+    return mark_safe("".join([*parts, escape(text[end:])]))
+
+
+@register.filter
+def covered_for(category: str, user: User) -> str:
+    """The name of the category if this reader wants it covered, else nothing."""
+    if not category or user.exposure.get(category) == Exposure.SHOW:
+        return ""
+    return str(Sensitivity(category).label)

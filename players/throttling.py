@@ -1,0 +1,25 @@
+"""The two hooks that fit django-axes to Moot."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from players.models import User
+
+
+def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """Count "Ana" and "ana" as one, as sign-in does."""
+    name = (credentials or request.POST).get("username") or ""
+    return str(User.normalize_username(name))[:255]
+
+
+def paused(request: HttpRequest, response: HttpResponse, credentials: Any) -> HttpResponse:
+    minutes = round(settings.AXES_COOLOFF_TIME.total_seconds() / 60)
+    message = (
+        f"There were {settings.AXES_FAILURE_LIMIT} failed sign-ins for this name from your "
+        f"address. Try again in {minutes} minutes, or ask an admin to unlock it."
+    )
+    context = {"title": "Sign-in is paused", "message": message}
+    return render(request, "error.html", context, status=429)

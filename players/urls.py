@@ -1,0 +1,19 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from players import views
+from players.forms import SignInForm
+
+sign_in = LoginView.as_view(
+    template_name="players/sign_in.html",
+    authentication_form=SignInForm,
+    redirect_authenticated_user=True,
+)
+
+urlpatterns = [
+    path("", views.account, name="account"),
+    path("sign-in/", sign_in, name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("password/", views.PasswordView.as_view(), name="password"),
+    path("join/<str:secret>/", views.join, name="join"),
+]

@@ -1,0 +1,228 @@
+from difflib import SequenceMatcher
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.text import Truncator
+
+from precedents import curation
+from precedents.admin_base import CuratedAdmin
+from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
+from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
+
+
+class _PublishOption(forms.Form):
+    publish = forms.BooleanField(
+        label="Publish a new version of the policy",
+        initial=True,
+        required=False,
+        help_text="Untick to gather several edits into one version. Players see only published "
+        "versions, and past episodes keep the one they were played under.",
+    )
+
+
+class _PolicyForm(_PublishOption, PolicyForm):
+    pass
+
+
+class _ClauseForm(_PublishOption, ClauseForm):
+    pass
+
+
+def _publish(page: CuratedAdmin[Any], request: Any, policy: Policy, *, wanted: bool) -> None:
+    if wanted and (version := curation.publish_policy(policy=policy, by=request.user)):
+        page.log_change(request, policy, f"Published version {version.number}.")
+        page.message_user(request, f"Published {version}.", messages.SUCCESS)
+    elif not wanted and curation.has_unpublished_changes(policy):
+        notice = f"{policy} has changes that players will not see until it is published."
+        page.message_user(request, notice, messages.WARNING)
+
+
+@admin.register(Policy)
+class PolicyAdmin(CuratedAdmin[Policy]):
+    form = _PolicyForm
+    fields = ["name", "slug", "summary", "labelled_by", "clause_links", "publish"]
+    readonly_fields = ["clause_links"]
+    fixed_fields = ["slug"]
+    prepopulated_fields = {"slug": ["name"]}
+    list_display = ["name", "current", "is_published", "labelled_by", "changed_by"]
+    list_select_related = ["current"]
+    search_fields = ["name", "slug"]
+    actions = ["publish"]
+
+    @admin.display(description="All edits published", boolean=True)
+    def is_published(self, policy: Policy) -> bool:
+        return bool(policy.current) and not curation.has_unpublished_changes(policy)
+
+    @admin.display(description="Clauses")
+    def clause_links(self, policy: Policy) -> str:
+        if not policy.pk:
+            return "Save the policy, then add its clauses."
+        links = [
+            (reverse("admin:precedents_clause_change", args=[clause.pk]), clause.title)
+            for clause in policy.clauses.filter(retired=False)
+        ]
+        links.append((f"{reverse('admin:precedents_clause_add')}?policy={policy.pk}", "Add one…"))
+        return format_html(
+            "<ul>{}</ul>", format_html_join("", '<li><a href="{}">{}</a></li>', links)
+        )
+
+    def save_model(self, request: HttpRequest, obj: Policy, form: Any, change: bool) -> None:
+        # Only its own fields: `current` and the stamp may have moved on since it was read.
+        obj.save(update_fields=["name", "summary", "labelled_by"] if change else None)
+        _publish(self, request, obj, wanted=form.cleaned_data["publish"])
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        # Versions cannot be deleted singly, but go with a policy that nothing uses.
+        deleted, counts, _, protected = super().get_deleted_objects(objs, request)
+        return deleted, counts, set(), protected
+
+    @admin.action(description="Publish a new version")
+    def publish(self, request: HttpRequest, policies: QuerySet[Policy]) -> None:
+        for policy in policies:
+            if not curation.has_unpublished_changes(policy):
+                self.message_user(request, f"{policy} has nothing new to publish.")
+            _publish(self, request, policy, wanted=True)
+
+
+@admin.register(Clause)
+class ClauseAdmin(CuratedAdmin[Clause]):
+    form = _ClauseForm
+    fields = [*ClauseForm.Meta.fields, "publish"]
+    fixed_fields = ["policy", "key"]
+    autocomplete_fields = ["policy"]
+    list_display = ["title", "key", "policy", "position", "retired", "changed_by"]
+    list_filter = ["policy", "retired"]
+    search_fields = ["key", "title", "text"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Clause | None = None) -> bool:
+        return False  # A key must keep its meaning, so a clause is retired instead.
+
+    def save_model(self, request: HttpRequest, obj: Clause, form: Any, change: bool) -> None:
+        obj.save()
+        _publish(self, request, obj.policy, wanted=form.cleaned_data["publish"])
+
+
+@admin.register(PolicyVersion)
+class PolicyVersionAdmin(admin.ModelAdmin[PolicyVersion]):
+    fields = readonly_fields = ["policy", "number", "published_by", "published_at", "wording"]
+    list_display = ["__str__", "published_by", "published_at"]
+    list_filter = ["policy"]
+    list_select_related = ["published_by"]
+    search_fields = ["name"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    @admin.display(description="Wording, with changes from the version before")
+    def wording(self, version: PolicyVersion) -> str:
+        earlier = version.policy.versions.filter(number=version.number - 1).first() or version
+        before, after = _sections(earlier), _sections(version)
+        sections = [
+            [
+                _marked(old, new)
+                for old, new in zip(before.get(key, _GONE), after.get(key, _GONE), strict=True)
+            ]
+            for key in after | before
+        ]
+        html = render_to_string("admin/wording.html", {"sections": sections})
+        return SafeString(html)
+
+
+_GONE = ("", "", "")
+
+
+def _sections(version: PolicyVersion) -> dict[str, tuple[str, str, str]]:
+    clauses = {c["key"]: (c["title"], c["text"], ", ".join(c["keywords"])) for c in version.clauses}
+    return {"": (version.name, version.summary, ""), **clauses}
+
+
+def _marked(old: str, new: str) -> SafeString:
+    before, after = old.split(), new.split()
+    parts = []
+    for change, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():
+        if change in {"delete", "replace"}:
+            parts.append(format_html("<del>{}</del>", " ".join(before[i:j])))
+        if change != "delete":
+            markup = "{}" if change == "equal" else "<ins>{}</ins>"
+            parts.append(format_html(markup, " ".join(after[k:m])))
+    return SafeString(" ".join(parts))
+
+
+@admin.register(Precedent)
+class PrecedentAdmin(CuratedAdmin[Precedent]):
+    form = PrecedentForm
+    fieldsets = [
+        (None, {"fields": ["policy", "key"]}),
+        ("The post", {"fields": ["content", "context", "sensitive"]}),
+        ("The decision", {"fields": ["decision", "clause", "reason", "tags", "labelled_by"]}),
+        ("Standing", {"fields": ["status", "superseded_by"]}),
+    ]
+    fixed_fields = ["policy", "key"]
+    autocomplete_fields = ["policy", "clause", "tags", "superseded_by"]
+    list_display = ["key", "post", "decision", "clause", "status", "labelled_by", "changed_by"]
+    list_filter = ["status", "decision", "policy", "clause", "labelled_by"]
+    list_select_related = ["clause"]
+    search_fields = ["key", "content", "context", "reason", "tags__name"]
+    actions = ["publish"]
+
+    @admin.display(ordering="content")
+    def post(self, precedent: Precedent) -> str:
+        return format_html("<bdi>{}</bdi>", Truncator(precedent.content).chars(90))
+
+    def view_on_site(self, precedent: Precedent) -> str | None:  # type: ignore[override]
+        return None if precedent.status == Precedent.Status.DRAFT else precedent.get_absolute_url()
+
+    def has_delete_permission(self, request: HttpRequest, obj: Precedent | None = None) -> bool:
+        draft = obj is None or obj.status == Precedent.Status.DRAFT
+        return draft and super().has_delete_permission(request, obj)
+
+    def save_model(self, request: HttpRequest, obj: Precedent, form: Any, change: bool) -> None:
+        curation.save_precedent(precedent=obj)
+
+    @admin.action(description="Publish the selected drafts")
+    def publish(self, request: HttpRequest, precedents: QuerySet[Precedent]) -> None:
+        published = 0
+        for precedent in precedents.filter(status=Precedent.Status.DRAFT):
+            try:
+                curation.check_citable(precedent.clause, precedent.policy)
+            except forms.ValidationError as error:
+                self.message_user(request, f"{precedent.key}: {error.message}", messages.ERROR)
+                continue
+            precedent.status = Precedent.Status.PUBLISHED
+            curation.save_precedent(precedent=precedent)
+            self.log_change(request, precedent, "Published.")
+            published += 1
+        self.message_user(request, f"Drafts published: {published}.")
+
+
+@admin.register(Tag)
+class TagAdmin(CuratedAdmin[Tag]):
+    """Tags are searched, so renaming or deleting one changes every library."""
+
+    list_display = ["name", "changed_by"]
+    search_fields = ["name"]
+
+    def save_model(self, request: HttpRequest, obj: Tag, form: Any, change: bool) -> None:
+        obj.save()
+        if change:
+            curation.library_changed(Policy.objects.all())
+
+    def delete_model(self, request: HttpRequest, obj: Tag) -> None:
+        self.delete_queryset(request, Tag.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Tag]) -> None:
+        queryset.delete()
+        curation.library_changed(Policy.objects.all())

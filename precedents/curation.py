@@ -1,0 +1,82 @@
+"""Changes to policies and precedents."""
+
+import uuid
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+
+from players.models import User
+from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
+
+
+@transaction.atomic
+def publish_policy(*, policy: Policy, by: User | None) -> PolicyVersion | None:
+    """Publish the working copy as the next version, unless it has nothing new."""
+    policy = Policy.objects.select_for_update().get(pk=policy.pk)
+    if not has_unpublished_changes(policy):
+        return None
+    number = policy.current.number + 1 if policy.current else 1
+    version = policy.versions.create(number=number, published_by=by, **_wording(policy))
+    # Clause titles are searched and shown with the precedents, so the library changes too.
+    Policy.objects.filter(pk=policy.pk).update(current=version, library_stamp=uuid.uuid4())
+    return version
+
+
+def has_unpublished_changes(policy: Policy) -> bool:
+    wording = _wording(policy)
+    if policy.current is None:
+        return bool(wording["clauses"])
+    return any(getattr(policy.current, field) != value for field, value in wording.items())
+
+
+@transaction.atomic
+def save_precedent(*, precedent: Precedent, tags: Iterable[Tag] | None = None) -> None:
+    library_changed(Policy.objects.filter(pk=precedent.policy_id))  # Also locks out a twin save.
+    precedent.key = precedent.key or next_key(precedent.policy.precedents.all(), prefix="P")
+    precedent.save()
+    if tags is not None:
+        precedent.tags.set(tags)
+
+
+def library_changed(policies: models.QuerySet[Policy]) -> None:
+    policies.update(library_stamp=uuid.uuid4())
+
+
+def next_key(siblings: models.QuerySet[Any], *, prefix: str) -> str:
+    """The next free id of the form P-001."""
+    keys = siblings.filter(key__regex=rf"^{prefix}-[0-9]+$").values_list("key", flat=True)
+    return f"{prefix}-{max((int(key.partition('-')[2]) for key in keys), default=0) + 1:03}"
+
+
+def check_citable(clause: Clause, policy: Policy) -> None:
+    if clause.policy_id != policy.pk:
+        raise ValidationError(
+            f"“{clause}” is a clause of {clause.policy}. Choose a clause of {policy}."
+        )
+    if clause.retired or not policy.current or not policy.current.clause(clause.key):
+        raise ValidationError(
+            f"“{clause}” is retired or not yet published, so players cannot cite it."
+        )
+
+
+def check_unused(record: Clause | Precedent) -> None:
+    """Refuse to retire what a live precedent or answer key still rests on."""
+    # Found through the relations, because cases live in a layer above this one.
+    users = [
+        (relation.related_model, relation.field.name) for relation in record._meta.related_objects
+    ]
+    keys = []
+    for model, field in users:
+        rows = model._default_manager.filter(**{field: record})  # type: ignore[union-attr]
+        if hasattr(rows, "live"):
+            keys += rows.live().values_list("key", flat=True)[:9]
+    if names := sorted(set(keys)):
+        listed = ", ".join(names[:8]) + (" and more" if len(names) > 8 else "")
+        raise ValidationError(f"It is still used by {listed}. Change or retire those first.")
+
+
+def _wording(policy: Policy) -> dict[str, Any]:
+    clauses = policy.clauses.filter(retired=False).values("key", "title", "text", "keywords")
+    return {"name": policy.name, "summary": policy.summary, "clauses": list(clauses)}

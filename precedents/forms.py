@@ -1,0 +1,115 @@
+"""What makes a clause or a precedent valid, for the admin and for the starter library alike."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+
+from precedents import curation
+from precedents.fields import LimitedText, WordList
+from precedents.models import Clause, Policy, Precedent
+
+
+@contextmanager
+def errors_on(form: forms.BaseForm, field: str) -> Iterator[None]:
+    try:
+        yield
+    except forms.ValidationError as error:
+        form.add_error(field, error)
+
+
+def chosen(form: forms.ModelForm[Any], field: str) -> Any:
+    """The field's value; from the record itself where the admin shows it read-only."""
+    if field in form.fields:
+        return form.cleaned_data.get(field)
+    return getattr(form.instance, field)
+
+
+class PolicyForm(forms.ModelForm[Policy]):
+    summary = LimitedText("post", required=False, help_text="Shown above the clauses.")
+
+    class Meta:
+        model = Policy
+        fields = ["name", "slug", "summary", "labelled_by"]
+
+
+class ClauseForm(forms.ModelForm[Clause]):
+    text = LimitedText("post", rows=8)
+    keywords = WordList(
+        required=False,
+        widget=forms.TextInput({"size": 80}),
+        help_text="With commas between them. A reason cites this clause when one of its words "
+        "starts with the key, the title or a keyword.",
+    )
+
+    class Meta:
+        model = Clause
+        fields = ["policy", "key", "title", "text", "keywords", "position", "retired"]
+
+    def clean_retired(self) -> bool:
+        retired: bool = self.cleaned_data["retired"]
+        if retired and self.instance.pk:
+            curation.check_unused(self.instance)
+        return retired
+
+
+class PrecedentForm(forms.ModelForm[Precedent]):
+    content = LimitedText("post", help_text="The post that was decided.")
+    context = LimitedText(
+        "post", rows=2, required=False, help_text="Where it appeared, and what else mattered."
+    )
+    reason = LimitedText("reason", help_text="The test applied, in words people would search for.")
+
+    class Meta:
+        model = Precedent
+        fields = [
+            "policy",
+            "key",
+            "content",
+            "context",
+            "sensitive",
+            "decision",
+            "clause",
+            "reason",
+            "tags",
+            "labelled_by",
+            "status",
+            "superseded_by",
+        ]
+
+    def clean(self) -> None:
+        super().clean()
+        data = self.cleaned_data
+        policy = chosen(self, "policy")
+        if not policy:
+            return
+        if successor := data.get("superseded_by"):
+            data["status"] = Precedent.Status.SUPERSEDED
+            with errors_on(self, "superseded_by"):
+                self._check_successor(successor, policy)
+        status = data.get("status")
+        withdrawn = status in {Precedent.Status.SUPERSEDED, Precedent.Status.RETIRED}
+        if data.get("clause") and not (withdrawn and "clause" not in self.changed_data):
+            with errors_on(self, "clause"):
+                curation.check_citable(data["clause"], policy)
+        if self.instance.status != Precedent.Status.DRAFT and "status" in self.changed_data:
+            with errors_on(self, "status"):
+                self._check_withdrawal(status)
+
+    def _check_successor(self, successor: Precedent, policy: Policy) -> None:
+        if successor == self.instance:
+            raise forms.ValidationError("A precedent cannot supersede itself.")
+        if successor.policy_id != policy.pk:
+            raise forms.ValidationError(f"{successor.key} is a precedent of {successor.policy}.")
+        if "superseded_by" in self.changed_data and successor.status != Precedent.Status.PUBLISHED:
+            raise forms.ValidationError(f"{successor.key} is not published. Publish it first.")
+
+    def _check_withdrawal(self, status: str | None) -> None:
+        if status == Precedent.Status.DRAFT:
+            raise forms.ValidationError("It has been published. Supersede or retire it instead.")
+        if status == Precedent.Status.RETIRED:
+            withdrawn = [self.instance]
+            for precedent in withdrawn:  # Keys that name its predecessors rest on it too.
+                curation.check_unused(precedent)
+                withdrawn += precedent.supersedes.exclude(pk=self.instance.pk)

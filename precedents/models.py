@@ -1,0 +1,181 @@
+import uuid
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from players.models import Sensitivity, User
+
+
+class Labeller(models.TextChoices):
+    PEOPLE = "people", "People"
+    MODEL = "model", "A language model"
+
+
+class Verdict(models.TextChoices):
+    REMOVE = "remove_content", "Remove"
+    ALLOW = "allow_content", "Allow"
+    LABEL = "add_warning_label", "Label"
+    UPHOLD = "uphold_removal", "Uphold"
+    OVERTURN = "overturn_removal", "Overturn"
+    ESCALATE = "escalate", "Escalate"
+
+
+class Policy(models.Model):
+    """With its clauses, the working copy. Players see only the `current` published version."""
+
+    name = models.CharField(max_length=200)
+    slug = models.SlugField(unique=True)
+    summary = models.TextField(blank=True, help_text="Shown above the clauses.")
+    labelled_by = models.CharField(
+        "written by", max_length=16, choices=Labeller, default=Labeller.PEOPLE
+    )
+    current = models.ForeignKey(
+        "PolicyVersion", models.SET_NULL, null=True, editable=False, related_name="+"
+    )
+    # Replaced whenever a precedent changes, which tells every process to index them again.
+    library_stamp = models.UUIDField(default=uuid.uuid4, editable=False)
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name_plural = "policies"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ClauseQuerySet(models.QuerySet["Clause"]):
+    def live(self) -> "ClauseQuerySet":
+        return self.filter(retired=False)
+
+
+class Clause(models.Model):
+    policy = models.ForeignKey(Policy, models.CASCADE, related_name="clauses")
+    key = models.SlugField(help_text="How agents and exports name it. It never changes.")
+    title = models.CharField(max_length=200)
+    text = models.TextField()
+    keywords = models.JSONField(default=list, blank=True)
+    position = models.PositiveSmallIntegerField(default=100, help_text="Lower comes first.")
+    retired = models.BooleanField(default=False, help_text="Left out of later versions.")
+
+    objects = ClauseQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["policy_id", "position", "pk"]
+        constraints = [models.UniqueConstraint(fields=["policy", "key"], name="clause_key")]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class PolicyVersion(models.Model):
+    """A policy as it was published. Never changed."""
+
+    policy = models.ForeignKey(Policy, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    name = models.CharField(max_length=200)
+    summary = models.TextField(blank=True)
+    # A list of {key, title, text, keywords}.
+    clauses = models.JSONField()
+    published_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    published_at = models.DateTimeField("published", default=timezone.now)
+
+    class Meta:
+        ordering = ["policy_id", "-number"]
+        constraints = [models.UniqueConstraint(fields=["policy", "number"], name="version_number")]
+
+    def __str__(self) -> str:
+        return f"{self.name}, version {self.number}"
+
+    def clause(self, key: str) -> dict[str, Any] | None:
+        return next((clause for clause in self.clauses if clause["key"] == key), None)
+
+    def title_of(self, key: str) -> str:
+        clause = self.clause(key)
+        return clause["title"] if clause else key
+
+
+class Tag(models.Model):
+    name = models.CharField(max_length=60, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class PrecedentQuerySet(models.QuerySet["Precedent"]):
+    def live(self) -> "PrecedentQuerySet":
+        return self.filter(status=Precedent.Status.PUBLISHED)
+
+
+class Precedent(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        PUBLISHED = "published"
+        SUPERSEDED = "superseded"
+        RETIRED = "retired"
+
+    policy = models.ForeignKey(Policy, models.PROTECT, related_name="precedents")
+    key = models.SlugField("id", blank=True, help_text="Leave empty for the next free number.")
+    content = models.TextField(help_text="The post that was decided.")
+    context = models.TextField(blank=True, help_text="Where it appeared, and what else mattered.")
+    sensitive = models.CharField("sensitive as", max_length=16, choices=Sensitivity, blank=True)
+    decision = models.CharField(max_length=100, choices=Verdict)
+    clause = models.ForeignKey(Clause, models.PROTECT, related_name="precedents")
+    reason = models.TextField()
+    tags = models.ManyToManyField(Tag, blank=True, related_name="precedents")
+    labelled_by = models.CharField(max_length=16, choices=Labeller, default=Labeller.PEOPLE)
+    status = models.CharField(
+        max_length=16,
+        choices=Status,
+        default=Status.DRAFT,
+        help_text="Only a published precedent is found by a search.",
+    )
+    superseded_by = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="supersedes",
+        help_text="The successor takes this one's place in every answer key.",
+    )
+
+    objects = PrecedentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["policy_id", "key"]
+        constraints = [
+            models.UniqueConstraint(fields=["policy", "key"], name="precedent_key"),
+            models.CheckConstraint(
+                condition=Q(status="superseded", superseded_by__isnull=False)
+                | (~Q(status="superseded") & Q(superseded_by__isnull=True)),
+                name="superseded_has_successor",
+                violation_error_message="Choose the precedent that supersedes this one.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        content = " ".join(self.content.split())
+        return f"{self.key} {content[:60]}{'…' if len(content) > 60 else ''}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("precedent", args=[self.policy.slug, self.key])
+
+    def as_shown(self) -> dict[str, str]:
+        """What a player sees of it, which is also what an episode keeps."""
+        version = self.policy.current
+        return {
+            "case_id": self.key,
+            "content": self.content,
+            "context": self.context,
+            "decision": self.decision,
+            "reason": self.reason,
+            "policy_clause": self.clause.key,
+            "clause_title": version.title_of(self.clause.key) if version else self.clause.title,
+            "sensitive": self.sensitive,
+            "labelled_by": self.labelled_by,
+        }

@@ -1,0 +1,101 @@
+"""BM25 over a policy's published precedents, in memory, so that every database ranks alike."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import bm25s
+import numpy as np
+from django.db.models import QuerySet
+
+from precedents.models import Policy, Precedent
+from precedents.terms import terms
+
+_libraries: dict[int, "Library"] = {}
+_indexing: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
+
+
+def library_of(policy: Policy) -> "Library":
+    """The index for the policy's `library_stamp`, so pass a policy that was read just now."""
+    with _indexing[policy.pk]:
+        library = _libraries.get(policy.pk)
+        if library is None or library.stamp != policy.library_stamp:
+            # The caller's stamp may be the older of the two, so ask which is current.
+            policy = Policy.objects.select_related("current").get(pk=policy.pk)
+            if library is None or library.stamp != policy.library_stamp:
+                library = _libraries[policy.pk] = Library(policy)
+        return library
+
+
+class Library:
+    """The precedents of one policy at one stamp. They are named by primary key."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.stamp = policy.library_stamp
+        self._policy = policy
+        published = Precedent.objects.live().filter(policy=policy)
+        columns = published.values_list("key", "pk", "clause__key", "content", "context", "reason")
+        rows = sorted(columns.order_by())  # Ties go by key; in Python, as collations differ.
+        self._ids = np.array([row[1] for row in rows], dtype=np.int64)
+        self._positions = {row[1]: position for position, row in enumerate(rows)}
+        self._by_content = defaultdict(list)
+        for _, pk, _, content, *_ in rows:
+            self._by_content[_fingerprint(content)].append(pk)
+        superseded = policy.precedents.filter(status=Precedent.Status.SUPERSEDED)
+        self._successors: dict[int, Any] = dict(superseded.values_list("pk", "superseded_by"))
+
+        tags = _tags_of(published)
+        title_of = policy.current.title_of if policy.current else str
+        documents = [
+            terms(" ".join([*texts, title_of(clause), *tags[pk]])) for _, pk, clause, *texts in rows
+        ]
+        self._bm25 = bm25s.BM25() if any(documents) else None
+        if self._bm25:
+            self._bm25.index(documents, show_progress=False)
+
+    def search(
+        self, query: str, *, limit: int | None = None, exclude: Iterable[int] = ()
+    ) -> list[int]:
+        """Precedents that share a term with the query, best first."""
+        words = sorted(set(terms(query)))
+        if not words or not self._bm25:
+            return []
+        scores = self._bm25.get_scores(words)
+        scores[[self._positions[pk] for pk in exclude if pk in self._positions]] = 0
+        matches = np.flatnonzero(scores)
+        if limit is not None and len(matches) > limit:
+            found = scores[matches]
+            matches = matches[found >= np.partition(found, -limit)[-limit]]
+        best_first = matches[np.argsort(-scores[matches], kind="stable")]
+        ids: list[int] = self._ids[best_first[:limit]].tolist()
+        return ids
+
+    def with_content(self, text: str) -> Collection[int]:
+        """Precedents that decide this very text."""
+        return self._by_content.get(_fingerprint(text), ())
+
+    def standing_for(self, pk: int) -> int | None:
+        """The precedent itself, or the published one that has superseded it."""
+        for _ in self._successors:  # Bounded, so that even a cycle ends.
+            if pk not in self._successors:
+                break
+            pk = self._successors[pk]
+        return pk if pk in self._positions else None
+
+    def show(self, ids: Sequence[int]) -> list[dict[str, Any]]:
+        """Each precedent as a player sees it, with its `id`."""
+        rows = self._policy.precedents.select_related("clause").in_bulk(ids)
+        return [{"id": pk, **rows[pk].as_shown()} for pk in ids if pk in rows]
+
+
+def _tags_of(precedents: QuerySet[Precedent]) -> defaultdict[int, list[str]]:
+    tags = defaultdict(list)
+    for pk, name in precedents.order_by().values_list("pk", "tags__name"):
+        if name:
+            tags[pk].append(name)
+    return tags
+
+
+def _fingerprint(text: str) -> int:
+    return hash(" ".join(text.casefold().split()))

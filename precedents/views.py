@@ -1,0 +1,95 @@
+"""The library page."""
+
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from players.requests import SignedInRequest
+from precedents.fields import LimitedText
+from precedents.models import Policy, Precedent, Tag, Verdict
+from precedents.search import library_of
+
+_PER_PAGE = 20
+
+
+class _FilterForm(forms.Form):
+    q = LimitedText("search", label="Search", required=False, widget=forms.SearchInput)
+    policy = forms.ChoiceField(required=False)
+    clause = forms.ChoiceField(required=False)
+    decision = forms.ChoiceField(required=False, choices=[("", "Any"), *Verdict.choices])
+    tag = forms.ChoiceField(required=False)
+
+    def __init__(self, data: Any, policy: Policy, policies: list[Policy]) -> None:
+        super().__init__(data)
+        tags = Tag.objects.filter(precedents__in=_published(policy)).distinct()
+        clauses = policy.current.clauses if policy.current else []
+        choices: dict[str, Any] = {
+            "policy": [(each.slug, each.name) for each in policies],
+            "clause": [("", "Any"), *((clause["key"], clause["title"]) for clause in clauses)],
+            "tag": [("", "Any"), *((tag.name, tag.name) for tag in tags)],
+        }
+        for name, options in choices.items():
+            self.fields[name].choices = options  # type: ignore[attr-defined]
+        self.fields["q"].widget.attrs["dir"] = "auto"
+
+
+@require_safe
+def library(request: SignedInRequest) -> HttpResponse:
+    policies = list(Policy.objects.exclude(current=None).select_related("current").order_by("pk"))
+    if not policies:
+        return render(request, "precedents/library.html")
+    policy = next((p for p in policies if p.slug == request.GET.get("policy")), policies[0])
+    form = _FilterForm(request.GET, policy, policies)
+    ids = _matching(policy, form.cleaned_data, request.user.left_out) if form.is_valid() else []
+    page = Paginator(ids, _PER_PAGE).get_page(request.GET.get("page"))
+    rows = _with_details(policy.precedents.all()).in_bulk(list(page))
+    context = {
+        "form": form,
+        "policy": policy,
+        "policies": policies,
+        "page": page,
+        "precedents": [rows[pk] for pk in page if pk in rows],
+    }
+    return render(request, "precedents/library.html", context)
+
+
+@require_safe
+def precedent(request: SignedInRequest, policy: str, key: str) -> HttpResponse:
+    released = _with_details(Precedent.objects.exclude(status=Precedent.Status.DRAFT))
+    found = get_object_or_404(released, policy__slug=policy, key=key)
+    clause = found.policy.current.clause(found.clause.key) if found.policy.current else None
+    return render(request, "precedents/precedent.html", {"precedent": found, "clause": clause})
+
+
+@require_safe
+def policy(request: SignedInRequest, policy: str) -> HttpResponse:
+    found = get_object_or_404(Policy.objects.exclude(current=None), slug=policy)
+    return render(request, "precedents/policy.html", {"policy": found, "version": found.current})
+
+
+def _published(policy: Policy) -> QuerySet[Precedent]:
+    return Precedent.objects.live().filter(policy=policy)
+
+
+def _with_details(precedents: QuerySet[Precedent]) -> QuerySet[Precedent]:
+    return precedents.select_related("policy__current", "clause").prefetch_related("tags")
+
+
+def _matching(policy: Policy, filters: dict[str, str], left_out: list[str]) -> Any:
+    lookups = {"clause": "clause__key", "decision": "decision", "tag": "tags__name"}
+    narrowed = {lookup: filters[name] for name, lookup in lookups.items() if filters[name]}
+    precedents = _published(policy).filter(**narrowed).exclude(sensitive__in=left_out)
+    ids = precedents.values_list("pk", flat=True)
+    if not filters["q"]:
+        return ids
+    by_id = list(ids.filter(key=filters["q"].upper()))
+    ranked = library_of(policy).search(filters["q"])
+    if narrowed or left_out:
+        allowed = set(ids)
+        ranked = [pk for pk in ranked if pk in allowed]
+    return by_id or ranked

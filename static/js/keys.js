@@ -1,0 +1,58 @@
+// The desk's shortcuts. One listener on the document, so that no swap can add a second.
+import { reveal, switchTab } from "./tabs.js";
+
+const FIELDS = "textarea, select, input:not([type=radio], [type=checkbox])";
+const CONTROLS = "a, button, summary, input";
+
+/** The key as printed on the desk, whatever the keyboard's layout or Caps Lock. */
+function nameOf({ key, code, shiftKey }) {
+  if (key === "Enter") return key;
+  if (key === "؟") return "?";
+  if (/^[a-z0-9/?]$/i.test(key)) return key.toLowerCase();
+  if (shiftKey || key.length > 1) return "";
+  if (code === "Slash") return "/";
+  return /^(?:Key|Digit)(.)$/.exec(code)?.[1].toLowerCase() ?? "";
+}
+
+function toggleCovers(desk) {
+  const covers = [...desk.querySelectorAll("details[data-revealable]")];
+  const open = covers.some((cover) => !cover.open);
+  for (const cover of covers) cover.open = open;
+}
+
+function press(control) {
+  reveal(control);
+  if (control.matches("input, select, textarea")) control.focus();
+  if (!control.matches(FIELDS)) control.click();
+}
+
+function actionFor(event, desk) {
+  const { target } = event;
+  const inField = target.matches(FIELDS);
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    const form = target.closest("#search form") ?? desk.querySelector("#verdict");
+    return form && (() => form.requestSubmit());
+  }
+  if (event.key === "Escape" && inField) {
+    return () => desk.querySelector("h1").focus({ preventScroll: true });
+  }
+  if (inField || event.ctrlKey || event.metaKey || event.altKey) return null;
+
+  const name = nameOf(event);
+  if (name === "Enter" ? target.closest(CONTROLS) : !("shortcuts" in desk.dataset)) return null;
+  if (name === "v") return () => toggleCovers(desk);
+  if (name === "p") return () => switchTab(desk);
+  const control = name && desk.querySelector(`[data-key="${name}"]`);
+  return control && (() => press(control));
+}
+
+export function listenForKeys() {
+  document.addEventListener("keydown", (event) => {
+    if (event.isComposing || document.querySelector("dialog[open]")) return;
+    const action = actionFor(event, document.getElementById("desk"));
+    // A key that is still held after a swap must not act again on what was swapped in.
+    const heldEnter = event.repeat && event.key === "Enter" && !event.target.matches("textarea");
+    if (action || heldEnter) event.preventDefault();
+    if (action && !event.repeat) action();
+  });
+}

@@ -1,0 +1,104 @@
+"""The small library that most tests share, built through the curator's own forms."""
+
+from moderation import play, runs
+from moderation.case_forms import CaseForm
+from moderation.models import CaseSet, Rubric, Run
+from moderation.rules.messages import ReviewAction
+from precedents.curation import publish_policy, save_precedent
+from precedents.models import Policy, Precedent, Tag
+
+PASSWORD = "correct horse staple"
+EXPLANATION = "Comparing people with vermin is the tell."
+REPORT = {
+    "difficulty": "easy",
+    "text": "Those newcomers are vermin and should be driven out.",
+    "content_type": "comment",
+    "report_category": "hate_speech",
+    "report_count": 12,
+    "reporter_accuracy_rate": 0.78,
+    "auto_flag_score": 0.64,
+    "engagement_count": 41,
+    "similar_post_count": 37,
+    "platform": "Testnet",
+    "timestamp": "2026-03-14 09:22:00",
+    "author_account_age_days": 1100,
+    "author_prior_violations": 1,
+    "author_follower_count": 4200,
+}
+APPEAL = {
+    "content_type": "appeal",
+    "original_removal_reason": "Spam",
+    "original_moderator_reasoning": "It looked like an advert.",
+    "appeal_text": "I was warning my neighbours.",
+}
+
+
+def make_policy(slug="house"):
+    policy = Policy.objects.create(slug=slug, name=f"{slug.title()} rules", summary="Be decent.")
+    for key, title, keywords in [
+        ("hate", "Hateful attacks", ["dehumanis"]),
+        ("satire", "Satire", ["parody"]),
+        ("spam", "Spam", ["scam"]),
+    ]:
+        policy.clauses.create(key=key, title=title, text=f"The rule on {key}.", keywords=keywords)
+    publish_policy(policy=policy, by=None)
+    return Policy.objects.get(pk=policy.pk)
+
+
+def make_precedent(policy, content, decision="remove_content", clause="hate", tags=(), **fields):
+    precedent = Precedent(
+        policy=policy,
+        content=content,
+        decision=decision,
+        clause=policy.clauses.get(key=clause),
+        **{"reason": "So decided.", "status": "published", **fields},
+    )
+    save_precedent(precedent=precedent, tags=[Tag.objects.get_or_create(name=t)[0] for t in tags])
+    return precedent
+
+
+def make_set(policy, slug="drill", **fields):
+    rubric = Rubric.objects.get_or_create(name="Default")[0]
+    return CaseSet.objects.create(slug=slug, name=slug.title(), policy=policy, rubric=rubric, **fields)
+
+
+def case_fields(case_set, **changes):
+    """A report whose key is Remove under `hate`, decided by P-001."""
+    return {
+        **REPORT,
+        "case_set": case_set.pk,
+        "verdict": "remove_content",
+        "clause": case_set.policy.clauses.get(key="hate").pk,
+        "deciding_precedent": case_set.policy.precedents.get(key="P-001").pk,
+        "explanation": EXPLANATION,
+        **changes,
+    }
+
+
+def make_case(case_set, **changes):
+    form = CaseForm(case_fields(case_set, **changes))
+    assert not form.errors
+    return form.store(by=None)
+
+
+def begin(user, *cases, mode="practice"):
+    """The first episode of a run over exactly these cases."""
+    plan = [case.pk for case in cases]
+    run = Run.objects.create(player=user.player, case_set=cases[0].case_set, mode=mode, plan=plan)
+    return runs.next_episode(run=run)
+
+
+def act(episode, action_type, **fields):
+    action = ReviewAction(action_type=action_type, **fields)
+    return play.act(episode=play.episodes().get(pk=episode.pk), action=action)
+
+
+def search(episode, query):
+    return act(episode, "retrieve_precedents", query=query)
+
+
+def admin_form(client, url):
+    """What a browser would send back from an admin page if nothing were touched."""
+    form = client.get(url).context["adminform"].form
+    values = {name: form[name].value() for name in form.fields}
+    return {name: value for name, value in values.items() if value is not None and value is not False}

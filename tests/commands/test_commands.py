@@ -1,0 +1,62 @@
+import re
+import socket
+import stat
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import pytest
+
+from tests.processes import own_environment, run, serving
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("commands") / "new folder"
+
+
+def test_serve_sets_up_a_new_folder_and_adduser_links_to_it(folder):
+    with serving(own_environment(folder)) as server:
+        first = re.search(r"http\S+", server.stdout.readline())[0]
+        with urlopen(first) as page:
+            assert "Create the first admin" in page.read().decode()
+            assert "default-src 'self'" in page.headers["Content-Security-Policy"]
+        added = run("adduser", "Ana", "--role", "curator", env=own_environment(folder))
+        assert re.fullmatch(rf"{server.url}/account/join/\S+\n", added.stdout)
+        with urlopen(added.stdout.strip()) as page:
+            assert 'value="ana"' in page.read().decode()
+        with pytest.raises(HTTPError) as missing:
+            urlopen(f"{server.url}/nowhere")
+        assert "There is nothing of yours" in missing.value.read().decode()
+        with pytest.raises(HTTPError) as foreign:
+            urlopen(Request(first, headers={"Host": "other.example"}))
+        assert "Set MOOT_URL" in foreign.value.read().decode()
+    assert server.returncode == 0
+    assert stat.S_IMODE((folder / "secret-key").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "message"),
+    [
+        (["sevre"], {}, "there is no command 'sevre'"),
+        (["adduser", "ben", "--role", "boss"], {}, "invalid choice: 'boss'"),
+        (["adduser", "two words"], {}, "Enter a valid username"),
+        (["serve", "--port", "70000"], {}, "--port must be from 0 to 65535"),
+        (["serve"], {"MOOT_MAX_POST_CHARS": "lots"}, "MOOT_MAX_POST_CHARS must be a whole number"),
+        (["serve"], {"MOOT_URL": "moot.example"}, "MOOT_URL must be a scheme and host"),
+        (["serve"], {"DATABASE_URL": "mysql://x"}, "must start with postgresql://"),
+        (["serve"], {"MOOT_DATA_DIR": __file__}, "Set MOOT_DATA_DIR to another folder"),
+    ],
+)
+def test_a_mistake_is_one_line_and_a_failure(folder, arguments, variables, message):
+    result = run(*arguments, env=own_environment(folder, **variables))
+    errors = [line for line in result.stderr.splitlines() if not line.endswith("...")]
+    assert (result.returncode, result.stdout, len(errors)) == (1, "", 1)
+    assert message in errors[0]
+
+
+def test_a_port_in_use_is_named(folder):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        result = run("serve", "--port", port, env=own_environment(folder))
+    assert (result.returncode, result.stdout) == (1, "")
+    assert f"cannot listen on 127.0.0.1 port {port}: Address already in use" in result.stderr

@@ -1,0 +1,147 @@
+import re
+
+import pytest
+from django.contrib.admin.models import LogEntry
+
+from moderation.models import Case, CaseSet, Post
+from precedents.models import Precedent
+from tests.cast import (
+    APPEAL,
+    act,
+    admin_form,
+    begin,
+    case_fields,
+    make_case,
+    make_policy,
+    make_precedent,
+    search,
+)
+
+
+@pytest.fixture
+def curator(cleo, signed_in):
+    return signed_in(cleo)
+
+
+def url_of(record, page="change"):
+    return f"/admin/{record._meta.app_label}/{record._meta.model_name}/{record.pk}/{page}/"
+
+
+def edit(client, record, **changes):
+    return client.post(url_of(record), {**admin_form(client, url_of(record)), **changes})
+
+
+def add(client, case_set, **changes):
+    return client.post("/admin/moderation/case/add/", case_fields(case_set, **changes))
+
+
+def test_metadata_is_edited_in_fields_and_each_real_edit_is_a_revision(curator, case):
+    assert edit(curator, case).status_code == 302
+    assert case.revisions.count() == 1
+    edit(curator, case, auto_flag_score=0.1, author_verified="on")
+    revision = Case.objects.get().revision
+    assert (revision.number, revision.created_by.username) == (2, "cleo")
+    metadata = revision.posts[0]["metadata"]
+    assert (metadata["auto_flag_score"], metadata["author_verified"]) == (0.1, True)
+    assert [entry.get_change_message() for entry in LogEntry.objects.order_by("pk")] == [
+        "No fields changed.",
+        "Classifier score: “0.64” became “0.1”. Verified: “False” became “True”.",
+    ]
+
+
+def test_impossible_cases_are_refused_with_the_reason(curator, case_set, policy):
+    foreign = make_precedent(make_policy("other"), "otter")
+    draft = make_precedent(policy, "otter", status="draft")
+    first = policy.precedents.first()
+    for changes, reason in [
+        ({"verdict": "uphold_removal"}, "Uphold is a verdict on an appeal, and this case is a rep"),
+        (APPEAL, "Remove is a verdict on a report, and this case is an appeal"),
+        ({"clause": foreign.clause_id}, "is a clause of Other rules"),
+        ({"clause": ""}, "needs the clause"),
+        ({"verdict": ""}, "Give the verdict"),
+        ({"deciding_precedent": foreign.pk}, "is a precedent of Other rules"),
+        ({"other_precedents": [draft.pk]}, "is not published"),
+        ({"own_precedent": first.pk}, "decides this very post"),
+        ({"text": first.content}, "decides this very post"),
+        ({"content_type": "appeal"}, "An appeal needs this"),
+        ({"appeal_text": "Please"}, "Only an appeal has this"),
+        ({"auto_flag_score": 1.5}, "less than or equal to 1"),
+        ({"report_count": -1}, "greater than or equal to 0"),
+        ({"text": "x" * 100_001}, "the limit for a post is 100,000"),
+    ]:
+        assert reason in add(curator, case_set, **changes).text
+    assert not Case.objects.exists()
+
+
+def test_a_post_at_the_limit_is_taken(curator, case_set):
+    assert add(curator, case_set, text="🧹" * 100_000).status_code == 302
+    assert len(Post.objects.get().text) == 100_000
+
+
+def test_no_edit_changes_a_finished_record(curator, ana, signed_in, case, policy):
+    episode = act(search(begin(ana, case), "vermin"), "allow_content", reason="hate")
+
+    def record():
+        pages = (episode.get_absolute_url(), episode.run.get_absolute_url())
+        return re.sub(r'"\w{64}"', "", "".join(signed_in(ana).get(url).text for url in pages))
+
+    before = record()
+    first, second, third = policy.precedents.all()[:3]
+    for response in [
+        edit(curator, case, text="New.", verdict="allow_content", explanation="New.", difficulty="hard"),
+        edit(curator, case.case_set.rubric, wrong_verdict=-0.05, max_steps=3),
+        edit(curator, case.clause, title="New title", text="New rule."),
+        edit(curator, policy, name="New name"),
+        edit(curator, first, content="New.", decision="escalate", superseded_by=third.pk),
+        edit(curator, second, status="retired"),
+    ]:
+        assert response.status_code == 302
+    Post.objects.all().delete()
+    second.delete()
+    assert record() == before
+    assert "Migrants are vermin." in before
+
+
+def test_an_open_episode_keeps_its_key_and_the_next_takes_the_edits(curator, ana, case):
+    episode = begin(ana, case)
+    edit(curator, case, verdict="allow_content")
+    edit(curator, case.case_set.rubric, correct_verdict=0.7)
+    assert act(episode, "remove_content", reason="x").score == 0.5
+    assert act(begin(ana, case), "allow_content", reason="x").score == 0.7
+
+
+def test_what_has_been_played_is_retired_and_not_deleted(curator, ana, case):
+    unplayed = make_case(case.case_set)
+    begin(ana, case)
+    for record in (case, case.case_set):
+        assert "Retire it instead" in curator.post(url_of(record, "delete"), {"post": "yes"}).text
+    curator.post(url_of(unplayed, "delete"), {"post": "yes"})
+    assert list(Case.objects.all()) == [case]
+    curator.post("/admin/moderation/case/", {"action": "retire", "_selected_action": case.pk})
+    assert not Case.objects.live().exists()
+
+
+def test_an_unplayed_set_and_then_its_policy_can_be_deleted(curator, case):
+    curator.post(url_of(case.case_set, "delete"), {"post": "yes"})
+    assert not CaseSet.objects.exists()
+    spare = make_policy("spare")
+    assert curator.post(url_of(spare, "delete"), {"post": "yes"}).status_code == 302
+
+
+def test_a_set_with_cases_keeps_its_policy(curator, case):
+    response = edit(curator, case.case_set, policy=make_policy("other").pk)
+    assert "Its cases cite the present policy" in response.text
+
+
+def test_a_case_becomes_a_draft_precedent_once(curator, case):
+    action = {"action": "draft_precedents", "_selected_action": case.pk}
+    curator.post("/admin/moderation/case/", action)
+    assert "already" in curator.post("/admin/moderation/case/", action, follow=True).text
+    draft = Precedent.objects.get(status="draft")
+    assert (draft.decision, draft.clause, draft.reason) == (case.verdict, case.clause, case.explanation)
+
+
+def test_cases_can_be_searched_and_filtered(curator, case):
+    other = make_case(case.case_set, text="An otter.", difficulty="hard")
+    for query in [{"q": "otter"}, {"difficulty__exact": "hard"}]:
+        assert list(curator.get("/admin/moderation/case/", query).context["cl"].result_list) == [other]

@@ -1,0 +1,58 @@
+import pytest
+
+from tests.cast import make_policy, make_precedent
+
+
+@pytest.fixture
+def listed(ana, signed_in):
+    client = signed_in(ana)
+    return lambda **query: [p.key for p in client.get("/precedents/", query).context["precedents"]]
+
+
+def test_browses_and_narrows(policy, listed):
+    assert listed() == ["P-001", "P-002", "P-003", "P-004"]
+    assert listed(clause="hate") == ["P-001", "P-002"]
+    assert listed(decision="allow_content") == ["P-002", "P-003"]
+    assert listed(tag="money") == ["P-004"]
+    assert listed(q="vile vermin") == ["P-002", "P-001"]
+    assert listed(q="vermin", decision="remove_content") == ["P-001"]
+    assert listed(q="p-003") == ["P-003"]
+
+
+def test_pages_and_policies(policy, listed):
+    other = make_policy("other")
+    keys = [make_precedent(other, "otter").key for _ in range(23)]
+    assert listed(policy="other", q="otter") + listed(policy="other", q="otter", page=2) == keys
+
+
+def test_a_draft_is_not_shown_and_a_superseded_one_points_on(policy, ana, signed_in, listed):
+    draft = make_precedent(policy, "otter", status="draft")
+    successor = policy.precedents.get(key="P-001")
+    old = make_precedent(policy, "heron", status="superseded", superseded_by=successor)
+    assert len(listed()) == 4
+    assert signed_in(ana).get(draft.get_absolute_url()).status_code == 404
+    assert 'href="/precedents/house/P-001/"' in signed_in(ana).get(old.get_absolute_url()).text
+
+
+def test_left_out_categories_are_not_listed(policy, ana, listed):
+    make_precedent(policy, "otter", sensitive="graphic")
+    ana.exposure = {"graphic": "leave_out"}
+    ana.save()
+    assert (len(listed()), listed(q="otter")) == (4, [])
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ({"q": "x" * 1001}, "the limit for a search is 1,000"),
+        ({"q": "a\0b"}, "null character"),
+        ({"clause": "nonesuch"}, "not one of the available choices"),
+        ({"q": "zeppelin", "page": "x"}, "No precedent matches"),
+    ],
+)
+def test_bad_searches_say_why(policy, ana, signed_in, query, message):
+    assert message in signed_in(ana).get("/precedents/", query).text
+
+
+def test_an_empty_install_says_what_to_do(ana, signed_in):
+    assert "A curator can add one" in signed_in(ana).get("/precedents/").text
