@@ -31,7 +31,7 @@ def _run(*command: str | Path) -> None:
 
 def _installer() -> list[str | Path]:
     if uv := shutil.which("uv"):
-        return [uv, "pip", "install", "--quiet", "--python", _PYTHON]
+        return [uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", _PYTHON]
     quietly = ["install", "--quiet", "--disable-pip-version-check"]
     has_pip = subprocess.run([_PYTHON, "-m", "ensurepip"], capture_output=True, check=False)
     if has_pip.returncode == 0:

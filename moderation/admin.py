@@ -12,6 +12,7 @@ from moderation import curation
 from moderation.case_forms import CaseForm, CaseSetForm
 from moderation.models import Case, CaseSet, Rubric
 from moderation.post_form import APPEAL_FIELDS
+from players.templatetags.reading import as_text
 from precedents.admin_base import CuratedAdmin
 
 
@@ -56,7 +57,7 @@ class CaseSetAdmin(_RetiredOncePlayed):
     search_fields = ["name", "slug", "description"]
     ordering = ["name"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[CaseSet]:
+    def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).annotate(case_count=Count("cases"))
 
     @admin.display(ordering="case_count")
@@ -83,7 +84,7 @@ class CaseAdmin(_RetiredOncePlayed):
                 ]
             },
         ),
-        ("The appeal", {"fields": APPEAL_FIELDS, "description": "Only for an appeal."}),
+        ("The appeal", {"fields": [*APPEAL_FIELDS], "description": "Only for an appeal."}),
         (
             "The answer key",
             {
@@ -146,7 +147,7 @@ class CaseAdmin(_RetiredOncePlayed):
     def post(self, case: Case) -> str:
         text = case.revision.posts[0]["text"] if case.revision else ""
         retired = "(retired) " if case.retired else ""
-        return format_html("{}<bdi>{}</bdi>", retired, Truncator(text).chars(80))
+        return format_html("{}<bdi>{}</bdi>", retired, as_text(Truncator(text).chars(80)))
 
     @admin.display(description="Labelled by")
     def labelled_by(self, case: Case) -> str:

@@ -70,6 +70,8 @@ def next_episode(*, run: Run) -> Episode | None:
         return None
     case = cases[plan[position]]
     case_set = CaseSet.objects.select_related("policy", "rubric").get(pk=run.case_set_id)
+    assert case.revision_id, "A live case has a revision."
+    assert case_set.policy.current_id, "A set's policy has been published."
     return run.episodes.create(
         position=position,
         case=case,

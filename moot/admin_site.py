@@ -3,9 +3,11 @@ from typing import Any
 from django.apps import apps
 from django.contrib import admin
 from django.contrib.admin.apps import AdminConfig
+from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, resolve_url
+from django.utils.decorators import method_decorator
 from django.utils.http import urlencode
 
 
@@ -14,6 +16,7 @@ class MootAdminSite(admin.AdminSite):
     index_title = "Library and team"
     enable_nav_sidebar = False
 
+    @method_decorator(login_not_required)
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """There is one sign-in page; someone who is signed in lacks the role, not a password."""
         if request.user.is_authenticated and not self.has_permission(request):

@@ -20,7 +20,7 @@ class _Server(Server):  # type: ignore[misc]
 
 def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:
     """Serve until interrupted. `on_listening` gets the port, before the first request."""
-    server = _Server(
+    server: _Server = _Server(
         application,
         endpoints=build_endpoint_description_strings(host=host, port=port),
         ready_callable=lambda: on_listening(server.listening_addresses[0][1]),

@@ -11,6 +11,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
+from players.templatetags.reading import as_text
 from precedents import curation
 from precedents.admin_base import CuratedAdmin
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
@@ -111,7 +112,8 @@ class ClauseAdmin(CuratedAdmin[Clause]):
 
 @admin.register(PolicyVersion)
 class PolicyVersionAdmin(admin.ModelAdmin[PolicyVersion]):
-    fields = readonly_fields = ["policy", "number", "published_by", "published_at", "wording"]
+    fields = ["policy", "number", "published_by", "published_at", "wording"]
+    readonly_fields = ["wording"]
     list_display = ["__str__", "published_by", "published_at"]
     list_filter = ["policy"]
     list_select_related = ["published_by"]
@@ -180,9 +182,9 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
 
     @admin.display(ordering="content")
     def post(self, precedent: Precedent) -> str:
-        return format_html("<bdi>{}</bdi>", Truncator(precedent.content).chars(90))
+        return format_html("<bdi>{}</bdi>", as_text(Truncator(precedent.content).chars(90)))
 
-    def view_on_site(self, precedent: Precedent) -> str | None:  # type: ignore[override]
+    def view_on_site(self, precedent: Precedent) -> str | None:
         return None if precedent.status == Precedent.Status.DRAFT else precedent.get_absolute_url()
 
     def has_delete_permission(self, request: HttpRequest, obj: Precedent | None = None) -> bool:

@@ -32,7 +32,8 @@ class CuratedAdmin(admin.ModelAdmin[_M]):
             object_id=Cast(OuterRef("pk"), CharField()),
         ).order_by("-pk")
         editor = Subquery(changes.values("user__username")[:1])
-        return super().get_queryset(request).annotate(last_editor=editor)
+        records: QuerySet[_M] = super().get_queryset(request).annotate(last_editor=editor)
+        return records
 
     @admin.display(description="Last changed by")
     def changed_by(self, obj: Any) -> str | None:

@@ -11,7 +11,7 @@ from players.models import Sensitivity, User
 
 class Labeller(models.TextChoices):
     PEOPLE = "people", "People"
-    MODEL = "model", "A language model"
+    MODEL = "model", "A model"
 
 
 class Verdict(models.TextChoices):
@@ -120,7 +120,9 @@ class Precedent(models.Model):
         RETIRED = "retired"
 
     policy = models.ForeignKey(Policy, models.PROTECT, related_name="precedents")
-    key = models.SlugField("id", blank=True, help_text="Leave empty for the next free number.")
+    key = models.SlugField(
+        "id", blank=True, help_text="A new record without one gets the next free number."
+    )
     content = models.TextField(help_text="The post that was decided.")
     context = models.TextField(blank=True, help_text="Where it appeared, and what else mattered.")
     sensitive = models.CharField("sensitive as", max_length=16, choices=Sensitivity, blank=True)

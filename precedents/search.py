@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-import bm25s
 import numpy as np
 from django.db.models import QuerySet
 
@@ -32,6 +31,8 @@ class Library:
     """The precedents of one policy at one stamp. They are named by primary key."""
 
     def __init__(self, policy: Policy) -> None:
+        import bm25s  # Slow to import, and most commands never search.
+
         self.stamp = policy.library_stamp
         self._policy = policy
         published = Precedent.objects.live().filter(policy=policy)
@@ -85,7 +86,8 @@ class Library:
 
     def show(self, ids: Sequence[int]) -> list[dict[str, Any]]:
         """Each precedent as a player sees it, with its `id`."""
-        rows = self._policy.precedents.select_related("clause").in_bulk(ids)
+        # Unordered, or SQLite walks the policy's whole index on the key to avoid sorting three.
+        rows = self._policy.precedents.select_related("clause").order_by().in_bulk(ids)
         return [{"id": pk, **rows[pk].as_shown()} for pk in ids if pk in rows]
 
 

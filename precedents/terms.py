@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import regex
 import Stemmer
-from bm25s.stopwords import STOPWORDS_EN
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
 _PIECE = regex.compile(
@@ -23,7 +22,12 @@ _OPTIONAL = regex.compile(r"[\u0300-\u036f\u064b-\u065f\u0670\u0640\ufe0e\ufe0f\
 # gives a noun different stems with and without the article, so "refugees" misses "the refugees".
 _ARABIC_STEM = regex.compile(r"و?(?:[بكف]?ال|لل)?(.{3,}?)(?:ها|ان|ات|ون|ين|ه|ي)*")
 _ARABIC_SPELLINGS = str.maketrans("ىة", "يه")
-_STOP_WORDS = frozenset(STOPWORDS_EN) | {"s", "t", "في", "من", "علي", "الي", "عن", "ان", "هذا"}
+_ENGLISH_STOP_WORDS = (
+    "a an and are as at be but by for if in into is it no not of on or s such t that the their "
+    "then there these they this to was will with"
+)
+_ARABIC_STOP_WORDS = "في من علي الي عن ان هذا"
+_STOP_WORDS = frozenset(f"{_ENGLISH_STOP_WORDS} {_ARABIC_STOP_WORDS}".split())
 
 _ENGLISH = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()  # A Snowball stemmer keeps state while it works on a word.

@@ -47,7 +47,7 @@ def library(request: SignedInRequest) -> HttpResponse:
     form = _FilterForm(request.GET, policy, policies)
     ids = _matching(policy, form.cleaned_data, request.user.left_out) if form.is_valid() else []
     page = Paginator(ids, _PER_PAGE).get_page(request.GET.get("page"))
-    rows = _with_details(policy.precedents.all()).in_bulk(list(page))
+    rows = _with_details(Precedent.objects.order_by()).in_bulk(list(page))
     context = {
         "form": form,
         "policy": policy,

@@ -59,7 +59,9 @@ def make_precedent(policy, content, decision="remove_content", clause="hate", ta
 
 def make_set(policy, slug="drill", **fields):
     rubric = Rubric.objects.get_or_create(name="Default")[0]
-    return CaseSet.objects.create(slug=slug, name=slug.title(), policy=policy, rubric=rubric, **fields)
+    return CaseSet.objects.create(
+        slug=slug, name=slug.title(), policy=policy, rubric=rubric, **fields
+    )
 
 
 def case_fields(case_set, **changes):
@@ -101,4 +103,6 @@ def admin_form(client, url):
     """What a browser would send back from an admin page if nothing were touched."""
     form = client.get(url).context["adminform"].form
     values = {name: form[name].value() for name in form.fields}
-    return {name: value for name, value in values.items() if value is not None and value is not False}
+    return {
+        name: value for name, value in values.items() if value is not None and value is not False
+    }

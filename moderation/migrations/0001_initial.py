@@ -181,7 +181,7 @@ class Migration(migrations.Migration):
                     "key",
                     models.CharField(
                         blank=True,
-                        help_text="Leave empty for the next free number.",
+                        help_text="A new record without one gets the next free number.",
                         max_length=200,
                         verbose_name="id",
                     ),
@@ -336,7 +336,7 @@ class Migration(migrations.Migration):
                 (
                     "labelled_by",
                     models.CharField(
-                        choices=[("people", "People"), ("model", "A language model")],
+                        choices=[("people", "People"), ("model", "A model")],
                         default="people",
                         help_text="Who wrote the answer keys. Shown wherever results are.",
                         max_length=16,

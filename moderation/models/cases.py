@@ -96,7 +96,10 @@ class Case(models.Model):
 
     case_set = models.ForeignKey(CaseSet, models.CASCADE, related_name="cases", verbose_name="set")
     key = models.CharField(
-        "id", max_length=200, blank=True, help_text="Leave empty for the next free number."
+        "id",
+        max_length=200,
+        blank=True,
+        help_text="A new record without one gets the next free number.",
     )
     difficulty = models.CharField(max_length=8, choices=Difficulty, default=Difficulty.MEDIUM)
     verdict = models.CharField(

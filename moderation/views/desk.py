@@ -91,8 +91,8 @@ def _outdated(request: SignedInRequest, episode: Episode) -> HttpResponse:
     if any(search.query == query for search in observation.searches(episode)):
         return _show(request, episode, part="search")
     notice = "You have searched in another tab; its results are below. This search was not sent."
-    form = SearchForm(initial={"query": query})
-    return _show(request, episode, part="search", search_form=form, search_notice=notice)
+    kept = SearchForm(initial={"query": query})
+    return _show(request, episode, part="search", search_form=kept, search_notice=notice)
 
 
 def _show(

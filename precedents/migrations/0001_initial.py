@@ -31,7 +31,7 @@ class Migration(migrations.Migration):
                 (
                     "labelled_by",
                     models.CharField(
-                        choices=[("people", "People"), ("model", "A language model")],
+                        choices=[("people", "People"), ("model", "A model")],
                         default="people",
                         max_length=16,
                         verbose_name="written by",
@@ -161,7 +161,7 @@ class Migration(migrations.Migration):
                     "key",
                     models.SlugField(
                         blank=True,
-                        help_text="Leave empty for the next free number.",
+                        help_text="A new record without one gets the next free number.",
                         verbose_name="id",
                     ),
                 ),
@@ -206,7 +206,7 @@ class Migration(migrations.Migration):
                 (
                     "labelled_by",
                     models.CharField(
-                        choices=[("people", "People"), ("model", "A language model")],
+                        choices=[("people", "People"), ("model", "A model")],
                         default="people",
                         max_length=16,
                     ),

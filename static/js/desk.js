@@ -5,7 +5,7 @@ import { listenForKeys } from "./keys.js";
 import { listenForTabs } from "./tabs.js";
 
 function announce(part) {
-  const texts = [...part.querySelectorAll("[data-announce]")].map((node) => node.innerText);
+  const texts = [...part.querySelectorAll("[data-announce]")].map((node) => node.textContent);
   document.getElementById("announcer").textContent = texts.join(" ");
 }
 

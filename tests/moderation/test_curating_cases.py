@@ -88,7 +88,14 @@ def test_no_edit_changes_a_finished_record(curator, ana, signed_in, case, policy
     before = record()
     first, second, third = policy.precedents.all()[:3]
     for response in [
-        edit(curator, case, text="New.", verdict="allow_content", explanation="New.", difficulty="hard"),
+        edit(
+            curator,
+            case,
+            text="New.",
+            verdict="allow_content",
+            explanation="New.",
+            difficulty="hard",
+        ),
         edit(curator, case.case_set.rubric, wrong_verdict=-0.05, max_steps=3),
         edit(curator, case.clause, title="New title", text="New rule."),
         edit(curator, policy, name="New name"),
@@ -138,10 +145,16 @@ def test_a_case_becomes_a_draft_precedent_once(curator, case):
     curator.post("/admin/moderation/case/", action)
     assert "already" in curator.post("/admin/moderation/case/", action, follow=True).text
     draft = Precedent.objects.get(status="draft")
-    assert (draft.decision, draft.clause, draft.reason) == (case.verdict, case.clause, case.explanation)
+    assert (draft.decision, draft.clause, draft.reason) == (
+        case.verdict,
+        case.clause,
+        case.explanation,
+    )
 
 
 def test_cases_can_be_searched_and_filtered(curator, case):
     other = make_case(case.case_set, text="An otter.", difficulty="hard")
     for query in [{"q": "otter"}, {"difficulty__exact": "hard"}]:
-        assert list(curator.get("/admin/moderation/case/", query).context["cl"].result_list) == [other]
+        assert list(curator.get("/admin/moderation/case/", query).context["cl"].result_list) == [
+            other
+        ]

@@ -91,7 +91,12 @@ def test_a_repeated_skip_skips_one_case_and_hides_its_key(desk, ana, case):
     [
         ("decide", {"reason": "My reason"}, "Choose a verdict.", "My reason"),
         ("decide", {"verdict": "escalate", "reason": "é" * 5001}, "is 5,000", "é" * 5001),
-        ("decide", {"verdict": "escalate", "clause": "x", "reason": "Mine"}, "valid choice", "Mine"),
+        (
+            "decide",
+            {"verdict": "escalate", "clause": "x", "reason": "Mine"},
+            "valid choice",
+            "Mine",
+        ),
         ("decide", {"verdict": "escalate", "confidence": "nan"}, "valid choice", "checked"),
         ("search", {"query": "x" * 1001, "steps": 0}, "is 1,000", "x" * 1001),
         ("search", {"query": "  ", "steps": 0}, "Type a few words", "8 steps left"),

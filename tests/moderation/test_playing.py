@@ -23,7 +23,11 @@ def test_the_best_play_is_stored_whole(ana, case):
     assert [step.reward for step in episode.steps.all()] == [0.15, 0.90]
     decision = Decision.objects.get()
     assert (decision.player, decision.case, decision.attempt) == (ana.player, case, 1)
-    assert (decision.action, decision.clause, decision.confidence) == ("remove_content", "hate", 0.75)
+    assert (decision.action, decision.clause, decision.confidence) == (
+        "remove_content",
+        "hate",
+        0.75,
+    )
     assert (decision.correct, decision.score, decision.error) == (True, 0.90, "")
     assert decision.deciding_precedent["case_id"] == "P-001"
     assert 0 <= decision.seconds < 60

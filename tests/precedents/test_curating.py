@@ -39,7 +39,9 @@ def test_draft_publish_supersede(curator, policy):
     add_precedent(curator, policy)
     draft = Precedent.objects.get(key="P-005")
     assert found(policy, "otter") == []
-    curator.post("/admin/precedents/precedent/", {"action": "publish", "_selected_action": draft.pk})
+    curator.post(
+        "/admin/precedents/precedent/", {"action": "publish", "_selected_action": draft.pk}
+    )
     assert found(policy, "otter") == ["P-005"]
     edit(curator, Precedent.objects.get(key="P-003"), superseded_by=draft.pk)
     assert Precedent.objects.get(key="P-003").status == "superseded"
@@ -106,7 +108,11 @@ def test_what_a_key_rests_on_cannot_be_retired(curator, policy, case):
 def test_only_a_draft_can_be_deleted(curator, policy):
     draft, published = make_precedent(policy, "otter", status="draft"), policy.precedents.first()
     assert curator.post(url_of(published, "delete"), {"post": "yes"}).status_code == 403
-    both = {"action": "delete_selected", "post": "yes", "_selected_action": [draft.pk, published.pk]}
+    both = {
+        "action": "delete_selected",
+        "post": "yes",
+        "_selected_action": [draft.pk, published.pk],
+    }
     assert curator.post("/admin/precedents/precedent/", both).status_code == 403
     curator.post(url_of(draft, "delete"), {"post": "yes"})
     assert policy.precedents.count() == 4
@@ -129,7 +135,9 @@ def test_edits_can_be_gathered_into_one_version(curator, policy):
     assert policy.versions.count() == 1
     assert found(policy, "new") == []
     for _ in range(2):
-        curator.post("/admin/precedents/policy/", {"action": "publish", "_selected_action": policy.pk})
+        curator.post(
+            "/admin/precedents/policy/", {"action": "publish", "_selected_action": policy.pk}
+        )
     assert policy.versions.count() == 2
     assert len(found(policy, "new")) == 4
 

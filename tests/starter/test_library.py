@@ -104,7 +104,6 @@ def test_a_fixed_verdict_with_stuffed_keywords_averages_at_most_022(cases, polic
     clauses = [Clause(c["key"], c["title"], tuple(c["keywords"])) for c in policy.current.clauses]
     stuffed = [" ".join([clause.title, *clause.keywords]) for clause in clauses]
     tags = " ".join(policy.precedents.values_list("tags__name", flat=True))
-    reasons = [" ".join(stuffed), *(f"{a.key} {b.key}" for a, b in combinations(clauses, 2))]
     keys = [
         review.Key(case.verdict, case.revision.answer_key["clause"], frozenset(relevant(case)))
         for case in cases
@@ -116,7 +115,7 @@ def test_a_fixed_verdict_with_stuffed_keywords_averages_at_most_022(cases, polic
         for verdict in {*review.REPORT_VERDICTS, *review.APPEAL_VERDICTS}:
             # Every clause at once, and the two that are most often the key's for this verdict.
             common = Counter(key.clause for key in keys if key.verdict == verdict).most_common(2)
-            for reason in (reasons[0], " ".join(clause for clause, _ in common)):
+            for reason in (" ".join(stuffed), " ".join(clause for clause, _ in common)):
                 options = {"reason": reason, "clauses": clauses, "rubric": rubric}
                 ends = [
                     review.decide(state, verdict, key=key, **options)

@@ -1,0 +1,42 @@
+"""Throwaway Moots to measure. They use SQLite, whatever the environment says."""
+
+import atexit
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import django
+
+
+def set_up() -> None:
+    """Point this process, and those it starts, at a new data folder with the starter library."""
+    folder = tempfile.mkdtemp(prefix="moot-benchmark-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for name in ("DATABASE_URL", "REDIS_URL", "MOOT_URL"):
+        os.environ.pop(name, None)
+    os.environ.update(MOOT_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="moot.settings")
+    django.setup()
+
+    from moot.preparation import prepare
+
+    prepare()
+
+
+@contextmanager
+def serving(**environment: str) -> Iterator[str]:
+    """Run `moot serve` and yield its address."""
+    command = [sys.executable, "-m", "moot", "serve", "--port", "0"]
+    with subprocess.Popen(
+        command, env=os.environ | environment, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            assert server.stdout
+            yield re.findall(r"(http\S+)/", server.stdout.readline())[0]
+        finally:
+            server.send_signal(signal.SIGINT)
