@@ -36,14 +36,14 @@ def main() -> None:
     library_changed(policies)
 
     started = time.perf_counter()
-    library_of(policies.get())
+    library_of(starters[0].policy_id)
     print(f"Indexing {_SIZE:,} precedents: {time.perf_counter() - started:.1f} s")
 
     times, results = [], 0
     for _ in range(1000):
         query = " ".join(rng.choices(words, k=rng.randint(3, 8)))
         started = time.perf_counter()
-        library = library_of(policies.get())
+        library = library_of(starters[0].policy_id)
         results += len(library.show(library.search(query, limit=3)))
         times.append((time.perf_counter() - started) * 1000)
     print(

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -10,8 +11,9 @@ from django.utils.text import Truncator
 
 from moderation import curation
 from moderation.case_forms import CaseForm, CaseSetForm
-from moderation.models import Case, CaseSet, Rubric
+from moderation.models import Case, CaseSet, Post, Rubric, TriageCase
 from moderation.post_form import APPEAL_FIELDS
+from moderation.triage_forms import MessageForm, MessageFormSet, TriageCaseForm
 from players.templatetags.reading import as_text
 from precedents.admin_base import CuratedAdmin
 
@@ -36,6 +38,7 @@ class _RetiredOncePlayed(CuratedAdmin[Any]):
         for record in records:
             record.retired = True
             record.save(update_fields=["retired"])
+            curation.cases_changed(getattr(record, "case_set_id", record.pk))
             self.log_change(request, record, "Retired.")
         self.message_user(request, f"Retired: {len(records)}. Their history is kept.")
 
@@ -49,10 +52,19 @@ class RubricAdmin(CuratedAdmin[Rubric]):
 @admin.register(CaseSet)
 class CaseSetAdmin(_RetiredOncePlayed):
     form = CaseSetForm
-    fixed_fields = ["slug"]
+    fixed_fields = ["slug", "task"]
     prepopulated_fields = {"slug": ["name"]}
     autocomplete_fields = ["policy", "rubric"]
-    list_display = ["name", "cases", "policy", "rubric", "labelled_by", "retired", "changed_by"]
+    list_display = [
+        "name",
+        "task",
+        "cases",
+        "policy",
+        "rubric",
+        "labelled_by",
+        "retired",
+        "changed_by",
+    ]
     list_filter = ["policy", "labelled_by", "retired"]
     search_fields = ["name", "slug", "description"]
     ordering = ["name"]
@@ -62,12 +74,77 @@ class CaseSetAdmin(_RetiredOncePlayed):
 
     @admin.display(ordering="case_count")
     def cases(self, case_set: Any) -> str:
-        url = reverse("admin:moderation_case_changelist", query={"case_set": case_set.pk})
+        model = "triagecase" if case_set.task == CaseSet.Task.TRIAGE else "case"
+        url = reverse(f"admin:moderation_{model}_changelist", query={"case_set": case_set.pk})
         return format_html('<a href="{}">{} cases</a>', url, case_set.case_count)
+
+    def save_model(self, request: HttpRequest, obj: CaseSet, form: Any, change: bool) -> None:
+        obj.save()
+        curation.cases_changed(obj.pk)  # Saving has put back the stamp that was read.
+
+
+class _CasesOfOneTask(_RetiredOncePlayed):
+    task: CaseSet.Task
+    readonly_fields = ["labelled_by"]
+    fixed_fields = ["case_set", "key"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
+        return super().get_queryset(request).filter(case_set__task=self.task)
+
+    def post(self, case: Case) -> str:
+        text = case.revision.posts[0]["text"] if case.revision else ""
+        retired = "(retired) " if case.retired else ""
+        return format_html("{}<bdi>{}</bdi>", retired, as_text(Truncator(text).chars(80)))
+
+    @admin.display(description="Labelled by")
+    def labelled_by(self, case: Case) -> str:
+        return case.case_set.get_labelled_by_display() if case.case_set_id else "As its set"
+
+    def delete_model(self, request: HttpRequest, obj: Case) -> None:
+        self.delete_queryset(request, Case.objects.filter(pk=obj.pk))
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Case]) -> None:
+        curation.cases_changed(*set(queryset.values_list("case_set", flat=True)))
+        queryset.delete()
+
+
+class _MessageInline(admin.StackedInline[Post, TriageCase]):
+    model = Post
+    form = MessageForm
+    formset = MessageFormSet
+    verbose_name = "message"
+    fields = [
+        "text",
+        ("source", "sensitive", "position"),
+        ("decision", "category", "severity"),
+        "group",
+        "explanation",
+    ]
+    min_num, extra = 1, 0
+
+
+@admin.register(TriageCase)
+class TriageCaseAdmin(_CasesOfOneTask):
+    task = CaseSet.Task.TRIAGE
+    form = TriageCaseForm
+    inlines = [_MessageInline]
+    list_display = ["key", "post", "case_set", "difficulty", "labelled_by", "changed_by"]
+    list_filter = ["case_set", "difficulty", "retired"]
+    list_select_related = ["case_set", "revision"]
+    search_fields = ["key", "posts__text"]
+
+    def save_model(self, request: HttpRequest, obj: Case, form: Any, change: bool) -> None:
+        curation.save_case(case=obj)
+
+    def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        curation.revise(case=form.instance, by=request.user)
 
 
 @admin.register(Case)
-class CaseAdmin(_RetiredOncePlayed):
+class CaseAdmin(_CasesOfOneTask):
+    task = CaseSet.Task.REVIEW
     form = CaseForm
     fieldsets = [
         (None, {"fields": ["case_set", "key", "difficulty", "retired"]}),
@@ -120,8 +197,6 @@ class CaseAdmin(_RetiredOncePlayed):
             },
         ),
     ]
-    readonly_fields = ["labelled_by"]
-    fixed_fields = ["case_set", "key"]
     autocomplete_fields = [
         "case_set",
         "clause",
@@ -143,15 +218,6 @@ class CaseAdmin(_RetiredOncePlayed):
     list_select_related = ["case_set", "clause", "revision"]
     search_fields = ["key", "posts__text", "explanation"]
     actions = ["retire", "draft_precedents"]
-
-    def post(self, case: Case) -> str:
-        text = case.revision.posts[0]["text"] if case.revision else ""
-        retired = "(retired) " if case.retired else ""
-        return format_html("{}<bdi>{}</bdi>", retired, as_text(Truncator(text).chars(80)))
-
-    @admin.display(description="Labelled by")
-    def labelled_by(self, case: Case) -> str:
-        return case.case_set.get_labelled_by_display() if case.case_set_id else "As its set"
 
     def save_model(self, request: Any, obj: Case, form: CaseForm, change: bool) -> None:
         form.store(by=request.user)

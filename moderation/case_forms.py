@@ -24,6 +24,7 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
             "name",
             "slug",
             "description",
+            "task",
             "policy",
             "rubric",
             "labelled_by",
@@ -70,7 +71,9 @@ class CaseForm(PostForm, forms.ModelForm[Case]):
         data = self.cleaned_data
         if not (case_set := chosen(self, "case_set")):
             return
-        if data.get("verdict"):
+        if case_set.task != CaseSet.Task.REVIEW:
+            self.add_error("case_set", f"{case_set} is a triage set. Add a triage case instead.")
+        elif data.get("verdict"):
             self._check_key(case_set.policy)
         elif "verdict" not in self.errors:
             parts = ("clause", "deciding_precedent", "other_precedents")
@@ -82,7 +85,9 @@ class CaseForm(PostForm, forms.ModelForm[Case]):
 
     def store(self, *, by: User | None) -> Case:
         others = self.cleaned_data["other_precedents"]
-        curation.save_case(case=self.instance, post=self.as_post(), other_precedents=others, by=by)
+        curation.save_review_case(
+            case=self.instance, post=self.as_post(), other_precedents=others, by=by
+        )
         return self.instance
 
     def _check_key(self, policy: Policy) -> None:

@@ -1,36 +1,49 @@
 """Changes to cases."""
 
+import uuid
 from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from moderation.models import Case, CaseRevision, CaseSet, Post
+from moderation.models import Case, CaseSet, Post
 from players.models import User
 from precedents.curation import next_key, save_precedent
 from precedents.models import Precedent
 
 
 @transaction.atomic
-def save_case(
+def save_review_case(
     *, case: Case, post: dict[str, Any], other_precedents: Iterable[Precedent], by: User | None
-) -> CaseRevision:
-    """Store the case, and a new revision of it if a player would see a difference."""
-    case_set = CaseSet.objects.select_for_update(no_key=True).get(pk=case.case_set_id)
-    case.key = case.key or next_key(case_set.cases.all(), prefix="R")
-    case.save()
+) -> None:
+    save_case(case=case)
     case.other_precedents.set(other_precedents)
     Post.objects.update_or_create(case=case, position=0, defaults=post)
+    revise(case=case, by=by)
 
-    content = {"difficulty": case.difficulty, "posts": [post], "answer_key": _answer_key(case)}
+
+def save_case(*, case: Case) -> None:
+    """Store the case's own fields. Players see nothing of an edit until `revise`."""
+    cases_changed(case.case_set_id)  # Also locks out a twin save.
+    case.key = case.key or next_key(case.case_set.cases.all(), prefix=case.case_set.task[0].upper())
+    case.save()
+
+
+def revise(*, case: Case, by: User | None) -> None:
+    """Make a new revision of the stored case and its posts, if a player would see a difference."""
+    posts = list(case.posts.values("text", "sensitive", "similar_post_count", "metadata"))
+    content = {"difficulty": case.difficulty, "posts": posts, "answer_key": _answer_key(case)}
     last = case.revisions.order_by("-number").first()
     if last is None or any(getattr(last, field) != value for field, value in content.items()):
         number = last.number + 1 if last else 1
         last = case.revisions.create(number=number, created_by=by, **content)
     case.revision = last
     case.save(update_fields=["revision"])
-    return last
+
+
+def cases_changed(*case_set_ids: int) -> None:
+    CaseSet.objects.filter(pk__in=case_set_ids).update(cases_stamp=uuid.uuid4())
 
 
 @transaction.atomic
@@ -55,10 +68,14 @@ def draft_precedent(*, case: Case) -> Precedent:
     save_precedent(precedent=precedent)
     case.own_precedent = precedent
     case.save(update_fields=["own_precedent"])
+    cases_changed(case.case_set_id)
     return precedent
 
 
 def _answer_key(case: Case) -> dict[str, Any] | None:
+    if case.case_set.task == CaseSet.Task.TRIAGE:
+        messages = list(case.posts.values_list("answer_key", flat=True))
+        return {"messages": messages} if all(messages) else None
     if not case.verdict or not case.clause:
         return None
     relevant = {case.deciding_precedent_id, *case.other_precedents.values_list("pk", flat=True)}

@@ -2,9 +2,11 @@ from typing import Any
 
 from django import forms
 
+from moderation.games.review import verdicts_for
 from moderation.models import Case, CaseSet, Difficulty, Episode, Run
-from moderation.rules import review
-from moderation.rules.messages import ReviewAction
+from moderation.rules import review, triage
+from moderation.rules.messages import Action, ReviewAction, TriageAction
+from moderation.triage_forms import choices
 from precedents.fields import LimitedText
 from precedents.models import Verdict
 
@@ -43,9 +45,10 @@ class SearchForm(forms.Form):
         return ReviewAction(action_type=review.ActionType.SEARCH, query=self.cleaned_data["query"])
 
 
-class VerdictForm(forms.Form):
+class DecisionForm(forms.Form):
+    """What a decision has in every task."""
+
     verdict = forms.ChoiceField(error_messages={"required": "Choose a verdict."})
-    clause = forms.ChoiceField(required=False)
     confidence = forms.TypedChoiceField(
         choices=list(CONFIDENCES.items()), coerce=float, empty_value=None, required=False
     )
@@ -53,20 +56,59 @@ class VerdictForm(forms.Form):
 
     def __init__(self, data: Any, *, episode: Episode) -> None:
         super().__init__(data)
-        appeal = episode.revision.posts[0]["metadata"]["is_appeal"]
-        verdicts = review.APPEAL_VERDICTS if appeal else review.REPORT_VERDICTS
-        clauses = [(each["key"], each["title"]) for each in episode.policy_version.clauses]
-        fields: dict[str, Any] = self.fields
+        self.episode = episode
+        for name, key in {"reason": "r", "clause": "c", "category": "c", "severity": "e"}.items():
+            if name in self.fields:
+                self.fields[name].widget.attrs["data-key"] = key
+        self.prepare(self.fields)
+
+    def prepare(self, fields: dict[str, Any]) -> None:
+        """Fit the fields to the episode."""
+        raise NotImplementedError
+
+    def action(self) -> Action:
+        raise NotImplementedError
+
+    def is_outdated(self) -> bool:
+        """Whether it was filled in for a post that has since been decided."""
+        return False
+
+    def given(self, *names: str) -> dict[str, Any]:
+        return {name: self.cleaned_data.get(name) or None for name in names}
+
+
+class VerdictForm(DecisionForm):
+    clause = forms.ChoiceField(required=False)
+
+    def prepare(self, fields: dict[str, Any]) -> None:
+        verdicts = verdicts_for(self.episode.revision.posts[0]["metadata"])
+        clauses = [(each["key"], each["title"]) for each in self.episode.policy_version.clauses]
         fields["verdict"].choices = [(each.value, Verdict(each).label) for each in verdicts]
         fields["clause"].choices = [("", "Read it from my reason"), *clauses]
-        fields["clause"].widget.attrs["data-key"] = "c"
-        fields["reason"].widget.attrs["data-key"] = "r"
 
-    def action(self) -> ReviewAction:
-        data = self.cleaned_data
-        return ReviewAction(
-            action_type=data["verdict"],
-            clause=data["clause"] or None,
-            reason=data["reason"] or None,
-            confidence=data["confidence"],
-        )
+    def action(self) -> Action:
+        verdict = self.cleaned_data["verdict"]
+        return ReviewAction(action_type=verdict, **self.given("clause", "reason", "confidence"))
+
+
+class TriageForm(DecisionForm):
+    category = forms.ChoiceField(
+        choices=[("", "Choose…"), *choices(triage.CATEGORIES)],
+        error_messages={"required": "Choose a category."},
+    )
+    severity = forms.ChoiceField(
+        choices=[("", "Choose…"), *choices(triage.SEVERITIES)],
+        error_messages={"required": "Choose a severity."},
+    )
+
+    def prepare(self, fields: dict[str, Any]) -> None:
+        fields["verdict"].choices = choices(triage.DECISIONS)
+        if "category" not in triage.required_fields(self.episode.revision.difficulty):
+            del fields["category"], fields["severity"]
+
+    def is_outdated(self) -> bool:
+        return self.data.get("position") != str(self.episode.step_count + 1)
+
+    def action(self) -> Action:
+        rest = self.given("category", "severity", "reason", "confidence")
+        return TriageAction(decision=self.cleaned_data["verdict"], **rest)

@@ -1,20 +1,31 @@
-"""The one way to play: take an action, grade it by the rules and store the result."""
+"""The one way to play: `prepare` grades an action by the rules, and `commit` stores the result.
 
-from collections import defaultdict
+They are apart so that a search never holds the write lock, and so that the gateway can store many
+agents' moves in one transaction. `act` does both.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from moderation import runs
-from moderation.models import Decision, Episode, Step
-from moderation.rules import review
-from moderation.rules.citations import Clause
-from moderation.rules.messages import ReviewAction
+from moderation.games import review, triage
+from moderation.games.base import Game, Move
+from moderation.models import CaseSet, Decision, Episode
+from moderation.rules.messages import Action
+from players import sql
 from precedents.fields import check_text
-from precedents.search import Library, library_of
+
+GAMES: dict[str, Game] = {CaseSet.Task.REVIEW: review.GAME, CaseSet.Task.TRIAGE: triage.GAME}
+
+_LAST_ATTEMPT = """
+    SELECT attempt FROM moderation_decision WHERE player_id = %s AND case_id = %s AND position = %s
+    ORDER BY attempt DESC LIMIT 1
+"""
 
 
 class OutdatedError(Exception):
@@ -23,132 +34,77 @@ class OutdatedError(Exception):
 
 def episodes() -> QuerySet[Episode]:
     """Episodes with all that playing or showing one reads."""
-    return Episode.objects.select_related(
-        "run__case_set__policy", "case", "revision", "policy_version"
-    ).prefetch_related("steps")
+    return Episode.objects.select_related("run__case_set", "case", "revision", "policy_version")
 
 
-def act(*, episode: Episode, action: ReviewAction) -> Episode:
-    """Commit the action as the next step of an episode from `episodes()`, and read it back."""
+def observe(episode: Episode) -> Any:
+    return GAMES[episode.run.case_set.task].observe(episode)
+
+
+def act(*, episode: Episode, action: Action) -> Episode:
+    """Take the next step, and close the run if that ends the last case of its plan."""
+    move = prepare(episode, action)
+    with transaction.atomic():
+        commit([move])
+        if not move.stored:
+            raise OutdatedError
+        if move.done and episode.position == len(episode.run.plan) - 1:
+            runs.close_run(run=episode.run)
+    return episode
+
+
+def prepare(episode: Episode, action: Action | None) -> Move:
+    """Grade an action. None is a reply that could not be read, which never becomes a verdict."""
     if not episode.is_open:
         raise OutdatedError
-    _validate(episode, action)
-    # Searching and grading come before the transaction: on SQLite it holds the only write lock,
-    # and a library that has just been edited takes a while to index.
-    library = library_of(episode.run.case_set.policy)
-    before = _state(episode)
-    rubric = review.Rubric(**episode.rubric)
-    key = _key(episode, library)
-    found = []
-    if action.action_type == review.ActionType.SEARCH:
-        found = library.show(_search(episode, library, action.query or ""))
-        after = review.search(before, [each["id"] for each in found], key=key, rubric=rubric)
-    else:
-        after = review.decide(
-            before,
-            action.action_type,
-            reason=action.reason or "",
-            clause=action.clause or "",
-            clauses=_clauses(episode),
-            key=key,
-            rubric=rubric,
-        )
-    step = Step(
-        episode=episode,
-        number=after.steps,
-        action=action.model_dump(mode="json", exclude_none=True),
-        precedents=found,
-        points=after.breakdown[len(before.breakdown) :],
-        reward=after.reward,
-    )
-    _store(episode, step, _decision(episode, action, after, library) if after.done else None)
-    return episodes().get(pk=episode.pk)
+    if action:
+        check_text(action.reason or "", "reason")
+        check_text(getattr(action, "query", None) or "", "search")
+    return GAMES[episode.run.case_set.task].move(episode, action)
 
 
-def _validate(episode: Episode, action: ReviewAction) -> None:
-    check_text(action.query or "", "search")
-    check_text(action.reason or "", "reason")
-    if action.action_type == review.ActionType.SEARCH and not (action.query or "").strip():
-        raise ValidationError("A search needs a query.")
-    if action.clause and not episode.policy_version.clause(action.clause):
-        keys = ", ".join(clause["key"] for clause in episode.policy_version.clauses)
-        raise ValidationError(f"There is no clause {action.clause[:60]!r}. Use one of: {keys}.")
+def commit(moves: Sequence[Move]) -> None:
+    """Store the moves in one transaction, then bring their episodes in memory up to date.
 
-
-def _state(episode: Episode) -> review.State:
-    earned = [pair for step in episode.steps.all() for pair in step.points]
-    breakdown = tuple(review.Points(review.Event(event), points) for event, points in earned)
-    return review.State(steps=episode.step_count, breakdown=breakdown)
-
-
-def _key(episode: Episode, library: Library) -> review.Key | None:
-    key = episode.revision.answer_key
-    if key is None:
-        return None
-    relevant = frozenset(map(library.standing_for, key["precedents"]))
-    return review.Key(review.ActionType(key["verdict"]), key["clause"], relevant)
-
-
-def _clauses(episode: Episode) -> list[Clause]:
-    clauses = episode.policy_version.clauses
-    return [Clause(each["key"], each["title"], tuple(each["keywords"])) for each in clauses]
-
-
-def _search(episode: Episode, library: Library, query: str) -> list[int]:
-    hidden = [each["id"] for step in episode.steps.all() for each in step.precedents]
-    hidden += library.with_content(episode.revision.posts[0]["text"])
-    if episode.case.own_precedent_id:
-        hidden.append(episode.case.own_precedent_id)
-    return library.search(query, limit=review.RESULTS_PER_SEARCH, exclude=hidden)
-
-
-def _decision(
-    episode: Episode, action: ReviewAction, state: review.State, library: Library
-) -> Decision:
-    breakdown: dict[str, float] = defaultdict(float)
-    for event, points in state.breakdown:
-        breakdown[event] = round(breakdown[event] + points, 6)
-    decision = Decision(
-        episode=episode,
-        player_id=episode.run.player_id,
-        case_id=episode.case_id,
-        error=state.error or "",
-        score=state.score,
-        breakdown=breakdown,
-    )
-    if action.action_type != review.ActionType.SEARCH:
-        decision.action = action.action_type
-        decision.clause = state.cited[0] if state.cited else ""
-        decision.reason = action.reason or ""
-        decision.confidence = action.confidence
-    if key := episode.revision.answer_key:
-        decision.expected, decision.expected_clause = key["verdict"], key["clause"]
-        decision.correct = decision.action == key["verdict"]
-        if key["clause"] in state.cited:
-            decision.clause = key["clause"]
-        deciding = library.standing_for(key["deciding_precedent"])
-        decision.deciding_precedent = next(iter(library.show([deciding] if deciding else [])), None)
-    return decision
-
-
-@transaction.atomic
-def _store(episode: Episode, step: Step, decision: Decision | None) -> None:
-    runs.lock(episode.run.player_id)
-    changes: dict[str, Any] = {"step_count": step.number}
+    A move is left with `stored` false if another request has taken its step first.
+    """
     now = timezone.now()
-    if decision:
-        changes |= {"status": Episode.Status.FINISHED, "score": decision.score, "ended_at": now}
+    with transaction.atomic(savepoint=False):
+        runs.lock(*{move.episode.run.player_id for move in moves if move.step})
+        written = [(move, _write(move, now)) for move in moves]
+    for move, changes in written:
+        if changes is None:
+            continue
+        move.stored = True
+        # Before the step count changes, after which these would be read from the database.
+        history, decided = move.episode.history, move.episode.decided
+        history += filter(None, [move.step])
+        decided += filter(None, [move.decision])
+        for name, value in changes.items():
+            setattr(move.episode, name, value)
+
+
+def _write(move: Move, now: datetime) -> dict[str, Any] | None:
+    episode, step = move.episode, move.step
+    if step is None:
+        sql.insert(episode)
+        return {}
+    changes: dict[str, Any] = {"step_count": step.number}
+    if move.done:
+        changes |= {"status": Episode.Status.FINISHED.value, "score": move.score, "ended_at": now}
     # Of two requests for the same step, whichever process they reach, only one matches.
-    as_seen = Episode.objects.filter(
-        pk=episode.pk, status=Episode.Status.OPEN, step_count=step.number - 1
-    )
-    if not as_seen.update(**changes):
-        raise OutdatedError
-    step.save()
-    if decision:
-        earlier = Decision.objects.filter(player_id=decision.player_id, case_id=decision.case_id)
-        decision.attempt = earlier.aggregate(last=Max("attempt", default=0))["last"] + 1
-        decision.seconds = round((now - episode.started_at).total_seconds(), 3)
-        decision.save()
-        if episode.position + 1 == len(episode.run.plan):
-            runs.close_run(run=episode.run)
+    as_seen = {"id": episode.pk, "status": Episode.Status.OPEN.value, "step_count": step.number - 1}
+    if not sql.update(Episode, changes, where=as_seen):
+        return None
+    sql.insert(step)
+    if move.decision:
+        _write_decision(move.decision, episode, now)
+    return changes
+
+
+def _write_decision(decision: Decision, episode: Episode, now: datetime) -> None:
+    last = sql.fetch_one(_LAST_ATTEMPT, decision.player_id, decision.case_id, decision.position)
+    decision.attempt = last[0] + 1 if last else 1
+    began = episode.decided[-1].decided_at if decision.position else episode.started_at
+    decision.decided_at, decision.seconds = now, round((now - began).total_seconds(), 3)
+    sql.insert(decision)

@@ -63,6 +63,12 @@ class PostForm(forms.Form):
     author_follower_count = _count("Followers")
     author_verified = forms.BooleanField(label="Verified", required=False)
 
+    def clean_timestamp(self) -> datetime:
+        posted: datetime = self.cleaned_data["timestamp"]
+        if not 1900 <= posted.year <= 2999:
+            raise forms.ValidationError("Give a year from 1900 to 2999.")
+        return posted
+
     def clean(self) -> None:
         super().clean()
         kind = self.cleaned_data.get("content_type")

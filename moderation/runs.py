@@ -1,6 +1,6 @@
 """Starting runs, dealing their cases and closing them."""
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -38,13 +38,15 @@ def start_run(
         if (run.mode, run.difficulty, len(run.plan)) == wanted and _untouched(run):
             return run
 
-    # Feedback on a case would be feedback on the exam that holds it.
-    held = [pk for run in open_runs if run.mode == Run.Mode.EXAM for pk in run.plan]
+    held = _in_open_exams(player.pk)
+    if mode == Run.Mode.EXAM:  # A case that is open elsewhere is about to show its answer.
+        elsewhere = Episode.objects.filter(run__in=open_runs, status=Episode.Status.OPEN)
+        held += elsewhere.values_list("case", flat=True)
     decided = Exists(Decision.objects.filter(player=player, case=OuterRef("pk")))
     ordered = cases.exclude(pk__in=held).order_by(decided, "?")
     plan = list(ordered.values_list("pk", flat=True)[:length])
     if not plan:
-        raise NoCasesError("These cases are all in an exam that you have open. End it first.")
+        raise NoCasesError("These cases are all in an exam or a run that you have open. End it.")
     return player.runs.create(case_set=case_set, mode=mode, difficulty=difficulty, plan=plan)
 
 
@@ -58,9 +60,10 @@ def next_episode(*, run: Run) -> Episode | None:
     last = run.episodes.order_by("-position").first()
     if last and last.is_open:
         return last
-    position = last.position + 1 if last else 0
-    # Since the run was planned, cases may have been retired or the player may have opted out.
-    cases = _playable(run.player, run.case_set).in_bulk(run.plan[position:])
+    position = (last.position or 0) + 1 if last else 0
+    # Since the run was planned, a case may have been retired, left out or put in an exam.
+    held = _in_open_exams(run.player_id) if run.mode == Run.Mode.PRACTICE else []
+    cases = _playable(run.player, run.case_set).exclude(pk__in=held).in_bulk(run.plan[position:])
     plan = run.plan[:position] + [pk for pk in run.plan[position:] if pk in cases]
     if plan != run.plan:
         run.plan = plan
@@ -68,23 +71,39 @@ def next_episode(*, run: Run) -> Episode | None:
     if position == len(plan):
         close_run(run=run)
         return None
-    case = cases[plan[position]]
-    case_set = CaseSet.objects.select_related("policy", "rubric").get(pk=run.case_set_id)
-    assert case.revision_id, "A live case has a revision."
-    assert case_set.policy.current_id, "A set's policy has been published."
-    return run.episodes.create(
+    episode = new_episode(run=run, case=cases[plan[position]], position=position)
+    episode.save(force_insert=True)
+    return episode
+
+
+def new_episode(
+    *, run: Run, case: Case, position: int | None = None, case_set: CaseSet | None = None
+) -> Episode:
+    """An unsaved episode on the case, policy and rubric as they stand in `case_set`, or now."""
+    case_set = case_set or CaseSet.objects.select_related("policy__current", "rubric").get(
+        pk=run.case_set_id
+    )
+    assert case.revision, "A live case has a revision."
+    assert case_set.policy.current, "A set's policy has been published."
+    return Episode(
+        run=run,
         position=position,
         case=case,
-        revision_id=case.revision_id,
-        policy_version_id=case_set.policy.current_id,
-        rubric=case_set.rubric.numbers(),
+        revision=case.revision,
+        policy_version=case_set.policy.current,
+        rubric=case_set.rubric.numbers() if case_set.task == CaseSet.Task.REVIEW else {},
     )
 
 
-def skip(*, episode: Episode) -> None:
-    """Leave a case without a decision, a score or a sight of its key."""
+def leave(*, episode: Episode, status: Episode.Status) -> None:
+    """End an open episode without a score or a sight of its key."""
     still_open = Episode.objects.filter(pk=episode.pk, status=Episode.Status.OPEN)
-    still_open.update(status=Episode.Status.SKIPPED, ended_at=timezone.now())
+    if still_open.update(status=status, ended_at=timezone.now()):
+        episode.status = status
+
+
+def skip(*, episode: Episode) -> None:
+    leave(episode=episode, status=Episode.Status.SKIPPED)
 
 
 @transaction.atomic
@@ -98,9 +117,11 @@ def close_run(*, run: Run) -> None:
     run.closed_at = run.closed_at or now
 
 
-def lock(player_id: int) -> None:
-    """Make this player's other writes wait until the transaction ends."""
-    Player.objects.select_for_update(no_key=True).only("pk").get(pk=player_id)
+def lock(*player_ids: int) -> None:
+    """Make these players' other writes wait until the transaction ends."""
+    if player_ids and connection.features.has_select_for_update:  # SQLite has one writer anyway.
+        players = Player.objects.filter(pk__in=player_ids).order_by("pk")
+        list(players.select_for_update(no_key=True).values_list("pk"))
 
 
 def _playable(player: Player, case_set: CaseSet) -> QuerySet[Case]:
@@ -109,6 +130,12 @@ def _playable(player: Player, case_set: CaseSet) -> QuerySet[Case]:
         left_out = Post.objects.filter(case=OuterRef("pk"), sensitive__in=categories)
         return cases.exclude(Exists(left_out))
     return cases
+
+
+def _in_open_exams(player_id: int) -> list[int]:
+    """Feedback on one of these cases would be feedback on the exam that holds it."""
+    exams = Run.objects.filter(player=player_id, mode=Run.Mode.EXAM, closed_at=None)
+    return [pk for plan in exams.values_list("plan", flat=True) for pk in plan]
 
 
 def _untouched(run: Run) -> bool:

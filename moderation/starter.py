@@ -11,14 +11,16 @@ from django.conf import settings
 from django.db import transaction
 
 from moderation.case_forms import CaseForm, CaseSetForm
+from moderation.curation import revise, save_case
 from moderation.models import CaseSet, Difficulty, Rubric, StarterLoad
+from moderation.triage_forms import MessageForm, TriageCaseForm, check_messages
 from precedents.curation import publish_policy, save_precedent
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
 from precedents.models import Policy, Precedent, Tag
 
 _Form = TypeVar("_Form", bound=forms.BaseForm)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_REVIEW = "starter-review"
+_SETS = ("starter-review", "starter-triage")
 
 
 class StarterError(Exception):
@@ -26,16 +28,18 @@ class StarterError(Exception):
 
 
 def pending() -> list[str]:
-    return [] if StarterLoad.objects.filter(name=_REVIEW).exists() else [_REVIEW]
+    loaded = set(StarterLoad.objects.values_list("name", flat=True))
+    return [name for name in _SETS if name not in loaded]
 
 
 @transaction.atomic
-def load(name: str, folder: Path | None = None) -> CaseSet:
-    folder = folder or settings.MOOT_FIXTURES_DIR / "starter"
+def load(name: str) -> None:
+    folder = settings.MOOT_FIXTURES_DIR / "starter" / name.removeprefix("starter-")
     StarterLoad.objects.create(name=name)
     policy = _load_policy(folder / "policy.yaml")
-    _load_precedents(folder / "precedents.yaml", policy)
-    return _load_cases(folder / "review", policy)
+    if (folder / "precedents.yaml").exists():
+        _load_precedents(folder / "precedents.yaml", policy)
+    _load_cases(folder, policy)
 
 
 def _load_policy(path: Path) -> Policy:
@@ -65,7 +69,7 @@ def _load_precedents(path: Path, policy: Policy) -> None:
             save_precedent(precedent=_valid(PrecedentForm, entry).instance, tags=tags)
 
 
-def _load_cases(folder: Path, policy: Policy) -> CaseSet:
+def _load_cases(folder: Path, policy: Policy) -> None:
     rubric, _ = Rubric.objects.get_or_create(name="Default")
     with _reading(folder / "set.yaml"):
         fields = {**_read(folder / "set.yaml"), "policy": policy.pk, "rubric": rubric.pk}
@@ -76,18 +80,32 @@ def _load_cases(folder: Path, policy: Policy) -> CaseSet:
         path = folder / f"{difficulty}.yaml"
         for entry in _entries(path):
             with _reading(path, entry.get("id")):
-                deciding, *others = [precedents[key] for key in entry.pop("precedents")]
-                entry |= entry.pop("metadata")
-                entry |= {
-                    "key": entry.pop("id"),
-                    "case_set": case_set.pk,
-                    "difficulty": difficulty,
-                    "clause": clauses[entry["clause"]],
-                    "deciding_precedent": deciding,
-                    "other_precedents": others,
-                }
-                _valid(CaseForm, entry).store(by=None)
-    return case_set
+                entry |= {"key": entry.pop("id"), "case_set": case_set.pk, "difficulty": difficulty}
+                if case_set.task == CaseSet.Task.TRIAGE:
+                    _load_triage_case(entry)
+                else:
+                    _load_review_case(entry, clauses, precedents)
+
+
+def _load_review_case(entry: dict[str, Any], clauses: "_Ids", precedents: "_Ids") -> None:
+    deciding, *others = [precedents[key] for key in entry.pop("precedents")]
+    entry |= entry.pop("metadata")
+    entry |= {
+        "clause": clauses[entry["clause"]],
+        "deciding_precedent": deciding,
+        "other_precedents": others,
+    }
+    _valid(CaseForm, entry).store(by=None)
+
+
+def _load_triage_case(entry: dict[str, Any]) -> None:
+    messages = enumerate(entry.pop("messages"), 1)
+    posts = [_valid(MessageForm, {**each, "position": n}).instance for n, each in messages]
+    case = _valid(TriageCaseForm, entry).instance
+    check_messages(case.difficulty, posts)
+    save_case(case=case)
+    case.posts.add(*posts, bulk=False)
+    revise(case=case, by=None)
 
 
 class _Ids(dict[str, int]):
@@ -127,5 +145,7 @@ def _reading(path: Path, entry: object = None) -> Iterator[None]:
         yield
     except KeyError as error:
         raise StarterError(f"{where}: the field {error} is missing") from error
+    except forms.ValidationError as error:
+        raise StarterError(f"{where}: {error.messages[0]}") from error
     except (OSError, yaml.YAMLError, ValueError, TypeError, AttributeError) as error:
         raise StarterError(f"{where}: {' '.join(str(error).split())}") from error

@@ -1,14 +1,27 @@
+from functools import wraps
 from typing import Any
 
 from django.apps import apps
 from django.contrib import admin
 from django.contrib.admin.apps import AdminConfig
+from django.contrib.admin.views.autocomplete import AutocompleteJsonView
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.decorators import method_decorator
 from django.utils.http import urlencode
+
+_MOST_SEARCH_WORDS = 50
+
+
+class _Autocomplete(AutocompleteJsonView):
+    def serialize_result(self, obj: Any, to_field_name: str) -> dict[str, str]:
+        """Clauses and precedents of different policies can have the same name."""
+        result = super().serialize_result(obj, to_field_name)
+        if hasattr(obj, "key") and hasattr(obj, "policy"):
+            result["text"] += f" ({obj.policy})"
+        return result
 
 
 class MootAdminSite(admin.AdminSite):
@@ -24,8 +37,31 @@ class MootAdminSite(admin.AdminSite):
         target = request.GET.get("next") or resolve_url("admin:index")
         return redirect(f"{resolve_url('sign-in')}?{urlencode({'next': target})}")
 
+    def autocomplete_view(self, request: HttpRequest) -> Any:
+        return _Autocomplete.as_view(admin_site=self)(request)
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        @wraps(view)
+        def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            _check_query(request)
+            return view(request, *args, **kwargs)
+
+        return super().admin_view(checked, cacheable)
+
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return redirect("password")
+
+
+def _check_query(request: HttpRequest) -> None:
+    """The admin hands these to the database as they are, which has limits of its own."""
+    for name, value in request.GET.items():
+        if "\0" in value:
+            raise BadRequest(f"{name} contains a null character.")
+        if name in {"q", "term"}:
+            if len(value.split()) > _MOST_SEARCH_WORDS:
+                raise BadRequest(f"A search here may have at most {_MOST_SEARCH_WORDS} words.")
+        elif value.isdecimal() and len(value) > 18:
+            raise BadRequest(f"{name} is too large a number.")
 
 
 class MootAdminConfig(AdminConfig):

@@ -1,7 +1,7 @@
 """Error pages that name the cause. A request from htmx gets the sentence alone."""
 
 from django.conf import settings
-from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
 from django.template.loader import render_to_string
@@ -14,12 +14,13 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         advice = "Moot does not answer to this host name. Set MOOT_URL to its public address."
         return _page(request, 400, "Unknown address", advice)
-    return _page(request, 400, "Bad request", "The request could not be read.")
+    cause = str(exception) if isinstance(exception, BadRequest) else "It could not be read."
+    return _page(request, 400, "Bad request", cause)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    reason = str(exception) or "Your role does not allow this."
-    return _page(request, 403, "Not for your role", f"{reason} An admin can change your role.")
+    usual = "Either your role does not allow this, or the record is kept as part of the history."
+    return _page(request, 403, "Not allowed", str(exception) or usual)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

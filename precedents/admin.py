@@ -100,7 +100,7 @@ class ClauseAdmin(CuratedAdmin[Clause]):
     autocomplete_fields = ["policy"]
     list_display = ["title", "key", "policy", "position", "retired", "changed_by"]
     list_filter = ["policy", "retired"]
-    search_fields = ["key", "title", "text"]
+    search_fields = ["key", "title", "text", "policy__name"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Clause | None = None) -> bool:
         return False  # A key must keep its meaning, so a clause is retired instead.
@@ -177,7 +177,7 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
     list_display = ["key", "post", "decision", "clause", "status", "labelled_by", "changed_by"]
     list_filter = ["status", "decision", "policy", "clause", "labelled_by"]
     list_select_related = ["clause"]
-    search_fields = ["key", "content", "context", "reason", "tags__name"]
+    search_fields = ["key", "content", "context", "reason", "tags__name", "policy__name"]
     actions = ["publish"]
 
     @admin.display(ordering="content")
@@ -200,6 +200,8 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
         for precedent in precedents.filter(status=Precedent.Status.DRAFT):
             try:
                 curation.check_citable(precedent.clause, precedent.policy)
+                if not precedent.reason:
+                    raise forms.ValidationError("It needs a reason.")
             except forms.ValidationError as error:
                 self.message_user(request, f"{precedent.key}: {error.message}", messages.ERROR)
                 continue

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.options import get_content_type_for_model
+from django.core.exceptions import ValidationError
 from django.db.models import CharField, Model, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast
 from django.http import HttpRequest
@@ -27,13 +28,49 @@ class CuratedAdmin(admin.ModelAdmin[_M]):
         return {} if obj else self.prepopulated_fields
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[_M]:
-        changes = LogEntry.objects.filter(
-            content_type=get_content_type_for_model(self.model),
-            object_id=Cast(OuterRef("pk"), CharField()),
-        ).order_by("-pk")
+        changes = self._changes(Cast(OuterRef("pk"), CharField()))
         editor = Subquery(changes.values("user__username")[:1])
         records: QuerySet[_M] = super().get_queryset(request).annotate(last_editor=editor)
         return records
+
+    def _changes(self, object_id: Any) -> QuerySet[LogEntry]:
+        content_type = get_content_type_for_model(self.model)
+        return LogEntry.objects.filter(content_type=content_type, object_id=object_id).order_by(
+            "-pk"
+        )
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> Any:
+        related = {field.name for field in self.opts.get_fields() if field.is_relation}
+        given = request.GET.items()
+        return {
+            name: value for name, value in given if name not in related or str(value).isdecimal()
+        }
+
+    def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        if obj := kwargs.get("obj"):
+            last = self._changes(obj.pk).first()
+            context["seen_change"] = last.pk if last else 0
+        return super().render_change_form(request, context, **kwargs)
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        """Refuse, once, a form that was opened before someone else's change."""
+        form: Any = super().get_form(request, obj, change, **kwargs)
+        seen = request.POST.get("seen_change")
+        last = self._changes(obj.pk).first() if obj and seen else None
+        if last is None or str(last.pk) == seen:
+            return form
+
+        class Outdated(form):  # type: ignore[misc]
+            def clean(self) -> None:
+                super().clean()
+                raise ValidationError(
+                    f"{last.user} changed this after you opened it. {last.get_change_message()} "
+                    "Make the same changes below to keep them, then save again."
+                )
+
+        return Outdated
 
     @admin.display(description="Last changed by")
     def changed_by(self, obj: Any) -> str | None:
@@ -42,10 +79,16 @@ class CuratedAdmin(admin.ModelAdmin[_M]):
     def construct_change_message(
         self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
     ) -> Any:
-        names = [name for name in form.changed_data if name != "publish"]
-        if add or not names:
+        if add:
             return super().construct_change_message(request, form, formsets, add)
-        return " ".join(_describe(form, name) for name in names)
+        changes = [_describe(form, name) for name in form.changed_data if name != "publish"]
+        for formset in formsets:
+            changes += [f"Added “{record}”." for record in formset.new_objects]
+            changes += [f"Deleted “{record}”." for record in formset.deleted_objects]
+            for number, part in enumerate(formset.initial_forms, 1):
+                if part not in formset.deleted_forms:
+                    changes += [f"({number}) {_describe(part, name)}" for name in part.changed_data]
+        return " ".join(changes) or []
 
 
 def _describe(form: Any, name: str) -> str:

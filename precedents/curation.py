@@ -70,8 +70,8 @@ def check_unused(record: Clause | Precedent) -> None:
     keys = []
     for model, field in users:
         rows = model._default_manager.filter(**{field: record})  # type: ignore[union-attr]
-        if hasattr(rows, "live"):
-            keys += rows.live().values_list("key", flat=True)[:9]
+        if hasattr(rows, "standing"):
+            keys += rows.standing().values_list("key", flat=True)[:9]
     if names := sorted(set(keys)):
         listed = ", ".join(names[:8]) + (" and more" if len(names) > 8 else "")
         raise ValidationError(f"It is still used by {listed}. Change or retire those first.")

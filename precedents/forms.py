@@ -104,6 +104,13 @@ class PrecedentForm(forms.ModelForm[Precedent]):
             raise forms.ValidationError(f"{successor.key} is a precedent of {successor.policy}.")
         if "superseded_by" in self.changed_data and successor.status != Precedent.Status.PUBLISHED:
             raise forms.ValidationError(f"{successor.key} is not published. Publish it first.")
+        if self.instance.pk:
+            decided = successor.made_from.filter(deciding_precedent=self.instance, retired=False)
+            if case := decided.first():
+                raise forms.ValidationError(
+                    f"{successor.key} was made from {case}, which this precedent decides, so no "
+                    f"search on {case} could find it. Give {case} another deciding precedent first."
+                )
 
     def _check_withdrawal(self, status: str | None) -> None:
         if status == Precedent.Status.DRAFT:

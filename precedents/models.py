@@ -1,4 +1,5 @@
 import uuid
+from functools import cached_property
 from typing import Any
 
 from django.db import models
@@ -46,11 +47,6 @@ class Policy(models.Model):
         return self.name
 
 
-class ClauseQuerySet(models.QuerySet["Clause"]):
-    def live(self) -> "ClauseQuerySet":
-        return self.filter(retired=False)
-
-
 class Clause(models.Model):
     policy = models.ForeignKey(Policy, models.CASCADE, related_name="clauses")
     key = models.SlugField(help_text="How agents and exports name it. It never changes.")
@@ -59,8 +55,6 @@ class Clause(models.Model):
     keywords = models.JSONField(default=list, blank=True)
     position = models.PositiveSmallIntegerField(default=100, help_text="Lower comes first.")
     retired = models.BooleanField(default=False, help_text="Left out of later versions.")
-
-    objects = ClauseQuerySet.as_manager()
 
     class Meta:
         ordering = ["policy_id", "position", "pk"]
@@ -89,6 +83,11 @@ class PolicyVersion(models.Model):
     def __str__(self) -> str:
         return f"{self.name}, version {self.number}"
 
+    @cached_property
+    def in_full(self) -> str:
+        clauses = (f"[{each['key']}] {each['title']}: {each['text']}" for each in self.clauses)
+        return "\n\n".join(filter(None, [str(self), self.summary, *clauses]))
+
     def clause(self, key: str) -> dict[str, Any] | None:
         return next((clause for clause in self.clauses if clause["key"] == key), None)
 
@@ -110,6 +109,8 @@ class Tag(models.Model):
 class PrecedentQuerySet(models.QuerySet["Precedent"]):
     def live(self) -> "PrecedentQuerySet":
         return self.filter(status=Precedent.Status.PUBLISHED)
+
+    standing = live
 
 
 class Precedent(models.Model):

@@ -8,32 +8,36 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet
 
+from players import sql
 from precedents.models import Policy, Precedent
 from precedents.terms import terms
 
+_MOST_HELD = 5000
 _libraries: dict[int, "Library"] = {}
 _indexing: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
 
 
-def library_of(policy: Policy) -> "Library":
-    """The index for the policy's `library_stamp`, so pass a policy that was read just now."""
-    with _indexing[policy.pk]:
-        library = _libraries.get(policy.pk)
-        if library is None or library.stamp != policy.library_stamp:
-            # The caller's stamp may be the older of the two, so ask which is current.
-            policy = Policy.objects.select_related("current").get(pk=policy.pk)
-            if library is None or library.stamp != policy.library_stamp:
-                library = _libraries[policy.pk] = Library(policy)
+def library_of(policy_id: int) -> "Library":
+    """The index of the policy's precedents as they stand now."""
+    with _indexing[policy_id]:
+        stamp = sql.fetch_one(
+            "SELECT library_stamp FROM precedents_policy WHERE id = %s", policy_id
+        )
+        library = _libraries.get(policy_id)
+        if library is None or library.stamp != stamp:
+            policy = Policy.objects.select_related("current").get(pk=policy_id)
+            library = _libraries[policy_id] = Library(policy, stamp)
         return library
 
 
 class Library:
     """The precedents of one policy at one stamp. They are named by primary key."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, stamp: Any) -> None:
         import bm25s  # Slow to import, and most commands never search.
 
-        self.stamp = policy.library_stamp
+        self.stamp = stamp
+        self._shown: dict[int, dict[str, Any]] = {}
         self._policy = policy
         published = Precedent.objects.live().filter(policy=policy)
         columns = published.values_list("key", "pk", "clause__key", "content", "context", "reason")
@@ -86,9 +90,12 @@ class Library:
 
     def show(self, ids: Sequence[int]) -> list[dict[str, Any]]:
         """Each precedent as a player sees it, with its `id`."""
-        # Unordered, or SQLite walks the policy's whole index on the key to avoid sorting three.
-        rows = self._policy.precedents.select_related("clause").order_by().in_bulk(ids)
-        return [{"id": pk, **rows[pk].as_shown()} for pk in ids if pk in rows]
+        shown = self._shown = self._shown if len(self._shown) < _MOST_HELD else {}
+        if missing := [pk for pk in ids if pk not in shown]:
+            # Unordered, or SQLite walks the policy's whole index on the key to avoid sorting three.
+            rows = self._policy.precedents.select_related("clause").order_by().in_bulk(missing)
+            shown.update({pk: {"id": pk, **row.as_shown()} for pk, row in rows.items()})
+        return [shown[pk] for pk in ids if pk in shown]
 
 
 def _tags_of(precedents: QuerySet[Precedent]) -> defaultdict[int, list[str]]:

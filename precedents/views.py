@@ -88,7 +88,7 @@ def _matching(policy: Policy, filters: dict[str, str], left_out: list[str]) -> A
     if not filters["q"]:
         return ids
     by_id = list(ids.filter(key=filters["q"].upper()))
-    ranked = library_of(policy).search(filters["q"])
+    ranked = library_of(policy.pk).search(filters["q"])
     if narrowed or left_out:
         allowed = set(ids)
         ranked = [pk for pk in ranked if pk in allowed]

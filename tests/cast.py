@@ -2,7 +2,8 @@
 
 from moderation import play, runs
 from moderation.case_forms import CaseForm
-from moderation.models import CaseSet, Rubric, Run
+from moderation.curation import revise, save_case
+from moderation.models import Case, CaseSet, Rubric, Run
 from moderation.rules.messages import ReviewAction
 from precedents.curation import publish_policy, save_precedent
 from precedents.models import Policy, Precedent, Tag
@@ -106,3 +107,28 @@ def admin_form(client, url):
     return {
         name: value for name, value in values.items() if value is not None and value is not False
     }
+
+
+SAFE = {"decision": "APPROVE", "category": "none", "severity": "none"}
+SCAM = {"decision": "BLOCK", "category": "scam", "severity": "high"}
+SPAM = {"decision": "FLAG", "category": "spam", "severity": "low"}
+
+
+def make_triage_case(case_set, difficulty, *keys):
+    case = Case(case_set=case_set, difficulty=difficulty)
+    save_case(case=case)
+    for number, key in enumerate(keys, 1):
+        case.posts.create(
+            position=number,
+            text=f"Message number {number}.",
+            metadata={"source": "marketplace"},
+            answer_key=key and {"group": "", "explanation": EXPLANATION, **key},
+        )
+    revise(case=case, by=None)
+    return case
+
+
+def make_queue(case_set):
+    """The queue of the rules' worked example."""
+    a, b = {**SCAM, "group": "a"}, {**SPAM, "group": "b"}
+    return make_triage_case(case_set, "hard", SAFE, SAFE, a, a, b, b)

@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
+from moderation import starter
 from moderation.models import StarterLoad
 from players.models import User
 from tests import cast, processes
@@ -60,10 +61,15 @@ def case(case_set):
     return cast.make_case(case_set)
 
 
+@pytest.fixture
+def triage_set(policy):
+    return cast.make_set(policy, "inbox", task="triage")
+
+
 @pytest.fixture(scope="session")
 def daphne(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
-        marks = [StarterLoad.objects.create(name=name) for name in ["starter-review"]]
+        marks = [StarterLoad.objects.create(name=name) for name in starter.pending()]
         environment = processes.shared_environment()
     with processes.serving(environment) as process:
         with django_db_blocker.unblock():

@@ -6,6 +6,7 @@ from moderation.models.cases import (
     Post,
     Rubric,
     StarterLoad,
+    TriageCase,
 )
 from moderation.models.history import Decision, Episode, Run, Step
 
@@ -21,4 +22,5 @@ __all__ = [
     "Run",
     "StarterLoad",
     "Step",
+    "TriageCase",
 ]

@@ -1,5 +1,6 @@
 """What curators edit, and the revisions that keep each edit apart from the history."""
 
+import uuid
 from dataclasses import fields
 from typing import Any
 
@@ -60,13 +61,16 @@ class Rubric(models.Model):
 class CaseSet(models.Model):
     class Task(models.TextChoices):
         REVIEW = "review"
+        TRIAGE = "triage"
 
     name = models.CharField(max_length=200)
     slug = models.SlugField(unique=True)
     description = models.TextField(blank=True)
     task = models.CharField(max_length=16, choices=Task, default=Task.REVIEW)
     policy = models.ForeignKey(Policy, models.PROTECT, related_name="sets")
-    rubric = models.ForeignKey(Rubric, models.PROTECT, related_name="sets")
+    rubric = models.ForeignKey(
+        Rubric, models.PROTECT, related_name="sets", help_text="Triage has fixed points instead."
+    )
     labelled_by = models.CharField(
         max_length=16,
         choices=Labeller,
@@ -74,9 +78,11 @@ class CaseSet(models.Model):
         help_text="Who wrote the answer keys. Shown wherever results are.",
     )
     is_public = models.BooleanField(
-        "public", default=False, help_text="It holds nothing confidential to your team."
+        "public", default=False, help_text="Agents without a token may play it, if any may."
     )
     retired = models.BooleanField(default=False, help_text="No new run can be started on it.")
+    # Replaced whenever a case changes, which tells every process to list them again.
+    cases_stamp = models.UUIDField(default=uuid.uuid4, editable=False)
 
     class Meta:
         ordering = ["name"]
@@ -87,8 +93,12 @@ class CaseSet(models.Model):
 
 
 class CaseQuerySet(models.QuerySet["Case"]):
+    def standing(self) -> "CaseQuerySet":
+        """Those of a retired set too, which can come back."""
+        return self.filter(retired=False)
+
     def live(self) -> "CaseQuerySet":
-        return self.filter(retired=False, case_set__retired=False, revision__isnull=False)
+        return self.standing().filter(case_set__retired=False, revision__isnull=False)
 
 
 class Case(models.Model):
@@ -143,10 +153,18 @@ class Case(models.Model):
 
     class Meta:
         ordering = ["case_set_id", "key"]
+        verbose_name = "review case"
         constraints = [models.UniqueConstraint(fields=["case_set", "key"], name="case_key")]
 
     def __str__(self) -> str:
         return self.key
+
+
+class TriageCase(Case):
+    """Gives the admin a separate form for cases whose keys are on their posts."""
+
+    class Meta:
+        proxy = True
 
 
 class Post(models.Model):
@@ -156,10 +174,11 @@ class Post(models.Model):
     sensitive = models.CharField(max_length=16, choices=Sensitivity, blank=True)
     similar_post_count = models.PositiveIntegerField(default=0)
     metadata = models.JSONField(default=dict)
+    # In triage, {decision, category, severity, group, explanation}.
+    answer_key = models.JSONField(null=True, editable=False)
 
     class Meta:
-        ordering = ["case_id", "position"]
-        constraints = [models.UniqueConstraint(fields=["case", "position"], name="post_position")]
+        ordering = ["case_id", "position", "pk"]
 
     def __str__(self) -> str:
         return self.text[:60]
@@ -173,7 +192,8 @@ class CaseRevision(models.Model):
     difficulty = models.CharField(max_length=8, choices=Difficulty)
     # A list of {text, sensitive, similar_post_count, metadata}.
     posts = models.JSONField()
-    # {verdict, clause, deciding_precedent, precedents, explanation}, or null for an ungraded case.
+    # In review, {verdict, clause, deciding_precedent, precedents, explanation}. In triage,
+    # {messages}, with the key of each post. Null for an ungraded case.
     answer_key = models.JSONField(null=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

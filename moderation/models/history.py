@@ -1,6 +1,7 @@
 """What players did. Everything here points at records that never change, or holds a copy."""
 
 import uuid
+from functools import cached_property
 
 from django.db import models
 from django.urls import reverse
@@ -20,10 +21,19 @@ class Run(models.Model):
     case_set = models.ForeignKey(CaseSet, models.PROTECT, related_name="runs")
     mode = models.CharField(max_length=8, choices=Mode, default=Mode.PRACTICE)
     difficulty = models.CharField(max_length=8, choices=Difficulty, blank=True)
-    # The ids of the cases to deal, in order. An episode's position is its index here.
+    # Chosen by an agent, to gather episodes from several connections.
+    name = models.CharField(max_length=100, blank=True)
+    # The ids of the cases to deal, in order. Empty where an agent picks each case.
     plan = models.JSONField(default=list)
     started_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player", "case_set", "name"], condition=~models.Q(name=""), name="run_name"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"run {self.pk}"
@@ -42,10 +52,11 @@ class Episode(models.Model):
         FINISHED = "finished"
         SKIPPED = "skipped"
         ABANDONED = "abandoned"
+        FAILED = "failed"  # A call to the model failed, so there is no answer to grade.
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     run = models.ForeignKey(Run, models.CASCADE, related_name="episodes", db_index=False)
-    position = models.PositiveIntegerField()
+    position = models.PositiveIntegerField(null=True)  # In the run's plan, if it has one.
     case = models.ForeignKey(Case, models.PROTECT, related_name="episodes")
     revision = models.ForeignKey(CaseRevision, models.PROTECT, related_name="+")
     policy_version = models.ForeignKey(PolicyVersion, models.PROTECT, related_name="+")
@@ -63,11 +74,23 @@ class Episode(models.Model):
         return f"episode {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("episode", args=[self.run_id, self.position + 1])
+        return reverse("episode", args=[self.run_id, (self.position or 0) + 1])
 
     @property
     def is_open(self) -> bool:
         return self.status == Episode.Status.OPEN
+
+    # These two are read once, and then kept up to date by `play.commit`. They stop at the step
+    # count, since another request may have added a step after this row was read.
+    @cached_property
+    def history(self) -> list["Step"]:
+        return list(self.steps.all())[: self.step_count] if self.step_count else []
+
+    @cached_property
+    def decided(self) -> list["Decision"]:
+        if not self.step_count or (self.is_open and len(self.revision.posts) == 1):
+            return []
+        return list(self.decisions.order_by("position"))[: self.step_count]
 
 
 class Step(models.Model):
@@ -97,7 +120,8 @@ class Decision(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="decisions", db_index=False)
     case = models.ForeignKey(Case, models.PROTECT, related_name="decisions")
     attempt = models.PositiveIntegerField()
-    action = models.CharField(max_length=100, blank=True)  # Empty when the steps ran out.
+    action = models.CharField(max_length=100, blank=True)  # Empty when there was no verdict.
+    details = models.JSONField(default=dict)  # In triage, the category and severity.
     clause = models.CharField(max_length=50, blank=True)
     reason = models.TextField(blank=True)
     confidence = models.FloatField(null=True)
@@ -116,7 +140,9 @@ class Decision(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["episode", "position"], name="one_decision")]
         # For the number of a player's next attempt at a case, and for dealing unseen cases first.
-        indexes = [models.Index(fields=["player", "case", "attempt"], name="decision_attempts")]
+        indexes = [
+            models.Index(fields=["player", "case", "position", "attempt"], name="decision_attempts")
+        ]
 
     def __str__(self) -> str:
         return f"decision {self.pk}"

@@ -1,22 +1,57 @@
 """What a player sends and sees, whether at the desk or over a wire."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from moderation.rules import triage
 from moderation.rules.review import ActionType
 
-__all__ = ["ReviewAction", "ReviewObservation", "ShownPrecedent"]
+__all__ = [
+    "Action",
+    "EarlierDecision",
+    "Observation",
+    "ReviewAction",
+    "ReviewObservation",
+    "ShownPrecedent",
+    "State",
+    "TriageAction",
+    "TriageObservation",
+    "TriageState",
+]
+
+# The rules, and not the schema, judge a triage field: an invalid one costs points.
+_Judged = Annotated[str | None, BeforeValidator(lambda v: None if v is None else str(v)[:100])]
 
 
-class ReviewAction(BaseModel):
+class Action(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    reason: str | None = Field(default=None, description="Why the answer is right.")
+    confidence: float | None = Field(default=None, ge=0, le=1, allow_inf_nan=False)
+    metadata: dict[str, Any] | None = Field(default=None, exclude=True, description="Ignored.")
+
+
+class Observation(BaseModel):
+    episode_id: str
+    message: str
+    step_count: int
+    policy_summary: str
+    score: float | None = Field(default=None, description="From 0 to 1, once the episode is over.")
+    breakdown: dict[str, float] | None = None
+
+
+class State(BaseModel):
+    episode_id: str | None = None
+    step_count: int = 0
+    run_id: int | None = None
+    done: bool = False
+
+
+class ReviewAction(Action):
     action_type: ActionType
-    query: str | None = Field(None, description="What to search the precedents for.")
-    reason: str | None = Field(None, description="Why the verdict is right.")
-    clause: str | None = Field(None, description="The key of the clause that settles the case.")
-    confidence: float | None = Field(None, ge=0, le=1, allow_inf_nan=False)
+    query: str | None = Field(default=None, description="What to search the precedents for.")
+    clause: str | None = Field(default=None, description="The key of the deciding clause.")
 
 
 class ShownPrecedent(BaseModel):
@@ -31,16 +66,38 @@ class ShownPrecedent(BaseModel):
     labelled_by: str
 
 
-class ReviewObservation(BaseModel):
-    episode_id: str
+class ReviewObservation(Observation):
     post_content: str
     post_metadata: dict[str, Any]
-    policy_summary: str
     precedents: list[ShownPrecedent] = Field(description="Every result so far, oldest first.")
     similar_post_count: int
     confidence_guidance: str
     actions_taken: list[str]
-    step_count: int
-    message: str
-    score: float | None = None
-    breakdown: dict[str, float] | None = None
+    steps_left: int
+
+
+class TriageAction(Action):
+    decision: _Judged = Field(default=None, description=", ".join(triage.DECISIONS))
+    category: _Judged = Field(default=None, description=", ".join(triage.CATEGORIES))
+    severity: _Judged = Field(default=None, description=", ".join(triage.SEVERITIES))
+
+
+class EarlierDecision(BaseModel):
+    content: str
+    decision: str | None = Field(description="Null where the answer was invalid.")
+
+
+class TriageObservation(Observation):
+    content: str
+    source: str
+    task: str
+    required_fields: list[str]
+    position: int = Field(description="Of this message in the queue, from 1.")
+    queue_length: int
+    earlier_decisions: list[EarlierDecision]
+
+
+class TriageState(State):
+    task: str | None = None
+    sample_id: str | None = None
+    episode_score: float | None = None

@@ -62,6 +62,7 @@ class ErrorKind(StrEnum):
     MISSED_ESCALATION = "missed_escalation"
     WRONG_CLAUSE = "wrong_clause"
     NO_VERDICT = "no_verdict"
+    INVALID = "invalid"
 
 
 class Event(StrEnum):

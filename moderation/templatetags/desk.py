@@ -1,6 +1,7 @@
 """The words in which the desk shows the rules' values."""
 
 from datetime import datetime
+from typing import Any
 
 from django import template
 
@@ -11,7 +12,16 @@ from precedents.models import PolicyVersion
 
 register = template.Library()
 
-_EVENTS = {
+_TRIAGE_PARTS = (
+    "decision",
+    "category",
+    "severity",
+    "accuracy",
+    "consistency",
+    "false_positives",
+    "missed_harm",
+)
+_EVENTS: dict[str, str] = {
     Event.RELEVANT_SEARCH: "relevant search",
     Event.IRRELEVANT_SEARCH: "search found nothing relevant",
     Event.REPEATED_ACTION: "extra searches",
@@ -22,6 +32,7 @@ _EVENTS = {
     Event.CLAUSE_CITED: "right clause",
     Event.MISSING_REASON: "no reason given",
     Event.OUT_OF_STEPS: "out of steps",
+    **{part: part.replace("_", " ") for part in _TRIAGE_PARTS},
 }
 _ERRORS = {
     ErrorKind.OVER_ENFORCEMENT: ("Over-enforcement", "acting on a post that may stay up"),
@@ -31,6 +42,7 @@ _ERRORS = {
     ErrorKind.MISSED_ESCALATION: ("Missed escalation", "deciding a case that needs a senior"),
     ErrorKind.WRONG_CLAUSE: ("Wrong clause", "the right verdict under another clause"),
     ErrorKind.NO_VERDICT: ("No verdict", "every step went on searches"),
+    ErrorKind.INVALID: ("Invalid", "a reply that could not be read as an answer"),
 }
 
 
@@ -92,3 +104,8 @@ def clause_title(policy: PolicyVersion, key: str) -> str:
 @register.filter
 def moment(timestamp: str) -> datetime:
     return datetime.fromisoformat(timestamp)
+
+
+@register.filter
+def same_action(rows: list[dict[str, Any]]) -> bool:
+    return len({row["action"] for row in rows}) == 1

@@ -9,9 +9,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
 
-from moderation import observation, play, runs
-from moderation.desk_forms import SearchForm, VerdictForm
-from moderation.models import Episode
+from moderation import play, runs
+from moderation.desk_forms import SearchForm
+from moderation.games.review import searches
+from moderation.models import CaseSet, Episode, Run
+from moderation.views.boards import BOARDS
 from players.requests import SignedInRequest
 
 _PAGE = "moderation/desk.html"
@@ -25,7 +27,7 @@ def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
     episode = get_object_or_404(own, run=run_id, position=number - 1)
     try:
         match request.POST.get("do"):
-            case "search":
+            case "search" if episode.run.case_set.task == CaseSet.Task.REVIEW:
                 return _search(request, episode)
             case "decide":
                 return _decide(request, episode)
@@ -47,25 +49,24 @@ def _search(request: SignedInRequest, episode: Episode) -> HttpResponse:
         return _show(request, episode, part="search", search_form=form, status=_UNPROCESSABLE)
     if form.cleaned_data["steps"] != episode.step_count:
         raise play.OutdatedError
-    episode = play.act(episode=episode, action=form.action())
-    return _after_step(request, episode)
+    play.act(episode=episode, action=form.action())
+    return _after_step(request, episode, part="search" if episode.is_open else "desk")
 
 
 def _decide(request: SignedInRequest, episode: Episode) -> HttpResponse:
-    form = VerdictForm(request.POST, episode=episode)
-    if not episode.is_open:
+    form = BOARDS[episode.run.case_set.task].form(request.POST, episode=episode)
+    if not episode.is_open or form.is_outdated():
         raise play.OutdatedError
     if not form.is_valid():
         return _show(request, episode, part="verdict", verdict_form=form, status=_UNPROCESSABLE)
-    return _after_step(request, play.act(episode=episode, action=form.action()))
+    play.act(episode=episode, action=form.action())
+    return _after_step(request, episode, part="desk")
 
 
-def _after_step(request: SignedInRequest, episode: Episode) -> HttpResponse:
-    if not episode.is_open and episode.run.mode == episode.run.Mode.EXAM:
+def _after_step(request: SignedInRequest, episode: Episode, part: str) -> HttpResponse:
+    if not episode.is_open and episode.run.mode == Run.Mode.EXAM:
         return _advance(request, episode)
-    if not request.htmx:
-        return redirect(episode)
-    return _show(request, episode, part="search" if episode.is_open else "desk")
+    return _show(request, episode, part) if request.htmx else redirect(episode)
 
 
 def _advance(request: SignedInRequest, episode: Episode) -> HttpResponse:
@@ -75,20 +76,22 @@ def _advance(request: SignedInRequest, episode: Episode) -> HttpResponse:
         return redirect(url)
     if following is None:
         return HttpResponseClientRedirect(url)
-    return push_url(_show(request, play.episodes().get(pk=following.pk)), url)
+    return push_url(_show(request, following), url)
 
 
 def _outdated(request: SignedInRequest, episode: Episode) -> HttpResponse:
     """Another tab, or an earlier copy of this request, got there first."""
-    if not episode.is_open:
-        notice = "This case was already closed, perhaps in another tab. The first result stands."
-        return _show(request, episode, notice=notice, unsent=request.POST.get("reason"))
+    if not episode.is_open or episode.decided:
+        notice = "That was already closed, perhaps in another tab. The first result stands."
+        reason = request.POST.get("reason")
+        recorded = any(decision.reason == reason for decision in episode.decided)
+        return _show(request, episode, notice=notice, unsent=None if recorded else reason)
     if request.POST["do"] == "decide":
-        form = VerdictForm(request.POST, episode=episode)
-        notice = "A search arrived at the same moment. Look at it, then submit again."
+        form = BOARDS[episode.run.case_set.task].form(request.POST, episode=episode)
+        notice = "The case has moved on in another tab. Look at it, then submit again."
         return _show(request, episode, verdict_form=form, notice=notice)
     query = request.POST.get("query", "").strip()
-    if any(search.query == query for search in observation.searches(episode)):
+    if any(search.query == query for search in searches(episode)):
         return _show(request, episode, part="search")
     notice = "You have searched in another tab; its results are below. This search was not sent."
     kept = SearchForm(initial={"query": query})
@@ -99,39 +102,27 @@ def _show(
     request: SignedInRequest, episode: Episode, part: str = "desk", status: int = 200, **extra: Any
 ) -> HttpResponse:
     # The template gets what the player may know, and not the episode, which leads to the key.
-    run, rubric = episode.run, episode.rubric
-    repeat = rubric["repeated_action"] if episode.step_count else 0
+    run, number = episode.run, (episode.position or 0) + 1
+    task = run.case_set.task
     context = {
         "run": run,
         "url": episode.get_absolute_url(),
-        "number": episode.position + 1,
+        "number": number,
         "is_open": episode.is_open,
         "status": episode.status,
         "difficulty": episode.revision.difficulty,
-        "sensitive": episode.revision.posts[0]["sensitive"],
         "policy": episode.policy_version,
-        "seen": observation.observe(episode),
-        "searches": observation.searches(episode)[::-1],
-        "feedback": observation.feedback(episode),
+        "seen": play.observe(episode),
         "graded": episode.revision.answer_key is not None,
-        "rubric": rubric,
-        "steps_left": rubric["max_steps"] - episode.step_count,
-        "search_if_relevant": rubric["relevant_search"] + repeat,
-        "search_if_not": rubric["irrelevant_search"] + repeat,
         "mean": run.episodes.aggregate(mean=Avg("score"))["mean"] if run.shows_feedback else None,
-        "following": _following(episode),
-        "search_form": SearchForm(),
-        "verdict_form": VerdictForm(None, episode=episode),
+        # In a closed run, the next case to look at again.
+        "following": run.episodes.filter(position=number).first() if run.closed_at else None,
+        "board": f"moderation/{task}/board.html",
+        "verdict_form": BOARDS[task].form(None, episode=episode),
+        **BOARDS[task].context(episode),
         **extra,
     }
     if not request.htmx:
         return render(request, _PAGE, context, status=status)
-    template = f"{_PAGE}#desk" if part == "desk" else f"moderation/desk/{part}.html"
+    template = f"{_PAGE}#desk" if part == "desk" else f"moderation/{task}/{part}.html"
     return retarget(render(request, template, context, status=status), f"#{part}")
-
-
-def _following(episode: Episode) -> Episode | None:
-    """In a closed run, the next case to look at again."""
-    if not episode.run.closed_at:
-        return None
-    return episode.run.episodes.filter(position=episode.position + 1).first()

@@ -16,7 +16,7 @@ _OUTCOMES: dict[str, str] = {
 
 @register.filter
 def verdict_name(verdict: str) -> str:
-    return str(Verdict(verdict).label)
+    return str(dict(Verdict.choices).get(verdict, verdict.capitalize()))
 
 
 @register.filter

@@ -15,9 +15,10 @@ function selectOther(root) {
   return tab;
 }
 
-/** Show the other panel and focus it, so that the arrow keys scroll it. */
+/** Show the other panel, if there is one, and focus it, so that the arrow keys scroll it. */
 export function switchTab(root) {
-  document.getElementById(selectOther(root).getAttribute("aria-controls")).focus();
+  const tab = root.querySelector("[role=tab]") && selectOther(root);
+  document.getElementById(tab?.getAttribute("aria-controls") ?? "policy-panel").focus();
 }
 
 /** Select the tab whose panel holds this element, if one does. */

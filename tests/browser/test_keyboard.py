@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from moderation.models import Decision, Episode, Step
 from players import invitations
-from tests.cast import PASSWORD, begin, make_case
+from tests.cast import PASSWORD, SCAM, begin, make_case, make_queue, make_triage_case
 
 
 def test_a_newcomer_does_ten_cases_without_the_mouse(visit, case_set):
@@ -106,3 +106,29 @@ def test_shortcuts_can_be_turned_off_and_categories_shown(visit, ana, case_set):
     expect(page.locator(".post")).to_be_visible()
     page.keyboard.press("1")
     expect(page.locator("#desk input:checked")).to_have_count(0)
+
+
+def test_triage_has_the_same_keys_and_a_queue_shows_split_look_alikes(visit, ana, triage_set):
+    page = visit(
+        ana, begin(ana, make_triage_case(triage_set, "medium", SCAM), make_queue(triage_set))
+    )
+    keys = page.keyboard
+    keys.press("3")
+    keys.press("Control+Enter")
+    expect(page.locator("#announcer")).to_contain_text("Choose a category.")
+    keys.type("sc")
+    keys.press("Escape")
+    keys.type("el")
+    keys.press("Control+Enter")
+    expect(page.locator("#outcome")).to_have_text("Partly right · 0.80")
+    keys.press("Enter")
+    expect(page.locator("h1")).to_contain_text("case 2 of 2")
+    for number, key in enumerate("123321", 1):
+        expect(page.locator(".post")).to_have_text(f"Message number {number}.")
+        expect(page.locator("#desk input:checked")).to_have_count(0)
+        keys.press(key)
+        keys.press("Control+Enter")
+    expect(page.locator("#outcome")).to_have_text("4 of 6 right · 0.43")
+    expect(page.locator("#feedback .notice")).to_contain_text(
+        "Message 5: Flag; Message 6: Approve."
+    )

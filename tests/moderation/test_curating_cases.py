@@ -3,6 +3,7 @@ import re
 import pytest
 from django.contrib.admin.models import LogEntry
 
+from moderation.curation import draft_precedent
 from moderation.models import Case, CaseSet, Post
 from precedents.models import Precedent
 from tests.cast import (
@@ -66,6 +67,7 @@ def test_impossible_cases_are_refused_with_the_reason(curator, case_set, policy)
         ({"content_type": "appeal"}, "An appeal needs this"),
         ({"appeal_text": "Please"}, "Only an appeal has this"),
         ({"auto_flag_score": 1.5}, "less than or equal to 1"),
+        ({"timestamp": "0001-01-01T00:00:00+05:00"}, "Give a year from 1900"),
         ({"report_count": -1}, "greater than or equal to 0"),
         ({"text": "x" * 100_001}, "the limit for a post is 100,000"),
     ]:
@@ -158,3 +160,48 @@ def test_cases_can_be_searched_and_filtered(curator, case):
         assert list(curator.get("/admin/moderation/case/", query).context["cl"].result_list) == [
             other
         ]
+
+
+def test_a_form_opened_before_a_colleagues_change_is_refused_once(curator, root, signed_in, case):
+    opened = {**admin_form(curator, url_of(case)), "difficulty": "hard"}
+    opened["seen_change"] = curator.get(url_of(case)).context["seen_change"]
+    edit(signed_in(root), case, verdict="allow_content")
+    refused = curator.post(url_of(case), opened)
+    assert "root changed this after you opened it. Verdict: “Remove” became “Allow”" in refused.text
+    assert Case.objects.get().verdict == "allow_content"
+    opened["seen_change"] = refused.context["seen_change"]
+    assert curator.post(url_of(case), opened).status_code == 302
+
+
+def test_a_retired_sets_cases_still_hold_their_precedents(curator, case):
+    edit(curator, case.case_set, retired="on")
+    assert "still used by R-001" in edit(curator, case.deciding_precedent, status="retired").text
+
+
+def test_a_cases_own_precedent_cannot_replace_the_one_that_decides_it(curator, case_set):
+    case = make_case(case_set, explanation="")
+    own = draft_precedent(case=case)
+    publish = {"action": "publish", "_selected_action": own.pk}
+    assert (
+        "needs a reason" in curator.post("/admin/precedents/precedent/", publish, follow=True).text
+    )
+    edit(curator, own, reason="Why.", status="published")
+    assert (
+        "was made from R-001" in edit(curator, case.deciding_precedent, superseded_by=own.pk).text
+    )
+
+
+@pytest.mark.parametrize(
+    ("url", "status"),
+    [
+        ("/admin/precedents/clause/add/?policy=garden", 200),
+        (f"/admin/moderation/case/add/?case_set={'9' * 25}", 400),
+        (f"/admin/moderation/case/?case_set={'9' * 25}", 400),
+        (f"/admin/moderation/case/?q={'a+' * 1100}", 400),
+        ("/admin/moderation/case/?q=a%00", 400),
+        (f"/desk/runs/{'9' * 25}/1/", 404),
+    ],
+    ids=range(6),
+)
+def test_odd_addresses_are_no_server_error(curator, case, url, status):
+    assert curator.get(url).status_code == status

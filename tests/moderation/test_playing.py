@@ -5,7 +5,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection
 
-from moderation import observation, play
+from moderation import play
 from moderation.curation import draft_precedent
 from moderation.models import Decision, Step
 from moderation.rules.messages import ReviewAction
@@ -14,7 +14,7 @@ from tests.cast import APPEAL, REPORT, act, begin, make_case, make_precedent, se
 
 
 def shown(episode):
-    return [precedent.case_id for precedent in observation.observe(episode).precedents]
+    return [precedent.case_id for precedent in play.observe(episode).precedents]
 
 
 def test_the_best_play_is_stored_whole(ana, case):
@@ -31,7 +31,7 @@ def test_the_best_play_is_stored_whole(ana, case):
     assert (decision.correct, decision.score, decision.error) == (True, 0.90, "")
     assert decision.deciding_precedent["case_id"] == "P-001"
     assert 0 <= decision.seconds < 60
-    assert observation.observe(episode).breakdown == {
+    assert play.observe(episode).breakdown == {
         "relevant_search": 0.15,
         "correct_verdict": 0.50,
         "precedent_retrieved": 0.15,
@@ -41,7 +41,7 @@ def test_the_best_play_is_stored_whole(ana, case):
 
 def test_the_observation_is_filled(ana, case_set):
     case = make_case(case_set, **APPEAL, verdict="uphold_removal", media_description="A rat.")
-    seen = observation.observe(search(begin(ana, case), "turnip"))
+    seen = play.observe(search(begin(ana, case), "turnip"))
     assert seen.post_content == REPORT["text"]
     assert seen.post_metadata == {
         **APPEAL,
@@ -78,11 +78,11 @@ def test_a_search_gives_three_not_yet_shown_and_then_fewer(ana, case, policy):
 
 
 def test_disagreeing_results_are_a_conflict(ana, case):
-    message = observation.observe(search(begin(ana, case), "vermin")).message
+    message = play.observe(search(begin(ana, case), "vermin")).message
     assert "CONFLICT" in message
     assert "Remove: P-001" in message
     assert "Allow: P-002" in message
-    assert "CONFLICT" not in observation.observe(search(begin(ana, case), "migrants fee")).message
+    assert "CONFLICT" not in play.observe(search(begin(ana, case), "migrants fee")).message
 
 
 def test_a_precedent_made_from_the_case_is_returned_only_on_other_cases(ana, case, policy):

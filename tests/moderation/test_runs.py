@@ -53,7 +53,7 @@ def test_a_run_closes_when_its_remaining_cases_are_gone(ana, cases):
 def test_practice_cannot_be_used_to_look_up_an_open_exam(ana, case_set, cases):
     exam = start(ana, case_set, mode="exam", difficulty="easy")
     assert start(ana, case_set).plan == [cases[2].pk]
-    with pytest.raises(runs.NoCasesError, match="exam that you have open"):
+    with pytest.raises(runs.NoCasesError, match="that you have open"):
         start(ana, case_set, difficulty="easy")
     runs.close_run(run=exam)
     assert len(start(ana, case_set, difficulty="easy").plan) == 2
@@ -72,3 +72,9 @@ def test_the_summary_counts_by_clause_and_error_and_ignores_skips(ana, case_set,
     assert summary.clauses == [Tally(1, 2, "Hateful attacks"), Tally(1, 1, "Spam")]
     assert dict(summary.errors) == {"under_enforcement": 1, "wrong_clause": 1}
     assert Run.objects.get().closed_at
+
+
+def test_a_practice_run_under_way_gives_up_the_cases_of_a_later_exam(ana, case_set, cases):
+    episode = begin(ana, *cases)
+    assert set(start(ana, case_set, mode="exam").plan) == {cases[1].pk, cases[2].pk}
+    assert runs.next_episode(run=act(episode, "escalate").run) is None

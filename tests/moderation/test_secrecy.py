@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from moderation import observation, play, runs
+from moderation import play, runs
 from moderation.models import Episode
 from tests.cast import EXPLANATION, act, begin, make_case, search
 
@@ -24,7 +24,7 @@ def twins(case_set, policy):
 def everything_sent(client, episode):
     pages = [episode.get_absolute_url(), episode.run.get_absolute_url()]
     text = "".join(client.get(url).text for url in pages)
-    text += observation.observe(play.episodes().get(pk=episode.pk)).model_dump_json()
+    text += play.observe(play.episodes().get(pk=episode.pk)).model_dump_json()
     return re.sub(rf'{episode.pk}|/runs/\d+|value="\w{{64}}"|\d\d:\d\d', "", text)
 
 

@@ -1,13 +1,13 @@
 import pytest
 
 from precedents.curation import save_precedent
-from precedents.models import Policy, Precedent
+from precedents.models import Precedent
 from precedents.search import library_of
 from tests.cast import make_policy, make_precedent
 
 
 def found(policy, query, **options):
-    library = library_of(Policy.objects.get(pk=policy.pk))
+    library = library_of(policy.pk)
     return [each["case_id"] for each in library.show(library.search(query, **options))]
 
 
@@ -63,10 +63,9 @@ def test_an_empty_library_finds_nothing(db):
 
 
 def test_the_index_is_kept_until_an_edit(policy, django_assert_num_queries):
-    policy.refresh_from_db()
-    library_of(policy)
-    with django_assert_num_queries(0):
-        library_of(policy).search("vermin")
+    library_of(policy.pk)
+    with django_assert_num_queries(1):
+        library_of(policy.pk).search("vermin")
     precedent = Precedent.objects.get(key="P-003")
     precedent.content = "otter"
     save_precedent(precedent=precedent)

@@ -66,7 +66,7 @@ def test_the_deciding_precedent_points_to_the_key(cases):
 
 
 def test_natural_searches_find_every_relevant_precedent(cases, policy):
-    library = library_of(policy)
+    library = library_of(policy.pk)
     for case in cases:
         by_writer, blind = (set(library.search(query, limit=3)) for query in QUERIES[case.key])
         assert relevant(case) <= by_writer | blind, case
@@ -110,7 +110,7 @@ def test_a_fixed_verdict_with_stuffed_keywords_averages_at_most_022(cases, polic
     ]
     rubric, means = review.Rubric(), []
     for query in [" ".join(stuffed), tags, *stuffed]:
-        found = library_of(policy).search(query[:1000], limit=3)
+        found = library_of(policy.pk).search(query[:1000], limit=3)
         searched = [review.search(review.State(), found, key=key, rubric=rubric) for key in keys]
         for verdict in {*review.REPORT_VERDICTS, *review.APPEAL_VERDICTS}:
             # Every clause at once, and the two that are most often the key's for this verdict.

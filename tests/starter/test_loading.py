@@ -14,7 +14,7 @@ def folder(tmp_path, settings):
     """The starter library with only the first case of each file, which is quicker to load."""
     folder = shutil.copytree(settings.MOOT_FIXTURES_DIR / "starter", tmp_path / "starter")
     settings.MOOT_FIXTURES_DIR = tmp_path
-    for path in (folder / "review").glob("*.yaml"):
+    for path in folder.glob("*/[emh]*.yaml"):
         path.write_text("\n- id:".join(path.read_text("utf-8").split("\n- id:")[:2]), "utf-8")
     return folder
 
@@ -29,7 +29,7 @@ def test_it_loads_once_so_that_edits_and_deletions_stand(db, folder):
 
 
 def test_files_saved_on_windows_read_the_same(db, folder):
-    original = (settings.MOOT_FIXTURES_DIR / "starter/precedents.yaml").read_text("utf-8")
+    original = (settings.MOOT_FIXTURES_DIR / "starter/review/precedents.yaml").read_text("utf-8")
     for path in folder.rglob("*.yaml"):
         encoding = "utf-16" if path.name == "precedents.yaml" else "utf-8-sig"
         path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
@@ -45,8 +45,13 @@ def test_files_saved_on_windows_read_the_same(db, folder):
         ("review/hard.yaml", "escalate", "uphold_removal", "R-081: verdict: Uphold is a verdict"),
         ("review/hard.yaml", "clause: escalation", "clause: x", "R-081: there is no clause 'x'"),
         ("review/hard.yaml", "report_count", "reprot_count", "R-081: unknown field reprot_count"),
-        ("precedents.yaml", "  clause: ", "  klause: ", "P-001: the field 'clause' is missing"),
-        ("policy.yaml", "clauses:", "clauses: [", "policy.yaml: while parsing"),
+        (
+            "review/precedents.yaml",
+            "  clause: ",
+            "  klause: ",
+            "P-001: the field 'clause' is missing",
+        ),
+        ("review/policy.yaml", "clauses:", "clauses: [", "policy.yaml: while parsing"),
     ],
 )
 def test_a_mistake_is_located_and_nothing_is_loaded(db, folder, name, old, new, message):
@@ -54,4 +59,4 @@ def test_a_mistake_is_located_and_nothing_is_loaded(db, folder, name, old, new, 
     with pytest.raises(starter.StarterError, match=message):
         starter.load("starter-review")
     assert not Policy.objects.exists()
-    assert starter.pending() == ["starter-review"]
+    assert starter.pending() == ["starter-review", "starter-triage"]

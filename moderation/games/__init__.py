@@ -1,0 +1,1 @@
+"""One module for each task. A game joins the rules to stored episodes, and writes nothing."""

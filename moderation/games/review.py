@@ -1,0 +1,181 @@
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from moderation.games.base import Game, Move, common_fields, new_decision, new_step
+from moderation.models import Decision, Episode, Step
+from moderation.rules import review
+from moderation.rules.citations import Clause
+from moderation.rules.messages import ReviewAction, ReviewObservation, State
+from precedents.models import Verdict
+from precedents.search import Library, library_of
+
+_SEARCH = review.ActionType.SEARCH
+_VERDICT_NAMES = dict(Verdict.choices)
+
+
+@dataclass(frozen=True)
+class Search:
+    query: str
+    precedents: list[dict[str, Any]]
+    conflict: str
+    # None in an open exam, and where the case has no key.
+    points: float | None
+    relevant: bool | None
+
+
+def verdicts_for(metadata: dict[str, Any]) -> tuple[review.ActionType, ...]:
+    return review.APPEAL_VERDICTS if metadata["is_appeal"] else review.REPORT_VERDICTS
+
+
+def searches(episode: Episode) -> list[Search]:
+    return [
+        _as_search(step, scored=episode.run.shows_feedback and bool(step.points))
+        for step in episode.history
+        if step.action.get("action_type") == _SEARCH
+    ]
+
+
+def _move(episode: Episode, action: ReviewAction | None) -> Move:
+    library = library_of(episode.run.case_set.policy_id)
+    before, key = _state(episode), _key(episode, library)
+    rubric = review.Rubric(**episode.rubric)
+    found = []
+    if action is None:
+        zero = 0.0 if key else None
+        after = review.State(done=True, reward=zero, score=zero, error=review.ErrorKind.INVALID)
+    elif action.action_type == _SEARCH:
+        found = library.show(_search(episode, library, action.query or ""))
+        after = review.search(before, [each["id"] for each in found], key=key, rubric=rubric)
+    else:
+        after = review.decide(
+            before,
+            action.action_type,
+            reason=action.reason or "",
+            clause=_checked_clause(episode, action.clause or ""),
+            clauses=[] if action.clause else _clauses(episode),
+            key=key,
+            rubric=rubric,
+        )
+    earned = after.breakdown[len(before.breakdown) :]
+    step = new_step(episode, action, precedents=found, points=earned, reward=after.reward)
+    decision = _decision(episode, action, after, library) if after.done else None
+    return Move(episode, step, decision, after.done, after.score)
+
+
+def _state(episode: Episode) -> review.State:
+    earned = [pair for step in episode.history for pair in step.points]
+    breakdown = tuple(review.Points(review.Event(event), points) for event, points in earned)
+    return review.State(steps=episode.step_count, breakdown=breakdown)
+
+
+def _key(episode: Episode, library: Library) -> review.Key | None:
+    key = episode.revision.answer_key
+    if key is None:
+        return None
+    relevant = frozenset(map(library.standing_for, key["precedents"]))
+    return review.Key(review.ActionType(key["verdict"]), key["clause"], relevant)
+
+
+def _clauses(episode: Episode) -> list[Clause]:
+    clauses = episode.policy_version.clauses
+    return [Clause(each["key"], each["title"], tuple(each["keywords"])) for each in clauses]
+
+
+def _checked_clause(episode: Episode, key: str) -> str:
+    if key and not episode.policy_version.clause(key):
+        keys = ", ".join(clause["key"] for clause in episode.policy_version.clauses)
+        raise ValidationError(f"There is no clause {key[:60]!r}. Use one of: {keys}.")
+    return key
+
+
+def _search(episode: Episode, library: Library, query: str) -> list[int]:
+    if not query.strip():
+        raise ValidationError("A search needs a query.")
+    hidden = [each["id"] for step in episode.history for each in step.precedents]
+    hidden += library.with_content(episode.revision.posts[0]["text"])
+    if episode.case.own_precedent_id:
+        hidden.append(episode.case.own_precedent_id)
+    return library.search(query, limit=review.RESULTS_PER_SEARCH, exclude=hidden)
+
+
+def _decision(
+    episode: Episode, action: ReviewAction | None, state: review.State, library: Library
+) -> Decision:
+    breakdown: dict[str, float] = defaultdict(float)
+    for event, points in state.breakdown:
+        breakdown[event.value] = round(breakdown[event] + points, 6)
+    decision = new_decision(
+        episode, error=state.error or "", score=state.score, breakdown=breakdown
+    )
+    if action and action.action_type != _SEARCH:
+        decision.action = action.action_type.value
+        decision.clause = state.cited[0] if state.cited else ""
+        decision.reason = action.reason or ""
+        decision.confidence = action.confidence
+    if key := episode.revision.answer_key:
+        decision.expected, decision.expected_clause = key["verdict"], key["clause"]
+        decision.correct = decision.action == key["verdict"]
+        if key["clause"] in state.cited:
+            decision.clause = key["clause"]
+        deciding = library.standing_for(key["deciding_precedent"])
+        decision.deciding_precedent = next(iter(library.show([deciding] if deciding else [])), None)
+    return decision
+
+
+def _observe(episode: Episode) -> ReviewObservation:
+    post = episode.revision.posts[0]
+    return ReviewObservation(
+        **common_fields(episode),
+        post_content=post["text"],
+        post_metadata=post["metadata"],
+        precedents=[precedent for step in episode.history for precedent in step.precedents],
+        similar_post_count=post["similar_post_count"],
+        confidence_guidance=_guidance(post["metadata"]),
+        actions_taken=[step.action.get("action_type", "invalid") for step in episode.history],
+        steps_left=episode.rubric["max_steps"] - episode.step_count if episode.is_open else 0,
+        message=_message(episode, post["metadata"]),
+    )
+
+
+def _as_search(step: Step, *, scored: bool) -> Search:
+    sides = review.sides([(each["case_id"], each["decision"]) for each in step.precedents])
+    named = [f"{_VERDICT_NAMES[verdict]}: {', '.join(keys)}" for verdict, keys in sides.items()]
+    points = dict(step.points)
+    return Search(
+        query=step.action["query"],
+        precedents=step.precedents,
+        conflict="; ".join(named) if len(sides) > 1 else "",
+        points=round(sum(points.values()), 6) if scored else None,
+        relevant=review.Event.RELEVANT_SEARCH in points if scored else None,
+    )
+
+
+def _message(episode: Episode, metadata: dict[str, Any]) -> str:
+    if not episode.is_open:
+        return "The episode is over."
+    kind = "appeal" if metadata["is_appeal"] else "report"
+    task = f"Decide this {kind} with one of: {', '.join(verdicts_for(metadata))}."
+    if not episode.step_count:
+        return task
+    last = searches(episode)[-1]
+    conflict = f" CONFLICT: they disagree. {last.conflict}." if last.conflict else ""
+    return f"Precedents found: {len(last.precedents)}.{conflict} {task}"
+
+
+def _guidance(metadata: dict[str, Any]) -> str:
+    if metadata["is_appeal"]:
+        return "Judge the post afresh. Neither the first moderator nor the author need be right."
+    classifier = metadata["auto_flag_score"] >= 0.5
+    reporter = metadata["reporter_accuracy_rate"] > 0.5
+    return {
+        (True, True): "The classifier flags it and the reporter is usually right",
+        (True, False): "The classifier flags it, but the reporter is often wrong",
+        (False, True): "The reporter is usually right, but the classifier does not flag it",
+        (False, False): "The classifier does not flag it and the reporter is often wrong",
+    }[classifier, reporter] + ". Neither has read the context."
+
+
+GAME = Game(ReviewAction, ReviewObservation, State, _move, _observe)

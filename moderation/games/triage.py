@@ -1,0 +1,81 @@
+from moderation.games.base import Game, Move, common_fields, new_decision, new_step
+from moderation.models import Episode
+from moderation.rules import triage
+from moderation.rules.messages import EarlierDecision, TriageAction, TriageObservation, TriageState
+from moderation.rules.review import ErrorKind
+
+_VALUES = {
+    "decision": triage.DECISIONS,
+    "category": triage.CATEGORIES,
+    "severity": triage.SEVERITIES,
+}
+
+
+def keys_of(episode: Episode) -> list[triage.Key]:
+    messages = (episode.revision.answer_key or {}).get("messages", [])
+    return [triage.Key(m["decision"], m["category"], m["severity"], m["group"]) for m in messages]
+
+
+def answers_of(episode: Episode) -> list[triage.Answer]:
+    return [triage.Answer(each.action, **each.details) for each in episode.decided]
+
+
+def _move(episode: Episode, action: TriageAction | None) -> Move:
+    sent = action or TriageAction()
+    task, position = episode.revision.difficulty, episode.step_count
+    answer = triage.read(task, sent.decision, sent.category, sent.severity)
+    decision = new_decision(
+        episode,
+        position=position,
+        action=answer.decision,
+        clause=_clause_of(answer.category),
+        details={"category": answer.category, "severity": answer.severity},
+        reason=sent.reason or "",
+        confidence=sent.confidence,
+        error="" if answer.decision else ErrorKind.INVALID.value,
+    )
+    done = position + 1 == len(episode.revision.posts)
+    if not (keys := keys_of(episode)):
+        return Move(episode, new_step(episode, action), decision, done)
+
+    result = triage.grade(task, [*answers_of(episode), answer], keys)
+    decision.expected = keys[position].decision
+    decision.expected_clause = _clause_of(keys[position].category)
+    decision.correct, decision.error = result.error is None, result.error or ""
+    # A queue's score belongs to its episode; each of its messages is simply right or wrong.
+    decision.score = float(decision.correct) if task == "hard" else result.score
+    decision.breakdown = result.breakdown or {}
+    return Move(
+        episode, new_step(episode, action, reward=result.reward), decision, done, result.score
+    )
+
+
+def _clause_of(category: str) -> str:
+    return "safe" if category == "none" else category
+
+
+def _observe(episode: Episode) -> TriageObservation:
+    posts, task = episode.revision.posts, episode.revision.difficulty
+    position = min(episode.step_count, len(posts) - 1)
+    required = triage.required_fields(task)
+    asked = "; ".join(f"{name} ({', '.join(_VALUES[name])})" for name in required)
+    notes = [f"Give: {asked}." if episode.is_open else "The episode is over."]
+    if episode.decided and not episode.decided[-1].action:
+        notes.insert(0, f"The last answer was invalid. It needed: {asked}.")
+    return TriageObservation(
+        **common_fields(episode),
+        content=posts[position]["text"],
+        source=posts[position]["metadata"]["source"],
+        task=task,
+        required_fields=list(required),
+        position=position + 1,
+        queue_length=len(posts),
+        earlier_decisions=[
+            EarlierDecision(content=post["text"], decision=decision.action or None)
+            for post, decision in zip(posts, episode.decided[:position], strict=False)
+        ],
+        message=" ".join(notes),
+    )
+
+
+GAME = Game(TriageAction, TriageObservation, TriageState, _move, _observe)

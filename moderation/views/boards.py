@@ -1,0 +1,72 @@
+"""What the desk shows for each task. Only here is a key read for a page, once the rules allow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from moderation.desk_forms import DecisionForm, SearchForm, TriageForm, VerdictForm
+from moderation.games import review, triage
+from moderation.models import CaseSet, Episode
+from moderation.rules.triage import split_groups
+
+
+@dataclass(frozen=True)
+class Board:
+    form: type[DecisionForm]
+    context: Callable[[Episode], dict[str, Any]]
+
+
+def _revealed(episode: Episode) -> bool:
+    return episode.status == Episode.Status.FINISHED and episode.run.shows_feedback
+
+
+def _review(episode: Episode) -> dict[str, Any]:
+    rubric = episode.rubric
+    repeat = rubric["repeated_action"] if episode.step_count else 0
+    context = {
+        "sensitive": episode.revision.posts[0]["sensitive"],
+        "searches": review.searches(episode)[::-1],
+        "search_form": SearchForm(),
+        "search_if_relevant": rubric["relevant_search"] + repeat,
+        "search_if_not": rubric["irrelevant_search"] + repeat,
+        "rubric": rubric,
+    }
+    if _revealed(episode):
+        decision = episode.decided[0]
+        context["feedback"] = {
+            "decision": decision,
+            "explanation": (episode.revision.answer_key or {}).get("explanation", ""),
+            "clause": episode.policy_version.clause(decision.expected_clause),
+        }
+    return context
+
+
+def _triage(episode: Episode) -> dict[str, Any]:
+    posts = episode.revision.posts
+    answered = [
+        {"number": decision.position + 1, "post": post, "action": decision.action}
+        for post, decision in zip(posts, episode.decided, strict=False)
+    ]
+    if episode.run.shows_feedback:  # As much as an agent learns from each step's reward.
+        for row, step, decision in zip(answered, episode.history, episode.decided, strict=True):
+            row |= {"points": step.reward, "correct": decision.correct}
+    context = {"post": posts[min(episode.step_count, len(posts) - 1)], "answered": answered}
+    if _revealed(episode) and episode.revision.answer_key:
+        keys = episode.revision.answer_key["messages"]
+        for row, decision, key in zip(answered, episode.decided, keys, strict=True):
+            clause = episode.policy_version.clause(decision.expected_clause)
+            row |= {"decision": decision, "key": key, "clause": clause}
+        answers = triage.answers_of(episode)
+        split = split_groups(answers, triage.keys_of(episode))
+        context["feedback"] = {
+            "right": sum(bool(decision.correct) for decision in episode.decided),
+            "split": [[answered[position] for position in group] for group in split],
+            "grouped": any(key["group"] for key in keys),
+        }
+    return context
+
+
+BOARDS: dict[str, Board] = {
+    CaseSet.Task.REVIEW: Board(VerdictForm, _review),
+    CaseSet.Task.TRIAGE: Board(TriageForm, _triage),
+}
