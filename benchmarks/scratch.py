@@ -4,12 +4,11 @@ import atexit
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import django
 
@@ -28,10 +27,13 @@ def set_up() -> None:
     prepare()
 
 
+def serving(**environment: str) -> AbstractContextManager[str]:
+    return running([sys.executable, "-m", "moot", "serve", "--port", "0"], **environment)
+
+
 @contextmanager
-def serving(**environment: str) -> Iterator[str]:
-    """Run `moot serve` and yield its address."""
-    command = [sys.executable, "-m", "moot", "serve", "--port", "0"]
+def running(command: list[str], **environment: str) -> Iterator[str]:
+    """Run a server and yield the address that it prints."""
     with subprocess.Popen(
         command, env=os.environ | environment, stdout=subprocess.PIPE, text=True
     ) as server:
@@ -39,4 +41,4 @@ def serving(**environment: str) -> Iterator[str]:
             assert server.stdout
             yield re.findall(r"(http\S+)/", server.stdout.readline())[0]
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()

@@ -112,7 +112,7 @@ class _CasesOfOneTask(_RetiredOncePlayed):
 class _MessageInline(admin.StackedInline[Post, TriageCase]):
     model = Post
     form = MessageForm
-    formset = MessageFormSet
+    formset: Any = MessageFormSet
     verbose_name = "message"
     fields = [
         "text",

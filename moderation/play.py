@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -22,6 +22,7 @@ from precedents.fields import check_text
 
 GAMES: dict[str, Game] = {CaseSet.Task.REVIEW: review.GAME, CaseSet.Task.TRIAGE: triage.GAME}
 
+_OPEN, _FINISHED = Episode.Status.OPEN.value, Episode.Status.FINISHED.value
 _LAST_ATTEMPT = """
     SELECT attempt FROM moderation_decision WHERE player_id = %s AND case_id = %s AND position = %s
     ORDER BY attempt DESC LIMIT 1
@@ -69,42 +70,49 @@ def commit(moves: Sequence[Move]) -> None:
     A move is left with `stored` false if another request has taken its step first.
     """
     now = timezone.now()
-    with transaction.atomic(savepoint=False):
+    starts = [move for move in moves if not move.step]
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         runs.lock(*{move.episode.run.player_id for move in moves if move.step})
-        written = [(move, _write(move, now)) for move in moves]
-    for move, changes in written:
-        if changes is None:
-            continue
+        sql.insert(cursor, [move.episode for move in starts])
+        claims = [(move, _claim(cursor, move, now)) for move in moves if move.step]
+        taken = [move for move, changes in claims if changes]
+        sql.insert(cursor, [move.step for move in taken if move.step])
+        sql.insert(cursor, _completed(cursor, taken, now))
+    for move in starts + taken:
         move.stored = True
-        # Before the step count changes, after which these would be read from the database.
-        history, decided = move.episode.history, move.episode.decided
-        history += filter(None, [move.step])
-        decided += filter(None, [move.decision])
-        for name, value in changes.items():
-            setattr(move.episode, name, value)
+    for move, changes in claims:
+        if changes:
+            # Before the step count changes, after which these would be read from the database.
+            history, decided = move.episode.history, move.episode.decided
+            history += filter(None, [move.step])
+            decided += filter(None, [move.decision])
+            vars(move.episode).update(changes)
 
 
-def _write(move: Move, now: datetime) -> dict[str, Any] | None:
-    episode, step = move.episode, move.step
-    if step is None:
-        sql.insert(episode)
-        return {}
-    changes: dict[str, Any] = {"step_count": step.number}
+def _claim(cursor: Any, move: Move, now: datetime) -> dict[str, Any] | None:
+    """Of two requests for the same step, whichever process they reach, only one gets it."""
+    assert move.step
+    move.step.taken_at = now
+    changes: dict[str, Any] = {"step_count": move.step.number}
     if move.done:
-        changes |= {"status": Episode.Status.FINISHED.value, "score": move.score, "ended_at": now}
-    # Of two requests for the same step, whichever process they reach, only one matches.
-    as_seen = {"id": episode.pk, "status": Episode.Status.OPEN.value, "step_count": step.number - 1}
-    if not sql.update(Episode, changes, where=as_seen):
-        return None
-    sql.insert(step)
-    if move.decision:
-        _write_decision(move.decision, episode, now)
-    return changes
+        changes |= {"status": _FINISHED, "score": move.score, "ended_at": now}
+    as_seen = {"id": move.episode.pk, "status": _OPEN, "step_count": move.step.number - 1}
+    return changes if sql.update(cursor, Episode, changes, where=as_seen) else None
 
 
-def _write_decision(decision: Decision, episode: Episode, now: datetime) -> None:
-    last = sql.fetch_one(_LAST_ATTEMPT, decision.player_id, decision.case_id, decision.position)
-    decision.attempt = last[0] + 1 if last else 1
-    began = episode.decided[-1].decided_at if decision.position else episode.started_at
-    decision.decided_at, decision.seconds = now, round((now - began).total_seconds(), 3)
-    sql.insert(decision)
+def _completed(cursor: Any, moves: list[Move], now: datetime) -> list[Decision]:
+    """The moves' decisions, with their times and the numbers of their attempts."""
+    decisions = []
+    attempts: dict[tuple[int, int, int], int] = {}
+    for move in moves:
+        if decision := move.decision:
+            whose = (decision.player_id, decision.case_id, decision.position)
+            if whose not in attempts:
+                cursor.execute(_LAST_ATTEMPT, whose)
+                attempts[whose] = (cursor.fetchone() or [0])[0]
+            decision.attempt = attempts[whose] = attempts[whose] + 1
+            earlier = move.episode.decided
+            began = earlier[-1].decided_at if earlier else move.episode.started_at
+            decision.decided_at, decision.seconds = now, round((now - began).total_seconds(), 3)
+            decisions.append(decision)
+    return decisions

@@ -1,14 +1,6 @@
-from django.urls import path, register_converter
-from django.urls.converters import IntConverter
+from django.urls import path
 
 from moderation.views import desk, runs
-
-
-class _Id(IntConverter):
-    regex = "[0-9]{1,18}"  # A longer number overflows the database's integers.
-
-
-register_converter(_Id, "id")
 
 urlpatterns = [
     path("", runs.start, name="desk"),

@@ -18,7 +18,7 @@ _MOST_SEARCH_WORDS = 50
 class _Autocomplete(AutocompleteJsonView):
     def serialize_result(self, obj: Any, to_field_name: str) -> dict[str, str]:
         """Clauses and precedents of different policies can have the same name."""
-        result = super().serialize_result(obj, to_field_name)
+        result: dict[str, str] = super().serialize_result(obj, to_field_name)  # type: ignore[misc]
         if hasattr(obj, "key") and hasattr(obj, "policy"):
             result["text"] += f" ({obj.policy})"
         return result
@@ -54,7 +54,8 @@ class MootAdminSite(admin.AdminSite):
 
 def _check_query(request: HttpRequest) -> None:
     """The admin hands these to the database as they are, which has limits of its own."""
-    for name, value in request.GET.items():
+    for name in request.GET:
+        value = request.GET.get(name, "")
         if "\0" in value:
             raise BadRequest(f"{name} contains a null character.")
         if name in {"q", "term"}:

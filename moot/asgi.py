@@ -1,7 +1,21 @@
 import os
 
+from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
+from django.urls import path, re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "moot.settings")
+_pages = get_asgi_application()  # Sets Django up, which the imports below need.
 
-application = get_asgi_application()
+from moot.gateway import sockets  # noqa: E402
+from moot.gateway.environments import BASE_PATHS  # noqa: E402
+
+_sockets = [
+    *(
+        path(f"{base}ws", sockets.EnvironmentSocket.as_asgi(environment=environment))
+        for base, environment in BASE_PATHS.items()
+    ),
+    *(path(f"{base}mcp", sockets.McpSocket.as_asgi()) for base in BASE_PATHS),
+    re_path("", sockets.NoSocket.as_asgi()),
+]
+application = ProtocolTypeRouter({"http": _pages, "websocket": URLRouter(_sockets)})

@@ -16,6 +16,9 @@ Usage: {program} COMMAND [ARGUMENTS]
 
   serve     Set everything up and serve Moot
   adduser   Create a user and print a link to set the password
+  token     Print a new token for an agent
+  evaluate  Have a model or a baseline play a set
+  worker    Run a Celery worker, when REDIS_URL is set
   test      Run the tests (in a checkout)
 
 Add --help to a command for its arguments. `{program} help` also lists Django's commands."""

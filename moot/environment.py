@@ -28,6 +28,15 @@ def count(name: str, default: int) -> int:
     return int(value)
 
 
+def switch(name: str) -> str:
+    """One of yes, no and auto."""
+    value = text(name).lower() or "auto"
+    value = {"1": "yes", "true": "yes", "0": "no", "false": "no"}.get(value, value)
+    if value not in {"yes", "no", "auto"}:
+        raise ImproperlyConfigured(f"{name} must be yes, no or auto, not {value!r}.")
+    return value
+
+
 def public_url() -> str:
     url = text("MOOT_URL").rstrip("/")
     parts = urlsplit(url)
@@ -35,6 +44,13 @@ def public_url() -> str:
         raise ImproperlyConfigured(
             f"MOOT_URL must be a scheme and host, such as https://moot.example.com, not {url!r}."
         )
+    return url
+
+
+def redis_url() -> str:
+    url = text("REDIS_URL")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
     return url
 
 

@@ -1,13 +1,17 @@
 """Daphne in this process."""
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
+from django.conf import settings
 from django.core.management.base import CommandError
 
 from moot.asgi import application
+
+_BACKLOG = 1024  # Twisted's 50 would make most of a trainer's sockets wait to be retried.
 
 
 class _Server(Server):  # type: ignore[misc]
@@ -20,11 +24,17 @@ class _Server(Server):  # type: ignore[misc]
 
 def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:
     """Serve until interrupted. `on_listening` gets the port, before the first request."""
+    # Daphne drops the socket at its limit, so that is set well above the one that gets an answer.
+    largest = 16 * max(settings.MOOT_MAX_MESSAGE_BYTES, 1024 * 1024)
+    (endpoint,) = build_endpoint_description_strings(host=host, port=port)
     server: _Server = _Server(
         application,
-        endpoints=build_endpoint_description_strings(host=host, port=port),
+        websocket_max_message_size=largest,
+        websocket_max_frame_size=largest,
+        endpoints=[f"{endpoint}:backlog={_BACKLOG}"],
         ready_callable=lambda: on_listening(server.listening_addresses[0][1]),
     )
+    gc.freeze()  # What is loaded by now lives for good; collections need not walk it again.
     server.run()
     if server.failure:
         cause = getattr(server.failure.value, "socketError", server.failure.value)

@@ -15,11 +15,20 @@ MOOT_FIXTURES_DIR = environment.ASSETS_DIR / "fixtures"
 MOOT_MAX_POST_CHARS = environment.count("MOOT_MAX_POST_CHARS", 100_000)
 MOOT_MAX_REASON_CHARS = environment.count("MOOT_MAX_REASON_CHARS", 5_000)
 MOOT_MAX_QUERY_CHARS = environment.count("MOOT_MAX_QUERY_CHARS", 1_000)
+MOOT_MAX_MESSAGE_BYTES = environment.count("MOOT_MAX_MESSAGE_BYTES", 1024 * 1024)
+MOOT_MAX_JSON_DEPTH = environment.count("MOOT_MAX_JSON_DEPTH", 32)
+MOOT_MAX_AGENT_SOCKETS = environment.count("MOOT_MAX_AGENT_SOCKETS", 256)
+MOOT_ANONYMOUS_AGENTS = environment.switch("MOOT_ANONYMOUS_AGENTS")
+# Whether only this machine can reach the server. `serve` finds that out.
+MOOT_IS_LOCAL: bool = False
+MOOT_MODEL_TIMEOUT_SECONDS = environment.count("MOOT_MODEL_TIMEOUT_SECONDS", 120)
+MOOT_MODEL_TRIES = environment.count("MOOT_MODEL_TRIES", 4)
 MOOT_INVITATION_DAYS = environment.count("MOOT_INVITATION_DAYS", 7)
 
 DEBUG = False
 SECRET_KEY = environment.secret_key(MOOT_DATA_DIR)
 DATABASES = {"default": environment.database(MOOT_DATA_DIR)}
+REDIS_URL = environment.redis_url()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 ROOT_URLCONF = "moot.urls"
 LANGUAGE_CODE = "en-gb"
@@ -40,6 +49,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = max(2_621_440, 24 * MOOT_MAX_POST_CHARS)
 
 INSTALLED_APPS = [
     "moot",
+    "research",
     "moderation",
     "precedents",
     "players",

@@ -1,14 +1,25 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, register_converter
+from django.urls.converters import IntConverter
 
 from moderation.views import runs
+from moot import celery  # noqa: F401  (Sets up the app that the views send tasks to.)
+
+
+class _Id(IntConverter):
+    regex = "[0-9]{1,18}"  # A longer number overflows the database's integers.
+
+
+register_converter(_Id, "id")
 
 urlpatterns = [
     path("", runs.home, name="home"),
     path("desk/", include("moderation.urls")),
     path("precedents/", include("precedents.urls")),
+    path("research/", include("research.urls")),
     path("account/", include("players.urls")),
     path("admin/", admin.site.urls),
+    path("", include("moot.gateway.http")),
 ]
 
 handler400 = "moot.errors.bad_request"

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 
 from players import invitations
-from players.models import Invitation, Role, User
+from players.models import Endpoint, Invitation, Role, User
 
 
 def _link_message(request: HttpRequest, who: object, path: str) -> str:
@@ -80,3 +80,8 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
     def save_model(self, request: Any, obj: Invitation, form: Any, change: bool) -> None:
         path = invitations.invite(invitation=obj, by=request.user)
         self.message_user(request, _link_message(request, obj.note or f"a new {obj.role}", path))
+
+
+@admin.register(Endpoint)
+class EndpointAdmin(admin.ModelAdmin[Endpoint]):
+    list_display = ["name", "base_url", "key_variable"]

@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 
-from players.models import Exposure, Invitation, Sensitivity, User
+from players.models import Exposure, Invitation, Sensitivity, Token, User
 
 _PASSWORD_RULE = "At least 8 characters, and not a common password."
 
@@ -93,3 +93,13 @@ class PreferencesForm(forms.Form):
         self.user.shortcuts = self.cleaned_data["shortcuts"]
         self.user.exposure = {name: self.cleaned_data[name] for name in Sensitivity.values}
         self.user.save(update_fields=["shortcuts", "exposure"])
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=100, help_text="Tokens with one name play as one agent.")
+    scope = forms.ChoiceField(
+        choices=Token.Scope.choices,
+        initial=Token.Scope.PLAY,
+        widget=forms.RadioSelect,
+        help_text="A play token can only play. A full one has all the rights of your role.",
+    )

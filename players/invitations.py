@@ -19,7 +19,7 @@ class InvitationUsedError(Exception):
 
 def invite(*, invitation: Invitation, by: User | None) -> str:
     secret = secrets.token_urlsafe(24)
-    invitation.secret_hash = _hash(secret)
+    invitation.secret_hash = hash_secret(secret)
     invitation.created_by = by
     invitation.expires_at = timezone.now() + timedelta(days=settings.MOOT_INVITATION_DAYS)
     invitation.save()
@@ -45,7 +45,7 @@ def invite_to_set_password(*, user: User, by: User | None) -> str:
 
 def find(secret: str) -> Invitation | None:
     usable = Invitation.objects.usable().exclude(user__is_active=False)
-    invitation = usable.filter(secret_hash=_hash(secret)).first()
+    invitation = usable.filter(secret_hash=hash_secret(secret)).first()
     if invitation and invitation.purpose == Invitation.Purpose.FIRST_ADMIN and _has_admin():
         return None
     return invitation
@@ -70,5 +70,5 @@ def _has_admin() -> bool:
     return admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
 
 
-def _hash(secret: str) -> str:
+def hash_secret(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,8 +1,11 @@
+import re
 import unicodedata
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.utils import timezone
 
@@ -66,7 +69,8 @@ class User(AbstractBaseUser):
         max_length=16,
         choices=Role,
         default=Role.MODERATOR,
-        help_text="Everyone plays. A curator also edits the library; an admin does everything.",
+        help_text="Everyone plays. A curator also edits the library, a researcher also runs "
+        "models, and an admin does everything.",
     )
     is_active = models.BooleanField(
         "active", default=True, help_text="Untick to stop sign-in. Their decisions are kept."
@@ -93,6 +97,10 @@ class User(AbstractBaseUser):
         return self.is_active and self.role in {Role.CURATOR, Role.ADMIN}
 
     @property
+    def can_research(self) -> bool:
+        return self.is_active and self.role in {Role.RESEARCHER, Role.ADMIN}
+
+    @property
     def is_staff(self) -> bool:
         return self.can_curate
 
@@ -117,6 +125,61 @@ class Player(models.Model):
     kind = models.CharField(max_length=8, choices=Kind)
     name = models.CharField(max_length=200)
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="player")
+    # What makes an agent this one and not another, such as its model, prompt and sampling settings.
+    identity = models.JSONField(default=dict, blank=True)
+    fingerprint = models.CharField(max_length=64, unique=True, null=True, editable=False)  # noqa: DJ001
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Token(models.Model):
+    """Only a hash of its secret is stored."""
+
+    class Scope(models.TextChoices):
+        PLAY = "play"
+        FULL = "full"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    scope = models.CharField(max_length=8, choices=Scope, default=Scope.PLAY)
+    secret_hash = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField("created", default=timezone.now)
+    revoked_at = models.DateTimeField("revoked", null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def _check_base_url(url: str) -> None:
+    if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~%:-]*)?", url, re.ASCII):
+        raise ValidationError(
+            "Give an http or https address with no password or query, such as "
+            "https://api.example.com/v1. A key belongs in the environment."
+        )
+
+
+class Endpoint(models.Model):
+    """An OpenAI-compatible server. Its key stays in the environment of the server and workers."""
+
+    name = models.CharField(max_length=100, unique=True)
+    base_url = models.CharField("base URL", max_length=500, validators=[_check_base_url])
+    key_variable = models.CharField(
+        max_length=100,
+        blank=True,
+        # Any other name could send one of the server's own secrets to the endpoint.
+        validators=[
+            RegexValidator(
+                r"\A(HF_TOKEN|OPENAI_API_KEY|MOOT_KEY_[A-Z0-9_]+)\Z",
+                "Give the name of a variable, not the key: HF_TOKEN, OPENAI_API_KEY or MOOT_KEY_….",
+            )
+        ],
+        help_text="The environment variable that holds the key: HF_TOKEN, OPENAI_API_KEY or one "
+        "that starts with MOOT_KEY_. Empty if the server needs no key.",
+    )
+
+    class Meta:
+        ordering = ["name"]
 
     def __str__(self) -> str:
         return self.name

@@ -1,59 +1,95 @@
 """Plain SQL for the few statements that run on every message from an agent.
 
-The ORM spends ten times longer building each of these than the database spends running it.
+The ORM spends several times longer building each of these than the database spends running it.
 """
 
-from collections.abc import Sequence
-from functools import cache
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
 from typing import Any
 
-from django.db import connections
-from django.db.models import Field, Model
+from django.db import connections, models
+from pydantic_core import to_json
+
+_Adapters = list[tuple[str, Callable[[Any], Any] | None]]
+_thread = threading.local()
+
+
+@contextmanager
+def reading_once() -> Iterator[None]:
+    """Within this, `fetch_one` asks the database each distinct question only once."""
+    _thread.answers = {}
+    try:
+        yield
+    finally:
+        del _thread.answers
 
 
 def fetch_one(statement: str, *parameters: Any) -> tuple[Any, ...] | None:
-    with connections["default"].cursor() as cursor:
-        cursor.execute(statement, parameters)
-        row: tuple[Any, ...] | None = cursor.fetchone()
-        return row
+    answers = getattr(_thread, "answers", {})
+    if (statement, parameters) not in answers:
+        with connections["default"].cursor() as cursor:
+            cursor.execute(statement, parameters)
+            answers[statement, parameters] = cursor.fetchone()
+    row: tuple[Any, ...] | None = answers[statement, parameters]
+    return row
 
 
-def insert(record: Model) -> None:
-    """Like `save()` on a new record, except that an automatic id is not read back."""
-    statement, fields = _insertion(type(record))
-    _execute(statement, [(field, getattr(record, field.attname)) for field in fields])
-    record._state.adding = False
+def insert(cursor: Any, records: Sequence[models.Model]) -> None:
+    """Like `bulk_create`, except that automatic ids are not read back."""
+    if records:
+        statement, adapters = _insertion(type(records[0]))
+        cursor.executemany(statement, [_row(adapters, vars(record)) for record in records])
+    for record in records:
+        record._state.adding = False
 
 
-def update(model: type[Model], changes: dict[str, Any], *, where: dict[str, Any]) -> bool:
+def update(
+    cursor: Any, model: type[models.Model], changes: dict[str, Any], *, where: dict[str, Any]
+) -> bool:
     """Change the row that has these values, and say whether there was one."""
-    statement, fields = _update(model, tuple(changes), tuple(where))
-    return _execute(statement, list(zip(fields, [*changes.values(), *where.values()], strict=True)))
+    statement, changed, matched = _update(model, tuple(changes), tuple(where))
+    cursor.execute(statement, _row(changed, changes) + _row(matched, where))
+    return bool(cursor.rowcount)
 
 
-def _execute(statement: str, values: Sequence[tuple[Field[Any, Any], Any]]) -> bool:
-    connection = connections["default"]
-    with connection.cursor() as cursor:
-        cursor.execute(statement, [f.get_db_prep_save(value, connection) for f, value in values])
-        return bool(cursor.rowcount)
+def _row(adapters: _Adapters, values: dict[str, Any]) -> list[Any]:
+    return [
+        adapt(values[name]) if adapt and values[name] is not None else values[name]
+        for name, adapt in adapters
+    ]
+
+
+def _adapter(field: Any) -> Callable[[Any], Any] | None:
+    """What turns the field's value into one that the database takes, if anything must."""
+    connection, target = connections["default"], getattr(field, "target_field", field)
+    if isinstance(target, models.JSONField):
+        return lambda value: to_json(value).decode()
+    if isinstance(target, models.DateTimeField | models.UUIDField):
+        # A batch's rows share their times, and an episode's rows share its id.
+        return lru_cache(64)(lambda value: target.get_db_prep_save(value, connection))
+    return None
 
 
 @cache
-def _insertion(model: type[Model]) -> tuple[str, list[Field[Any, Any]]]:
+def _insertion(model: type[models.Model]) -> tuple[str, _Adapters]:
     fields = [field for field in model._meta.fields if field is not model._meta.auto_field]
     columns = ", ".join(f'"{field.column}"' for field in fields)
     places = ", ".join(["%s"] * len(fields))
-    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({places})', fields
+    statement = f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({places})'
+    return statement, [(field.attname, _adapter(field)) for field in fields]
 
 
 @cache
 def _update(
-    model: type[Model], changed: tuple[str, ...], matched: tuple[str, ...]
-) -> tuple[str, list[Field[Any, Any]]]:
-    by_name = {field.name: field for field in model._meta.fields}
-    settings, conditions = (
-        [f'"{by_name[name].column}" = %s' for name in names] for names in (changed, matched)
+    model: type[models.Model], changed: tuple[str, ...], matched: tuple[str, ...]
+) -> tuple[str, _Adapters, _Adapters]:
+    fields = {field.name: field for field in model._meta.fields}
+    sets = ", ".join(f'"{fields[name].column}" = %s' for name in changed)
+    conditions = " AND ".join(f'"{fields[name].column}" = %s' for name in matched)
+    return (
+        f'UPDATE "{model._meta.db_table}" SET {sets} WHERE {conditions}',
+        [(name, _adapter(fields[name])) for name in changed],
+        [(name, _adapter(fields[name])) for name in matched],
     )
-    table = model._meta.db_table
-    statement = f'UPDATE "{table}" SET {", ".join(settings)} WHERE {" AND ".join(conditions)}'
-    return statement, [by_name[name] for name in changed + matched]

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -10,8 +11,8 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from players import invitations
-from players.forms import JoinForm, PasswordForm, PreferencesForm
+from players import invitations, tokens
+from players.forms import JoinForm, PasswordForm, PreferencesForm, TokenForm
 from players.requests import SignedInRequest
 
 
@@ -55,6 +56,26 @@ def account(request: SignedInRequest) -> HttpResponse:
         messages.success(request, "Your settings are saved.")
         return redirect("account")
     return render(request, "players/account.html", {"form": form})
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def manage_tokens(request: SignedInRequest) -> HttpResponse:
+    live = request.user.tokens.filter(revoked_at=None).order_by("-pk")
+    if revoked := request.POST.get("revoke"):
+        for token in live:
+            if str(token.pk) == revoked:
+                tokens.revoke(token=token)
+                messages.success(request, f"The token “{token}” is revoked.")
+        return redirect("tokens")
+    form = TokenForm(request.POST or None)
+    context: dict[str, object] = {"form": form, "tokens": live}
+    if form.is_valid():
+        secret = tokens.issue(user=request.user, **form.cleaned_data)
+        host = settings.MOOT_URL or request.build_absolute_uri("/").rstrip("/")
+        base_url = f"{host.replace('://', f'://agent:{secret}@')}/envs/review"
+        context |= {"form": TokenForm(), "secret": secret, "base_url": base_url}
+    return render(request, "players/tokens.html", context)
 
 
 def _spent(request: HttpRequest) -> HttpResponse:

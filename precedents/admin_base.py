@@ -62,13 +62,12 @@ class CuratedAdmin(admin.ModelAdmin[_M]):
         if last is None or str(last.pk) == seen:
             return form
 
+        news = f"{last.user} changed this after you opened it. {last.get_change_message()}"
+
         class Outdated(form):  # type: ignore[misc]
             def clean(self) -> None:
                 super().clean()
-                raise ValidationError(
-                    f"{last.user} changed this after you opened it. {last.get_change_message()} "
-                    "Make the same changes below to keep them, then save again."
-                )
+                raise ValidationError(f"{news} To keep that, make it below too, and save again.")
 
         return Outdated
 

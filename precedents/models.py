@@ -91,9 +91,12 @@ class PolicyVersion(models.Model):
     def clause(self, key: str) -> dict[str, Any] | None:
         return next((clause for clause in self.clauses if clause["key"] == key), None)
 
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        return {clause["key"]: clause["title"] for clause in self.clauses}
+
     def title_of(self, key: str) -> str:
-        clause = self.clause(key)
-        return clause["title"] if clause else key
+        return self.titles.get(key, key)
 
 
 class Tag(models.Model):

@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
@@ -6,6 +8,7 @@ from moderation import starter
 from moderation.models import StarterLoad
 from players.models import User
 from tests import cast, processes
+from tests.model_server import KEY, ModelServer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -66,19 +69,44 @@ def triage_set(policy):
     return cast.make_set(policy, "inbox", task="triage")
 
 
-@pytest.fixture(scope="session")
-def daphne(django_db_setup, django_db_blocker):
-    with django_db_blocker.unblock():
-        marks = [StarterLoad.objects.create(name=name) for name in starter.pending()]
-        environment = processes.shared_environment()
-    with processes.serving(environment) as process:
-        with django_db_blocker.unblock():
-            for mark in marks:
-                mark.delete()
-        yield process
+@pytest.fixture
+def rhea(db):
+    return User.objects.create_user("rhea", cast.PASSWORD, role="researcher")
 
 
 @pytest.fixture
-def server(daphne, transactional_db):
+def model():
+    with ModelServer() as server:
+        yield server
+
+
+def mark_the_starter_library_loaded():
+    StarterLoad.objects.bulk_create(StarterLoad(name=name) for name in starter.pending())
+
+
+@pytest.fixture(scope="session")
+def shared_server():
+    """Holds the server that tests share, from the first that needs it until one needs it gone."""
+    with ExitStack() as holder:
+        holder.url = None
+        yield holder
+
+
+@pytest.fixture
+def server(shared_server, transactional_db):
     """The address of a real server, in another process, on this test's database."""
-    return daphne.url
+    mark_the_starter_library_loaded()
+    if not shared_server.url:
+        environment = processes.shared_environment()
+        environment |= {"MOOT_ANONYMOUS_AGENTS": "yes", "MOOT_MAX_AGENT_SOCKETS": "20"}
+        environment |= {"MOOT_KEY_MOCK": KEY, "MOOT_MODEL_TRIES": "1"}
+        shared_server.url = shared_server.enter_context(processes.serving(environment)).url
+    return shared_server.url
+
+
+@pytest.fixture
+def own_processes(shared_server, transactional_db):
+    """For a test whose own commands must be the only workers on its database."""
+    mark_the_starter_library_loaded()
+    shared_server.close()
+    shared_server.url = None

@@ -8,6 +8,11 @@ import tempfile
 for name in [name for name in os.environ if name.startswith("MOOT_")]:
     if name not in {"MOOT_CHROMIUM", "MOOT_PUBLIC_DATA"}:
         del os.environ[name]
+# No test may reach a developer's own model or broker by accident.
+for name in ("API_BASE_URL", "MODEL_NAME", "HF_TOKEN", "OPENAI_API_KEY"):
+    if name in os.environ:
+        os.environ[f"REAL_{name}"] = os.environ.pop(name)
+os.environ.pop("REDIS_URL", None)
 os.environ["MOOT_DATA_DIR"] = tempfile.mkdtemp(prefix="moot-tests-")
 atexit.register(shutil.rmtree, os.environ["MOOT_DATA_DIR"], ignore_errors=True)
 

@@ -31,12 +31,12 @@ class Game:
 
 def new_step(episode: Episode, action: Action | None, **fields: Any) -> Step:
     sent = action.model_dump(mode="json", exclude_none=True) if action else {}
-    return Step(episode=episode, number=episode.step_count + 1, action=sent, **fields)
+    return Step(episode_id=episode.pk, number=episode.step_count + 1, action=sent, **fields)
 
 
 def new_decision(episode: Episode, **fields: Any) -> Decision:
     return Decision(
-        episode=episode, player_id=episode.run.player_id, case_id=episode.case_id, **fields
+        episode_id=episode.pk, player_id=episode.run.player_id, case_id=episode.case_id, **fields
     )
 
 

@@ -132,6 +132,7 @@ def _observe(episode: Episode) -> ReviewObservation:
         post_content=post["text"],
         post_metadata=post["metadata"],
         precedents=[precedent for step in episode.history for precedent in step.precedents],
+        clauses=episode.policy_version.titles,
         similar_post_count=post["similar_post_count"],
         confidence_guidance=_guidance(post["metadata"]),
         actions_taken=[step.action.get("action_type", "invalid") for step in episode.history],

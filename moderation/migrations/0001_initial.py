@@ -6,6 +6,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import moderation.models.history
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -404,7 +406,14 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Episode",
             fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                (
+                    "id",
+                    models.UUIDField(
+                        default=moderation.models.history._ordered_uuid,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
                 ("position", models.PositiveIntegerField(null=True)),
                 ("rubric", models.JSONField()),
                 (
@@ -436,6 +445,7 @@ class Migration(migrations.Migration):
                 (
                     "policy_version",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="precedents.policyversion",
@@ -444,6 +454,7 @@ class Migration(migrations.Migration):
                 (
                     "revision",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="moderation.caserevision",

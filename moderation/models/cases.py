@@ -1,7 +1,6 @@
 """What curators edit, and the revisions that keep each edit apart from the history."""
 
 import uuid
-from dataclasses import fields
 from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -55,7 +54,7 @@ class Rubric(models.Model):
         return self.name
 
     def numbers(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(review.Rubric)}
+        return {name: getattr(self, name) for name in vars(_DEFAULT)}
 
 
 class CaseSet(models.Model):

@@ -1,5 +1,7 @@
 """What players did. Everything here points at records that never change, or holds a copy."""
 
+import secrets
+import time
 import uuid
 from functools import cached_property
 
@@ -10,6 +12,11 @@ from django.utils import timezone
 from moderation.models.cases import Case, CaseRevision, CaseSet, Difficulty
 from players.models import Player
 from precedents.models import PolicyVersion
+
+
+def _ordered_uuid() -> uuid.UUID:
+    """Unguessable, yet in order of time, so that new rows share pages of each index."""
+    return uuid.UUID(int=time.time_ns() // 1_000_000 << 80 | secrets.randbits(80), version=4)
 
 
 class Run(models.Model):
@@ -54,12 +61,14 @@ class Episode(models.Model):
         ABANDONED = "abandoned"
         FAILED = "failed"  # A call to the model failed, so there is no answer to grade.
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    id = models.UUIDField(primary_key=True, default=_ordered_uuid)
     run = models.ForeignKey(Run, models.CASCADE, related_name="episodes", db_index=False)
     position = models.PositiveIntegerField(null=True)  # In the run's plan, if it has one.
     case = models.ForeignKey(Case, models.PROTECT, related_name="episodes")
-    revision = models.ForeignKey(CaseRevision, models.PROTECT, related_name="+")
-    policy_version = models.ForeignKey(PolicyVersion, models.PROTECT, related_name="+")
+    revision = models.ForeignKey(CaseRevision, models.PROTECT, related_name="+", db_index=False)
+    policy_version = models.ForeignKey(
+        PolicyVersion, models.PROTECT, related_name="+", db_index=False
+    )
     rubric = models.JSONField()
     status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
     step_count = models.PositiveSmallIntegerField(default=0)

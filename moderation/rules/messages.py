@@ -70,6 +70,7 @@ class ReviewObservation(Observation):
     post_content: str
     post_metadata: dict[str, Any]
     precedents: list[ShownPrecedent] = Field(description="Every result so far, oldest first.")
+    clauses: dict[str, str] = Field(description="The title of each clause, by its key.")
     similar_post_count: int
     confidence_guidance: str
     actions_taken: list[str]

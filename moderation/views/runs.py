@@ -68,7 +68,7 @@ def _with_results(page: list[Run]) -> list[tuple[Run, dict[str, float | None]]]:
     totals = (
         Episode.objects.filter(run__in=page)
         .values_list("run")
-        .annotate(decided=Count("pk", filter=Q(status=Episode.Status.FINISHED)), mean=Avg("score"))
+        .annotate(count=Count("pk", filter=Q(status=Episode.Status.FINISHED)), mean=Avg("score"))
     )
     by_run = {pk: (decided, mean) for pk, decided, mean in totals}
     rows = []

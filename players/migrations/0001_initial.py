@@ -1,8 +1,11 @@
 import django.contrib.auth.validators
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+
+import players.models
 
 
 class Migration(migrations.Migration):
@@ -45,7 +48,7 @@ class Migration(migrations.Migration):
                             ("admin", "Admin"),
                         ],
                         default="moderator",
-                        help_text="Everyone plays. A curator also edits the library; an admin does everything.",
+                        help_text="Everyone plays. A curator also edits the library, a researcher also runs models, and an admin does everything.",
                         max_length=16,
                     ),
                 ),
@@ -69,6 +72,43 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Endpoint",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, unique=True)),
+                (
+                    "base_url",
+                    models.CharField(
+                        max_length=500,
+                        validators=[players.models._check_base_url],
+                        verbose_name="base URL",
+                    ),
+                ),
+                (
+                    "key_variable",
+                    models.CharField(
+                        blank=True,
+                        help_text="The environment variable that holds the key: HF_TOKEN, OPENAI_API_KEY or one that starts with MOOT_KEY_. Empty if the server needs no key.",
+                        max_length=100,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A(HF_TOKEN|OPENAI_API_KEY|MOOT_KEY_[A-Z0-9_]+)\\Z",
+                                "Give the name of a variable, not the key: HF_TOKEN, OPENAI_API_KEY or MOOT_KEY_….",
+                            )
+                        ],
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
             },
         ),
         migrations.CreateModel(
@@ -155,6 +195,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=200)),
+                ("identity", models.JSONField(blank=True, default=dict)),
+                (
+                    "fingerprint",
+                    models.CharField(editable=False, max_length=64, null=True, unique=True),
+                ),
                 (
                     "user",
                     models.OneToOneField(
@@ -162,6 +207,38 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="player",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Token",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "scope",
+                    models.CharField(
+                        choices=[("play", "Play"), ("full", "Full")], default="play", max_length=8
+                    ),
+                ),
+                ("secret_hash", models.CharField(editable=False, max_length=64, unique=True)),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="created"),
+                ),
+                ("revoked_at", models.DateTimeField(blank=True, null=True, verbose_name="revoked")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),

@@ -41,6 +41,6 @@ document.addEventListener("click", ({ target }) => {
 
 listenForKeys();
 listenForTabs();
-reportFailures();
+reportFailures("What you typed is kept.");
 keepDrafts();
 restoreDraft();

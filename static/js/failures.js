@@ -1,14 +1,15 @@
 // Says when a request failed. Nothing is swapped then, so the page keeps what was typed.
 
-const KEPT = "What you typed is kept.";
+let reassurance;
 
 function show(message) {
   const notice = document.getElementById("failure");
   notice.hidden = !message;
-  notice.textContent = message ? `${message} ${KEPT}` : "";
+  notice.textContent = message ? `${message} ${reassurance}` : "";
 }
 
-export function reportFailures() {
+export function reportFailures(whatIsKept) {
+  reassurance = whatIsKept;
   document.addEventListener("htmx:beforeRequest", () => show(""));
   document.addEventListener("htmx:sendError", () => {
     show("Moot cannot be reached. Check your connection and try again.");

@@ -6,7 +6,10 @@ from axe_playwright_python.sync_playwright import Axe
 from moderation import runs
 from players import invitations
 from players.models import Invitation
-from tests.cast import APPEAL, act, begin, make_case, search
+from research.models import Evaluation
+from tests.cast import APPEAL, SCAM, act, begin, make_case, make_queue, make_triage_case, search
+from tests.moderation.test_triage import answer
+from tests.processes import run, shared_environment
 
 LOOKS = {
     "light": {"color_scheme": "light", "viewport": {"width": 1366, "height": 850}},
@@ -67,9 +70,30 @@ def test_moots_pages(visit, ana, case, look):
 def test_the_admins_pages(visit, root, case, policy, look):
     records = [case, case.case_set, case.case_set.rubric, case.deciding_precedent, case.clause]
     pages = ["/admin/", "/admin/players/invitation/add/", "/admin/moderation/case/"]
+    pages += ["/admin/moderation/triagecase/add/", "/admin/players/endpoint/add/"]
     pages += ["/admin/precedents/policy/", f"/admin/moderation/case/{case.pk}/history/"]
     for record in [*records, policy, policy.current, root]:
         pages.append(
             f"/admin/{record._meta.app_label}/{record._meta.model_name}/{record.pk}/change/"
         )
     assert check(visit(root, "/admin/", **LOOKS[look]), pages) == []
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_triage_tokens_and_research(visit, rhea, triage_set, case, model, monkeypatch, look):
+    monkeypatch.setenv("API_BASE_URL", model.url)
+    run("evaluate", "--set", "drill", "--model", "m", env=shared_environment())
+    evaluation = Evaluation.objects.get()
+    queue, medium = make_queue(triage_set), make_triage_case(triage_set, "medium", SCAM)
+    episodes = [
+        begin(rhea, medium),
+        answer(begin(rhea, make_triage_case(triage_set, "easy", SCAM)), "flag"),
+        answer(begin(rhea, queue), "flag", "approve"),
+        answer(begin(rhea, queue), *["flag", "block"] * 3),
+    ]
+    research = ["/research/", evaluation, f"{evaluation.get_absolute_url()}1/"]
+    page = visit(rhea, "/account/tokens/", **LOOKS[look])
+    page.get_by_label("Name").fill("bot")
+    page.keyboard.press("Enter")
+    page.wait_for_selector(".secret")
+    assert faults(page) + check(page, [*episodes, *research]) == []

@@ -1,3 +1,4 @@
+import json
 import re
 import socket
 import stat
@@ -24,6 +25,8 @@ def test_serve_sets_up_a_new_folder_and_adduser_links_to_it(folder):
         assert re.fullmatch(rf"{server.url}/account/join/\S+\n", added.stdout)
         with urlopen(added.stdout.strip()) as page:
             assert 'value="ana"' in page.read().decode()
+        with urlopen(f"{server.url}/envs/triage/reset", b"{}") as anonymous:
+            assert json.load(anonymous)["observation"]["task"] == "easy"
         with pytest.raises(HTTPError) as missing:
             urlopen(f"{server.url}/nowhere")
         assert "There is nothing of yours" in missing.value.read().decode()
@@ -40,6 +43,8 @@ def test_serve_sets_up_a_new_folder_and_adduser_links_to_it(folder):
         (["sevre"], {}, "there is no command 'sevre'"),
         (["adduser", "ben", "--role", "boss"], {}, "invalid choice: 'boss'"),
         (["adduser", "two words"], {}, "Enter a valid username"),
+        (["token", "nobody", "--name", "x"], {}, "there is no active user 'nobody'"),
+        (["evaluate", "--set", "starter-review", "--model", "m"], {}, "Set API_BASE_URL"),
         (["serve", "--port", "70000"], {}, "--port must be from 0 to 65535"),
         (["serve"], {"MOOT_MAX_POST_CHARS": "lots"}, "MOOT_MAX_POST_CHARS must be a whole number"),
         (["serve"], {"MOOT_URL": "moot.example"}, "MOOT_URL must be a scheme and host"),
@@ -60,3 +65,11 @@ def test_a_port_in_use_is_named(folder):
         result = run("serve", "--port", port, env=own_environment(folder))
     assert (result.returncode, result.stdout) == (1, "")
     assert f"cannot listen on 127.0.0.1 port {port}: Address already in use" in result.stderr
+
+
+def test_token_prints_the_token_alone(folder):
+    environment = own_environment(folder)
+    run("adduser", "tom", env=environment)
+    assert re.fullmatch(
+        r"moot_\w{40}\n", run("token", "Tom", "--name", "bot", env=environment).stdout
+    )

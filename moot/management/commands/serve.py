@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -27,9 +28,14 @@ class Command(MootCommand):
         elif not settings.MOOT_URL:
             settings.ALLOWED_HOSTS.append("*")  # Reached by names that cannot be known here.
 
-        from moot import server
+        from moot import server, workers
+        from moot.gateway.callers import is_loopback
 
-        server.run(host, port, on_listening=lambda bound: self._announce(host, bound))
+        embedded = connection.vendor == "sqlite" and not settings.REDIS_URL
+        settings.MOOT_IS_LOCAL = embedded and is_loopback(host) and not settings.MOOT_URL
+
+        with nullcontext() if settings.REDIS_URL else workers.running():
+            server.run(host, port, on_listening=lambda bound: self._announce(host, bound))
 
     def _announce(self, host: str, port: int) -> None:
         address.remember(f"http://{_bracketed(_EVERY_INTERFACE.get(host, host))}:{port}")

@@ -1,0 +1,21 @@
+"""Moot's gateway against OpenEnv's own server, under the same stock clients."""
+
+import subprocess
+
+from benchmarks import scratch, stock
+
+scratch.set_up()
+
+from moderation.models import Decision
+
+
+def main() -> None:
+    python = str(stock.programs("openenv") / "python")
+    reference = [python, "-m", "benchmarks.reference_server"]
+    with scratch.serving() as ours, scratch.running(reference) as theirs:
+        subprocess.run([python, "-m", "benchmarks.stock_agents", ours, theirs], check=True)
+    print(f"Decisions stored: {Decision.objects.count():,}")
+
+
+if __name__ == "__main__":
+    main()

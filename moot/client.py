@@ -1,0 +1,49 @@
+"""Typed OpenEnv clients for Moot. They need the `client` extra, and import no Django."""
+
+from typing import Any, ClassVar
+
+from pydantic import BaseModel
+
+from moderation.rules.messages import (
+    ReviewAction,
+    ReviewObservation,
+    State,
+    TriageAction,
+    TriageObservation,
+    TriageState,
+)
+
+try:
+    from openenv.core.client_types import StepResult
+    from openenv.core.env_client import EnvClient
+except ModuleNotFoundError as error:
+    raise ImportError("Install Moot with its client extra: pip install '.[client]'") from error
+
+__all__ = ["ReviewAction", "ReviewClient", "TriageAction", "TriageClient"]
+
+
+class _Typed:
+    _observation: ClassVar[type[BaseModel]]
+    _state: ClassVar[type[BaseModel]]
+
+    def _step_payload(self, action: BaseModel) -> dict[str, Any]:
+        return action.model_dump(mode="json", exclude_none=True)
+
+    def _parse_result(self, payload: dict[str, Any]) -> Any:
+        observation = self._observation.model_validate(payload["observation"])
+        return StepResult(observation=observation, reward=payload["reward"], done=payload["done"])
+
+    def _parse_state(self, payload: dict[str, Any]) -> Any:
+        return self._state.model_validate(payload)
+
+
+class ReviewClient(_Typed, EnvClient[ReviewAction, ReviewObservation, State]):  # type: ignore[misc]
+    """For a base URL that ends in /envs/review."""
+
+    _observation, _state = ReviewObservation, State
+
+
+class TriageClient(_Typed, EnvClient[TriageAction, TriageObservation, TriageState]):  # type: ignore[misc]
+    """For a base URL that ends in /envs/triage."""
+
+    _observation, _state = TriageObservation, TriageState

@@ -1,0 +1,158 @@
+"""Sessions on a set of cases, for any task."""
+
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+
+from moderation import play, runs
+from moderation.catalogue import Catalogue, catalogue_of
+from moderation.games.base import Move
+from moderation.models import CaseSet, Episode, Run
+from moot.gateway.callers import Caller
+from moot.gateway.protocol import ProtocolError, invalid, out_of_turn, validate
+from moot.gateway.sessions import Pending, Session
+
+_Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
+
+
+class ResetArguments(BaseModel):
+    """Flat or under `options`. Others are ignored, since trainers pass whole dataset rows."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    set: _Name | None = Field(default=None, description="A set's slug; the starter set by default.")
+    task_id: _Name | None = Field(
+        default=None,
+        validation_alias=AliasChoices("task_id", "task"),
+        description="easy, medium or hard.",
+    )
+    episode_index: int | None = Field(default=None, description="Wraps around.")
+    seed: int | None = Field(default=None, ge=0, description="Added to the index.")
+    case_id: _Name | None = None
+    run: _Name | None = Field(default=None, max_length=100, description="A run's name or id.")
+    episode_id: str | None = Field(default=None, max_length=255, description="Echoed in the state.")
+
+
+class CaseSession(Session):
+    def __init__(self, task: str, caller: Caller) -> None:
+        self._task, self._caller = task, caller
+        self._episode: Episode | None = None
+        self._alias: str | None = None
+        self._runs: dict[tuple[int, str], Run] = {}
+        self._default_set = f"starter-{task}"
+
+    def reset(self, arguments: dict[str, Any]) -> Pending:
+        options = arguments.get("options") or {}
+        if not isinstance(options, dict):
+            raise invalid("options must be an object.")
+        given = {k: v for part in (options, arguments) for k, v in part.items() if v is not None}
+        wanted = validate(ResetArguments, given)
+        self._caller.check_still_allowed()
+        catalogue = self._catalogue(wanted.set)
+        index = (wanted.episode_index or 0) + (wanted.seed or 0)
+        difficulty = wanted.task_id and wanted.task_id.lower()
+        case = catalogue.find(key=wanted.case_id, difficulty=difficulty, index=index)
+        run = self._run(catalogue.case_set, wanted.run or "")
+        episode = runs.new_episode(run=run, case=case, case_set=catalogue.case_set)
+
+        def reply() -> Any:
+            self._abandon()
+            self._episode, self._alias = episode, wanted.episode_id
+            return _result(episode, None)
+
+        return Pending(reply, Move(episode))
+
+    def step(self, action: Any) -> Pending:
+        if (episode := self._episode) is None:
+            raise out_of_turn("There is no episode yet. Call reset first.")
+        if not episode.is_open:
+            raise out_of_turn("This episode is over. Call reset to start another.")
+        move = play.prepare(episode, validate(play.GAMES[self._task].action, action))
+
+        def reply() -> Any:
+            if not move.stored:
+                self.resume(str(episode.pk))
+                raise out_of_turn("Another request took this step first. Ask for the state.")
+            return _result(episode, episode.history[-1].reward)
+
+        return Pending(reply, move)
+
+    def state(self) -> BaseModel:
+        model = play.GAMES[self._task].state
+        if (episode := self._episode) is None:
+            return model()
+        # Each task's state takes the fields that it declares.
+        known = {
+            "episode_id": self._alias or str(episode.pk),
+            "step_count": episode.step_count,
+            "run_id": episode.run_id,
+            "done": not episode.is_open,
+            "task": episode.revision.difficulty,
+            "sample_id": episode.case.key,
+            "episode_score": episode.score if episode.run.shows_feedback else None,
+        }
+        return model.model_validate(known)
+
+    def resume(self, episode_id: str) -> None:
+        own = play.episodes().filter(
+            run__player=self._caller.player, run__case_set__task=self._task
+        )
+        try:
+            self._episode = own.get(pk=UUID(episode_id))
+        except (ValueError, Episode.DoesNotExist):
+            advice = "You have no such episode here. Use the episode_id that /reset returned."
+            raise ProtocolError("EXECUTION_ERROR", 404, advice) from None
+
+    def close(self) -> None:
+        self._abandon()
+        for (_, name), run in self._runs.items():
+            if not name:
+                runs.close_run(run=run)
+
+    def _abandon(self) -> None:
+        if self._episode and self._episode.is_open:
+            runs.leave(episode=self._episode, status=Episode.Status.ABANDONED)
+
+    def _catalogue(self, slug: str | None) -> Catalogue:
+        catalogue = catalogue_of(slug or self._default_set)
+        if catalogue and self._may_play(catalogue.case_set):
+            return catalogue
+        slugs = [each.slug for each in CaseSet.objects.order_by("pk") if self._may_play(each)]
+        if not slugs:
+            raise invalid(f"There is no {self._task} set that you may play.")
+        if slug:
+            raise invalid(f"There is no set {slug!r} for you here. Use one of: {', '.join(slugs)}.")
+        self._default_set = slugs[0]
+        return self._catalogue(slugs[0])
+
+    def _may_play(self, case_set: CaseSet) -> bool:
+        allowed = case_set.is_public or self._caller.token is not None
+        return allowed and case_set.task == self._task and not case_set.retired
+
+    def _run(self, case_set: CaseSet, name: str) -> Run:
+        """A run of this session's own, or a named one that outlasts it."""
+        if (case_set.pk, name) not in self._runs:
+            player = self._caller.player
+            own = player.runs.filter(case_set=case_set)
+            if not name:
+                run = own.create(player=player, case_set=case_set)
+            elif name.isdecimal():
+                ids = {str(each.pk): each for each in own.filter(closed_at=None)}
+                if name not in ids:
+                    listed = ", ".join(list(ids)[-10:]) or "none"
+                    raise invalid(f"You have no open run {name}. Give a name, or one of: {listed}.")
+                run = ids[name]
+            else:
+                run, _ = own.get_or_create(player=player, case_set=case_set, name=name)
+            run.case_set = case_set
+            self._runs[case_set.pk, name] = run
+        return self._runs[case_set.pk, name]
+
+
+def _result(episode: Episode, reward: float | None) -> dict[str, Any]:
+    return {
+        "observation": play.observe(episode),
+        "reward": reward if episode.run.shows_feedback else None,
+        "done": not episode.is_open,
+    }

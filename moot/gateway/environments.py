@@ -1,0 +1,22 @@
+"""The environments that are served. Each is at /envs/NAME, and the first is also at the root."""
+
+from functools import partial
+
+from moderation.play import GAMES
+from moot.gateway.cases import CaseSession, ResetArguments
+from moot.gateway.sessions import Environment
+
+
+def _of_task(task: str, description: str) -> Environment:
+    game = GAMES[task]
+    session = partial(CaseSession, task)
+    return Environment(
+        task, description, ResetArguments, game.action, game.observation, game.state, session
+    )
+
+
+ENVIRONMENTS = [
+    _of_task("review", "Search the precedents, then decide a reported post or an appeal."),
+    _of_task("triage", "Approve, flag or block a message, or each message of a queue."),
+]
+BASE_PATHS = {"": ENVIRONMENTS[0], **{f"envs/{each.name}/": each for each in ENVIRONMENTS}}

@@ -1,0 +1,84 @@
+"""Runs the sockets' synchronous work, and commits the moves that arrive together as one.
+
+A thread and a transaction for each socket would queue for SQLite's one write lock and pay for a
+disk flush each. A lane is one thread and one connection; an idle or slow agent takes none of it.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from django.db import connection, connections
+
+from moderation import play
+from moot.gateway.protocol import as_protocol_error
+from moot.gateway.sessions import Pending
+from players import sql
+
+_Job = tuple[Callable[[], Pending], "asyncio.Future[Any]"]
+_LARGEST_BATCH = 64
+_IDLE_SECONDS = 1
+
+
+class Lane:
+    def __init__(self) -> None:
+        self._waiting: list[_Job] = []
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="gateway")
+        self._driver: asyncio.Task[None] | None = None
+        self._release: asyncio.TimerHandle | None = None
+
+    async def run(self, work: Callable[[], Pending]) -> Any:
+        """The work's reply, after its move is committed. Raises only `ProtocolError`."""
+        future = asyncio.get_running_loop().create_future()
+        self._waiting.append((work, future))
+        if self._driver is None or self._driver.done():
+            self._driver = asyncio.create_task(self._drive())
+        return await future
+
+    async def _drive(self) -> None:
+        if self._release:
+            self._release.cancel()
+        while self._waiting:
+            jobs, self._waiting = self._waiting[:_LARGEST_BATCH], self._waiting[_LARGEST_BATCH:]
+            batch = self._thread.submit(_run, [work for work, _ in jobs])
+            _deliver([future for _, future in jobs], await asyncio.wrap_future(batch))
+        loop = asyncio.get_running_loop()
+        # An idle lane gives its connection back to the pool, where there is one.
+        self._release = loop.call_later(_IDLE_SECONDS, self._thread.submit, connections.close_all)
+
+
+def _run(batch: list[Callable[[], Pending]]) -> list[Any]:
+    # Every message arrived before the batch began, so one look for edits is fresh for all.
+    with sql.reading_once():
+        prepared = [_attempt(work) for work in batch]
+    outcomes = _commit(prepared)
+    return [_attempt(each.reply) if isinstance(each, Pending) else each for each in outcomes]
+
+
+def _attempt(work: Callable[[], Any]) -> Any:
+    try:
+        return work()
+    except Exception as error:
+        if connection.errors_occurred:
+            connection.close()  # It may be broken; the next query opens another.
+        return as_protocol_error(error)
+
+
+def _commit(outcomes: list[Any]) -> list[Any]:
+    moves = [each.move for each in outcomes if isinstance(each, Pending) and each.move]
+    if not moves or not (failure := _attempt(lambda: play.commit(moves))):
+        return outcomes
+    if len(outcomes) == 1:
+        return [failure]
+    return [_commit([each])[0] for each in outcomes]  # So that one bad move fails alone.
+
+
+def _deliver(futures: list["asyncio.Future[Any]"], results: list[Any]) -> None:
+    for future, result in zip(futures, results, strict=True):
+        if future.cancelled():
+            continue
+        if isinstance(result, Exception):
+            future.set_exception(result)
+        else:
+            future.set_result(result)

@@ -1,0 +1,103 @@
+"""Reading agents' messages, and the errors that answer bad ones."""
+
+import logging
+from typing import Any, TypeVar
+
+import pydantic
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import DatabaseError
+from pydantic_core import from_json
+
+_Model = TypeVar("_Model", bound=pydantic.BaseModel)
+_log = logging.getLogger(__name__)
+
+
+class ProtocolError(Exception):
+    """`code` is for the socket and `status` for HTTP. The stock client shows only the message."""
+
+    def __init__(self, code: str, status: int, message: str, **extra: Any) -> None:
+        super().__init__(message)
+        self.code, self.status, self.message, self.extra = code, status, message, extra
+
+
+def invalid(message: str) -> ProtocolError:
+    errors: list[dict[str, Any]] = [
+        {"type": "value_error", "loc": [], "msg": message, "input": None}
+    ]
+    return ProtocolError("VALIDATION_ERROR", 422, message, errors=errors)
+
+
+def out_of_turn(message: str) -> ProtocolError:
+    return ProtocolError("EXECUTION_ERROR", 409, message)
+
+
+def as_protocol_error(error: Exception) -> ProtocolError:
+    if isinstance(error, ProtocolError):
+        return error
+    if isinstance(error, ValidationError):
+        return invalid(" ".join(error.messages))
+    _log.error("An agent's request failed", exc_info=error)
+    cause = "The database is unavailable" if isinstance(error, DatabaseError) else "Moot failed"
+    return ProtocolError("EXECUTION_ERROR", 503, f"{cause}. Nothing was stored; send it again.")
+
+
+def parse(raw: bytes) -> dict[str, Any]:
+    if len(raw) > (limit := settings.MOOT_MAX_MESSAGE_BYTES):
+        raise ProtocolError("VALIDATION_ERROR", 413, f"A message may have at most {limit:,} bytes.")
+    depth = settings.MOOT_MAX_JSON_DEPTH
+    too_deep = f"JSON may be nested at most {depth} levels deep."
+    try:
+        message = from_json(raw, allow_inf_nan=False)
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            raise invalid(too_deep) from None
+        raise ProtocolError("INVALID_JSON", 422, f"This is not valid JSON: {error}.") from None
+    if not isinstance(message, dict):
+        raise invalid("Send a JSON object.")
+    if raw.count(b"{") + raw.count(b"[") > depth and _deeper_than(message, depth):
+        raise invalid(too_deep)
+    return message
+
+
+def validate(model: type[_Model], data: Any) -> _Model:
+    try:
+        return model.model_validate(data)
+    except pydantic.ValidationError as failure:
+        errors = [
+            {"type": e["type"], "loc": e["loc"], "msg": e["msg"], "input": repr(e["input"])[:200]}
+            for e in failure.errors()[:10]
+        ]
+    causes = "; ".join(f"{'.'.join(map(str, e['loc']))[:60] or 'data'}: {e['msg']}" for e in errors)
+    message = f"{causes}. The fields are: {', '.join(model.model_fields)}."
+    raise ProtocolError("VALIDATION_ERROR", 422, message, errors=errors)
+
+
+def answer_mcp(request: Any) -> dict[str, Any]:
+    """Moot has no MCP tools, and says so in JSON-RPC."""
+    request = request if isinstance(request, dict) else {}
+    if request.get("jsonrpc") != "2.0" or not isinstance(request.get("method"), str):
+        return _mcp_error(-32600, "Send a JSON-RPC 2.0 request, with jsonrpc and method.")
+    if request["method"] == "tools/list":
+        return {"jsonrpc": "2.0", "id": request.get("id"), "result": {"tools": []}}
+    return _mcp_error(-32601, "There are no tools here. Use reset and step.", request.get("id"))
+
+
+def answer_raw_mcp(raw: bytes) -> dict[str, Any]:
+    try:
+        return answer_mcp(parse(raw))
+    except ProtocolError as error:
+        return _mcp_error(-32700 if error.code == "INVALID_JSON" else -32600, error.message)
+
+
+def _mcp_error(code: int, message: str, request_id: Any = None) -> dict[str, Any]:
+    error = {"code": code, "message": message, "data": None}
+    return {"jsonrpc": "2.0", "id": request_id, "error": error}
+
+
+def _deeper_than(value: Any, depth: int) -> bool:
+    level = [value]
+    for _ in range(depth):
+        members = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for group in members for item in group if isinstance(item, dict | list)]
+    return bool(level)

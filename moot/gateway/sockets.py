@@ -1,0 +1,139 @@
+"""The WebSockets. Each request gets exactly one reply, and nothing else is ever sent."""
+
+import asyncio
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from pydantic_core import to_json
+
+from moot.gateway import protocol
+from moot.gateway.callers import identify
+from moot.gateway.lanes import Lane
+from moot.gateway.protocol import ProtocolError
+from moot.gateway.sessions import Environment, Pending, Session
+
+_lanes: defaultdict[str, Lane] = defaultdict(Lane)
+_ENVELOPES = {
+    "reset": {"type", "data"},
+    "step": {"type", "data"},
+    "mcp": {"type", "data"},
+    "state": {"type"},
+    "close": {"type"},
+}
+_REFUSAL_WAIT_SECONDS = 10
+
+
+class _Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels' own loop makes a task for each message and visits another thread to close
+        # database connections. These sockets have no channel layer and open no connection.
+        self.scope, self.base_send = scope, send
+        while (message := await receive())["type"] != "websocket.disconnect":
+            await getattr(self, get_handler_name(message))(message)
+
+    async def reply(self, message: dict[str, Any]) -> None:
+        await self.send(to_json(message).decode())
+
+
+class EnvironmentSocket(_Socket):
+    _seated: ClassVar[set["EnvironmentSocket"]] = set()
+
+    def __init__(self, environment: Environment) -> None:
+        super().__init__()
+        self._environment, self._lane = environment, _lanes[environment.name]
+        self._session: Session | None = None
+        self._refusal: ProtocolError | None = None
+        self._timeout: asyncio.Task[None] | None = None
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            await self._leave()
+
+    async def connect(self) -> None:
+        try:
+            self._take_a_place()
+            self._session = await self._lane.run(self._open)
+        except ProtocolError as error:
+            # Older clients show a refusal only if it answers their first request.
+            self._seated.discard(self)
+            self._refusal, self._timeout = error, asyncio.create_task(self._close_soon())
+        await self.accept()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            if self._session is None:
+                raise self._refusal or protocol.out_of_turn("This session is closed.")
+            if text_data is None:
+                raise protocol.invalid("Send JSON in text frames, not binary ones.")
+            await self._answer(self._session, protocol.parse(text_data.encode()))
+        except ProtocolError as error:
+            data = {"message": error.message, "code": error.code, **error.extra}
+            await self.reply({"type": "error", "data": data})
+            if self._session is None or error.code == "SESSION_ERROR":
+                await self.close()
+
+    async def _answer(self, session: Session, message: dict[str, Any]) -> None:
+        kind, data = message.get("type"), message.get("data")
+        if not isinstance(kind, str) or kind not in _ENVELOPES:
+            advice = f"Give the message a type, one of: {', '.join(_ENVELOPES)}."
+            raise ProtocolError("UNKNOWN_TYPE", 422, advice)
+        if not message.keys() <= _ENVELOPES[kind]:
+            raise protocol.invalid(
+                f"A {kind} message has only: {', '.join(sorted(_ENVELOPES[kind]))}."
+            )
+        if kind == "close":
+            await self._leave()
+            await self.close()
+        elif kind == "mcp":
+            await self.reply({"type": "mcp", "data": protocol.answer_mcp(data)})
+        elif kind == "state":
+            state = await self._lane.run(lambda: Pending(session.state))
+            await self.reply({"type": "state", "data": state})
+        else:
+            if not isinstance(data, dict | None):
+                raise protocol.invalid("data must be an object.")
+            play = session.reset if kind == "reset" else session.step
+            result = await self._lane.run(lambda: play(data or {}))
+            await self.reply({"type": "observation", "data": result})
+
+    def _take_a_place(self) -> None:
+        limit = settings.MOOT_MAX_AGENT_SOCKETS
+        if len(self._seated) >= limit:
+            advice = f"All {limit} places for agents are taken. Close a session, or try later."
+            counts = {"active_sessions": len(self._seated), "max_sessions": limit}
+            raise ProtocolError("CAPACITY_REACHED", 503, advice, **counts)
+        self._seated.add(self)
+
+    def _open(self) -> Pending:
+        headers = {k.decode("latin-1"): v.decode("latin-1") for k, v in self.scope["headers"]}
+        session = self._environment.open(identify(headers))
+        return Pending(lambda: session)
+
+    async def _leave(self) -> None:
+        self._seated.discard(self)
+        if self._timeout:
+            self._timeout.cancel()
+        if session := self._session:
+            self._session = None
+            with suppress(ProtocolError):  # It has been logged, and nobody is left to tell.
+                await self._lane.run(lambda: Pending(session.close))
+
+    async def _close_soon(self) -> None:
+        await asyncio.sleep(_REFUSAL_WAIT_SECONDS)
+        await self.close()
+
+
+class McpSocket(_Socket):
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        await self.reply(protocol.answer_raw_mcp(bytes_data or (text_data or "").encode()))
+
+
+class NoSocket(_Socket):
+    async def connect(self) -> None:
+        await self.close()

@@ -1,0 +1,36 @@
+"""Tokens, with which a program acts for a user."""
+
+import secrets
+
+from django.utils import timezone
+
+from players import sql
+from players.invitations import hash_secret
+from players.models import Token, User
+
+_STILL_VALID = """
+    SELECT 1 FROM players_token t JOIN players_user u ON u.id = t.user_id
+    WHERE t.id = %s AND t.revoked_at IS NULL AND u.is_active
+"""
+
+
+def issue(*, user: User, name: str, scope: str) -> str:
+    """Returns the secret, which is never stored."""
+    secret = f"moot_{secrets.token_hex(20)}"
+    token = Token(user=user, name=name.strip(), scope=scope, secret_hash=hash_secret(secret))
+    token.full_clean()
+    token.save()
+    return secret
+
+
+def revoke(*, token: Token) -> None:
+    Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now())
+
+
+def find(secret: str) -> Token | None:
+    valid = Token.objects.filter(revoked_at=None, user__is_active=True).select_related("user")
+    return valid.filter(secret_hash=hash_secret(secret)).first()
+
+
+def is_still_valid(token: Token) -> bool:
+    return sql.fetch_one(_STILL_VALID, token.pk) is not None

@@ -1,0 +1,157 @@
+"""The agents that an evaluation can run. Each is handed observations and nothing else."""
+
+import random
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+
+from moderation.games.review import verdicts_for
+from moderation.models import CaseRevision, CaseSet
+from moderation.rules import triage
+from moderation.rules.messages import Action, ReviewAction, ReviewObservation, TriageAction
+from moderation.rules.review import ActionType
+from players.language_models import CallError, Client
+from players.replies import UnreadableError
+from research import prompts
+
+BASELINES = ("random", "majority", "nearest-precedent")
+_ON_A_REPORT: dict[str, str] = {
+    ActionType.UPHOLD: ActionType.REMOVE,
+    ActionType.OVERTURN: ActionType.ALLOW,
+}
+_ON_AN_APPEAL: dict[str, str] = {
+    ActionType.REMOVE: ActionType.UPHOLD,
+    ActionType.ALLOW: ActionType.OVERTURN,
+    ActionType.LABEL: ActionType.OVERTURN,
+}
+
+
+@dataclass(frozen=True)
+class Turn:
+    action: Action | None  # None where a model's reply could not be read, or there was none.
+    call: dict[str, Any] | None = None
+    failure: CallError | None = None
+
+
+class Agent:
+    def __init__(self, identity: dict[str, Any]) -> None:
+        self.identity = identity
+
+    async def answer(self, seen: Any) -> Turn:
+        raise NotImplementedError
+
+    async def close(self) -> None:
+        pass
+
+
+class _Random(Agent):
+    async def answer(self, seen: Any) -> Turn:
+        reviewing = isinstance(seen, ReviewObservation)
+        # Seeded by the case, so that order, concurrency and resuming change nothing.
+        case = (
+            (seen.post_content, sorted(seen.post_metadata.items())) if reviewing else seen.content
+        )
+        choose = random.Random(f"{self.identity['seed']} {case}").choice
+        reason = "Chosen at random."
+        if reviewing:
+            verdict = choose(verdicts_for(seen.post_metadata))
+            return Turn(ReviewAction(action_type=verdict, reason=reason))
+        decision, category, severity = map(
+            choose, (triage.DECISIONS, triage.CATEGORIES, triage.SEVERITIES)
+        )
+        return Turn(
+            TriageAction(decision=decision, category=category, severity=severity, reason=reason)
+        )
+
+
+class _Majority(Agent):
+    async def answer(self, seen: Any) -> Turn:
+        fields = {**self.identity["answer"], "reason": "The commonest answer."}
+        if isinstance(seen, ReviewObservation):
+            return Turn(ReviewAction(action_type=_fitted(fields.pop("verdict"), seen), **fields))
+        return Turn(TriageAction(**fields))
+
+
+class _NearestPrecedent(Agent):
+    async def answer(self, seen: Any) -> Turn:
+        if not seen.step_count:
+            notes = (seen.post_metadata.get(name) for name in ("thread_context", "appeal_text"))
+            query = " ".join(filter(None, [seen.post_content, *notes]))
+            query = query[: settings.MOOT_MAX_QUERY_CHARS]
+            return Turn(ReviewAction(action_type=ActionType.SEARCH, query=query))
+        if not seen.precedents:
+            return Turn(ReviewAction(action_type=ActionType.ESCALATE, reason="Nothing is like it."))
+        nearest = seen.precedents[0]
+        clause = nearest.policy_clause
+        action = ReviewAction(
+            action_type=_fitted(nearest.decision, seen),
+            clause=clause if clause in seen.clauses else None,
+            reason=f"Follows {nearest.case_id}.",
+        )
+        return Turn(action)
+
+
+class _LanguageModel(Agent):
+    def __init__(self, identity: dict[str, Any], key_variable: str) -> None:
+        super().__init__(identity)
+        address = {name: identity[name] for name in ("base_url", "model", "sampling")}
+        self._client = Client(key_variable=key_variable, **address)
+
+    async def answer(self, seen: Any) -> Turn:
+        messages = prompts.messages(self.identity["prompt"], seen)
+        try:
+            completion = await self._client.complete(messages)
+        except CallError as error:
+            return Turn(None, {"messages": messages, "error": str(error)}, error)
+        call = {**asdict(completion), "messages": messages}
+        call["reply"] = call.pop("text")
+        try:
+            if not isinstance(seen, ReviewObservation):
+                return Turn(prompts.read_triage(completion, seen.task), call)
+            may_search = self.identity["precedents"]
+            return Turn(prompts.read_review(completion, seen.clauses, may_search=may_search), call)
+        except UnreadableError as error:
+            return Turn(None, {**call, "invalid": str(error)})
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+def build(identity: dict[str, Any], key_variable: str) -> Agent:
+    if "model" in identity:
+        return _LanguageModel(identity, key_variable)
+    kinds = dict(zip(BASELINES, (_Random, _Majority, _NearestPrecedent), strict=True))
+    return kinds[identity["baseline"]](identity)
+
+
+def baseline_identity(name: str, case_set: CaseSet, *, seed: int) -> dict[str, Any]:
+    if name == "random":
+        return {"baseline": name, "seed": seed}
+    if name == "majority":
+        return {"baseline": name, "answer": _commonest_answer(case_set)}
+    if case_set.task != CaseSet.Task.REVIEW:
+        raise ValidationError(f"{name} needs a review set: triage has no search of precedents.")
+    return {"baseline": name}
+
+
+def _commonest_answer(case_set: CaseSet) -> dict[str, str]:
+    current = CaseRevision.objects.filter(pk__in=case_set.cases.live().values("revision"))
+    keys = list(filter(None, current.order_by("pk").values_list("answer_key", flat=True)))
+    if not keys:
+        raise ValidationError(f"{case_set} has no answer keys, so no answer is commonest.")
+    if case_set.task == CaseSet.Task.REVIEW:
+        return {"verdict": Counter(key["verdict"] for key in keys).most_common(1)[0][0]}
+    messages = [message for key in keys for message in key["messages"]]
+    decision = Counter(each["decision"] for each in messages).most_common(1)[0][0]
+    labels = Counter((m["category"], m["severity"]) for m in messages if m["decision"] == decision)
+    category, severity = labels.most_common(1)[0][0]
+    return {"decision": decision, "category": category, "severity": severity}
+
+
+def _fitted(verdict: str, seen: ReviewObservation) -> ActionType:
+    """The verdict that does the same to the post in this kind of case."""
+    equivalents = _ON_AN_APPEAL if seen.post_metadata["is_appeal"] else _ON_A_REPORT
+    return ActionType(equivalents.get(verdict, verdict))

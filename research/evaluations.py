@@ -1,0 +1,97 @@
+"""Starting, claiming, stopping and resuming evaluations."""
+
+import uuid
+from datetime import timedelta
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from moderation import runs
+from moderation.models import CaseSet, Episode, Run
+from players.agents import agent
+from players.models import User
+from research.models import Evaluation
+
+_Status = Evaluation.Status
+_CLAIM = timedelta(seconds=15)
+
+
+def plan(case_set: CaseSet, *, difficulty: str, limit: int | None) -> list[int]:
+    cases = case_set.cases.live().order_by("pk")
+    if difficulty:
+        cases = cases.filter(difficulty=difficulty)
+    if not (ids := list(cases.values_list("pk", flat=True)[:limit])):
+        raise ValidationError(f"{case_set} has no {difficulty or 'live'} case.")
+    return ids
+
+
+@transaction.atomic
+def start(
+    *,
+    case_set: CaseSet,
+    difficulty: str,
+    cases: list[int],
+    name: str,
+    identity: dict[str, Any],
+    by: User | None,
+    fresh: bool = False,
+    **job: Any,
+) -> tuple[Evaluation, bool]:
+    """A new evaluation and True; or, unless `fresh`, an unfinished one just like it and False."""
+    player = agent(name=name, identity=identity)
+    runs.lock(player.pk)
+    unfinished = Evaluation.objects.filter(run__player=player, run__case_set=case_set).exclude(
+        status=_Status.FINISHED
+    )
+    for earlier in [] if fresh else unfinished.select_related("run").order_by("-pk"):
+        if earlier.run.plan == cases:
+            resume(evaluation=earlier, **job)
+            return earlier, False
+    run = Run.objects.create(player=player, case_set=case_set, difficulty=difficulty, plan=cases)
+    return Evaluation.objects.create(run=run, created_by=by, **job), True
+
+
+@transaction.atomic
+def resume(*, evaluation: Evaluation, **job: Any) -> None:
+    """Queue it again, with its failed cases. Finished cases and steps are kept."""
+    current = Evaluation.objects.select_for_update().get(pk=evaluation.pk)
+    if current.can_resume:
+        again = Evaluation.objects.filter(pk=evaluation.pk)
+        again.update(status=_Status.QUEUED, error="", claim=None, claimed_until=None, **job)
+        failed = Episode.objects.filter(run=evaluation.pk, status=Episode.Status.FAILED)
+        failed.update(status=Episode.Status.OPEN, ended_at=None)
+    evaluation.refresh_from_db()
+
+
+def cancel(*, evaluation: Evaluation) -> None:
+    active = Evaluation.objects.filter(
+        pk=evaluation.pk, status__in=[_Status.QUEUED, _Status.RUNNING]
+    )
+    active.update(status=_Status.CANCELLED, claim=None)
+
+
+def claim(pk: int) -> uuid.UUID | None:
+    """Take the evaluation for this process, if no other has it."""
+    mine = uuid.uuid4()
+    free = Evaluation.objects.unattended().filter(pk=pk)
+    taken = free.update(status=_Status.RUNNING, claim=mine, claimed_until=timezone.now() + _CLAIM)
+    return mine if taken else None
+
+
+def renew(pk: int, mine: uuid.UUID) -> bool:
+    """False once it has been cancelled or taken over."""
+    return bool(
+        Evaluation.objects.filter(pk=pk, claim=mine).update(claimed_until=timezone.now() + _CLAIM)
+    )
+
+
+@transaction.atomic
+def release(evaluation: Evaluation, mine: uuid.UUID, *, status: str, error: str = "") -> None:
+    held = Evaluation.objects.filter(pk=evaluation.pk, claim=mine)
+    if (
+        held.update(status=status, error=error, claim=None, claimed_until=None)
+        and status == _Status.FINISHED
+    ):
+        runs.close_run(run=evaluation.run)

@@ -1,0 +1,34 @@
+"""The lines that OpenEnv harnesses read."""
+
+from moderation.models import Episode
+
+_SUCCESS = 0.5
+
+
+def lines(episode: Episode, *, model: str) -> list[str]:
+    """A whole episode at once, so that episodes played side by side do not interleave."""
+    task, env = episode.revision.difficulty, episode.run.case_set.task
+    result = [f"[START] task={task} env={env} model={'_'.join(model.split())}"]
+    rewards = [f"{step.reward or 0:.2f}" for step in episode.history]
+    for step, reward in zip(episode.history, rewards, strict=True):
+        action = step.action.get("action_type") or step.action.get("decision", "").upper()
+        done = episode.status == Episode.Status.FINISHED and step.number == episode.step_count
+        result.append(
+            f"[STEP] step={step.number} action={action or 'invalid'} reward={reward} "
+            f"done={_flag(done)} error={'null' if action else 'invalid_reply'}"
+        )
+    if episode.status == Episode.Status.FAILED:
+        rewards.append("0.00")
+        result.append(
+            f"[STEP] step={len(rewards)} action=none reward=0.00 done=true error=call_failed"
+        )
+    score = episode.score or 0
+    result.append(
+        f"[END] success={_flag(score >= _SUCCESS)} steps={len(rewards)} score={score:.2f} "
+        f"rewards={','.join(rewards)}"
+    )
+    return result
+
+
+def _flag(value: bool) -> str:
+    return "true" if value else "false"

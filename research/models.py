@@ -1,0 +1,82 @@
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from moderation.models import Episode, Run
+from players.models import User
+
+
+class EvaluationQuerySet(models.QuerySet["Evaluation"]):
+    def unattended(self) -> "EvaluationQuerySet":
+        """Those with work to do that no process is doing."""
+        lapsed = Q(status=Evaluation.Status.RUNNING, claimed_until__lt=timezone.now())
+        return self.filter(Q(status=Evaluation.Status.QUEUED) | lapsed)
+
+
+class Evaluation(models.Model):
+    """The job that has an agent play a run. The agent's settings are its player's identity."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+        STOPPED = "stopped"  # By the fault in `error`.
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="evaluation")
+    status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED)
+    error = models.TextField(blank=True)
+    key_variable = models.CharField(max_length=100, blank=True)  # Its name, never its value.
+    concurrency = models.PositiveSmallIntegerField(default=4)
+    # Whether a worker may take it up. A command's own run stays with the command's environment.
+    for_workers = models.BooleanField(default=False)
+    # The process that is running it renews this claim, so that a dead one's lapses.
+    claim = models.UUIDField(null=True)
+    claimed_until = models.DateTimeField(null=True)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+
+    objects = EvaluationQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"evaluation {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("evaluation", args=[self.pk])
+
+    @property
+    def is_active(self) -> bool:
+        """Whether it will go on without anyone's help."""
+        if self.status not in {self.Status.QUEUED, self.Status.RUNNING}:
+            return False
+        return self.for_workers or bool(self.claimed_until and self.claimed_until > timezone.now())
+
+    @property
+    def can_resume(self) -> bool:
+        return self.status != self.Status.FINISHED and not self.is_active
+
+    @property
+    def standing(self) -> str:
+        interrupted = self.can_resume and self.status in {self.Status.QUEUED, self.Status.RUNNING}
+        return "Interrupted" if interrupted else self.get_status_display()
+
+
+class Call(models.Model):
+    """One request to a model, as it was sent and answered."""
+
+    episode = models.ForeignKey(Episode, models.CASCADE, related_name="calls")
+    messages = models.JSONField()
+    reply = models.TextField(blank=True)
+    finish_reason = models.CharField(max_length=32, blank=True)
+    prompt_tokens = models.PositiveIntegerField(null=True)
+    completion_tokens = models.PositiveIntegerField(null=True)
+    seconds = models.FloatField(null=True)  # With any retries.
+    invalid = models.CharField(max_length=200, blank=True)  # Why the reply is no answer.
+    error = models.TextField(blank=True)  # Why there is no reply.
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"call {self.pk}"

@@ -1,0 +1,90 @@
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from moderation import play
+from moderation.summary import summarise
+from players.requests import SignedInRequest
+from research import evaluations, tasks
+from research.forms import EvaluationForm
+from research.models import Evaluation
+from research.progress import progress_of
+
+
+def _visible(request: SignedInRequest) -> QuerySet[Evaluation]:
+    if not request.user.can_research:
+        raise PermissionDenied("Research is for researchers and admins.")
+    return Evaluation.objects.select_related("run__player", "run__case_set").order_by("-pk")
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def index(request: SignedInRequest) -> HttpResponse:
+    page = Paginator(_visible(request), 25).get_page(request.GET.get("page"))
+    form = EvaluationForm(request.POST or None)
+    if form.is_valid():
+        evaluation, new = form.start(by=request.user, for_workers=True)
+        if not new:
+            messages.info(request, "The same evaluation was unfinished, so this carries it on.")
+        tasks.enqueue(evaluation.pk)
+        return redirect(evaluation)
+    context = {"form": form, "page": page, "rows": progress_of(page)}
+    return render(request, "research/index.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    evaluation = get_object_or_404(_visible(request), pk=pk)
+    if request.method == "POST":
+        _act(request, evaluation)
+        return redirect(evaluation)
+    context: dict[str, object] = {"evaluation": evaluation, "run": evaluation.run}
+    context["progress"] = progress_of([evaluation])[0]
+    if not request.htmx:
+        context["summary"] = summarise(evaluation.run)
+        return render(request, "research/evaluation.html", context)
+    if not evaluation.is_active:
+        return HttpResponseClientRefresh()
+    return render(request, "research/evaluation.html#progress", context)
+
+
+def _act(request: SignedInRequest, evaluation: Evaluation) -> None:
+    if request.POST.get("do") == "cancel":
+        evaluations.cancel(evaluation=evaluation)
+        return
+    job: dict[str, object] = {"for_workers": True}
+    if base_url := evaluation.run.player.identity.get("base_url"):
+        # A key goes only where this server is set up to send it, whatever the run once used.
+        known = EvaluationForm(None).endpoints.values()
+        endpoint = next((each for each in known if each.base_url.rstrip("/") == base_url), None)
+        if endpoint is None:
+            advice = "Have an admin add it, or run the same `evaluate` command again."
+            messages.error(request, f"This server has no endpoint at {base_url}. {advice}")
+            return
+        job["key_variable"] = endpoint.key_variable
+    evaluations.resume(evaluation=evaluation, **job)
+    tasks.enqueue(evaluation.pk)
+
+
+@never_cache
+@require_safe
+def transcript(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
+    evaluation = get_object_or_404(_visible(request), pk=pk)
+    episode = get_object_or_404(play.episodes(), run=pk, position=number - 1)
+    posts = episode.revision.posts
+    decisions = [*episode.decided, *[None] * (len(posts) - len(episode.decided))]
+    context = {
+        "evaluation": evaluation,
+        "episode": episode,
+        "number": number,
+        "posts": zip(posts, decisions, strict=True),
+        "calls": episode.calls.all(),
+    }
+    return render(request, "research/transcript.html", context)

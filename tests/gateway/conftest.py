@@ -1,0 +1,32 @@
+import json
+from contextlib import ExitStack
+
+import pytest
+from websockets.sync.client import connect
+
+from moderation.models import CaseSet
+
+
+@pytest.fixture
+def public(case, triage_set):
+    CaseSet.objects.update(is_public=True)
+
+
+@pytest.fixture
+def dial(server, public):
+    """Opens a socket. Calling the result sends one message and returns the reply's data."""
+    with ExitStack() as stack:
+
+        def open_socket(base="", **headers):
+            url = f"{server.replace('http', 'ws')}{base}/ws"
+            socket = stack.enter_context(connect(url, additional_headers=headers, proxy=None))
+
+            def ask(kind=None, raw=None, **data):
+                message = {"type": kind, "data": data} if data else {"type": kind}
+                socket.send(json.dumps(message) if raw is None else raw)
+                return json.loads(socket.recv(20))["data"]
+
+            ask.socket = socket
+            return ask
+
+        yield open_socket

@@ -1,0 +1,134 @@
+import base64
+import json
+import re
+
+import pytest
+from django.test import Client
+
+from moderation import play
+from moderation.games.base import Move
+from moderation.models import Decision, Episode
+from moot.gateway import lanes
+from moot.gateway.sessions import Pending
+from players import tokens
+from players.models import Token, User
+from tests.cast import begin
+from tests.gateway.test_socket import SEARCH, VERDICT
+
+
+@pytest.fixture
+def call(public, settings):
+    settings.MOOT_IS_LOCAL = True
+    client = Client(enforce_csrf_checks=True, headers={"Host": "localhost:8000"})
+
+    def send(path, body=None, **headers):
+        if body is None:
+            return client.get(path, headers=headers)
+        raw = body if isinstance(body, str) else json.dumps(body)
+        # The type that curl sends unless it is told otherwise.
+        return client.post(path, raw, "application/x-www-form-urlencoded", headers=headers)
+
+    return send
+
+
+def test_an_episode_is_played_by_its_id(call):
+    episode_id = call("/reset", "").json()["episode_id"]
+    assert call("/step", {"episode_id": episode_id, "action": SEARCH}).json()["reward"] == 0.15
+    assert call(f"/envs/review/state?episode_id={episode_id}").json()["step_count"] == 1
+    verdict = {"episode_id": episode_id, "action": VERDICT}
+    assert call("/step", verdict).json()["observation"]["score"] == 0.9
+    assert call("/step", verdict).status_code == 409
+    assert Decision.objects.get().score == 0.9
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "advice"),
+    [
+        ("/reset", "{nope", 422, "not valid JSON"),
+        ("/reset", " " * 1_100_000, 413, "at most 1,048,576 bytes"),
+        ("/reset", " " * 3_000_000, 413, "at most 1,048,576 bytes"),
+        ("/reset", None, 405, "Use POST"),
+        ("/step", {"action": VERDICT}, 422, "episode_id that /reset returned"),
+        ("/step", VERDICT, 422, '"action"'),
+        ("/step", {"episode_id": "x", "action": VERDICT}, 404, "no such episode"),
+        ("/envs/chess/health", None, 404, "/envs/review, /envs/triage"),
+    ],
+    ids=range(8),
+)
+def test_mistakes_get_advice(call, path, body, status, advice):
+    response = call(path, body)
+    assert response.status_code == status
+    assert advice in response.json()["message"]
+    assert response.json()["detail"]
+
+
+@pytest.mark.parametrize("base", ["", "/envs/review", "/envs/triage"])
+def test_discovery_needs_no_token(call, settings, base):
+    settings.MOOT_ANONYMOUS_AGENTS = "no"
+    assert call(f"{base}/health").json() == {"status": "healthy"}
+    assert call(f"{base}/metadata").json()["name"] == f"moot-{base[6:] or 'review'}"
+    assert {"reward", "done"} < set(call(f"{base}/schema").json()["observation"]["properties"])
+    document = call(f"{base}/openapi.json").json()
+    assert {"/reset", "/step", "/state"} < set(document["paths"])
+    references = re.findall(r"#/components/schemas/(\w+)", json.dumps(document))
+    assert set(references) == set(document["components"]["schemas"])
+    assert [call(f"{base}/mcp", b).json()["error"]["code"] for b in ({}, "x")] == [-32600, -32700]
+
+
+@pytest.mark.parametrize(
+    ("setting", "local", "headers", "status"),
+    [
+        ("auto", True, {}, 200),
+        ("auto", True, {"Origin": "http://localhost:8000"}, 200),
+        ("auto", False, {}, 401),
+        ("auto", True, {"Origin": "http://localhost:3000"}, 401),
+        ("auto", True, {"Origin": "null"}, 401),
+        ("auto", True, {"Host": "testserver"}, 401),
+        ("auto", True, {"X-Forwarded-For": "127.0.0.2"}, 401),
+        ("auto", True, {"Authorization": "Bearer wrong"}, 401),
+        ("auto", True, {"Authorization": "Basic é"}, 401),
+        ("no", True, {}, 401),
+        ("yes", False, {"Host": "testserver"}, 200),
+        ("yes", False, {"Host": "other.example"}, 400),
+        ("yes", False, {"Origin": "https://other.example"}, 401),
+    ],
+)
+def test_who_may_play_without_a_token(call, settings, setting, local, headers, status):
+    settings.MOOT_ANONYMOUS_AGENTS, settings.MOOT_IS_LOCAL = setting, local
+    assert call("/reset", {}, **headers).status_code == status
+
+
+def test_a_token_opens_its_own_episodes_and_no_page(call, ana, root, case, signed_in, settings):
+    secret = tokens.issue(user=root, name="bot", scope="play")
+    basic = {"Authorization": "Basic " + base64.b64encode(f"agent:{secret}".encode()).decode()}
+    mine = call("/reset", {}, **basic).json()["episode_id"]
+    assert call(f"/state?episode_id={mine}", **basic).status_code == 200
+    assert call(f"/state?episode_id={mine}").status_code == 404
+    assert call(f"/state?episode_id={begin(root, case).pk}", **basic).status_code == 404
+    for page in [f"/admin/moderation/case/{case.pk}/change/", "/research/", "/desk/runs/"]:
+        assert call(page, **basic).status_code == 302
+    User.objects.update(is_active=False)
+    assert call("/reset", {}, **basic).status_code == 401
+
+
+def test_a_session_cookie_is_no_token(public, ana, signed_in):
+    assert signed_in(ana).post("/reset", "{}", "application/json").status_code == 401
+
+
+def test_the_settings_page_shows_a_token_once_and_revokes_only_ones_own(ana, ben, signed_in):
+    page = signed_in(ana).post("/account/tokens/", {"name": "bot", "scope": "play"}).text
+    secret = re.search(r"moot_[0-9a-f]{40}", page)[0]
+    assert f"http://agent:{secret}@testserver/envs/review" in page
+    assert secret not in signed_in(ana).get("/account/tokens/").text + str(Token.objects.values())
+    for user, works in [(ben, True), (ana, False)]:
+        signed_in(user).post("/account/tokens/", {"revoke": Token.objects.get().pk})
+        assert bool(tokens.find(secret)) == works
+
+
+def test_a_move_that_cannot_be_stored_fails_alone(transactional_db, ana, case):
+    good = play.episodes().get(pk=begin(ana, case).pk)
+    twin = Episode.objects.get()  # Its id is taken.
+    moves = [Move(twin), play.prepare(good, play.GAMES["review"].action(**VERDICT))]
+    bad, fine = lanes._run([lambda move=move: Pending(lambda: "ok", move) for move in moves])
+    assert (bad.status, fine) == (503, "ok")
+    assert Decision.objects.count() == good.step_count == 1
