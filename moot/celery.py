@@ -7,9 +7,9 @@ from django.conf import settings
 app = Celery("moot", fixups=[], include=["research.tasks"])
 app.set_default()
 app.conf.update(
-    broker_url=settings.REDIS_URL or "memory://",
+    broker_url=settings.REDIS_URL or "memory://localhost/",
     # The memory transport otherwise looks for a task only once a second.
-    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.02},
+    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.05},
     broker_connection_max_retries=None,
     task_ignore_result=True,
     worker_enable_remote_control=False,

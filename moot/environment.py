@@ -99,7 +99,8 @@ def database(folder: Path) -> dict[str, Any]:
         config["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+            "PRAGMA wal_autocheckpoint=4000",
         }
     else:
         config["OPTIONS"] = {"pool": {"max_size": 16, "timeout": 10}, **config.get("OPTIONS", {})}

@@ -1,15 +1,24 @@
 """Daphne in this process."""
 
+import asyncio
 import gc
+import sys
 from collections.abc import Callable
 from typing import Any
 
-from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server
 from django.conf import settings
 from django.core.management.base import CommandError
 
 from moot.asgi import application
+
+if sys.platform != "win32":
+    import uvloop
+
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+
+# Daphne makes its event loop as it is imported.
+from daphne.endpoints import build_endpoint_description_strings
+from daphne.server import Server
 
 _BACKLOG = 1024  # Twisted's 50 would make most of a trainer's sockets wait to be retried.
 
@@ -35,6 +44,7 @@ def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:
         ready_callable=lambda: on_listening(server.listening_addresses[0][1]),
     )
     gc.freeze()  # What is loaded by now lives for good; collections need not walk it again.
+    gc.set_threshold(20_000)
     server.run()
     if server.failure:
         cause = getattr(server.failure.value, "socketError", server.failure.value)

@@ -437,6 +437,7 @@ class Migration(migrations.Migration):
                 (
                     "case",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="episodes",
                         to="moderation.case",
@@ -490,6 +491,7 @@ class Migration(migrations.Migration):
                 (
                     "case",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="decisions",
                         to="moderation.case",
@@ -654,7 +656,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="decision",
             index=models.Index(
-                fields=["player", "case", "position", "attempt"], name="decision_attempts"
+                fields=["case", "player", "position", "attempt"], name="decision_attempts"
             ),
         ),
         migrations.AddConstraint(

@@ -1,4 +1,7 @@
-"""What players did. Everything here points at records that never change, or holds a copy."""
+"""What players did. Everything here points at records that never change, or holds a copy.
+
+Each index is one more page to flush in every commit, so a foreign key has none unless a query needs it.
+"""
 
 import secrets
 import time
@@ -64,7 +67,7 @@ class Episode(models.Model):
     id = models.UUIDField(primary_key=True, default=_ordered_uuid)
     run = models.ForeignKey(Run, models.CASCADE, related_name="episodes", db_index=False)
     position = models.PositiveIntegerField(null=True)  # In the run's plan, if it has one.
-    case = models.ForeignKey(Case, models.PROTECT, related_name="episodes")
+    case = models.ForeignKey(Case, models.PROTECT, related_name="episodes", db_index=False)
     revision = models.ForeignKey(CaseRevision, models.PROTECT, related_name="+", db_index=False)
     policy_version = models.ForeignKey(
         PolicyVersion, models.PROTECT, related_name="+", db_index=False
@@ -127,7 +130,7 @@ class Decision(models.Model):
     episode = models.ForeignKey(Episode, models.CASCADE, related_name="decisions", db_index=False)
     position = models.PositiveSmallIntegerField(default=0)  # Of the post within the case.
     player = models.ForeignKey(Player, models.PROTECT, related_name="decisions", db_index=False)
-    case = models.ForeignKey(Case, models.PROTECT, related_name="decisions")
+    case = models.ForeignKey(Case, models.PROTECT, related_name="decisions", db_index=False)
     attempt = models.PositiveIntegerField()
     action = models.CharField(max_length=100, blank=True)  # Empty when there was no verdict.
     details = models.JSONField(default=dict)  # In triage, the category and severity.
@@ -150,7 +153,7 @@ class Decision(models.Model):
         constraints = [models.UniqueConstraint(fields=["episode", "position"], name="one_decision")]
         # For the number of a player's next attempt at a case, and for dealing unseen cases first.
         indexes = [
-            models.Index(fields=["player", "case", "position", "attempt"], name="decision_attempts")
+            models.Index(fields=["case", "player", "position", "attempt"], name="decision_attempts")
         ]
 
     def __str__(self) -> str:

@@ -1,6 +1,7 @@
 import pytest
 
 from moderation import play
+from moderation.curation import revise
 from moderation.models import Case, Decision
 from moderation.rules.messages import TriageAction
 from tests.cast import EXPLANATION, SAFE, SCAM, SPAM, begin, make_queue, make_triage_case
@@ -96,3 +97,12 @@ def test_a_curator_adds_a_queue(cleo, signed_in, triage_set):
 def test_impossible_triage_keys_are_refused(cleo, signed_in, triage_set, difficulty, keys, reason):
     assert reason in add(signed_in(cleo), triage_set, difficulty, *keys).text
     assert not Case.objects.exists()
+
+
+def test_a_cover_does_not_name_the_category_before_it_is_answered(ana, signed_in, triage_set):
+    case = make_triage_case(triage_set, "medium", SCAM)
+    case.posts.update(sensitive="self_harm")
+    revise(case=case, by=None)
+    sent = everything_sent(signed_in(ana), begin(ana, case))
+    assert "Sensitive<" in sent
+    assert "Sensitive:" not in sent
