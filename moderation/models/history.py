@@ -1,6 +1,6 @@
 """What players did. Everything here points at records that never change, or holds a copy.
 
-Each index is one more page to flush in every commit, so a foreign key has none unless a query needs it.
+Each index is another page to flush in every commit, so most foreign keys have none.
 """
 
 import secrets

@@ -20,8 +20,13 @@ __all__ = [
     "TriageState",
 ]
 
+
+def _as_text(value: Any) -> str | None:
+    return None if value is None else str(value)[:100].replace("\0", "?")
+
+
 # The rules, and not the schema, judge a triage field: an invalid one costs points.
-_Judged = Annotated[str | None, BeforeValidator(lambda v: None if v is None else str(v)[:100])]
+_Judged = Annotated[str | None, BeforeValidator(_as_text)]
 
 
 class Action(BaseModel):
@@ -51,7 +56,7 @@ class State(BaseModel):
 class ReviewAction(Action):
     action_type: ActionType
     query: str | None = Field(default=None, description="What to search the precedents for.")
-    clause: str | None = Field(default=None, description="The key of the deciding clause.")
+    clause: str | None = Field(default=None, max_length=200, pattern=r"^[^\x00]*$", description="The deciding clause's key.")
 
 
 class ShownPrecedent(BaseModel):

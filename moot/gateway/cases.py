@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from moderation import play, runs
@@ -138,16 +139,20 @@ class CaseSession(Session):
             if not name:
                 run = own.create(player=player, case_set=case_set)
             elif name.isdecimal():
-                ids = {str(each.pk): each for each in own.filter(closed_at=None)}
-                if name not in ids:
-                    listed = ", ".join(list(ids)[-10:]) or "none"
-                    raise invalid(f"You have no open run {name}. Give a name, or one of: {listed}.")
-                run = ids[name]
+                run = _open_run(own, name)
             else:
                 run, _ = own.get_or_create(player=player, case_set=case_set, name=name)
             run.case_set = case_set
             self._runs[case_set.pk, name] = run
         return self._runs[case_set.pk, name]
+
+
+def _open_run(own: QuerySet[Run], number: str) -> Run:
+    still_open = own.filter(closed_at=None).order_by("-pk")
+    if run := still_open.filter(pk=int(number)).first():
+        return run
+    listed = ", ".join(str(run.pk) for run in still_open[:10]) or "none"
+    raise invalid(f"You have no open run {number}. Give a name, or one of: {listed}.")
 
 
 def _result(episode: Episode, reward: float | None) -> dict[str, Any]:

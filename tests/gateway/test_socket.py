@@ -46,6 +46,15 @@ def test_a_queue_gives_shaping_and_then_the_score(dial, triage_set):
     assert "group" not in json.dumps(replies)
 
 
+@pytest.mark.parametrize("decision", [None, 5, ["FLAG"], "FL\0AG", "x" * 10_000], ids=range(5))
+def test_any_invalid_triage_field_costs_points_and_is_no_error(dial, triage_set, decision):
+    make_queue(triage_set)
+    ask = dial("/envs/triage")
+    ask("reset")
+    assert ask("step", decision=decision)["reward"] == -0.3
+    assert Decision.objects.get().error == "invalid"
+
+
 def test_reset_arguments_choose_the_case(dial, case_set):
     for text in "abc":
         make_case(case_set, text=text, difficulty="hard")
@@ -129,6 +138,9 @@ def test_agents_at_once_each_get_their_own_attempt_in_a_named_run(dial):
         list(pool.map(play, [dial() for _ in range(12)]))
     assert sorted(Decision.objects.values_list("attempt", flat=True)) == list(range(1, 61))
     assert Run.objects.get().name == "experiment"
+    ask = dial()
+    ask("reset", run=Run.objects.get().pk)
+    assert ask("state")["run_id"] == Run.objects.get().pk
 
 
 def test_an_open_socket_sees_each_edit(dial, policy, case):
