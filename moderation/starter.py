@@ -118,7 +118,8 @@ class _Ids(dict[str, int]):
 
 
 def _read(path: Path) -> Any:
-    return yaml.load(path.read_bytes(), _LOADER)
+    with path.open("rb") as file:
+        return yaml.load(file, _LOADER)
 
 
 def _entries(path: Path) -> list[dict[str, Any]]:

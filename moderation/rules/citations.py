@@ -1,17 +1,19 @@
 """Which clauses a reason cites."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-import regex
-
 __all__ = ["Clause", "cited_in"]
 
 # A reason that names more clauses than this is a list of guesses.
 _MOST_CITED = 2
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
+# Thai, kana and Chinese characters. In a script without spaces, a word may start at any of them.
+_UNSPACED = r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]"
+_IN_A_WORD = r"[\w\u0300-\u036f\u064b-\u065f]"  # With accents and Arabic vowel signs.
+_WORD_START = rf"(?:(?<!{_IN_A_WORD})|(?<={_UNSPACED})|(?={_UNSPACED}))"
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,6 @@ def _fold(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _pattern(clause: Clause) -> regex.Pattern[str]:
+def _pattern(clause: Clause) -> re.Pattern[str]:
     names = filter(None, map(_fold, (clause.key, clause.title, *clause.keywords)))
-    # In a script without spaces, a word may start at any character.
-    word_start = rf"(?:(?<!\w)|(?<={_UNSPACED})|(?={_UNSPACED}))"
-    return regex.compile(rf"{word_start}(?:{'|'.join(map(regex.escape, names))})")
+    return re.compile(rf"{_WORD_START}(?:{'|'.join(map(re.escape, names))})")

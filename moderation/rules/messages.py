@@ -56,7 +56,12 @@ class State(BaseModel):
 class ReviewAction(Action):
     action_type: ActionType
     query: str | None = Field(default=None, description="What to search the precedents for.")
-    clause: str | None = Field(default=None, max_length=200, pattern=r"^[^\x00]*$", description="The deciding clause's key.")
+    clause: str | None = Field(
+        default=None,
+        max_length=200,
+        pattern=r"^[^\x00]*$",
+        description="The deciding clause's key.",
+    )
 
 
 class ShownPrecedent(BaseModel):
