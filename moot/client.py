@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from moderation.rules.messages import (
     ReviewAction,
@@ -30,7 +30,12 @@ class _Typed:
         return action.model_dump(mode="json", exclude_none=True)
 
     def _parse_result(self, payload: dict[str, Any]) -> Any:
-        observation = self._observation.model_validate(payload["observation"])
+        try:
+            observation = self._observation.model_validate(payload["observation"])
+        except ValidationError as error:
+            raise RuntimeError(
+                f"This looks like another environment. {type(self).__doc__}"
+            ) from error
         return StepResult(observation=observation, reward=payload["reward"], done=payload["done"])
 
     def _parse_state(self, payload: dict[str, Any]) -> Any:
@@ -38,12 +43,12 @@ class _Typed:
 
 
 class ReviewClient(_Typed, EnvClient[ReviewAction, ReviewObservation, State]):  # type: ignore[misc]
-    """For a base URL that ends in /envs/review."""
+    """Needs a base URL that ends in /envs/review."""
 
     _observation, _state = ReviewObservation, State
 
 
 class TriageClient(_Typed, EnvClient[TriageAction, TriageObservation, TriageState]):  # type: ignore[misc]
-    """For a base URL that ends in /envs/triage."""
+    """Needs a base URL that ends in /envs/triage."""
 
     _observation, _state = TriageObservation, TriageState

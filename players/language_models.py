@@ -96,7 +96,10 @@ class Client:
             fatal = _FATAL.get(_FATAL_CODES.get(str(error.code), error.status_code))
             said = error.body.get("message") if isinstance(error.body, dict) else None
             cause = " ".join(self._clean(str(said or error.message)).split())[:_LONGEST_CAUSE]
-            summary = f"{fatal or 'The call failed'} ({error.status_code}): {cause}"
+            kind = "The rate limit was reached" if error.status_code == 429 else "The call failed"
+            wait = error.response.headers.get("retry-after", "")
+            asked = f", and it asks to wait {wait} s" if wait.isdecimal() else ""
+            summary = f"{fatal or kind + asked} ({error.status_code}): {cause}"
             raise CallError(summary, fatal=bool(fatal)) from None
         except openai.APITimeoutError:
             raise CallError(f"No answer within {settings.MOOT_MODEL_TIMEOUT_SECONDS} s.") from None

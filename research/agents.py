@@ -108,11 +108,14 @@ class _LanguageModel(Agent):
             return Turn(None, {"messages": messages, "error": str(error)}, error)
         call = {**asdict(completion), "messages": messages}
         call["reply"] = call.pop("text")
+        shown = prompts.strings_in(seen.model_dump())
         try:
             if not isinstance(seen, ReviewObservation):
-                return Turn(prompts.read_triage(completion, seen.task), call)
+                return Turn(prompts.read_triage(completion, seen.task, shown), call)
             may_search = self.identity["precedents"]
-            return Turn(prompts.read_review(completion, seen.clauses, may_search=may_search), call)
+            return Turn(
+                prompts.read_review(completion, seen.clauses, shown, may_search=may_search), call
+            )
         except UnreadableError as error:
             return Turn(None, {**call, "invalid": str(error)})
 

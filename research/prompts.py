@@ -1,6 +1,7 @@
 """What a model is told, and how its answer becomes an action."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -61,16 +62,25 @@ def messages(instructions: str, observation: Observation) -> list[dict[str, str]
     ]
 
 
-def read_triage(completion: Completion, task: str) -> Action:
-    answer = answer_in(completion, field="decision")
+def strings_in(value: Any) -> list[str]:
+    if isinstance(value, dict | list):
+        members = value.values() if isinstance(value, dict) else value
+        return [text for member in members for text in strings_in(member)]
+    return [value] if isinstance(value, str) else []
+
+
+def read_triage(completion: Completion, task: str, shown: Iterable[str] = ()) -> Action:
+    answer = answer_in(completion, field="decision", shown=shown)
     fields = {name: _text(answer, name, 100) for name in ("decision", "category", "severity")}
     if not triage.read(task, **fields).decision:
         raise UnreadableError(f"no valid {', '.join(triage.required_fields(task))}")
     return TriageAction(**fields, **_grounds(answer))
 
 
-def read_review(completion: Completion, clauses: dict[str, str], *, may_search: bool) -> Action:
-    answer = answer_in(completion, field="action_type")
+def read_review(
+    completion: Completion, clauses: dict[str, str], shown: Iterable[str] = (), *, may_search: bool
+) -> Action:
+    answer = answer_in(completion, field="action_type", shown=shown)
     try:
         action_type = review.ActionType(_text(answer, "action_type", 100).lower())
     except ValueError:

@@ -102,7 +102,9 @@ class CaseSession(Session):
         try:
             self._episode = own.get(pk=UUID(episode_id))
         except (ValueError, Episode.DoesNotExist):
-            advice = "You have no such episode here. Use the episode_id that /reset returned."
+            advice = (
+                "You have no such episode here. Use the base URL, token and episode_id of /reset."
+            )
             raise ProtocolError("EXECUTION_ERROR", 404, advice) from None
 
     def close(self) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 
 from moderation.play import GAMES
 from moot.gateway.cases import CaseSession, ResetArguments
+from moot.gateway.protocol import ProtocolError
 from moot.gateway.sessions import Environment
 
 
@@ -20,3 +21,9 @@ ENVIRONMENTS = [
     _of_task("triage", "Approve, flag or block a message, or each message of a queue."),
 ]
 BASE_PATHS = {"": ENVIRONMENTS[0], **{f"envs/{each.name}/": each for each in ENVIRONMENTS}}
+
+
+def unknown_route() -> ProtocolError:
+    bases = ", ".join(f"/envs/{each.name}" for each in ENVIRONMENTS)
+    routes = "ws, reset, step, state, health, schema, metadata, mcp and openapi.json"
+    return ProtocolError("SESSION_ERROR", 404, f"The base URLs are {bases}. Each has {routes}.")

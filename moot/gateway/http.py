@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from moderation import play
 from moot.gateway import discovery, protocol
 from moot.gateway.callers import identify
-from moot.gateway.environments import BASE_PATHS
+from moot.gateway.environments import BASE_PATHS, unknown_route
 from moot.gateway.protocol import ProtocolError
 from moot.gateway.sessions import Environment, Pending, Session
 
@@ -93,10 +93,7 @@ def _view(method: str, handler: _Handler, environment: Environment) -> Any:
 
 
 def _unknown(request: HttpRequest, environment: Environment) -> Any:
-    bases = ", ".join(f"/{base.rstrip('/')}" for base in BASE_PATHS if base)
-    raise ProtocolError(
-        "", 404, f"The base URLs are {bases}; each has {', '.join(_ROUTES)} and ws."
-    )
+    raise unknown_route()
 
 
 urlpatterns: list[URLPattern] = [

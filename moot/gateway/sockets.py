@@ -12,6 +12,7 @@ from pydantic_core import to_json
 
 from moot.gateway import protocol
 from moot.gateway.callers import identify
+from moot.gateway.environments import ENVIRONMENTS, unknown_route
 from moot.gateway.lanes import Lane
 from moot.gateway.protocol import ProtocolError
 from moot.gateway.sessions import Environment, Pending, Session
@@ -134,6 +135,11 @@ class McpSocket(_Socket):
         await self.reply(protocol.answer_raw_mcp(bytes_data or (text_data or "").encode()))
 
 
-class NoSocket(_Socket):
-    async def connect(self) -> None:
-        await self.close()
+class NoSocket(EnvironmentSocket):
+    """Any other path. Refusing the handshake would give a bare 403, like a bad token."""
+
+    def __init__(self) -> None:
+        super().__init__(ENVIRONMENTS[0])
+
+    def _take_a_place(self) -> None:
+        raise unknown_route()

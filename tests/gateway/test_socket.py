@@ -103,6 +103,7 @@ def test_every_mistake_gets_advice_and_the_session_goes_on(dial):
         assert (reply["code"], advice in reply["message"]) == (code, True), reply
     assert ask("step", **VERDICT)["reward"] == 0.6
     assert "Call reset to start another" in ask("step", **VERDICT)["message"]
+    assert "/envs/review, /envs/triage" in dial("/envs/chess")("reset")["message"]
     assert ask("mcp", jsonrpc="2.0", method="tools/list", id=4)["result"] == {"tools": []}
 
 

@@ -53,12 +53,13 @@ def test_a_bad_detail_costs_only_itself():
         (VERDICT[:40], "length", "cut off"),
         (f"<think>It could be {VERDICT} or", "length", "cut off"),
         (f"The post says {ALLOW}. I say {VERDICT}", "stop", "more than one"),
+        ('{"action_type": "escalate", "action_type": "allow_content"}', "stop", "more than one"),
         ('{"action_type": "ban"}', "stop", "unknown action_type"),
         ('{"action_type": ["escalate"]}', "stop", "unknown action_type"),
         (SEARCH, "stop", "searching is off"),
         ('{"a":' * 5000, "stop", "no JSON object"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_anything_else_is_no_verdict(text, finish_reason, cause):
     with pytest.raises(UnreadableError, match=cause):
