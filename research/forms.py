@@ -54,15 +54,10 @@ class EvaluationForm(forms.Form):
         ]
         fields["model"].initial = os.environ.get("MODEL_NAME", "")
         fields["agent"].initial = MODEL if self.endpoints else agents.BASELINES[0]
-        for name in ("set", "endpoint"):
-            listed = (
-                self.endpoints
-                if name == "endpoint"
-                else fields[name].queryset.values_list("slug", flat=True)
-            )
-            fields[name].error_messages["invalid_choice"] = (
-                f"Use one of: {', '.join(listed) or 'none'}.".replace("%", "%%")
-            )
+        slugs = fields["set"].queryset.values_list("slug", flat=True)
+        for name, valid in {"set": slugs, "endpoint": self.endpoints}.items():
+            listed = ", ".join(valid).replace("%", "%%") or "none"
+            fields[name].error_messages["invalid_choice"] = f"Use one of: {listed}."
 
     def clean(self) -> None:
         super().clean()

@@ -1,6 +1,7 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
+from django.db import OperationalError, connection
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
@@ -78,6 +79,23 @@ def rhea(db):
 def model():
     with ModelServer() as server:
         yield server
+
+
+@pytest.fixture(scope="session", autouse=True)
+def patient_flush():
+    """Emptying PostgreSQL's tables can deadlock with a server that is still closing a socket."""
+    operations = type(connection.ops)
+    flush = operations.execute_sql_flush
+
+    def flush_again_if_needed(self, statements):
+        for _ in range(3):
+            with suppress(OperationalError):
+                return flush(self, statements)
+        return flush(self, statements)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(operations, "execute_sql_flush", flush_again_if_needed)
+        yield
 
 
 def mark_the_starter_library_loaded():

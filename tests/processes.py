@@ -49,6 +49,8 @@ def serving(env, *arguments, command=MOOT, cwd=ROOT):
         cwd=cwd,
         stdout=subprocess.PIPE,
         text=True,
+        # A shell starts its background jobs, and so their children, deaf to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     watchdog = threading.Timer(400, process.kill)
     watchdog.start()
