@@ -103,7 +103,7 @@ def mark_the_starter_library_loaded():
 
 
 @pytest.fixture(scope="session")
-def shared_server():
+def shared_server(django_db_setup):
     """Holds the server that tests share, from the first that needs it until one needs it gone."""
     with ExitStack() as holder:
         holder.url = None
