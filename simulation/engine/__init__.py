@@ -1,0 +1,1 @@
+"""InfoNet in NumPy, with no Django import."""
