@@ -172,7 +172,8 @@ def _read_line(line: str) -> Entry:
         ) from error
     except RecursionError as error:
         raise ValueError("the JSON is nested too deeply") from error
-    fields = value if isinstance(value, dict) else {"text": value}
+    record = value if isinstance(value, dict) else {"text": value}
+    fields = {key.lower(): field for key, field in record.items()}
     text = next((fields[key] for key in TEXT_KEYS if fields.get(key) is not None), None)
     if not isinstance(text, str):
         raise ValueError('expected a string, or an object with a string in "text"')
