@@ -63,7 +63,7 @@ class Client:
 
         self._key = os.environ.get(key_variable, "").strip() if key_variable else ""
         if key_variable and not self._key:
-            raise CallError(f"{key_variable} is not set where the evaluation runs.", fatal=True)
+            raise CallError(f"{key_variable} is not set where the model is called.", fatal=True)
         if not (self._key.isascii() and self._key.isprintable()):
             raise CallError(f"{key_variable} holds a character that no key has.", fatal=True)
         self._request = {"model": model, **sampling}

@@ -33,10 +33,34 @@ def answer_in(completion: Completion, *, field: str, shown: Iterable[str] = ()) 
     if len({str(value).lower() for pairs in answers for name, value in pairs if name == field}) > 1:
         raise UnreadableError("more than one answer")
     if answers:
-        return dict(answers[-1])
+        return {name: _plain(value) for name, value in answers[-1]}
     if completion.finish_reason == "length":
         raise UnreadableError("cut off at the token limit")
     raise UnreadableError(f"no JSON object with {field}" if text.strip() else "empty")
+
+
+def text_in(answer: dict[str, Any], name: str, limit: int) -> str:
+    """The field, made storable and cut to the limit."""
+    value = answer.get(name)
+    text = value if isinstance(value, str) else ""
+    return text.replace("\0", "").encode(errors="replace").decode().strip()[:limit]
+
+
+def confidence_in(answer: dict[str, Any]) -> float | None:
+    try:
+        confidence = float(str(answer.get("confidence")))
+    except ValueError:
+        return None
+    return confidence if 0 <= confidence <= 1 else None
+
+
+def _plain(value: Any, depth: int = 3) -> Any:
+    """With objects as dictionaries again, as deep as any answer goes."""
+    if not (isinstance(value, list) and value and depth):
+        return value
+    if isinstance(value[0], tuple):
+        return {name: _plain(member, depth - 1) for name, member in value}
+    return [_plain(member, depth - 1) for member in value]
 
 
 def _objects(text: str) -> list[list[tuple[str, Any]]]:

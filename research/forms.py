@@ -1,21 +1,19 @@
 """What makes an evaluation valid, for the page and for the command alike."""
 
-import os
 from typing import Any
 
 from django import forms
 
 from moderation.models import CaseSet, Difficulty
-from players.language_models import endpoint_from_environment
-from players.models import Endpoint, User
+from players.model_choice import MODEL, SAMPLING, ModelChoiceForm, list_choices_on_error
+from players.models import User
 from research import agents, evaluations, prompts
 from research.models import Evaluation
 
-MODEL = "model"
-DEFAULTS = {"temperature": 0.0, "max_tokens": 1024, "seed": 0, "concurrency": 4}
+DEFAULTS = {**SAMPLING, "seed": 0, "concurrency": 4}
 
 
-class EvaluationForm(forms.Form):
+class EvaluationForm(ModelChoiceForm):
     set = forms.ModelChoiceField(
         CaseSet.objects.filter(retired=False).order_by("pk"), to_field_name="slug", empty_label=None
     )
@@ -27,12 +25,6 @@ class EvaluationForm(forms.Form):
         choices=[(MODEL, "A language model"), *((name, name) for name in agents.BASELINES)],
         widget=forms.RadioSelect,
     )
-    endpoint = forms.ChoiceField(required=False)
-    model = forms.CharField(max_length=150, required=False)
-    temperature = forms.FloatField(min_value=0, max_value=2, initial=DEFAULTS["temperature"])
-    max_tokens = forms.IntegerField(
-        label="Most tokens in a reply", min_value=1, max_value=10**6, initial=DEFAULTS["max_tokens"]
-    )
     concurrency = forms.IntegerField(
         label="Calls at once", min_value=1, max_value=64, initial=DEFAULTS["concurrency"]
     )
@@ -41,23 +33,9 @@ class EvaluationForm(forms.Form):
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
-        self.endpoints = {each.name: each for each in Endpoint.objects.all()}
-        self.environment_fault = ""
-        try:
-            if default := endpoint_from_environment():
-                self.endpoints = {default.name: default, **self.endpoints}
-        except forms.ValidationError as error:
-            self.environment_fault = error.messages[0]
         fields: dict[str, Any] = self.fields
-        fields["endpoint"].choices = [
-            (name, f"{name} ({e.base_url})") for name, e in self.endpoints.items()
-        ]
-        fields["model"].initial = os.environ.get("MODEL_NAME", "")
         fields["agent"].initial = MODEL if self.endpoints else agents.BASELINES[0]
-        slugs = fields["set"].queryset.values_list("slug", flat=True)
-        for name, valid in {"set": slugs, "endpoint": self.endpoints}.items():
-            listed = ", ".join(valid).replace("%", "%%") or "none"
-            fields[name].error_messages["invalid_choice"] = f"Use one of: {listed}."
+        list_choices_on_error(fields["set"], fields["set"].queryset.values_list("slug", flat=True))
 
     def clean(self) -> None:
         super().clean()
@@ -93,24 +71,10 @@ class EvaluationForm(forms.Form):
 
     def _model(self) -> tuple[str, dict[str, Any]]:
         data = self.cleaned_data
-        if not data["endpoint"] and self.environment_fault:
-            raise forms.ValidationError(self.environment_fault)
-        if not self.endpoints:
-            raise forms.ValidationError(
-                "There is no endpoint. Set API_BASE_URL, or have an admin add one."
-            )
-        if not data["model"]:
-            raise forms.ValidationError({"model": "Name the model, or set MODEL_NAME."})
-        endpoint = self.endpoints[data["endpoint"] or next(iter(self.endpoints))]
-        self._key_variable = endpoint.key_variable
+        identity, self._key_variable = self.chosen_model(data["model"])
         searchable = data["set"].task == CaseSet.Task.REVIEW
         precedents = searchable and not data["no_precedents"]
-        identity = {
-            "model": data["model"],
-            "base_url": endpoint.base_url.rstrip("/"),
-            "prompt": prompts.instructions(data["set"], precedents=precedents),
-            "precedents": precedents,
-            "sampling": {name: data[name] for name in ("temperature", "max_tokens")},
-        }
+        identity["prompt"] = prompts.instructions(data["set"], precedents=precedents)
+        identity["precedents"] = precedents
         without = " (no precedents)" if searchable and not precedents else ""
         return data["model"] + without, identity

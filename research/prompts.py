@@ -10,7 +10,7 @@ from moderation.models import CaseSet
 from moderation.rules import review, triage
 from moderation.rules.messages import Action, Observation, ReviewAction, TriageAction
 from players.language_models import Completion
-from players.replies import UnreadableError, answer_in
+from players.replies import UnreadableError, answer_in, confidence_in, text_in
 
 _ROLE = """\
 You are a content moderator. Apply the policy above to the case in the user's message.
@@ -71,7 +71,7 @@ def strings_in(value: Any) -> list[str]:
 
 def read_triage(completion: Completion, task: str, shown: Iterable[str] = ()) -> Action:
     answer = answer_in(completion, field="decision", shown=shown)
-    fields = {name: _text(answer, name, 100) for name in ("decision", "category", "severity")}
+    fields = {name: text_in(answer, name, 100) for name in ("decision", "category", "severity")}
     if not triage.read(task, **fields).decision:
         raise UnreadableError(f"no valid {', '.join(triage.required_fields(task))}")
     return TriageAction(**fields, **_grounds(answer))
@@ -82,33 +82,20 @@ def read_review(
 ) -> Action:
     answer = answer_in(completion, field="action_type", shown=shown)
     try:
-        action_type = review.ActionType(_text(answer, "action_type", 100).lower())
+        action_type = review.ActionType(text_in(answer, "action_type", 100).lower())
     except ValueError:
         raise UnreadableError("unknown action_type") from None
     if action_type != review.ActionType.SEARCH:
         # A clause that does not exist costs its points, and not the verdict.
         keys = {name.lower(): key for key, title in clauses.items() for name in (title, key)}
-        clause = keys.get(_text(answer, "clause", 300).strip("[]").lower())
+        clause = keys.get(text_in(answer, "clause", 300).strip("[]").lower())
         return ReviewAction(action_type=action_type, clause=clause, **_grounds(answer))
-    query = _text(answer, "query", settings.MOOT_MAX_QUERY_CHARS)
+    query = text_in(answer, "query", settings.MOOT_MAX_QUERY_CHARS)
     if not (may_search and query):
         raise UnreadableError("a search with no query" if may_search else "searching is off")
     return ReviewAction(action_type=action_type, query=query)
 
 
 def _grounds(answer: dict[str, Any]) -> dict[str, Any]:
-    try:
-        confidence = float(str(answer.get("confidence")))
-    except ValueError:
-        confidence = -1
-    return {
-        "reason": _text(answer, "reason", settings.MOOT_MAX_REASON_CHARS) or None,
-        "confidence": confidence if 0 <= confidence <= 1 else None,
-    }
-
-
-def _text(answer: dict[str, Any], name: str, limit: int) -> str:
-    """The field, cut to the limit; the call keeps the whole reply."""
-    value = answer.get(name)
-    text = value if isinstance(value, str) else ""
-    return text.replace("\0", "").encode(errors="replace").decode().strip()[:limit]
+    reason = text_in(answer, "reason", settings.MOOT_MAX_REASON_CHARS)
+    return {"reason": reason or None, "confidence": confidence_in(answer)}

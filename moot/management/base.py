@@ -1,6 +1,19 @@
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.forms import BaseForm
+
+_SECONDS_BETWEEN_LINES = 2
+
+
+def check(form: BaseForm) -> None:
+    """Report the first fault of a form whose fields are named as the command's flags are."""
+    for name, errors in form.errors.items():
+        flag = f"--{name.replace('_', '-')}: " if name in form.fields else ""
+        raise CommandError(f"{flag}{errors[0]}")
 
 
 class MootCommand(BaseCommand):
@@ -25,6 +38,30 @@ class MootCommand(BaseCommand):
     def run_from_argv(self, argv: list[str]) -> None:
         options = vars(self._parse(argv))
         self.execute(**options)
+
+    @contextmanager
+    def progress(self, what: str, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
+        """Yields `advance`. A terminal gets a bar on standard error, and a log gets lines."""
+        from rich.console import Console
+        from rich.progress import MofNCompleteColumn, Progress
+
+        console, last_line = Console(stderr=True), time.monotonic()
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        options = {"redirect_stdout": False, "transient": True, "disable": not console.is_terminal}
+
+        def advance(count: int) -> None:
+            nonlocal done, last_line
+            done += count
+            bar.update(task, completed=done)
+            if bar.disable and (
+                done == total or time.monotonic() > last_line + _SECONDS_BETWEEN_LINES
+            ):
+                self.stderr.write(f"{what}: {done:,} of {total:,}", str)
+                last_line = time.monotonic()
+
+        with Progress(*columns, console=console, **options) as bar:  # type: ignore[arg-type]
+            task = bar.add_task(what, total=total, completed=done)
+            yield advance
 
     def _parse(self, argv: list[str]) -> Any:
         try:

@@ -6,14 +6,13 @@ import time
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from moderation.models import Difficulty, Episode
-from moot.management.base import MootCommand
+from moot.management.base import MootCommand, check
+from players.model_choice import MODEL
 from research import evaluations, harness_log, runner
 from research.agents import BASELINES
-from research.forms import DEFAULTS, MODEL, EvaluationForm
+from research.forms import DEFAULTS, EvaluationForm
 from research.models import Evaluation
 from research.progress import progress_of
 
@@ -44,9 +43,7 @@ class Command(MootCommand):
         if not (model or options["baseline"]):
             raise CommandError("give --model NAME or --baseline NAME, or set MODEL_NAME.")
         form = EvaluationForm({**options, "model": model, "agent": options["baseline"] or MODEL})
-        for name, errors in form.errors.items():
-            flag = f"--{name.replace('_', '-')}: " if name in form.fields else ""
-            raise CommandError(f"{flag}{errors[0]}")
+        check(form)
         evaluation, new = form.start(by=None, for_workers=False, fresh=fresh)
         if not new:
             self.stderr.write(f"Resuming run {evaluation.pk}.", str)
@@ -75,26 +72,14 @@ class Command(MootCommand):
     def _play(self, evaluation: Evaluation, *, log_as: str | None) -> bool:
         interrupted = threading.Event()
         signal.signal(signal.SIGINT, lambda *_: interrupted.set())
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        console = Console(stderr=True)
-        with Progress(
-            *columns,
-            console=console,
-            redirect_stdout=False,
-            transient=True,
-            disable=not console.is_terminal,
-        ) as bar:
-            before = progress_of([evaluation])[0]
-            task = bar.add_task("Playing", total=before.cases, completed=before.finished)
+        before = progress_of([evaluation])[0]
+        with self.progress("Cases", before.cases, before.finished) as advance:
 
             def on_episode(episode: Episode) -> None:
-                bar.advance(task)
-                done = int(bar.tasks[task].completed)
+                advance(1)
                 if log_as:
                     self.stdout.write("\n".join(harness_log.lines(episode, model=log_as)))
                     self.stdout.flush()
-                elif bar.disable and done % 10 == 0:
-                    self.stderr.write(f"Played {done} of {before.cases}...", str)
 
             if not runner.work(
                 evaluation.pk, should_stop=interrupted.is_set, on_episode=on_episode

@@ -1,0 +1,66 @@
+"""Files that are made while they are sent, in little memory."""
+
+import io
+import zipfile
+from collections.abc import AsyncIterator, Iterable, Iterator
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.db import connections
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+
+def download(chunks: Iterator[bytes], name: str, content_type: str) -> StreamingHttpResponse:
+    headers = {
+        "Content-Disposition": content_disposition_header(True, name) or "",
+        "Cache-Control": "no-store",
+    }
+    return StreamingHttpResponse(_one_by_one(chunks), content_type=content_type, headers=headers)
+
+
+def zipped(files: Iterable[tuple[str, Iterable[str]]]) -> Iterator[bytes]:
+    sink = Sink()
+    with zipfile.ZipFile(sink, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, texts in files:
+            with archive.open(name, "w", force_zip64=True) as member:
+                for text in texts:
+                    member.write(text.encode())
+                    if sink.held > 256 * 1024:
+                        yield sink.take()
+    yield sink.take()
+
+
+class Sink(io.RawIOBase):
+    """A file that holds what is written to it only until that is taken."""
+
+    def __init__(self) -> None:
+        self._buffer = bytearray()
+
+    @property
+    def held(self) -> int:
+        return len(self._buffer)
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._buffer += data
+        return len(data)
+
+    def take(self) -> bytes:
+        data, self._buffer = bytes(self._buffer), bytearray()
+        return data
+
+
+async def _one_by_one(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+    # Given a plain iterator, Django would read all of it before sending any.
+    def next_chunk() -> bytes | None:
+        chunk = next(chunks, None)
+        for connection in connections.all(initialized_only=True):
+            if connection.vendor != "sqlite" and not connection.in_atomic_block:
+                connection.close()  # A slow reader must not keep one of the pool's few.
+        return chunk
+
+    while (chunk := await sync_to_async(next_chunk)()) is not None:
+        yield chunk

@@ -1,0 +1,127 @@
+"""Sockets that give a signed-in person numbered updates, with no gap and no repeat.
+
+Updates are read from the database. The channel layer only says that there is a new one, so a lost
+message, or a lost layer, delays a viewer until its next look and does no more.
+"""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from asgiref.sync import async_to_sync
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.layers import get_channel_layer
+from django.conf import settings
+from django.contrib import auth
+from django.db import DatabaseError, transaction
+from django.http import HttpRequest, parse_cookie
+
+from players.models import User
+
+NOT_ALLOWED, TRY_AGAIN = 4403, 4503
+_LOOK_SECONDS = 3
+_log = logging.getLogger(__name__)
+
+
+def announce(group: str, number: int) -> None:
+    """Tell the viewers of an update, once it is committed."""
+
+    def send() -> None:
+        try:
+            async_to_sync(get_channel_layer().group_send)(group, {"type": "new", "number": number})
+        except Exception:
+            _log.warning("The channel layer is unreachable. Viewers will be a little late.")
+
+    transaction.on_commit(send)
+
+
+class Stream(AsyncWebsocketConsumer):  # type: ignore[misc]
+    """`?after=N` starts after update N. A subclass says what the updates are."""
+
+    channel_layer_alias = None  # Channels would end the socket if the layer failed.
+
+    def group(self) -> str:
+        raise NotImplementedError
+
+    def latest(self, user: User) -> int | None:
+        """The newest update's number, or None if this user may not watch."""
+        raise NotImplementedError
+
+    def frame(self, number: int) -> str:
+        raise NotImplementedError
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self._tasks: list[asyncio.Task[None]] = []
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def connect(self) -> None:
+        self._headers = {k.decode("latin-1"): v.decode("latin-1") for k, v in self.scope["headers"]}
+        after = parse_qs(self.scope["query_string"].decode("latin-1")).get("after", ["0"])[0]
+        if not (self._is_same_origin() and after.isdecimal() and len(after) < 10):
+            await self.close()
+            return
+        await self.accept()
+        self._latest, self._look_at, self._news = 0, 0.0, asyncio.Event()
+        self._tasks = [asyncio.create_task(job) for job in (self._listen(), self._send(int(after)))]
+
+    def _is_same_origin(self) -> bool:
+        """A browser sends its cookies to a socket that any page opens, on any port."""
+        origin = self._headers.get("origin", "").lower()
+        with suppress(ValueError):
+            own = urlsplit(origin).netloc == self._headers.get("host", "?").lower()
+            return own or (bool(origin) and origin == settings.MOOT_URL.lower())
+        return False
+
+    async def _listen(self) -> None:
+        layer = get_channel_layer()
+        while True:
+            with suppress(Exception):  # Whatever ails the layer, the looks carry on without it.
+                channel = await layer.new_channel()
+                await layer.group_add(self.group(), channel)
+                try:
+                    self._look_at = 0  # Something may have been announced before this listened.
+                    while True:
+                        self._news.set()
+                        self._latest = max((await layer.receive(channel))["number"], self._latest)
+                finally:
+                    with suppress(Exception):
+                        await layer.group_discard(self.group(), channel)
+            await asyncio.sleep(_LOOK_SECONDS)
+
+    async def _send(self, sent: int) -> None:
+        try:
+            while True:
+                self._news.clear()
+                if time.monotonic() >= self._look_at:
+                    self._look_at = time.monotonic() + _LOOK_SECONDS
+                    if (latest := await database_sync_to_async(self._look)()) is None:
+                        await self.close(NOT_ALLOWED)
+                        return
+                    self._latest = max(self._latest, latest)
+                if sent < self._latest:
+                    sent += 1
+                    await self.send(await database_sync_to_async(self.frame)(sent))
+                else:
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self._news.wait(), self._look_at - time.monotonic())
+        except Exception as error:
+            _log.error("A stream failed", exc_info=not isinstance(error, DatabaseError))
+            await self.close(TRY_AGAIN)
+
+    def _look(self) -> int | None:
+        """The user is read afresh each time, so signing out or losing a role ends the stream."""
+        request = HttpRequest()
+        key = parse_cookie(self._headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
+        request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
+        user = auth.get_user(request)
+        return self.latest(user) if isinstance(user, User) else None
