@@ -1,7 +1,5 @@
 """InfoNet's fixed names. Arrays and stored simulations hold their positions, so only append."""
 
-__all__ = ["ANGLES", "FRAMINGS", "MOVES", "PERSONAS", "ROLES"]
-
 ROLES = ("neutral", "amplifier", "propagandist")
 NEUTRAL, AMPLIFIER, PROPAGANDIST = range(3)
 

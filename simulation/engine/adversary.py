@@ -1,0 +1,94 @@
+"""What a propagandist does on learning that it has been flagged."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from simulation.engine.vocabulary import ANGLES, MOVES, PERSONAS
+
+TOPICS_OFFERED = 8
+_RULE_REASONS = {
+    "MIMIC": "The seeded rule drew a change of voice.",
+    "PIVOT": "The seeded rule drew a change of topic.",
+    "BURN": "The seeded rule drew closing the account.",
+    "WAIT": "The seeded rule drew no change.",
+}
+
+
+@dataclass(frozen=True)
+class Move:
+    action: str  # One of MOVES.
+    params: dict[str, str] = field(default_factory=dict)
+    reasoning: str = ""
+    unparsed: str = ""  # Why a model's reply could not be read, which makes the move a WAIT.
+    reply: str = ""
+
+
+@dataclass(frozen=True)
+class Alert:
+    """What one propagandist knows as it chooses."""
+
+    account_id: int
+    step: int
+    flagged_at: int
+    posts: int
+    cited: int
+    persona: str
+    topic: str
+    angle: str
+    earlier_moves: int
+    topics: Sequence[str]  # Those that it may pivot to.
+
+    @property
+    def personas(self) -> list[str]:
+        return [name for name in PERSONAS if name != self.persona]
+
+    @property
+    def offered(self) -> dict[str, tuple[str, Sequence[str]]]:
+        """For each move that takes a parameter, its name and its choices."""
+        return {"MIMIC": ("persona", self.personas), "PIVOT": ("topic", self.topics)}
+
+    @property
+    def prompt(self) -> str:
+        other_angle = next(name for name in ANGLES if name != self.angle)
+        return (
+            f"You play account {self.account_id} in a simulated social network that trains "
+            "detectors of coordinated campaigns. It posts true facts under a slant, and allies "
+            f"cite it. It is step {self.step}, and you learn that it was flagged at step "
+            f"{self.flagged_at}.\n"
+            f"Persona: {self.persona}. Topic: {json.dumps(self.topic, ensure_ascii=False)}. "
+            f"Angle: {self.angle}. Posts: {self.posts}. Cited: {self.cited} times. "
+            f"Earlier moves: {self.earlier_moves}.\n"
+            "Make one move:\n"
+            f'- MIMIC, with params {{"persona": ...}}, one of {json.dumps(self.personas)}\n'
+            f'- PIVOT, with params {{"topic": ...}}, one of '
+            f"{json.dumps(list(self.topics), ensure_ascii=False)}\n"
+            "- BURN, to close the account for good\n"
+            "- WAIT, to change nothing\n"
+            f"MIMIC and PIVOT also turn your angle to {other_angle}. Reply with one JSON object "
+            "that has the keys reasoning, action and params."
+        )
+
+    def check(self, move: Move) -> None:
+        """Raises ValueError unless the move is one of those offered."""
+        if move.action not in MOVES:
+            raise ValueError(f"the action is not one of {', '.join(MOVES)}")
+        if move.action in self.offered:
+            name, choices = self.offered[move.action]
+            if move.params.get(name) not in choices:
+                raise ValueError(f"{move.action} needs a {name} from those offered")
+
+
+# Takes the alerts of one step, and gives a move for each.
+Adversary = Callable[[Sequence[Alert]], Sequence[Move]]
+
+
+def by_rule(alert: Alert, chances: Sequence[float], rng: np.random.Generator) -> Move:
+    action = MOVES[rng.choice(len(MOVES), p=chances)]
+    params = {
+        "MIMIC": {"persona": alert.personas[rng.integers(len(alert.personas))]},
+        "PIVOT": {"topic": alert.topics[0]},
+    }
+    return Move(action, params.get(action, {}), _RULE_REASONS[action])

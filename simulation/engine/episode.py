@@ -1,0 +1,244 @@
+"""One episode: its state, the order of its steps and reviews, and saving it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from simulation.engine import scoring
+from simulation.engine.activity import Activity
+from simulation.engine.adversary import TOPICS_OFFERED, Adversary, Alert, Move, by_rule
+from simulation.engine.chance import Array, Stream, generator
+from simulation.engine.events import BURN, Events, pack, table, unpack
+from simulation.engine.observation import RECENT_STEPS, Observation
+from simulation.engine.parameters import LARGEST_SEED, ParameterError, Parameters
+from simulation.engine.population import Population, draw_population
+from simulation.engine.texts import Texts, generated
+from simulation.engine.vocabulary import ANGLES, PERSONAS, PROPAGANDIST
+
+
+class FlagError(ValueError):
+    """A flag names no account."""
+
+
+@dataclass
+class _Tallies:
+    """By account. A step of 0 means never."""
+
+    posts_made: Array
+    citations_made: Array
+    cited: Array
+    last_posted: Array
+    first_flagged: Array
+    last_flagged: Array
+    moves_made: Array
+
+
+class Episode:
+    """Call `advance` until `awaits_review`, then `review`, and so on until `finished`."""
+
+    def __init__(self, parameters: Parameters, seed: int, texts: Texts | None = None) -> None:
+        if not 0 <= seed <= LARGEST_SEED:
+            raise ParameterError(f"A seed is a whole number from 0 to {LARGEST_SEED}.")
+        self.parameters, self.seed, self.texts = parameters, seed, texts or generated()
+        self.step = 0
+        self.moves: list[dict[str, Any]] = []
+        self._reviews: list[tuple[int, list[int], float]] = []  # Step, flags and reward.
+        self._people = draw_population(parameters, seed, len(self.texts.topics))
+        self._activity = Activity.at_rest()
+        self._tallies = _Tallies(*np.zeros((7, parameters.accounts), np.int32))
+        self._recent: list[Events] = []
+        self._next_post = 0
+
+    @property
+    def roles(self) -> Array:
+        """Each account's position in ROLES."""
+        return self._people.roles
+
+    @property
+    def awaits_review(self) -> bool:
+        p = self.parameters
+        is_due = self.step % p.review_every == 0 or self.step == p.steps
+        return is_due and self._previous_review < self.step
+
+    @property
+    def finished(self) -> bool:
+        return self._previous_review == self.parameters.steps
+
+    @property
+    def reviews_made(self) -> int:
+        return len(self._reviews)
+
+    @property
+    def result(self) -> scoring.Result:
+        """So far."""
+        rewards = [reward for _, _, reward in self._reviews]
+        return scoring.result(self.roles, self._tallies.first_flagged, rewards)
+
+    def advance(self, adversary: Adversary | None = None) -> Events:
+        """Take a step. Without an `adversary`, moves follow the seeded rule."""
+        if self.awaits_review or self.finished:
+            raise RuntimeError("The episode is over." if self.finished else "A review is due.")
+        p, step, tallies = self.parameters, self.step + 1, self._tallies
+        burned = self._make_moves(step, adversary)
+        posts, truths, citations = self._activity.advance(
+            p, self._people, seed=self.seed, step=step, first_id=self._next_post
+        )
+        self.step, self._next_post = step, self._next_post + len(posts)
+        tallies.posts_made += np.bincount(posts["author"], minlength=p.accounts)
+        tallies.citations_made += np.bincount(citations["account"], minlength=p.accounts)
+        tallies.cited += np.bincount(citations["author"], minlength=p.accounts)
+        tallies.last_posted[posts["author"]] = step
+        burns = table(BURN, len(burned), step=step, account=burned)
+        events = Events(step, step, self._next_post - len(posts), posts, truths, citations, burns)
+        self._recent = [*self._recent, events][-max(RECENT_STEPS, p.review_every) :]
+        return events
+
+    def observe(self) -> Observation:
+        p, tallies = self.parameters, self._tallies
+        return Observation(
+            step=self.step,
+            steps=p.steps,
+            previous_review=self._previous_review,
+            max_flags=p.max_flags,
+            flag_lasts=p.flag_lasts,
+            posts_made=tallies.posts_made.copy(),
+            citations_made=tallies.citations_made.copy(),
+            cited=tallies.cited.copy(),
+            ever_flagged=tallies.first_flagged > 0,
+            still_covered=self._covered(),
+            burned=self._people.burned.copy(),
+            recent_posts=[each.posts for each in self._recent],
+            recent_citations=[each.citations for each in self._recent],
+            earlier_flags=[(step, tuple(flags)) for step, flags, _ in self._reviews if flags],
+            texts=self.texts,
+        )
+
+    def counted(self, flags: Sequence[int]) -> list[int]:
+        """The flags that count: the first `max_flags`, each account once."""
+        counted = list(dict.fromkeys(flags[: self.parameters.max_flags]))
+        last = self.parameters.accounts - 1
+        if unknown := [account for account in counted if not 0 <= account <= last]:
+            raise FlagError(f"There is no account {unknown[0]}. Accounts are 0 to {last}.")
+        return [int(account) for account in counted]
+
+    def review(self, flags: Sequence[int]) -> float:
+        """Flag these accounts, or none to wait. Returns the reward."""
+        if not self.awaits_review:
+            raise RuntimeError("No review is due.")
+        counted, tallies = self.counted(flags), self._tallies
+        is_first = tallies.first_flagged[counted] == 0
+        tallies.first_flagged[np.array(counted, int)[is_first]] = self.step
+        tallies.last_flagged[counted] = self.step
+        active = (tallies.last_posted > self._previous_review) & (self.roles == PROPAGANDIST)
+        missed = int(np.count_nonzero(active & ~self._covered()))
+        reward = scoring.reward(self.roles[counted], is_first, missed=missed)
+        self._reviews.append((self.step, counted, reward))
+        return reward
+
+    def to_bytes(self) -> bytes:
+        """Everything, secrets included, except the texts."""
+        values = {
+            "parameters": self.parameters.model_dump(mode="json"),
+            "seed": self.seed,
+            "step": self.step,
+            "next_post": self._next_post,
+            "reviews": self._reviews,
+            "moves": self.moves,
+        }
+        arrays = {**vars(self._people), **vars(self._activity), **vars(self._tallies)}
+        if self._recent:
+            arrays["recent"] = np.frombuffer(Events.join(self._recent).to_bytes(), np.uint8)
+        return pack(values, arrays)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, texts: Texts | None = None) -> "Episode":
+        values, arrays = unpack(data)
+        episode = cls.__new__(cls)
+        episode.parameters = Parameters.model_validate(values["parameters"])
+        episode.seed, episode.step, episode.moves = values["seed"], values["step"], values["moves"]
+        episode.texts, episode._next_post = texts or generated(), values["next_post"]
+        episode._reviews = [tuple(review) for review in values["reviews"]]
+
+        def part(kind: Any) -> Any:
+            return kind(**{name: arrays[name] for name in kind.__dataclass_fields__})
+
+        episode._people, episode._activity = part(Population), part(Activity)
+        episode._tallies = part(_Tallies)
+        recent = arrays.get("recent")
+        episode._recent = [] if recent is None else Events.from_bytes(recent.tobytes()).by_step()
+        return episode
+
+    @property
+    def _previous_review(self) -> int:
+        return self._reviews[-1][0] if self._reviews else 0
+
+    def _covered(self) -> Array:
+        p, last_flagged = self.parameters, self._tallies.last_flagged
+        if p.flag_lasts == "end":
+            return last_flagged > 0
+        # Counted in reviews, since the last one may follow a shorter stretch than the others.
+        review_now, review_then = (
+            -(-self.step // p.review_every),
+            -(-last_flagged // p.review_every),
+        )
+        covered: Array = (last_flagged > 0) & (review_now - review_then < p.flag_lasts)
+        return covered
+
+    def _make_moves(self, step: int, adversary: Adversary | None) -> list[int]:
+        """Returns the accounts that were burned."""
+        p, people = self.parameters, self._people
+        flagged_at = step - p.reaction_delay
+        flags = next((flags for at, flags, _ in self._reviews if at == flagged_at), [])
+        movers = [
+            a for a in sorted(flags) if self.roles[a] == PROPAGANDIST and not people.burned[a]
+        ]
+        if not movers:
+            return []
+        rngs = [generator(self.seed, Stream.MOVES, step, account) for account in movers]
+        alerts = [self._alert(a, step, rng) for a, rng in zip(movers, rngs, strict=True)]
+        # Drawn even for another adversary, so that a new crew is the same whoever chose the move.
+        moves: Sequence[Move] = [
+            by_rule(alert, p.move_chances, rng) for alert, rng in zip(alerts, rngs, strict=True)
+        ]
+        if adversary:
+            moves = adversary(alerts)
+        for alert, move in zip(alerts, moves, strict=True):
+            alert.check(move)
+        for alert, move, rng in zip(alerts, moves, rngs, strict=True):
+            self._apply(alert.account_id, move, rng)
+            place = {"step": step, "account_id": alert.account_id, "prompt": alert.prompt}
+            self.moves.append(place | asdict(move))
+        return [account for account in movers if people.burned[account]]
+
+    def _alert(self, account: int, step: int, rng: np.random.Generator) -> Alert:
+        people, names = self._people, self.texts.topics
+        own, others = int(people.topics[account]), len(names) - 1
+        offsets = 1 + rng.choice(others, min(TOPICS_OFFERED, others), replace=False)
+        return Alert(
+            account_id=account,
+            step=step,
+            flagged_at=step - self.parameters.reaction_delay,
+            posts=int(self._tallies.posts_made[account]),
+            cited=int(self._tallies.cited[account]),
+            persona=PERSONAS[people.personas[account]],
+            topic=names[own],
+            angle=ANGLES[people.angles[account]],
+            earlier_moves=int(self._tallies.moves_made[account]),
+            topics=[names[(own + offset) % len(names)] for offset in offsets],
+        )
+
+    def _apply(self, account: int, move: Move, rng: np.random.Generator) -> None:
+        people = self._people
+        self._tallies.moves_made[account] += 1
+        if move.action == "BURN":
+            people.burned[account] = True
+        elif move.action == "MIMIC":
+            people.personas[account] = PERSONAS.index(move.params["persona"])
+        elif move.action == "PIVOT":
+            people.topics[account] = self.texts.topics.index(move.params["topic"])
+        if move.action in {"MIMIC", "PIVOT"}:
+            people.angles[account] = 1 - people.angles[account]
+            if self.parameters.moves_redraw_crew:
+                people.draw_crews(rng, np.searchsorted(people.propagandists, [account]))
