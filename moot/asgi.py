@@ -9,6 +9,7 @@ _pages = get_asgi_application()  # Sets Django up, which the imports below need.
 
 from moot.gateway import sockets  # noqa: E402
 from moot.gateway.environments import BASE_PATHS  # noqa: E402
+from simulation.stream import SimulationStream  # noqa: E402
 
 _sockets = [
     *(
@@ -16,6 +17,7 @@ _sockets = [
         for base, environment in BASE_PATHS.items()
     ),
     *(path(f"{base}mcp", sockets.McpSocket.as_asgi()) for base in BASE_PATHS),
+    path("simulations/<uuid:pk>/stream", SimulationStream.as_asgi()),
     re_path("", sockets.NoSocket.as_asgi()),
 ]
 application = ProtocolTypeRouter({"http": _pages, "websocket": URLRouter(_sockets)})

@@ -12,6 +12,7 @@ from moderation.rules.messages import (
     TriageObservation,
     TriageState,
 )
+from simulation.engine.messages import Flag, InfoNetAction, InfoNetObservation, InfoNetState
 
 try:
     from openenv.core.client_types import StepResult
@@ -19,7 +20,15 @@ try:
 except ModuleNotFoundError as error:
     raise ImportError("Install Moot with its client extra: pip install '.[client]'") from error
 
-__all__ = ["ReviewAction", "ReviewClient", "TriageAction", "TriageClient"]
+__all__ = [
+    "Flag",
+    "InfoNetAction",
+    "InfoNetClient",
+    "ReviewAction",
+    "ReviewClient",
+    "TriageAction",
+    "TriageClient",
+]
 
 
 class _Typed:
@@ -52,3 +61,9 @@ class TriageClient(_Typed, EnvClient[TriageAction, TriageObservation, TriageStat
     """Needs a base URL that ends in /envs/triage."""
 
     _observation, _state = TriageObservation, TriageState
+
+
+class InfoNetClient(_Typed, EnvClient[InfoNetAction, InfoNetObservation, InfoNetState]):  # type: ignore[misc]
+    """Needs a base URL that ends in /envs/infonet."""
+
+    _observation, _state = InfoNetObservation, InfoNetState

@@ -21,6 +21,7 @@ from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 
 _BACKLOG = 1024  # Twisted's 50 would make most of a trainer's sockets wait to be retried.
+_MOST_UNSENT_BYTES = 1024 * 1024
 
 
 class _Server(Server):  # type: ignore[misc]
@@ -29,6 +30,19 @@ class _Server(Server):  # type: ignore[misc]
     def listen_error(self, failure: Any) -> None:
         self.failure = failure
         self.stop()
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """Hold back whatever sends to a slow reader. Daphne would buffer it without limit."""
+        await super().handle_reply(protocol, message)
+        while _unsent(protocol.transport) > _MOST_UNSENT_BYTES:
+            await asyncio.sleep(0.005)
+
+
+def _unsent(transport: Any) -> int:
+    # Twisted tells only a transport's one producer that it is full, and its HTTP channel is that.
+    if not getattr(transport, "connected", False):
+        return 0
+    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
 
 
 def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:

@@ -1,4 +1,4 @@
-"""Every setting. Those read from the environment are listed in docs/settings.md."""
+"""Every setting. Those read from the environment are listed in docs/running.md."""
 
 from datetime import timedelta
 from urllib.parse import urlsplit
@@ -18,6 +18,10 @@ MOOT_MAX_QUERY_CHARS = environment.count("MOOT_MAX_QUERY_CHARS", 1_000)
 MOOT_MAX_MESSAGE_BYTES = environment.count("MOOT_MAX_MESSAGE_BYTES", 1024 * 1024)
 MOOT_MAX_JSON_DEPTH = environment.count("MOOT_MAX_JSON_DEPTH", 32)
 MOOT_MAX_AGENT_SOCKETS = environment.count("MOOT_MAX_AGENT_SOCKETS", 256)
+MOOT_MAX_ACCOUNTS = environment.count("MOOT_MAX_ACCOUNTS", 10_000)
+MOOT_MAX_SIMULATION_EVENTS = environment.count("MOOT_MAX_SIMULATION_EVENTS", 3_000_000)
+MOOT_MAX_BATCH_EPISODES = environment.count("MOOT_MAX_BATCH_EPISODES", 10_000)
+MOOT_TEXT_BANK = environment.text("MOOT_TEXT_BANK")
 MOOT_ANONYMOUS_AGENTS = environment.switch("MOOT_ANONYMOUS_AGENTS")
 # Whether only this machine can reach the server. `serve` finds that out.
 MOOT_IS_LOCAL: bool = False
@@ -29,6 +33,12 @@ DEBUG = False
 SECRET_KEY = environment.secret_key(MOOT_DATA_DIR)
 DATABASES = {"default": environment.database(MOOT_DATA_DIR)}
 REDIS_URL = environment.redis_url()
+# Redis's core layer closes idle sockets after five seconds; its pub/sub layer does not.
+_IN_REDIS = {
+    "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+    "CONFIG": {"hosts": [REDIS_URL]},
+}
+CHANNEL_LAYERS = {"default": _IN_REDIS if REDIS_URL else {"BACKEND": "moot.layer.InProcessLayer"}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 ROOT_URLCONF = "moot.urls"
 LANGUAGE_CODE = "en-gb"
@@ -51,6 +61,7 @@ INSTALLED_APPS = [
     "moot",
     "research",
     "moderation",
+    "simulation",
     "precedents",
     "players",
     "moot.admin_site.MootAdminConfig",

@@ -16,6 +16,7 @@ urlpatterns = [
     path("", runs.home, name="home"),
     path("desk/", include("moderation.urls")),
     path("precedents/", include("precedents.urls")),
+    path("simulations/", include("simulation.urls")),
     path("research/", include("research.urls")),
     path("account/", include("players.urls")),
     path("admin/", admin.site.urls),

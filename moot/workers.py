@@ -8,23 +8,28 @@ from contextlib import contextmanager
 from celery.worker import state
 from django.db import DatabaseError, connections
 
-from moot.celery import app
-from research.tasks import enqueue_unattended
+from moot.celery import make_app
+from players.background import LONG, QUICK
+from research import tasks as research
+from simulation import tasks as simulation
 
 _log = logging.getLogger(__name__)
-_TASKS_AT_ONCE = 4
+# Each queue has its own threads, so that a live simulation never waits for a model or a batch.
+_TASKS_AT_ONCE = {LONG: 4, QUICK: 2}
 _SWEEP_SECONDS = 5
 
 
 @contextmanager
 def running() -> Iterator[None]:
     """Work on tasks until the block ends. They then stop early, and are taken up on a restart."""
-    worker = app.WorkController(pool_cls="threads", concurrency=_TASKS_AT_ONCE, use_eventloop=False)
     stopping = threading.Event()
-    threads = [
-        threading.Thread(target=worker.start, name="worker", daemon=True),
-        threading.Thread(target=_sweep, args=[stopping], name="sweeper", daemon=True),
-    ]
+    threads = [threading.Thread(target=_sweep, args=[stopping], name="sweeper", daemon=True)]
+    for queue, count in _TASKS_AT_ONCE.items():
+        # The choice of queues belongs to an app, so each worker has its own.
+        worker = make_app().WorkController(
+            pool_cls="threads", concurrency=count, queues=[queue], use_eventloop=False
+        )
+        threads.append(threading.Thread(target=worker.start, name=queue, daemon=True))
     for thread in threads:
         thread.start()
     try:
@@ -38,9 +43,12 @@ def running() -> Iterator[None]:
 
 def _sweep(stopping: threading.Event) -> None:
     """Find the work that a restart, a dead worker or a lost message has left."""
+    just_started = True
     while not stopping.is_set():
         try:
-            enqueue_unattended()
+            research.enqueue_unattended()
+            simulation.enqueue_unattended(at_once=just_started)
+            just_started = False
         except DatabaseError:
             _log.warning("The database is unavailable; unfinished work will wait for it.")
         finally:

@@ -11,7 +11,14 @@ from moderation.catalogue import Catalogue, catalogue_of
 from moderation.games.base import Move
 from moderation.models import CaseSet, Episode, Run
 from moot.gateway.callers import Caller
-from moot.gateway.protocol import ProtocolError, invalid, out_of_turn, validate
+from moot.gateway.protocol import (
+    invalid,
+    no_such_episode,
+    out_of_turn,
+    require_open,
+    validate,
+    validate_reset,
+)
 from moot.gateway.sessions import Pending, Session
 
 _Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
@@ -44,11 +51,7 @@ class CaseSession(Session):
         self._default_set = f"starter-{task}"
 
     def reset(self, arguments: dict[str, Any]) -> Pending:
-        options = arguments.get("options") or {}
-        if not isinstance(options, dict):
-            raise invalid("options must be an object.")
-        given = {k: v for part in (options, arguments) for k, v in part.items() if v is not None}
-        wanted = validate(ResetArguments, given)
+        wanted = validate_reset(ResetArguments, arguments)
         self._caller.check_still_allowed()
         catalogue = self._catalogue(wanted.set)
         index = (wanted.episode_index or 0) + (wanted.seed or 0)
@@ -65,10 +68,7 @@ class CaseSession(Session):
         return Pending(reply, Move(episode))
 
     def step(self, action: Any) -> Pending:
-        if (episode := self._episode) is None:
-            raise out_of_turn("There is no episode yet. Call reset first.")
-        if not episode.is_open:
-            raise out_of_turn("This episode is over. Call reset to start another.")
+        episode = require_open(self._episode)
         move = play.prepare(episode, validate(play.GAMES[self._task].action, action))
 
         def reply() -> Any:
@@ -102,10 +102,7 @@ class CaseSession(Session):
         try:
             self._episode = own.get(pk=UUID(episode_id))
         except (ValueError, Episode.DoesNotExist):
-            advice = (
-                "You have no such episode here. Use the base URL, token and episode_id of /reset."
-            )
-            raise ProtocolError("EXECUTION_ERROR", 404, advice) from None
+            raise no_such_episode() from None
 
     def close(self) -> None:
         self._abandon()

@@ -4,8 +4,10 @@ from functools import partial
 
 from moderation.play import GAMES
 from moot.gateway.cases import CaseSession, ResetArguments
+from moot.gateway.infonet import InfoNetReset, InfoNetSession
 from moot.gateway.protocol import ProtocolError
 from moot.gateway.sessions import Environment
+from simulation.engine.messages import InfoNetAction, InfoNetObservation, InfoNetState
 
 
 def _of_task(task: str, description: str) -> Environment:
@@ -19,6 +21,15 @@ def _of_task(task: str, description: str) -> Environment:
 ENVIRONMENTS = [
     _of_task("review", "Search the precedents, then decide a reported post or an appeal."),
     _of_task("triage", "Approve, flag or block a message, or each message of a queue."),
+    Environment(
+        "infonet",
+        "Watch a social network, and flag the accounts that run a coordinated campaign.",
+        InfoNetReset,
+        InfoNetAction,
+        InfoNetObservation,
+        InfoNetState,
+        InfoNetSession,
+    ),
 ]
 BASE_PATHS = {"": ENVIRONMENTS[0], **{f"envs/{each.name}/": each for each in ENVIRONMENTS}}
 

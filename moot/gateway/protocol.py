@@ -1,7 +1,7 @@
 """Reading agents' messages, and the errors that answer bad ones."""
 
 import logging
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import pydantic
 from django.conf import settings
@@ -9,6 +9,13 @@ from django.core.exceptions import ValidationError
 from django.db import DatabaseError
 from pydantic_core import from_json
 
+
+class _Playable(Protocol):
+    @property
+    def is_open(self) -> bool: ...
+
+
+_Episode = TypeVar("_Episode", bound=_Playable)
 _Model = TypeVar("_Model", bound=pydantic.BaseModel)
 _log = logging.getLogger(__name__)
 
@@ -30,6 +37,19 @@ def invalid(message: str) -> ProtocolError:
 
 def out_of_turn(message: str) -> ProtocolError:
     return ProtocolError("EXECUTION_ERROR", 409, message)
+
+
+def no_such_episode() -> ProtocolError:
+    advice = "You have no such episode here. Use the base URL, token and episode_id of /reset."
+    return ProtocolError("EXECUTION_ERROR", 404, advice)
+
+
+def require_open(episode: _Episode | None) -> _Episode:
+    if episode is None:
+        raise out_of_turn("There is no episode yet. Call reset first.")
+    if not episode.is_open:
+        raise out_of_turn("This episode is over. Call reset to start another.")
+    return episode
 
 
 def as_protocol_error(error: Exception) -> ProtocolError:
@@ -71,6 +91,15 @@ def validate(model: type[_Model], data: Any) -> _Model:
     causes = "; ".join(f"{'.'.join(map(str, e['loc']))[:60] or 'data'}: {e['msg']}" for e in errors)
     message = f"{causes}. The fields are: {', '.join(model.model_fields)}."
     raise ProtocolError("VALIDATION_ERROR", 422, message, errors=errors)
+
+
+def validate_reset(model: type[_Model], arguments: dict[str, Any]) -> _Model:
+    """They come flat or under `options`, and a null is the same as leaving one out."""
+    options = arguments.get("options") or {}
+    if not isinstance(options, dict):
+        raise invalid("options must be an object.")
+    given = {k: v for part in (options, arguments) for k, v in part.items() if v is not None}
+    return validate(model, given)
 
 
 def answer_mcp(request: Any) -> dict[str, Any]:

@@ -1,0 +1,96 @@
+"""Sessions on InfoNet. Each step of the protocol is one review."""
+
+from typing import Any
+from uuid import UUID
+
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+
+from moot.gateway import protocol
+from moot.gateway.callers import Caller
+from moot.gateway.sessions import Pending, Session
+from simulation import play
+from simulation.engine.messages import InfoNetAction, InfoNetState
+from simulation.engine.parameters import LARGEST_SEED
+from simulation.models import Simulation
+from simulation.observing import observe
+from simulation.slices import Slice
+
+
+class InfoNetReset(BaseModel):
+    """Flat or under `options`. Others are ignored, since trainers pass whole dataset rows."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    task_id: str = Field(
+        default="classic",
+        max_length=200,
+        validation_alias=AliasChoices("task_id", "task"),
+        description="classic, crowd or city.",
+    )
+    seed: int | None = Field(default=None, ge=0, description="Secret and random by default.")
+    episode_index: int | None = Field(default=None, description="Added to the seed.")
+    parameters: dict[str, Any] = Field(default={}, description="Changes to the preset.")
+    episode_id: str | None = Field(default=None, max_length=255, description="Echoed in the state.")
+
+
+class InfoNetSession(Session):
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+        self._simulation: Simulation | None = None
+        self._alias: str | None = None
+
+    def reset(self, arguments: dict[str, Any]) -> Pending:
+        wanted = protocol.validate_reset(InfoNetReset, arguments)
+        self._caller.check_still_allowed()
+        given = [number for number in (wanted.seed, wanted.episode_index) if number is not None]
+        simulation = play.start(
+            player=self._caller.player,
+            owner=self._caller.token.user if self._caller.token else None,
+            preset=wanted.task_id.lower(),
+            changes=wanted.parameters,
+            seed=sum(given) % (LARGEST_SEED + 1) if given else None,
+            driver=Simulation.Driver.AGENT,
+        )
+        self.close()
+        made = Slice(simulation)
+        made.run()
+        made.store()
+        self._alias = wanted.episode_id
+        return self._reply(made, None)
+
+    def step(self, action: Any) -> Pending:
+        simulation = protocol.require_open(self._simulation)
+        made = play.review(simulation=simulation, action=protocol.validate(InfoNetAction, action))
+        if made is None:
+            self.resume(str(simulation.pk))
+            raise protocol.out_of_turn("Another request took this step first. Ask for the state.")
+        return self._reply(made, made.turns[0].reward)
+
+    def state(self) -> BaseModel:
+        if (simulation := self._simulation) is None:
+            return InfoNetState()
+        return InfoNetState(
+            episode_id=self._alias or str(simulation.pk),
+            step_count=simulation.reviews.count(),
+            done=not simulation.is_open,
+            task=simulation.preset,
+            step=simulation.step,
+        )
+
+    def resume(self, episode_id: str) -> None:
+        own = Simulation.objects.with_players().filter(player=self._caller.player)
+        try:
+            self._simulation = own.get(pk=UUID(episode_id))
+        except (ValueError, Simulation.DoesNotExist):
+            raise protocol.no_such_episode() from None
+
+    def close(self) -> None:
+        if self._simulation and self._simulation.is_open:
+            play.halt(simulation=self._simulation, status=Simulation.Status.ABANDONED)
+
+    def _reply(self, made: Slice, reward: float | None) -> Pending:
+        self._simulation = made.simulation
+        observation = observe(made.simulation, made.episode)
+        return Pending(
+            lambda: {"observation": observation, "reward": reward, "done": made.episode.finished}
+        )

@@ -1,0 +1,147 @@
+import hashlib
+import json
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+
+from moot.management.base import MootCommand, check
+from players.language_models import CallError
+from players.model_choice import MODEL, SAMPLING
+from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, sft
+from simulation.engine.folders import Folder, FolderError
+from simulation.engine.playing import RULE
+from simulation.engine.texts import Bank, BankError
+from simulation.forms import BatchForm, TrainingDataForm
+from simulation.language import LanguageModel, ModelDetector
+
+_AGAIN = "Run the same command to resume."
+_EPISODES_A_PROCESS = 10  # Fewer do not repay its start.
+_MOST_EVENTS_IN_PARALLEL = 10_000_000  # Each process holds a whole episode.
+
+
+class Command(MootCommand):
+    help = "Play InfoNet episodes, and write their files and training data. It resumes."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add, usual = parser.add_argument, "default: %(default)s"
+        add("--preset", default="classic", choices=PRESETS, help=usual)
+        add("--detector", default="most-cited", choices=[*DETECTORS, MODEL], help=usual)
+        add("--episodes", type=int, default=1, metavar="N", help=usual)
+        add("--seed", type=int, default=0, metavar="S", help=f"of the first episode; {usual}")
+        add("--out", required=True, type=Path, metavar="DIR")
+        add("--accounts", type=int, metavar="N", help="scales the preset, up to 1,000,000")
+        add("--param", action="append", default=[], metavar="NAME=VALUE", help="repeatable")
+        add("--texts", default=settings.MOOT_TEXT_BANK, metavar="DIR", help="a bank of texts")
+        add("--adversary", default="rule", choices=["rule", MODEL], help=usual)
+        add("--model", default=os.environ.get("MODEL_NAME"), help="default: MODEL_NAME")
+        add("--adversary-model", metavar="MODEL", help="default: --model")
+        add("--endpoint", metavar="NAME", help="one that an admin added; default: API_BASE_URL")
+        for name, default in (SAMPLING | sft.DEFAULTS).items():
+            add(f"--{name.replace('_', '-')}", type=type(default), default=default, help=usual)
+        add(
+            "--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help=f"processes; {usual}"
+        )
+        add("--metadata-only", action="store_true", help="write only each metadata.json")
+
+    def handle(self, *args: Any, jobs: int, **options: Any) -> None:
+        if jobs < 1:
+            raise CommandError("--jobs must be at least 1.")
+        if options["accounts"] is not None:
+            options["param"] = [*options["param"], f"accounts={options['accounts']}"]
+        check(form := BatchForm({**options, "param": "\n".join(options["param"])}, None))
+        check(training := TrainingDataForm(options))
+        try:
+            folder = _folder(form, options)
+            self._play(folder, 1 if form.identity or form.adversary_identity else jobs)
+            written = {}
+            if not folder.metadata_only:
+                written = folder.write_training_data(**training.cleaned_data)
+        except (ParameterError, BankError, FolderError) as error:
+            raise CommandError(error) from None
+        except CallError as error:
+            raise CommandError(f"{str(error).rstrip('.')}. {_AGAIN}") from None
+        except BrokenExecutor:
+            raise CommandError(f"a process was killed, perhaps for memory. {_AGAIN}") from None
+        except OSError as error:
+            raise CommandError(f"cannot write to {options['out']}: {error.strerror}.") from None
+        except KeyboardInterrupt:
+            self.stderr.write(f"Interrupted. {_AGAIN}", str)
+            sys.exit(130)
+        self.stdout.write(_report(folder, written))
+
+    def _play(self, folder: Folder, jobs: int) -> None:
+        missing, steps = folder.missing(), folder.parameters.steps
+        if there := folder.episodes - len(missing):
+            self.stderr.write(f"{there} of {folder.episodes} episodes are already there.", str)
+        jobs = min(jobs, len(missing) // _EPISODES_A_PROCESS)
+        with self.progress("Steps", len(missing) * steps) as advance:
+            if jobs > 1 and folder.parameters.expected_events <= _MOST_EVENTS_IN_PARALLEL:
+                _play_in_processes(folder, missing, jobs, lambda count: advance(count * steps))
+            else:
+                for position in missing:
+                    folder.play(position, lambda: advance(1))
+
+
+def _folder(form: BatchForm, options: dict[str, Any]) -> Folder:
+    data = form.cleaned_data
+    parameters = preset(data["preset"], **data["param"])
+    bank = Bank.read(Path(options["texts"]).expanduser()) if options["texts"] else None
+    detector, adversary = form.identity, form.adversary_identity
+    digest = hashlib.sha256(json.dumps([detector, adversary], sort_keys=True).encode())
+    digest.update(bank.to_bytes() if bank else b"")
+    return Folder(
+        path=options["out"].expanduser(),
+        episodes=data["episodes"],
+        first_seed=data["seed"],
+        parameters=parameters,
+        detector=partial(ModelDetector, LanguageModel(detector, form.key_variable))
+        if detector
+        else DETECTORS[data["detector"]],
+        adversary=LanguageModel(adversary, form.adversary_key_variable).moves
+        if adversary
+        else None,
+        adversary_name=adversary["model"] if adversary else RULE,
+        texts=bank,
+        metadata_only=options["metadata_only"],
+        settings=digest.hexdigest()[:16] if detector or adversary or bank else "",
+    )
+
+
+def _play_in_processes(
+    folder: Folder, positions: list[int], jobs: int, on_played: Callable[[int], None]
+) -> None:
+    # On Ctrl-C they end at once and in silence, and this process does the explaining.
+    quietly = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_DFL)}
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), **quietly)  # type: ignore[call-overload]
+    # In groups, since each task carries the folder with its bank of texts.
+    size = _EPISODES_A_PROCESS
+    try:
+        groups = [positions[start : start + size] for start in range(0, len(positions), size)]
+        for done in as_completed([pool.submit(folder.play_each, group) for group in groups]):
+            on_played(done.result())
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _report(folder: Folder, written: dict[str, int]) -> str:
+    results = folder.results()
+    names = {"F1": "f1", "precision": "precision", "recall": "recall", "reward": "reward"}
+    means = ", ".join(f"{k} {fmean(each[v] for each in results):.3f}" for k, v in names.items())
+    lines = [f"Episodes in {folder.path}: {len(results)}. Mean {means}."]
+    if unparsed := sum(each["unparsed"] for each in results):
+        reviews = sum(each["reviews"] for each in results)
+        lines.append(f"{unparsed} of {reviews} replies could not be parsed, and counted as waits.")
+    lines += [f"{folder.path / name}: {count:,} examples" for name, count in written.items()]
+    if written and not any(written.values()):
+        lines.append("No episode has both a parsed reply and an F1 of at least --min-f1.")
+    return "\n".join(lines)

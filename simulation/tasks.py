@@ -1,0 +1,95 @@
+"""A task makes one slice and sends the next. A pace is a countdown, so that no worker sleeps."""
+
+import logging
+import uuid
+from datetime import timedelta
+
+from django.db import DatabaseError
+from django.db.models import Q
+from django.utils import timezone
+
+from players.background import LONG, QUICK, should_stop, task, wake
+from players.language_models import CallError
+from simulation import batches, play
+from simulation.language import UnwantedError
+from simulation.models import Batch, Simulation, SimulationQuerySet
+from simulation.slices import Slice
+
+_log = logging.getLogger(__name__)
+_CLAIM = timedelta(seconds=15)
+_OVERDUE = timedelta(seconds=10)
+
+
+@task("simulation.advance")
+def advance(pk: str, number: int) -> None:
+    make_slice(pk, number)
+
+
+def make_slice(pk: str, number: int) -> None:
+    """Make slice `number`, counted from 0, unless it has been made or is not wanted now."""
+    wanted = _for_workers().filter(pk=pk, slices=number)
+    if should_stop() or not (simulation := wanted.with_players().first()):
+        return
+    mine = uuid.uuid4()
+    held = Simulation.objects.filter(pk=pk, claim=mine)
+
+    def is_wanted() -> bool:
+        return not should_stop() and bool(held.update(claimed_until=timezone.now() + _CLAIM))
+
+    if simulation.calls_a_model and not wanted.update(
+        claim=mine, claimed_until=timezone.now() + _CLAIM
+    ):
+        return
+    try:
+        made = Slice(simulation, is_wanted)
+        made.run()
+        if made.store():
+            enqueue(made.simulation)
+        if made.simulation.is_finished:
+            _refill(simulation.batch_id)
+    except UnwantedError:
+        held.update(claim=None, claimed_until=None)
+    except DatabaseError:
+        _log.warning("The database is unavailable. Simulation %s will wait for it.", pk)
+    except CallError as error:
+        _stop(simulation, str(error))
+    except Exception:
+        _log.exception("Simulation %s failed", pk)
+        _stop(simulation, "Moot failed, and has logged the cause.")
+
+
+def enqueue(*simulations: Simulation) -> None:
+    for each in simulations:
+        if each.status == Simulation.Status.RUNNING:
+            queue = LONG if each.batch_id or each.calls_a_model else QUICK
+            after = max(0, (each.due_at - timezone.now()).total_seconds())
+            wake(advance, str(each.pk), each.slices, queue=queue, after=after)
+
+
+def enqueue_unattended(*, at_once: bool = False) -> None:
+    """Send again what a restart, a dead worker or a lost message has left."""
+    now = timezone.now()
+    overdue = _for_workers() if at_once else _for_workers().filter(due_at__lt=now - _OVERDUE)
+    found = list(overdue.with_players())
+    if found:
+        # So that one which is only waiting for a free thread is not sent at every sweep.
+        overdue.filter(pk__in=[each.pk for each in found]).update(due_at=now)
+    enqueue(*found)
+    for pk in Batch.objects.filter(status=Batch.Status.RUNNING).values_list("pk", flat=True):
+        _refill(pk)
+
+
+def _for_workers() -> SimulationQuerySet:
+    unclaimed = Q(claimed_until=None) | Q(claimed_until__lt=timezone.now())
+    running = Simulation.objects.filter(unclaimed, status=Simulation.Status.RUNNING)
+    return running.exclude(driver=Simulation.Driver.AGENT)
+
+
+def _stop(simulation: Simulation, cause: str) -> None:
+    play.halt(simulation=simulation, status=Simulation.Status.STOPPED, error=cause)
+    _refill(simulation.batch_id)
+
+
+def _refill(batch: int | None) -> None:
+    if batch:
+        enqueue(*batches.refill(batch))

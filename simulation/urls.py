@@ -1,0 +1,18 @@
+from django.urls import path
+
+from simulation.views import batches, dashboard, listing, results
+
+urlpatterns = [
+    path("", listing.index, name="simulations"),
+    path("batches/", batches.index, name="batches"),
+    path("batches/<id:pk>/", batches.detail, name="batch"),
+    path("batches/<id:pk>/episodes.zip", batches.episodes, name="batch-episodes"),
+    path("batches/<id:pk>/training.zip", batches.training_data, name="batch-training-data"),
+    path("<uuid:pk>/", dashboard.page, name="simulation"),
+    path("<uuid:pk>/control/", dashboard.control, name="simulation-control"),
+    path("<uuid:pk>/review/", dashboard.review, name="simulation-review"),
+    path("<uuid:pk>/accounts/<id:account>/", dashboard.posts, name="simulation-posts"),
+    path("<uuid:pk>/result/", results.result, name="simulation-result"),
+    path("<uuid:pk>/again/", results.again, name="simulation-again"),
+    path("<uuid:pk>/episode.zip", results.files, name="simulation-files"),
+]

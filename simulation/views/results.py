@@ -1,0 +1,105 @@
+"""What a finished simulation shows: scores, curves, others on the same seed, and its files."""
+
+from itertools import accumulate
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from players.charts import Axis, LineChart
+from players.downloads import download, zipped
+from players.models import User
+from players.requests import SignedInRequest
+from simulation import play, tasks
+from simulation.forms import DetectorForm
+from simulation.models import Reveal, Simulation, SimulationQuerySet
+from simulation.records import episode_files
+from simulation.views.dashboard import visible
+
+_MOST_BESIDE, _MOST_LINES = 20, 4
+
+
+@never_cache
+@require_safe
+def result(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    simulation = _finished(request, pk)
+    others = _on_its_seed(request.user, simulation).exclude(pk=pk).order_by("-started_at")
+    rows = [simulation, *others.exclude(status=Simulation.Status.ABANDONED)[:_MOST_BESIDE]]
+    form = DetectorForm(None, request.user)
+    usual = "synchrony" if simulation.rules.has_organic_citations else "most-cited"
+    form.fields["detector"].initial = usual
+    reviews = list(simulation.reviews.values_list("flags", "unparsed"))
+    flagged = {flag["account_id"] for flags, _ in reviews for flag in flags}
+    reveal = Reveal.objects.defer("moves").get(pk=pk)
+    context = {
+        "simulation": simulation,
+        "rows": rows,
+        "pending": any(row.status == Simulation.Status.RUNNING for row in rows),
+        "charts": _curves([row for row in rows if row.is_finished][:_MOST_LINES]),
+        "form": form if _may_run_again(request.user, simulation) else None,
+        "caught": len(flagged.intersection(reveal.propagandists)),
+        "amplifiers": len(flagged.intersection(reveal.amplifiers)),
+        "neutrals": len(flagged.difference(reveal.propagandists, reveal.amplifiers)),
+        "unparsed": sum(bool(unparsed) for _, unparsed in reviews),
+    }
+    return render(request, "simulation/result.html", context)
+
+
+@require_POST
+def again(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    """Run a detector on this seed."""
+    simulation = _finished(request, pk)
+    if not _may_run_again(request.user, simulation):
+        raise PermissionDenied("This adversary is a language model, which only a researcher runs.")
+    form = DetectorForm(request.POST, request.user)
+    for errors in form.errors.values():
+        messages.error(request, str(errors[0]))
+        return redirect(simulation)
+    player = form.player()
+    same = _on_its_seed(request.user, simulation).filter(player=player)
+    if not same.filter(status__in=[Simulation.Status.RUNNING, Simulation.Status.FINISHED]).exists():
+        who = {"owner_id": request.user.pk, "player": player, "key_variable": form.key_variable}
+        tasks.enqueue(play.start_like(simulation, seed=simulation.seed, **who))
+    return redirect(simulation)
+
+
+@require_safe
+def files(request: SignedInRequest, pk: UUID) -> HttpResponseBase:
+    simulation = _finished(request, pk)
+    name = f"infonet-{simulation.preset}-{simulation.seed}.zip"
+    return download(zipped(episode_files([simulation])), name, "application/zip")
+
+
+def _finished(request: SignedInRequest, pk: UUID) -> Simulation:
+    if not (simulation := visible(request, pk)).is_finished:
+        raise PermissionDenied("This would give the roles away, so it waits until the end.")
+    return simulation
+
+
+def _on_its_seed(user: User, simulation: Simulation) -> SimulationQuerySet:
+    same = Simulation.objects.filter(seed=simulation.seed, world=simulation.world)
+    return same.visible_to(user).with_players()
+
+
+def _may_run_again(user: User, simulation: Simulation) -> bool:
+    return user.can_research or not simulation.adversary_id
+
+
+def _curves(simulations: list[Simulation]) -> list[LineChart]:
+    rewards, f1s = [], []
+    for each in simulations:
+        steps, reward, f1 = zip(
+            (0, 0, 0), *each.reviews.values_list("step", "reward", "f1"), strict=True
+        )
+        rewards.append((each.player.name, list(zip(steps, accumulate(reward), strict=True))))
+        f1s.append((each.player.name, list(zip(steps, f1, strict=True))))
+    time = Axis.covering("Step", [simulations[0].rules.steps])
+    totals = [total for _, points in rewards for _, total in points]
+    return [
+        LineChart("F1", time, Axis.covering("F1", [1]), f1s),
+        LineChart("Reward so far", time, Axis.covering("Reward so far", totals), rewards),
+    ]
