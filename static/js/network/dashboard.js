@@ -20,12 +20,12 @@ const setup = JSON.parse(byId("setup").textContent);
 const history = new History();
 const totals = new Totals(history, setup.accounts);
 const ticks = new Ticks(setup, redraw);
+let graph = null;
 let selected = null;
 let isDrawDue = false;
 
 const page = { setup, history, ticks, select, redraw, goTo: (step) => transport.goTo(step) };
 const transport = new Transport(page);
-const graph = createGraph(page);
 const table = new Table(page);
 const timeline = new Timeline(page);
 const reviewForm = setup.isDetector ? new ReviewForm(page) : null;
@@ -84,3 +84,5 @@ listenForTabs();
 // A panel is drawn only while it is shown, and a tab takes the focus when it is chosen.
 for (const type of ["click", "focusin"]) byId("tabs").addEventListener(type, redraw);
 follow(setup.socketPath, { onUpdate: receive, onState: showConnection });
+graph = await createGraph(page);
+redraw();

@@ -18,8 +18,13 @@ function showAbsence() {
 }
 
 /** Null where the browser cannot draw it. */
-export function createGraph(page) {
+export async function createGraph(page) {
   try {
+    // Each defines a global. Without WebGL, sigma throws as soon as it is loaded.
+    await Promise.all([
+      import("../../vendor/graphology-0.26.0/graphology.umd.min.js"),
+      import("../../vendor/sigma-3.0.3/sigma.min.js"),
+    ]);
     return new Graph(page);
   } catch {
     showAbsence();
@@ -86,18 +91,23 @@ class Graph {
   }
 
   #listenForPicks() {
+    const { select, ticks } = this.#page;
     const mouse = this.#sigma.getMouseCaptor();
-    const select = (point) => this.#page.select(this.#nodeAt(point));
-    mouse.on("click", select);
-    this.#sigma.getTouchCaptor().on("tap", ({ touches, previousTouches }) => {
-      select(touches[0] ?? previousTouches[0]);
+    let pressed;
+    // The browser's own clicks: sigma takes any two quick ones for a double, however far apart.
+    const onClick = ({ offsetX: x, offsetY: y, detail }) => {
+      if (Math.hypot(x - pressed?.offsetX, y - pressed?.offsetY) > SLACK) return;
+      const account = this.#nodeAt({ x, y });
+      select(account);
+      if (detail === 2 && account !== null) ticks.toggle(account);
+    };
+    this.#container.addEventListener("click", onClick, true);
+    this.#container.addEventListener("pointerdown", ({ offsetX, offsetY }) => {
+      pressed = { offsetX, offsetY };
     });
-    mouse.on("doubleClick", (event) => {
-      const account = this.#nodeAt(event);
-      if (account === null) return;
-      event.preventSigmaDefault();
-      this.#page.select(account);
-      this.#page.ticks.toggle(account);
+    mouse.on("doubleClick", (event) => event.preventSigmaDefault());
+    this.#sigma.getTouchCaptor().on("tap", ({ touches, previousTouches }) => {
+      select(this.#nodeAt(touches[0] ?? previousTouches[0]));
     });
     mouse.on("mousemove", (point) => {
       const account = this.#nodeAt(point);
@@ -208,7 +218,7 @@ class Graph {
   #describe(scene, { drawn, steps }) {
     const { accounts } = this.#page.setup;
     const span = steps > 1 ? `the last ${steps} steps` : "this step";
-    const ties = scene.selection ? `; account ${scene.selection.account}’s strongest ties` : "";
+    const ties = scene.selection ? `, and ${scene.selection.account}’s main ties` : "";
     write(byId("edges"), `Citations in ${span}${ties}`);
     const notice =
       `Filtered: ${number(drawn.size)} of ${number(accounts)} accounts are drawn. They are the ` +
