@@ -1,4 +1,4 @@
-"""Environments with the stock OpenEnv packages, which the tests use too."""
+"""Environments with other projects' stock packages, which the tests use too."""
 
 import subprocess
 import sys
@@ -11,7 +11,7 @@ _ROOT = Path(__file__).resolve().parent.parent
 
 
 def programs(package: str) -> Path:
-    """The bin folder of an environment with `openenv` or `openenv-core`, made on first use."""
+    """The bin folder of an environment with one lock file's packages, made on first use."""
     venv = _ROOT / ".venv" / "stock" / package
     venv.parent.mkdir(parents=True, exist_ok=True)
     lock_file = _ROOT / "requirements" / f"{package}.txt"

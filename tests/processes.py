@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -67,6 +68,33 @@ def serving(env, *arguments, command=MOOT, cwd=ROOT):
         finally:
             process.kill()
             process.stdout.close()
+
+
+@contextmanager
+def working(env):
+    with subprocess.Popen([*MOOT, "worker"], env=env, cwd=ROOT) as worker:
+        try:
+            yield worker
+        finally:
+            worker.terminate()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def redis(port=None):
+    """Yields the URL of a Redis of its own, which keeps nothing on disk."""
+    port = port or free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            next(line for line in server.stdout if "Ready to accept" in line)
+            yield f"redis://127.0.0.1:{port}"
+        finally:
+            server.terminate()
 
 
 def eventually(condition, seconds=30):

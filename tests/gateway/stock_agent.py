@@ -6,7 +6,7 @@ import sys
 
 from openenv.core import GenericEnvClient
 
-from moot.client import TriageAction, TriageClient
+from moot.client import Flag, InfoNetAction, InfoNetClient, TriageAction, TriageClient
 
 host = sys.argv[1]
 SEARCH = {"action_type": "retrieve_precedents", "query": "vermin"}
@@ -37,6 +37,12 @@ async def play():
         await env.reset(task="medium")
         result = await env.step(TriageAction(decision="block", category="scam", severity="low"))
         seen["typed"] = [result.observation.score, (await env.state()).sample_id]
+    async with InfoNetClient(base_url=f"{host}/envs/infonet") as env:
+        result = await env.reset(task_id="crowd", parameters={"propagandists": 0})
+        while not result.done:
+            result = await env.step(InfoNetAction(flags=[Flag(account_id=0)]))
+        last, state = result.observation, await env.state()
+        seen["infonet"] = [last.step_count, last.accounts[0].status, state.done, state.task]
 
 
 asyncio.run(play())

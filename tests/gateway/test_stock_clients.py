@@ -32,13 +32,14 @@ def test_sync_async_and_typed_clients_play(server, public, triage_set, ana, pack
     assert seen["sync"] == [0.15, 0.9, 2]
     assert seen["async"] == [0.6, True]
     assert seen["typed"] == [0.8, "T-001"]
+    assert seen["infonet"] == [30, "flagged", True, "crowd"]
     assert "Call reset to start another" in seen["late"]
     assert "unknown or revoked" in seen["refused"]
     assert Decision.objects.filter(player__name="ana/bot").count() == 3
 
 
 @pytest.mark.parametrize("package", PACKAGES)
-@pytest.mark.parametrize("base", ["", "/envs/review", "/envs/triage"])
+@pytest.mark.parametrize("base", ["", "/envs/review", "/envs/triage", "/envs/infonet"])
 def test_the_validator_passes(server, package, base):
     report = json.loads(output(package, "openenv", "validate", "--json", "--url", server + base))
     assert (report["passed"], report["mode"]) == (True, "simulation")

@@ -1,8 +1,5 @@
 """Evaluations from the page, on real workers."""
 
-import shutil
-import socket
-import subprocess
 from datetime import timedelta
 
 import pytest
@@ -13,7 +10,7 @@ from players.models import Endpoint, User
 from research.forms import DEFAULTS, EvaluationForm
 from research.models import Evaluation
 from tests.model_server import KEY, VERDICT, says
-from tests.processes import MOOT, ROOT, eventually, serving, shared_environment
+from tests.processes import eventually, redis, serving, shared_environment, working
 from tests.research.test_evaluating import more_cases
 
 FIELDS = {**DEFAULTS, "set": "drill", "agent": "model", "model": "small", "concurrency": 1}
@@ -44,26 +41,14 @@ def test_a_restarted_server_carries_on(queued, model):
 
 
 @pytest.mark.install
-def test_a_worker_on_redis_takes_over_from_a_dead_one(queued, tmp_path):
+def test_a_worker_on_redis_takes_over_from_a_dead_one(queued):
     lapsed = timezone.now() - timedelta(seconds=1)
     Evaluation.objects.update(status="running", claimed_until=lapsed)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = str(probe.getsockname()[1])
-    environment = {
-        **shared_environment(),
-        "MOOT_KEY_MOCK": KEY,
-        "REDIS_URL": f"redis://127.0.0.1:{port}",
-    }
-    redis = [shutil.which("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
-    with subprocess.Popen(redis, cwd=tmp_path) as broker:
-        worker = subprocess.Popen([*MOOT, "worker"], env=environment, cwd=ROOT)
-        try:
+    with redis() as url:
+        environment = {**shared_environment(), "MOOT_KEY_MOCK": KEY, "REDIS_URL": url}
+        with working(environment) as worker:
             eventually(lambda: status() == "finished")
-        finally:
-            worker.terminate()
-            stopped = worker.wait(30)
-            broker.terminate()
-    assert (stopped, Decision.objects.count()) == (0, 3)
+    assert (worker.returncode, Decision.objects.count()) == (0, 3)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+from simulation.models import Batch, Simulation
+from tests.model_server import fails, says
+from tests.simulation.conftest import unzipped, work
+
+FIELDS = {"preset": "classic", "detector": "most-cited", "seed": 100, "param": "steps=30"}
+
+
+def work_all():
+    while running := Simulation.objects.filter(status="running").first():
+        work(running)
+    return Batch.objects.get()
+
+
+def test_cancel_resume_and_download(rhea, signed_in):
+    client = signed_in(rhea)
+    path = client.post("/simulations/batches/", {**FIELDS, "episodes": 20}).url
+    for each in Simulation.objects.filter(position__lt=3):
+        work(each)
+    assert "3 of 20 episodes" in client.get(path, headers={"HX-Request": "true"}).text
+    client.post(path, {"do": "cancel"})
+    assert (work_all().status, Simulation.objects.finished().count()) == ("cancelled", 3)
+    assert len(unzipped(client.get(f"{path}episodes.zip"))) == 3 * 7
+    for _ in range(2):
+        client.post(path, {"do": "resume"})
+    assert work_all().status == "finished"
+    seeds = dict(Simulation.objects.finished().values_list("seed", "f1"))
+    assert sorted(seeds) == list(range(100, 120))
+    assert "Episode 19" in client.get(path).text
+    assert "20 of 20" in client.get("/simulations/batches/").text
+
+    files = unzipped(client.get(f"{path}training.zip?min_f1=1&test_share=0.25"))
+    train, test = (
+        [json.loads(line)["seed"] for line in text.splitlines()] for text in files.values()
+    )
+    perfect = {seed for seed, f1 in seeds.items() if f1 == 1}
+    assert set(train) | set(test) == perfect != set(seeds)
+    assert set(test) == perfect & {103, 107, 111, 115, 119}
+    assert len(train) + len(test) == 6 * len(perfect)
+    assert client.get(f"{path}training.zip?min_f1=2&test_share=0").status_code == 400
+
+
+def test_a_failed_call_stops_the_batch_and_resuming_loses_nothing(rhea, signed_in, endpoint, model):
+    model.script, model.usual = [says("?"), fails(402)], says('{"flags": []}')
+    fields = {**FIELDS, "detector": "model", "model": "small", "episodes": 2, "param": "steps=10"}
+    client = signed_in(rhea)
+    path = client.post("/simulations/batches/", fields).url
+    assert work_all().status == "stopped"
+    assert "out of credit" in client.get(path).text
+    client.post(path, {"do": "resume"})
+    assert (work_all().status, len(model.requests)) == ("finished", 5)
+    files = unzipped(client.get(f"{path}training.zip?min_f1=0&test_share=0"))
+    assert len(files["sft_train.jsonl"].splitlines()) == 3  # Not the unparsed one.
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [({"episodes": 10_001}, "at most 10,000"), ({"episodes": 2, "seed": 2**53 - 1}, "last seed")],
+)
+def test_limits(rhea, signed_in, fields, cause):
+    assert cause in signed_in(rhea).post("/simulations/batches/", FIELDS | fields).text
+    assert not Batch.objects.exists()
