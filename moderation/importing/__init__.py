@@ -1,0 +1,1 @@
+"""Brings cases, ratings, policies and precedents in from files."""

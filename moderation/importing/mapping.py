@@ -1,0 +1,72 @@
+"""What each column of a file means. The command, the page and REST all fill in one of these."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+def _text(description: str) -> Any:
+    return Field(default="", description=description)
+
+
+def _texts(description: str) -> Any:
+    return Field(default=[], description=description)
+
+
+class Mapping(BaseModel):
+    """Columns are named as in the file's header, in any letter case. Empty means none."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    set: str = Field(description="The slug of the set to make, or to add to.")
+    name: str = _text("The name of a new set. By default, it is made from the slug.")
+    task: Literal["label", "review", "triage"] | None = Field(
+        default=None, description="The task of a new set. By default, label."
+    )
+
+    text: str = _text("The column with the post. Only a whole set's own file needs none.")
+    id: str = _text("The column with the case's id. Without one, ids are made from the text.")
+    answer: str = _text("The column with the answer key. A case without one is played ungraded.")
+    explanation: str = _text("The column that explains the key, shown as feedback.")
+    clause: str = _text("The column with the key or title of the clause that settles the case.")
+    difficulty: str = _text("The column with easy, medium or hard. By default, easy.")
+    sensitive: str = _text("The column with what a reader is exposed to, such as hate.")
+    show: list[str] = _texts("Other columns that players see. The rest are hidden metadata.")
+    labelled_by: Literal["people", "model"] | None = Field(
+        default=None, description="Who made the key. By default, people."
+    )
+
+    labels: list[str] = _texts(
+        "The labels. By default, the values of the answer column, or else of the human raters."
+    )
+    ordinal: bool = Field(default=False, description="The labels run from mildest to most severe.")
+    allowed: list[str] = _texts("The labels that call for no action.")
+    map: dict[str, str] = Field(
+        default={}, description="For review and triage, the verdict that each value stands for."
+    )
+
+    raters: list[str] = _texts("Columns that each hold one person's ratings.")
+    models: list[str] = _texts("Columns that each hold one model's ratings.")
+    rater_id: str = _text("With one rating a row, the column that says who gave it.")
+    rating: str = _text("With one rating a row, the column that holds it.")
+    model_raters: list[str] = _texts("With one rating a row, the rater ids that are models.")
+    reasons: list[str] = _texts(
+        "Columns of reasons, each as RATER=COLUMN, or as COLUMN if there is one rating a row."
+    )
+    confidences: list[str] = _texts(
+        "Columns of confidences, from 0 to 1 or as percentages, given as reasons are."
+    )
+
+    policy: str = _text("The policy, as text or Markdown. Its headings become clauses.")
+    use_policy: str = _text("The slug of an existing policy for a new set to share.")
+    precedents: bool = Field(
+        default=False, description="The rows are precedents of the set's policy, and not cases."
+    )
+    tags: str = _text("For precedents, the column of tags, with commas between them.")
+    update: bool = Field(
+        default=False, description="Change what is already there under the same id, if it differs."
+    )
+
+    encoding: str = _text("The file's encoding, such as cp1252. By default, it is detected.")
+    delimiter: str = _text("What separates the cells. By default, it is detected.")
+    sheet: str = _text("The sheet of a workbook.")

@@ -1,0 +1,93 @@
+"""What an import did, or would do."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+_MOST_LISTED = 20
+
+
+class Counts(BaseModel):
+    added: int = 0
+    changed: int = Field(default=0, description="For ratings, those kept as a later attempt.")
+    unchanged: int = Field(default=0, description="Already there.")
+
+    @property
+    def total(self) -> int:
+        return self.added + self.changed + self.unchanged
+
+    def in_words(self, changed: str = "changed") -> str:
+        parts = {"added": self.added, changed: self.changed, "already there": self.unchanged}
+        return ", ".join(f"{n:,} {word}" for word, n in parts.items() if n or word == "added")
+
+
+class Rater(BaseModel):
+    name: str
+    kind: Literal["human", "agent"]
+    ratings: int = Field(default=0, description="In the file.")
+    invalid: int = Field(default=0, description="A model's ratings that are not among the labels.")
+
+
+class Sample(BaseModel):
+    """A case or a precedent as it is stored. A long text is cut short."""
+
+    id: str
+    text: str
+    answer: str = ""
+    ratings: dict[str, str] = Field(default={}, description="By rater.")
+    metadata: dict[str, str] = {}
+
+
+class Report(BaseModel):
+    set: str
+    task: str
+    dry_run: bool = Field(default=False, description="If so, nothing was stored.")
+    new_set: bool = False
+    rows: int = 0
+    cases: Counts = Field(default_factory=Counts)
+    with_key: int = Field(default=0, description="The file's cases that have an answer key.")
+    ratings: Counts = Field(default_factory=Counts)
+    precedents: Counts = Field(default_factory=Counts)
+    labels: list[str] = Field(default=[], description="Or the verdicts, in review and triage.")
+    ordinal: bool = False
+    raters: list[Rater] = []
+    shown: list[str] = Field(default=[], description="The metadata columns that players see.")
+    hidden: list[str] = Field(default=[], description="The metadata columns that they do not.")
+    policy: str = Field(default="", description="What happens to the policy, in words.")
+    notes: list[str] = Field(default=[], description="What was assumed, or is worth checking.")
+    samples: list[Sample] = []
+
+    def lines(self) -> list[str]:
+        verb = "Would import" if self.dry_run else "Imported"
+        rows = f" {self.rows:,} row{'s' * (self.rows != 1)}" if self.rows else ""
+        keyed = f"; {self.with_key:,} of {self.cases.total:,} with a key"
+        facts = {
+            "Cases": self.cases.in_words() + keyed if self.cases.total else "",
+            "Ratings": self.ratings.in_words("as later attempts") if self.ratings.total else "",
+            "Precedents": self.precedents.in_words() if self.precedents.total else "",
+            "Labels, mildest first" if self.ordinal else "Labels": _listed(self.labels),
+            "People": self._raters("human"),
+            "Models": self._raters("agent"),
+            "Metadata shown to players": _listed(self.shown),
+            "Metadata hidden from players": _listed(self.hidden),
+            "Policy": self.policy,
+        }
+        return [
+            f"{verb}{rows} into the {'new ' * self.new_set}{self.task} set {self.set}.",
+            *(f"{name}: {fact}" for name, fact in facts.items() if fact),
+            *(f"Note: {note}" for note in self.notes),
+            *["Nothing was stored."] * self.dry_run,
+        ]
+
+    def _raters(self, kind: str) -> str:
+        return _listed([_described(rater) for rater in self.raters if rater.kind == kind])
+
+
+def _described(rater: Rater) -> str:
+    invalid = f", {rater.invalid:,} invalid" if rater.invalid else ""
+    return f"{rater.name} ({rater.ratings:,}{invalid})"
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more
