@@ -6,6 +6,7 @@ message, or a lost layer, delays a viewer until its next look and does no more.
 
 import asyncio
 import logging
+import random
 import time
 from contextlib import suppress
 from importlib import import_module
@@ -26,6 +27,7 @@ from players.models import User
 NOT_ALLOWED, TRY_AGAIN = 4403, 4503
 _LOOK_SECONDS = 3
 _log = logging.getLogger(__name__)
+_being_read: dict[tuple[str, int], asyncio.Task[str]] = {}
 
 
 def announce(group: str, number: int) -> None:
@@ -53,6 +55,7 @@ class Stream(AsyncWebsocketConsumer):  # type: ignore[misc]
         raise NotImplementedError
 
     def frame(self, number: int) -> str:
+        """The same for every viewer in the group."""
         raise NotImplementedError
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -103,20 +106,29 @@ class Stream(AsyncWebsocketConsumer):  # type: ignore[misc]
             while True:
                 self._news.clear()
                 if time.monotonic() >= self._look_at:
-                    self._look_at = time.monotonic() + _LOOK_SECONDS
+                    # Viewers who came together would otherwise hold up an update with their looks.
+                    self._look_at = time.monotonic() + _LOOK_SECONDS * random.uniform(0.7, 1)
                     if (latest := await database_sync_to_async(self._look)()) is None:
                         await self.close(NOT_ALLOWED)
                         return
                     self._latest = max(self._latest, latest)
                 if sent < self._latest:
                     sent += 1
-                    await self.send(await database_sync_to_async(self.frame)(sent))
+                    await self.send(await self._shared_frame(sent))
                 else:
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._news.wait(), self._look_at - time.monotonic())
         except Exception as error:
             _log.error("A stream failed", exc_info=not isinstance(error, DatabaseError))
             await self.close(TRY_AGAIN)
+
+    async def _shared_frame(self, number: int) -> str:
+        """One read serves all who are waiting for it, since sockets share one database thread."""
+        key = (self.group(), number)
+        if key not in _being_read:
+            _being_read[key] = asyncio.create_task(database_sync_to_async(self.frame)(number))
+            _being_read[key].add_done_callback(lambda _: _being_read.pop(key))
+        return await asyncio.shield(_being_read[key])  # One viewer's leaving must not cancel it.
 
     def _look(self) -> int | None:
         """The user is read afresh each time, so signing out or losing a role ends the stream."""
