@@ -1,0 +1,184 @@
+"""JSON and JSON Lines: one object for each row."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+
+from moderation.importing.tables import grid, limits
+from moderation.importing.tables.encodings import Text
+from moderation.importing.tables.table import (
+    UNSTORABLE,
+    Row,
+    Table,
+    as_cell,
+    excerpt,
+    fold,
+    listed,
+    unstorable,
+)
+
+Records = Callable[[], Iterator[tuple[int, Any]]]
+OPENING = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+# Not strict, so that a tab or a line break typed straight into a string is taken as it is.
+DECODER = json.JSONDecoder(strict=False)
+
+
+def is_json(text: Text, name: str) -> bool:
+    with text.open() as file:
+        start = file.read(4096)
+    is_named = name.lower().endswith((".json", ".jsonl", ".ndjson"))
+    return bool(OPENING.match(start)) or (is_named and start.lstrip().startswith(("[", "{")))
+
+
+def read(text: Text, wanted: Sequence[str], sheet: str) -> Table:
+    if _has_lines(text):
+        return _tabulate(lambda: _lines(text))
+    with text.open() as file:
+        document = _parse(file.read(), 1)
+    lists = _lists(document) if isinstance(document, dict) else {}
+    if not lists or (not sheet and grid.matches(list(document), wanted) > _best(lists, wanted)[1]):
+        records = document if isinstance(document, list) else _by_column(document) or [document]
+        limits.check_rows(len(records))
+        return _tabulate(lambda: enumerate(records, 1))
+    if sheet and sheet not in lists:
+        raise ValidationError(f"There is no list “{sheet}”. Choose {listed(list(lists))}.")
+    key = sheet or _best(lists, wanted)[0]
+    limits.check_rows(len(lists[key]))
+    table = _tabulate(lambda: enumerate(lists[key], 1))
+    table.sheets = list(lists)
+    table.notes.append(f"The rows were read from the list {excerpt(key)}.")
+    return table
+
+
+def _has_lines(text: Text) -> bool:
+    """Whether there are several lines, of which the first or the second is an object by itself."""
+    with text.open() as file:
+        lines = (line for line in file if line.strip())
+        first, second = next(lines, "").strip(), next(lines, "").strip()
+    return first.startswith("{") and second != "" and (first.endswith("}") or second[0] == "{")
+
+
+def _lines(text: Text) -> Iterator[tuple[int, Any]]:
+    with text.open() as file:
+        for number, line in enumerate(file, 1):
+            if line := line.strip().removeprefix("\ufeff"):
+                yield number, _parse(line.removesuffix(","), number)
+
+
+def _parse(source: str, line: int) -> Any:
+    try:
+        return DECODER.decode(source)
+    except json.JSONDecodeError as error:
+        place = f"Line {line + error.lineno - 1}, character {error.colno}"
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise ValidationError(f"{place}: this is not valid JSON. {cause}.") from error
+    except RecursionError as error:
+        raise _too_deep(f"From line {line}") from error
+    except ValueError as error:
+        raise ValidationError(f"From line {line}: a number has too many digits.") from error
+
+
+def _too_deep(place: str) -> ValidationError:
+    return ValidationError(
+        f"{place}: the JSON is nested more than {settings.MOOT_MAX_JSON_DEPTH} levels deep "
+        "(MOOT_MAX_JSON_DEPTH)."
+    )
+
+
+def _lists(document: dict[str, Any], levels: int = 3) -> dict[str, list[Any]]:
+    """The lists of objects in an object that wraps them."""
+    found = {}
+    for key, value in document.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            found[key] = value
+        elif isinstance(value, dict) and levels > 1:
+            found |= {f"{key}.{inner}": rows for inner, rows in _lists(value, levels - 1).items()}
+    return found
+
+
+def _best(lists: dict[str, list[Any]], wanted: Sequence[str]) -> tuple[str, int]:
+    found = {key: grid.matches(list(_flat(rows[0], 1)), wanted) for key, rows in lists.items()}
+    key = max(lists, key=lambda key: (found[key], len(lists[key])))
+    return key, found[key]
+
+
+def _by_column(document: Any) -> list[dict[str, Any]]:
+    """The rows of `{"text": {"0": …}}` or `{"text": […]}`, as pandas writes them, or nothing."""
+    if not isinstance(document, dict):
+        return []
+    rows: dict[str, dict[str, Any]] = {}
+    for name, column in document.items():
+        if isinstance(column, list):
+            column = {str(at): value for at, value in enumerate(column)}
+        if not isinstance(column, dict) or not all(map(str.isdigit, column)):
+            return []
+        for at, value in column.items():
+            rows.setdefault(at, {})[name] = value
+    return list(rows.values())
+
+
+def _flat(record: Any, number: int, prefix: str = "", depth: int = 1) -> dict[str, str]:
+    if not isinstance(record, dict):
+        raise ValidationError(f'Row {number} must be an object, such as {{"text": "…"}}.')
+    cells: dict[str, str] = {}
+    for key, value in record.items():
+        name = prefix + (" ".join(key.split()) or "unnamed")
+        if not isinstance(value, dict | list):
+            found = {name: as_cell(value)}
+        elif _is_deeper(value, settings.MOOT_MAX_JSON_DEPTH - depth):
+            raise _too_deep(f"Row {number}, column {excerpt(name)}")
+        elif isinstance(value, dict):
+            found = _flat(value, number, f"{name}.", depth + 1)
+        else:
+            found = {name: json.dumps(value, ensure_ascii=False) if value else ""}
+        if not cells.keys().isdisjoint(found):
+            raise ValidationError(f"Row {number}, column {excerpt(name)}: it is given twice.")
+        cells |= found
+    return cells
+
+
+def _is_deeper(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return levels < 1 or any(_is_deeper(item, levels - 1) for item in inner)
+
+
+def _tabulate(records: Records) -> Table:
+    columns: list[str] = []
+    positions: dict[str, int] = {}
+    by_spelling: dict[str, int] = {}
+    count = 0
+    for number, record in records():
+        cells = _flat(record, number)
+        count += any(cells.values())
+        limits.check_rows(count)
+        for name, cell in cells.items():
+            if UNSTORABLE.search(name + cell):
+                raise unstorable(number, UNSTORABLE.sub("?", name))
+            if name not in positions:
+                at = by_spelling.get(fold(name))
+                # "Label" in one row is "label" in another, unless a row has both.
+                if at is None or any(positions.get(other) == at for other in cells):
+                    at = by_spelling[fold(name)] = len(columns)
+                    columns.append(name)
+                    limits.check_columns(len(columns), number)
+                positions[name] = at
+    if not count:
+        raise ValidationError("The file is empty. It needs at least one object with a post in it.")
+
+    def rows() -> Iterator[Row]:
+        for number, record in records():
+            row = [""] * len(columns)
+            for name, cell in _flat(record, number).items():
+                if row[positions[name]] and cell:
+                    raise ValidationError(f"Row {number}, column “{name}”: it is given twice.")
+                row[positions[name]] = cell or row[positions[name]]
+            if any(row):
+                yield number, row
+
+    return Table(columns, count, rows)

@@ -1,0 +1,94 @@
+"""Excel workbooks."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+
+from moderation.importing.tables import grid, limits
+from moderation.importing.tables.table import Row, Table, as_cell, excerpt, fold, listed
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+# The address of a cell that holds something. One that is only formatted closes itself.
+FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>]*+(?<!/)>""")
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+NOT_A_WORKBOOK = "The file is a zip archive or a damaged workbook. Save it again as xlsx or CSV."
+
+
+def read(path: Path, wanted: Sequence[str], name: str) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    try:
+        _check_archive(path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            found = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+            names = [sheet.name for sheet in found]
+            choices = [s.name for s in found if s.visible == SheetVisibleEnum.Visible] or names
+            if name and not (choices := [n for n in names if fold(n) == fold(name)]):
+                raise ValidationError(f"There is no sheet “{name}”. Choose {listed(names)}.")
+            if not choices:
+                raise ValidationError(NOT_A_WORKBOOK)
+            sheet = max(map(book.get_sheet_by_name, choices), key=lambda s: _fit(s, wanted))
+    except (CalamineError, *DAMAGE) as error:
+        raise ValidationError(NOT_A_WORKBOOK) from error
+    table = grid.tabulate(lambda: _rows(sheet), wanted)
+    table.sheets = names
+    if len(names) > 1 and not name:
+        others = listed([other for other in names if other != sheet.name])
+        table.notes.insert(
+            0, f"Only the sheet {excerpt(sheet.name)} was read. For another, choose {others}."
+        )
+    return table
+
+
+def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+    if sheet.start is not None:  # The library panics when asked for the rows of an empty sheet.
+        for number, values in enumerate(sheet.iter_rows(), 1):
+            yield number, [as_cell(value) for value in values]
+
+
+def _fit(sheet: "CalamineSheet", wanted: Sequence[str]) -> tuple[int, bool, bool]:
+    """The first sheet with the wanted columns wins, or else the first that looks like a table."""
+    rows = grid.top(_rows(sheet))
+    if not rows:
+        return -1, False, False
+    at = grid.find_header(rows, wanted)
+    return grid.matches(rows[at][1], wanted), at + 1 < len(rows), sum(map(bool, rows[at][1])) > 1
+
+
+def _check_archive(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        members = archive.infolist()
+        limits.check_size(sum(member.file_size for member in members), "Unzipped, the workbook")
+        if "xl/workbook.xml" not in archive.namelist():
+            raise ValidationError(NOT_A_WORKBOOK)
+        # Reading each member to its end also shows up one that is larger than it declares.
+        for member in members:
+            with archive.open(member) as content:
+                _check_range(content)
+
+
+def _check_range(content: IO[bytes]) -> None:
+    """The library allocates the whole rectangle, and aborts the process if it cannot."""
+    height, letters, rest = 0, b"", b""
+    while chunk := content.read(1 << 20):
+        cells = FILLED_CELL.findall(rest + chunk)
+        rest = chunk[-1000:]
+        if not cells:
+            continue
+        height = max(height, *map(int, {row for _, row in cells}))
+        letters = max(letters, *{c.upper() for c, _ in cells}, key=lambda c: (len(c), c))
+        width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+        if height * width > settings.MOOT_MAX_IMPORT_CELLS:
+            raise ValidationError(
+                f"A sheet reaches column {letters.decode()} and row {height}, which is more than "
+                f"{settings.MOOT_MAX_IMPORT_CELLS:,} cells (MOOT_MAX_IMPORT_CELLS). Delete any "
+                "stray cell far from the table, or save the sheet as CSV."
+            )

@@ -1,0 +1,91 @@
+"""What every format is read into."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, time
+
+from django.core.exceptions import ValidationError
+
+Row = tuple[int, list[str]]
+
+# Neither database can store a NUL or half a surrogate pair.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+@dataclass
+class Table:
+    columns: list[str]
+    count: int
+    source: Callable[[], Iterator[Row]]
+    notes: list[str] = field(default_factory=list)
+    # The sheets of a workbook, or the lists in a JSON object.
+    sheets: list[str] = field(default_factory=list)
+
+    def rows(self) -> Iterator[Row]:
+        """Each row that is not empty, numbered as the user's own program shows it."""
+        return self.source()
+
+    def find(self, name: str) -> int:
+        """The position of a column, named in any case or spacing."""
+        if name in self.columns:
+            return self.columns.index(name)
+        key = fold(name)
+        found = [at for at, column in enumerate(self.columns) if fold(column) == key]
+        if len(found) == 1:
+            return found[0]
+        alike = [c for c in self.columns if fold(re.sub(r" \(\d+\)$", "", c)) == key]
+        if len(alike) > 1:
+            raise ValidationError(f"Several columns are named “{name}”. Choose {listed(alike)}.")
+        raise ValidationError(f"There is no column “{name}”. Choose {listed(self.columns)}.")
+
+
+def fold(name: str) -> str:
+    return re.sub(r"[\s_\ufeff\u200b]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    words = " ".join(text[: 4 * length].split())
+    return f"“{words}”" if len(words) <= length else f"“{words[:length]}…”"
+
+
+def listed(names: list[str], most: int = 40) -> str:
+    shown = ", ".join(excerpt(name, 60) for name in names[:most])
+    return f"from {shown}" + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def distinct(names: list[str]) -> list[str]:
+    """Number every column that shares its name, so that none is chosen by accident."""
+    counts, taken, result = Counter(names), set(names), []
+    for name in names:
+        unique, number = name, 0
+        while counts[name] > 1 and unique in taken:
+            number += 1
+            unique = f"{name} ({number})"
+        taken.add(unique)
+        result.append(unique)
+    return result
+
+
+def as_cell(value: object) -> str:
+    """A typed value from JSON or a workbook, as the text that a clean CSV file would hold."""
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n").replace("\r", "\n").strip()
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return str(value)
+
+
+def unstorable(row: int, column: str) -> ValidationError:
+    return ValidationError(
+        f"Row {row}, column {excerpt(column)}: there is a NUL or half of a character, which is not "
+        "text. Remove it, or check the file's encoding."
+    )
