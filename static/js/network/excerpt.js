@@ -1,6 +1,8 @@
 // Chooses the accounts and citations to draw, few enough to be read.
 
 const MOST_ACCOUNTS = 400;
+/** A filtered view keeps each account's place, so more than these would overlap. */
+export const ROWS_DRAWN = 80;
 const MOST_STEPS = 8;
 /** Older steps are drawn only while the edges stay within this. */
 const EDGE_BUDGET = 120;
@@ -9,7 +11,7 @@ const MOST_CITERS = 25;
 const MOST_CITED = 8;
 
 function chooseAccounts(accounts, rows, marked) {
-  if (accounts > MOST_ACCOUNTS) return new Set([...rows, ...marked]);
+  if (accounts > MOST_ACCOUNTS) return new Set([...rows.slice(0, ROWS_DRAWN), ...marked]);
   return new Set(Array(accounts).keys());
 }
 

@@ -1,6 +1,6 @@
 // The graph: accounts as nodes and citations as edges, drawn by sigma.js.
 import { byId, say, write } from "./elements.js";
-import { excerpt } from "./excerpt.js";
+import { excerpt, ROWS_DRAWN } from "./excerpt.js";
 import { place } from "./layout.js";
 import { drawMarks, drawPulses, pulse, ROOMY } from "./marks.js";
 import { faded, readPalette } from "./palette.js";
@@ -153,7 +153,7 @@ class Graph {
     const { cited } = scene.totals;
     const { room, aspect } = this.#frame;
     const filtered = drawn.size < setup.accounts;
-    const largest = Math.min(26, room * (filtered ? 0.28 : 0.34));
+    const largest = Math.min(26, room * (filtered ? 0.2 : 0.34));
     const smallest = Math.max(2, Math.min(7, room * 0.06));
     // The floor keeps the first few citations from filling the scale.
     const most = Math.max(20, ...[...drawn].map((account) => cited[account]));
@@ -164,14 +164,16 @@ class Graph {
       const { x, y } = place(account, setup.accounts);
       const role = scene.history.roleOf(account);
       const selected = account === scene.selection?.account;
-      const dimmed = near.size > 1 && !near.has(account);
+      const ticked = ticks.open && ticks.accounts.has(account);
+      const dimmed = near.size > 1 && !near.has(account) && !ticked;
       const token = ROLE_COLOURS[role] ?? (selected && "accent");
+      const color = token && faded(this.#palette, token, dimmed && filtered ? 0.45 : 1);
       const size = smallest + (largest - smallest) * Math.sqrt(cited[account] / most);
       this.#graph.addNode(account, {
         x: x * aspect,
         y,
         size: scene.isBurned(account) ? Math.max(size, SMALLEST_CROSSED) : size,
-        color: this.#palette[token] ?? (dimmed ? dim : plain),
+        color: color || (dimmed ? dim : plain),
         account,
         role,
         selected,
@@ -179,7 +181,7 @@ class Graph {
         filtered,
         near: near.has(account),
         posted: posted.has(account),
-        ticked: ticks.open && ticks.accounts.has(account),
+        ticked,
         flagged: scene.flagged.has(account),
         wasFlagged: scene.everFlagged.has(account),
         burned: scene.isBurned(account),
@@ -222,7 +224,7 @@ class Graph {
     write(byId("edges"), `Citations in ${span}${ties}`);
     const notice =
       `Filtered: ${number(drawn.size)} of ${number(accounts)} accounts are drawn. They are the ` +
-      "table’s rows, any that are ticked, and the selected account with its ties.";
+      `table’s first ${ROWS_DRAWN}, any that are ticked, and the selected one with its ties.`;
     say(byId("filtered"), drawn.size < accounts ? notice : "");
   }
 

@@ -5,6 +5,7 @@ export const ROOMY = 70;
 const LEGIBLE = 32;
 const PULSE_LASTS = 700;
 const LABEL_CELL = 6;
+let running = null;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Corners, in radii. A shape covers the disc under it. */
@@ -65,9 +66,10 @@ function drawNode(pen, node, palette) {
   if (node.selected) {
     pen.globalAlpha = 0.2;
     ring(pen, node, outerReach(node) + 4, palette.accent, 8);
-    pen.globalAlpha = 1;
   }
+  pen.globalAlpha = 1;
   if (node.role in SHAPES) drawShape(pen, node);
+  if (node.dimmed && node.filtered) pen.globalAlpha = 0.4;
   if (node.burned) drawCross(pen, node, palette);
   if (node.flagged) ring(pen, node, reach(node) + 3.5, palette.warn, 2.5);
   else if (node.wasFlagged && !node.ticked) ring(pen, node, reach(node) + 3.5, palette.warn, 1);
@@ -100,7 +102,8 @@ function drawLabels(pen, nodes, palette, { font, room }) {
   pen.strokeStyle = palette.surface;
   pen.setLineDash([]);
   for (const node of nodes.toSorted((a, b) => weight(b) - weight(a))) {
-    if (!matters(node) && room < (node.dimmed || node.filtered ? ROOMY : LEGIBLE)) continue;
+    if (node.dimmed && node.filtered && room < ROOMY) continue;
+    if (!matters(node) && room < (node.dimmed ? ROOMY : LEGIBLE)) continue;
     const text = String(node.account);
     const width = text.length * height * 0.65;
     const top = node.y + outerReach(node) + (node.ticked && node.flagged ? 6 : 3);
@@ -126,6 +129,7 @@ function penOf(canvas, { width, height }) {
 export function drawMarks(canvas, nodes, palette, frame) {
   const pen = penOf(canvas, frame);
   for (const node of nodes) drawNode(pen, node, palette);
+  pen.globalAlpha = 1;
   drawLabels(pen, nodes, palette, frame);
 }
 
@@ -136,9 +140,8 @@ export function drawPulses(canvas, nodes, palette, frame) {
 }
 
 export function pulse(canvas) {
-  const [running] = canvas.getAnimations();
   // At most three a second, however fast the steps come.
   if (stillness.matches || running?.currentTime < PULSE_LASTS / 2) return;
   running?.cancel();
-  canvas.animate({ opacity: [0.2, 0.6, 0], offset: [0, 0.2, 1] }, PULSE_LASTS);
+  running = canvas.animate({ opacity: [0.2, 0.6, 0], offset: [0, 0.2, 1] }, PULSE_LASTS);
 }

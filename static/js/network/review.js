@@ -72,7 +72,9 @@ export class ReviewForm {
     fields.push(["step", history.step], ...flags.map((account) => ["flag", account]));
     this.#answered = history.step;
     this.draw();
-    if (await send(setup.reviewUrl, fields, KEPT)) {
+    const pauses = byId("then-pause")?.selected;
+    const isReady = !pauses || (await send(setup.controlUrl, { do: "pause" }, KEPT));
+    if (isReady && (await send(setup.reviewUrl, fields, KEPT))) {
       this.#form.reset();
       this.#page.goTo(history.step);
     } else {

@@ -4,7 +4,7 @@
 function ranked(accounts) {
   const counts = new Map();
   for (const account of accounts) counts.set(account, (counts.get(account) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0]);
+  return [...counts].sort((a, b) => b[1] - a[1]);
 }
 
 const flaggedIn = (reviews) =>

@@ -17,7 +17,7 @@ export function flagsInWords({ flags }) {
 }
 
 export function moveInWords({ action, params }) {
-  if (action === "MIMIC") return `took the voice of a ${spaced(params.persona)}`;
+  if (action === "MIMIC") return `changed its voice to “${spaced(params.persona)}”`;
   if (action === "PIVOT") return `changed its topic to “${spaced(params.topic)}”`;
   return action === "BURN" ? "burned its account" : "noticed the flag and carried on";
 }
