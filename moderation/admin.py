@@ -11,7 +11,8 @@ from django.utils.text import Truncator
 
 from moderation import curation
 from moderation.case_forms import CaseForm, CaseSetForm
-from moderation.models import Case, CaseSet, Post, Rubric, TriageCase
+from moderation.label_forms import LabelCaseForm
+from moderation.models import Case, CaseSet, LabelCase, Post, Rubric, TriageCase
 from moderation.post_form import APPEAL_FIELDS
 from moderation.triage_forms import MessageForm, MessageFormSet, TriageCaseForm
 from players.templatetags.reading import as_text
@@ -74,7 +75,7 @@ class CaseSetAdmin(_RetiredOncePlayed):
 
     @admin.display(ordering="case_count")
     def cases(self, case_set: Any) -> str:
-        model = "triagecase" if case_set.task == CaseSet.Task.TRIAGE else "case"
+        model = "case" if case_set.task == CaseSet.Task.REVIEW else f"{case_set.task}case"
         url = reverse(f"admin:moderation_{model}_changelist", query={"case_set": case_set.pk})
         return format_html('<a href="{}">{} cases</a>', url, case_set.case_count)
 
@@ -140,6 +141,24 @@ class TriageCaseAdmin(_CasesOfOneTask):
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         curation.revise(case=form.instance, by=request.user)
+
+
+@admin.register(LabelCase)
+class LabelCaseAdmin(_CasesOfOneTask):
+    task = CaseSet.Task.LABEL
+    form = LabelCaseForm
+    autocomplete_fields = ["clause"]
+    list_display = ["key", "post", "case_set", "label", "labelled_by", "changed_by"]
+    list_filter = ["case_set", "difficulty", "retired"]
+    list_select_related = ["case_set", "revision"]
+    search_fields = ["key", "posts__text"]
+
+    @admin.display(ordering="verdict")
+    def label(self, case: Case) -> str:
+        return case.verdict
+
+    def save_model(self, request: Any, obj: Case, form: LabelCaseForm, change: bool) -> None:
+        form.store(by=request.user)
 
 
 @admin.register(Case)

@@ -3,10 +3,12 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 
 from moderation import curation
+from moderation.label_forms import Lines, check_labels
 from moderation.models import Case, CaseSet
-from moderation.post_form import PostForm, as_fields
+from moderation.post_form import PostForm
 from moderation.rules import review
 from players.models import User
 from precedents.curation import check_citable
@@ -17,6 +19,11 @@ from precedents.models import Policy, Precedent, Verdict
 
 class CaseSetForm(forms.ModelForm[CaseSet]):
     description = LimitedText("reason", required=False)
+    labels = Lines(required=False, help_text="For the label task, one a line.")
+    allowed_labels = Lines(
+        required=False,
+        help_text="Those that call for no action, which tells over- from under-enforcement.",
+    )
 
     class Meta:
         model = CaseSet
@@ -27,10 +34,27 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
             "task",
             "policy",
             "rubric",
+            "labels",
+            "ordinal",
+            "allowed_labels",
             "labelled_by",
             "is_public",
             "retired",
         ]
+
+    def clean(self) -> None:
+        super().clean()
+        labels = self.cleaned_data.get("labels", [])
+        if chosen(self, "task") != CaseSet.Task.LABEL:
+            if labels:
+                self.add_error("labels", "Only the label task has labels of its own.")
+            return
+        with errors_on(self, "labels"):
+            check_labels(labels, self.cleaned_data.get("allowed_labels", []))
+            for label in set(self.instance.labels).difference(labels):
+                cases = self.instance.cases
+                if cases.filter(Q(verdict=label) | Q(decisions__action=label)).exists():
+                    raise forms.ValidationError(f"“{label}” is in a key or a decision. Keep it.")
 
     def clean_policy(self) -> Policy:
         policy: Policy = self.cleaned_data["policy"]
@@ -64,7 +88,7 @@ class CaseForm(PostForm, forms.ModelForm[Case]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.revision:
-            self.initial = {**self.initial, **as_fields(self.instance.revision.posts[0])}
+            self.start_from(self.instance.revision.posts[0])
 
     def clean(self) -> None:
         super().clean()
@@ -72,7 +96,10 @@ class CaseForm(PostForm, forms.ModelForm[Case]):
         if not (case_set := chosen(self, "case_set")):
             return
         if case_set.task != CaseSet.Task.REVIEW:
-            self.add_error("case_set", f"{case_set} is a triage set. Add a triage case instead.")
+            self.add_error(
+                "case_set",
+                f"{case_set} is a {case_set.task} set. Add a {case_set.task} case instead.",
+            )
         elif data.get("verdict"):
             self._check_key(case_set.policy)
         elif "verdict" not in self.errors:
@@ -85,7 +112,7 @@ class CaseForm(PostForm, forms.ModelForm[Case]):
 
     def store(self, *, by: User | None) -> Case:
         others = self.cleaned_data["other_precedents"]
-        curation.save_review_case(
+        curation.save_single_post_case(
             case=self.instance, post=self.as_post(), other_precedents=others, by=by
         )
         return self.instance
@@ -100,7 +127,7 @@ class CaseForm(PostForm, forms.ModelForm[Case]):
             if not data.get("retired") or "clause" in self.changed_data:
                 with errors_on(self, "clause"):
                     check_citable(data["clause"], policy)
-        elif "clause" not in self.errors:
+        elif "clause" not in self.errors and not self.imported:
             self.add_error("clause", "An answer key needs the clause that settles the case.")
         cited = {
             "deciding_precedent": filter(None, [data.get("deciding_precedent")]),

@@ -14,7 +14,7 @@ from precedents.models import Precedent
 
 
 @transaction.atomic
-def save_review_case(
+def save_single_post_case(
     *, case: Case, post: dict[str, Any], other_precedents: Iterable[Precedent], by: User | None
 ) -> None:
     save_case(case=case)
@@ -52,7 +52,7 @@ def draft_precedent(*, case: Case) -> Precedent:
     if case.own_precedent:
         raise ValidationError(f"{case} is already the precedent {case.own_precedent.key}.")
     if not case.clause or not case.revision:
-        raise ValidationError(f"{case} has no answer key to make a precedent from.")
+        raise ValidationError(f"{case} has no answer key with a clause to make a precedent from.")
     post = case.revision.posts[0]
     surroundings = ("thread_context", "media_description", "current_events_context", "appeal_text")
     precedent = Precedent(
@@ -76,12 +76,12 @@ def _answer_key(case: Case) -> dict[str, Any] | None:
     if case.case_set.task == CaseSet.Task.TRIAGE:
         messages = list(case.posts.values_list("answer_key", flat=True))
         return {"messages": messages} if all(messages) else None
-    if not case.verdict or not case.clause:
+    if not case.verdict:
         return None
     relevant = {case.deciding_precedent_id, *case.other_precedents.values_list("pk", flat=True)}
     return {
         "verdict": case.verdict,
-        "clause": case.clause.key,
+        "clause": case.clause.key if case.clause else "",
         "deciding_precedent": case.deciding_precedent_id,
         "precedents": sorted(filter(None, relevant)),
         "explanation": case.explanation,

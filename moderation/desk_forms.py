@@ -2,10 +2,11 @@ from typing import Any
 
 from django import forms
 
+from moderation.games.label import taxonomy_of
 from moderation.games.review import verdicts_for
-from moderation.models import Case, CaseSet, Difficulty, Episode, Run
+from moderation.models import CaseSet, Difficulty, Episode, Run
 from moderation.rules import review, triage
-from moderation.rules.messages import Action, ReviewAction, TriageAction
+from moderation.rules.messages import Action, LabelAction, ReviewAction, TriageAction
 from moderation.triage_forms import choices
 from precedents.fields import LimitedText
 from precedents.models import Verdict
@@ -15,7 +16,7 @@ CONFIDENCES = {0.5: "Unsure", 0.75: "Fairly sure", 0.95: "Certain"}
 
 class StartForm(forms.Form):
     case_set = forms.ModelChoiceField(
-        CaseSet.objects.filter(pk__in=Case.objects.live().values("case_set")).order_by("pk"),
+        CaseSet.objects.playable(),
         label="Set",
         to_field_name="slug",
         empty_label=None,
@@ -41,8 +42,11 @@ class SearchForm(forms.Form):
     # The steps that the page had seen, so that a repeated request is not scored again.
     steps = forms.IntegerField(min_value=0)
 
-    def action(self) -> ReviewAction:
-        return ReviewAction(action_type=review.ActionType.SEARCH, query=self.cleaned_data["query"])
+    def action(self, task: str) -> Action:
+        query = self.cleaned_data["query"]
+        if task == CaseSet.Task.LABEL:
+            return LabelAction(query=query)
+        return ReviewAction(action_type=review.ActionType.SEARCH, query=query)
 
 
 class DecisionForm(forms.Form):
@@ -112,3 +116,12 @@ class TriageForm(DecisionForm):
     def action(self) -> Action:
         rest = self.given("category", "severity", "reason", "confidence")
         return TriageAction(decision=self.cleaned_data["verdict"], **rest)
+
+
+class LabelForm(DecisionForm):
+    def prepare(self, fields: dict[str, Any]) -> None:
+        fields["verdict"].choices = [(each, each) for each in taxonomy_of(self.episode).labels]
+        fields["verdict"].error_messages["required"] = "Choose a label."
+
+    def action(self) -> Action:
+        return LabelAction(label=self.cleaned_data["verdict"], **self.given("reason", "confidence"))

@@ -13,14 +13,18 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from moderation import runs
-from moderation.games import review, triage
+from moderation.games import label, review, triage
 from moderation.games.base import Game, Move
 from moderation.models import CaseSet, Decision, Episode
 from moderation.rules.messages import Action
 from players import sql
 from precedents.fields import check_text
 
-GAMES: dict[str, Game] = {CaseSet.Task.REVIEW: review.GAME, CaseSet.Task.TRIAGE: triage.GAME}
+GAMES: dict[str, Game] = {
+    CaseSet.Task.REVIEW: review.GAME,
+    CaseSet.Task.TRIAGE: triage.GAME,
+    CaseSet.Task.LABEL: label.GAME,
+}
 
 _OPEN, _FINISHED = Episode.Status.OPEN.value, Episode.Status.FINISHED.value
 _LAST_ATTEMPT = """

@@ -19,6 +19,7 @@ CONTENT_TYPES = {
 }
 APPEAL_FIELDS = ["original_removal_reason", "original_moderator_reasoning", "appeal_text"]
 _OUTSIDE_METADATA = ["text", "sensitive", "similar_post_count"]
+_NOTES = ["thread_context", "media_description", "current_events_context"]
 
 
 def _count(label: str, initial: int = 0) -> forms.IntegerField:
@@ -36,6 +37,9 @@ def _note(label: str, help_text: str = "") -> LimitedText:
 
 
 class PostForm(forms.Form):
+    # The metadata of an imported post, which has no report or author. None is made up for it.
+    imported: dict[str, Any] | None = None
+
     text = LimitedText("post", rows=5, help_text="On an appeal, the post that was removed.")
     content_type = forms.ChoiceField(choices=list(CONTENT_TYPES.items()), initial="text_post")
     sensitive = forms.ChoiceField(
@@ -63,9 +67,9 @@ class PostForm(forms.Form):
     author_follower_count = _count("Followers")
     author_verified = forms.BooleanField(label="Verified", required=False)
 
-    def clean_timestamp(self) -> datetime:
-        posted: datetime = self.cleaned_data["timestamp"]
-        if not 1900 <= posted.year <= 2999:
+    def clean_timestamp(self) -> datetime | None:
+        posted: datetime | None = self.cleaned_data["timestamp"]
+        if posted and not 1900 <= posted.year <= 2999:
             raise forms.ValidationError("Give a year from 1900 to 2999.")
         return posted
 
@@ -80,18 +84,27 @@ class PostForm(forms.Form):
             elif kind != "appeal" and self.cleaned_data[name]:
                 self.add_error(name, "Only an appeal has this. Clear it, or make this an appeal.")
 
+    def start_from(self, post: dict[str, Any]) -> None:
+        values = {**post["metadata"], **{name: post[name] for name in _OUTSIDE_METADATA}}
+        if "timestamp" in values:
+            values["timestamp"] = datetime.fromisoformat(values["timestamp"])
+        else:
+            self.imported = post["metadata"]
+            for name in PostForm.base_fields.keys() - {*_OUTSIDE_METADATA, *_NOTES}:
+                field = self.fields[name]
+                field.disabled, field.required, field.initial = True, False, None
+        self.initial = {**self.initial, **values}
+
     def as_post(self) -> dict[str, Any]:
         values = {name: self.cleaned_data[name] for name in PostForm.base_fields}
         post = {name: values.pop(name) for name in _OUTSIDE_METADATA}
-        metadata = {name: value for name, value in values.items() if value != ""}
-        posted = values["timestamp"].astimezone(UTC).replace(microsecond=0)
-        metadata["timestamp"] = posted.isoformat().replace("+00:00", "Z")
-        metadata["is_appeal"] = values["content_type"] == "appeal"
-        metadata["has_media"] = bool(values["media_description"])
-        return {**post, "metadata": metadata}
-
-
-def as_fields(post: dict[str, Any]) -> dict[str, Any]:
-    """A stored post as the form's initial values."""
-    values = {**post["metadata"], **{name: post[name] for name in _OUTSIDE_METADATA}}
-    return {**values, "timestamp": datetime.fromisoformat(values["timestamp"])}
+        if self.imported:
+            metadata = self.imported | {name: values[name] for name in _NOTES}
+        else:
+            posted = values["timestamp"].astimezone(UTC).replace(microsecond=0)
+            metadata = values | {
+                "timestamp": posted.isoformat().replace("+00:00", "Z"),
+                "is_appeal": values["content_type"] == "appeal",
+                "has_media": bool(values["media_description"]),
+            }
+        return {**post, "metadata": {k: value for k, value in metadata.items() if value != ""}}

@@ -91,7 +91,7 @@ def new_episode(
         case=case,
         revision=case.revision,
         policy_version=case_set.policy.current,
-        rubric=case_set.rubric.numbers() if case_set.task == CaseSet.Task.REVIEW else {},
+        rubric=case_set.grading(),
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from moderation.models import Decision, Episode, Run
+from precedents.models import verdict_name
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def summarise(run: Run) -> Summary:
     for row in rows:
         for decision in row.decisions:
             if decision.correct is not None:
-                key = decision.expected_clause
+                key = decision.expected_clause or verdict_name(decision.expected)
                 by_clause[key].append(decision.correct)
                 titles[key] = row.episode.policy_version.title_of(key)
     clauses = [Tally(sum(marks), len(marks), titles[key]) for key, marks in by_clause.items()]

@@ -58,18 +58,23 @@ class MessageForm(forms.ModelForm[Post]):
             **self.instance.metadata,
             **(self.instance.answer_key or {}),
         }
+        # An imported message has no source, and its key is only a decision.
+        self._imported = bool(self.instance.pk) and "source" not in self.instance.metadata
+        if self._imported:
+            self.fields["source"] = _optional([], disabled=True)
 
     def clean(self) -> None:
         super().clean()
         if self.errors:
             return
         key = {name: self.cleaned_data[name] for name in _KEY_FIELDS}
-        self.instance.metadata = {"source": self.cleaned_data["source"]}
+        if not self._imported:
+            self.instance.metadata = {"source": self.cleaned_data["source"]}
         self.instance.answer_key = key if any(key.values()) else None
         if not self.instance.answer_key:
             return
         safe = key["decision"] == "APPROVE"
-        for name in ("decision", "category", "severity"):
+        for name in ("decision",) if self._imported else ("decision", "category", "severity"):
             if not key[name]:
                 self.add_error(name, "An answer key needs this. Clear the key to play ungraded.")
             elif name != "decision" and key["decision"] and safe != (key[name] == "none"):

@@ -18,6 +18,7 @@ Usage: {program} COMMAND [ARGUMENTS]
   adduser   Create a user and print a link to set the password
   token     Print a new token for an agent
   evaluate  Have a model or a baseline play a set
+  export    Write decisions as labelled rows, or a whole set
   simulate  Play InfoNet episodes and write their files and training data
   worker    Run a Celery worker, when REDIS_URL is set
   test      Run the tests (in a checkout)

@@ -5,6 +5,8 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ValidationError
 
 from moderation.rules.messages import (
+    LabelAction,
+    LabelObservation,
     ReviewAction,
     ReviewObservation,
     State,
@@ -24,6 +26,8 @@ __all__ = [
     "Flag",
     "InfoNetAction",
     "InfoNetClient",
+    "LabelAction",
+    "LabelClient",
     "ReviewAction",
     "ReviewClient",
     "TriageAction",
@@ -61,6 +65,12 @@ class TriageClient(_Typed, EnvClient[TriageAction, TriageObservation, TriageStat
     """Needs a base URL that ends in /envs/triage."""
 
     _observation, _state = TriageObservation, TriageState
+
+
+class LabelClient(_Typed, EnvClient[LabelAction, LabelObservation, State]):  # type: ignore[misc]
+    """Needs a base URL that ends in /envs/label."""
+
+    _observation, _state = LabelObservation, State
 
 
 class InfoNetClient(_Typed, EnvClient[InfoNetAction, InfoNetObservation, InfoNetState]):  # type: ignore[misc]

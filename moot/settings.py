@@ -78,6 +78,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
+    "ninja",  # So that the API's docs page has its scripts from here, and not from a CDN.
     "template_partials",
 ]
 

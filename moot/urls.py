@@ -18,6 +18,7 @@ urlpatterns = [
     path("precedents/", include("precedents.urls")),
     path("simulations/", include("simulation.urls")),
     path("research/", include("research.urls")),
+    path("api/v1/", include("moot.api.root")),
     path("account/", include("players.urls")),
     path("admin/", admin.site.urls),
     path("", include("moot.gateway.http")),

@@ -1,4 +1,5 @@
 import re
+import secrets
 import unicodedata
 from typing import Any, ClassVar
 
@@ -115,6 +116,10 @@ class User(AbstractBaseUser):
         return self.has_module_perms(perm.partition(".")[0])
 
 
+def new_pseudonym() -> str:
+    return f"person-{secrets.token_hex(6)}"
+
+
 class Player(models.Model):
     """Who decides: a person with an account, an imported rater or an agent."""
 
@@ -128,9 +133,18 @@ class Player(models.Model):
     # What makes an agent this one and not another, such as its model, prompt and sampling settings.
     identity = models.JSONField(default=dict, blank=True)
     fingerprint = models.CharField(max_length=64, unique=True, null=True, editable=False)  # noqa: DJ001
+    # Random, so that it cannot be worked out from a name, and stored, so that it never changes.
+    pseudonym = models.CharField(max_length=32, default=new_pseudonym, editable=False)
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def public_name(self) -> str:
+        """One that names no person. A token's agent is named after the token's owner."""
+        if self.kind == Player.Kind.HUMAN:
+            return self.pseudonym
+        return self.pseudonym.replace("person", "agent") if "owner" in self.identity else self.name
 
 
 class Token(models.Model):

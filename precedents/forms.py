@@ -8,7 +8,7 @@ from django import forms
 
 from precedents import curation
 from precedents.fields import LimitedText, WordList
-from precedents.models import Clause, Policy, Precedent
+from precedents.models import Clause, Policy, Precedent, decision_choices
 
 
 @contextmanager
@@ -60,6 +60,9 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         "post", rows=2, required=False, help_text="Where it appeared, and what else mattered."
     )
     reason = LimitedText("reason", help_text="The test applied, in words people would search for.")
+    decision = forms.ChoiceField(
+        choices=lambda: [("", "---------"), *decision_choices(Policy.objects.all())]
+    )
 
     class Meta:
         model = Precedent
@@ -84,6 +87,9 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         policy = chosen(self, "policy")
         if not policy:
             return
+        own = dict(decision_choices(Policy.objects.filter(pk=policy.pk)))
+        if (decision := data.get("decision")) and decision not in own:
+            self.add_error("decision", f"No set under {policy} has the label “{decision}”.")
         if successor := data.get("superseded_by"):
             data["status"] = Precedent.Status.SUPERSEDED
             with errors_on(self, "superseded_by"):

@@ -24,6 +24,21 @@ class Verdict(models.TextChoices):
     ESCALATE = "escalate", "Escalate"
 
 
+_NAMES = {**dict(Verdict.choices), "APPROVE": "Approve", "FLAG": "Flag", "BLOCK": "Block"}
+
+
+def verdict_name(verdict: str) -> str:
+    """Of any task. A team's own label is its own name."""
+    return str(_NAMES.get(verdict, verdict))
+
+
+def decision_choices(policies: "models.QuerySet[Policy]") -> list[tuple[str, str]]:
+    """What a precedent may decide: a verdict, or a label of a set under one of these policies."""
+    sets = policies.order_by("sets__pk").values_list("sets__labels", flat=True)
+    labels = [label for labels in sets for label in labels or []]
+    return [(each, verdict_name(each)) for each in dict.fromkeys([*Verdict.values, *labels])]
+
+
 class Policy(models.Model):
     """With its clauses, the working copy. Players see only the `current` published version."""
 
@@ -130,7 +145,7 @@ class Precedent(models.Model):
     content = models.TextField(help_text="The post that was decided.")
     context = models.TextField(blank=True, help_text="Where it appeared, and what else mattered.")
     sensitive = models.CharField("sensitive as", max_length=16, choices=Sensitivity, blank=True)
-    decision = models.CharField(max_length=100, choices=Verdict)
+    decision = models.CharField(max_length=100)  # One of `decision_choices`.
     clause = models.ForeignKey(Clause, models.PROTECT, related_name="precedents")
     reason = models.TextField()
     tags = models.ManyToManyField(Tag, blank=True, related_name="precedents")

@@ -59,6 +59,10 @@ class Library:
         if self._bm25:
             self._bm25.index(documents, show_progress=False)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._positions
+
     def search(
         self, query: str, *, limit: int | None = None, exclude: Iterable[int] = ()
     ) -> list[int]:

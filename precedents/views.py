@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from players.requests import SignedInRequest
 from precedents.fields import LimitedText
-from precedents.models import Policy, Precedent, Tag, Verdict
+from precedents.models import Policy, Precedent, Tag, decision_choices
 from precedents.search import library_of
 
 _PER_PAGE = 20
@@ -21,7 +21,9 @@ class _FilterForm(forms.Form):
     q = LimitedText("search", label="Search", required=False, widget=forms.SearchInput)
     policy = forms.ChoiceField(required=False)
     clause = forms.ChoiceField(required=False)
-    decision = forms.ChoiceField(required=False, choices=[("", "Any"), *Verdict.choices])
+    decision = forms.ChoiceField(
+        required=False, choices=lambda: [("", "Any"), *decision_choices(Policy.objects.all())]
+    )
     tag = forms.ChoiceField(required=False)
 
     def __init__(self, data: Any, policy: Policy, policies: list[Policy]) -> None:

@@ -11,7 +11,14 @@ from django.core.exceptions import ValidationError
 from moderation.games.review import verdicts_for
 from moderation.models import CaseRevision, CaseSet
 from moderation.rules import triage
-from moderation.rules.messages import Action, ReviewAction, ReviewObservation, TriageAction
+from moderation.rules.messages import (
+    Action,
+    LabelAction,
+    LabelObservation,
+    ReviewAction,
+    ReviewObservation,
+    TriageAction,
+)
 from moderation.rules.review import ActionType
 from players.language_models import CallError, Client
 from players.replies import UnreadableError
@@ -56,6 +63,8 @@ class _Random(Agent):
         )
         choose = random.Random(f"{self.identity['seed']} {case}").choice
         reason = "Chosen at random."
+        if isinstance(seen, LabelObservation):
+            return Turn(LabelAction(label=choose(seen.labels), reason=reason))
         if reviewing:
             verdict = choose(verdicts_for(seen.post_metadata))
             return Turn(ReviewAction(action_type=verdict, reason=reason))
@@ -72,11 +81,15 @@ class _Majority(Agent):
         fields = {**self.identity["answer"], "reason": "The commonest answer."}
         if isinstance(seen, ReviewObservation):
             return Turn(ReviewAction(action_type=_fitted(fields.pop("verdict"), seen), **fields))
+        if isinstance(seen, LabelObservation):
+            return Turn(LabelAction(label=fields.pop("verdict"), **fields))
         return Turn(TriageAction(**fields))
 
 
 class _NearestPrecedent(Agent):
     async def answer(self, seen: Any) -> Turn:
+        if isinstance(seen, LabelObservation):
+            return Turn(self._label(seen))
         if not seen.step_count:
             notes = (seen.post_metadata.get(name) for name in ("thread_context", "appeal_text"))
             query = " ".join(filter(None, [seen.post_content, *notes]))
@@ -92,6 +105,14 @@ class _NearestPrecedent(Agent):
             reason=f"Follows {nearest.case_id}.",
         )
         return Turn(action)
+
+    def _label(self, seen: LabelObservation) -> LabelAction:
+        if not seen.step_count:
+            return LabelAction(query=seen.content[: settings.MOOT_MAX_QUERY_CHARS])
+        for nearest in seen.precedents:
+            if nearest.decision in seen.labels:
+                return LabelAction(label=nearest.decision, reason=f"Follows {nearest.case_id}.")
+        return LabelAction(label=seen.labels[0], reason="Nothing is like it, so the first label.")
 
 
 class _LanguageModel(Agent):
@@ -110,6 +131,11 @@ class _LanguageModel(Agent):
         call["reply"] = call.pop("text")
         shown = prompts.strings_in(seen.model_dump())
         try:
+            if isinstance(seen, LabelObservation):
+                may_search = self.identity["precedents"]
+                return Turn(
+                    prompts.read_label(completion, seen, shown, may_search=may_search), call
+                )
             if not isinstance(seen, ReviewObservation):
                 return Turn(prompts.read_triage(completion, seen.task, shown), call)
             may_search = self.identity["precedents"]
@@ -135,9 +161,15 @@ def baseline_identity(name: str, case_set: CaseSet, *, seed: int) -> dict[str, A
         return {"baseline": name, "seed": seed}
     if name == "majority":
         return {"baseline": name, "answer": _commonest_answer(case_set)}
-    if case_set.task != CaseSet.Task.REVIEW:
-        raise ValidationError(f"{name} needs a review set: triage has no search of precedents.")
+    if not is_searchable(case_set):
+        raise ValidationError(f"{name} needs a review set, or a label set that has precedents.")
     return {"baseline": name}
+
+
+def is_searchable(case_set: CaseSet) -> bool:
+    if case_set.task == CaseSet.Task.LABEL:
+        return case_set.policy.precedents.live().exists()
+    return case_set.task == CaseSet.Task.REVIEW
 
 
 def _commonest_answer(case_set: CaseSet) -> dict[str, str]:
@@ -145,7 +177,7 @@ def _commonest_answer(case_set: CaseSet) -> dict[str, str]:
     keys = list(filter(None, current.order_by("pk").values_list("answer_key", flat=True)))
     if not keys:
         raise ValidationError(f"{case_set} has no answer keys, so no answer is commonest.")
-    if case_set.task == CaseSet.Task.REVIEW:
+    if case_set.task != CaseSet.Task.TRIAGE:
         return {"verdict": Counter(key["verdict"] for key in keys).most_common(1)[0][0]}
     messages = [message for key in keys for message in key["messages"]]
     decision = Counter(each["decision"] for each in messages).most_common(1)[0][0]

@@ -72,7 +72,7 @@ class EvaluationForm(ModelChoiceForm):
     def _model(self) -> tuple[str, dict[str, Any]]:
         data = self.cleaned_data
         identity, self._key_variable = self.chosen_model(data["model"])
-        searchable = data["set"].task == CaseSet.Task.REVIEW
+        searchable = agents.is_searchable(data["set"])
         precedents = searchable and not data["no_precedents"]
         identity["prompt"] = prompts.instructions(data["set"], precedents=precedents)
         identity["precedents"] = precedents

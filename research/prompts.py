@@ -8,7 +8,14 @@ from django.conf import settings
 
 from moderation.models import CaseSet
 from moderation.rules import review, triage
-from moderation.rules.messages import Action, Observation, ReviewAction, TriageAction
+from moderation.rules.messages import (
+    Action,
+    LabelAction,
+    LabelObservation,
+    Observation,
+    ReviewAction,
+    TriageAction,
+)
 from players.language_models import Completion
 from players.replies import UnreadableError, answer_in, confidence_in, text_in
 
@@ -42,6 +49,15 @@ DECISION is one of {", ".join(triage.DECISIONS)}. \
 CATEGORY is one of {", ".join(triage.CATEGORIES)}. \
 SEVERITY is one of {", ".join(triage.SEVERITIES)}.
 """
+_LABEL = """\
+Label the message in "content". Reply:
+{"label": LABEL, "reason": ONE_SENTENCE, "confidence": 0_TO_1}
+LABEL is exactly one of those in "labels".
+"""
+_FREE_SEARCH = """\
+While "searches_left" is above 0 you may first search the precedents, by replying:
+{"label": null, "query": A_FEW_KEYWORDS}
+"""
 # The policy goes with the instructions. The rest would make equal cases' prompts differ.
 _NOT_SHOWN = {"policy_summary", "clauses", "episode_id", "score", "breakdown"}
 
@@ -49,6 +65,8 @@ _NOT_SHOWN = {"policy_summary", "clauses", "episode_id", "score", "breakdown"}
 def instructions(case_set: CaseSet, *, precedents: bool) -> str:
     if case_set.task == CaseSet.Task.TRIAGE:
         return f"{_ROLE}\n{_TRIAGE}"
+    if case_set.task == CaseSet.Task.LABEL:
+        return f"{_ROLE}\n{_LABEL}{_FREE_SEARCH * precedents}"
     search = f"\n{_SEARCH.format(**case_set.rubric.numbers())}" if precedents else ""
     return f"{_ROLE}\n{_REVIEW}{search}"
 
@@ -75,6 +93,26 @@ def read_triage(completion: Completion, task: str, shown: Iterable[str] = ()) ->
     if not triage.read(task, **fields).decision:
         raise UnreadableError(f"no valid {', '.join(triage.required_fields(task))}")
     return TriageAction(**fields, **_grounds(answer))
+
+
+def read_label(
+    completion: Completion, seen: LabelObservation, shown: Iterable[str] = (), *, may_search: bool
+) -> Action:
+    """An answer that is none of the labels is passed on, to be kept as invalid."""
+    try:
+        answer = answer_in(completion, field="label", shown=shown)
+    except UnreadableError as no_label:
+        try:
+            answer = answer_in(completion, field="query", shown=shown)
+        except UnreadableError:
+            raise no_label from None
+    if answer.get("label") not in (None, ""):
+        label = text_in({"label": str(answer["label"])}, "label", 200)
+        return LabelAction(label=label, **_grounds(answer))
+    query = text_in(answer, "query", settings.MOOT_MAX_QUERY_CHARS)
+    if not (query and may_search and seen.searches_left):
+        raise UnreadableError("a search where none is allowed" if query else "no label")
+    return LabelAction(query=query)
 
 
 def read_review(

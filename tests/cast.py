@@ -3,8 +3,9 @@
 from moderation import play, runs
 from moderation.case_forms import CaseForm
 from moderation.curation import revise, save_case
+from moderation.label_forms import LabelCaseForm
 from moderation.models import Case, CaseSet, Rubric, Run
-from moderation.rules.messages import ReviewAction
+from moderation.rules.messages import LabelAction, ReviewAction
 from precedents.curation import publish_policy, save_precedent
 from precedents.models import Policy, Precedent, Tag
 
@@ -132,3 +133,15 @@ def make_queue(case_set):
     """The queue of the rules' worked example."""
     a, b = {**SCAM, "group": "a"}, {**SPAM, "group": "b"}
     return make_triage_case(case_set, "hard", SAFE, SAFE, a, a, b, b)
+
+
+def make_label_case(case_set, label, **fields):
+    usual = {"case_set": case_set.pk, "difficulty": "easy", "text": "A post that needs labelling."}
+    form = LabelCaseForm({**usual, "label": label, **fields})
+    assert not form.errors
+    form.store(by=None)
+    return Case.objects.get(pk=form.instance.pk)
+
+
+def label(episode, value=None, **fields):
+    return play.act(episode=episode, action=LabelAction(label=value, **fields))

@@ -71,6 +71,12 @@ def triage_set(policy):
 
 
 @pytest.fixture
+def label_case(policy):
+    tags = cast.make_set(policy, "tags", task="label", labels=["fine", "NSFW", "<b>spam</b>"])
+    return cast.make_label_case(tags, "NSFW")
+
+
+@pytest.fixture
 def rhea(db):
     return User.objects.create_user("rhea", cast.PASSWORD, role="researcher")
 

@@ -1,41 +1,21 @@
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from moderation.games import searching
 from moderation.games.base import Game, Move, common_fields, new_decision, new_step
-from moderation.models import Decision, Episode, Step
+from moderation.models import Decision, Episode
 from moderation.rules import review
 from moderation.rules.citations import Clause
 from moderation.rules.messages import ReviewAction, ReviewObservation, State
-from precedents.models import Verdict
 from precedents.search import Library, library_of
 
 _SEARCH = review.ActionType.SEARCH
-_VERDICT_NAMES = dict(Verdict.choices)
-
-
-@dataclass(frozen=True)
-class Search:
-    query: str
-    precedents: list[dict[str, Any]]
-    conflict: str
-    # None in an open exam, and where the case has no key.
-    points: float | None
-    relevant: bool | None
 
 
 def verdicts_for(metadata: dict[str, Any]) -> tuple[review.ActionType, ...]:
     return review.APPEAL_VERDICTS if metadata["is_appeal"] else review.REPORT_VERDICTS
-
-
-def searches(episode: Episode) -> list[Search]:
-    return [
-        _as_search(step, scored=episode.run.shows_feedback and bool(step.points))
-        for step in episode.history
-        if step.action.get("action_type") == _SEARCH
-    ]
 
 
 def _move(episode: Episode, action: ReviewAction | None) -> Move:
@@ -47,7 +27,7 @@ def _move(episode: Episode, action: ReviewAction | None) -> Move:
         zero = 0.0 if key else None
         after = review.State(done=True, reward=zero, score=zero, error=review.ErrorKind.INVALID)
     elif action.action_type == _SEARCH:
-        found = library.show(_search(episode, library, action.query or ""))
+        found = searching.search(episode, library, action.query or "")
         after = review.search(before, [each["id"] for each in found], key=key, rubric=rubric)
     else:
         after = review.decide(
@@ -91,16 +71,6 @@ def _checked_clause(episode: Episode, key: str) -> str:
     return key
 
 
-def _search(episode: Episode, library: Library, query: str) -> list[int]:
-    if not query.strip():
-        raise ValidationError("A search needs a query.")
-    hidden = [each["id"] for step in episode.history for each in step.precedents]
-    hidden += library.with_content(episode.revision.posts[0]["text"])
-    if episode.case.own_precedent_id:
-        hidden.append(episode.case.own_precedent_id)
-    return library.search(query, limit=review.RESULTS_PER_SEARCH, exclude=hidden)
-
-
 def _decision(
     episode: Episode, action: ReviewAction | None, state: review.State, library: Library
 ) -> Decision:
@@ -131,7 +101,7 @@ def _observe(episode: Episode) -> ReviewObservation:
         **common_fields(episode),
         post_content=post["text"],
         post_metadata=post["metadata"],
-        precedents=[precedent for step in episode.history for precedent in step.precedents],
+        precedents=searching.found_in(episode),
         clauses=episode.policy_version.titles,
         similar_post_count=post["similar_post_count"],
         confidence_guidance=_guidance(post["metadata"]),
@@ -141,34 +111,19 @@ def _observe(episode: Episode) -> ReviewObservation:
     )
 
 
-def _as_search(step: Step, *, scored: bool) -> Search:
-    sides = review.sides([(each["case_id"], each["decision"]) for each in step.precedents])
-    named = [f"{_VERDICT_NAMES[verdict]}: {', '.join(keys)}" for verdict, keys in sides.items()]
-    points = dict(step.points)
-    return Search(
-        query=step.action["query"],
-        precedents=step.precedents,
-        conflict="; ".join(named) if len(sides) > 1 else "",
-        points=round(sum(points.values()), 6) if scored else None,
-        relevant=review.Event.RELEVANT_SEARCH in points if scored else None,
-    )
-
-
 def _message(episode: Episode, metadata: dict[str, Any]) -> str:
     if not episode.is_open:
         return "The episode is over."
     kind = "appeal" if metadata["is_appeal"] else "report"
     task = f"Decide this {kind} with one of: {', '.join(verdicts_for(metadata))}."
-    if not episode.step_count:
-        return task
-    last = searches(episode)[-1]
-    conflict = f" CONFLICT: they disagree. {last.conflict}." if last.conflict else ""
-    return f"Precedents found: {len(last.precedents)}.{conflict} {task}"
+    return searching.news_of(episode) + task
 
 
 def _guidance(metadata: dict[str, Any]) -> str:
     if metadata["is_appeal"]:
         return "Judge the post afresh. Neither the first moderator nor the author need be right."
+    if "auto_flag_score" not in metadata:
+        return "This case was imported with no report or classifier score."
     classifier = metadata["auto_flag_score"] >= 0.5
     reporter = metadata["reporter_accuracy_rate"] > 0.5
     return {

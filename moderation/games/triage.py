@@ -3,6 +3,7 @@ from moderation.models import Episode
 from moderation.rules import triage
 from moderation.rules.messages import EarlierDecision, TriageAction, TriageObservation, TriageState
 from moderation.rules.review import ErrorKind
+from moderation.verdicts import clause_of
 
 _VALUES = {
     "decision": triage.DECISIONS,
@@ -17,7 +18,12 @@ def keys_of(episode: Episode) -> list[triage.Key]:
 
 
 def answers_of(episode: Episode) -> list[triage.Answer]:
-    return [triage.Answer(each.action, **each.details) for each in episode.decided]
+    return [
+        triage.Answer(
+            each.action, each.details.get("category", ""), each.details.get("severity", "")
+        )
+        for each in episode.decided
+    ]
 
 
 def _move(episode: Episode, action: TriageAction | None) -> Move:
@@ -28,7 +34,7 @@ def _move(episode: Episode, action: TriageAction | None) -> Move:
         episode,
         position=position,
         action=answer.decision,
-        clause=_clause_of(answer.category),
+        clause=clause_of(answer.category),
         details={"category": answer.category, "severity": answer.severity},
         reason=sent.reason or "",
         confidence=sent.confidence,
@@ -40,7 +46,7 @@ def _move(episode: Episode, action: TriageAction | None) -> Move:
 
     result = triage.grade(task, [*answers_of(episode), answer], keys)
     decision.expected = keys[position].decision
-    decision.expected_clause = _clause_of(keys[position].category)
+    decision.expected_clause = clause_of(keys[position].category)
     decision.correct, decision.error = result.error is None, result.error or ""
     # A queue's score belongs to its episode; each of its messages is simply right or wrong.
     decision.score = float(decision.correct) if task == "hard" else result.score
@@ -48,10 +54,6 @@ def _move(episode: Episode, action: TriageAction | None) -> Move:
     return Move(
         episode, new_step(episode, action, reward=result.reward), decision, done, result.score
     )
-
-
-def _clause_of(category: str) -> str:
-    return "safe" if category == "none" else category
 
 
 def _observe(episode: Episode) -> TriageObservation:
@@ -65,7 +67,8 @@ def _observe(episode: Episode) -> TriageObservation:
     return TriageObservation(
         **common_fields(episode),
         content=posts[position]["text"],
-        source=posts[position]["metadata"]["source"],
+        source=posts[position]["metadata"].get("source", ""),
+        post_metadata=dict(posts[position]["metadata"].get("fields", [])),
         task=task,
         required_fields=list(required),
         position=position + 1,

@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from moderation.rules import review
+from moderation.rules.label import Taxonomy
 from players.models import Sensitivity, User
 from precedents.models import Clause, Labeller, Policy, Precedent, Verdict
 
@@ -57,10 +58,17 @@ class Rubric(models.Model):
         return {name: getattr(self, name) for name in vars(_DEFAULT)}
 
 
+class CaseSetQuerySet(models.QuerySet["CaseSet"]):
+    def playable(self) -> "CaseSetQuerySet":
+        has_cases = models.Exists(Case.objects.live().filter(case_set=models.OuterRef("pk")))
+        return self.filter(has_cases).order_by("pk")
+
+
 class CaseSet(models.Model):
     class Task(models.TextChoices):
         REVIEW = "review"
         TRIAGE = "triage"
+        LABEL = "label"
 
     name = models.CharField(max_length=200)
     slug = models.SlugField(unique=True)
@@ -68,8 +76,13 @@ class CaseSet(models.Model):
     task = models.CharField(max_length=16, choices=Task, default=Task.REVIEW)
     policy = models.ForeignKey(Policy, models.PROTECT, related_name="sets")
     rubric = models.ForeignKey(
-        Rubric, models.PROTECT, related_name="sets", help_text="Triage has fixed points instead."
+        Rubric, models.PROTECT, related_name="sets", help_text="Only review uses it."
     )
+    labels = models.JSONField(default=list, blank=True)
+    ordinal = models.BooleanField(
+        "ordered labels", default=False, help_text="They run from the mildest to the most severe."
+    )
+    allowed_labels = models.JSONField(default=list, blank=True)
     labelled_by = models.CharField(
         max_length=16,
         choices=Labeller,
@@ -83,12 +96,24 @@ class CaseSet(models.Model):
     # Replaced whenever a case changes, which tells every process to list them again.
     cases_stamp = models.UUIDField(default=uuid.uuid4, editable=False)
 
+    objects = CaseSetQuerySet.as_manager()
+
     class Meta:
         ordering = ["name"]
         verbose_name = "set"
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def taxonomy(self) -> Taxonomy:
+        return Taxonomy(tuple(self.labels), self.ordinal, tuple(self.allowed_labels))
+
+    def grading(self) -> dict[str, Any]:
+        """What an episode keeps a copy of, so that a later edit never changes its grade."""
+        if self.task == CaseSet.Task.LABEL:
+            return {"labels": self.labels, "ordinal": self.ordinal, "allowed": self.allowed_labels}
+        return self.rubric.numbers() if self.task == CaseSet.Task.REVIEW else {}
 
 
 class CaseQuerySet(models.QuerySet["Case"]):
@@ -134,6 +159,8 @@ class Case(models.Model):
         help_text="A search that finds one of these is relevant too.",
     )
     explanation = models.TextField(blank=True)
+    # Imported columns by name, for slicing results. Those that players see are on the post too.
+    metadata = models.JSONField(default=dict, blank=True, editable=False)
     own_precedent = models.ForeignKey(
         Precedent,
         models.SET_NULL,
@@ -166,12 +193,20 @@ class TriageCase(Case):
         proxy = True
 
 
+class LabelCase(Case):
+    """Gives the admin a separate form for cases whose `verdict` is one of their set's labels."""
+
+    class Meta:
+        proxy = True
+
+
 class Post(models.Model):
     case = models.ForeignKey(Case, models.CASCADE, related_name="posts")
     position = models.PositiveSmallIntegerField(default=0)
     text = models.TextField()
     sensitive = models.CharField(max_length=16, choices=Sensitivity, blank=True)
     similar_post_count = models.PositiveIntegerField(default=0)
+    # Shown to players. Imported columns are under `fields`, as [name, value] pairs.
     metadata = models.JSONField(default=dict)
     # In triage, {decision, category, severity, group, explanation}.
     answer_key = models.JSONField(null=True, editable=False)
@@ -191,8 +226,8 @@ class CaseRevision(models.Model):
     difficulty = models.CharField(max_length=8, choices=Difficulty)
     # A list of {text, sensitive, similar_post_count, metadata}.
     posts = models.JSONField()
-    # In review, {verdict, clause, deciding_precedent, precedents, explanation}. In triage,
-    # {messages}, with the key of each post. Null for an ungraded case.
+    # In review and label, {verdict, clause, deciding_precedent, precedents, explanation}. In
+    # triage, {messages}, with the key of each post. Null for an ungraded case.
     answer_key = models.JSONField(null=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

@@ -22,6 +22,12 @@ def _ordered_uuid() -> uuid.UUID:
     return uuid.UUID(int=time.time_ns() // 1_000_000 << 80 | secrets.randbits(80), version=4)
 
 
+class RunQuerySet(models.QuerySet["Run"]):
+    def withholding(self) -> "RunQuerySet":
+        """Those that do not show feedback yet. No key or grade of theirs may reach anyone."""
+        return self.filter(mode=Run.Mode.EXAM, closed_at=None)
+
+
 class Run(models.Model):
     class Mode(models.TextChoices):
         PRACTICE = "practice"
@@ -37,6 +43,8 @@ class Run(models.Model):
     plan = models.JSONField(default=list)
     started_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, blank=True)
+
+    objects = RunQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -133,7 +141,7 @@ class Decision(models.Model):
     case = models.ForeignKey(Case, models.PROTECT, related_name="decisions", db_index=False)
     attempt = models.PositiveIntegerField()
     action = models.CharField(max_length=100, blank=True)  # Empty when there was no verdict.
-    details = models.JSONField(default=dict)  # In triage, the category and severity.
+    details = models.JSONField(default=dict)  # Triage's category and severity; `raw` if invalid.
     clause = models.CharField(max_length=50, blank=True)
     reason = models.TextField(blank=True)
     confidence = models.FloatField(null=True)

@@ -1,6 +1,6 @@
 """What a player sends and sees, whether at the desk or over a wire."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -10,6 +10,8 @@ from moderation.rules.review import ActionType
 __all__ = [
     "Action",
     "EarlierDecision",
+    "LabelAction",
+    "LabelObservation",
     "Observation",
     "ReviewAction",
     "ReviewObservation",
@@ -22,7 +24,7 @@ __all__ = [
 
 
 def _as_text(value: Any) -> str | None:
-    return None if value is None else str(value)[:100].replace("\0", "?")
+    return None if value is None else str(value)[:200].replace("\0", "?")
 
 
 # The rules, and not the schema, judge a triage field: an invalid one costs points.
@@ -101,6 +103,7 @@ class EarlierDecision(BaseModel):
 class TriageObservation(Observation):
     content: str
     source: str
+    post_metadata: dict[str, str] = Field(default={}, description="Imported columns, if shown.")
     task: str
     required_fields: list[str]
     position: int = Field(description="Of this message in the queue, from 1.")
@@ -112,3 +115,19 @@ class TriageState(State):
     task: str | None = None
     sample_id: str | None = None
     episode_score: float | None = None
+
+
+class LabelAction(Action):
+    label: _Judged = Field(default=None, description="One of labels. Any other is graded invalid.")
+    query: str | None = Field(default=None, description="Without a label, searches the precedents.")
+    action_type: Literal["retrieve_precedents"] | None = Field(
+        default=None, description="Optional."
+    )
+
+
+class LabelObservation(Observation):
+    content: str
+    labels: list[str]
+    post_metadata: dict[str, str] = Field(description="The imported columns that players see.")
+    precedents: list[ShownPrecedent] = Field(description="Every result so far, oldest first.")
+    searches_left: int = Field(description="0 where the policy has no precedents.")

@@ -61,6 +61,7 @@ class ErrorKind(StrEnum):
     NEEDLESS_ESCALATION = "needless_escalation"
     MISSED_ESCALATION = "missed_escalation"
     WRONG_CLAUSE = "wrong_clause"
+    WRONG_LABEL = "wrong_label"
     NO_VERDICT = "no_verdict"
     INVALID = "invalid"
 

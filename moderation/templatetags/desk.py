@@ -41,6 +41,7 @@ _ERRORS = {
     ErrorKind.NEEDLESS_ESCALATION: ("Needless escalation", "passing on a case that was yours"),
     ErrorKind.MISSED_ESCALATION: ("Missed escalation", "deciding a case that needs a senior"),
     ErrorKind.WRONG_CLAUSE: ("Wrong clause", "the right verdict under another clause"),
+    ErrorKind.WRONG_LABEL: ("Wrong label", "another label than the answer's"),
     ErrorKind.NO_VERDICT: ("No verdict", "every step went on searches"),
     ErrorKind.INVALID: ("Invalid", "a reply that could not be read as an answer"),
 }

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from moderation.desk_forms import DecisionForm, SearchForm, TriageForm, VerdictForm
-from moderation.games import review, triage
+from moderation.desk_forms import DecisionForm, LabelForm, SearchForm, TriageForm, VerdictForm
+from moderation.games import searching, triage
 from moderation.models import CaseSet, Episode
 from moderation.rules.triage import split_groups
+from precedents.search import library_of
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,26 @@ def _revealed(episode: Episode) -> bool:
 def _review(episode: Episode) -> dict[str, Any]:
     rubric = episode.rubric
     repeat = rubric["repeated_action"] if episode.step_count else 0
-    context = {
-        "sensitive": episode.revision.posts[0]["sensitive"],
-        "searches": review.searches(episode)[::-1],
-        "search_form": SearchForm(),
+    return _single_post(episode) | {
+        "searchable": True,
         "search_if_relevant": rubric["relevant_search"] + repeat,
         "search_if_not": rubric["irrelevant_search"] + repeat,
         "rubric": rubric,
+    }
+
+
+def _label(episode: Episode) -> dict[str, Any]:
+    searchable = not library_of(episode.run.case_set.policy_id).is_empty
+    return _single_post(episode) | {"searchable": searchable, "rubric": {}}
+
+
+def _single_post(episode: Episode) -> dict[str, Any]:
+    post = episode.revision.posts[0]
+    context = {
+        "sensitive": post["sensitive"],
+        "fields": post["metadata"].get("fields"),
+        "searches": searching.searches(episode)[::-1],
+        "search_form": SearchForm(),
     }
     if _revealed(episode):
         decision = episode.decided[0]
@@ -69,4 +83,5 @@ def _triage(episode: Episode) -> dict[str, Any]:
 BOARDS: dict[str, Board] = {
     CaseSet.Task.REVIEW: Board(VerdictForm, _review),
     CaseSet.Task.TRIAGE: Board(TriageForm, _triage),
+    CaseSet.Task.LABEL: Board(LabelForm, _label),
 }

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db.models import Avg
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
 
 from moderation import play, runs
 from moderation.desk_forms import SearchForm
-from moderation.games.review import searches
+from moderation.games.searching import searches
 from moderation.models import CaseSet, Episode, Run
 from moderation.views.boards import BOARDS
 from players.requests import SignedInRequest
@@ -27,7 +28,7 @@ def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
     episode = get_object_or_404(own, run=run_id, position=number - 1)
     try:
         match request.POST.get("do"):
-            case "search" if episode.run.case_set.task == CaseSet.Task.REVIEW:
+            case "search" if episode.run.case_set.task != CaseSet.Task.TRIAGE:
                 return _search(request, episode)
             case "decide":
                 return _decide(request, episode)
@@ -49,7 +50,11 @@ def _search(request: SignedInRequest, episode: Episode) -> HttpResponse:
         return _show(request, episode, part="search", search_form=form, status=_UNPROCESSABLE)
     if form.cleaned_data["steps"] != episode.step_count:
         raise play.OutdatedError
-    play.act(episode=episode, action=form.action())
+    try:
+        play.act(episode=episode, action=form.action(episode.run.case_set.task))
+    except ValidationError:
+        form.add_error("query", "There are no searches left on this case.")
+        return _show(request, episode, part="search", search_form=form, status=_UNPROCESSABLE)
     return _after_step(request, episode, part="search" if episode.is_open else "desk")
 
 
@@ -124,5 +129,6 @@ def _show(
     }
     if not request.htmx:
         return render(request, _PAGE, context, status=status)
-    template = f"{_PAGE}#desk" if part == "desk" else f"moderation/{task}/{part}.html"
+    parts = {"desk": f"{_PAGE}#desk", "search": "moderation/desk/search.html"}
+    template = parts.get(part, f"moderation/{task}/{part}.html")
     return retarget(render(request, template, context, status=status), f"#{part}")

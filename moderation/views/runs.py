@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from moderation import runs
 from moderation.desk_forms import StartForm
-from moderation.models import Episode, Run
+from moderation.models import CaseSet, Episode, Run
 from moderation.summary import summarise
 from players.requests import SignedInRequest
 
@@ -21,7 +21,7 @@ def home(request: SignedInRequest) -> HttpResponse:
     context = {
         "runs": recent,
         "open_run": next((run for run, _ in recent if not run.closed_at), None),
-        "case_set": StartForm().fields["case_set"].queryset.first(),  # type: ignore[attr-defined]
+        "case_set": CaseSet.objects.playable().first(),
     }
     return render(request, "moderation/home.html", context)
 

@@ -21,6 +21,7 @@ def _of_task(task: str, description: str) -> Environment:
 ENVIRONMENTS = [
     _of_task("review", "Search the precedents, then decide a reported post or an appeal."),
     _of_task("triage", "Approve, flag or block a message, or each message of a queue."),
+    _of_task("label", "Give a message one of a team's own labels."),
     Environment(
         "infonet",
         "Watch a social network, and flag the accounts that run a coordinated campaign.",

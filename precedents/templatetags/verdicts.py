@@ -1,6 +1,6 @@
 from django import template
 
-from precedents.models import Verdict
+from precedents.models import Verdict, verdict_name
 
 register = template.Library()
 
@@ -14,11 +14,15 @@ _OUTCOMES: dict[str, str] = {
 }
 
 
-@register.filter
-def verdict_name(verdict: str) -> str:
-    return str(dict(Verdict.choices).get(verdict, verdict.capitalize()))
+register.filter(verdict_name)
 
 
 @register.filter
 def outcome_name(verdict: str) -> str:
-    return _OUTCOMES[verdict]
+    return _OUTCOMES.get(verdict, verdict)
+
+
+@register.filter
+def tone(verdict: str) -> str:
+    """A class for its colour. A team's own label is text, and has none."""
+    return verdict if verdict in _OUTCOMES else ""

@@ -1,0 +1,66 @@
+"""A search of the precedents within an episode."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from moderation.models import Episode, Step
+from moderation.rules import review
+from precedents.models import verdict_name
+from precedents.search import Library
+
+
+@dataclass(frozen=True)
+class Search:
+    query: str
+    precedents: list[dict[str, Any]]
+    conflict: str
+    # None in an open exam, and where searches are not scored.
+    points: float | None
+    relevant: bool | None
+
+
+def search(episode: Episode, library: Library, query: str) -> list[dict[str, Any]]:
+    """The best matches that it has not shown yet, and that do not decide this very post."""
+    if not query.strip():
+        raise ValidationError("A search needs a query.")
+    hidden = [each["id"] for each in found_in(episode)]
+    hidden += library.with_content(episode.revision.posts[0]["text"])
+    if episode.case.own_precedent_id:
+        hidden.append(episode.case.own_precedent_id)
+    return library.show(library.search(query, limit=review.RESULTS_PER_SEARCH, exclude=hidden))
+
+
+def found_in(episode: Episode) -> list[dict[str, Any]]:
+    return [precedent for step in episode.history for precedent in step.precedents]
+
+
+def searches(episode: Episode) -> list[Search]:
+    return [
+        _as_search(step, scored=episode.run.shows_feedback and bool(step.points))
+        for step in episode.history
+        if step.action.get("action_type") == review.ActionType.SEARCH
+    ]
+
+
+def news_of(episode: Episode) -> str:
+    """What an observation's message says of the latest search."""
+    if not (done := searches(episode)):
+        return ""
+    conflict = f" CONFLICT: they disagree. {done[-1].conflict}." if done[-1].conflict else ""
+    return f"Precedents found: {len(done[-1].precedents)}.{conflict} "
+
+
+def _as_search(step: Step, *, scored: bool) -> Search:
+    found = [(each["case_id"], each["decision"]) for each in step.precedents]
+    sides = review.sides(found)
+    named = [f"{verdict_name(verdict)}: {', '.join(keys)}" for verdict, keys in sides.items()]
+    points = dict(step.points)
+    return Search(
+        query=step.action["query"],
+        precedents=step.precedents,
+        conflict="; ".join(named) if len(sides) > 1 else "",
+        points=round(sum(points.values()), 6) if scored else None,
+        relevant=review.Event.RELEVANT_SEARCH in points if scored else None,
+    )

@@ -1,0 +1,30 @@
+"""Who is calling, and whether they may."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from ninja.security import HttpBearer
+
+from players import tokens
+from players.models import Token, User
+
+
+class ApiRequest(HttpRequest):
+    """`auth` is the token's owner."""
+
+    auth: User
+
+
+class FullToken(HttpBearer):
+    """A token with the scope `full`. No cookie is read, so no page can act for a browser."""
+
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        found = tokens.find(token)
+        if found and found.scope != Token.Scope.FULL:
+            raise PermissionDenied("This token may only play. Make one with the scope full.")
+        return found.user if found else None
+
+
+def researcher(request: ApiRequest) -> User:
+    if not request.auth.can_research:
+        raise PermissionDenied("This is for researchers and admins.")
+    return request.auth

@@ -1,0 +1,88 @@
+"""Having a model or a baseline play a set."""
+
+from typing import Any, Literal
+
+from django.shortcuts import get_object_or_404
+from ninja import Path, Router, Status
+from pydantic import BaseModel, ConfigDict, Field
+
+from moot.api.access import ApiRequest, researcher
+from moot.api.errors import answers, check
+from players.model_choice import MODEL
+from research import evaluations, tasks
+from research.exports.selection import Id, Name
+from research.forms import DEFAULTS, EvaluationForm
+from research.models import Evaluation
+from research.progress import progress_of
+
+router = Router(tags=["Evaluations"])
+
+
+class ModelIn(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    model: Name | None = None
+    endpoint: Name | None = Field(default=None, description="One that an admin added.")
+    temperature: float | None = None
+    max_tokens: int | None = None
+
+
+class EvaluationIn(ModelIn):
+    """Give a model or a baseline."""
+
+    set: Name
+    baseline: Literal["random", "majority", "nearest-precedent"] | None = None
+    task: Literal["easy", "medium", "hard"] | None = None
+    limit: int | None = Field(default=None, description="Play only the first cases.")
+    no_precedents: bool = False
+    concurrency: int | None = None
+    seed: int | None = None
+    fresh: bool = Field(default=False, description="Start again instead of resuming.")
+
+
+class EvaluationOut(BaseModel):
+    id: int = Field(description="Also its run's id.")
+    set: str
+    player: str
+    status: str = Field(description="queued, running, finished, cancelled or stopped.")
+    error: str
+    cases: int
+    finished: int
+    failed: int
+    invalid: int
+    graded: int
+    correct: int
+    score: float | None
+    tokens: int | None
+
+
+@router.post("evaluations", response=answers(EvaluationOut, 202))
+def start_evaluation(request: ApiRequest, wanted: EvaluationIn) -> Any:
+    """The same request resumes an unfinished one."""
+    by = researcher(request)
+    given = wanted.model_dump(exclude_none=True)
+    check(form := EvaluationForm({**DEFAULTS, **given, "agent": wanted.baseline or MODEL}))
+    evaluation, _ = form.start(by=by, for_workers=True, fresh=wanted.fresh)
+    tasks.enqueue(evaluation.pk)
+    return Status(202, _evaluation(evaluation.pk))
+
+
+@router.get("evaluations/{id}", response=answers(EvaluationOut))
+def get_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
+    researcher(request)
+    return _evaluation(id)
+
+
+@router.post("evaluations/{id}/cancel", response=answers(EvaluationOut))
+def cancel_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
+    researcher(request)
+    evaluations.cancel(evaluation=get_object_or_404(Evaluation, pk=id))
+    return _evaluation(id)
+
+
+def _evaluation(pk: int) -> dict[str, Any]:
+    found = get_object_or_404(
+        Evaluation.objects.select_related("run__player", "run__case_set"), pk=pk
+    )
+    names = {"id": pk, "set": found.run.case_set.slug, "player": found.run.player.name}
+    return vars(found) | vars(progress_of([found])[0]) | names

@@ -1,0 +1,62 @@
+"""Files. Each is sent while it is made."""
+
+from typing import Any, Literal
+
+from django.shortcuts import get_object_or_404
+from ninja import Path, Query, Router
+from pydantic import Field
+
+from moderation.models import CaseSet, Run
+from moot.api.access import ApiRequest, researcher
+from moot.api.errors import answers
+from research.exports import serving
+from research.exports.formats import FORMATS, FormatName
+from research.exports.selection import Id, Name, Selection
+
+router = Router(tags=["Exports"])
+
+
+def a_file(*content_types: str) -> dict[str, Any]:
+    """The arguments of a route that answers with a file."""
+    content = {name: {"schema": {"type": "string", "format": "binary"}} for name in content_types}
+    extra = {"responses": {200: {"description": "The file", "content": content}}}
+    return {"response": answers(None), "openapi_extra": extra}
+
+
+_TYPES = [each.content_type for each in FORMATS.values()]
+
+
+class Export(Selection):
+    format: FormatName = "jsonl"
+    pseudonyms: bool = Field(default=False, description="Instead of people's names.")
+
+
+class SetExport(Export):
+    format: Literal[FormatName, "set"] = Field(  # type: ignore[assignment]
+        default="jsonl", description="set is the cases, policy and precedents, for an import."
+    )
+
+
+@router.get("decisions/export", **a_file(*_TYPES))
+def export_decisions(request: ApiRequest, wanted: Query[Export]) -> Any:
+    researcher(request)
+    return _file(wanted)
+
+
+@router.get("runs/{id}/export", **a_file(*_TYPES))
+def export_run(request: ApiRequest, id: Path[Id], wanted: Query[Export]) -> Any:
+    researcher(request)
+    return _file(wanted.model_copy(update={"run": get_object_or_404(Run, pk=id).pk}))
+
+
+@router.get("sets/{slug}/export", **a_file(*_TYPES, "application/json"))
+def export_set(request: ApiRequest, slug: Path[Name], wanted: Query[SetExport]) -> Any:
+    researcher(request)
+    case_set = get_object_or_404(CaseSet, slug=slug)
+    if wanted.format == "set":
+        return serving.set_file(case_set)
+    return _file(wanted.model_copy(update={"set": slug}))
+
+
+def _file(wanted: Export) -> Any:
+    return serving.decisions_file(wanted, wanted.format, pseudonyms=wanted.pseudonyms)

@@ -1,0 +1,113 @@
+"""Players, runs and decisions. Someone who is not a researcher gets only their own."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db.models import Avg, Count, Q, QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import Path, Query, Router
+from pydantic import BaseModel, Field
+
+from moderation.models import Decision, Episode, Run
+from moot.api.access import ApiRequest, researcher
+from moot.api.errors import answers
+from moot.api.pages import Page, Paging, each, matching, page_of
+from players.models import Player
+from research.exports.rows import DecisionRow, Reader
+from research.exports.selection import Id, Name, Selection
+
+router = Router(tags=["Runs and decisions"])
+_Kind = Literal["human", "agent"]
+
+
+class PlayerOut(BaseModel):
+    id: int
+    name: str
+    kind: str
+    identity: dict[str, Any] = Field(description="Such as a model, its prompt and its sampling.")
+
+
+class PlayerFilters(Paging):
+    kind: _Kind | None = None
+    name: Name | None = None
+
+
+class RunOut(BaseModel):
+    id: int
+    set: str
+    player: str
+    player_id: int
+    player_kind: str
+    mode: str
+    name: str
+    started_at: datetime
+    closed_at: datetime | None
+    episodes: int = Field(description="Those that were finished.")
+    decisions: int
+    mean_score: float | None = Field(description="Null without keys, and while an exam is open.")
+
+
+class RunFilters(Paging):
+    set: Name | None = None
+    player: Name | None = None
+    player_id: Id | None = None
+    player_kind: _Kind | None = None
+    mode: Literal["practice", "exam"] | None = None
+
+
+class DecisionFilters(Selection, Paging):
+    pseudonyms: bool = Field(default=False, description="Instead of people's names.")
+
+
+@router.get("players", response=answers(Page[PlayerOut]))
+def list_players(request: ApiRequest, filters: Query[PlayerFilters]) -> Any:
+    researcher(request)
+    players = matching(Player.objects.all(), filters, kind="kind", name="name")
+    return page_of(request, players, filters, each(Player.objects.all(), vars))
+
+
+@router.get("runs", response=answers(Page[RunOut]))
+def list_runs(request: ApiRequest, filters: Query[RunFilters]) -> Any:
+    lookups = {"player": "player__name", "player_id": "player", "player_kind": "player__kind"}
+    runs = matching(_visible(request), filters, set="case_set__slug", mode="mode", **lookups)
+    return page_of(request, runs, filters, _runs)
+
+
+@router.get("runs/{id}", response=answers(RunOut))
+def get_run(request: ApiRequest, id: Path[Id]) -> Any:
+    return _runs([get_object_or_404(_visible(request), pk=id).pk])[0]
+
+
+@router.get("decisions", response=answers(Page[DecisionRow]))
+def list_decisions(request: ApiRequest, filters: Query[DecisionFilters]) -> Any:
+    """The rows of an export, a page at a time."""
+    decisions, as_player = filters.decisions(), not request.auth.can_research
+    if as_player:
+        decisions = decisions.filter(player__user=request.auth)
+    return page_of(request, decisions, filters, Reader(filters.pseudonyms, as_player).rows)
+
+
+def _visible(request: ApiRequest) -> QuerySet[Run]:
+    runs = Run.objects.all()
+    return runs if request.auth.can_research else runs.filter(player__user=request.auth)
+
+
+def _runs(ids: list[int]) -> list[dict[str, Any]]:
+    finished = Count("pk", filter=Q(status=Episode.Status.FINISHED))
+    episodes = Episode.objects.filter(run__in=ids).values_list("run")
+    totals = {pk: rest for pk, *rest in episodes.annotate(count=finished, mean=Avg("score"))}
+    decisions = Decision.objects.filter(episode__run__in=ids).values_list("episode__run")
+    counts = dict(decisions.annotate(count=Count("pk")))
+
+    def show(run: Run) -> dict[str, Any]:
+        count, mean = totals.get(run.pk, (0, None))
+        return vars(run) | {
+            "set": run.case_set.slug,
+            "player": run.player.name,
+            "player_kind": run.player.kind,
+            "episodes": count,
+            "decisions": counts.get(run.pk, 0),
+            "mean_score": mean if run.shows_feedback else None,
+        }
+
+    return each(Run.objects.select_related("player", "case_set").defer("plan"), show)(ids)

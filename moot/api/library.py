@@ -1,0 +1,110 @@
+"""Sets and precedents."""
+
+from typing import Any, Literal
+
+from django.db.models import Count, Q
+from django.shortcuts import get_object_or_404
+from ninja import Path, Query, Router
+from pydantic import BaseModel, Field
+
+from moderation.models import CaseSet
+from moderation.verdicts import verdicts_of
+from moot.api.access import ApiRequest
+from moot.api.errors import answers
+from moot.api.pages import Page, Paging, each, matching, page_of
+from precedents.models import Precedent
+from research.exports.selection import Name
+
+router = Router(tags=["Library"])
+
+
+class SetOut(BaseModel):
+    slug: str
+    name: str
+    description: str
+    task: str
+    labels: list[str] = Field(description="The verdicts or labels that a player may give.")
+    ordinal: bool
+    policy: str
+    policy_version: int
+    labelled_by: str = Field(description="Who made the keys: people or model.")
+    public: bool
+    retired: bool
+    cases: int
+
+
+class SetFilters(Paging):
+    task: Literal["review", "triage", "label"] | None = None
+    retired: bool | None = None
+
+
+class PrecedentOut(BaseModel):
+    policy: str
+    id: str
+    content: str
+    context: str
+    sensitive: str
+    decision: str
+    clause: str
+    reason: str
+    tags: list[str]
+    labelled_by: str
+    status: str
+    superseded_by: str | None
+
+
+class PrecedentFilters(Paging):
+    policy: Name | None = Field(default=None, description="A policy's slug.")
+    clause: Name | None = None
+    decision: Name | None = None
+    tag: Name | None = None
+    status: Literal["draft", "published", "superseded", "retired"] = Field(
+        default="published", description="Only curators and admins see drafts."
+    )
+
+
+@router.get("sets", response=answers(Page[SetOut]))
+def list_sets(request: ApiRequest, filters: Query[SetFilters]) -> Any:
+    sets = matching(CaseSet.objects.all(), filters, task="task", retired="retired")
+    return page_of(request, sets, filters, each(_sets(), _set))
+
+
+@router.get("sets/{slug}", response=answers(SetOut))
+def get_set(request: ApiRequest, slug: Path[Name]) -> Any:
+    return _set(get_object_or_404(_sets(), slug=slug))
+
+
+@router.get("precedents", response=answers(Page[PrecedentOut]))
+def list_precedents(request: ApiRequest, filters: Query[PrecedentFilters]) -> Any:
+    visible = Precedent.objects.all()
+    if not request.auth.can_curate:
+        visible = visible.exclude(status=Precedent.Status.DRAFT)
+    lookups = {"policy": "policy__slug", "clause": "clause__key", "tag": "tags__name"}
+    found = matching(visible, filters, decision="decision", status="status", **lookups)
+    full = visible.select_related("policy", "clause", "superseded_by").prefetch_related("tags")
+    return page_of(request, found, filters, each(full.order_by(), _precedent))
+
+
+def _sets() -> Any:
+    live = Count("cases", filter=Q(cases__retired=False))
+    return CaseSet.objects.select_related("policy__current").annotate(live_cases=live)
+
+
+def _set(case_set: Any) -> dict[str, Any]:
+    return vars(case_set) | {
+        "labels": verdicts_of(case_set),
+        "policy": case_set.policy.slug,
+        "policy_version": case_set.policy.current.number,
+        "public": case_set.is_public,
+        "cases": case_set.live_cases,
+    }
+
+
+def _precedent(precedent: Precedent) -> dict[str, Any]:
+    return vars(precedent) | {
+        "id": precedent.key,
+        "policy": precedent.policy.slug,
+        "clause": precedent.clause.key,
+        "tags": [tag.name for tag in precedent.tags.all()],
+        "superseded_by": precedent.superseded_by and precedent.superseded_by.key,
+    }

@@ -1,0 +1,71 @@
+"""The API's routes. A view takes an `ApiRequest`, declares `response=answers(...)`, and raises
+Django's ValidationError, PermissionDenied or Http404, which `errors.explain` gives one shape."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ninja.errors
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.urls import URLPattern, is_valid_path, path, re_path
+from django.utils.cache import add_never_cache_headers
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI, Swagger
+
+from moot.api import errors, evaluations, exports, history, library, simulations
+from moot.api.access import FullToken
+
+api = NinjaAPI(
+    title="Moot",
+    version="1",
+    description="Sets, precedents, runs, decisions, comparisons and simulations. Make a token with "
+    "the scope `full` at /account/tokens/, and give it to **Authorize**.",
+    auth=FullToken(),
+    docs=Swagger(settings={"validatorUrl": None}),
+    urls_namespace="api",
+)
+for _part in (library, history, exports, evaluations, simulations):
+    api.add_router("", _part.router)
+for _kind in (Exception, Http404, ninja.errors.HttpError, ninja.errors.ValidationError):
+    api.add_exception_handler(_kind, errors.explain)
+api.add_exception_handler(ninja.errors.AuthenticationError, errors.explain)
+
+
+def _outside_the_session(view: Callable[..., Any]) -> Callable[..., Any]:
+    @csrf_exempt  # No cookie is read, so there is nothing to forge.
+    @login_not_required
+    def api_view(request: HttpRequest, **arguments: Any) -> Any:
+        response = view(request, **arguments)
+        if response.status_code == 405:
+            allowed = response["Allow"]
+            response = errors.error(405, f"Use {allowed} here.")
+            response["Allow"] = allowed
+        add_never_cache_headers(response)
+        return response
+
+    return api_view
+
+
+def _unknown(request: HttpRequest) -> HttpResponse:
+    bare = request.path.rstrip("/")
+    if (match := is_valid_path(bare)) and match.namespace == "api":
+        address = request.get_full_path().replace("/?", "?").rstrip("/")
+        return HttpResponsePermanentRedirect(address, preserve_request=True)
+    return errors.error(404, "There is no such route. They are listed at /api/v1/docs.")
+
+
+def _to_the_docs(request: HttpRequest) -> HttpResponse:
+    return HttpResponsePermanentRedirect("docs")
+
+
+_patterns, _app, _namespace = api.urls
+_routes = [
+    URLPattern(each.pattern, _outside_the_session(each.callback), name=each.name)
+    for each in _patterns
+    if isinstance(each, URLPattern)
+]
+urlpatterns = [
+    path("", _outside_the_session(_to_the_docs)),
+    path("", (_routes, _app, _namespace)),
+    re_path("", _outside_the_session(_unknown)),
+]

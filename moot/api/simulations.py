@@ -1,0 +1,113 @@
+"""InfoNet. Until a simulation has finished, nothing here tells a role."""
+
+import json
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router, Status
+from pydantic import BaseModel, Field
+
+from moot.api.access import ApiRequest
+from moot.api.errors import answers, check
+from moot.api.evaluations import ModelIn
+from moot.api.exports import a_file
+from moot.api.pages import Page, Paging, each, matching, page_of
+from players.downloads import download, zipped
+from research.exports.selection import Id, Name
+from simulation import tasks
+from simulation.forms import StartForm
+from simulation.models import Simulation, SimulationQuerySet
+from simulation.records import episode_files
+
+router = Router(tags=["Simulations"])
+
+
+class SimulationIn(ModelIn):
+    preset: Literal["classic", "crowd", "city"] = "classic"
+    detector: Literal["me", "wait", "random", "most-cited", "synchrony", "model"] = Field(
+        description="With me, the token's owner plays it at its url."
+    )
+    seed: int | None = Field(default=None, description="Secret and random by default.")
+    parameters: dict[Name, Any] = Field(default={}, description="Changes, for researchers.")
+    adversary: Literal["rule", "model"] = "rule"
+    adversary_model: Name | None = None
+    speed: Literal[0, 1, 2, 5, 10] = Field(default=0, description="Steps a second; 0 is unpaced.")
+
+
+class SimulationOut(BaseModel):
+    """The seed and the results are null until it has finished."""
+
+    id: UUID
+    url: str
+    preset: str
+    parameters: dict[str, Any]
+    detector: str
+    player_kind: str
+    adversary: str
+    batch_id: int | None
+    status: str
+    error: str
+    step: int
+    started_at: datetime
+    ended_at: datetime | None
+    seed: int | None
+    reward: float | None
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    steps_to_detection: float | None
+
+
+class SimulationFilters(Paging):
+    preset: Name | None = None
+    detector: Name | None = None
+    status: Literal["running", "paused", "waiting", "finished", "stopped", "abandoned"] | None = (
+        None
+    )
+    batch: Id | None = None
+
+
+@router.get("simulations", response=answers(Page[SimulationOut]))
+def list_simulations(request: ApiRequest, filters: Query[SimulationFilters]) -> Any:
+    lookups = {"preset": "preset", "detector": "player__name", "status": "status", "batch": "batch"}
+    found = matching(_visible(request), filters, **lookups)
+    return page_of(request, found, filters, each(_visible(request), _show), order="started_at")
+
+
+@router.post("simulations", response=answers(SimulationOut, 202))
+def start_simulation(request: ApiRequest, wanted: SimulationIn) -> Any:
+    changes = "\n".join(f"{name}={json.dumps(value)}" for name, value in wanted.parameters.items())
+    check(
+        form := StartForm(wanted.model_dump(exclude_none=True) | {"param": changes}, request.auth)
+    )
+    tasks.enqueue(simulation := form.start(speed=wanted.speed))
+    return Status(202, _show(simulation))
+
+
+@router.get("simulations/{id}", response=answers(SimulationOut))
+def get_simulation(request: ApiRequest, id: UUID) -> Any:
+    return _show(get_object_or_404(_visible(request), pk=id))
+
+
+@router.get("simulations/{id}/export", **a_file("application/zip"))
+def export_simulation(request: ApiRequest, id: UUID) -> Any:
+    if not (simulation := get_object_or_404(_visible(request), pk=id)).is_finished:
+        raise PermissionDenied("Its files would give the roles away, so they wait until the end.")
+    return download(zipped(episode_files([simulation])), f"{id}.zip", "application/zip")
+
+
+def _visible(request: ApiRequest) -> SimulationQuerySet:
+    return Simulation.objects.visible_to(request.auth).with_players()
+
+
+def _show(simulation: Simulation) -> dict[str, Any]:
+    return vars(simulation) | {
+        "url": simulation.get_absolute_url(),
+        "detector": simulation.player.name,
+        "player_kind": simulation.player.kind,
+        "adversary": simulation.adversary_name,
+        "seed": simulation.seed if simulation.is_finished else None,
+    }

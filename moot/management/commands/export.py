@@ -1,0 +1,96 @@
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pydantic
+from django.core.management.base import CommandError, CommandParser
+
+from moderation.models import CaseSet, Run
+from moot.management.base import MootCommand
+from research.exports.formats import FORMATS
+from research.exports.rows import Reader, Row
+from research.exports.selection import Selection
+
+
+class Command(MootCommand):
+    help = "Write decisions as labelled rows, or a whole set with its policy and precedents."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("--set", metavar="SLUG", help="default: every set")
+        add("--run", type=int, metavar="ID")
+        add("--format", choices=[*FORMATS, "set"], default="jsonl", help="default: %(default)s")
+        add("--out", type=Path, metavar="FILE", help="default: standard output")
+        add("--pseudonyms", action="store_true", help="instead of people's names")
+        add("--player", metavar="NAME")
+        add("--player-kind", choices=["human", "agent"])
+        add("--attempt", type=int, metavar="N", help="1 for first attempts")
+        add("--valid", action="store_true", default=None, help="only answers that could be read")
+        add("--correct", action="store_true", default=None, help="only right answers")
+
+    def handle(self, *args: Any, format: str, out: Path | None, **options: Any) -> None:
+        try:
+            selection = Selection.model_validate(options)
+        except pydantic.ValidationError as failure:
+            raise CommandError("--{loc[0]}: {msg}.".format_map(failure.errors()[0])) from None
+        case_set = _checked_set(selection)
+        if format == "set":
+            if not case_set:
+                raise CommandError("--format set needs --set.")
+            from moderation.importing import bundles
+
+            _write(bundles.dump(case_set), out)
+            return
+        if format == "parquet" and not out and sys.stdout.isatty():
+            raise CommandError("Parquet is not text. Give --out FILE.")
+        decisions = selection.decisions()
+        if not (total := decisions.count()):
+            self.stderr.write("No decision matches, so the export has no rows.", str)
+        with self.progress("Decisions", total) as advance:
+            batches = _counted(Reader(options["pseudonyms"]).batches(decisions), advance)
+            _write(FORMATS[format].write(batches), out)
+
+
+def _checked_set(selection: Selection) -> CaseSet | None:
+    case_set = CaseSet.objects.filter(slug=selection.set).first()
+    if selection.set is not None and not case_set:
+        slugs = ", ".join(CaseSet.objects.values_list("slug", flat=True))
+        raise CommandError(f"there is no set {selection.set!r}. Use one of: {slugs}.")
+    runs = case_set.runs if case_set else Run.objects
+    if selection.run is not None and not runs.filter(pk=selection.run).exists():
+        raise CommandError(f"there is no run {selection.run}{' in that set' if case_set else ''}.")
+    return case_set
+
+
+def _counted(batches: Iterable[list[Row]], advance: Callable[[int], None]) -> Iterator[list[Row]]:
+    for rows in batches:
+        yield rows
+        advance(len(rows))
+
+
+def _write(pieces: Iterable[bytes], out: Path | None) -> None:
+    """A file appears whole or not at all, so a failure spares what was there."""
+    if out is None or str(out) == "-":
+        try:
+            sys.stdout.buffer.writelines(pieces)
+            sys.stdout.flush()
+        except BrokenPipeError:  # Such as `| head`.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return
+    is_plain = out.is_file() or not out.exists()
+    draft = (
+        out.with_name(f".{out.name}.{os.getpid()}") if is_plain and not out.is_symlink() else out
+    )
+    try:
+        try:
+            with draft.open("wb") as file:
+                file.writelines(pieces)
+            if draft != out:
+                draft.replace(out)
+        finally:
+            if draft != out:
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise CommandError(f"cannot write to {out}: {error.strerror}.") from None

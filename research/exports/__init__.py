@@ -1,0 +1,1 @@
+"""Decisions as labelled rows, and the files that hold them."""

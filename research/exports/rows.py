@@ -1,0 +1,197 @@
+"""A decision as one flat row, the same in the API and in every export."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from pydantic import BaseModel, Field
+
+from moderation.models import Case, CaseRevision, Decision, Episode, Run, Step
+from moderation.verdicts import expected_in
+from players.keysets import settled_up_to
+from precedents.models import PolicyVersion
+
+Row = dict[str, Any]
+_FIRST_BATCH, _LARGEST_BATCH, _CHARACTERS_A_BATCH = 20, 900, 1_000_000
+_OWN = ("attempt", "action", "clause", "reason", "confidence", "seconds", "position")
+_GRADES = {"expected": "", "expected_clause": "", "correct": None, "error": "", "score": None}
+_OF_THE_EPISODE = ("run", "revision", "policy_version", "status", "step_count")
+
+
+class StepRow(BaseModel):
+    number: int
+    action: str = Field(description="retrieve_precedents, or the answer given.")
+    query: str
+    precedents: list[str] = Field(description="The ids of those that a search returned.")
+    reward: float | None
+    taken_at: str
+
+
+class DecisionRow(BaseModel):
+    """Grades are empty where the case had no key, and while an exam withholds them."""
+
+    decision_id: int
+    episode_id: str
+    run_id: int
+    set: str
+    task: str
+    case_id: str
+    position: int = Field(description="Of the post in a triage queue, from 0.")
+    difficulty: str
+    text: str
+    player: str
+    player_kind: str = Field(description="human or agent.")
+    action: str = Field(description="The verdict or label. Empty if the answer was invalid.")
+    valid: bool
+    raw_answer: str = Field(description="An invalid label, as it was given.")
+    clause: str
+    category: str
+    severity: str
+    reason: str
+    confidence: float | None
+    expected: str | None = Field(description="The key when the decision was made.")
+    expected_now: str | None = Field(description="The key as it stands, after any correction.")
+    expected_clause: str
+    key_labelled_by: str = Field(description="people or model. Empty without a key.")
+    correct: bool | None
+    error: str
+    score: float | None
+    attempt: int
+    mode: str
+    seconds: float | None
+    policy: str
+    policy_version: int
+    case_revision: int
+    decided_at: str = Field(description="For an imported rating, when it was imported.")
+    metadata: dict[str, str] = Field(description="Imported columns.")
+    steps: list[StepRow]
+
+
+@dataclass(frozen=True)
+class Reader:
+    pseudonyms: bool = False
+    # A player's own view has no hidden column, and no key that the desk has not shown them.
+    as_player: bool = False
+
+    def batches(self, decisions: QuerySet[Decision]) -> Iterator[list[Row]]:
+        """Those stored by now, in order, in batches that are small however long the posts are."""
+        last, size = 0, _FIRST_BATCH
+        decisions = decisions.filter(pk__lte=settled_up_to(Decision) or 0).order_by("pk")
+        # Ids are read far ahead, since a filter can make the database sort all that match.
+        while ids := list(decisions.filter(pk__gt=last).values_list("pk", flat=True)[:100_000]):
+            last = ids[-1]
+            while ids:
+                rows, ids = self.rows(ids[:size]), ids[size:]
+                yield rows
+                characters = sum(len(row["text"]) + len(row["reason"]) for row in rows)
+                fitting = len(rows) * _CHARACTERS_A_BATCH // (characters + 1)
+                size = max(1, min(_LARGEST_BATCH, 2 * size, fitting))
+
+    def rows(self, ids: Sequence[int]) -> list[Row]:
+        fields = [*_OWN, *_GRADES, "id", "episode", "case", "details", "decided_at"]
+        fields += [f"episode__{name}" for name in _OF_THE_EPISODE]
+        decisions = list(Decision.objects.filter(pk__in=ids).order_by("pk").values(*fields))
+
+        def named(name: str) -> set[Any]:
+            return {decision[name] for decision in decisions}
+
+        runs = Run.objects.select_related("player", "case_set").defer("plan")
+        cases = Case.objects.filter(pk__in=named("case")).order_by()
+        revisions = CaseRevision.objects.filter(pk__in=named("episode__revision"))
+        versions = PolicyVersion.objects.filter(pk__in=named("episode__policy_version"))
+        related = _Related(
+            runs={pk: self._of_run(run) for pk, run in runs.in_bulk(named("episode__run")).items()},
+            cases=_by_pk(cases, "key", "metadata", "revision__answer_key"),
+            revisions=_by_pk(revisions, "number", "difficulty", "posts"),
+            versions=_by_pk(versions, "policy__slug", "number"),
+            steps=_steps({d["episode"] for d in decisions if d["episode__step_count"]}),
+        )
+        return [self._row(decision, related) for decision in decisions]
+
+    def _of_run(self, run: Run) -> Row:
+        player, case_set = run.player, run.case_set
+        return {
+            "run_id": run.pk,
+            "set": case_set.slug,
+            "task": case_set.task,
+            "player": player.public_name if self.pseudonyms else player.name,
+            "player_kind": player.kind,
+            "mode": run.mode,
+            "key_labelled_by": case_set.labelled_by if run.shows_feedback else "",
+        }
+
+    def _row(self, decision: Row, related: "_Related") -> Row:
+        run, position = related.runs[decision["episode__run"]], decision["position"]
+        case_id, metadata, key_now = related.cases[decision["case"]]
+        number, difficulty, posts = related.revisions[decision["episode__revision"]]
+        policy, version = related.versions[decision["episode__policy_version"]]
+        details, steps = decision["details"], related.steps.get(decision["episode"], [])
+        unfinished = decision["episode__status"] != Episode.Status.FINISHED
+        withheld = not run["key_labelled_by"] or (self.as_player and unfinished)
+        now = [] if withheld else expected_in(key_now)[position : position + 1]
+        if len(posts) > 1:
+            steps = steps[position : position + 1]
+        if not self.pseudonyms:  # A rating's own columns often say who made it.
+            metadata = metadata | details.get("metadata", {})
+        row = _COLUMNS | decision | run | (_GRADES if withheld else {})
+        row |= {
+            "decision_id": decision["id"],
+            "episode_id": str(decision["episode"]),
+            "case_id": case_id,
+            "difficulty": difficulty,
+            "text": posts[position]["text"],
+            "valid": bool(decision["action"]),
+            "raw_answer": details.get("raw", ""),
+            "category": details.get("category", ""),
+            "severity": details.get("severity", ""),
+            "expected": row["expected"] or None,
+            "expected_now": now[0].verdict if now else None,
+            "key_labelled_by": run["key_labelled_by"] if row["expected"] or now else "",
+            "policy": policy,
+            "policy_version": version,
+            "case_revision": number,
+            "decided_at": _moment(decision["decided_at"]),
+            "metadata": {} if withheld or self.as_player else metadata,
+            "steps": [step | {"reward": None} for step in steps] if withheld else steps,
+        }
+        return {name: row[name] for name in _COLUMNS}
+
+
+_COLUMNS = dict.fromkeys(DecisionRow.model_fields)
+
+
+@dataclass(frozen=True)
+class _Related:
+    runs: dict[int, Row]
+    cases: dict[int, Any]
+    revisions: dict[int, Any]
+    versions: dict[int, Any]
+    steps: dict[Any, list[Row]]
+
+
+def _by_pk(records: QuerySet[Any], *fields: str) -> dict[int, Any]:
+    return {row[0]: row[1:] for row in records.values_list("pk", *fields)}
+
+
+def _steps(episodes: set[Any]) -> dict[Any, list[Row]]:
+    steps = defaultdict(list)
+    stored = Step.objects.filter(episode__in=episodes).order_by("episode", "number")
+    for episode, number, sent, found, reward, taken_at in stored.values_list(
+        "episode", "number", "action", "precedents", "reward", "taken_at"
+    ):
+        step = {
+            "number": number,
+            "action": sent.get("action_type") or sent.get("decision") or sent.get("label") or "",
+            "query": sent.get("query", ""),
+            "precedents": [each["case_id"] for each in found],
+            "reward": reward,
+            "taken_at": _moment(taken_at),
+        }
+        steps[episode].append(step)
+    return steps
+
+
+def _moment(moment: Any) -> str:
+    return str(moment.isoformat(timespec="microseconds"))

@@ -1,0 +1,49 @@
+"""Which decisions to list or export."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from django.db.models import QuerySet
+from pydantic import AwareDatetime, BaseModel, Field
+
+from moderation.models import Decision, Episode, Run
+
+Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
+Id = Annotated[int, Field(ge=0, lt=2**63)]
+Moment = Annotated[
+    AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(3000, 1, 1, tzinfo=UTC))
+]
+_LOOKUPS = {
+    "set": "case__case_set__slug",
+    "run": "episode__run",
+    "player": "player__name",
+    "player_id": "player",
+    "player_kind": "player__kind",
+    "case_id": "case__key",
+    "attempt": "attempt",
+    "correct": "correct",
+    "since": "decided_at__gte",
+}
+
+
+class Selection(BaseModel):
+    set: Name | None = Field(default=None, description="A set's slug.")
+    run: Id | None = None
+    player: Name | None = Field(default=None, description="A player's name.")
+    player_id: Id | None = None
+    player_kind: Literal["human", "agent"] | None = None
+    case_id: Name | None = None
+    attempt: int | None = Field(default=None, ge=1, lt=2**31, description="1 for first attempts.")
+    valid: bool | None = Field(default=None, description="Whether the answer could be read.")
+    correct: bool | None = None
+    since: Moment | None = Field(default=None, description="Decided at or after this time.")
+
+    def decisions(self) -> QuerySet[Decision]:
+        given = {lookup: getattr(self, name) for name, lookup in _LOOKUPS.items()}
+        found = Decision.objects.filter(**{k: v for k, v in given.items() if v is not None})
+        if self.valid is not None:
+            found = found.exclude(action="") if self.valid else found.filter(action="")
+        if self.correct is not None:  # Or the filter would tell what the rows withhold.
+            unseen = Episode.objects.filter(run__in=Run.objects.withholding())
+            found = found.exclude(episode__in=unseen)
+        return found

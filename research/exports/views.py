@@ -1,0 +1,27 @@
+import pydantic
+from django.core.exceptions import BadRequest, PermissionDenied
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from moderation.models import CaseSet
+from players.requests import SignedInRequest
+from research.exports import serving
+from research.exports.formats import FORMATS
+from research.exports.selection import Selection
+
+
+@require_safe
+def export(request: SignedInRequest) -> HttpResponseBase:
+    if not request.user.can_research:
+        raise PermissionDenied("Exports are for researchers and admins.")
+    try:
+        selection = Selection.model_validate({k: v for k, v in request.GET.items() if v})
+    except pydantic.ValidationError as failure:
+        raise BadRequest("{loc[0]}: {msg}.".format_map(failure.errors()[0])) from None
+    name = request.GET.get("format", "jsonl")
+    if name == "set":
+        return serving.set_file(get_object_or_404(CaseSet, slug=selection.set))
+    if name not in FORMATS:
+        raise BadRequest(f"format: use one of {', '.join(FORMATS)} and set.")
+    return serving.decisions_file(selection, name, pseudonyms="pseudonyms" in request.GET)

@@ -1,0 +1,1 @@
+"""Statistics of agreement and accuracy, with no Django import."""
