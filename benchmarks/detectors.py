@@ -1,0 +1,56 @@
+"""Every built-in detector on every preset, as a Markdown table."""
+
+from statistics import fmean
+
+import numpy as np
+
+from simulation.engine import DETECTORS, Episode, Parameters, Record, play, preset
+
+_FIRST_SEED = 1000  # synchrony was tuned on seeds 0 to 99. Never tune on these.
+_SEEDS = {"classic": 100, "crowd": 100, "city": 10}
+_RESAMPLES = 10_000
+
+
+def _records(parameters: Parameters, detector: str, seeds: int) -> list[Record]:
+    return [
+        play(Episode(parameters, seed), DETECTORS[detector](), history=False)
+        for seed in range(_FIRST_SEED, _FIRST_SEED + seeds)
+    ]
+
+
+def _with_interval(values: list[float], places: int) -> str:
+    """The mean, and its 95% bootstrap interval, which cannot stray past a bound such as F1's."""
+    means = np.random.default_rng(0).choice(values, (_RESAMPLES, len(values))).mean(axis=1)
+    low, high = np.percentile(means, [2.5, 97.5])
+    return f"{fmean(values):.{places}f} ({low:.{places}f} to {high:.{places}f})"
+
+
+def main() -> None:
+    print("| Preset | Detector | F1 | Precision | Recall | Reward | Steps to detection |")
+    print("|---" * 7 + "|")
+    f1 = {}
+    for name, seeds in _SEEDS.items():
+        for detector in DETECTORS:
+            results = [record.result for record in _records(preset(name), detector, seeds)]
+            steps = [each.steps_to_detection for each in results if each.steps_to_detection]
+            f1[name, detector] = fmean(each.f1 for each in results)
+            cells = (
+                f"`{name}`",
+                f"`{detector}`",
+                _with_interval([each.f1 for each in results], 2),
+                f"{fmean(each.precision for each in results):.2f}",
+                f"{fmean(each.recall for each in results):.2f}",
+                _with_interval([each.reward for each in results], 1),
+                f"{fmean(steps):.0f}" if steps else "never",
+            )
+            print(f"| {' | '.join(cells)} |", flush=True)
+    print(f"\nF1 of most-cited in crowd: {f1['crowd', 'most-cited']:.3f} (target at most 0.15)")
+    print(f"F1 of synchrony in crowd: {f1['crowd', 'synchrony']:.3f} (target at least 0.75)")
+    for name in ("crowd", "city"):
+        quiet = _records(preset(name, amplified_chance=0), "synchrony", _SEEDS[name])
+        flags = [float(sum(len(turn.flags) for turn in record.turns)) for record in quiet]
+        print(f"synchrony's flags an episode in {name} with no campaign:", _with_interval(flags, 2))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+"""What a process uses: time, and memory at its peak."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from resource import struct_rusage
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: int
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} CPU s; {load()})"
+
+
+def peak_bytes(usage: struct_rusage) -> int:
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def load() -> str:
+    return f"load average {os.getloadavg()[0]:.1f}"
+
+
+def of_simulate(*arguments: str) -> Usage:
+    """Run the real command. Its CPU time includes that of the processes which it starts."""
+    started = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-m", "moot", "simulate", *arguments]) as command:
+        _, status, usage = os.wait4(command.pid, 0)
+    if status:
+        sys.exit("simulate failed.")
+    return Usage(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak_bytes(usage))
