@@ -18,7 +18,8 @@ from simulation.engine.vocabulary import ANGLES, PERSONAS, ROLES
 
 METADATA, DETECTOR_TRACES = "metadata.json", "detector_traces.jsonl"
 _SECONDS_A_STEP = 60
-_BYTES_AN_EVENT = 400
+# From `benchmarks.episodes`, training data included. In a small network the reviews weigh a lot.
+_BYTES_AN_EVENT, _BYTES_A_REVIEW = 340, 10_000
 _ROWS_A_PIECE = 20_000
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -43,7 +44,8 @@ def files_of(record: Record) -> dict[str, Iterable[str]]:
 
 
 def expected_bytes(parameters: Parameters) -> int:
-    return _BYTES_AN_EVENT * parameters.expected_events
+    reviews = -(-parameters.steps // parameters.review_every)
+    return _BYTES_AN_EVENT * parameters.expected_events + _BYTES_A_REVIEW * reviews
 
 
 def metadata(record: Record, *, settings: str = "") -> str:
