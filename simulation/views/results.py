@@ -1,5 +1,6 @@
 """What a finished simulation shows: scores, curves, others on the same seed, and its files."""
 
+from collections import Counter
 from itertools import accumulate
 from uuid import UUID
 
@@ -90,13 +91,15 @@ def _may_run_again(user: User, simulation: Simulation) -> bool:
 
 
 def _curves(simulations: list[Simulation]) -> list[LineChart]:
-    rewards, f1s = [], []
+    rewards, f1s, seen = [], [], Counter[str]()
     for each in simulations:
+        seen[name := each.player.name] += 1
+        name += f" ({seen[name]})" * (seen[name] > 1)
         steps, reward, f1 = zip(
             (0, 0, 0), *each.reviews.values_list("step", "reward", "f1"), strict=True
         )
-        rewards.append((each.player.name, list(zip(steps, accumulate(reward), strict=True))))
-        f1s.append((each.player.name, list(zip(steps, f1, strict=True))))
+        rewards.append((name, list(zip(steps, accumulate(reward), strict=True))))
+        f1s.append((name, list(zip(steps, f1, strict=True))))
     time = Axis.covering("Step", [simulations[0].rules.steps])
     totals = [total for _, points in rewards for _, total in points]
     return [
