@@ -35,11 +35,15 @@ def write_bank(folder, text):
         file.write_text(json.dumps(text))
 
 
-def unzipped(response):
+def streamed(response):
     async def read():
         return b"".join([chunk async for chunk in response.streaming_content])
 
-    with zipfile.ZipFile(io.BytesIO(async_to_sync(read)())) as archive:
+    return async_to_sync(read)()
+
+
+def unzipped(response):
+    with zipfile.ZipFile(io.BytesIO(streamed(response))) as archive:
         return {name: archive.read(name).decode() for name in archive.namelist()}
 
 

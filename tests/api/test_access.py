@@ -1,0 +1,95 @@
+"""Every route, against every role and scope."""
+
+import pytest
+from django.test import Client
+
+from moot.api.root import api as routes
+from players.models import Token, User
+from research.forms import DEFAULTS, EvaluationForm
+from simulation import play
+from tests.cast import act, begin
+from tests.simulation.conftest import work
+
+EVERYONE = {"moderator", "curator", "researcher", "admin"}
+RESEARCH = {"researcher", "admin"}
+WATCHERS = RESEARCH | {"curator"}
+# Who gets through, where the record is someone else's.
+ALLOWED = {
+    "GET sets": EVERYONE,
+    "GET sets/{slug}": EVERYONE,
+    "GET sets/{slug}/export": RESEARCH,
+    "GET precedents": EVERYONE,
+    "GET players": RESEARCH,
+    "GET runs": EVERYONE,
+    "GET runs/{id}": RESEARCH,
+    "GET runs/{id}/export": RESEARCH,
+    "GET decisions": EVERYONE,
+    "GET decisions/export": RESEARCH,
+    "POST evaluations": RESEARCH,
+    "GET evaluations/{id}": RESEARCH,
+    "POST evaluations/{id}/cancel": RESEARCH,
+    "GET simulations": EVERYONE,
+    "POST simulations": EVERYONE,
+    "GET simulations/{id}": WATCHERS,
+    "GET simulations/{id}/export": WATCHERS,
+}
+
+
+def test_the_table_names_every_route():
+    paths = routes.get_openapi_schema()["paths"]
+    served = {
+        f"{verb.upper()} {path.removeprefix('/api/v1/')}" for path in paths for verb in paths[path]
+    }
+    assert served == ALLOWED.keys()
+
+
+@pytest.fixture
+def call(ana, case):
+    act(begin(ana, case), "allow_content")
+    form = EvaluationForm({**DEFAULTS, "set": "drill", "agent": "random"})
+    assert not form.errors
+    run = form.start(by=None, for_workers=False)[0].pk
+    setup = {"player": play.heuristic("wait"), "preset": "classic", "changes": {"steps": 5}}
+    ids = {"runs": run, "evaluations": run, "simulations": work(play.start(owner=ana, **setup)).pk}
+    bodies = {
+        "evaluations": {"set": "drill", "baseline": "random"},
+        "simulations": {"detector": "wait"},
+    }
+
+    def call(client, route):
+        verb, path = route.split()
+        address = "/api/v1/" + path.format(slug="drill", id=ids.get(path.split("/")[0]))
+        if verb == "GET":
+            return client.get(address)
+        return client.post(address, bodies.get(path, {}), content_type="application/json")
+
+    return call
+
+
+def statuses(call, client):
+    answers = {route: call(client, route) for route in ALLOWED}
+    for answer in answers.values():
+        assert answer.status_code < 300 or answer.json().keys() == {"code", "message", "faults"}
+    return {route: answer.status_code for route, answer in answers.items()}
+
+
+@pytest.mark.parametrize("role", sorted(EVERYONE))
+def test_each_role_and_scope(call, api, signed_in, role):
+    user = User.objects.create_user("someone", role=role)
+    found = statuses(call, client := api(user))
+    assert {route for route in found if found[route] < 300} == {
+        r for r in ALLOWED if role in ALLOWED[r]
+    }
+    assert set(found.values()) <= {200, 202, 403, 404}
+    assert set(statuses(call, api(user, "play")).values()) == {403}
+    Token.objects.update(revoked_at="2026-01-01T00:00Z")
+    for stranger in (client, signed_in(user), Client()):
+        assert set(statuses(call, stranger).values()) == {401}
+
+
+def test_lists_hold_only_ones_own(call, api, ana, ben, rhea):
+    for user, counts in [(ben, [0, 0, 0]), (ana, [1, 1, 1]), (rhea, [2, 1, 1])]:
+        pages = [
+            call(api(user), f"GET {name}").json() for name in ("runs", "decisions", "simulations")
+        ]
+        assert [page["count"] for page in pages] == [len(page["items"]) for page in pages] == counts
