@@ -1,0 +1,52 @@
+"""Writes many rows at once, with values that are already in the database's own form."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import connection, models
+from pydantic_core import to_json
+
+
+def as_json(value: Any) -> str:
+    return to_json(value).decode()
+
+
+def next_ids(model: type[models.Model], count: int) -> Sequence[int]:
+    """Ids for new rows. On SQLite, insert them before asking again, in the same transaction."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT pg_get_serial_sequence(%s, 'id')", [table])
+            sequence = cursor.fetchone()[0]
+            cursor.execute("SELECT nextval(%s) FROM generate_series(1, %s)", [sequence, count])
+            return [pk for (pk,) in cursor.fetchall()]
+        cursor.execute("SELECT seq FROM sqlite_sequence WHERE name = %s", [table])
+        last = (cursor.fetchone() or [0])[0]
+    return range(last + 1, last + 1 + count)
+
+
+def insert(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    if not rows:
+        return
+    target = f'"{model._meta.db_table}" ({", ".join(_columns(model, fields))})'
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            places = ", ".join(["%s"] * len(fields))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", rows)
+
+
+def update(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Each row has the fields' values, and then its id."""
+    if rows:
+        changes = ", ".join(f"{column} = %s" for column in _columns(model, fields))
+        with connection.cursor() as cursor:
+            cursor.executemany(f'UPDATE "{model._meta.db_table}" SET {changes} WHERE id = %s', rows)
+
+
+def _columns(model: type[models.Model], fields: Sequence[str]) -> list[str]:
+    columns = {field.name: field.column for field in model._meta.fields}
+    return [f'"{columns[name]}"' for name in fields]

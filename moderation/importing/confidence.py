@@ -1,0 +1,47 @@
+"""Reads a column of confidences, which are from 0 to 1 or percentages."""
+
+import math
+
+_SMALL_SCALE = 10
+_ADVICE = "Give numbers from 0 to 1, or add % to each percentage."
+
+
+class Scale:
+    """Is shown every cell first, since only the whole column says whether 1 means 1%."""
+
+    def __init__(self) -> None:
+        self._highest = (0.0, 0)  # Of those with no % sign, and its row.
+        self._fraction: tuple[float, int] | None = None
+
+    def see(self, row: int, cell: str) -> bool:
+        number = _number(cell)
+        if not 0 <= number <= 100:
+            return False
+        if not cell.endswith("%"):
+            if number > self._highest[0]:
+                self._highest = (number, row)
+            if 0 < number < 1:
+                self._fraction = self._fraction or (number, row)
+        return True
+
+    def ambiguity(self) -> tuple[int, str] | None:
+        highest, row = self._highest
+        if 1 < highest <= _SMALL_SCALE:
+            return row, f"{highest:g} is the highest, so these may not be percentages. {_ADVICE}"
+        if highest > 1 and self._fraction:
+            fraction, its_row = self._fraction
+            return its_row, f"{fraction:g} is a fraction, but row {row} has {highest:g}. {_ADVICE}"
+        return None
+
+    def read(self, cell: str) -> float | None:
+        if not cell:
+            return None
+        is_percentage = cell.endswith("%") or self._highest[0] > 1
+        return round(_number(cell) / 100, 12) if is_percentage else _number(cell)
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell.removesuffix("%").replace(",", "."))
+    except ValueError:
+        return math.nan

@@ -1,0 +1,68 @@
+"""Collects what is wrong with a file, so that one try shows several mistakes."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
+
+_MOST_SHOWN, _MOST_HELD, _MOST_LISTED, _LONGEST_QUOTE = 10, 1000, 12, 50
+
+
+class Faults:
+    """Shows those of the earliest rows, in whatever order they are found, and each cause once."""
+
+    def __init__(self) -> None:
+        # The first row and the number of rows, by place and cause. Row 0 is no row.
+        self._found: dict[tuple[str, str], tuple[int, int]] = {}
+        self._count = 0
+
+    def add(self, row: int, column: str, cause: str) -> None:
+        self._add(row, f", column {quoted(column)}" if column else "", cause)
+
+    def add_at(self, place: str, cause: str) -> None:
+        self._add(0, place, cause)
+
+    @contextmanager
+    def caught(self, place: str) -> Iterator[None]:
+        try:
+            yield
+        except ValidationError as error:
+            self.add_at(place, error.messages[0])
+
+    def raise_any(self) -> None:
+        if self._count:
+            raise self.as_error()
+
+    def as_error(self) -> ValidationError:
+        messages, unseen = [], self._count
+        for (place, cause), (row, count) in self._earliest().items():
+            more = f" and {count - 1:,} more" if count > 1 else ""
+            messages.append(f"Row {row}{more}{place}: {cause}" if row else f"{place}: {cause}")
+            unseen -= count
+        return ValidationError(messages + [f"And {unseen:,} more."] * bool(unseen))
+
+    def _add(self, row: int, place: str, cause: str) -> None:
+        first, count = self._found.get((place, cause), (row, 0))
+        self._found[place, cause] = (min(first, row), count + 1)
+        self._count += 1
+        if len(self._found) > _MOST_HELD:
+            self._found = self._earliest()
+
+    def _earliest(self) -> dict[tuple[str, str], tuple[int, int]]:
+        return dict(sorted(self._found.items(), key=lambda fault: fault[1][0])[:_MOST_SHOWN])
+
+
+def quoted(text: str) -> str:
+    """Short, and on one line."""
+    line = "".join(each if each.isprintable() else " " for each in text[:_LONGEST_QUOTE])
+    return f"“{line}{'…' * (len(text) > _LONGEST_QUOTE)}”"
+
+
+def listed(texts: Iterable[str]) -> str:
+    texts = list(texts)
+    more = f" and {len(texts) - _MOST_LISTED:,} more" if len(texts) > _MOST_LISTED else ""
+    return ", ".join(map(quoted, texts[:_MOST_LISTED])) + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,141 @@
+"""The one way to import, for the command, the page and REST.
+
+A file is read and checked into a plan, with no lock held. The plan is then written in one
+transaction, unless the set has changed meanwhile, in which case it is made again.
+"""
+
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from django.core.exceptions import ValidationError
+from django.db import connection, transaction
+from django.utils import timezone
+
+from moderation import curation
+from moderation.importing import bundles, columns, policies, precedent_writer, sets
+from moderation.importing.case_rows import CaseRows
+from moderation.importing.case_writer import CaseWriter
+from moderation.importing.cells import Cells
+from moderation.importing.faults import Faults
+from moderation.importing.grouping import Groups
+from moderation.importing.labels import plan_labels
+from moderation.importing.mapping import Mapping
+from moderation.importing.plan import Plan, Progress, Spool
+from moderation.importing.precedent_rows import PrecedentRows
+from moderation.importing.rating_rows import Ratings
+from moderation.importing.rating_writer import RatingWriter
+from moderation.importing.report import Report
+from moderation.importing.survey import Survey
+from moderation.importing.tables import read_table
+from moderation.importing.tables.table import UNSTORABLE
+from players import sql
+from players.models import User
+
+_MOST_TRIES = 5
+
+
+def import_file(
+    path: Path,
+    mapping: Mapping,
+    *,
+    name: str = "",
+    by: User | None,
+    dry_run: bool = False,
+    on_progress: Progress = lambda stage, done, total: None,
+) -> Report:
+    """Import all of the file or none of it. `name` is the file's own, if `path` does not have it.
+
+    Every fault is a ValidationError. Its code is "forbidden" if the role of `by` is the cause.
+    """
+    if by and not (by.can_curate or by.can_research):
+        raise ValidationError("Only a curator, researcher or admin may import.", code="forbidden")
+    _check_storable(mapping)
+    for _ in range(_MOST_TRIES):
+        state, case_set = sets.state_of(mapping.set), sets.find(mapping)
+        report = Report(
+            set=case_set.slug, task=case_set.task, dry_run=dry_run, new_set=not case_set.pk
+        )
+        with TemporaryFile() as cases, TemporaryFile() as precedents:
+            plan = Plan(case_set, by, report, Spool(cases), Spool(precedents), on_progress)
+            if bundles.is_bundle(path):
+                bundles.plan_bundle(plan, path, mapping)
+            else:
+                _plan_table(plan, path, mapping, name)
+            if case_set.retired:
+                plan.note("The set is retired, so nobody can play it until it is brought back.")
+            if dry_run or not _has_work(plan):
+                return report
+            with transaction.atomic():
+                sets.lock(case_set)
+                if sets.state_of(mapping.set) == state:
+                    _write(plan)
+                    return report
+    raise ValidationError(f"{mapping.set} kept changing while the file was read. Try again.")
+
+
+def _check_storable(mapping: Mapping) -> None:
+    for field, value in mapping:
+        parts = [value] if isinstance(value, str) else value if isinstance(value, list) else []
+        if any(map(UNSTORABLE.search, parts)):
+            raise ValidationError(f"The {field} holds a character that cannot be stored.")
+
+
+def _plan_table(plan: Plan, path: Path, mapping: Mapping, name: str) -> None:
+    columns.check(mapping, plan.case_set)
+    policies.plan_from_text(plan, mapping)
+    table = read_table(
+        path,
+        name=name,
+        wanted=columns.wanted(mapping),
+        encoding=mapping.encoding,
+        delimiter=mapping.delimiter,
+        sheet=mapping.sheet,
+    )
+    found, faults = columns.Columns(table, mapping), Faults()
+    survey = Survey(found, mapping, faults)
+    with closing(
+        Groups(
+            text=found.single.get("text"),
+            id=found.single.get("id"),
+            split_twins=found.rating is None,
+        )
+    ) as groups:
+        survey.read(table, groups, plan.on_progress)
+        labels = plan_labels(plan, mapping, survey.answers or survey.human_ratings)
+        cells = Cells(found, plan.policy, labels, faults)
+        if mapping.precedents:
+            PrecedentRows(plan, mapping, found, cells, faults).plan(groups)
+        else:
+            ratings = Ratings(plan, mapping, found, survey, labels, faults)
+            CaseRows(plan, found, cells, ratings, faults).plan(groups, update=mapping.update)
+    if mapping.labelled_by and not mapping.precedents:
+        sets.plan_labeller(plan, mapping.labelled_by, update=mapping.update)
+    report = plan.report
+    report.rows, report.notes = groups.counts["rows"], [*table.notes, *report.notes]
+    report.labels, report.ordinal = labels.values, plan.case_set.ordinal
+
+
+def _has_work(plan: Plan) -> bool:
+    changes = (plan.edited, plan.publishes, plan.rubric, plan.cases.count, plan.precedents.count)
+    return plan.is_new or any(changes)
+
+
+def _write(plan: Plan) -> None:
+    case_set = plan.case_set
+    if plan.publishes:
+        policies.publish(plan)
+    if plan.is_new or plan.rubric:
+        case_set.rubric = sets.rubric_with(plan.rubric, name=case_set.name)
+    case_set.save()
+    if plan.precedents.count:
+        precedent_writer.write(plan)
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    cases = CaseWriter(plan, now)
+    ratings, done = RatingWriter(plan, cases, now), 0
+    with sql.reading_once():  # Grading a review asks each time whether the precedents changed.
+        for batch in plan.cases:
+            ratings.write(batch, cases.write(batch))
+            done += len(batch)
+            plan.on_progress("Writing", done, plan.cases.count)
+    curation.cases_changed(case_set.pk)  # Also tells a racing import to plan again.

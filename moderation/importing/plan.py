@@ -1,0 +1,105 @@
+"""Everything that an import will write, worked out before the write lock is taken."""
+
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import IO, Any, Generic, NamedTuple, TypeVar
+
+from django.core.exceptions import ValidationError
+
+from moderation.importing.drafts import CaseDraft, PolicyDraft, PrecedentDraft
+from moderation.importing.report import Rater, Report
+from moderation.importing.stored import StoredCase
+from moderation.models import CaseSet
+from players.models import User
+
+# Is given a stage, how much of it is done, and its total.
+Progress = Callable[[str, int, int], None]
+_T = TypeVar("_T")
+BATCH = 900  # Django allows 999 parameters in a query on SQLite.
+
+
+def batches(items: Iterable[_T]) -> Iterator[list[_T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, BATCH)):
+        yield batch
+
+
+class Spool(Generic[_T]):
+    """Batches kept in a private temporary file, so that memory does not grow with the import."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._batches, self.count = file, 0, 0
+
+    def add(self, batch: list[_T]) -> None:
+        if batch:
+            pickle.dump(batch, self._file, pickle.HIGHEST_PROTOCOL)
+            self._batches += 1
+            self.count += len(batch)
+
+    def __iter__(self) -> Iterator[list[_T]]:
+        self._file.seek(0)
+        for _ in range(self._batches):
+            yield pickle.load(self._file)
+
+
+class Rating(NamedTuple):
+    rater: int  # An index into the plan's raters.
+    action: str  # Empty for a model's invalid answer, which `details` then holds as `raw`.
+    reason: str
+    confidence: float | None
+    details: dict[str, Any]
+
+
+@dataclass
+class PlannedCase:
+    draft: CaseDraft
+    before: StoredCase | None
+    # The id of the episode to make, the number of the attempt, and a `Rating` as a plain tuple,
+    # which is several times quicker to pickle.
+    ratings: list[tuple[str, int, tuple[Any, ...]]] = field(default_factory=list)
+
+    @property
+    def is_written(self) -> bool:
+        return not self.before or self.draft != self.before.draft
+
+
+@dataclass
+class PlannedRater:
+    summary: Rater
+    player_id: int | None = None
+    run_id: int | None = None
+
+
+@dataclass
+class Plan:
+    case_set: CaseSet  # As it will be. A new one is not saved yet.
+    by: User | None
+    report: Report
+    cases: Spool[PlannedCase]
+    precedents: Spool[PrecedentDraft]
+    on_progress: Progress
+    policy: PolicyDraft = field(init=False)
+    publishes: bool = False
+    rubric: dict[str, Any] | None = None  # Only if it is new or different.
+    edited: list[str] = field(default_factory=list)  # Fields of an existing set.
+    raters: list[PlannedRater] = field(default_factory=list)
+
+    @property
+    def is_new(self) -> bool:
+        return self.report.new_set
+
+    def needs_curator(self, what: str) -> None:
+        if self.by and not self.by.can_curate:
+            raise ValidationError(f"Only a curator or an admin may {what}.", code="forbidden")
+
+    def edit(self, name: str, value: Any) -> None:
+        if getattr(self.case_set, name) != value:
+            if not self.is_new:
+                self.needs_curator(f"change an existing set's {name.replace('_', ' ')}")
+            setattr(self.case_set, name, value)
+            self.edited.append(name)
+
+    def note(self, note: str) -> None:
+        self.report.notes.append(note)

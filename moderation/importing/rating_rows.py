@@ -1,0 +1,156 @@
+"""Finds the raters, reads their ratings, and leaves out those that are stored already."""
+
+import json
+from collections import Counter, defaultdict
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from moderation.importing.columns import Columns, rater_key
+from moderation.importing.faults import Faults, counted, listed, quoted
+from moderation.importing.grouping import Row
+from moderation.importing.labels import Reader, commonest
+from moderation.importing.mapping import Mapping
+from moderation.importing.plan import Plan, PlannedCase, PlannedRater, Rating
+from moderation.importing.report import Rater
+from moderation.importing.survey import Survey
+from moderation.models import Decision, Episode
+from moderation.rules.label import folded
+
+RUN_NAME = "imported"
+_KINDS = {"human": "a person", "agent": "a model"}
+_new_episode_id = Episode._meta.pk.get_default
+
+
+class Ratings:
+    def __init__(
+        self,
+        plan: Plan,
+        mapping: Mapping,
+        columns: Columns,
+        survey: Survey,
+        labels: Reader,
+        faults: Faults,
+    ) -> None:
+        self._plan, self._columns, self._labels, self._faults = plan, columns, labels, faults
+        self._scales = survey.scales
+        self._indexes: dict[str, int] = {}
+        self._counts: Counter[str] = Counter()
+        self._given: Counter[int] = Counter()
+        self.varying: list[int] = []  # Columns that describe a row's rating, and not its case.
+        for at in columns.people + columns.models:
+            self._add_rater(columns.names[at], is_model=at in columns.models)
+        self._in_columns = [
+            (at, rater_key(columns.names[at])) for at in columns.people + columns.models
+        ]
+        models = {rater_key(name.strip()) for name in mapping.model_raters}
+        for key, spellings in sorted(survey.rater_ids.items()):
+            self._add_rater(commonest(spellings), is_model=key in models)
+        for key in [*sorted(models), *columns.reasons, *columns.confidences]:
+            if key and key not in self._indexes:
+                names = listed(rater.summary.name for rater in plan.raters)
+                raise ValidationError(f"There is no rater {quoted(key)}. The file has: {names}.")
+        if not plan.is_new:
+            self._find_players()
+
+    def read(self, rows: list[Row]) -> list[Rating]:
+        who, what = self._columns.rater_id, self._columns.rating
+        ratings, seen = [], set()
+        for number, cells in rows:
+            for at, key in self._in_columns:
+                # With one rating a row, a rater's own column is repeated down the case's rows.
+                if cells[at] and (at, cells[at]) not in seen:
+                    seen.add((at, cells[at]))
+                    ratings.append(self._rating(number, cells, at, key))
+            if who is not None and what is not None and cells[what]:
+                ratings.append(self._rating(number, cells, what, rater_key(cells[who])))
+        return ratings
+
+    def attach(self, cases: list[tuple[PlannedCase, list[Rating]]]) -> None:
+        """Give each case those of its ratings that are new."""
+        stored = self._stored([case.before.pk for case, _ in cases if case.before])
+        for case, ratings in cases:
+            known = stored[case.before.pk] if case.before else {}
+            for rating in ratings:
+                self._given[rating.rater] += 1
+                answer = rating.action or (folded(rating.details["raw"]),)
+                answers = known.setdefault(rating.rater, [])
+                if answer in answers:
+                    self._counts["unchanged"] += 1
+                    continue
+                answers.append(answer)
+                self._counts["changed" if len(answers) > 1 else "added"] += 1
+                case.ratings.append((_new_episode_id().hex, len(answers), tuple(rating)))
+
+    def finish(self) -> None:
+        report = self._plan.report
+        report.ratings = report.ratings.model_copy(update=self._counts)
+        for index, rater in enumerate(self._plan.raters):
+            rater.summary.ratings = self._given[index]
+        report.raters = [rater.summary for rater in self._plan.raters if rater.summary.ratings]
+        if idle := [each.summary.name for each in self._plan.raters if not each.summary.ratings]:
+            self._plan.note(f"No rating was found for {listed(idle)}.")
+        if later := report.ratings.changed:
+            self._plan.note(
+                f"Kept as a later attempt: {counted(later, 'rating')} of a case that the rater had "
+                "already rated differently. Comparisons count only the first."
+            )
+
+    def _rating(self, number: int, cells: list[str], at: int, key: str) -> Rating:
+        columns, index = self._columns, self._indexes[key]
+        details: dict[str, Any] = {}
+        if not (action := self._labels(cells[at])):
+            rater = self._plan.raters[index].summary
+            details["raw"] = cells[at][: settings.MOOT_MAX_REASON_CHARS]
+            rater.invalid += 1
+            if rater.kind == "human":
+                self._faults.add(number, columns.names[at], self._labels.refusal(cells[at]))
+        of_row = at == columns.rating
+        if of_row and (own := {columns.names[n]: cells[n] for n in self.varying if cells[n]}):
+            details["metadata"] = own
+        reason, confidence = "", None
+        if (n := columns.reasons.get(key, columns.reasons.get("") if of_row else None)) is not None:
+            reason = cells[n]
+        shared = columns.confidences.get("") if of_row else None
+        if (n := columns.confidences.get(key, shared)) is not None:
+            confidence = self._scales[n].read(cells[n])
+        return Rating(index, action, reason, confidence, details)
+
+    def _add_rater(self, name: str, *, is_model: bool) -> None:
+        if rater_key(name) in self._indexes or len(name) > 200:
+            raise ValidationError(
+                f"{quoted(name)} cannot name a rater: it must be unique, in up to 200 characters."
+            )
+        self._indexes[rater_key(name)] = len(self._plan.raters)
+        summary = Rater(name=name, kind="agent" if is_model else "human")
+        self._plan.raters.append(PlannedRater(summary))
+
+    def _find_players(self) -> None:
+        runs = self._plan.case_set.runs.filter(name=RUN_NAME, player__identity__has_key="imported")
+        columns = ("pk", "player", "player__name", "player__kind")
+        for run_id, player_id, name, kind in runs.values_list(*columns):
+            if (index := self._indexes.get(rater_key(name))) is not None:
+                rater = self._plan.raters[index]
+                if kind != rater.summary.kind:
+                    raise ValidationError(
+                        f"{quoted(name)} was imported as {_KINDS[kind]}, and is now given as "
+                        f"{_KINDS[rater.summary.kind]}."
+                    )
+                rater.player_id, rater.run_id, rater.summary.name = player_id, run_id, name
+
+    def _stored(self, case_ids: list[int]) -> dict[int, dict[int, list[Any]]]:
+        """The answer of each attempt, by case and then by rater."""
+        stored: dict[int, dict[int, list[Any]]] = defaultdict(dict)
+        indexes = {each.player_id: n for n, each in enumerate(self._plan.raters) if each.player_id}
+        if indexes and case_ids:
+            decisions = Decision.objects.filter(case__in=case_ids)
+            # As text, so that only the few invalid ones are parsed.
+            columns = ("case", "player", "action", Cast("details", TextField()))
+            for case, player, action, details in decisions.values_list(*columns):
+                if player in indexes:
+                    answer = action or (folded(json.loads(details)["raw"]),)
+                    stored[case].setdefault(indexes[player], []).append(answer)
+        return stored

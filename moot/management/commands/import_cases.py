@@ -1,0 +1,134 @@
+import csv
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import CommandError, CommandParser
+
+from moderation.importing.importer import import_file
+from moderation.importing.mapping import Mapping
+from moderation.importing.plan import Progress
+from moderation.importing.tables import encodings, limits
+from moderation.models import CaseSet
+from moot.management.base import MootCommand
+from precedents.models import Labeller
+
+_COLUMN = {"metavar": "COL"}
+_COLUMNS = {"metavar": "COL", "action": "append"}
+_SWITCH = {"action": "store_true"}
+_BY_RATER = {"metavar": "[RATER=]COL", "action": "append"}
+
+
+def _commas(text: str) -> list[str]:
+    """A label that holds a comma goes in double quotes."""
+    cells = next(csv.reader([" ".join(text.split())], skipinitialspace=True))
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+# Each fills the field of `Mapping` that has its name, which also describes it.
+_FLAGS: dict[str, dict[str, dict[str, Any]]] = {
+    "the set": {
+        "--set": {"metavar": "SLUG", "required": True},
+        "--name": {},
+        "--task": {"choices": CaseSet.Task.values},
+        "--policy": {"metavar": "FILE"},
+        "--use-policy": {"metavar": "SLUG"},
+        "--update": _SWITCH,
+    },
+    "cases": {
+        **dict.fromkeys(["--text", "--id", "--answer", "--explanation", "--clause"], _COLUMN),
+        **dict.fromkeys(["--difficulty", "--sensitive"], _COLUMN),
+        "--show": _COLUMNS,
+        "--labelled-by": {"choices": Labeller.values},
+    },
+    "labels": {
+        "--labels": {"metavar": "A,B,C", "type": _commas},
+        "--ordinal": _SWITCH,
+        "--allowed": {"metavar": "A,B", "type": _commas},
+        "--map": {"metavar": "VALUE=VERDICT", "action": "append"},
+    },
+    "ratings": {
+        "--rater": {**_COLUMNS, "dest": "raters"},
+        "--model": {**_COLUMNS, "dest": "models"},
+        "--rater-id": _COLUMN,
+        "--rating": _COLUMN,
+        "--model-rater": {"metavar": "NAME", "action": "append", "dest": "model_raters"},
+        "--reason": {**_BY_RATER, "dest": "reasons"},
+        "--confidence": {**_BY_RATER, "dest": "confidences"},
+    },
+    "precedents": {"--precedents": _SWITCH, "--tags": _COLUMN},
+    "the file": {"--encoding": {}, "--delimiter": {}, "--sheet": {}},
+}
+
+
+class Command(MootCommand):
+    help = (
+        "Import cases, ratings or precedents from CSV, TSV, JSON, JSON Lines or xlsx, or a whole "
+        "set from its own file. A flag for several columns is repeated, once for each."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--dry-run", action="store_true", help="Only say what would happen.")
+        for title, flags in _FLAGS.items():
+            group = parser.add_argument_group(title)
+            for flag, options in flags.items():
+                action = group.add_argument(flag, **options)
+                action.help = Mapping.model_fields[action.dest].description
+
+    def handle(self, *args: Any, file: Path, dry_run: bool, **options: Any) -> None:
+        given = {name: options[name] for name in Mapping.model_fields if options[name]}
+        try:
+            given |= {"set": options["set"], "map": _pairs(given.get("map", []))}
+            if "policy" in given:
+                given["policy"] = _read_policy(Path(given["policy"]))
+            with self._stages() as on_progress:
+                report = import_file(
+                    Path(file), Mapping(**given), by=None, dry_run=dry_run, on_progress=on_progress
+                )
+        except ValidationError as error:
+            raise CommandError("\n".join(error.messages)) from None
+        self.stdout.write("\n".join(report.lines()))
+
+    @contextmanager
+    def _stages(self) -> Iterator[Progress]:
+        """One bar for each stage, in turn."""
+        with ExitStack() as bar:
+            current: dict[str, Any] = {"stage": ""}
+
+            def on_progress(stage: str, done: int, total: int) -> None:
+                if stage != current["stage"]:
+                    bar.close()
+                    advance = bar.enter_context(self.progress(stage, total))
+                    current.update(stage=stage, done=0, advance=advance)
+                current["advance"](done - current["done"])
+                current["done"] = done
+
+            yield on_progress
+
+
+def _pairs(entries: list[str]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for entry in entries:
+        value, equals, verdict = entry.rpartition("=")
+        if not equals:
+            raise CommandError(f"--map: give VALUE=VERDICT, not {entry!r}.")
+        if pairs.setdefault(value, verdict) != verdict:
+            raise CommandError(f"--map: {value!r} is given two verdicts.")
+    return pairs
+
+
+def _read_policy(path: Path) -> str:
+    try:
+        limits.check_size(path.stat().st_size)
+        with encodings.recognise(path, "").open() as file:
+            text: str = file.read()
+    except OSError as error:
+        raise CommandError(f"--policy: cannot read {path}: {error.strerror}.") from None
+    except ValidationError as error:
+        raise CommandError(f"--policy: {error.messages[0]}") from None
+    if not text.strip():
+        raise CommandError(f"--policy: {path} is empty.")
+    return text
