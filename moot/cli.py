@@ -17,6 +17,8 @@ Usage: {program} COMMAND [ARGUMENTS]
   serve     Set everything up and serve Moot
   adduser   Create a user and print a link to set the password
   token     Print a new token for an agent
+  import_cases
+            Import cases, ratings or precedents from a file
   evaluate  Have a model or a baseline play a set
   export    Write decisions as labelled rows, or a whole set
   simulate  Play InfoNet episodes and write their files and training data
