@@ -117,7 +117,8 @@ class Stream(AsyncWebsocketConsumer):  # type: ignore[misc]
                     await self.send(await self._shared_frame(sent))
                 else:
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(self._news.wait(), self._look_at - time.monotonic())
+                        async with asyncio.timeout(self._look_at - time.monotonic()):
+                            await self._news.wait()
         except Exception as error:
             _log.error("A stream failed", exc_info=not isinstance(error, DatabaseError))
             await self.close(TRY_AGAIN)

@@ -89,14 +89,14 @@ class Slice:
                 current.pause_at = None if current.pause_at is None else max(skip_to, episode.step)
             self.simulation = current
             self._note_progress()
-            publish(current, update)
             for review in reviews:
-                review.simulation, review.update_number = current, update.number
+                review.simulation, review.update_number = current, current.latest + 1
             Review.objects.bulk_create(reviews)
             if episode.finished:
                 self._reveal()
             else:
                 Checkpoint(simulation=current, episode=state, memory=memory).save()
+            publish(current, update)
         return True
 
     @property
@@ -162,6 +162,7 @@ def publish(simulation: Simulation, update: Update | None = None) -> None:
     update.simulation, update.number = simulation, simulation.latest
     for name in ("step", "status", "speed", "error"):
         setattr(update, name, getattr(simulation, name))
+    update.stored_at = timezone.now()
     update.save()
     announce(group_of(simulation.pk), update.number)
 

@@ -12,6 +12,7 @@ from moderation.models import Case, CaseRevision, Decision, Episode, Run, Step
 from moderation.verdicts import expected_in
 from players.keysets import settled_up_to
 from precedents.models import PolicyVersion
+from research.exports.ordering import leading
 
 Row = dict[str, Any]
 _FIRST_BATCH, _LARGEST_BATCH, _CHARACTERS_A_BATCH = 20, 900, 1_000_000
@@ -76,9 +77,12 @@ class Reader:
     as_player: bool = False
 
     def batches(self, decisions: QuerySet[Decision]) -> Iterator[list[Row]]:
-        """Those stored by now, in order, in batches that are small however long the posts are."""
+        """Those stored by now, in batches that are small however long the posts are."""
         last, size = 0, _FIRST_BATCH
         decisions = decisions.filter(pk__lte=settled_up_to(Decision) or 0).order_by("pk")
+        if first := leading(decisions):
+            yield self.rows(first)
+            decisions = decisions.exclude(pk__in=first)
         # Ids are read far ahead, since a filter can make the database sort all that match.
         while ids := list(decisions.filter(pk__gt=last).values_list("pk", flat=True)[:100_000]):
             last = ids[-1]

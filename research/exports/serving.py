@@ -3,6 +3,7 @@
 from django.http import HttpResponseBase
 from django.utils.text import slugify
 
+from moderation.importing import bundles
 from moderation.models import CaseSet
 from players.downloads import download
 from research.exports.formats import FORMATS
@@ -18,6 +19,4 @@ def decisions_file(selection: Selection, format_name: str, *, pseudonyms: bool) 
 
 
 def set_file(case_set: CaseSet) -> HttpResponseBase:
-    from moderation.importing import bundles
-
     return download(bundles.dump(case_set), f"{case_set.slug}.set.json", "application/json")

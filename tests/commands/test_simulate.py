@@ -1,8 +1,10 @@
 import csv
+import itertools
 import json
 import shutil
 import sqlite3
 import subprocess
+from collections import Counter, defaultdict
 from contextlib import closing
 
 import networkx
@@ -138,7 +140,7 @@ def test_a_mistake_is_one_line(tmp_path, arguments, cause):
 
 
 @pytest.mark.install
-def test_the_coordination_network_toolkit_finds_the_amplifiers(tmp_path):
+def test_the_coordination_network_toolkit_finds_who_cites_together(tmp_path):
     simulate(tmp_path, "--preset", "crowd", "--detector", "wait")
     toolkit = [stock.programs("coordination-network-toolkit") / "compute_networks", tmp_path / "db"]
     messages, found = tmp_path / "ep_0000/messages.csv", tmp_path / "found.graphml"
@@ -148,7 +150,10 @@ def test_the_coordination_network_toolkit_finds_the_amplifiers(tmp_path):
     subprocess.run([*toolkit, "compute", "co_retweet", *options, *output], check=True)
     with closing(sqlite3.connect(tmp_path / "db")) as database:
         assert database.execute("select count(*) from edge").fetchone() == (len(rows(messages)),)
-    roles = lines(tmp_path / "ep_0000/metadata.json")[0]["ground_truth"]
-    edges = [(w, a, b) for a, b, w in networkx.read_graphml(found).edges(data="weight") if a != b]
-    strongest = [roles[a] == roles[b] == "amplifier" for _, a, b in sorted(edges)[-40:]]
-    assert sum(strongest) >= 20  # Chance would give one.
+    by_post = defaultdict(list)
+    for each in json.loads((tmp_path / "ep_0000/final_state.json").read_text())["citations"]:
+        by_post[each["post_id"]].append((str(each["account_id"]), each["step"]))
+    pairs = (pair for citers in by_post.values() for pair in itertools.permutations(citers, 2))
+    together = Counter((a, b) for (a, early), (b, late) in pairs if abs(early - late) <= 1)
+    edges = {(a, b): weight for a, b, weight in networkx.read_graphml(found).edges(data="weight")}
+    assert edges == {pair: count for pair, count in together.items() if count >= 3} != {}

@@ -172,9 +172,14 @@ def test_only_a_researcher_has_the_button(cleo, signed_in):
 
 
 @pytest.mark.install
-def test_hugging_face_datasets_loads_every_format(six, ana, case, export, tmp_path):
-    Case.objects.filter(pk=case.pk).update(metadata={"source": "forum"})
-    act(search(begin(ana, case), "vermin"), "allow_content")
+def test_hugging_face_datasets_loads_every_format(ana, case, export, tmp_path):
+    """Bare imported ratings fill more than the part from which it takes the types."""
+    table = "".join(f"{n},{'word ' * 200},{n % 2},x\n" for n in range(11_000))
+    (tmp_path / "bare.csv").write_text(f"id,text,pat,source\n{table}")
+    columns = ["--id", "id", "--text", "text", "--rater", "pat"]
+    call_command("import_cases", tmp_path / "bare.csv", "--set", "bare", *columns)
+    Case.objects.filter(pk=case.pk).update(metadata={"forum": "pets"})
+    act(search(begin(ana, case), "vermin"), "allow_content", reason="Hate?", confidence=0.5)
     loaders = {"jsonl": "json", "sft": "json", "csv": "csv", "parquet": "parquet"}
     files = [(loader, str(export(name))) for name, loader in loaders.items()]
     script = "from datasets import load_dataset as load\n"
@@ -182,4 +187,4 @@ def test_hugging_face_datasets_loads_every_format(six, ana, case, export, tmp_pa
     environment = {**os.environ, "HF_HOME": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1"}
     command = [stock.programs("datasets") / "python", "-c", script]
     done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
-    assert done.stdout == "[7, 7, 7, 7]\n", done.stderr
+    assert done.stdout == f"{[11_001] * 4}\n", done.stderr

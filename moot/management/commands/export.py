@@ -7,6 +7,7 @@ from typing import Any
 import pydantic
 from django.core.management.base import CommandError, CommandParser
 
+from moderation.importing import bundles
 from moderation.models import CaseSet, Run
 from moot.management.base import MootCommand
 from research.exports.formats import FORMATS
@@ -39,8 +40,6 @@ class Command(MootCommand):
         if format == "set":
             if not case_set:
                 raise CommandError("--format set needs --set.")
-            from moderation.importing import bundles
-
             _write(bundles.dump(case_set), out)
             return
         if format == "parquet" and not out and sys.stdout.isatty():

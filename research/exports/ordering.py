@@ -1,0 +1,41 @@
+"""Hugging Face `datasets` takes each column's type from the start of a file, and fails where a
+column is empty there and filled later, as when a model's decisions follow imported ratings. So a
+large export leads with an example of each."""
+
+from django.db.models import Min, Q, QuerySet
+
+from moderation.models import Case, Decision, Step
+
+_START = 1000  # Rows that are sure to be read before the types are fixed.
+_FILLED = [
+    *(Q(**{f"{name}__isnull": False}) for name in ("confidence", "seconds", "correct", "score")),
+    *(~Q(**{name: ""}) for name in ("action", "reason", "clause", "expected_clause", "error")),
+    *(Q(details__has_key=name) for name in ("raw", "metadata")),
+    Q(seconds__isnull=False, score__isnull=False),
+    Q(details__has_key="category") & ~Q(details__category=""),
+    ~Q(case__verdict=""),
+]
+
+
+def leading(decisions: QuerySet[Decision]) -> list[int]:
+    """The ids to move to the front. None, if the start already shows every type."""
+    ids = decisions.order_by("pk").values_list("pk", flat=True)
+    if not (past_the_start := next(iter(ids[_START : _START + 1]), None)):
+        return []
+    searches = Step.objects.filter(episode__in=decisions.values("episode")).exclude(precedents=[])
+    wanted = [*_FILLED, *(Q(case=pk) for pk in _typical_cases(decisions))]
+    wanted += [Q(episode=pk) for pk in searches.order_by().values_list("episode", flat=True)[:1]]
+    firsts = decisions.aggregate(
+        **{f"first_{n}": Min("pk", filter=q) for n, q in enumerate(wanted)}
+    )
+    return sorted({pk for pk in firsts.values() if pk and pk >= past_the_start})
+
+
+def _typical_cases(decisions: QuerySet[Decision]) -> list[int]:
+    """One of each set, and one with each imported column."""
+    cases = Case.objects.filter(pk__in=decisions.values("case")).order_by("pk")
+    found: dict[object, int] = {}
+    for pk, case_set, metadata in cases.values_list("pk", "case_set", "metadata").iterator():
+        for trait in (case_set, *metadata):
+            found.setdefault(trait, pk)
+    return sorted(set(found.values()))[: _START // 2]
