@@ -20,6 +20,7 @@ Usage: {program} COMMAND [ARGUMENTS]
   import_cases
             Import cases, ratings or precedents from a file
   evaluate  Have a model or a baseline play a set
+  compare   Compare the people and the models on a set
   export    Write decisions as labelled rows, or a whole set
   simulate  Play InfoNet episodes and write their files and training data
   worker    Run a Celery worker, when REDIS_URL is set

@@ -3,7 +3,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from moderation.models import Episode, Run
+from moderation.models import CaseSet, Episode, Run
 from players.models import User
 
 
@@ -80,3 +80,25 @@ class Call(models.Model):
 
     def __str__(self) -> str:
         return f"call {self.pk}"
+
+
+class SnapshotQuerySet(models.QuerySet["Snapshot"]):
+    def unattended(self) -> "SnapshotQuerySet":
+        return self.filter(Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()), wanted=True)
+
+
+class Snapshot(models.Model):
+    """The latest comparison of a large set. It can always be worked out again."""
+
+    case_set = models.OneToOneField(CaseSet, models.CASCADE, primary_key=True, related_name="+")
+    wanted = models.BooleanField(default=False)
+    claimed_until = models.DateTimeField(null=True)
+    failed = models.BooleanField(default=False)
+    stamp = models.CharField(max_length=80, blank=True)  # Of what it was made from.
+    results = models.JSONField(default=dict)  # For each key, the comparison's JSON as text.
+    table = models.BinaryField(default=bytes)  # For other slices, and for lists of cases.
+
+    objects = SnapshotQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"snapshot of set {self.pk}"

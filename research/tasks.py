@@ -1,11 +1,17 @@
 from players.background import should_stop, task, wake
 from research import runner
-from research.models import Evaluation
+from research.comparison import snapshots
+from research.models import Evaluation, Snapshot
 
 
 @task("research.evaluate")
 def evaluate(pk: int) -> None:
     runner.work(pk, should_stop=should_stop)
+
+
+@task("research.compare")
+def compare(pk: int) -> None:
+    snapshots.renew(pk)
 
 
 def enqueue(pk: int) -> None:
@@ -15,3 +21,5 @@ def enqueue(pk: int) -> None:
 def enqueue_unattended() -> None:
     for pk in Evaluation.objects.unattended().filter(for_workers=True).values_list("pk", flat=True):
         enqueue(pk)
+    for pk in Snapshot.objects.unattended().values_list("pk", flat=True):
+        wake(compare, pk)

@@ -1,1 +1,40 @@
-"""Statistics of agreement and accuracy, with no Django import."""
+"""Statistics of agreement and accuracy, with no Django import.
+
+Labels are whole numbers from 0, and `INVALID` is an answer that agrees with nothing. What is
+undefined is None. SciPy is imported only by the functions that need it.
+"""
+
+from research.stats.accuracy import McNemar, Threshold, deferral_curve, macro_f1, mcnemar
+from research.stats.agreement import cohen_kappa, fleiss_kappa, krippendorff_alpha, raw_agreement
+from research.stats.annotators import (
+    FEWEST_CASES,
+    FEWEST_PEOPLE,
+    AnnotatorTest,
+    Contest,
+    alternative_annotator_test,
+)
+from research.stats.intervals import Interval, mean_interval, share_interval
+from research.stats.ratings import INVALID, Ratings, agree
+
+__all__ = [
+    "FEWEST_CASES",
+    "FEWEST_PEOPLE",
+    "INVALID",
+    "AnnotatorTest",
+    "Contest",
+    "Interval",
+    "McNemar",
+    "Ratings",
+    "Threshold",
+    "agree",
+    "alternative_annotator_test",
+    "cohen_kappa",
+    "deferral_curve",
+    "fleiss_kappa",
+    "krippendorff_alpha",
+    "macro_f1",
+    "mcnemar",
+    "mean_interval",
+    "raw_agreement",
+    "share_interval",
+]

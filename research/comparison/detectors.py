@@ -1,0 +1,202 @@
+"""People and detectors on the same seeds of InfoNet."""
+
+from collections import Counter, defaultdict
+from itertools import combinations
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.db.models import Exists, OuterRef
+from pydantic import Field
+
+from players.models import Player, User
+from research.comparison.results import Result
+from research.comparison.wording import counted
+from research.stats import Interval, mean_interval
+from simulation.models import Simulation
+
+_MOST_WORLDS, _MOST_PEOPLE, _MOST_AGENTS, _MOST_SEEDS, _FEWEST_SEEDS = 10, 6, 6, 50, 10
+_Games = dict[int, dict[int, Any]]  # By player, then by seed.
+
+
+class Estimate(Result):
+    mean: float
+    interval: Interval | None
+
+
+class Detector(Result):
+    id: int
+    name: str
+    title: str
+    kind: str
+    seeds: int = Field(description="Those shared with any other player.")
+    f1: Estimate
+    reward: Estimate
+
+
+class DetectorPair(Result):
+    """The first minus the second, over the seeds that both played."""
+
+    first: int
+    second: int
+    seeds: int
+    f1: Estimate
+    reward: Estimate
+
+
+class Game(Result):
+    simulation: UUID
+    f1: float
+    reward: float
+
+
+class SharedSeed(Result):
+    seed: int
+    games: list[Game | None] = Field(description="In the order of the world's players.")
+
+
+class World(Result):
+    """One choice of parameters, texts and adversary."""
+
+    world: str
+    title: str
+    adversary: str
+    summary: str
+    shared_seeds: int
+    players: list[Detector]
+    players_left_out: int
+    pairs: list[DetectorPair]
+    seeds: list[SharedSeed] = Field(description=f"At most {_MOST_SEEDS}, those of people first.")
+
+
+class DetectorComparison(Result):
+    summary: str
+    simulations: int = Field(description="Finished ones: those counted and the three kinds below.")
+    repeats: int
+    known_seeds: int = Field(description="A person's games on a seed that they had had before.")
+    unshared: int
+    worlds: list[World]
+    worlds_left_out: int
+
+
+def compare_detectors(user: User) -> DetectorComparison:
+    earlier = Simulation.objects.filter(
+        seed=OuterRef("seed"), owner=OuterRef("owner"), started_at__lt=OuterRef("started_at")
+    )
+    finished = Simulation.objects.visible_to(user).finished().annotate(had_seed=Exists(earlier))
+    fields = ["id", "world", "seed", "player_id", "f1", "reward", "seed_chosen", "had_seed"]
+    rows = list(finished.order_by("started_at").values_list(*fields, "player__kind", named=True))
+    firsts: dict[tuple[str, int, int], Any] = {}
+    for row in rows:
+        firsts.setdefault((row.world, row.seed, row.player_id), row)
+    fair = [
+        row
+        for row in firsts.values()
+        if not (row.player__kind == Player.Kind.HUMAN and row.seed_chosen and row.had_seed)
+    ]
+    sharing = Counter((row.world, row.seed) for row in fair)
+    by_world = defaultdict(list)
+    for row in fair:
+        if sharing[row.world, row.seed] > 1:
+            by_world[row.world].append(row)
+    ranked = sorted(by_world.values(), key=lambda each: (-_by_people(each), -len(each)))
+    worlds = [_world(each) for each in ranked[:_MOST_WORLDS]]
+    nothing = "There is too little data to say: no two players have finished the same seed."
+    return DetectorComparison(
+        summary=worlds[0].summary if worlds else nothing,
+        simulations=len(rows),
+        repeats=len(rows) - len(firsts),
+        known_seeds=len(firsts) - len(fair),
+        unshared=len(fair) - sum(map(len, ranked)),
+        worlds=worlds,
+        worlds_left_out=len(ranked) - len(worlds),
+    )
+
+
+def _by_people(rows: list[Any]) -> int:
+    return sum(row.player__kind == Player.Kind.HUMAN for row in rows)
+
+
+def _world(rows: list[Any]) -> World:
+    games: _Games = defaultdict(dict)
+    for row in rows:
+        games[row.player_id][row.seed] = row
+    everyone = sorted(Player.objects.filter(pk__in=games), key=lambda p: (-len(games[p.pk]), p.pk))
+    people = [each for each in everyone if each.kind == Player.Kind.HUMAN][:_MOST_PEOPLE]
+    shown = people + [each for each in everyone if each.kind != Player.Kind.HUMAN][:_MOST_AGENTS]
+    names = Counter(each.name for each in shown)
+    players = [
+        Detector(
+            id=each.pk,
+            name=each.name,
+            title=each.name if names[each.name] == 1 else f"{each.name} #{each.pk}",
+            kind=each.kind,
+            seeds=len(games[each.pk]),
+            f1=_estimate([row.f1 for row in games[each.pk].values()]),
+            reward=_estimate([row.reward for row in games[each.pk].values()]),
+        )
+        for each in shown
+    ]
+    pairs = [pair for a, b in combinations(shown, 2) if (pair := _pair(games, a.pk, b.pk))]
+    played = {seed for each in people for seed in games[each.pk]}
+    seeds = sorted({row.seed for row in rows}, key=lambda seed: (seed not in played, seed))
+    example = Simulation.objects.with_players().get(pk=rows[0].id)
+    return World(
+        world=example.world,
+        title=example.title,
+        adversary=example.adversary_name,
+        summary=_summary(example.title, players, pairs),
+        shared_seeds=len(seeds),
+        players=players,
+        players_left_out=len(everyone) - len(shown),
+        pairs=pairs,
+        seeds=[
+            SharedSeed(seed=seed, games=[_game(games[each.pk].get(seed)) for each in shown])
+            for seed in seeds[:_MOST_SEEDS]
+        ],
+    )
+
+
+def _game(row: Any) -> Game | None:
+    return Game(simulation=row.id, f1=row.f1, reward=row.reward) if row else None
+
+
+def _estimate(values: list[float]) -> Estimate:
+    return Estimate(mean=float(np.mean(values)), interval=mean_interval(np.array(values)))
+
+
+def _pair(games: _Games, first: int, second: int) -> DetectorPair | None:
+    both = [
+        (row, games[second][seed]) for seed, row in games[first].items() if seed in games[second]
+    ]
+    if not both:
+        return None
+    f1 = _estimate([a.f1 - b.f1 for a, b in both])
+    reward = _estimate([a.reward - b.reward for a, b in both])
+    return DetectorPair(first=first, second=second, seeds=len(both), f1=f1, reward=reward)
+
+
+def _summary(title: str, players: list[Detector], pairs: list[DetectorPair]) -> str:
+    """About a person and the strongest detector that they met, where there is such a pair."""
+    named = {each.id: each for each in players}
+
+    def interest(pair: DetectorPair) -> tuple[bool, int, float]:
+        a, b = named[pair.first], named[pair.second]
+        return a.kind != b.kind, min(pair.seeds, _FEWEST_SEEDS), a.f1.mean + b.f1.mean
+
+    if not pairs:
+        return f"There is too little data to say: on {title}, the busiest players share no seed."
+    pair = max(pairs, key=interest)
+    a, b, seeds = named[pair.first].title, named[pair.second].title, counted(pair.seeds, "seed")
+    if pair.seeds < _FEWEST_SEEDS or not pair.f1.interval:
+        return (
+            f"There is too little data to say how {a} compares with {b} on {title}: they share "
+            f"{seeds}, and it takes {_FEWEST_SEEDS}."
+        )
+    low, high = pair.f1.interval
+    if low <= 0 <= high:
+        reach = f"95% interval {abs(low):.2f} behind to {high:.2f} ahead"
+        return f"{a} cannot be told apart from {b} in F1 ({reach}) on {seeds} of {title}."
+    near, far = sorted([abs(low), abs(high)])
+    lead = f"{abs(pair.f1.mean):.2f} {'ahead of' if low > 0 else 'behind'}"
+    return f"{a} is {lead} {b} in F1 (95% interval {near:.2f} to {far:.2f}) on {seeds} of {title}."

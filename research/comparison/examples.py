@@ -1,0 +1,90 @@
+"""Posts with their answers side by side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from moderation.models import Case, Decision
+from moderation.verdicts import expected_in
+from research.comparison.marking import Marked
+from research.comparison.results import Answer, Example
+from research.stats.ratings import Array
+
+_MOST_ANSWERS = 12
+
+
+def splitting(marked: Marked, agents: Sequence[int]) -> Array:
+    """Where one of these agents parts from most people, with the most united people first."""
+    posts = np.unique(marked.table.post[marked.split & np.isin(marked.table.player, agents)])
+    votes = marked.people.votes(posts, marked.people.majority[posts])
+    return _clearest_first(marked, posts, votes)
+
+
+def disputed(marked: Marked) -> Array:
+    posts = np.flatnonzero(marked.against_key)
+    return _clearest_first(marked, posts, marked.against_key[posts])
+
+
+def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list[Example]:
+    """Where a post has too many answers to show, those of the `first` players are kept."""
+    table = marked.table
+    rank = np.full(len(marked.players), 2)
+    rank[marked.contenders], rank[list(first)] = 1, 0
+    on_these = np.flatnonzero(np.isin(table.post, posts))
+    on_these = on_these[np.lexsort([~marked.human[on_these], rank[table.player[on_these]]])]
+    rows = {post: on_these[table.post[on_these] == post] for post in posts.tolist()}
+    ids = [int(table.decision_id[row]) for each in rows.values() for row in each[:_MOST_ANSWERS]]
+    decisions = Decision.objects.only("reason", "details", "episode").in_bulk(ids)
+    cases = Case.objects.select_related("revision").in_bulk(table.case_id[posts].tolist())
+    found = []
+    for post, every in rows.items():
+        case, position = cases.get(int(table.case_id[post])), int(table.position[post])
+        if not case or not case.revision:  # Deleted, unplayed, since a stored table was made.
+            continue
+        shown = sorted(every[:_MOST_ANSWERS].tolist(), key=lambda row: not marked.human[row])
+        made = [decisions[int(table.decision_id[row])] for row in shown]
+        content, keys = _post(case, position), expected_in(case.revision.answer_key)
+        key = marked.post_key[post]
+        found.append(
+            Example(
+                case_id=case.key,
+                position=position,
+                in_queue=len(case.revision.posts) > 1 or position > 0,
+                text=content["text"],
+                media=content["metadata"].get("media_description", ""),
+                sensitive=content["sensitive"],
+                expected=table.legend.labels[key] if key >= 0 else None,
+                clause=keys[position].clause if position < len(keys) else "",
+                answers=[_answer(marked, *each) for each in zip(shown, made, strict=True)],
+                answers_left_out=len(every) - len(shown),
+            )
+        )
+    return found
+
+
+def _clearest_first(marked: Marked, posts: Array, votes: Array) -> Array:
+    return posts[np.lexsort([-votes, -votes / marked.people.sizes[posts]])]
+
+
+def _post(case: Case, position: int) -> Any:
+    """From an earlier revision if an edit has shortened the queue."""
+    if case.revision and position < len(case.revision.posts):
+        return case.revision.posts[position]
+    earlier = case.revisions.order_by("-number").values_list("posts", flat=True)
+    return next(posts[position] for posts in earlier if position < len(posts))
+
+
+def _answer(marked: Marked, row: int, decision: Decision) -> Answer:
+    player, label = marked.players[marked.table.player[row]], marked.table.label[row]
+    raw = decision.details.get("raw")
+    return Answer(
+        player=player.id,
+        title=player.title,
+        kind=player.kind,
+        action=marked.table.legend.labels[label] if label >= 0 else None,
+        raw=None if raw is None else str(raw),
+        correct=bool(marked.right[row]) if marked.graded[row] else None,
+        confidence=None if np.isnan(sure := marked.table.confidence[row]) else float(sure),
+        reason=decision.reason,
+    )

@@ -1,0 +1,112 @@
+"""The comparison as plain text."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console, RenderableType
+from rich.table import Table
+
+from precedents.models import Labeller
+from research.comparison.results import Comparison, Slices
+from research.comparison.wording import counted
+from research.stats import Interval
+
+_WIDEST = 2000  # A table is as wide as it needs to be, so that no figure is cut short.
+
+
+def report(comparison: Comparison) -> str:
+    console = Console(width=_WIDEST, markup=False, emoji=False, highlight=False, color_system=None)
+    with console.capture() as captured:
+        for part in _parts(comparison):
+            console.print(part)
+    lines = captured.get().splitlines()
+    # Names come from imported files, and a terminal would obey their control characters.
+    return "\n".join("".join(filter(str.isprintable, line)).rstrip() for line in lines)
+
+
+def _parts(result: Comparison) -> Iterator[RenderableType]:
+    titles, humans = {each.id: each.title for each in result.players}, result.humans
+    key = "the model-labelled key" if result.labelled_by == Labeller.MODEL else "the key"
+    yield f"{result.name}: {counted(result.cases, 'case')}, {counted(result.decisions, 'decision')}"
+    yield f"\n{result.summary}"
+    yield from result.notes
+    if result.players:
+        yield f"\nPlayers, against {key} and the other people"
+        yield _players(result)
+    if humans.raters:
+        yield (
+            f"\n{counted(humans.raters, 'person', 'people')}, on "
+            f"{counted(humans.shared_cases, 'shared case')}: raw agreement "
+            f"{_number(humans.raw_agreement)}, Krippendorff's alpha "
+            f"{_number(humans.krippendorff_alpha)}, Fleiss' kappa {_number(humans.fleiss_kappa)}"
+        )
+    for each in result.against_people:
+        test = each.alternative_annotator
+        outcome = test.missing or (
+            f"{'Passes' if test.passed else 'Fails'}: it wins against {test.wins} of {test.people} "
+            f"people, with an advantage probability of {_number(test.advantage_probability)}."
+        )
+        yield f"\n{each.sentence}\nAlternative annotator test, epsilon {result.epsilon}. {outcome}"
+    if result.pairs:
+        yield f"\nPairs, with the first's accuracy against {key} minus the second's"
+        heads = ["First", "Second", "Shared", "Agree", "Kappa", "Difference", "95%", "McNemar p"]
+        rows = [
+            [
+                *(titles[pair.first], titles[pair.second], f"{pair.shared_cases:,}"),
+                *map(_number, [pair.raw_agreement, pair.cohen_kappa, pair.difference]),
+                _interval(pair.difference_interval),
+                f"{pair.mcnemar.exact_p:.2g}" if pair.mcnemar else "-",
+            ]
+            for pair in result.pairs
+        ]
+        yield _table(heads, rows, names=2)
+    for slices in filter(lambda each: each.slices, result.slices):
+        what = f"Accuracy against {key}" if result.measure == "accuracy" else "Agreement"
+        yield f"\n{what} by {slices.by}, with the number of cases"
+        yield _slices(slices, titles)
+    if humans.raters:
+        yield f"\nCases where an agent parts from most people: {result.splits.total:,}"
+        yield f"Cases where most people disagree with the key: {result.disputed.total:,}"
+
+
+def _players(result: Comparison) -> Table:
+    heads = ["Player", "Kind", "Decisions", "Invalid", "Failed", "Accuracy", "95%", "Kappa"]
+    heads += ["Macro F1", "Over", "Under", "Agreement"]
+    rows = [
+        [
+            each.title,
+            "baseline" if each.baseline else each.kind,
+            *map(_number, [each.decisions, each.invalid, each.errors, each.accuracy]),
+            _interval(each.accuracy_interval),
+            *map(_number, [each.cohen_kappa, each.macro_f1, each.over_enforcement]),
+            *map(_number, [each.under_enforcement, each.agreement]),
+        ]
+        for each in result.players
+        if each.detailed
+    ]
+    return _table(heads, rows, names=2)
+
+
+def _slices(slices: Slices, titles: dict[int, str]) -> Table:
+    heads = [titles[cell.player] if cell.player else "People" for cell in slices.slices[0].cells]
+    rows = [
+        [each.value, *(f"{_number(cell.share)} ({cell.cases:,})" for cell in each.cells)]
+        for each in slices.slices
+    ]
+    return _table(["", *heads], rows, names=1)
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[str]], *, names: int) -> Table:
+    table = Table(box=None, pad_edge=False)
+    for at, head in enumerate(heads):
+        table.add_column(head, justify="left" if at < names else "right")
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def _number(value: float | None) -> str:
+    return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+
+
+def _interval(interval: Interval | None) -> str:
+    return f"{interval[0]:.3f} to {interval[1]:.3f}" if interval else "-"

@@ -1,0 +1,191 @@
+"""The comparison as it is given out. Shares run from 0 to 1, and what is undefined is null.
+
+A case here is one post. Players are referred to by `id`, since names can repeat.
+"""
+
+from datetime import datetime
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from research.comparison.marking import Key, Measure
+from research.comparison.table import Entrant, LeftOut
+from research.stats import Interval, McNemar, Threshold
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+class Confusion(Result):
+    expected: str
+    action: str | None = Field(description="Null for an invalid answer.")
+    cases: int
+
+
+class PlayerResult(Entrant, Result):
+    decisions: int
+    invalid: int
+    graded: int = Field(description="Decisions on cases that have a key.")
+    correct: int
+    accuracy: float | None
+    accuracy_interval: Interval | None
+    cohen_kappa: float | None
+    macro_f1: float | None
+    over_enforcement: int | None
+    under_enforcement: int | None
+    agreement_cases: int = Field(description="Cases that another person also decided.")
+    agreement: float | None = Field(description="The mean share of the other people who agree.")
+    agreement_interval: Interval | None
+    median_seconds: float | None
+    detailed: bool = Field(description="Whether the pairs, slices and confusions cover it.")
+    confusion: list[Confusion]
+    deferral: list[Threshold]
+
+
+class Humans(Result):
+    raters: int
+    ratings: int
+    shared_cases: int = Field(description="Cases that two or more people decided.")
+    divided_cases: int
+    raw_agreement: float | None
+    krippendorff_alpha: float | None
+    fleiss_kappa: float | None
+
+
+class Pair(Result):
+    first: int
+    second: int
+    shared_cases: int
+    raw_agreement: float
+    cohen_kappa: float | None
+    graded_cases: int
+    difference: float | None = Field(description="The first's accuracy minus the second's.")
+    difference_interval: Interval | None
+    mcnemar: McNemar | None
+
+
+class Gap(Result):
+    """An agent against the mean of the people, case by case."""
+
+    measure: Measure
+    cases: int
+    agent: float
+    people: float
+    difference: float
+    interval: Interval | None
+    mostly_on: str | None = Field(description="A clause or answer with over half of the gap.")
+
+
+class PersonContest(Result):
+    player: int
+    title: str
+    cases: int
+    advantage_probability: float
+    p: float
+    adjusted_p: float
+    won: bool
+
+
+class StandIn(Result):
+    """The alternative annotator test."""
+
+    people: int
+    people_with_too_few_cases: int
+    missing: str | None = Field(description="Why the test could not be made.")
+    passed: bool | None
+    wins: int | None
+    winning_rate: float | None
+    advantage_probability: float | None
+    contests: list[PersonContest] = Field(description="For the people who are shown in detail.")
+
+
+class AgainstPeople(Result):
+    player: int
+    sentence: str
+    shared_cases: int
+    majority_cases: int = Field(description="Shared cases on which most people gave one label.")
+    majority_agreement: float | None
+    majority_cohen_kappa: float | None
+    splits: int
+    accuracy: Gap | None
+    agreement: Gap | None
+    alternative_annotator: StandIn
+
+
+class SliceCell(Result):
+    player: int | None = Field(description="Null for all the people together.")
+    cases: int
+    share: float | None
+    over_enforcement: int | None
+    under_enforcement: int | None
+
+
+class Slice(Result):
+    index: int
+    value: str
+    cells: list[SliceCell]
+
+
+class Slices(Result):
+    by: str
+    gathered: int = Field(description="Rarer values that share one slice.")
+    slices: list[Slice]
+
+
+class Answer(Result):
+    player: int
+    title: str
+    kind: str
+    action: str | None
+    raw: str | None = Field(description="What an invalid answer said.")
+    correct: bool | None
+    confidence: float | None
+    reason: str
+
+
+class Example(Result):
+    case_id: str
+    position: int
+    in_queue: bool
+    text: str
+    media: str
+    sensitive: str
+    expected: str | None
+    clause: str
+    answers: list[Answer]
+    answers_left_out: int
+
+
+class Examples(Result):
+    total: int
+    cases: list[Example] = Field(description="The clearest few.")
+
+
+class Comparison(Result):
+    set: str
+    name: str
+    task: str
+    computed_at: datetime
+    summary: str
+    notes: list[str] = Field(description="What was left out, and what to bear in mind.")
+    key: Key
+    keys_differ: bool = Field(description="Whether a key has changed since it was played.")
+    labelled_by: str = Field(description="Who wrote the key: people or a model.")
+    labels: list[str]
+    ordinal: bool
+    measure: Measure = Field(description="What slices and deferral use. With no key, agreement.")
+    epsilon: float
+    cases: int
+    decided_cases: int
+    cases_with_key: int
+    decisions: int = Field(description="Those counted. With `left_out.total`, all of the set's.")
+    left_out: LeftOut
+    humans: Humans
+    players: list[PlayerResult]
+    players_left_out: int
+    against_people: list[AgainstPeople]
+    pairs: list[Pair]
+    columns: list[str] = Field(description="The values that `by` can take.")
+    slices: list[Slices]
+    splits: Examples = Field(description="Cases where a model parts from most of the people.")
+    disputed: Examples = Field(description="Cases where most people disagree with the key.")

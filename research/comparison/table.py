@@ -1,0 +1,82 @@
+"""A set's counted decisions as arrays. Every figure and every list of cases comes from one."""
+
+import io
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import BaseModel
+
+from research.stats.ratings import Array
+
+NO_KEY = -2
+
+
+class Entrant(BaseModel):
+    id: int
+    name: str
+    title: str  # The name, with the id where two players share one.
+    kind: Literal["human", "agent"]
+    baseline: bool
+    imported: bool
+    errors: int  # Failed calls, which gave no decision.
+    prompt_tokens: int | None
+    completion_tokens: int | None
+
+
+class LeftOut(BaseModel):
+    repeat_attempts: int
+    open_exams: int
+    total: int
+
+
+class Column(BaseModel):
+    """A way to slice the posts. Values past the most common are gathered in the last."""
+
+    name: str
+    values: list[str]
+    gathered: int = 0
+
+
+class Legend(BaseModel):
+    """What the numbers in the arrays stand for."""
+
+    read_at: datetime
+    labels: list[str]
+    players: list[Entrant]
+    columns: list[Column]
+    columns_left_out: int
+    left_out: LeftOut
+
+
+@dataclass(frozen=True)
+class Table:
+    legend: Legend
+    # For each post, in the order of the cases.
+    case_id: Array
+    position: Array
+    key: Array
+    slices: Array  # A row for each of the legend's columns.
+    # For each counted decision, by player and then by post.
+    decision_id: Array
+    player: Array
+    post: Array
+    label: Array
+    original: Array  # The key when it was made.
+    confidence: Array
+    seconds: Array
+    # For each failed call.
+    failed_player: Array
+    failed_post: Array
+
+    def to_bytes(self) -> bytes:
+        arrays = {each.name: getattr(self, each.name) for each in fields(self)}
+        arrays["legend"] = np.frombuffer(self.legend.model_dump_json().encode(), np.uint8)
+        np.savez_compressed(packed := io.BytesIO(), **arrays)
+        return packed.getvalue()
+
+    @classmethod
+    def from_bytes(cls, packed: bytes | memoryview) -> Self:
+        arrays = dict(np.load(io.BytesIO(packed)))
+        return cls(Legend.model_validate_json(arrays.pop("legend").tobytes()), **arrays)

@@ -1,0 +1,63 @@
+"""Answers against a key."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from research.stats.intervals import Interval, share_interval
+from research.stats.ratings import INVALID, Array, agree
+
+_MOST_THRESHOLDS = 21
+
+
+@dataclass(frozen=True)
+class McNemar:
+    only_first: int  # Cases that the first got right and the second did not.
+    only_second: int
+    chi_square: float | None  # Without the continuity correction.
+    exact_p: float
+
+
+@dataclass(frozen=True)
+class Threshold:
+    confidence: float
+    cases: int  # Those with at least this confidence.
+    share: float
+    error_rate: float
+    error_interval: Interval | None
+
+
+def macro_f1(answers: Array, key: Array) -> float | None:
+    """The mean over labels that either side uses. An invalid answer is a miss, not a label."""
+    if not len(key):
+        return None
+    uses = np.bincount(np.concatenate([key, answers[answers != INVALID]]))
+    hits = np.bincount(key[agree(answers, key)], minlength=len(uses))
+    return float(np.mean(2 * hits[uses > 0] / uses[uses > 0]))
+
+
+def mcnemar(first: Array, second: Array) -> McNemar:
+    """From whether each of two players was right, on the same cases."""
+    from scipy.stats import binom
+
+    b, c = int(np.sum(first & ~second)), int(np.sum(second & ~first))
+    exact = min(1.0, 2 * float(binom.cdf(min(b, c), b + c, 0.5)))
+    return McNemar(b, c, (b - c) ** 2 / (b + c) if b + c else None, exact)
+
+
+def deferral_curve(
+    confidence: Array, errors: Array, clusters: Array | None = None, *, unanswered: int = 0
+) -> list[Threshold]:
+    """From the highest threshold down. NaN confidences and `unanswered` cases always defer."""
+    given = confidence[~np.isnan(confidence)]
+    levels = np.unique(given)
+    if len(levels) > _MOST_THRESHOLDS:
+        levels = np.unique(np.quantile(given, np.linspace(0, 1, _MOST_THRESHOLDS), method="lower"))
+    curve = []
+    for level in levels[::-1]:
+        alone = confidence >= level
+        count, wrong = int(alone.sum()), errors[alone]
+        interval = share_interval(wrong, None if clusters is None else clusters[alone])
+        share = count / (len(confidence) + unanswered)
+        curve.append(Threshold(float(level), count, share, float(wrong.mean()), interval))
+    return curve

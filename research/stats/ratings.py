@@ -1,0 +1,67 @@
+"""Ratings as a list, so that a crowd with a few each costs no more than a full table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+INVALID = -1
+Array = NDArray[Any]
+
+
+def agree(first: Array, second: Array) -> Array:
+    return np.asarray((first == second) & (first != INVALID))
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """One entry for each rating, and at most one for a rater on a case. All count from 0."""
+
+    case: Array
+    rater: Array
+    label: Array
+    cases: int
+
+    @classmethod
+    def from_table(cls, table: ArrayLike) -> Self:
+        """A row for each rater and a column for each case. None or NaN is a missing rating."""
+        values = np.asarray(table, dtype=float)
+        rater, case = np.nonzero(~np.isnan(values))
+        return cls(case, rater, values[rater, case].astype(np.int64), values.shape[1])
+
+    @cached_property
+    def sizes(self) -> Array:
+        """The number of ratings of each case, invalid ones included."""
+        return np.bincount(self.case, minlength=self.cases)
+
+    @cached_property
+    def tally(self) -> tuple[Array, Array, Array]:
+        """Each case and valid label that occur together, in order, and how often."""
+        valid = self.label != INVALID
+        cells = self.case[valid].astype(np.int64) * self._width + self.label[valid]
+        cells, counts = np.unique(cells, return_counts=True)
+        return cells // self._width, cells % self._width, counts
+
+    def votes(self, case: Array, label: Array) -> Array:
+        """How many raters gave each of these cases the label beside it."""
+        cases, labels, counts = self.tally
+        if not len(counts):
+            return np.zeros(len(case), np.int64)
+        wanted = case.astype(np.int64) * self._width + label
+        at = np.searchsorted(cases * self._width + labels, wanted).clip(max=len(counts) - 1)
+        return np.where((cases[at] == case) & (labels[at] == label), counts[at], 0)
+
+    @cached_property
+    def majority(self) -> Array:
+        """The label that more than half of each case's raters gave, or else INVALID."""
+        cases, labels, counts = self.tally
+        most = 2 * counts > self.sizes[cases]
+        found = np.full(self.cases, INVALID)
+        found[cases[most]] = labels[most]
+        return found
+
+    @cached_property
+    def _width(self) -> int:
+        return int(self.label.max(initial=0)) + 1
