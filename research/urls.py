@@ -1,11 +1,15 @@
 from django.urls import path
 
 from research import views
+from research.comparison import views as comparisons
 from research.exports.views import export
 
 urlpatterns = [
     path("", views.index, name="research"),
     path("export/", export, name="export"),
+    path("sets/<slug:slug>/", comparisons.comparison, name="comparison"),
+    path("sets/<slug:slug>/cases/", comparisons.cases, name="comparison-cases"),
+    path("infonet/", comparisons.detectors, name="detector-comparison"),
     path("runs/<id:pk>/", views.detail, name="evaluation"),
     path("runs/<id:pk>/<id:number>/", views.transcript, name="transcript"),
 ]

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from moderation import play
+from moderation.models import CaseSet
 from moderation.summary import summarise
 from players.requests import SignedInRequest
 from research import evaluations, tasks
@@ -34,7 +35,7 @@ def index(request: SignedInRequest) -> HttpResponse:
             messages.info(request, "The same evaluation was unfinished, so this carries it on.")
         tasks.enqueue(evaluation.pk)
         return redirect(evaluation)
-    context = {"form": form, "page": page, "rows": progress_of(page)}
+    context = {"form": form, "page": page, "rows": progress_of(page), "sets": CaseSet.objects.all()}
     return render(request, "research/index.html", context)
 
 

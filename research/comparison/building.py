@@ -55,7 +55,7 @@ def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
         pairs=scores.pairs(marked),
         columns=[column.name for column in legend.columns],
         slices=[slices.slices_by(marked, column) for column in slices.usual_columns(marked)],
-        splits=_examples(marked, examples.splitting(marked, marked.contenders)),
+        splits=_examples(marked, examples.splitting(marked)),
         disputed=_examples(marked, examples.disputed(marked)),
     )
     comparison.summary = wording.summary(comparison)

@@ -14,16 +14,19 @@ from research.stats.ratings import Array
 _MOST_ANSWERS = 12
 
 
-def splitting(marked: Marked, agents: Sequence[int]) -> Array:
-    """Where one of these agents parts from most people, with the most united people first."""
-    posts = np.unique(marked.table.post[marked.split & np.isin(marked.table.player, agents)])
-    votes = marked.people.votes(posts, marked.people.majority[posts])
-    return _clearest_first(marked, posts, votes)
+def splitting(marked: Marked) -> Array:
+    """The posts where a model parts from most of the people."""
+    parting = marked.split & np.isin(marked.table.player, marked.contenders)
+    return most_united(marked, np.unique(marked.table.post[parting]))
+
+
+def most_united(marked: Marked, posts: Array) -> Array:
+    return clearest_first(marked, posts, marked.people.votes(posts, marked.people.majority[posts]))
 
 
 def disputed(marked: Marked) -> Array:
     posts = np.flatnonzero(marked.against_key)
-    return _clearest_first(marked, posts, marked.against_key[posts])
+    return clearest_first(marked, posts, marked.against_key[posts])
 
 
 def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list[Example]:
@@ -63,7 +66,7 @@ def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list
     return found
 
 
-def _clearest_first(marked: Marked, posts: Array, votes: Array) -> Array:
+def clearest_first(marked: Marked, posts: Array, votes: Array) -> Array:
     return posts[np.lexsort([-votes, -votes / marked.people.sizes[posts]])]
 
 

@@ -53,7 +53,7 @@ class Marked:
     @cached_property
     def detailed(self) -> list[int]:
         people = [at for at in self.ranked if self.players[at].kind == "human"]
-        return people[:_MOST_PEOPLE] + self.agents
+        return sorted(people[:_MOST_PEOPLE]) + self.agents
 
     @cached_property
     def contenders(self) -> list[int]:
