@@ -10,6 +10,7 @@ from moderation.models.cases import (
     TriageCase,
 )
 from moderation.models.history import Decision, Episode, Run, Step
+from moderation.models.imports import Import
 
 __all__ = [
     "Case",
@@ -18,6 +19,7 @@ __all__ = [
     "Decision",
     "Difficulty",
     "Episode",
+    "Import",
     "LabelCase",
     "Post",
     "Rubric",
