@@ -9,7 +9,10 @@ from django.conf import settings
 def make_app() -> Any:
     # Celery's Django fix-up would run the system checks in the server's worker thread.
     app = Celery(
-        "moot", fixups=[], include=["research.tasks", "simulation.tasks"], set_as_current=False
+        "moot",
+        fixups=[],
+        include=["moderation.tasks", "research.tasks", "simulation.tasks"],
+        set_as_current=False,
     )
     app.conf.update(
         broker_url=settings.REDIS_URL or "memory://localhost/",

@@ -17,8 +17,11 @@ if sys.platform != "win32":
     asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
 # Daphne makes its event loop as it is imported.
+from daphne import http_protocol
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
+
+from moot import bodies
 
 _BACKLOG = 1024  # Twisted's 50 would make most of a trainer's sockets wait to be retried.
 _MOST_UNSENT_BYTES = 1024 * 1024
@@ -30,6 +33,11 @@ class _Server(Server):  # type: ignore[misc]
     def listen_error(self, failure: Any) -> None:
         self.failure = failure
         self.stop()
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if isinstance(protocol, bodies.GuardedRequest):
+            protocol.hand_over(scope)
+        return super().create_application(protocol, scope)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Hold back whatever sends to a slow reader. Daphne would buffer it without limit."""
@@ -50,8 +58,9 @@ def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:
     # Daphne drops the socket at its limit, so that is set well above the one that gets an answer.
     largest = 16 * max(settings.MOOT_MAX_MESSAGE_BYTES, 1024 * 1024)
     (endpoint,) = build_endpoint_description_strings(host=host, port=port)
+    http_protocol.WebRequest = bodies.GuardedRequest  # Daphne has no setting for the class.
     server: _Server = _Server(
-        application,
+        bodies.from_disk(application),
         websocket_max_message_size=largest,
         websocket_max_frame_size=largest,
         endpoints=[f"{endpoint}:backlog={_BACKLOG}"],

@@ -15,7 +15,9 @@ register_converter(_Id, "id")
 urlpatterns = [
     path("", runs.home, name="home"),
     path("desk/", include("moderation.urls")),
+    path("import/", include("moderation.importing.urls")),
     path("precedents/", include("precedents.urls")),
+    path("training/", include("training.urls")),
     path("simulations/", include("simulation.urls")),
     path("research/", include("research.urls")),
     path("api/v1/", include("moot.api.root")),

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from celery.worker import state
 from django.db import DatabaseError, connections
 
+from moderation import tasks as moderation
 from moot.celery import make_app
 from players.background import LONG, QUICK
 from research import tasks as research
@@ -49,6 +50,7 @@ def _sweep(stopping: threading.Event) -> None:
             research.enqueue_unattended()
             simulation.enqueue_unattended(at_once=just_started)
             just_started = False
+            moderation.enqueue_unattended()
         except DatabaseError:
             _log.warning("The database is unavailable; unfinished work will wait for it.")
         finally:

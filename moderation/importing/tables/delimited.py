@@ -125,7 +125,9 @@ def _quoted_rows(text: Text, delimiter: str, width: int, doubts: list[int]) -> I
                 raise QuoteError(number, "".join(taken[:50])) from error
         if not doubts and len(taken) > 1 and width > 1:
             lines = [line for line in taken if line.strip()]
-            if all(line.count(delimiter) == width - 1 for line in lines):
+            # In prose a comma has a space after it.
+            prose = "\0" if delimiter == "\t" else f"{delimiter} "
+            if all(line.count(delimiter) - line.count(prose) == width - 1 for line in lines):
                 doubts.append(number)
         taken.clear()
         yield number, [cell.strip() for cell in cells]

@@ -1,0 +1,195 @@
+"""Keeping an upload, and running its jobs once each whatever becomes of a worker.
+
+A job is claimed by a lock on a file, and reports its progress in another. On SQLite no second
+connection could renew a claim or store progress while the import's transaction is open, and the
+system frees a lock as soon as its process dies.
+"""
+
+import logging
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.files.move import file_move_safe
+from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
+from django.db import InterfaceError, OperationalError
+from django.db.models import F
+from django.utils import timezone
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from moderation.importing.importer import import_file
+from moderation.importing.mapping import Mapping
+from moderation.importing.outline import outline_of
+from moderation.importing.tables import limits
+from moderation.importing.tables.table import UNSTORABLE
+from moderation.models.imports import Import, uploads
+from players.models import User
+
+_log = logging.getLogger(__name__)
+_Status, _Job = Import.Status, Import.Job
+_MOST_DEATHS = 3
+NOT_ALLOWED = "Importing is for curators, researchers and admins."
+
+
+class Progress(BaseModel):
+    stage: str
+    done: int = 0
+    total: int = 0
+
+
+class _StoppingError(Exception):
+    pass
+
+
+def may_import(user: User) -> bool:
+    return user.is_active and (user.can_curate or user.can_research)
+
+
+def importer(user: User) -> User:
+    if not may_import(user):
+        raise PermissionDenied(NOT_ALLOWED)
+    return user
+
+
+def receive(file: UploadedFile, *, owner: User, job: str, mapping: Mapping) -> Import:
+    limits.check_size(file.size or 0)
+    upload = Import(
+        owner=owner,
+        name=UNSTORABLE.sub("", file.name or "file"),
+        size=file.size or 0,
+        job=job,
+        on_page=job == _Job.READ,
+        mapping=_storable(mapping),
+    )
+    upload.folder.mkdir(mode=0o700, parents=True)
+    if isinstance(file, TemporaryUploadedFile):
+        file_move_safe(file.temporary_file_path(), str(upload.path))
+    else:
+        with upload.path.open("wb") as kept:
+            kept.writelines(file.chunks())
+    upload.save()
+    return upload
+
+
+def _storable(mapping: Mapping) -> dict[str, Any]:
+    for field, value in mapping:
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        if isinstance(parts, str | list) and UNSTORABLE.search("".join(parts)):
+            raise ValidationError(f"The {field} holds a character that cannot be stored.")
+    return mapping.model_dump(exclude_defaults=True)
+
+
+def queue(upload: Import, job: str, *, turn: int, **changes: Any) -> bool:
+    """False if another request has queued a job since that turn."""
+    if not upload.can_change or upload.turn != turn:
+        return False
+    fresh = {"status": _Status.QUEUED, "report": None, "errors": [], "deaths": 0}
+    same = Import.objects.filter(pk=upload.pk, turn=turn)
+    return bool(same.update(job=job, turn=turn + 1, updated_at=timezone.now(), **fresh, **changes))
+
+
+def discard(upload: Import) -> None:
+    if Import.objects.filter(pk=upload.pk, turn=upload.turn).delete()[0]:
+        shutil.rmtree(upload.folder, ignore_errors=True)
+
+
+def progress_of(upload: Import) -> Progress:
+    if upload.status == _Status.QUEUED:
+        return Progress(stage="Waiting for a worker")
+    try:
+        return Progress.model_validate_json((upload.folder / "progress").read_bytes())
+    except (OSError, ValueError):
+        return Progress(stage="Reading")
+
+
+def work(pk: object, *, should_stop: Callable[[], bool] = lambda: False) -> None:
+    """Run the upload's job, unless it is done or another process has it."""
+    active = Import.objects.active().filter(pk=str(pk)).select_related("owner")
+    if not (upload := active.first()):
+        return
+    with suppress(Timeout), FileLock(upload.folder / "claim", blocking=False):
+        if upload := active.first():  # Whoever held the claim may have finished it.
+            _run(upload, should_stop)
+    if upload and not upload.is_active and not upload.can_change:
+        shutil.rmtree(upload.folder, ignore_errors=True)
+
+
+def _run(upload: Import, should_stop: Callable[[], bool]) -> None:
+    mine = Import.objects.filter(pk=upload.pk, turn=upload.turn)
+    died = int(upload.status == _Status.RUNNING)
+    (upload.folder / "progress").unlink(missing_ok=True)
+    try:
+        mine.update(status=_Status.RUNNING, deaths=F("deaths") + died)
+        if upload.deaths + died >= _MOST_DEATHS:
+            raise ValidationError(
+                f"This was cut short {_MOST_DEATHS} times, as a worker ran out of memory or lost "
+                "the database. Try again, or split the file."
+            )
+        result = _result(upload, _reporter(upload, should_stop))
+    except _StoppingError:
+        mine.update(status=_Status.QUEUED)
+        return
+    except (OperationalError, InterfaceError):
+        raise  # The job stays open, and a sweep has it tried again.
+    except ValidationError as error:
+        result = {"errors": [UNSTORABLE.sub("?", message) for message in error.messages]}
+    except Exception:
+        _log.exception("An import failed")
+        result = {"errors": ["Moot failed, and has logged the cause. Nothing was imported."]}
+    upload.status = _Status.FAILED if "errors" in result else _Status.FINISHED
+    mine.update(status=upload.status, updated_at=timezone.now(), **result)
+
+
+def _result(upload: Import, on_progress: Callable[[str, int, int], None]) -> dict[str, Any]:
+    if not upload.path.exists():
+        raise ValidationError(
+            "The file is gone. Upload it again; servers and workers must share MOOT_DATA_DIR."
+        )
+    mapping = Mapping.model_validate(upload.mapping)
+    if upload.job == _Job.READ:
+        return {"outline": outline_of(upload.path, mapping, name=upload.name).model_dump()}
+    report = import_file(
+        upload.path,
+        mapping,
+        name=upload.name,
+        by=upload.owner,
+        dry_run=upload.job == _Job.PREVIEW,
+        on_progress=on_progress,
+    )
+    return {"report": report.model_dump()}
+
+
+def _reporter(upload: Import, should_stop: Callable[[], bool]) -> Callable[[str, int, int], None]:
+    due = 0.0
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal due
+        if should_stop():
+            raise _StoppingError
+        if time.monotonic() >= due:
+            due = time.monotonic() + 0.1
+            draft = upload.folder / "progress.new"
+            draft.write_text(Progress(stage=stage, done=done, total=total).model_dump_json())
+            with suppress(PermissionError):  # Windows, while a page is reading it.
+                draft.replace(upload.folder / "progress")
+
+    return report
+
+
+def expire() -> None:
+    """Forget the imports that nobody has touched for some days, and any file left without one."""
+    oldest = timezone.now() - timedelta(days=settings.MOOT_UPLOAD_DAYS)
+    for upload in Import.objects.filter(updated_at__lt=oldest):
+        if not upload.is_active:
+            discard(upload)
+    for folder in uploads().glob("*-*"):
+        with suppress(FileNotFoundError, ValidationError):
+            is_old = folder.stat().st_mtime < oldest.timestamp()
+            if is_old and not Import.objects.filter(pk=folder.name).exists():
+                shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,81 @@
+"""What the page knows of a file, kept so that no request has to read it again."""
+
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from moderation.importing import bundles
+from moderation.importing.mapping import Mapping
+from moderation.importing.suggesting import SAMPLE_ROWS, Suggestion, suggest
+from moderation.importing.tables import read_table
+from moderation.rules.label import folded
+
+# Each column is two fields of a form, and Django takes a thousand.
+MOST_COLUMNS = 300
+_FIRST_ROWS, _MOST_VALUES, _LONGEST_CELL = 3, 50, 140
+
+
+class Column(BaseModel):
+    name: str
+    first: list[str]
+    values: list[str]  # Commonest first. Empty if there are too many to be labels.
+    suggestion: Suggestion
+
+
+class Outline(BaseModel):
+    is_bundle: bool = False
+    rows: int = 0
+    first_rows: list[int] = []
+    columns: list[Column] = []
+    notes: list[str] = []
+    sheets: list[str] = []
+
+
+def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
+    if bundles.is_bundle(path):
+        return Outline(is_bundle=True)
+    table = read_table(
+        path, name=name, encoding=how.encoding, delimiter=how.delimiter, sheet=how.sheet
+    )
+    names, notes = table.columns[:MOST_COLUMNS], table.notes
+    if len(table.columns) > MOST_COLUMNS:
+        notes.append(f"Columns past the first {MOST_COLUMNS} are kept as hidden metadata.")
+    sample: list[list[str]] = []
+    counts = {at: Counter[str]() for at in range(len(names))}
+    for _, cells in table.rows():
+        if len(sample) < SAMPLE_ROWS:
+            sample.append([cell[:1000] for cell in cells[:MOST_COLUMNS]])
+        for at, count in list(counts.items()):
+            count[cells[at]] += 1
+            if len(count) > _MOST_VALUES or len(cells[at]) > _LONGEST_CELL:
+                del counts[at]
+    first = list(islice(table.rows(), _FIRST_ROWS))
+    columns = [
+        Column(
+            name=names[at],
+            first=[_shortened(cells[at]) for _, cells in first],
+            values=_spelt_once(counts.get(at, Counter())),
+            suggestion=suggestion,
+        )
+        for at, suggestion in enumerate(suggest(names, sample))
+    ]
+    return Outline(
+        rows=table.count,
+        first_rows=[number for number, _ in first],
+        columns=columns,
+        notes=notes,
+        sheets=table.sheets,
+    )
+
+
+def _shortened(cell: str) -> str:
+    return cell if len(cell) <= _LONGEST_CELL else f"{cell[:_LONGEST_CELL]}…"
+
+
+def _spelt_once(counts: Counter[str]) -> list[str]:
+    values: dict[str, str] = {}
+    for value, _ in counts.most_common():
+        values.setdefault(folded(value), value)
+    return [value for value in values.values() if value]

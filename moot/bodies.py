@@ -1,0 +1,159 @@
+"""Decides from its headers whether a request's body is worth taking in.
+
+Daphne stores a whole body before Django sees the request, parses a form's in memory, and then
+queues all of it in memory again. Only an upload by someone who may import can be large here, and
+it goes from disk to disk.
+"""
+
+import asyncio
+import io
+from collections.abc import Awaitable, Callable
+from http import HTTPStatus
+from importlib import import_module
+from typing import IO, Any
+
+from daphne.http_protocol import WebRequest
+from django.conf import settings
+from django.contrib import auth
+from django.db import DatabaseError, connections
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from moderation.importing import jobs
+from moderation.importing.tables import limits
+from moot.api.errors import error
+from players import tokens
+from players.models import Token, User
+
+_MIB = 1024 * 1024
+# A client that sends everything before it reads would otherwise never see its refusal.
+_LINGER_SECONDS = 10
+_KEY = "moot.body"
+
+
+def _most_ordinary() -> int:
+    """Well above the limits that Django and the gateway refuse in their own words."""
+    return max(
+        2 * (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0), 16 * settings.MOOT_MAX_MESSAGE_BYTES
+    )
+
+
+class GuardedRequest(WebRequest):  # type: ignore[misc]
+    content: IO[bytes]
+    _size = 0
+    _is_refused = _is_vetted = _is_received = False
+
+    def gotLength(self, length: int | None) -> None:
+        self._parsePOSTFormSubmission = False
+        super().gotLength(length)
+        self._consider(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self._size += len(data)
+        self._consider(self._size)
+        if not self._is_refused:
+            super().handleContentChunk(data)
+
+    def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:
+        self._is_received = True
+        if self._is_refused:
+            self.channel.loseConnection()
+        else:
+            super().requestReceived(command, path, version)
+
+    def hand_over(self, scope: dict[str, Any]) -> None:
+        """Leave Daphne an empty body to queue, and `from_disk` the real one."""
+        if self._size > _MIB:
+            scope[_KEY], self.content = self.content, io.BytesIO()
+
+    def _consider(self, size: int) -> None:
+        if size <= _MIB or self._is_refused:
+            return
+        path = self.channel._path.partition(b"?")[0].decode("latin-1")
+        if path not in {reverse("import"), reverse("api:start_import")}:
+            if size > (most := _most_ordinary()):
+                self._refuse(413, f"A request may hold at most {most:,} bytes.")
+        elif size > settings.MOOT_MAX_IMPORT_BYTES + (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0):
+            self._refuse(413, limits.too_large())
+        elif not self._is_vetted:
+            self._is_vetted = True
+            self.channel.transport.pauseProducing()
+            self._vetting = asyncio.ensure_future(self._vet())
+
+    @property
+    def _is_for_api(self) -> bool:
+        return bool(self.channel._path.startswith(b"/api/"))
+
+    async def _vet(self) -> None:
+        if not self.channel or self._is_received:
+            return self._resume()
+        header = (self.getHeader(b"authorization") or b"").decode("latin-1")
+        cookie = (self.getCookie(settings.SESSION_COOKIE_NAME.encode()) or b"").decode("latin-1")
+        given = (header, "") if self._is_for_api else ("", cookie)
+        try:
+            refusal = await asyncio.to_thread(_refusal, *given)
+            if refusal and self.channel and not self._is_received and not self._is_refused:
+                self._refuse(*refusal)
+        finally:
+            self._resume()
+        return None
+
+    def _resume(self) -> None:
+        if self.channel and self.channel.transport.connected:
+            self.channel.transport.resumeProducing()
+
+    def _refuse(self, status: int, message: str) -> None:
+        self._is_refused = True
+        self.requestHeaders.removeHeader(b"expect")  # Or Twisted would ask for the body.
+        self.content.truncate(0)
+        phrase = HTTPStatus(status).phrase
+        if self._is_for_api:
+            kind, body = "application/json", error(status, message).content
+        else:
+            page = render_to_string("error.html", {"title": "Not accepted", "message": message})
+            kind, body = "text/html; charset=utf-8", page.encode()
+        head = f"HTTP/1.1 {status} {phrase}\r\nContent-Type: {kind}\r\nConnection: close\r\n"
+        head += "WWW-Authenticate: Bearer\r\n" * (status == 401 and self._is_for_api)
+        transport = self.channel.transport
+        transport.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
+        asyncio.get_running_loop().call_later(_LINGER_SECONDS, transport.abortConnection)
+
+
+def _refusal(authorization: str, session_key: str) -> tuple[int, str] | None:
+    try:
+        scheme, _, secret = authorization.partition(" ")
+        if scheme.lower() == "bearer" and (token := tokens.find(secret)):
+            user: object = token.user
+            if token.scope != Token.Scope.FULL:
+                return 403, "This token may only play. Make one with the scope full."
+        else:
+            request = HttpRequest()
+            request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+            user = auth.get_user(request)
+    except DatabaseError:
+        return 503, "The database is unavailable or busy. Try again."
+    finally:
+        connections.close_all()
+    if not isinstance(user, User):
+        return 401, "Sign in, or send a valid token, before uploading a file."
+    return None if jobs.may_import(user) else (403, jobs.NOT_ALLOWED)
+
+
+def from_disk(application: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:
+    """The application, given a handed-over body one piece at a time."""
+
+    async def serve(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        if not (body := scope.pop(_KEY, None)):
+            return await application(scope, receive, send)
+
+        async def receive_in_pieces() -> Any:
+            if not body.closed and (piece := await asyncio.to_thread(body.read, _MIB)):
+                return {"type": "http.request", "body": piece, "more_body": True}
+            body.close()
+            return await receive()
+
+        with body:
+            return await application(scope, receive_in_pieces, send)
+
+    return serve
