@@ -1,10 +1,13 @@
 """Writes many rows at once, with values that are already in the database's own form."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from django.db import connection, models
 from pydantic_core import to_json
+
+_AT_ONCE = 40
 
 
 def as_json(value: Any) -> str:
@@ -35,8 +38,12 @@ def insert(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequ
                 for row in rows:
                     copy.write_row(row)
         else:
-            places = ", ".join(["%s"] * len(fields))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", rows)
+            # Several rows to a statement, since SQLite reopens every index and parent for each.
+            one, whole = f"({', '.join(['%s'] * len(fields))})", len(rows) // _AT_ONCE * _AT_ONCE
+            runs = (rows[at : at + _AT_ONCE] for at in range(0, whole, _AT_ONCE))
+            several = f"INSERT INTO {target} VALUES {', '.join([one] * _AT_ONCE)}"
+            cursor.executemany(several, [list(chain.from_iterable(run)) for run in runs])
+            cursor.executemany(f"INSERT INTO {target} VALUES {one}", rows[whole:])
 
 
 def update(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:

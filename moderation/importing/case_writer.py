@@ -47,7 +47,7 @@ class CaseWriter:
             [(pk, self._case_set.pk, draft.id, *self._fields(draft)) for pk, draft in added],
         )
         bulk.update(Case, _EDITABLE, [(*self._fields(draft), pk) for pk, draft in changed])
-        for model in (Post, _Link):
+        for model in (Post, _Link) if changed else ():
             model.objects.filter(case__in=[pk for pk, _ in changed]).delete()
         self._write_parts(added + changed)
         revisions = self._revise([(pk, case) for pk, case in written if self._shows_change(case)])

@@ -72,7 +72,8 @@ def plan_labels(plan: Plan, mapping: Mapping, found: Counter[str]) -> Reader:
 
 
 def commonest(spellings: Counter[str]) -> str:
-    return min(spellings, key=lambda spelling: (-spellings[spelling], spelling))
+    """Of equally common ones, that in lower case."""
+    return max(spellings, key=lambda spelling: (spellings[spelling], spelling))
 
 
 def _commonest_spellings(found: Counter[str]) -> list[str]:

@@ -17,7 +17,7 @@ from players.models import User
 # Is given a stage, how much of it is done, and its total.
 Progress = Callable[[str, int, int], None]
 _T = TypeVar("_T")
-BATCH = 900  # Django allows 999 parameters in a query on SQLite.
+BATCH = 200  # Larger batches spend more in the garbage collector than they save in queries.
 
 
 def batches(items: Iterable[_T]) -> Iterator[list[_T]]:

@@ -1,6 +1,7 @@
 """Finds the raters, reads their ratings, and leaves out those that are stored already."""
 
 import json
+import secrets
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -22,7 +23,6 @@ from moderation.rules.label import folded
 
 RUN_NAME = "imported"
 _KINDS = {"human": "a person", "agent": "a model"}
-_new_episode_id = Episode._meta.pk.get_default
 
 
 class Ratings:
@@ -72,6 +72,7 @@ class Ratings:
     def attach(self, cases: list[tuple[PlannedCase, list[Rating]]]) -> None:
         """Give each case those of its ratings that are new."""
         stored = self._stored([case.before.pk for case, _ in cases if case.before])
+        ids = iter(_episode_ids(sum(len(ratings) for _, ratings in cases)))
         for case, ratings in cases:
             known = stored[case.before.pk] if case.before else {}
             for rating in ratings:
@@ -83,7 +84,7 @@ class Ratings:
                     continue
                 answers.append(answer)
                 self._counts["changed" if len(answers) > 1 else "added"] += 1
-                case.ratings.append((_new_episode_id().hex, len(answers), tuple(rating)))
+                case.ratings.append((next(ids), len(answers), tuple(rating)))
 
     def finish(self) -> None:
         report = self._plan.report
@@ -154,3 +155,9 @@ class Ratings:
                     answer = action or (folded(json.loads(details)["raw"]),)
                     stored[case].setdefault(indexes[player], []).append(answer)
         return stored
+
+
+def _episode_ids(count: int) -> list[str]:
+    """Like the model's own, at a tenth of the cost: they share its first 17 digits, of time."""
+    start, digits = Episode._meta.pk.get_default().hex[:17], secrets.token_hex(8 * count)
+    return sorted(start + digits[at : at + 15] for at in range(0, 16 * count, 16))

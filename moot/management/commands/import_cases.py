@@ -1,4 +1,5 @@
 import csv
+import gc
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -77,6 +78,10 @@ class Command(MootCommand):
             for flag, options in flags.items():
                 action = group.add_argument(flag, **options)
                 action.help = Mapping.model_fields[action.dest].description
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        gc.freeze()  # Or each full collection, of hundreds, walks all that start-up has loaded.
+        super().run_from_argv(argv)
 
     def handle(self, *args: Any, file: Path, dry_run: bool, **options: Any) -> None:
         given = {name: options[name] for name in Mapping.model_fields if options[name]}
