@@ -37,7 +37,7 @@ class Catalogue:
     def __init__(self, slug: str, stamp: Any) -> None:
         self.stamp = stamp
         self.case_set = CaseSet.objects.select_related("policy__current", "rubric").get(slug=slug)
-        live = Case.objects.live().filter(case_set=self.case_set).order_by("pk")
+        live = Case.objects.for_practice().filter(case_set=self.case_set).order_by("pk")
         self._ids: dict[str, int] = {}
         self._by_difficulty: dict[str, list[int]] = defaultdict(list)
         for pk, key, difficulty in live.values_list("pk", "key", "difficulty"):

@@ -11,6 +11,7 @@ from moderation.triage_forms import choices
 from precedents.fields import LimitedText
 from precedents.models import Verdict
 
+PLAYED_ALONE = [(mode.value, mode.label) for mode in (Run.Mode.PRACTICE, Run.Mode.EXAM)]
 CONFIDENCES = {0.5: "Unsure", 0.75: "Fairly sure", 0.95: "Certain"}
 
 
@@ -29,7 +30,7 @@ class StartForm(forms.Form):
         widget=forms.RadioSelect,
     )
     mode = forms.ChoiceField(
-        choices=Run.Mode.choices,
+        choices=PLAYED_ALONE,
         initial=Run.Mode.PRACTICE,
         widget=forms.RadioSelect,
         help_text="Practice gives feedback at once. An exam gives it when the run is over.",

@@ -48,6 +48,8 @@ def observe(episode: Episode) -> Any:
 
 def act(*, episode: Episode, action: Action) -> Episode:
     """Take the next step, and close the run if that ends the last case of its plan."""
+    if runs.close_if_out_of_time(run=episode.run):
+        raise OutdatedError
     move = prepare(episode, action)
     with transaction.atomic():
         commit([move])

@@ -24,7 +24,7 @@ def start_run(
     """Plan a run in random order, from the cases that the player has not decided if it can."""
     lock(player.pk)
     open_runs = list(player.runs.filter(case_set=case_set, closed_at=None).order_by("-pk"))
-    cases = _playable(player, case_set)
+    cases = playable(player, case_set)
     if difficulty:
         cases = cases.filter(difficulty=difficulty)
     available = cases.count()
@@ -35,10 +35,14 @@ def start_run(
         )
     wanted = (mode, difficulty, min(length, available))
     for run in open_runs[:1]:  # A double click, or Back and Start again.
-        if (run.mode, run.difficulty, len(run.plan)) == wanted and _untouched(run):
+        if (
+            (run.mode, run.difficulty, len(run.plan)) == wanted
+            and not run.withheld
+            and _untouched(run)
+        ):
             return run
 
-    held = _in_open_exams(player.pk)
+    held = in_open_exams(player.pk)
     if mode == Run.Mode.EXAM:  # A case that is open elsewhere is about to show its answer.
         elsewhere = Episode.objects.filter(run__in=open_runs, status=Episode.Status.OPEN)
         held += elsewhere.values_list("case", flat=True)
@@ -55,15 +59,16 @@ def next_episode(*, run: Run) -> Episode | None:
     """The run's open episode, else a new one on its next case, else None: the run is closed."""
     lock(run.player_id)
     run.refresh_from_db(fields=["plan", "closed_at"])
-    if run.closed_at:
+    if close_if_out_of_time(run=run) or run.closed_at:
         return None
     last = run.episodes.order_by("-position").first()
     if last and last.is_open:
         return last
     position = (last.position or 0) + 1 if last else 0
     # Since the run was planned, a case may have been retired, left out or put in an exam.
-    held = _in_open_exams(run.player_id) if run.mode == Run.Mode.PRACTICE else []
-    cases = _playable(run.player, run.case_set).exclude(pk__in=held).in_bulk(run.plan[position:])
+    held = in_open_exams(run.player_id) if run.mode == Run.Mode.PRACTICE else []
+    dealable = playable(run.player, run.case_set, secret_too=run.withheld)
+    cases = dealable.exclude(pk__in=held).in_bulk(run.plan[position:])
     plan = run.plan[:position] + [pk for pk in run.plan[position:] if pk in cases]
     if plan != run.plan:
         run.plan = plan
@@ -117,6 +122,12 @@ def close_run(*, run: Run) -> None:
     run.closed_at = run.closed_at or now
 
 
+def close_if_out_of_time(*, run: Run) -> bool:
+    if out_of_time := run.seconds_left == 0 and not run.closed_at:
+        close_run(run=run)
+    return out_of_time
+
+
 def lock(*player_ids: int) -> None:
     """Make these players' other writes wait until the transaction ends."""
     if player_ids and connection.features.has_select_for_update:  # SQLite has one writer anyway.
@@ -124,15 +135,18 @@ def lock(*player_ids: int) -> None:
         list(players.select_for_update(no_key=True).values_list("pk"))
 
 
-def _playable(player: Player, case_set: CaseSet) -> QuerySet[Case]:
-    cases = Case.objects.live().filter(case_set=case_set)
+def playable(player: Player, case_set: CaseSet, *, secret_too: bool = False) -> QuerySet[Case]:
+    """`secret_too` is for a run whose feedback is withheld, which may hold an exam's cases."""
+    cases = (Case.objects.live() if secret_too else Case.objects.for_practice()).filter(
+        case_set=case_set
+    )
     if player.user and (categories := player.user.left_out):
         left_out = Post.objects.filter(case=OuterRef("pk"), sensitive__in=categories)
         return cases.exclude(Exists(left_out))
     return cases
 
 
-def _in_open_exams(player_id: int) -> list[int]:
+def in_open_exams(player_id: int) -> list[int]:
     """Feedback on one of these cases would be feedback on the exam that holds it."""
     exams = Run.objects.filter(player=player_id, mode=Run.Mode.EXAM, closed_at=None)
     return [pk for plan in exams.values_list("plan", flat=True) for pk in plan]

@@ -65,6 +65,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = max(2_621_440, 24 * MOOT_MAX_POST_CHARS)
 INSTALLED_APPS = [
     "moot",
     "research",
+    "training",
     "moderation",
     "simulation",
     "precedents",

@@ -18,7 +18,7 @@ def _link_message(request: HttpRequest, who: object, path: str) -> str:
         '<code class="one-time-link">{}</code>',
         who,
         settings.MOOT_INVITATION_DAYS,
-        settings.MOOT_URL + path if settings.MOOT_URL else request.build_absolute_uri(path),
+        invitations.address_of(path, request),
     )
 
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
@@ -43,6 +44,10 @@ def invite_to_set_password(*, user: User, by: User | None) -> str:
     return invite(invitation=invitation, by=by)
 
 
+def address_of(path: str, request: HttpRequest) -> str:
+    return settings.MOOT_URL + path if settings.MOOT_URL else request.build_absolute_uri(path)
+
+
 def find(secret: str) -> Invitation | None:
     usable = Invitation.objects.usable().exclude(user__is_active=False)
     invitation = usable.filter(secret_hash=hash_secret(secret)).first()
@@ -62,6 +67,8 @@ def accept(*, invitation: Invitation, username: str, password: str) -> User:
     else:
         user = User.objects.create_user(username, password, role=invitation.role)
         Invitation.objects.filter(pk=invitation.pk).update(user=user)
+        if invitation.team_id:
+            user.teams.add(invitation.team_id)
     return user
 
 

@@ -8,6 +8,7 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models, transaction
+from django.urls import reverse
 from django.utils import timezone
 
 _LIBRARY_APPS = {"precedents", "moderation"}
@@ -80,6 +81,10 @@ class User(AbstractBaseUser):
     shortcuts = models.BooleanField("single-key shortcuts", default=True)
     # Sensitivity to Exposure. A category that is not listed is covered.
     exposure = models.JSONField(default=dict, blank=True)
+    # How images are shown until revealed. Null follows the person's teams.
+    blur_images = models.BooleanField(null=True, blank=True)
+    grey_images = models.BooleanField(null=True, blank=True)
+    break_minutes = models.PositiveSmallIntegerField(null=True, blank=True)  # Between reminders.
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -114,6 +119,22 @@ class User(AbstractBaseUser):
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.has_module_perms(perm.partition(".")[0])
+
+
+class Team(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+    members = models.ManyToManyField(User, related_name="teams", blank=True)
+    blur_images = models.BooleanField("blur images by default", default=True)
+    grey_images = models.BooleanField("show images in greyscale by default", default=False)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("team", args=[self.pk])
 
 
 def new_pseudonym() -> str:
@@ -217,6 +238,7 @@ class Invitation(models.Model):
     role = models.CharField(max_length=16, choices=Role, default=Role.MODERATOR)
     note = models.CharField("for", max_length=200, blank=True, help_text="A reminder for you.")
     user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
+    team = models.ForeignKey(Team, models.SET_NULL, null=True, blank=True, related_name="+")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     expires_at = models.DateTimeField("expires")
     used_at = models.DateTimeField("used", null=True, blank=True)

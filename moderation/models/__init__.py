@@ -3,12 +3,14 @@ from moderation.models.cases import (
     CaseRevision,
     CaseSet,
     Difficulty,
+    Image,
     LabelCase,
     Post,
     Rubric,
     StarterLoad,
     TriageCase,
 )
+from moderation.models.exams import Seal
 from moderation.models.history import Decision, Episode, Run, Step
 from moderation.models.imports import Import
 
@@ -19,11 +21,13 @@ __all__ = [
     "Decision",
     "Difficulty",
     "Episode",
+    "Image",
     "Import",
     "LabelCase",
     "Post",
     "Rubric",
     "Run",
+    "Seal",
     "StarterLoad",
     "Step",
     "TriageCase",

@@ -13,6 +13,7 @@ from players.models import Sensitivity, User
 from precedents.models import Clause, Labeller, Policy, Precedent, Verdict
 
 _DEFAULT = review.Rubric()
+_KEPT = "{} dealt only in assigned exams, and never in practice or to an outside agent."
 _POINTS = [MinValueValidator(-1), MaxValueValidator(1)]
 
 
@@ -60,7 +61,9 @@ class Rubric(models.Model):
 
 class CaseSetQuerySet(models.QuerySet["CaseSet"]):
     def playable(self) -> "CaseSetQuerySet":
-        has_cases = models.Exists(Case.objects.live().filter(case_set=models.OuterRef("pk")))
+        has_cases = models.Exists(
+            Case.objects.for_practice().filter(case_set=models.OuterRef("pk"))
+        )
         return self.filter(has_cases).order_by("pk")
 
 
@@ -91,6 +94,9 @@ class CaseSet(models.Model):
     )
     is_public = models.BooleanField(
         "public", default=False, help_text="Agents without a token may play it, if any may."
+    )
+    for_exams = models.BooleanField(
+        "kept for exams", default=False, db_default=False, help_text=_KEPT.format("Its cases are")
     )
     retired = models.BooleanField(default=False, help_text="No new run can be started on it.")
     # Replaced whenever a case changes, which tells every process to list them again.
@@ -123,6 +129,10 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
     def live(self) -> "CaseQuerySet":
         return self.standing().filter(case_set__retired=False, revision__isnull=False)
+
+    def for_practice(self) -> "CaseQuerySet":
+        """Those that may be dealt outside an assigned exam."""
+        return self.live().filter(for_exams=False, case_set__for_exams=False, seals=None)
 
 
 class Case(models.Model):
@@ -170,6 +180,9 @@ class Case(models.Model):
         verbose_name="precedent made from this case",
         help_text="It would give the answer away, so a search on this case never returns it.",
     )
+    for_exams = models.BooleanField(
+        "kept for exams", default=False, db_default=False, help_text=_KEPT.format("It is")
+    )
     retired = models.BooleanField(default=False, help_text="No longer dealt. Its history stays.")
     revision = models.ForeignKey(
         "CaseRevision", models.SET_NULL, null=True, editable=False, related_name="+"
@@ -200,12 +213,28 @@ class LabelCase(Case):
         proxy = True
 
 
+class Image(models.Model):
+    """Named by its content and never changed, so that a revision can refer to it."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    content_type = models.CharField(max_length=32)
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.digest
+
+
 class Post(models.Model):
     case = models.ForeignKey(Case, models.CASCADE, related_name="posts")
     position = models.PositiveSmallIntegerField(default=0)
     text = models.TextField()
     sensitive = models.CharField(max_length=16, choices=Sensitivity, blank=True)
     similar_post_count = models.PositiveIntegerField(default=0)
+    image = models.ForeignKey(
+        Image, models.PROTECT, null=True, editable=False, related_name="+", db_index=False
+    )
     # Shown to players. Imported columns are under `fields`, as [name, value] pairs.
     metadata = models.JSONField(default=dict)
     # In triage, {decision, category, severity, group, explanation}.

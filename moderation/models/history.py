@@ -25,13 +25,14 @@ def _ordered_uuid() -> uuid.UUID:
 class RunQuerySet(models.QuerySet["Run"]):
     def withholding(self) -> "RunQuerySet":
         """Those that do not show feedback yet. No key or grade of theirs may reach anyone."""
-        return self.filter(mode=Run.Mode.EXAM, closed_at=None)
+        return self.filter(models.Q(withheld=True) | models.Q(mode=Run.Mode.EXAM, closed_at=None))
 
 
 class Run(models.Model):
     class Mode(models.TextChoices):
         PRACTICE = "practice"
         EXAM = "exam"
+        VOTE = "vote"  # One vote in a calibration room.
 
     player = models.ForeignKey(Player, models.PROTECT, related_name="runs")
     case_set = models.ForeignKey(CaseSet, models.PROTECT, related_name="runs")
@@ -43,6 +44,9 @@ class Run(models.Model):
     plan = models.JSONField(default=list)
     started_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, blank=True)
+    # Feedback waits, even after it is closed, for the exam or the round that it is part of.
+    withheld = models.BooleanField(default=False, db_default=False)
+    deadline = models.DateTimeField(null=True, blank=True)
 
     objects = RunQuerySet.as_manager()
 
@@ -61,7 +65,11 @@ class Run(models.Model):
 
     @property
     def shows_feedback(self) -> bool:
-        return self.mode == Run.Mode.PRACTICE or self.closed_at is not None
+        return not self.withheld and (self.mode != Run.Mode.EXAM or self.closed_at is not None)
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.deadline and max(0.0, (self.deadline - timezone.now()).total_seconds())
 
 
 class Episode(models.Model):
@@ -86,6 +94,9 @@ class Episode(models.Model):
     score = models.FloatField(null=True)
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
+    # A break in practice: when it began, and the length of earlier ones since the last decision.
+    paused_at = models.DateTimeField(null=True)
+    paused_seconds = models.FloatField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "position"], name="episode_position")]

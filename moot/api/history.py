@@ -52,7 +52,7 @@ class RunFilters(Paging):
     player: Name | None = None
     player_id: Id | None = None
     player_kind: _Kind | None = None
-    mode: Literal["practice", "exam"] | None = None
+    mode: Literal["practice", "exam", "vote"] | None = None
 
 
 class DecisionFilters(Selection, Paging):

@@ -1,0 +1,11 @@
+from django.core.exceptions import PermissionDenied
+
+from players.models import User
+from players.requests import SignedInRequest
+
+
+def lead(request: SignedInRequest) -> User:
+    """The user, if they may lead a team."""
+    if not request.user.can_curate:
+        raise PermissionDenied("This is for curators and admins.")
+    return request.user

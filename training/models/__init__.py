@@ -1,0 +1,17 @@
+from training.models.assignments import Assignment, Attempt
+from training.models.disputes import Dispute, Ruling
+from training.models.drills import Confirmation, Drill
+from training.models.rooms import Remark, Room, Round, Vote
+
+__all__ = [
+    "Assignment",
+    "Attempt",
+    "Confirmation",
+    "Dispute",
+    "Drill",
+    "Remark",
+    "Room",
+    "Round",
+    "Ruling",
+    "Vote",
+]

@@ -1,0 +1,75 @@
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from moderation.models import CaseSet, Run, Seal
+from players.models import Role, Team, User
+
+
+class AssignmentQuerySet(models.QuerySet["Assignment"]):
+    def given_to(self, user: User) -> "AssignmentQuerySet":
+        named = Q(pk__in=Assignment.people.through.objects.filter(user=user).values("assignment"))
+        found = self.filter(named | Q(team__in=user.teams.all(), closed_at=None))
+        return found.exclude(mode=Run.Mode.EXAM, closed_at=None) if user.can_curate else found
+
+
+class Assignment(models.Model):
+    """The same cases for everyone. An exam withholds all feedback until it is closed."""
+
+    title = models.CharField(max_length=200)
+    case_set = models.ForeignKey(CaseSet, models.PROTECT, related_name="assignments")
+    mode = models.CharField(max_length=8, choices=Run.Mode)
+    plan = models.JSONField()  # The cases' ids.
+    # Whoever is in the team has it while it is open. Closing it copies them to `people`.
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="assignments")
+    people = models.ManyToManyField(User, related_name="+")
+    due_at = models.DateTimeField()
+    pass_mark = models.PositiveSmallIntegerField()  # A percentage.
+    attempt_limit = models.PositiveSmallIntegerField()
+    minutes = models.PositiveIntegerField(null=True)
+    seal = models.OneToOneField(Seal, models.SET_NULL, null=True, related_name="+")
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True)
+
+    objects = AssignmentQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("assignment", args=[self.pk])
+
+    @property
+    def is_exam(self) -> bool:
+        return self.mode == Run.Mode.EXAM
+
+    @property
+    def is_overdue(self) -> bool:
+        return not self.closed_at and self.due_at <= timezone.now()
+
+    @property
+    def shows_results(self) -> bool:
+        """To those who were given it. A lead sees them at any time."""
+        return not self.is_exam or self.closed_at is not None
+
+    def assignees(self) -> models.QuerySet[User]:
+        who = Q(pk__in=self.people.values("pk"))
+        if self.team_id and not self.closed_at:
+            members = User.objects.filter(teams=self.team_id, is_active=True)
+            if self.is_exam:
+                members = members.exclude(role__in=[Role.CURATOR, Role.ADMIN])
+            who |= Q(pk__in=members.values("pk"))
+        return User.objects.filter(who).order_by("username")
+
+
+class Attempt(models.Model):
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="attempts")
+    run = models.OneToOneField(Run, models.CASCADE, related_name="attempt")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.run} of {self.assignment}"

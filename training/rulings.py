@@ -1,0 +1,169 @@
+"""Upholding or correcting a key, and publishing its case as a precedent, in one step."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.db import transaction
+
+from moderation import curation
+from moderation.games.review import verdicts_for
+from moderation.models import Case, CaseSet, Post
+from moderation.rules import triage
+from moderation.triage_forms import MessageForm, check_messages, choices
+from moderation.verdicts import expected_in, verdicts_of
+from players.models import User
+from precedents.curation import save_precedent
+from precedents.fields import LimitedText
+from precedents.models import Precedent, verdict_name
+from training.models import Dispute, Ruling
+
+_TRIAGE = CaseSet.Task.TRIAGE
+
+
+class RulingForm(forms.Form):
+    """Leaving the key as it is upholds it. templates/training/ruling_form.html shows the fields."""
+
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+    verdict = forms.ChoiceField(label="The answer", widget=forms.RadioSelect)
+    clause = forms.ChoiceField(required=False)
+    category = forms.ChoiceField(choices=choices(triage.CATEGORIES))
+    severity = forms.ChoiceField(choices=choices(triage.SEVERITIES))
+    reason = LimitedText(
+        "reason",
+        help_text="Those who disputed it read this. It is also a corrected key's explanation, and "
+        "the precedent's reason.",
+    )
+    publish = forms.BooleanField(label="Publish the case as a precedent", required=False)
+
+    def __init__(self, data: Any, *, case: Case, position: int = 0, **options: Any) -> None:
+        super().__init__(data, **options)
+        assert case.revision
+        self.case, self.position = case, position
+        key, case_set = case.revision.answer_key or {}, case.case_set
+        fields: dict[str, Any] = self.fields
+        verdicts = verdicts_of(case_set)
+        if case_set.task == CaseSet.Task.REVIEW:
+            verdicts = list(map(str, verdicts_for(case.revision.posts[0]["metadata"])))
+        fields["verdict"].choices = [(each, verdict_name(each)) for each in verdicts]
+        titles = case_set.policy.current.titles if case_set.policy.current else {}
+        fields["clause"].choices = [("", "None"), *titles.items()]
+        self.initial = {"revision": case.revision_id}
+        if case_set.task == _TRIAGE:
+            message = key["messages"][position] if key else {}
+            self.initial |= {**message, "verdict": message.get("decision")}
+            imported = "source" not in case.revision.posts[position]["metadata"]
+            unused = ["clause", "publish", *(["category", "severity"] if imported else [])]
+        else:
+            self.initial |= {"verdict": key.get("verdict"), "clause": key.get("clause", "")}
+            unused = ["category", "severity"]
+        for name in unused:
+            del fields[name]
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("publish") and self.case.seals.exists():
+            self.add_error("publish", "It is in an open exam, which a precedent would give away.")
+        needs_clause = data.get("publish") or self.initial.get("clause")
+        if needs_clause and "clause" not in self.errors and not data.get("clause"):
+            self.add_error("clause", "Choose the clause that settles it.")
+
+    def rule(self, *, by: User) -> Ruling | None:
+        """None, with the cause among the form's errors, if it cannot be done."""
+        if not self.is_valid():
+            return None
+        try:
+            return _rule(self.case.pk, self.position, self.cleaned_data, by)
+        except forms.ValidationError as error:
+            self.add_error(None, error.messages[0])
+            # Sent again, it is a ruling on the key as it now stands.
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["revision"] = Case.objects.get(pk=self.case.pk).revision_id  # type: ignore[index]
+            return None
+
+
+@transaction.atomic
+def _rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
+    curation.cases_changed(Case.objects.get(pk=pk).case_set_id)  # Also locks out a twin ruling.
+    case = Case.objects.get(pk=pk)
+    before = case.revision
+    assert before
+    earlier = case.rulings.filter(position=position, made_by=by, reason=data["reason"]).last()
+    if earlier and (earlier.before_id, earlier.after_id) == (data["revision"], before.pk):
+        if earlier.precedent_id or not data.get("publish"):  # The same form, sent twice.
+            return _settle_disputes(earlier)
+    elif before.pk != data["revision"]:
+        now = [verdict_name(each.verdict) for each in expected_in(before.answer_key)[position:]]
+        raise forms.ValidationError(
+            f"Someone has changed this case since you opened it, and its answer is now "
+            f"{now[0] if now else 'empty'}. Send this again to rule on it as it stands."
+        )
+    if case.case_set.task == _TRIAGE:
+        _correct_message(case, position, data)
+    else:
+        _correct_post(case, data)
+    curation.revise(case=case, by=by)
+    precedent = _publish(case, data["reason"]) if data.get("publish") else None
+    ruling = case.rulings.create(
+        position=position,
+        before=before,
+        after_id=case.revision_id,
+        reason=data["reason"],
+        precedent=precedent,
+        made_by=by,
+    )
+    # The admin shows this in the case's history, and warns anyone who has its form open.
+    outcome = f"{'Corrected' if ruling.corrected else 'Upheld'} the key: {data['reason'][:500]}"
+    LogEntry.objects.log_actions(by.pk, [case], CHANGE, outcome)  # type: ignore[arg-type]
+    return _settle_disputes(ruling)
+
+
+def _settle_disputes(ruling: Ruling) -> Ruling:
+    waiting = Dispute.objects.filter(decision__case=ruling.case_id, ruling=None)
+    waiting.filter(decision__position=ruling.position).update(ruling=ruling)
+    return ruling
+
+
+def _correct_post(case: Case, data: dict[str, Any]) -> None:
+    clause = case.case_set.policy.clauses.filter(key=data["clause"]).first()
+    if (case.verdict, case.clause) == (data["verdict"], clause):
+        return
+    if case.verdict != data["verdict"] and case.deciding_precedent:
+        # It argued for the old answer, so feedback must not cite it. It is still worth finding.
+        case.other_precedents.add(case.deciding_precedent)
+        case.deciding_precedent = None
+    case.verdict, case.clause, case.explanation = data["verdict"], clause, data["reason"]
+    case.save()
+    stale = case.own_precedent
+    if stale and stale.status == Precedent.Status.PUBLISHED and not data["publish"]:
+        raise forms.ValidationError(
+            f"{stale.key} records the old answer. Publish the case again, which supersedes it."
+        )
+
+
+def _correct_message(case: Case, position: int, data: dict[str, Any]) -> None:
+    posts: list[Post] = list(case.posts.all())
+    post, old = posts[position], posts[position].answer_key or {}
+    new = {"decision": data["verdict"], **{k: data.get(k, "") for k in ("category", "severity")}}
+    if all(old.get(name) == value for name, value in new.items()):
+        return
+    # With another decision, it is no longer one of its look-alikes.
+    group = old.get("group", "") if old.get("decision") == new["decision"] else ""
+    fields = {**vars(post), **post.metadata, **new, "group": group, "explanation": data["reason"]}
+    form = MessageForm(fields, instance=post)
+    for name, errors in form.errors.items():
+        raise forms.ValidationError(f"{name.capitalize()}: {errors[0]}")
+    check_messages(case.difficulty, posts)
+    post.save()
+
+
+def _publish(case: Case, reason: str) -> Precedent:
+    earlier, case.own_precedent = case.own_precedent, None
+    precedent = curation.draft_precedent(case=case)
+    precedent.reason, precedent.status = reason, Precedent.Status.PUBLISHED
+    precedent.labelled_by = "people"
+    save_precedent(precedent=precedent)
+    if earlier and earlier.status == Precedent.Status.PUBLISHED:
+        earlier.status, earlier.superseded_by = Precedent.Status.SUPERSEDED, precedent
+        save_precedent(precedent=earlier)
+    return precedent

@@ -1,0 +1,14 @@
+from django.urls import path
+
+from training.views import assignments, disputes, teams
+
+urlpatterns = [
+    path("teams/", teams.index, name="teams"),
+    path("teams/<id:pk>/", teams.detail, name="team"),
+    path("assignments/", assignments.index, name="assignments"),
+    path("assignments/new/", assignments.new, name="new-assignment"),
+    path("assignments/<id:pk>/", assignments.detail, name="assignment"),
+    path("disputes/", disputes.index, name="disputes"),
+    path("disputes/<uuid:episode>/<id:position>/", disputes.own, name="dispute"),
+    path("cases/<id:pk>/<id:position>/", disputes.rule, name="ruling"),
+]
