@@ -74,6 +74,10 @@ def kind_of(player: PlayerResult) -> str:
     return "baseline" if player.baseline else "person" if player.kind == "human" else "model"
 
 
+def place_of(player: PlayerResult) -> int:
+    return ("model", "person", "baseline").index(kind_of(player))
+
+
 def dot_plot(comparison: Comparison) -> DotPlot | None:
     dots = []
     for each in filter(lambda player: player.detailed, comparison.players):
@@ -93,11 +97,11 @@ def marked_cases(comparison: Comparison) -> str:
 
 
 def heat_map(comparison: Comparison, slices: Slices) -> Grid:
-    """The agents stand next to the people as a whole, before each person."""
+    """The models stand next to the people as a whole."""
     players = {each.id: each for each in comparison.players}
 
     def in_order(cells: list[SliceCell]) -> list[SliceCell]:
-        return sorted(cells, key=lambda c: players[c.player].kind if c.player else "")
+        return sorted(cells, key=lambda c: place_of(players[c.player]) if c.player else -1)
 
     def cell(of: SliceCell, value: int) -> Cell:
         query = {"player": of.player or PEOPLE, "show": marked_cases(comparison)}
@@ -142,14 +146,22 @@ def confusion_matrix(case_set: CaseSet, labels: list[str], player: PlayerResult)
     return Grid(player.title, heads, rows, player.graded - drawn)
 
 
-def deferral_chart(player: PlayerResult) -> LineChart:
+def deferral_charts(players: list[PlayerResult]) -> list[tuple[PlayerResult, LineChart]]:
+    """On one scale, so that they can be read against each other."""
+    steps = [step for each in players for step in each.deferral]
+    highest = [max(step.error_interval or [step.error_rate]) for step in steps]
+    errors = Axis.covering("Error rate", [0.05, *highest], ".0%")
+    return [(each, _deferral_chart(each, errors)) for each in players if each.deferral]
+
+
+def _deferral_chart(player: PlayerResult, errors: Axis) -> LineChart:
     steps = player.deferral
     bounds = [(step.share, step.error_interval or (step.error_rate,) * 2) for step in steps]
     band = [(x, high) for x, (_, high) in bounds] + [(x, low) for x, (low, _) in bounds[::-1]]
     return LineChart(
         player.title,
         Axis.covering("Share decided alone", [1], ".0%"),
-        Axis.covering("Error rate", [0.05, *(y for _, y in band)], ".0%"),
+        errors,
         [(player.title, [(step.share, step.error_rate) for step in steps])],
         band,
     )

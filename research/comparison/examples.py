@@ -33,6 +33,7 @@ def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list
     """Where a post has too many answers to show, those of the `first` players are kept."""
     table = marked.table
     rank = np.full(len(marked.players), 2)
+    rank[[each.baseline for each in marked.players]] = 3
     rank[marked.contenders], rank[list(first)] = 1, 0
     on_these = np.flatnonzero(np.isin(table.post, posts))
     on_these = on_these[np.lexsort([~marked.human[on_these], rank[table.player[on_these]]])]

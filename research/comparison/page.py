@@ -13,7 +13,7 @@ from research.forms import DEFAULTS
 
 def sections(case_set: CaseSet, comparison: Comparison) -> dict[str, Any]:
     players = {each.id: each for each in comparison.players}
-    detailed = sorted((p for p in comparison.players if p.detailed), key=lambda p: p.kind)
+    detailed = sorted((p for p in comparison.players if p.detailed), key=charts.place_of)
     matrices: dict[str, list[charts.Grid]] = {"agent": [], "human": []}
     for each in filter(lambda player: player.confusion, detailed):
         matrices[each.kind].append(charts.confusion_matrix(case_set, comparison.labels, each))
@@ -29,7 +29,7 @@ def sections(case_set: CaseSet, comparison: Comparison) -> dict[str, Any]:
         "against": against,
         "contenders": models or against,
         "pairs": [(players[pair.first], players[pair.second], pair) for pair in comparison.pairs],
-        "deferrals": [(each, charts.deferral_chart(each)) for each in detailed if each.deferral],
+        "deferrals": charts.deferral_charts(detailed),
         "has_models": any(each.kind == "agent" and not each.baseline for each in detailed),
         "epsilons": EPSILONS,
         "baselines": [] if comparison.humans.raters else _baselines_to_run(case_set),

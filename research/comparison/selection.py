@@ -1,5 +1,6 @@
 """The cases behind a number."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -101,7 +102,7 @@ class SelectionForm(forms.Form):
 
     def _shown(self, show: str) -> Any:
         marked, table = self._marked, self._marked.table
-        return {
+        tests: dict[str, Callable[[], Any]] = {
             "": lambda: True,
             "graded": lambda: marked.graded,
             "right": lambda: marked.right,
@@ -115,7 +116,8 @@ class SelectionForm(forms.Form):
             "disputed": lambda: marked.against_key[table.post] > 0,
             "differ": lambda: self._against_other(better=False),
             "better": lambda: self._against_other(better=True),
-        }[show]()
+        }
+        return tests[show]()
 
     def _split(self) -> Array:
         """With no player chosen, it is the models that are meant."""

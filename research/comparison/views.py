@@ -112,9 +112,8 @@ def _links(case_set: CaseSet, key: Key) -> dict[str, Any]:
 
 def _progress(request: SignedInRequest, case_set: CaseSet) -> HttpResponse:
     """A page that has figures is never reloaded under its reader."""
-    wanted, failed = Snapshot.objects.filter(pk=case_set.pk).values_list(
-        "wanted", "failed"
-    ).first() or (False, False)
+    state = Snapshot.objects.filter(pk=case_set.pk).values_list("wanted", "failed")
+    wanted, failed = state.first() or (False, False)
     if wanted:
         return HttpResponse(status=204)
     if "first" in request.GET and not failed:

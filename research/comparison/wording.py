@@ -67,7 +67,7 @@ def notes(comparison: Comparison, legend: Legend) -> list[str]:
         found.append(f"Left out: {counted(left_out.open_exams, 'decision')} in exams still open.")
     if failed := sum(each.errors for each in legend.players):
         found.append(
-            f"{counted(failed, 'failed call')} gave no decision, and no accuracy counts them."
+            f"Left out of accuracy: {counted(failed, 'failed call')}, with no answer to grade."
         )
     if comparison.measure == "accuracy" and comparison.labelled_by == Labeller.MODEL:
         found.append("The key is model-labelled, so accuracy means agreeing with that model.")

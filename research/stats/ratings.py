@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 INVALID = -1
 Array = NDArray[Any]
+_SPARSE = 2  # Cells of the grid of cases and labels, for each rating.
 
 
 def agree(first: Array, second: Array) -> Array:
@@ -28,8 +29,9 @@ class Ratings:
     def from_table(cls, table: ArrayLike) -> Self:
         """A row for each rater and a column for each case. None or NaN is a missing rating."""
         values = np.asarray(table, dtype=float)
-        rater, case = np.nonzero(~np.isnan(values))
-        return cls(case, rater, values[rater, case].astype(np.int64), values.shape[1])
+        given = np.flatnonzero(~np.isnan(values))
+        rater, case = np.divmod(given, values.shape[1])
+        return cls(case, rater, values.take(given).astype(np.int64), values.shape[1])
 
     @cached_property
     def sizes(self) -> Array:
@@ -41,8 +43,13 @@ class Ratings:
         """Each case and valid label that occur together, in order, and how often."""
         valid = self.label != INVALID
         cells = self.case[valid].astype(np.int64) * self._width + self.label[valid]
-        cells, counts = np.unique(cells, return_counts=True)
-        return cells // self._width, cells % self._width, counts
+        if self.cases * self._width > _SPARSE * len(cells):
+            cells, counts = np.unique(cells, return_counts=True)
+        else:  # Counting in a full grid is quicker than sorting, where the grid is small.
+            grid = np.bincount(cells)
+            cells = np.flatnonzero(grid)
+            counts = grid[cells]
+        return *np.divmod(cells, self._width), counts
 
     def votes(self, case: Array, label: Array) -> Array:
         """How many raters gave each of these cases the label beside it."""

@@ -1,0 +1,32 @@
+"""From the comparison to the cases behind a number, with axe on each page."""
+
+import pytest
+
+from players.models import Player
+from tests.browser.test_accessibility import LOOKS, check, faults
+from tests.research.rated import make_study
+from tests.research.test_comparison_of_detectors import played
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_cell_of_the_heat_map_leads_to_its_cases(visit, rhea, policy, case, look):
+    make_study(policy, labelled_by="model")
+    for seed, player in enumerate([rhea.player, Player.objects.get(name="robo")] * 3):
+        played(player, seed // 2, seed / 10)
+    page = visit(rhea, "/research/", **LOOKS[look])
+    page.get_by_role("link", name="Labels", exact=True).click()
+    assert page.inner_text(".finding").startswith("robo is 27 points behind")
+    for summary in page.locator("summary").all():
+        summary.evaluate("summary => summary.parentElement.open = true")
+    found = faults(page)
+
+    page.get_by_label("By", exact=True).select_option("topic")
+    page.get_by_role("button", name="Show").click()
+    page.get_by_role("link", name="Experts").click()
+    page.locator(".heat tr", has_text="sport").get_by_role("link").nth(1).click()
+    page.get_by_role("heading", name="12 cases of Labels").wait_for()
+    page.get_by_label("Show").select_option("wrong")
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_role("heading", name="4 cases of Labels").wait_for()
+    found += faults(page)
+    assert found + check(page, ["/research/sets/drill/", "/research/infonet/"]) == []
