@@ -66,6 +66,9 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
         """Leave Daphne an empty body to queue, and `from_disk` the real one."""
         if self._size > _MIB:
             scope[_KEY], self.content = self.content, io.BytesIO()
+        if self._size and not self.getHeader(b"content-length"):
+            # Django reads no form that was sent in chunks unless it is told the length.
+            scope["headers"].append((b"content-length", b"%d" % self._size))
 
     def _consider(self, size: int) -> None:
         if size <= _MIB or self._is_refused:

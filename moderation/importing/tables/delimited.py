@@ -16,6 +16,8 @@ from moderation.importing.tables.table import Row, Table, excerpt
 DELIMITERS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "pipe"}
 SPELLINGS = {name: mark for mark, name in DELIMITERS.items()} | {"\\t": "\t"}
 EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n?', re.IGNORECASE)
+# A program that quotes its cells would have quoted this one.
+BARE_QUOTE = re.compile(r'(?:^|\t)[^"\t ][^"\t]*+"')
 SAMPLE_CHARS = 1 << 20
 
 # The module's own limit is 131,072 characters. The file's size bounds a cell already.
@@ -76,7 +78,15 @@ def _fit(sample: str, delimiter: str, wanted: Sequence[str]) -> tuple[int, bool,
     even = sum(len(cells) == len(header) for _, cells in rows) / (len(rows) or 1)
     # A delimiter that occurs only in the posts makes a later row look like the header.
     reach = len(rows) / (1 + len(rows))
-    return grid.matches(header, wanted), len(header) > 1, round(even * reach, 3), width
+    # Under a lone name, a line with a space after its comma is the first post and no header.
+    lines = sample.split("\n", 2)[:2]
+    is_prose = (
+        delimiter not in lines[0]
+        and bool(header)
+        and f"{delimiter} ".join(header) == lines[-1].strip()
+    )
+    splits = len(header) != 1 and not is_prose
+    return grid.matches(header, wanted), splits, 0 if is_prose else even * reach, width
 
 
 def _lines(text: Text) -> Iterator[str]:
@@ -129,6 +139,8 @@ def _quoted_rows(text: Text, delimiter: str, width: int, doubts: list[int]) -> I
             prose = "\0" if delimiter == "\t" else f"{delimiter} "
             if all(line.count(delimiter) - line.count(prose) == width - 1 for line in lines):
                 doubts.append(number)
+        elif not doubts and delimiter == "\t" and '"' in taken[0] and BARE_QUOTE.search(taken[0]):
+            doubts.append(number)
         taken.clear()
         yield number, [cell.strip() for cell in cells]
 

@@ -33,7 +33,12 @@ CODE_PAGES = {
 }
 BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 # Western text has a few of these at a time among plain letters; other scripts come in long runs.
-WESTERN_RUN = re.compile(r"[\xa0¡¿«»“„‘]?[À-ÿŒœ€£¥§©®™°±²·•ªº´½…–—‘’“”«»\xa0¡¿]{1,2}[\xa0»”“’…]?")
+WESTERN_RUN = re.compile(r"[\xa0¡¿«»“„‚‘‹]*[À-ÿŒœ€£¥§©®™°±²·•ªº´½–—]{0,2}[\xa0«»”“‘’›…]*")
+# What other scripts turn into when misread as Korean or Japanese, which seldom use these.
+UNLIKELY = {
+    "cp949": re.compile("[\u4e00-\ufaff](?<![가-힣])"),
+    "cp932": re.compile("[\uff61-\uff9f]"),
+}
 
 
 @dataclass
@@ -132,5 +137,13 @@ def _code_page(sample: bytes) -> str:
         return "cp1252"
     # English headers and labels would drown the few words that tell.
     words = b" ".join(re.findall(rb"[@-~]{0,30}[\x80-\xff][@-\xff]*", sample))
-    best = from_bytes(words, cp_isolation=list(CODE_PAGES), threshold=0.5).best()
+    likely = [page for page in CODE_PAGES if _is_likely(words, page)]
+    best = from_bytes(words, cp_isolation=likely, threshold=0.5).best()
     return best.encoding if best and best.encoding in CODE_PAGES else ""
+
+
+def _is_likely(words: bytes, page: str) -> bool:
+    if page not in UNLIKELY:
+        return True
+    letters = "".join(BEYOND_ASCII.findall(words.decode(page, errors="replace")))
+    return len(UNLIKELY[page].findall(letters)) < 0.2 * len(letters)

@@ -53,7 +53,12 @@ def _is_title(rows: list[Row], at: int, usual: int) -> bool:
         return False
     next_number, below = rows[at + 1]
     filled = sum(map(bool, cells))
-    if filled == 1 and sum(map(bool, below)) > 1 and not (usual == extent(cells) == 2):
+    if (
+        filled == 1
+        and usual > 1
+        and sum(map(bool, below)) > 1
+        and not (usual == extent(cells) == 2)
+    ):
         return True
     if extent(cells) >= usual:
         return False

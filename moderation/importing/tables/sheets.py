@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 # The address of a cell that holds something. One that is only formatted closes itself.
 FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>]*+(?<!/)>""")
+# A cell need not have an address, and then it is in the row that holds it.
+BARE_CELL = re.compile(rb"[<:]c(?=[\s>])(?![^<>]*\br=)[^<>]*+>")
+ROW = re.compile(rb"""[<:]row\s[^<>]*?\br=["'](\d{1,12})""")
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 NOT_A_WORKBOOK = "The file is a zip archive or a damaged workbook. Save it again as xlsx or CSV."
 
@@ -77,18 +80,27 @@ def _check_archive(path: Path) -> None:
 
 def _check_range(content: IO[bytes]) -> None:
     """The library allocates the whole rectangle, and aborts the process if it cannot."""
-    height, letters, rest = 0, b"", b""
+    height = width = run = 0
+    rest = b""
     while chunk := content.read(1 << 20):
-        cells = FILLED_CELL.findall(rest + chunk)
-        rest = chunk[-1000:]
-        if not cells:
-            continue
-        height = max(height, *map(int, {row for _, row in cells}))
-        letters = max(letters, *{c.upper() for c, _ in cells}, key=lambda c: (len(c), c))
-        width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+        xml = rest + chunk
+        cut = max(xml.rfind(b">") + 1, len(xml) - 1000)
+        xml, rest = xml[:cut], xml[cut:]
+        if cells := FILLED_CELL.findall(xml):
+            height = max(height, *map(int, {row for _, row in cells}))
+            width = max(width, *map(_column_number, {letters for letters, _ in cells}))
+        if BARE_CELL.search(xml):
+            runs = [len(BARE_CELL.findall(row)) for row in xml.split(b"row>")]
+            runs[0] += run
+            width, run = max(width, *runs), runs[-1]
+            height = max(height + len(runs) - 1, 0, *map(int, ROW.findall(xml)))
         if height * width > settings.MOOT_MAX_IMPORT_CELLS:
             raise ValidationError(
-                f"A sheet reaches column {letters.decode()} and row {height}, which is more than "
+                f"A sheet spans {height:,} rows and {width:,} columns, which is more than "
                 f"{settings.MOOT_MAX_IMPORT_CELLS:,} cells (MOOT_MAX_IMPORT_CELLS). Delete any "
                 "stray cell far from the table, or save the sheet as CSV."
             )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum(int((c - 64) * 26**power) for power, c in enumerate(reversed(letters.upper())))

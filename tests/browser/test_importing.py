@@ -1,0 +1,35 @@
+from playwright.sync_api import expect
+
+from tests.browser.test_accessibility import LOOKS, faults
+
+FILE = "Week 3\n\nid;comment;label;ana;site\n1;Go home;abuse;abuse;forum\n2;Schön;fine;abuse;chat\n"
+
+
+def test_from_an_upload_to_a_playable_set(visit, root):
+    page = visit(root, "/", **LOOKS["dark-390"])
+    page.get_by_role("link", name="Import", exact=True).click()
+    file = {"name": "week.csv", "mimeType": "text/csv", "buffer": FILE.encode("cp1252")}
+    page.get_by_label("Your file").set_input_files(file)
+    found = faults(page)
+    page.get_by_role("button", name="Upload").click()
+
+    expect(page.get_by_label("comment", exact=True)).to_have_value("text")
+    page.get_by_label("site", exact=True).select_option("show")
+    expect(page.locator(".if-shown:visible")).to_have_count(1)
+    page.get_by_text("List or order the labels").click()
+    page.get_by_label("Labels", exact=True).fill("fine\nspam")
+    page.get_by_label("Policy", exact=True).fill("# Abuse\nTelling people to leave.")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("alert")).to_contain_text("Row 4, column “label”")
+    found += faults(page)
+    page.get_by_label("Labels", exact=True).fill("fine\nabuse")
+    page.get_by_role("button", name="Preview").click()
+
+    expect(page.get_by_text("Schön", exact=True)).to_be_visible()
+    found += faults(page)
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("link", name="Compare")).to_be_visible(timeout=15_000)
+    assert found + faults(page) == []
+    page.get_by_role("button", name="Play the set").click()
+    expect(page.locator(".post")).to_be_visible()
+    expect(page.get_by_role("radio", name="abuse")).to_be_attached()
