@@ -1,5 +1,6 @@
 """The shape of a bundle, and the checks that a curator's edits would have had to pass."""
 
+import codecs
 import json
 from collections import Counter
 from collections.abc import Collection
@@ -61,7 +62,7 @@ _FIELDS = pydantic.TypeAdapter(list[tuple[str, str]])
 
 def read(path: Path) -> Bundle:
     limits.check_size(path.stat().st_size)
-    content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    content = as_utf8(path.read_bytes())
     if b"\\u0000" in content.replace(b"\\\\", b""):
         raise ValidationError("The set's file holds a null character, which cannot be stored.")
     try:
@@ -74,6 +75,13 @@ def read(path: Path) -> Bundle:
         )
     _Checks(bundle).run()
     return bundle
+
+
+def as_utf8(content: bytes) -> bytes:
+    """Windows PowerShell saves a command's output as UTF-16."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace").encode()
+    return content.removeprefix(codecs.BOM_UTF8)
 
 
 def _explained(error: pydantic.ValidationError) -> ValidationError:

@@ -46,8 +46,8 @@ def is_bundle(path: Path) -> bool:
     """By its mark, which is at the start unless a tool has sorted the keys."""
     try:
         with path.open("rb") as file:
-            start = file.read(_MARK_WITHIN)
-            if not start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+            start = bundle_format.as_utf8(file.read(_MARK_WITHIN))
+            if not start.lstrip().startswith(b"{"):
                 return False
             if _MARK.search(start):
                 return True

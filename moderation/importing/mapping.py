@@ -24,7 +24,7 @@ class Mapping(BaseModel):
         default=None, description="The task of a new set. By default, label."
     )
 
-    text: str = _text("The column with the post. Only a whole set's own file needs none.")
+    text: str = _text("The column with the post. Stored cases can be named by id alone.")
     id: str = _text("The column with the case's id. Without one, ids are made from the text.")
     answer: str = _text("The column with the answer key. A case without one is played ungraded.")
     explanation: str = _text("The column that explains the key, shown as feedback.")

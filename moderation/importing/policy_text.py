@@ -12,7 +12,7 @@ from moderation.importing.faults import quoted
 from precedents.fields import check_text
 
 WHOLE = "policy"
-_MOST_CLAUSES = 1000
+_MOST_CLAUSES, _LONGEST = 1000, 1_000_000
 _NUMBERING = re.compile(r"^\d+(\.\d+)*[.):]?\s+")
 
 
@@ -24,6 +24,10 @@ class _Section(NamedTuple):
 
 def parse(text: str, *, name: str) -> PolicyDraft:
     """`name` is used unless the text starts with a title, which is a heading above all others."""
+    if len(text) > _LONGEST:
+        raise ValidationError(
+            f"The policy has {len(text):,} characters; the limit is {_LONGEST:,}."
+        )
     summary, sections = _sections(
         text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     )
@@ -54,14 +58,15 @@ def _sections(text: str) -> tuple[str, list[_Section]]:
     from markdown_it import MarkdownIt  # Kept off the start-up path.
 
     tokens, lines = MarkdownIt().parse(text), text.split("\n")
-    headings = []
+    headings: list[tuple[int, str, int, int]] = []
     for token, inline in pairwise(tokens):
         if token.type == "heading_open" and token.level == 0 and token.map:
             words = "".join(
                 part.content or " " * ("break" in part.type) for part in inline.children or []
             )
             if words.strip():
-                headings.append((int(token.tag[1]), " ".join(words.split()), *token.map))
+                start, end = token.map
+                headings.append((int(token.tag[1]), " ".join(words.split()), start, end))
     starts = [start for _, _, start, _ in headings] + [len(lines)]
     sections = [
         _Section(level, title, "\n".join(lines[end:following]).strip())

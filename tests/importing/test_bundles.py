@@ -73,7 +73,8 @@ def test_what_is_withdrawn_comes_back_withdrawn(case):
     case.case_set.cases.update(retired=True)
     content = dumped("drill")
     load(json.dumps(json.loads(content), sort_keys=True, indent=2000))
-    assert dumped("team") == content
+    load(content.decode().encode("utf-16"), set="from-windows", text="")
+    assert dumped("team") == dumped("from-windows") == content
     copy = CaseSet.objects.get(slug="team").cases.get()
     assert (copy.retired, copy.deciding_precedent.superseded_by.key) == (True, successor.key)
     assert copy.deciding_precedent.policy != policy
