@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count, QuerySet
@@ -31,7 +32,7 @@ class _RetiredOncePlayed(CuratedAdmin[Any]):
         return super().get_deleted_objects(objs, request)
 
     def is_played(self, obj: Case | CaseSet) -> bool:
-        return (obj.episodes if isinstance(obj, Case) else obj.runs).exists()
+        return (obj.episodes if isinstance(obj, Case) else obj.runs).exists() or obj.seals.exists()
 
     @admin.action(description="Retire the selected %(verbose_name_plural)s")
     def retire(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
@@ -88,6 +89,7 @@ class _CasesOfOneTask(_RetiredOncePlayed):
     task: CaseSet.Task
     readonly_fields = ["labelled_by"]
     fixed_fields = ["case_set", "key"]
+    actions = ["retire", "keep_for_exams"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
         return super().get_queryset(request).filter(case_set__task=self.task)
@@ -100,6 +102,15 @@ class _CasesOfOneTask(_RetiredOncePlayed):
     @admin.display(description="Labelled by")
     def labelled_by(self, case: Case) -> str:
         return case.case_set.get_labelled_by_display() if case.case_set_id else "As its set"
+
+    @admin.action(description="Keep the selected cases for exams")
+    def keep_for_exams(self, request: Any, cases: QuerySet[Case]) -> None:
+        chosen = list(cases.filter(for_exams=False))
+        with transaction.atomic():
+            curation.cases_changed(*{case.case_set_id for case in chosen})
+            cases.update(for_exams=True)
+            LogEntry.objects.log_actions(request.user.pk, chosen, CHANGE, "Kept for exams.")  # type: ignore[arg-type]
+        self.message_user(request, f"Kept for exams: {len(chosen)}.")
 
     def delete_model(self, request: HttpRequest, obj: Case) -> None:
         self.delete_queryset(request, Case.objects.filter(pk=obj.pk))
@@ -131,7 +142,7 @@ class TriageCaseAdmin(_CasesOfOneTask):
     form = TriageCaseForm
     inlines = [_MessageInline]
     list_display = ["key", "post", "case_set", "difficulty", "labelled_by", "changed_by"]
-    list_filter = ["case_set", "difficulty", "retired"]
+    list_filter = ["case_set", "difficulty", "for_exams", "retired"]
     list_select_related = ["case_set", "revision"]
     search_fields = ["key", "posts__text"]
 
@@ -149,7 +160,7 @@ class LabelCaseAdmin(_CasesOfOneTask):
     form = LabelCaseForm
     autocomplete_fields = ["clause"]
     list_display = ["key", "post", "case_set", "label", "labelled_by", "changed_by"]
-    list_filter = ["case_set", "difficulty", "retired"]
+    list_filter = ["case_set", "difficulty", "for_exams", "retired"]
     list_select_related = ["case_set", "revision"]
     search_fields = ["key", "posts__text"]
 
@@ -166,7 +177,7 @@ class CaseAdmin(_CasesOfOneTask):
     task = CaseSet.Task.REVIEW
     form = CaseForm
     fieldsets = [
-        (None, {"fields": ["case_set", "key", "difficulty", "retired"]}),
+        (None, {"fields": ["case_set", "key", "difficulty", "for_exams", "retired"]}),
         (
             "The post",
             {
@@ -233,10 +244,10 @@ class CaseAdmin(_CasesOfOneTask):
         "labelled_by",
         "changed_by",
     ]
-    list_filter = ["case_set", "difficulty", "verdict", "clause", "retired"]
+    list_filter = ["case_set", "difficulty", "verdict", "clause", "for_exams", "retired"]
     list_select_related = ["case_set", "clause", "revision"]
     search_fields = ["key", "posts__text", "explanation"]
-    actions = ["retire", "draft_precedents"]
+    actions = [*_CasesOfOneTask.actions, "draft_precedents"]
 
     def save_model(self, request: Any, obj: Case, form: CaseForm, change: bool) -> None:
         form.store(by=request.user)

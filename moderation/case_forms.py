@@ -39,6 +39,7 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
             "allowed_labels",
             "labelled_by",
             "is_public",
+            "for_exams",
             "retired",
         ]
 
@@ -82,6 +83,7 @@ class CaseForm(PostForm, forms.ModelForm[Case]):
             "other_precedents",
             "explanation",
             "own_precedent",
+            "for_exams",
             "retired",
         ]
 

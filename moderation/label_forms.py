@@ -60,7 +60,7 @@ class LabelCaseForm(forms.ModelForm[LabelCase]):
     class Meta:
         model = LabelCase
         fields = ["case_set", "key", "difficulty", "text", "sensitive", "label", "clause"]
-        fields += ["explanation", "retired"]
+        fields += ["explanation", "for_exams", "retired"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

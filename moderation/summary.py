@@ -1,10 +1,12 @@
 """The results of a run."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import fmean
 
 from moderation.models import Decision, Episode, Run
+from moderation.regrading import graded
 from precedents.models import verdict_name
 
 
@@ -39,17 +41,24 @@ class Summary:
     accuracy: Tally
     clauses: list[Tally]
     errors: list[tuple[str, int]]
+    right_now: int | None  # Under the keys as they now stand, if that makes a difference.
+    sealed: int  # Episodes that are left out.
 
 
-def summarise(run: Run) -> Summary:
-    episodes = list(run.episodes.select_related("revision", "policy_version").order_by("position"))
-    decisions = defaultdict(list)
+def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
+    everything = list(
+        run.episodes.select_related("revision", "policy_version").order_by("position")
+    )
+    episodes = [each for each in everything if run.withheld or each.case_id not in sealed_cases]
+    decisions, right_now = defaultdict(list), 0
     if run.shows_feedback:
         finished = Decision.objects.filter(
             episode__run=run, episode__status=Episode.Status.FINISHED
         )
         for decision in finished:
             decisions[decision.episode_id].append(decision)
+        shown = finished.exclude(case__in=sealed_cases).exclude(correct=None)
+        right_now = graded(shown).filter(right=True).count()
     rows = [
         Row(episode, decisions[episode.pk], episode.score if run.shows_feedback else None)
         for episode in episodes
@@ -65,10 +74,13 @@ def summarise(run: Run) -> Summary:
     clauses = [Tally(sum(marks), len(marks), titles[key]) for key, marks in by_clause.items()]
     scores = [row.score for row in rows if row.score is not None]
     errors = Counter(each.error for row in rows for each in row.decisions if each.error)
+    accuracy = Tally(sum(each.correct for each in clauses), sum(each.total for each in clauses))
     return Summary(
         rows=rows,
         score=fmean(scores) if scores else None,
-        accuracy=Tally(sum(each.correct for each in clauses), sum(each.total for each in clauses)),
+        accuracy=accuracy,
         clauses=sorted(clauses, key=lambda each: (each.correct / each.total, each.title)),
         errors=errors.most_common(),
+        right_now=None if right_now == accuracy.correct else right_now,
+        sealed=len(everything) - len(episodes),
     )

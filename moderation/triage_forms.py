@@ -30,7 +30,7 @@ class TriageCaseForm(forms.ModelForm[TriageCase]):
 
     class Meta:
         model = TriageCase
-        fields = ["case_set", "key", "difficulty", "retired"]
+        fields = ["case_set", "key", "difficulty", "for_exams", "retired"]
         help_texts = {"difficulty": "Easy and medium have one message. Hard is a queue."}
 
 

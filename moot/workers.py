@@ -13,6 +13,7 @@ from moot.celery import make_app
 from players.background import LONG, QUICK
 from research import tasks as research
 from simulation import tasks as simulation
+from training.assignments import close_what_is_due
 
 _log = logging.getLogger(__name__)
 # Each queue has its own threads, so that a live simulation never waits for a model or a batch.
@@ -49,6 +50,7 @@ def _sweep(stopping: threading.Event) -> None:
         try:
             research.enqueue_unattended()
             simulation.enqueue_unattended(at_once=just_started)
+            close_what_is_due()
             just_started = False
             moderation.enqueue_unattended()
         except DatabaseError:

@@ -61,6 +61,20 @@ def check_citable(clause: Clause, policy: Policy) -> None:
         )
 
 
+def check_not_in_an_exam(precedent: Precedent, policy: Policy, content: str) -> None:
+    """Refuse to publish what would give away a case of an open exam."""
+    # Found through the relations, because cases live in a layer above this one.
+    sealed = policy.sets.filter(seals__isnull=False)
+    words = content.casefold().split()
+    for source, text in sealed.values_list(
+        "seals__cases__own_precedent", "seals__cases__posts__text"
+    ):
+        if (source and source == precedent.pk) or (text or "").casefold().split() == words:
+            raise ValidationError(
+                "This decides a case of an open exam. Keep it a draft until then."
+            )
+
+
 def check_unused(record: Clause | Precedent) -> None:
     """Refuse to retire what a live precedent or answer key still rests on."""
     # Found through the relations, because cases live in a layer above this one.

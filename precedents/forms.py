@@ -99,6 +99,9 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         if data.get("clause") and not (withdrawn and "clause" not in self.changed_data):
             with errors_on(self, "clause"):
                 curation.check_citable(data["clause"], policy)
+        if status == Precedent.Status.PUBLISHED and {"status", "content"} & set(self.changed_data):
+            with errors_on(self, "status"):
+                curation.check_not_in_an_exam(self.instance, policy, data.get("content", ""))
         if self.instance.status != Precedent.Status.DRAFT and "status" in self.changed_data:
             with errors_on(self, "status"):
                 self._check_withdrawal(status)

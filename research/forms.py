@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from moderation import secrecy
 from moderation.models import CaseSet, Difficulty
 from players.model_choice import MODEL, SAMPLING, ModelChoiceForm, list_choices_on_error
 from players.models import User
@@ -56,6 +57,8 @@ class EvaluationForm(ModelChoiceForm):
         self, *, by: User | None, for_workers: bool, fresh: bool = False
     ) -> tuple[Evaluation, bool]:
         data = self.cleaned_data
+        if by:
+            secrecy.check_set(by, data["set"])
         return evaluations.start(
             case_set=data["set"],
             difficulty=data["task"],

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from moderation import play
+from moderation import play, secrecy
 from moderation.models import CaseSet
 from moderation.summary import summarise
 from players.requests import SignedInRequest
@@ -21,7 +21,9 @@ from research.progress import progress_of
 def _visible(request: SignedInRequest) -> QuerySet[Evaluation]:
     if not request.user.can_research:
         raise PermissionDenied("Research is for researchers and admins.")
-    return Evaluation.objects.select_related("run__player", "run__case_set").order_by("-pk")
+    sealed = secrecy.seals_on(request.user).values("case_set")
+    unsealed = Evaluation.objects.exclude(run__case_set__in=sealed)
+    return unsealed.select_related("run__player", "run__case_set").order_by("-pk")
 
 
 @never_cache

@@ -108,8 +108,9 @@ def postpone(*, assignment: Assignment, due_at: Any) -> None:
 def close_what_is_due() -> None:
     """The workers' sweep calls this, and so do the pages, which must not wait for one."""
     now = timezone.now()
-    for run in Run.objects.filter(attempt__assignment__closed_at=None, closed_at=None).filter(
-        attempt__isnull=False, deadline__lte=now
+    still_open = Assignment.objects.filter(closed_at=None)
+    for run in Run.objects.filter(
+        attempt__assignment__in=still_open, closed_at=None, deadline__lte=now
     ):
         runs.close_run(run=run)
     for exam in Assignment.objects.filter(mode=Run.Mode.EXAM, closed_at=None, due_at__lte=now):

@@ -17,6 +17,7 @@ from players.spreadsheets import as_cell
 from precedents.models import Policy, verdict_name
 
 FEWEST = 3  # Decisions in a cell before it is shaded.
+_SHADES_FROM = (0.1, 0.25, 0.4, 0.6)  # The share that was wrong.
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,11 @@ class Cell:
     total: int = 0
 
     @property
-    def share(self) -> float | None:
-        return self.right / self.total if self.total >= FEWEST else None
+    def shade(self) -> str:
+        if self.total < FEWEST:
+            return "few"
+        wrong = 1 - self.right / self.total
+        return f"heat-{sum(wrong > edge for edge in _SHADES_FROM)}"
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from moderation.desk_forms import DecisionForm, LabelForm, SearchForm, TriageFor
 from moderation.games import searching, triage
 from moderation.models import CaseSet, Episode
 from moderation.rules.triage import split_groups
+from moderation.verdicts import expected_in
 from precedents.search import library_of
 
 
@@ -19,6 +20,15 @@ class Board:
 
 def _revealed(episode: Episode) -> bool:
     return episode.status == Episode.Status.FINISHED and episode.run.shows_feedback
+
+
+def _corrected(episode: Episode, position: int) -> str:
+    """The post's verdict as it now stands, if the case has been edited since it was played."""
+    case = episode.case
+    if case.revision_id == episode.revision_id or not case.revision:
+        return ""
+    now = expected_in(case.revision.answer_key)[position:]
+    return now[0].verdict if now else ""
 
 
 def _review(episode: Episode) -> dict[str, Any]:
@@ -51,6 +61,7 @@ def _single_post(episode: Episode) -> dict[str, Any]:
             "decision": decision,
             "explanation": (episode.revision.answer_key or {}).get("explanation", ""),
             "clause": episode.policy_version.clause(decision.expected_clause),
+            "now": _corrected(episode, 0),
         }
     return context
 
@@ -70,6 +81,7 @@ def _triage(episode: Episode) -> dict[str, Any]:
         for row, decision, key in zip(answered, episode.decided, keys, strict=True):
             clause = episode.policy_version.clause(decision.expected_clause)
             row |= {"decision": decision, "key": key, "clause": clause}
+            row["now"] = _corrected(episode, decision.position)
         answers = triage.answers_of(episode)
         split = split_groups(answers, triage.keys_of(episode))
         context["feedback"] = {

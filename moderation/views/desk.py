@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db.models import Avg
 from django.http import HttpResponse
@@ -10,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
 
-from moderation import play, runs
+from moderation import play, runs, secrecy
 from moderation.desk_forms import SearchForm
 from moderation.games.searching import searches
 from moderation.models import CaseSet, Episode, Run
@@ -26,6 +27,14 @@ _UNPROCESSABLE = 422
 def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
     own = play.episodes().filter(run__player__user=request.user)
     episode = get_object_or_404(own, run=run_id, position=number - 1)
+    if not episode.run.withheld:
+        secrecy.check_case(request.user, episode.case_id)
+    out_of_time = runs.close_if_out_of_time(run=episode.run)
+    too_late = request.POST.get("do") == "decide" and episode.run.seconds_left == 0
+    if out_of_time or (too_late and episode.status != Episode.Status.FINISHED):
+        unsent = " Your last answer came too late, and was not recorded." * too_late
+        messages.warning(request, f"The time is up.{unsent}")
+        return _advance(request, episode)
     try:
         match request.POST.get("do"):
             case "search" if episode.run.case_set.task != CaseSet.Task.TRIAGE:

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from moderation import runs
+from moderation import runs, secrecy
 from moderation.desk_forms import StartForm
 from moderation.models import CaseSet, Episode, Run
 from moderation.summary import summarise
@@ -49,7 +49,9 @@ def summary(request: SignedInRequest, run_id: int) -> HttpResponse:
         if request.POST.get("do") == "end":
             runs.close_run(run=run)
         return redirect(runs.next_episode(run=run) or run)
-    return render(request, "moderation/summary.html", {"run": run, "summary": summarise(run)})
+    runs.close_if_out_of_time(run=run)
+    results = summarise(run, sealed_cases=set(secrecy.sealed_cases(request.user)))
+    return render(request, "moderation/summary.html", {"run": run, "summary": results})
 
 
 @never_cache
@@ -61,7 +63,8 @@ def past(request: SignedInRequest) -> HttpResponse:
 
 
 def _own_runs(request: SignedInRequest) -> QuerySet[Run]:
-    return Run.objects.filter(player__user=request.user).select_related("case_set").order_by("-pk")
+    own = Run.objects.filter(player__user=request.user).exclude(mode=Run.Mode.VOTE)
+    return own.select_related("case_set").order_by("-pk")
 
 
 def _with_results(page: list[Run]) -> list[tuple[Run, dict[str, float | None]]]:

@@ -6,9 +6,11 @@ from django.shortcuts import get_object_or_404
 from ninja import Path, Router, Status
 from pydantic import BaseModel, ConfigDict, Field
 
+from moderation import secrecy
 from moot.api.access import ApiRequest, researcher
 from moot.api.errors import answers, check
 from players.model_choice import MODEL
+from players.models import User
 from research import evaluations, tasks
 from research.exports.selection import Id, Name
 from research.forms import DEFAULTS, EvaluationForm
@@ -64,25 +66,25 @@ def start_evaluation(request: ApiRequest, wanted: EvaluationIn) -> Any:
     check(form := EvaluationForm({**DEFAULTS, **given, "agent": wanted.baseline or MODEL}))
     evaluation, _ = form.start(by=by, for_workers=True, fresh=wanted.fresh)
     tasks.enqueue(evaluation.pk)
-    return Status(202, _evaluation(evaluation.pk))
+    return Status(202, _evaluation(by, evaluation.pk))
 
 
 @router.get("evaluations/{id}", response=answers(EvaluationOut))
 def get_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
-    researcher(request)
-    return _evaluation(id)
+    return _evaluation(researcher(request), id)
 
 
 @router.post("evaluations/{id}/cancel", response=answers(EvaluationOut))
 def cancel_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
     researcher(request)
     evaluations.cancel(evaluation=get_object_or_404(Evaluation, pk=id))
-    return _evaluation(id)
+    return _evaluation(request.auth, id)
 
 
-def _evaluation(pk: int) -> dict[str, Any]:
+def _evaluation(user: User, pk: int) -> dict[str, Any]:
     found = get_object_or_404(
         Evaluation.objects.select_related("run__player", "run__case_set"), pk=pk
     )
+    secrecy.check_set(user, found.run.case_set)
     names = {"id": pk, "set": found.run.case_set.slug, "player": found.run.player.name}
     return vars(found) | vars(progress_of([found])[0]) | names

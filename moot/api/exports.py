@@ -40,13 +40,13 @@ class SetExport(Export):
 @router.get("decisions/export", **a_file(*_TYPES))
 def export_decisions(request: ApiRequest, wanted: Query[Export]) -> Any:
     researcher(request)
-    return _file(wanted)
+    return _file(request, wanted)
 
 
 @router.get("runs/{id}/export", **a_file(*_TYPES))
 def export_run(request: ApiRequest, id: Path[Id], wanted: Query[Export]) -> Any:
     researcher(request)
-    return _file(wanted.model_copy(update={"run": get_object_or_404(Run, pk=id).pk}))
+    return _file(request, wanted.model_copy(update={"run": get_object_or_404(Run, pk=id).pk}))
 
 
 @router.get("sets/{slug}/export", **a_file(*_TYPES, "application/json"))
@@ -54,9 +54,11 @@ def export_set(request: ApiRequest, slug: Path[Name], wanted: Query[SetExport]) 
     researcher(request)
     case_set = get_object_or_404(CaseSet, slug=slug)
     if wanted.format == "set":
-        return serving.set_file(case_set)
-    return _file(wanted.model_copy(update={"set": slug}))
+        return serving.set_file(case_set, user=request.auth)
+    return _file(request, wanted.model_copy(update={"set": slug}))
 
 
-def _file(wanted: Export) -> Any:
-    return serving.decisions_file(wanted, wanted.format, pseudonyms=wanted.pseudonyms)
+def _file(request: ApiRequest, wanted: Export) -> Any:
+    return serving.decisions_file(
+        request, wanted, wanted.format, pseudonyms=wanted.pseudonyms, user=request.auth
+    )

@@ -81,7 +81,7 @@ def get_run(request: ApiRequest, id: Path[Id]) -> Any:
 @router.get("decisions", response=answers(Page[DecisionRow]))
 def list_decisions(request: ApiRequest, filters: Query[DecisionFilters]) -> Any:
     """The rows of an export, a page at a time."""
-    decisions, as_player = filters.decisions(), not request.auth.can_research
+    decisions, as_player = filters.decisions(request.auth), not request.auth.can_research
     if as_player:
         decisions = decisions.filter(player__user=request.auth)
     return page_of(request, decisions, filters, Reader(filters.pseudonyms, as_player).rows)

@@ -12,7 +12,16 @@ from django.utils.cache import add_never_cache_headers
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 
-from moot.api import errors, evaluations, exports, history, imports, library, simulations
+from moot.api import (
+    comparisons,
+    errors,
+    evaluations,
+    exports,
+    history,
+    imports,
+    library,
+    simulations,
+)
 from moot.api.access import FullToken
 
 api = NinjaAPI(
@@ -24,7 +33,7 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),
     urls_namespace="api",
 )
-for _part in (library, imports, history, exports, evaluations, simulations):
+for _part in (library, imports, history, comparisons, exports, evaluations, simulations):
     api.add_router("", _part.router)
 for _kind in (Exception, Http404, ninja.errors.HttpError, ninja.errors.ValidationError):
     api.add_exception_handler(_kind, errors.explain)

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from moderation import secrecy
 from moderation.models import CaseSet
 from players.background import wake
 from players.requests import SignedInRequest
@@ -30,7 +31,9 @@ _CASES_A_PAGE = 20
 def comparable(request: SignedInRequest, slug: str) -> CaseSet:
     """Every page that shows a set's keys or grades gets the set from here."""
     _require_researcher(request)
-    return get_object_or_404(CaseSet.objects.select_related("policy"), slug=slug)
+    case_set = get_object_or_404(CaseSet.objects.select_related("policy"), slug=slug)
+    secrecy.check_set(request.user, case_set)
+    return case_set
 
 
 @never_cache

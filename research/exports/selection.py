@@ -6,7 +6,9 @@ from typing import Annotated, Literal
 from django.db.models import QuerySet
 from pydantic import AwareDatetime, BaseModel, Field
 
+from moderation import secrecy
 from moderation.models import Decision, Episode, Run
+from players.models import User
 
 Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
 Id = Annotated[int, Field(ge=0, lt=2**63)]
@@ -38,9 +40,14 @@ class Selection(BaseModel):
     correct: bool | None = None
     since: Moment | None = Field(default=None, description="Decided at or after this time.")
 
-    def decisions(self) -> QuerySet[Decision]:
+    def decisions(self, user: User | None = None) -> QuerySet[Decision]:
+        """For a user, without what bears on an exam that they are sitting."""
         given = {lookup: getattr(self, name) for name, lookup in _LOOKUPS.items()}
         found = Decision.objects.filter(**{k: v for k, v in given.items() if v is not None})
+        blind = Episode.objects.filter(run__mode=Run.Mode.VOTE, run__withheld=True)
+        found = found.exclude(episode__in=blind)
+        if user and (sealed := list(secrecy.seals_on(user).values_list("case_set", flat=True))):
+            found = found.exclude(case__case_set__in=sealed)
         if self.valid is not None:
             found = found.exclude(action="") if self.valid else found.filter(action="")
         if self.correct is not None:  # Or the filter would tell what the rows withhold.

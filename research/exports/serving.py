@@ -3,20 +3,27 @@
 from django.http import HttpResponseBase
 from django.utils.text import slugify
 
+from moderation import secrecy
 from moderation.importing import bundles
 from moderation.models import CaseSet
 from players.downloads import download
+from players.models import User
 from research.exports.formats import FORMATS
 from research.exports.rows import Reader
 from research.exports.selection import Selection
 
 
-def decisions_file(selection: Selection, format_name: str, *, pseudonyms: bool) -> HttpResponseBase:
+def decisions_file(
+    selection: Selection, format_name: str, *, pseudonyms: bool, user: User
+) -> HttpResponseBase:
+    for case_set in CaseSet.objects.filter(slug=selection.set):
+        secrecy.check_set(user, case_set)
     chosen = FORMATS[format_name]
     stem = f"run-{selection.run}" if selection.run else slugify(selection.set or "") or "decisions"
-    pieces = chosen.write(Reader(pseudonyms).batches(selection.decisions()))
+    pieces = chosen.write(Reader(pseudonyms).batches(selection.decisions(user)))
     return download(pieces, f"{stem}.{chosen.suffix}", chosen.content_type)
 
 
-def set_file(case_set: CaseSet) -> HttpResponseBase:
+def set_file(case_set: CaseSet, *, user: User) -> HttpResponseBase:
+    secrecy.check_set(user, case_set)
     return download(bundles.dump(case_set), f"{case_set.slug}.set.json", "application/json")

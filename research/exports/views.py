@@ -21,7 +21,9 @@ def export(request: SignedInRequest) -> HttpResponseBase:
         raise BadRequest("{loc[0]}: {msg}.".format_map(failure.errors()[0])) from None
     name = request.GET.get("format", "jsonl")
     if name == "set":
-        return serving.set_file(get_object_or_404(CaseSet, slug=selection.set))
+        return serving.set_file(get_object_or_404(CaseSet, slug=selection.set), user=request.user)
     if name not in FORMATS:
         raise BadRequest(f"format: use one of {', '.join(FORMATS)} and set.")
-    return serving.decisions_file(selection, name, pseudonyms="pseudonyms" in request.GET)
+    return serving.decisions_file(
+        selection, name, pseudonyms="pseudonyms" in request.GET, user=request.user
+    )

@@ -18,6 +18,8 @@ ALLOWED = {
     "GET sets": EVERYONE,
     "GET sets/{slug}": EVERYONE,
     "GET sets/{slug}/export": RESEARCH,
+    "GET sets/{slug}/comparison": RESEARCH,
+    "GET simulations/comparison": RESEARCH,
     "GET precedents": EVERYONE,
     "GET players": RESEARCH,
     "GET runs": EVERYONE,

@@ -1,0 +1,36 @@
+"""People against models."""
+
+from typing import Any, Literal
+
+from django.shortcuts import get_object_or_404
+from ninja import Path, Query, Router
+from pydantic import BaseModel, Field
+
+from moderation import secrecy
+from moderation.models import CaseSet
+from moot.api.access import ApiRequest, researcher
+from moot.api.errors import answers
+from research.comparison import Comparison, DetectorComparison, compare, compare_detectors
+from research.exports.selection import Name
+
+router = Router(tags=["Comparisons"])
+
+
+class Options(BaseModel):
+    key: Literal["current", "original"] = Field(
+        default="current", description="The keys as they stand, or those that graded each decision."
+    )
+    epsilon: float = Field(default=0.15, description="Of the alternative annotator test.")
+    by: Name = Field(default="", description="A metadata column to slice by.")
+
+
+@router.get("sets/{slug}/comparison", response=answers(Comparison))
+def compare_on_a_set(request: ApiRequest, slug: Path[Name], options: Query[Options]) -> Any:
+    user, case_set = researcher(request), get_object_or_404(CaseSet, slug=slug)
+    secrecy.check_set(user, case_set)
+    return compare(case_set, **options.model_dump())
+
+
+@router.get("simulations/comparison", response=answers(DetectorComparison))
+def compare_on_infonet(request: ApiRequest) -> Any:
+    return compare_detectors(researcher(request))

@@ -1,0 +1,124 @@
+"""While an exam is open, nothing that its sitter can reach depends on its keys."""
+
+import re
+
+import pytest
+from django.core.exceptions import ValidationError
+
+from moderation import runs
+from moderation.catalogue import catalogue_of
+from moderation.curation import draft_precedent
+from moderation.models import Case, CaseSet, Decision, Episode
+from players import tokens
+from precedents.forms import PrecedentForm
+from research.forms import DEFAULTS, EvaluationForm
+from research.runner import work
+from tests.cast import EXPLANATION, act, begin, make_case, make_precedent, search
+from tests.simulation.conftest import streamed
+from tests.training.conftest import sit
+from training import assignments
+from training.rulings import RulingForm
+
+TELLS = re.compile(
+    rf"{EXPLANATION}|the answer is|Passed|\d+ of \d+ right|Correct\b|remove_content", re.I
+)
+
+
+def dealt_to_agents():
+    catalogue = catalogue_of("drill")
+    return {catalogue.find(key=None, difficulty=None, index=n) for n in range(8)}
+
+
+@pytest.mark.parametrize("role", ["moderator", "researcher"])
+def test_no_page_or_export_shows_a_key_until_it_is_closed(assign, four, ana, signed_in, role):
+    ana.role = role
+    ana.save()
+    practised = act(begin(ana, four[0]), "allow_content")
+    form = EvaluationForm({**DEFAULTS, "set": "drill", "agent": "majority"})
+    assert not form.errors
+    work(evaluation := form.start(by=None, for_workers=False)[0].pk, should_stop=lambda: False)
+    exam = assign()
+    run = sit(exam, ana, wrong=four)
+    own = run.episodes.first()
+    pages = ["/", "/training/", "/training/assignments/", "/training/disputes/", "/desk/runs/"]
+    pages += [each.get_absolute_url() for each in (exam, run, own, practised, practised.run)]
+    pages += [f"/training/disputes/{episode.pk}/0/" for episode in (own, practised)]
+    pages += [f"/research/{path}" for path in ("sets/drill/", "sets/drill/cases/", "export/")]
+    pages += [f"/research/runs/{evaluation}/1/", "/research/export/?set=drill&format=set"]
+    routes = ["decisions", "decisions/export", f"runs/{run.pk}/export", "sets/drill/comparison"]
+    pages += [f"/api/v1/{route}" for route in [*routes, "sets/drill/export?format=set"]]
+    client, secret = signed_in(ana), tokens.issue(user=ana, name="x", scope="full")
+
+    def telling():
+        answers = {p: client.get(p, headers={"Authorization": f"Bearer {secret}"}) for p in pages}
+        texts = {p: streamed(a).decode() if a.streaming else a.text for p, a in answers.items()}
+        return {page for page, text in texts.items() if TELLS.search(text)}
+
+    assert telling() == set()
+    assignments.close(assignment=exam)
+    opened = telling()
+    assert {own.get_absolute_url(), practised.get_absolute_url(), "/api/v1/decisions"} <= opened
+    assert ("/api/v1/sets/drill/comparison" in opened) == (role == "researcher")
+
+
+def test_others_exports_withhold_its_grades(assign, four, ana, rhea, signed_in):
+    sit(assign(), ana, wrong=four)
+    rows = streamed(signed_in(rhea).get("/research/export/?set=drill")).decode()
+    assert (rows.count("\n"), TELLS.search(rows)) == (4, None)
+
+
+def test_a_search_in_an_exam_is_not_marked(assign, four, ana, signed_in):
+    episode = runs.next_episode(run=assignments.sit(assignment=assign(), user=ana))
+    page = signed_in(ana).get(search(episode, "vermin").get_absolute_url()).text
+    assert "2 results" in page
+    assert "badge right" not in page
+
+
+def test_its_cases_are_dealt_to_nobody_else_meanwhile(assign, four, case_set, ana, rhea):
+    under_way = begin(rhea, *four)
+    assert dealt_to_agents() == set(four)
+    exam = assign(length=4)
+    free = make_case(case_set, text="Another.")
+    assert Episode.objects.get(pk=under_way.pk).status == "abandoned"
+    assert runs.next_episode(run=under_way.run) is None
+    assert dealt_to_agents() == {free}
+    with pytest.raises(ValidationError, match="no case 'R-001'"):
+        catalogue_of("drill").find(key="R-001", difficulty=None, index=0)
+    for mode in ("practice", "exam"):
+        assert runs.start_run(player=ana.player, case_set=case_set, mode=mode).plan == [free.pk]
+        runs.close_run(run=ana.player.runs.last())
+    assert assign(mode="practice").plan == assign(title="Second").plan == [free.pk]
+    assignments.close(assignment=exam)
+    assert dealt_to_agents() == set(four)
+
+
+def test_kept_cases_never_come_back_to_practice(assign, four, case_set, ana):
+    exam = assign(length=3, keep_for_exams=True)
+    assignments.close(assignment=exam)
+    (left,) = Case.objects.exclude(pk__in=exam.plan)
+    assert runs.start_run(player=ana.player, case_set=case_set).plan == [left.pk]
+    assert dealt_to_agents() == {left}
+    CaseSet.objects.update(for_exams=True)
+    assert not CaseSet.objects.playable()
+    assert len(sit(assign(title="Again"), ana).plan) == Decision.objects.count() == 4
+
+
+def test_the_library_never_holds_one_of_its_cases(assign, four, policy, cleo):
+    make_precedent(policy, "post  0.")
+    published, draft = (draft_precedent(case=case) for case in four[1:3])
+    type(published).objects.filter(pk=published.pk).update(status="published", content="Reworded.")
+    assert sorted(assign().plan) == [case.pk for case in four[2:]]
+
+    fields = {"policy": policy.pk, "decision": "remove_content", "clause": draft.clause_id}
+    fields |= {"reason": "Why.", "labelled_by": "people", "status": "published"}
+    for content, instance in [("Reworded.", draft), ("POST 3.", None)]:
+        assert "open exam" in str(
+            PrecedentForm({**fields, "content": content}, instance=instance).errors
+        )
+    ruling = {
+        "revision": four[3].revision_id,
+        "verdict": "escalate",
+        "clause": "spam",
+        "reason": "x",
+    }
+    assert "open exam" in str(RulingForm({**ruling, "publish": "on"}, case=four[3]).errors)
