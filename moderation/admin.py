@@ -128,6 +128,7 @@ class _MessageInline(admin.StackedInline[Post, TriageCase]):
     verbose_name = "message"
     fields = [
         "text",
+        "image_file",
         ("source", "sensitive", "position"),
         ("decision", "category", "severity"),
         "group",
@@ -183,6 +184,7 @@ class CaseAdmin(_CasesOfOneTask):
             {
                 "fields": [
                     "text",
+                    "image_file",
                     "content_type",
                     "sensitive",
                     "thread_context",

@@ -6,6 +6,7 @@ from django import forms
 from django.db.models import Q
 
 from moderation import curation
+from moderation.image_form import PostImageForm
 from moderation.label_forms import Lines, check_labels
 from moderation.models import Case, CaseSet
 from moderation.post_form import PostForm
@@ -66,7 +67,7 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
         return policy
 
 
-class CaseForm(PostForm, forms.ModelForm[Case]):
+class CaseForm(PostForm, PostImageForm, forms.ModelForm[Case]):
     explanation = LimitedText(
         "reason", rows=4, required=False, help_text="What this case teaches. Shown as feedback."
     )
@@ -91,6 +92,7 @@ class CaseForm(PostForm, forms.ModelForm[Case]):
         super().__init__(*args, **kwargs)
         if self.instance.revision:
             self.start_from(self.instance.revision.posts[0])
+            self.start_from_image(self.instance.revision.posts[0].get("image"))
 
     def clean(self) -> None:
         super().clean()
@@ -114,8 +116,9 @@ class CaseForm(PostForm, forms.ModelForm[Case]):
 
     def store(self, *, by: User | None) -> Case:
         others = self.cleaned_data["other_precedents"]
+        post = self.as_post() | {"image_id": self.stored_image()}
         curation.save_single_post_case(
-            case=self.instance, post=self.as_post(), other_precedents=others, by=by
+            case=self.instance, post=post, other_precedents=others, by=by
         )
         return self.instance
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from moderation import images
 from moderation.models import Case, CaseSet, Post
 from players.models import User
 from precedents.curation import next_key, save_precedent
@@ -32,7 +33,8 @@ def save_case(*, case: Case) -> None:
 
 def revise(*, case: Case, by: User | None) -> None:
     """Make a new revision of the stored case and its posts, if a player would see a difference."""
-    posts = list(case.posts.values("text", "sensitive", "similar_post_count", "metadata"))
+    rows: Any = case.posts.values("text", "sensitive", "similar_post_count", "metadata", "image")
+    posts = [images.attached(row, row.pop("image")) for row in rows]
     content = {"difficulty": case.difficulty, "posts": posts, "answer_key": _answer_key(case)}
     last = case.revisions.order_by("-number").first()
     if last is None or any(getattr(last, field) != value for field, value in content.items()):

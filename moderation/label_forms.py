@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from moderation import curation
+from moderation.image_form import PostImageForm
 from moderation.models import CaseSet, LabelCase
 from moderation.rules.label import folded
 from players.models import Sensitivity, User
@@ -50,7 +51,7 @@ class Lines(forms.CharField):
         return (initial or []) != (data or "").splitlines()
 
 
-class LabelCaseForm(forms.ModelForm[LabelCase]):
+class LabelCaseForm(PostImageForm, forms.ModelForm[LabelCase]):
     case_set = forms.ModelChoiceField(CaseSet.objects.filter(task=CaseSet.Task.LABEL), label="Set")
     text = LimitedText("post")
     sensitive = forms.ChoiceField(choices=[("", "---------"), *Sensitivity.choices], required=False)
@@ -59,8 +60,8 @@ class LabelCaseForm(forms.ModelForm[LabelCase]):
 
     class Meta:
         model = LabelCase
-        fields = ["case_set", "key", "difficulty", "text", "sensitive", "label", "clause"]
-        fields += ["explanation", "for_exams", "retired"]
+        fields = ["case_set", "key", "difficulty", "text", "image_file", "sensitive", "label"]
+        fields += ["clause", "explanation", "for_exams", "retired"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -68,6 +69,7 @@ class LabelCaseForm(forms.ModelForm[LabelCase]):
             post = revision.posts[0]
             known = {"text": post["text"], "sensitive": post["sensitive"]}
             self.initial = {**self.initial, **known, "label": self.instance.verdict}
+            self.start_from_image(post.get("image"))
 
     def clean(self) -> None:
         super().clean()
@@ -83,4 +85,5 @@ class LabelCaseForm(forms.ModelForm[LabelCase]):
 
     def store(self, *, by: User | None) -> None:
         post = {name: self.cleaned_data[name] for name in ("text", "sensitive")}
+        post["image_id"] = self.stored_image()
         curation.save_single_post_case(case=self.instance, post=post, other_precedents=[], by=by)

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from moderation import runs
+from moderation import breaks, runs
 from moderation.games import label, review, triage
 from moderation.games.base import Game, Move
 from moderation.models import CaseSet, Decision, Episode
@@ -43,6 +43,7 @@ def episodes() -> QuerySet[Episode]:
 
 
 def observe(episode: Episode) -> Any:
+    """Its `image` is only a reference, which `images.data_url` resolves."""
     return GAMES[episode.run.case_set.task].observe(episode)
 
 
@@ -102,6 +103,10 @@ def _claim(cursor: Any, move: Move, now: datetime) -> dict[str, Any] | None:
     changes: dict[str, Any] = {"step_count": move.step.number}
     if move.done:
         changes |= {"status": _FINISHED, "score": move.score, "ended_at": now}
+    if move.decision:  # A queue's next post starts with a clear clock.
+        changes |= {"paused_at": None, "paused_seconds": None}
+    elif move.episode.paused_at:  # A search from another tab ends the break.
+        changes |= {"paused_at": None, "paused_seconds": breaks.seconds_away(move.episode, now)}
     as_seen = {"id": move.episode.pk, "status": _OPEN, "step_count": move.step.number - 1}
     return changes if sql.update(cursor, Episode, changes, where=as_seen) else None
 
@@ -119,6 +124,7 @@ def _completed(cursor: Any, moves: list[Move], now: datetime) -> list[Decision]:
             decision.attempt = attempts[whose] = attempts[whose] + 1
             earlier = move.episode.decided
             began = earlier[-1].decided_at if earlier else move.episode.started_at
-            decision.decided_at, decision.seconds = now, round((now - began).total_seconds(), 3)
+            seconds = (now - began).total_seconds() - breaks.seconds_away(move.episode, now)
+            decision.decided_at, decision.seconds = now, round(seconds, 3)
             decisions.append(decision)
     return decisions

@@ -89,7 +89,7 @@ class PostForm(forms.Form):
         if "timestamp" in values:
             values["timestamp"] = datetime.fromisoformat(values["timestamp"])
         else:
-            self.imported = post["metadata"]
+            self.imported = {k: v for k, v in post["metadata"].items() if k != "has_media"}
             for name in PostForm.base_fields.keys() - {*_OUTSIDE_METADATA, *_NOTES}:
                 field = self.fields[name]
                 field.disabled, field.required, field.initial = True, False, None

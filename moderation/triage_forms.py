@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from moderation.image_form import PostImageForm
 from moderation.models import CaseSet, Difficulty, Post, TriageCase
 from moderation.rules import triage
 from precedents.fields import LimitedText
@@ -34,7 +35,7 @@ class TriageCaseForm(forms.ModelForm[TriageCase]):
         help_texts = {"difficulty": "Easy and medium have one message. Hard is a queue."}
 
 
-class MessageForm(forms.ModelForm[Post]):
+class MessageForm(PostImageForm, forms.ModelForm[Post]):
     text = LimitedText("post")
     source = forms.ChoiceField(choices=choices(_SOURCES), initial=_SOURCES[0])
     decision = _optional(triage.DECISIONS)
@@ -58,6 +59,7 @@ class MessageForm(forms.ModelForm[Post]):
             **self.instance.metadata,
             **(self.instance.answer_key or {}),
         }
+        self.start_from_image(self.instance.image_id)
         # An imported message has no source, and its key is only a decision.
         self._imported = bool(self.instance.pk) and "source" not in self.instance.metadata
         if self._imported:
@@ -81,6 +83,10 @@ class MessageForm(forms.ModelForm[Post]):
                 self.add_error(name, "This is None exactly when the decision is Approve.")
         if safe and key["group"]:
             self.add_error("group", "Only harmful messages are grouped.")
+
+    def save(self, commit: bool = True) -> Post:
+        self.instance.image_id = self.stored_image()
+        return super().save(commit)
 
 
 class MessageFormSet(forms.BaseInlineFormSet[Post, TriageCase, MessageForm]):

@@ -73,11 +73,26 @@ class JoinForm(forms.Form):
 
 
 class PreferencesForm(forms.Form):
+    blur_images = forms.NullBooleanField(label="Blur")
+    grey_images = forms.NullBooleanField(label="Greyscale")
+    break_minutes = forms.IntegerField(
+        label="Minutes at the desk before a reminder",
+        required=False,
+        min_value=1,
+        max_value=480,
+        help_text="Leave it empty for no reminder. None comes in an exam or a timed run.",
+    )
     shortcuts = forms.BooleanField(label="Use single-key shortcuts at the desk", required=False)
 
     def __init__(self, data: Any, *, user: User) -> None:
         super().__init__(data, initial={"shortcuts": user.shortcuts, **user.exposure})
         self.user = user
+        self.fields["break_minutes"].initial = user.break_minutes
+        for name, on in user.team_image_filters.items():
+            field, own = self.fields[f"{name}_images"], getattr(user, f"{name}_images")
+            field.initial = "" if own is None else str(own)
+            following = ("", f"As my team ({'on' if on else 'off'})")
+            field.widget = forms.RadioSelect(choices=[following, ("True", "On"), ("False", "Off")])
         for name, label in Sensitivity.choices:
             self.fields[name] = forms.ChoiceField(
                 label=label,
@@ -92,7 +107,10 @@ class PreferencesForm(forms.Form):
     def save(self) -> None:
         self.user.shortcuts = self.cleaned_data["shortcuts"]
         self.user.exposure = {name: self.cleaned_data[name] for name in Sensitivity.values}
-        self.user.save(update_fields=["shortcuts", "exposure"])
+        plain = ["blur_images", "grey_images", "break_minutes"]
+        for name in plain:
+            setattr(self.user, name, self.cleaned_data[name])
+        self.user.save(update_fields=["shortcuts", "exposure", *plain])
 
 
 class TokenForm(forms.Form):

@@ -75,7 +75,7 @@ class Client:
             max_retries=settings.MOOT_MODEL_TRIES - 1,
         )
 
-    async def complete(self, messages: list[dict[str, str]]) -> Completion:
+    async def complete(self, messages: list[dict[str, Any]]) -> Completion:
         import openai
 
         started = time.monotonic()

@@ -1,6 +1,7 @@
 import re
 import secrets
 import unicodedata
+from functools import cached_property
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -113,6 +114,22 @@ class User(AbstractBaseUser):
     @property
     def left_out(self) -> list[str]:
         return [name for name, choice in self.exposure.items() if choice == Exposure.LEAVE_OUT]
+
+    @cached_property
+    def team_image_filters(self) -> dict[str, bool]:
+        """Each is on if any of their teams has it on."""
+        teams = list(self.teams.all()) or [Team()]
+        return {
+            "blur": any(team.blur_images for team in teams),
+            "grey": any(team.grey_images for team in teams),
+        }
+
+    @property
+    def image_filters(self) -> dict[str, bool]:
+        own = {"blur": self.blur_images, "grey": self.grey_images}
+        return {
+            name: self.team_image_filters[name] if on is None else on for name, on in own.items()
+        }
 
     def has_module_perms(self, app_label: str) -> bool:
         return self.is_admin or (self.can_curate and app_label in _LIBRARY_APPS)

@@ -5,9 +5,11 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
+from moderation import images
 from moderation.games.review import verdicts_for
 from moderation.models import CaseRevision, CaseSet
 from moderation.rules import triage
@@ -122,9 +124,16 @@ class _LanguageModel(Agent):
         self._client = Client(key_variable=key_variable, **address)
 
     async def answer(self, seen: Any) -> Turn:
-        messages = prompts.messages(self.identity["prompt"], seen)
+        prompt, reference = (
+            self.identity["prompt"],
+            seen.image if "images" in self.identity else None,
+        )
+        sent = messages = prompts.messages(prompt, seen, image_url=reference)
+        if reference:  # The bytes are sent, and the reference is stored.
+            image_url = await sync_to_async(images.data_url)(reference)
+            sent = prompts.messages(prompt, seen, image_url=image_url)
         try:
-            completion = await self._client.complete(messages)
+            completion = await self._client.complete(sent)
         except CallError as error:
             return Turn(None, {"messages": messages, "error": str(error)}, error)
         call = {**asdict(completion), "messages": messages}

@@ -31,6 +31,7 @@ class EvaluationForm(ModelChoiceForm):
     )
     seed = forms.IntegerField(min_value=0, initial=DEFAULTS["seed"], widget=forms.HiddenInput)
     no_precedents = forms.BooleanField(label="Play without the precedents", required=False)
+    images = forms.BooleanField(label="The model accepts images", required=False)
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
@@ -80,4 +81,6 @@ class EvaluationForm(ModelChoiceForm):
         identity["prompt"] = prompts.instructions(data["set"], precedents=precedents)
         identity["precedents"] = precedents
         without = " (no precedents)" if searchable and not precedents else ""
-        return data["model"] + without, identity
+        if data["images"]:
+            identity["images"] = True
+        return data["model"] + without + " (with images)" * data["images"], identity

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Avg, Count, Q, Sum
+from django.db.models import Avg, Count, Q, Sum, TextField
+from django.db.models.functions import Cast
 
 from moderation.models import Decision, Episode
 from research.models import Call, Evaluation
@@ -19,6 +20,7 @@ class Progress:
     graded: int = 0
     correct: int = 0
     invalid: int = 0
+    images_left_out: int = 0
     tokens: int | None = None
     seconds: float | None = None
 
@@ -54,4 +56,16 @@ def progress_of(evaluations: Iterable[Evaluation]) -> list[Progress]:
     for fields, counted in zip(names, totals, strict=True):
         for pk, *values in counted:
             vars(rows[pk]).update(zip(fields, values, strict=True))
+    _count_images_left_out(rows)
     return list(rows.values())
+
+
+def _count_images_left_out(rows: dict[int, Progress]) -> None:
+    blind = [pk for pk, row in rows.items() if "images" not in row.evaluation.run.player.identity]
+    played = Episode.objects.filter(run__in=blind, status=Episode.Status.FINISHED)
+    # No lookup finds a key within a JSON list on both databases, so its text narrows the search.
+    likely = played.alias(text=Cast("revision__posts", TextField())).filter(
+        text__contains='"image":'
+    )
+    for pk, posts in likely.values_list("run", "revision__posts"):
+        rows[pk].images_left_out += sum("image" in post for post in posts)

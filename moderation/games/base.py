@@ -2,6 +2,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from moderation import images
 from moderation.models import Decision, Episode, Step
 from moderation.rules.messages import Action, Observation, State
 
@@ -40,12 +41,13 @@ def new_decision(episode: Episode, **fields: Any) -> Decision:
     )
 
 
-def common_fields(episode: Episode) -> dict[str, Any]:
+def common_fields(episode: Episode, post: dict[str, Any]) -> dict[str, Any]:
     graded = episode.score is not None and episode.run.shows_feedback
     return {
         "episode_id": str(episode.pk),
         "step_count": episode.step_count,
         "policy_summary": episode.policy_version.in_full,
+        "image": images.reference_in(post),
         "score": episode.score if graded else None,
         "breakdown": episode.decided[-1].breakdown if graded else None,
     }

@@ -64,7 +64,7 @@ def _observe(episode: Episode) -> LabelObservation:
             f"{'The answer was not one of the labels. ' if invalid else ''}The episode is over."
         )
     return LabelObservation(
-        **common_fields(episode),
+        **common_fields(episode, post),
         content=post["text"],
         labels=list(labels),
         post_metadata=dict(post["metadata"].get("fields", [])),

@@ -98,7 +98,7 @@ def _decision(
 def _observe(episode: Episode) -> ReviewObservation:
     post = episode.revision.posts[0]
     return ReviewObservation(
-        **common_fields(episode),
+        **common_fields(episode, post),
         post_content=post["text"],
         post_metadata=post["metadata"],
         precedents=searching.found_in(episode),

@@ -65,7 +65,7 @@ def _observe(episode: Episode) -> TriageObservation:
     if episode.decided and not episode.decided[-1].action:
         notes.insert(0, f"The last answer was invalid. It needed: {asked}.")
     return TriageObservation(
-        **common_fields(episode),
+        **common_fields(episode, posts[position]),
         content=posts[position]["text"],
         source=posts[position]["metadata"].get("source", ""),
         post_metadata=dict(posts[position]["metadata"].get("fields", [])),

@@ -253,7 +253,7 @@ class CaseRevision(models.Model):
     case = models.ForeignKey(Case, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
     difficulty = models.CharField(max_length=8, choices=Difficulty)
-    # A list of {text, sensitive, similar_post_count, metadata}.
+    # A list of {text, sensitive, similar_post_count, metadata}, with `image`, a digest, if any.
     posts = models.JSONField()
     # In review and label, {verdict, clause, deciding_precedent, precedents, explanation}. In
     # triage, {messages}, with the key of each post. Null for an ungraded case.

@@ -44,6 +44,7 @@ class Observation(BaseModel):
     message: str
     step_count: int
     policy_summary: str
+    image: str | None = Field(default=None, description="The post's image, as a data URL.")
     score: float | None = Field(default=None, description="From 0 to 1, once the episode is over.")
     breakdown: dict[str, float] | None = None
 

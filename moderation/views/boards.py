@@ -51,6 +51,7 @@ def _single_post(episode: Episode) -> dict[str, Any]:
     post = episode.revision.posts[0]
     context = {
         "sensitive": post["sensitive"],
+        "post_image": post.get("image"),
         "fields": post["metadata"].get("fields"),
         "searches": searching.searches(episode)[::-1],
         "search_form": SearchForm(),

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
 
-from moderation import play, runs, secrecy
+from moderation import breaks, play, runs, secrecy
 from moderation.desk_forms import SearchForm
 from moderation.games.searching import searches
 from moderation.models import CaseSet, Episode, Run
@@ -44,6 +44,9 @@ def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
             case "skip":
                 runs.skip(episode=episode)
                 return _advance(request, episode)
+            case "pause" | "resume" as do:
+                (breaks.begin if do == "pause" else breaks.end)(episode=episode)
+                return _show(request, own.get(pk=episode.pk)) if request.htmx else redirect(episode)
             case "next":
                 return _advance(request, episode)
     except play.OutdatedError:
@@ -132,6 +135,8 @@ def _show(
         # In a closed run, the next case to look at again.
         "following": run.episodes.filter(position=number).first() if run.closed_at else None,
         "board": f"moderation/{task}/board.html",
+        "on_break": breaks.is_on_break(episode),
+        "reminds": request.user.break_minutes and breaks.are_allowed(run),
         "verdict_form": BOARDS[task].form(None, episode=episode),
         **BOARDS[task].context(episode),
         **extra,

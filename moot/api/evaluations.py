@@ -37,6 +37,7 @@ class EvaluationIn(ModelIn):
     task: Literal["easy", "medium", "hard"] | None = None
     limit: int | None = Field(default=None, description="Play only the first cases.")
     no_precedents: bool = False
+    images: bool = Field(default=False, description="The model accepts images.")
     concurrency: int | None = None
     seed: int | None = None
     fresh: bool = Field(default=False, description="Start again instead of resuming.")
@@ -52,6 +53,7 @@ class EvaluationOut(BaseModel):
     finished: int
     failed: int
     invalid: int
+    images_left_out: int = Field(description="In finished cases, unless `images` was set.")
     graded: int
     correct: int
     score: float | None

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
-from moderation import play, runs
+from moderation import images, play, runs
 from moderation.catalogue import Catalogue, catalogue_of
 from moderation.games.base import Move
 from moderation.models import CaseSet, Episode, Run
@@ -155,8 +155,11 @@ def _open_run(own: QuerySet[Run], number: str) -> Run:
 
 
 def _result(episode: Episode, reward: float | None) -> dict[str, Any]:
+    seen = play.observe(episode)
+    if seen.image:
+        seen.image = images.data_url(seen.image)
     return {
-        "observation": play.observe(episode),
+        "observation": seen,
         "reward": reward if episode.run.shows_feedback else None,
         "done": not episode.is_open,
     }

@@ -1,6 +1,8 @@
 // Ties the desk's parts to htmx's swaps.
+import { remindOfBreaks } from "./breaks.js";
 import { keepDrafts, restoreDraft } from "./drafts.js";
 import { reportFailures } from "./failures.js";
+import { listenForImages } from "./images.js";
 import { listenForKeys } from "./keys.js";
 import { listenForTabs } from "./tabs.js";
 
@@ -41,6 +43,8 @@ document.addEventListener("click", ({ target }) => {
 
 listenForKeys();
 listenForTabs();
+listenForImages();
+remindOfBreaks();
 reportFailures("What you typed is kept.");
 keepDrafts();
 restoreDraft();

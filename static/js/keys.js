@@ -1,4 +1,5 @@
 // The desk's shortcuts. One listener on the document, so that no swap can add a second.
+import { switchFilter, toggleImages } from "./images.js";
 import { reveal, switchTab } from "./tabs.js";
 
 const FIELDS = "textarea, select, input:not([type=radio], [type=checkbox])";
@@ -41,6 +42,9 @@ function actionFor(event, desk) {
   const name = nameOf(event);
   if (name === "Enter" ? target.closest(CONTROLS) : !("shortcuts" in desk.dataset)) return null;
   if (name === "v") return () => toggleCovers(desk);
+  if (name === "i") return () => toggleImages(desk);
+  if (name === "b") return () => switchFilter(desk, "blur");
+  if (name === "g") return () => switchFilter(desk, "grey");
   if (name === "p") return () => switchTab(desk);
   const control = name && desk.querySelector(`[data-key="${name}"]`);
   return control && (() => press(control));

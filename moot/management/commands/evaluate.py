@@ -32,6 +32,7 @@ class Command(MootCommand):
         add("--task", choices=Difficulty.values, help="play only this difficulty")
         add("--limit", type=int, metavar="N", help="play only the first N cases")
         add("--no-precedents", action="store_true", help="do not let the model search")
+        add("--images", action="store_true", help="the model accepts images")
         for name, default in DEFAULTS.items():
             flag = f"--{name.replace('_', '-')}"
             add(flag, type=type(default), default=default, help="default: %(default)s")
@@ -95,6 +96,8 @@ def _report(evaluation: Evaluation) -> str:
         keys = " against model-labelled keys" if run.case_set.labelled_by == "model" else ""
         parts += [f"mean score {done.score:.3f}", f"{done.correct} of {done.graded} right{keys}"]
     parts += [f"{done.invalid} invalid", f"{done.failed} failed"]
+    if count := done.images_left_out:
+        parts.append(f"{count:,} image{'s' * (count > 1)} left out")
     if done.tokens is not None:
         parts.append(f"{done.tokens:,} tokens")
     return f"Run {run.pk}, {run.player} on {run.case_set.slug}: {', '.join(parts)}."
