@@ -141,6 +141,7 @@ def _alpha() -> None:
 
 
 def _page(case_set: CaseSet) -> None:
+    Snapshot.objects.all().delete()
     user, client = User.objects.create_user("rhea", role="researcher"), Client()
     client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
     cookie = {"Cookie": f"moot_session={client.cookies['moot_session'].value}"}

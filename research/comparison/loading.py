@@ -63,8 +63,8 @@ def load(case_set: CaseSet) -> Table:
     order = order[np.lexsort([made[name][order] for name in ("position", "case_id", "player_id")])]
     made = {name: values[order] for name, values in made.items()}
 
-    failures = Episode.objects.filter(run__case_set=case_set, status=Episode.Status.FAILED)
-    rows = failures.exclude(run__in=exams).values_list("run__player", "case", "step_count")
+    failures = Episode.objects.filter(run__in=_agents_runs(case_set), status=Episode.Status.FAILED)
+    rows = failures.values_list("run__player", "case", "step_count")
     failed_by, failed_case, failed_position = np.array(list(rows), np.int64).reshape(-1, 3).T
     reached = [
         np.append(made["case_id"], failed_case),
@@ -97,6 +97,11 @@ def load(case_set: CaseSet) -> Table:
         failed_player=np.searchsorted(player_ids, failed_by),
         failed_post=np.searchsorted(case_id, failed_case) + failed_position,
     )
+
+
+def _agents_runs(case_set: CaseSet) -> QuerySet[Run]:
+    runs = Run.objects.filter(case_set=case_set, player__kind=Player.Kind.AGENT)
+    return runs.exclude(pk__in=Run.objects.withholding())
 
 
 def _batches(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
@@ -171,8 +176,7 @@ def _shown_metadata(case_set: CaseSet) -> dict[int, list[dict[str, Any]]]:
 
 def _entrants(case_set: CaseSet, ids: list[int], failures: Counter[int]) -> list[Entrant]:
     calls = (
-        Call.objects.filter(episode__run__case_set=case_set)
-        .exclude(episode__run__in=Run.objects.withholding())
+        Call.objects.filter(episode__run__in=_agents_runs(case_set))
         .exclude(episode__decisions__attempt__gt=1)
         .values_list("episode__run__player")
         .annotate(Sum("prompt_tokens"), Sum("completion_tokens"))

@@ -25,10 +25,13 @@ _log = logging.getLogger(__name__)
 def compare(
     case_set: CaseSet, *, key: str = "current", epsilon: float = EPSILON, by: str = ""
 ) -> Comparison:
-    """Always up to date. `by` replaces the usual slices with those of one column."""
+    """Waits until it is up to date. `by` replaces the usual slices with one column's."""
     chosen = checked(key, epsilon)
-    snapshot = stored(case_set)
-    if snapshot and snapshot.stamp == stamp_of(case_set):
+    if is_large(case_set):
+        snapshot = stored(case_set)
+        if not snapshot or snapshot.stamp != stamp_of(case_set):
+            fresh = _computed(case_set)
+            snapshot, _ = Snapshot.objects.update_or_create(case_set=case_set, defaults=fresh)
         return read(snapshot, key=chosen, epsilon=epsilon, by=by)
     marked = Marked(case_set, load(case_set), chosen)
     comparison = build(marked, epsilon=epsilon)

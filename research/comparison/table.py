@@ -4,6 +4,7 @@ import io
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Literal, Self
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 from pydantic import BaseModel
@@ -73,7 +74,11 @@ class Table:
     def to_bytes(self) -> bytes:
         arrays = {each.name: getattr(self, each.name) for each in fields(self)}
         arrays["legend"] = np.frombuffer(self.legend.model_dump_json().encode(), np.uint8)
-        np.savez_compressed(packed := io.BytesIO(), **arrays)
+        # This is `np.savez_compressed` at the quickest level, which that has no setting for.
+        with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, array in arrays.items():
+                with archive.open(f"{name}.npy", "w") as member:
+                    np.save(member, array)
         return packed.getvalue()
 
     @classmethod

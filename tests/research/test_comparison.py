@@ -13,6 +13,7 @@ from moderation import runs
 from moderation.case_forms import CaseForm
 from moderation.curation import revise
 from moderation.models import Decision
+from players.models import Player
 from research.comparison import building, compare
 from research.models import Call
 from tests.cast import act, begin, case_fields, make_case, make_queue
@@ -116,6 +117,7 @@ def test_a_real_model_leads_the_summary_even_behind_a_baseline(policy):
 def test_repeats_and_open_exams_are_left_out_and_counted(ana, ben, case):
     first, again = (act(begin(ana, case), each) for each in ("allow_content", "remove_content"))
     exam = act(begin(ben, case, make_case(case.case_set), mode="exam"), "remove_content")
+    Player.objects.update(kind="agent")
     for episode in (first, first, again, exam):
         Call.objects.create(episode=episode, messages=[], prompt_tokens=10, completion_tokens=1)
     result = compare(case.case_set)
@@ -130,7 +132,8 @@ def test_a_changed_key_grades_either_way_and_a_retired_case_still_counts(ana, ca
     act(begin(ana, case), "allow_content")
     assert not compare(case.case_set).keys_differ
     changed = case_fields(case.case_set, key=case.key, verdict="allow_content", retired=True)
-    assert not (form := CaseForm(changed, instance=case)).errors
+    form = CaseForm(changed, instance=case)
+    assert not form.errors
     form.store(by=None)
     make_case(case.case_set, retired=True)
     now, then = compare(case.case_set), compare(case.case_set, key="original")

@@ -99,7 +99,9 @@ def sent(monkeypatch):
 
 
 def test_a_large_set_is_worked_out_once_in_the_background(study, client, sent, monkeypatch):
-    direct = compare(study, by="topic", epsilon=0.2).model_dump(exclude={"computed_at"})
+    with monkeypatch.context() as small:
+        small.setattr(snapshots, "LARGE", 1000)
+        direct = compare(study, by="topic", epsilon=0.2).model_dump(exclude={"computed_at"})
     assert all("in the background" in client.get(PAGE).text for _ in range(3))
     assert sent == [study.pk]
     assert client.get(f"{PAGE}?first", headers=POLL).status_code == 204
@@ -120,13 +122,15 @@ def test_a_large_set_is_worked_out_once_in_the_background(study, client, sent, m
 def test_a_stale_comparison_says_so_until_it_is_renewed(study, client, sent):
     client.get(PAGE), snapshots.renew(study.pk)
     rate(study, "dev", "abc")
-    assert compare(study).humans.raters == 4
     stale = client.get(PAGE)
     assert (stale.context["comparison"].humans.raters, len(sent)) == (3, 2)
     assert "The set has changed since" in stale.text
     snapshots.renew(study.pk)
     assert "Newer figures are ready" in client.get(PAGE, headers=POLL).text
     assert "The set has changed since" not in client.get(PAGE).text
+    rate(study, "eve", "abc")
+    assert compare(study).humans.raters == 5
+    assert "renewing" not in client.get(PAGE).context
 
 
 def test_the_stamp_follows_edits_and_exams(ana, case):
