@@ -34,9 +34,8 @@ _KEY = "moot.body"
 
 def _most_ordinary() -> int:
     """Well above the limits that Django and the gateway refuse in their own words."""
-    return max(
-        2 * (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0), 16 * settings.MOOT_MAX_MESSAGE_BYTES
-    )
+    form = settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
+    return max(2 * form, form + settings.MOOT_MAX_IMAGE_BYTES, 16 * settings.MOOT_MAX_MESSAGE_BYTES)
 
 
 class GuardedRequest(WebRequest):  # type: ignore[misc]

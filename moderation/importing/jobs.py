@@ -89,7 +89,7 @@ def queue(upload: Import, job: str, *, turn: int, **changes: Any) -> bool:
     """False if another request has queued a job since that turn."""
     if not upload.can_change or upload.turn != turn:
         return False
-    fresh = {"status": _Status.QUEUED, "report": None, "errors": [], "deaths": 0}
+    fresh: dict[str, Any] = {"status": _Status.QUEUED, "report": None, "errors": [], "deaths": 0}
     same = Import.objects.filter(pk=upload.pk, turn=turn)
     return bool(same.update(job=job, turn=turn + 1, updated_at=timezone.now(), **fresh, **changes))
 

@@ -76,7 +76,9 @@ def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
     if not upload.report:
         return _page(request, upload, "base.html")
     report = Report.model_validate(upload.report)
-    facts = report.model_copy(update={"notes": [], "dry_run": False})
+    facts = report.model_copy(
+        update={"notes": [], "dry_run": False, "policy": roles.reworded(report.policy)}
+    )
     context = {
         "report": report,
         "facts": [line.split(": ", 1) for line in facts.lines()[1:]],

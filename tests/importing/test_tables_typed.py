@@ -18,6 +18,8 @@ FORMS = {
     "array": json.dumps(RECORDS, indent=2),
     "wrapped": json.dumps({"total": 2, "links": [{"to": "x"}], "data": {"rows": RECORDS}}),
     "lines": "\n\n".join(map(json.dumps, RECORDS)),
+    "fenced": f"```json\n{json.dumps(RECORDS)}\n```\n",
+    "lines under a comment": "// Exported today\n" + "\n".join(map(json.dumps, RECORDS)),
 }
 
 

@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, dropwhile, islice
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moderation.importing.tables import grid
+from moderation.importing.tables import grid, limits
 from moderation.importing.tables.encodings import Text
 from moderation.importing.tables.table import Row, Table, excerpt
 
@@ -39,6 +40,8 @@ def read(text: Text, wanted: Sequence[str], delimiter: str) -> Table:
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise ValidationError("The delimiter must be one character, such as ; or the word tab.")
     header = _header(sample[hint.end() if hint else 0 :], delimiter, wanted)[0]
+    if text.has_more_lines_than(settings.MOOT_MAX_IMPORT_ROWS):
+        _count_quickly(text, delimiter, header)
     plain = partial(_plain_rows, text, delimiter)
     doubts: list[int] = []
     try:
@@ -94,6 +97,14 @@ def _lines(text: Text) -> Iterator[str]:
         first = file.readline()
         # Excel hides its hint, so that line has no row number.
         yield from file if EXCEL_HINT.fullmatch(first) else chain([first], file)
+
+
+def _count_quickly(text: Text, delimiter: str, header: list[str]) -> None:
+    """Refuse too many rows several times sooner than checking each of them would."""
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
+    rows = dropwhile(lambda cells: [cell.strip() for cell in cells] != header, reader)
+    filled = filter(str.strip, map("".join, rows))
+    limits.check_rows(sum(1 for _ in islice(filled, 1, settings.MOOT_MAX_IMPORT_ROWS + 2)))
 
 
 def _plain_rows(text: Text, delimiter: str) -> Iterator[Row]:

@@ -36,7 +36,7 @@ BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 WESTERN_RUN = re.compile(r"[\xa0¡¿«»“„‚‘‹]*[À-ÿŒœ€£¥§©®™°±²·•ªº´½–—]{0,2}[\xa0«»”“‘’›…]*")
 # What other scripts turn into when misread as Korean or Japanese, which seldom use these.
 UNLIKELY = {
-    "cp949": re.compile("[\u4e00-\ufaff](?<![가-힣])"),
+    "cp949": re.compile("[\u4e00-\u9fff\uf900-\ufaff]"),
     "cp932": re.compile("[\uff61-\uff9f]"),
 }
 
@@ -53,6 +53,12 @@ class Text:
         if file.read(1) != "\ufeff":
             file.seek(0)
         return file
+
+    def has_more_lines_than(self, most: int) -> bool:
+        with self.open() as file:
+            while most > 0 and (chunk := file.read(CHUNK)):
+                most -= chunk.count("\n")
+        return most <= 0
 
 
 def recognise(path: Path, encoding: str = "") -> Text:

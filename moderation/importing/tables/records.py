@@ -23,6 +23,9 @@ from moderation.importing.tables.table import (
 
 Records = Callable[[], Iterator[tuple[int, Any]]]
 OPENING = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+# A comment or a Markdown fence above the data, and a fence below it.
+ASIDES = ("//", "#", "```")
+PREAMBLE = re.compile(r"(?:\s*+(?://|#|```).*)*+")
 # Not strict, so that a tab or a line break typed straight into a string is taken as it is.
 DECODER = json.JSONDecoder(strict=False)
 
@@ -30,15 +33,21 @@ DECODER = json.JSONDecoder(strict=False)
 def is_json(text: Text, name: str) -> bool:
     with text.open() as file:
         start = file.read(4096)
+    start = PREAMBLE.sub("", start, count=1)
     is_named = name.lower().endswith((".json", ".jsonl", ".ndjson"))
     return bool(OPENING.match(start)) or (is_named and start.lstrip().startswith(("[", "{")))
 
 
 def read(text: Text, wanted: Sequence[str], sheet: str) -> Table:
     if _has_lines(text):
-        return _tabulate(lambda: _lines(text))
+        if text.has_more_lines_than(settings.MOOT_MAX_IMPORT_ROWS):
+            limits.check_rows(sum(1 for _ in _lines(text)))
+        return _tabulate(
+            lambda: ((n, _parse(line.removesuffix(","), n)) for n, line in _lines(text))
+        )
     with text.open() as file:
-        document = _parse(file.read(), 1)
+        source = PREAMBLE.sub(lambda aside: "\n" * aside[0].count("\n"), file.read(), count=1)
+    document = _parse(source.rstrip().removesuffix("```"), 1)
     lists = _lists(document) if isinstance(document, dict) else {}
     if not lists or (not sheet and grid.matches(list(document), wanted) > _best(lists, wanted)[1]):
         records = document if isinstance(document, list) else _by_column(document) or [document]
@@ -56,17 +65,17 @@ def read(text: Text, wanted: Sequence[str], sheet: str) -> Table:
 
 def _has_lines(text: Text) -> bool:
     """Whether there are several lines, of which the first or the second is an object by itself."""
-    with text.open() as file:
-        lines = (line for line in file if line.strip())
-        first, second = next(lines, "").strip(), next(lines, "").strip()
+    lines = (line for _, line in _lines(text))
+    first, second = next(lines, ""), next(lines, "")
     return first.startswith("{") and second != "" and (first.endswith("}") or second[0] == "{")
 
 
-def _lines(text: Text) -> Iterator[tuple[int, Any]]:
+def _lines(text: Text) -> Iterator[tuple[int, str]]:
     with text.open() as file:
         for number, line in enumerate(file, 1):
-            if line := line.strip().removeprefix("\ufeff"):
-                yield number, _parse(line.removesuffix(","), number)
+            line = line.strip().removeprefix("\ufeff")
+            if line and not line.startswith(ASIDES):
+                yield number, line
 
 
 def _parse(source: str, line: int) -> Any:
