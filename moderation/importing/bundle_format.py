@@ -12,6 +12,7 @@ import pydantic
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
+from moderation.importing.bundle_images import ImageDraft
 from moderation.importing.drafts import (
     CaseDraft,
     Labeller,
@@ -44,6 +45,7 @@ class SetDraft:
     ordinal: bool = False
     allowed_labels: list[str] = field(default_factory=list)
     labelled_by: Labeller = "people"
+    for_exams: bool = False
 
 
 class Bundle(pydantic.BaseModel):
@@ -55,6 +57,7 @@ class Bundle(pydantic.BaseModel):
     policy: PolicyDraft
     precedents: list[PrecedentDraft]
     cases: list[CaseDraft]
+    images: list[ImageDraft] = []
 
 
 _FIELDS = pydantic.TypeAdapter(list[tuple[str, str]])

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from moderation.importing import bundle_format, policies, stored
+from moderation.importing import bundle_format, bundle_images, policies, stored
 from moderation.importing.bundle_format import Bundle, SetDraft
 from moderation.importing.drafts import CaseDraft
 from moderation.importing.faults import Faults, quoted
@@ -38,6 +38,7 @@ def dump(case_set: CaseSet) -> Iterator[bytes]:
     yield "".join(f'"{name}": {_json(part)},\n' for name, part in head.items()).encode()
     precedents = (stored.precedents(page).values() for page in _pages(case_set.policy.precedents))
     yield from _array("precedents", precedents, end=",")
+    yield from _array("images", bundle_images.pages(case_set), end=",")
     pages = map(stored.cases, _pages(case_set.cases))
     yield from _array("cases", ([case.draft for case in p.values()] for p in pages), end="}")
 
@@ -70,6 +71,7 @@ def plan_bundle(plan: Plan, path: Path, mapping: Mapping) -> None:
     task = bundle.set.task
     if task != plan.case_set.task and (mapping.task or not plan.is_new):
         raise ValidationError(f"This file is a {task} set, and not a {plan.case_set.task} set.")
+    plan.images = bundle_images.checked(bundle.images, bundle.cases)
     _plan_set(plan, bundle, mapping)
     _plan_precedents(plan, bundle, faults, update=mapping.update)
     _plan_cases(plan, bundle, faults, update=mapping.update)

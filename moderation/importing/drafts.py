@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from moderation import images
 from moderation.models import CaseSet
 
 Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]{1,50}$")]
@@ -34,6 +35,7 @@ class PostDraft:
     similar_post_count: Annotated[int, Field(ge=0, le=2_000_000_000)] = 0
     metadata: dict[str, Any] = field(default_factory=dict)
     answer_key: MessageKey | None = None
+    image: str = ""  # A digest.
 
 
 @dataclass
@@ -49,6 +51,7 @@ class CaseDraft:
     own_precedent: str = ""
     metadata: dict[str, str] = field(default_factory=dict)
     retired: bool = False
+    for_exams: bool = False
 
     @property
     def answer(self) -> str:
@@ -59,12 +62,15 @@ class CaseDraft:
     def revision(self, task: str, name_of: Callable[[str], Any] = str) -> dict[str, Any]:
         """What `curation.revise` would store, given what turns a precedent's id into its row's."""
         posts = [
-            {
-                "text": post.text,
-                "sensitive": post.sensitive,
-                "similar_post_count": post.similar_post_count,
-                "metadata": post.metadata,
-            }
+            images.attached(
+                {
+                    "text": post.text,
+                    "sensitive": post.sensitive,
+                    "similar_post_count": post.similar_post_count,
+                    "metadata": post.metadata,
+                },
+                post.image,
+            )
             for post in self.posts
         ]
         key = self._answer_key(task, name_of) if self.answer else None

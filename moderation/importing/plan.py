@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from moderation.importing.drafts import CaseDraft, PolicyDraft, PrecedentDraft
 from moderation.importing.report import Rater, Report
 from moderation.importing.stored import StoredCase
-from moderation.models import CaseSet
+from moderation.models import CaseSet, Image
 from players.models import User
 
 # Is given a stage, how much of it is done, and its total.
@@ -85,6 +85,7 @@ class Plan:
     rubric: dict[str, Any] | None = None  # Only if it is new or different.
     edited: list[str] = field(default_factory=list)  # Fields of an existing set.
     raters: list[PlannedRater] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
 
     @property
     def is_new(self) -> bool:

@@ -28,6 +28,7 @@ _CASE = {
     "own_precedent": "own_precedent__key",
     "metadata": "metadata",
     "retired": "retired",
+    "for_exams": "for_exams",
 }
 _PRECEDENT = {
     "id": "key",
@@ -51,11 +52,11 @@ def cases(batch: QuerySet[Case]) -> dict[str, StoredCase]:
     rows = list(batch.values_list("pk", "revision", "revision__number", *_CASE.values()))
     pks = [row[0] for row in rows]
     posts = defaultdict(list)
-    columns = ("case", "text", "sensitive", "similar_post_count", "metadata", "answer_key")
-    for pk, text, sensitive, similar, metadata, key in Post.objects.filter(
-        case__in=pks
-    ).values_list(*columns):
-        posts[pk].append(PostDraft(text, sensitive, similar, metadata, key and MessageKey(**key)))
+    columns = ("case", "text", "sensitive", "similar_post_count", "metadata", "answer_key", "image")
+    stored = Post.objects.filter(case__in=pks).values_list(*columns)
+    for pk, text, sensitive, similar, metadata, key, image in stored:
+        answer = key and MessageKey(**key)
+        posts[pk].append(PostDraft(text, sensitive, similar, metadata, answer, image or ""))
     links = Case.other_precedents.through.objects.filter(case__in=pks)
     others = _grouped(links.values_list("case", "precedent__key"))
     found = {}

@@ -18,7 +18,7 @@ function selectOther(root) {
 /** Show the other panel, if there is one, and focus it, so that the arrow keys scroll it. */
 export function switchTab(root) {
   const tab = root.querySelector("[role=tab]") && selectOther(root);
-  document.getElementById(tab?.getAttribute("aria-controls") ?? "policy-panel").focus();
+  document.getElementById(tab?.getAttribute("aria-controls") ?? "policy-panel")?.focus();
 }
 
 /** Select the tab whose panel holds this element, if one does. */
