@@ -10,6 +10,7 @@ _pages = get_asgi_application()  # Sets Django up, which the imports below need.
 from moot.gateway import sockets  # noqa: E402
 from moot.gateway.environments import BASE_PATHS  # noqa: E402
 from simulation.stream import SimulationStream  # noqa: E402
+from training.stream import RoomStream  # noqa: E402
 
 _sockets = [
     *(
@@ -18,6 +19,7 @@ _sockets = [
     ),
     *(path(f"{base}mcp", sockets.McpSocket.as_asgi()) for base in BASE_PATHS),
     path("simulations/<uuid:pk>/stream", SimulationStream.as_asgi()),
+    re_path(r"^training/rooms/(?P<pk>[0-9]{1,9})/stream$", RoomStream.as_asgi()),
     re_path("", sockets.NoSocket.as_asgi()),
 ]
 application = ProtocolTypeRouter({"http": _pages, "websocket": URLRouter(_sockets)})

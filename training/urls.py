@@ -1,6 +1,6 @@
 from django.urls import path
 
-from training.views import assignments, disputes, teams
+from training.views import assignments, disputes, rooms, teams
 
 urlpatterns = [
     path("teams/", teams.index, name="teams"),
@@ -11,4 +11,9 @@ urlpatterns = [
     path("disputes/", disputes.index, name="disputes"),
     path("disputes/<uuid:episode>/<id:position>/", disputes.own, name="dispute"),
     path("cases/<id:pk>/<id:position>/", disputes.rule, name="ruling"),
+    path("rooms/", rooms.index, name="rooms"),
+    path("rooms/new/", rooms.new, name="new-room"),
+    path("rooms/<id:pk>/", rooms.detail, name="room"),
+    path("rooms/<id:pk>/next/", rooms.next_case, name="room-next-case"),
+    path("rooms/<id:pk>/people/", rooms.people, name="room-people"),
 ]

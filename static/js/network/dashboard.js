@@ -1,4 +1,6 @@
 // Ties the dashboard's parts to the stream. However much arrives, they are drawn once a frame.
+
+import { follow } from "../stream.js";
 import { listenForTabs, reveal } from "../tabs.js";
 import { byId, say } from "./elements.js";
 import { drawFeed } from "./feed.js";
@@ -9,7 +11,6 @@ import { showResult } from "./result.js";
 import { ReviewForm } from "./review.js";
 import { sceneAt } from "./scene.js";
 import { announceUpdate, drawStatus, showCatchingUp, showConnection } from "./status.js";
-import { follow } from "./stream.js";
 import { Table } from "./table.js";
 import { Ticks } from "./ticks.js";
 import { Timeline } from "./timeline.js";

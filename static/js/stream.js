@@ -5,8 +5,7 @@ const FIRST_WAIT = 500;
 const LONGEST_WAIT = 10_000;
 
 /** `onState` is told "open", "lost" or "refused". `onUpdate` returns true after the last update. */
-export function follow(path, { onUpdate, onState }) {
-  let after = 0;
+export function follow(path, { after = 0, onUpdate, onState }) {
   let wait = FIRST_WAIT;
   let ended = false;
 

@@ -1,0 +1,125 @@
+"""What a round's phase lets a page know. Only here are a room's votes and key read."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from moderation.models import CaseRevision, Decision, Step
+from moderation.regrading import released
+from moderation.verdicts import expected_in
+from players.models import Player, User
+from training.models import Round
+
+_MOST_MODELS = 12
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A decision without its grade."""
+
+    verdict: str
+    grounds: str
+    reason: str
+    confidence: float | None
+
+
+@dataclass
+class Voter:
+    name: str
+    blind: Answer | None = None
+    second: Answer | None = None
+
+
+@dataclass(frozen=True)
+class Tally:
+    counts: list[tuple[str, int]]
+    votes: int
+    agreeing: int
+    pairs: int
+
+    @classmethod
+    def of(cls, verdicts: list[str]) -> "Tally":
+        counts = Counter(verdicts)
+        agreeing = sum(map(_pairs_among, counts.values()))
+        return cls(counts.most_common(), len(verdicts), agreeing, _pairs_among(len(verdicts)))
+
+    @property
+    def agreement(self) -> float | None:
+        return self.agreeing / self.pairs if self.pairs else None
+
+
+def _pairs_among(people: int) -> int:
+    return people * (people - 1) // 2
+
+
+def seen_by(user: User, round: Round) -> dict[str, Any]:
+    """A vote of the stage that is still open is shown only to its voter."""
+    blind, finished = round.phase == Round.Phase.BLIND, round.phase == Round.Phase.FINISHED
+    votes = list(round.votes.select_related("decision__player"))
+    models = [] if blind else _by_models(round)
+    answers = _answers(round, [vote.decision for vote in votes] + models)
+    cast = {vote.user_id: vote for vote in votes if vote.blind == blind}
+    own = None if finished else cast.get(user.pk)
+    seen: dict[str, Any] = {"voted": set(cast), "own": own and answers[own.decision_id]}
+    if blind:
+        return seen
+
+    voters: dict[int, Voter] = {}
+    for vote in votes:
+        if vote.blind or finished:
+            voter = voters.setdefault(vote.decision.player_id, Voter(vote.decision.player.name))
+            setattr(voter, "blind" if vote.blind else "second", answers[vote.decision_id])
+    seen["voters"] = sorted(voters.values(), key=lambda voter: voter.name.casefold())
+    seen["models"] = [Voter(each.player.name, answers[each.pk]) for each in models]
+    seen["before"] = Tally.of([each.blind.verdict for each in voters.values() if each.blind])
+    if finished:
+        last = [each.second or each.blind for each in voters.values()]
+        seen["after"] = Tally.of([answer.verdict for answer in last if answer])
+        seen["answer"] = _key(round, round.revision)
+        if (now := round.case.revision) and now.answer_key != round.revision.answer_key:
+            seen["answer_now"] = _key(round, now)
+    return seen
+
+
+def _by_models(round: Round) -> list[Decision]:
+    """First attempts at the post as the room sees it, whatever its key was then."""
+    revisions = round.case.revisions.values_list("pk", "posts")
+    alike = [pk for pk, posts in revisions if posts == round.revision.posts]
+    firsts = round.case.decisions.filter(
+        player__kind=Player.Kind.AGENT, attempt=1, episode__revision__in=alike
+    )
+    # The anonymous agent is whoever connects without a token, and so is no one model.
+    models = firsts.exclude(player__identity__has_any_keys=["baseline", "anonymous"])
+    answered = released(models).exclude(action="").select_related("player")
+    return list(answered.order_by("-pk")[:_MOST_MODELS])
+
+
+def _answers(round: Round, decisions: list[Decision]) -> dict[int, Answer]:
+    # The clause comes from the step: of those that a reason cites, a decision keeps the key's.
+    steps = Step.objects.filter(episode__in=[each.episode_id for each in decisions])
+    sent = dict(steps.order_by("number").values_list("episode", "action"))
+    policy, answers = round.case.case_set.policy.current, {}
+    assert policy
+    for each in decisions:
+        clause = sent.get(each.episode_id, {}).get("clause")
+        grounds = policy.title_of(clause) if clause else _in_triage(each.details)
+        answers[each.pk] = Answer(each.action, grounds, each.reason, each.confidence)
+    return answers
+
+
+def _in_triage(details: dict[str, Any]) -> str:
+    given = [name for name in ("category", "severity") if details.get(name)]
+    return ", ".join(f"{name} {details[name].replace('_', ' ')}" for name in given)
+
+
+def _key(round: Round, revision: CaseRevision) -> dict[str, str] | None:
+    """For templates/training/key.html."""
+    if not (key := revision.answer_key):
+        return None
+    expected, policy = expected_in(key)[0], round.case.case_set.policy.current
+    assert policy
+    return {
+        "verdict": expected.verdict,
+        "clause": policy.title_of(expected.clause),
+        "explanation": (key["messages"][0] if "messages" in key else key)["explanation"],
+    }
