@@ -3,13 +3,15 @@
 from functools import cached_property
 from typing import Any
 
+from django.db import connection
+
 from moderation.importing import bulk
 from moderation.importing.drafts import CaseDraft
 from moderation.importing.plan import Plan, PlannedCase
 from moderation.models import Case, CaseRevision, CaseSet, Post
 
 _CASE = ("difficulty", "verdict", "clause", "explanation", "deciding_precedent", "own_precedent")
-_EDITABLE = (*_CASE, "metadata", "retired")
+_EDITABLE = (*_CASE, "metadata", "retired", "for_exams")
 _POST = ("case", "position", "text", "sensitive", "similar_post_count", "metadata", "answer_key")
 _REVISION = (
     "id",
@@ -31,28 +33,31 @@ class CaseWriter:
         self._clauses = dict(plan.case_set.policy.clauses.values_list("key", "pk"))
 
     def write(self, cases: list[PlannedCase]) -> list[tuple[int, int]]:
-        """Gives the row of each case and of its revision.
-
-        No row is written before one that it points at. While a reference dangles, SQLite scans
-        all the episodes for each case or revision that is inserted.
-        """
+        """Gives the row of each case and of its revision."""
         fresh = iter(bulk.next_ids(Case, sum(not case.before for case in cases)))
-        pks = [case.before.pk if case.before else next(fresh) for case in cases]
-        written = [(pk, case) for pk, case in zip(pks, cases, strict=True) if case.is_written]
-        added = [(pk, case.draft) for pk, case in written if not case.before]
-        changed = [(pk, case.draft) for pk, case in written if case.before]
-        bulk.insert(
-            Case,
-            ("id", "case_set", "key", *_EDITABLE),
-            [(pk, self._case_set.pk, draft.id, *self._fields(draft)) for pk, draft in added],
-        )
-        bulk.update(Case, _EDITABLE, [(*self._fields(draft), pk) for pk, draft in changed])
+        by_pk = {case.before.pk if case.before else next(fresh): case for case in cases}
+        written = {pk: case for pk, case in by_pk.items() if case.is_written}
+        revised = [pk for pk, case in written.items() if self._shows_change(case)]
+        revisions = dict(zip(revised, bulk.next_ids(CaseRevision, len(revised)), strict=True))
+        added = {pk: case.draft for pk, case in written.items() if not case.before}
+        changed = {pk: case.draft for pk, case in written.items() if case.before}
+        # A case and its revision point at each other. While a reference dangles, SQLite scans all
+        # the episodes for each row that is inserted, so there the case is linked afterwards.
+        linked = {} if connection.vendor == "sqlite" else {pk: revisions[pk] for pk in added}
+        rows = [
+            (pk, self._case_set.pk, draft.id, linked.get(pk), *self._fields(draft))
+            for pk, draft in added.items()
+        ]
+        bulk.insert(Case, ("id", "case_set", "key", "revision", *_EDITABLE), rows)
+        bulk.update(Case, _EDITABLE, [(*self._fields(draft), pk) for pk, draft in changed.items()])
         for model in (Post, _Link) if changed else ():
-            model.objects.filter(case__in=[pk for pk, _ in changed]).delete()
-        self._write_parts(added + changed)
-        revisions = self._revise([(pk, case) for pk, case in written if self._shows_change(case)])
-        kept = {case.before.pk: case.before.revision_id or 0 for case in cases if case.before}
-        return [(pk, revisions.get(pk) or kept[pk]) for pk in pks]
+            model.objects.filter(case__in=changed).delete()
+        self._write_parts([*added.items(), *changed.items()])
+        rows = [(revisions[pk], pk, *self._revision_fields(by_pk[pk])) for pk in revised]
+        bulk.insert(CaseRevision, _REVISION, rows)
+        bulk.update(Case, ["revision"], [(revisions[pk], pk) for pk in revised if pk not in linked])
+        kept = {pk: case.before.revision_id or 0 for pk, case in by_pk.items() if case.before}
+        return [(pk, revisions.get(pk) or kept[pk]) for pk in by_pk]
 
     def revision_of(self, draft: CaseDraft) -> dict[str, Any]:
         return draft.revision(self._task, self._precedent)
@@ -67,6 +72,7 @@ class CaseWriter:
             self._precedent(draft.own_precedent),
             bulk.as_json(draft.metadata),
             draft.retired,
+            draft.for_exams,
         )
 
     def _write_parts(self, drafts: list[tuple[int, CaseDraft]]) -> None:
@@ -80,11 +86,12 @@ class CaseWriter:
                 post.similar_post_count,
                 bulk.as_json(post.metadata),
                 post.answer_key and bulk.as_json(vars(post.answer_key)),
+                post.image or None,
             )
             for pk, draft in drafts
             for position, post in enumerate(draft.posts, first)
         ]
-        bulk.insert(Post, _POST, posts)
+        bulk.insert(Post, (*_POST, "image"), posts)
         links = [(pk, self._precedent(k)) for pk, draft in drafts for k in draft.other_precedents]
         bulk.insert(_Link, ("case", "precedent"), links)
 
@@ -93,18 +100,11 @@ class CaseWriter:
             return True
         return case.draft.revision(self._task) != case.before.draft.revision(self._task)
 
-    def _revise(self, cases: list[tuple[int, PlannedCase]]) -> dict[int, int]:
-        ids = bulk.next_ids(CaseRevision, len(cases))
-        rows = []
-        for revision_id, (pk, case) in zip(ids, cases, strict=True):
-            content = self.revision_of(case.draft)
-            number = case.before.revision_number + 1 if case.before else 1
-            posts, key = bulk.as_json(content["posts"]), content["answer_key"]
-            shown = (content["difficulty"], posts, key and bulk.as_json(key))
-            rows.append((revision_id, pk, number, *shown, *self._author))
-        bulk.insert(CaseRevision, _REVISION, rows)
-        bulk.update(Case, ["revision"], [row[:2] for row in rows])
-        return {row[1]: row[0] for row in rows}
+    def _revision_fields(self, case: PlannedCase) -> tuple[Any, ...]:
+        content = self.revision_of(case.draft)
+        number = case.before.revision_number + 1 if case.before else 1
+        posts, key = bulk.as_json(content["posts"]), content["answer_key"]
+        return (number, content["difficulty"], posts, key and bulk.as_json(key), *self._author)
 
     def _precedent(self, key: str) -> int | None:
         return self._precedents[key] if key else None

@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 from django.utils import timezone
 
-from moderation import curation
+from moderation import curation, images, secrecy
 from moderation.importing import bundles, columns, policies, precedent_writer, sets
 from moderation.importing.case_rows import CaseRows
 from moderation.importing.case_writer import CaseWriter
@@ -53,6 +53,9 @@ def import_file(
     _check_storable(mapping)
     for _ in range(_MOST_TRIES):
         state, case_set = sets.state_of(mapping.set), sets.find(mapping)
+        if by and secrecy.seals_on(by).filter(case_set=case_set.pk).exists():
+            # Even a dry run tells which keys differ.
+            raise ValidationError(f"You have an open exam on {case_set}.", code="forbidden")
         report = Report(
             set=case_set.slug, task=case_set.task, dry_run=dry_run, new_set=not case_set.pk
         )
@@ -131,6 +134,7 @@ def _write(plan: Plan) -> None:
     if plan.precedents.count:
         precedent_writer.write(plan)
     now = connection.ops.adapt_datetimefield_value(timezone.now())
+    images.store(plan.images)
     cases = CaseWriter(plan, now)
     ratings, done = RatingWriter(plan, cases, now), 0
     with sql.reading_once():  # Grading a review asks each time whether the precedents changed.
