@@ -66,7 +66,9 @@ def sliced(name: str, texts: list[str], codes: Array) -> tuple[Column, Array]:
         values, place[used] = _ranges(numbers, counts[used])
     else:
         order = np.argsort(-counts[used] if numbers is None else numbers, kind="stable")
-        shown = used[order[:MOST_VALUES]]
+        shown = used[order[:MOST_VALUES]].tolist()
+        if numbers is None:
+            shown.sort(key=lambda code: texts[code].casefold())
         values = [_shortened(texts[code]) for code in shown]
         place[used], gathered = len(shown), len(used) - len(shown)
         place[shown] = range(len(shown))

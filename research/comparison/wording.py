@@ -81,7 +81,7 @@ def notes(comparison: Comparison, legend: Legend) -> list[str]:
         )
     if comparison.players_left_out:
         found.append(
-            f"The list of players leaves out the {comparison.players_left_out:,} least busy."
+            f"In JSON, the list of players omits the {comparison.players_left_out:,} least busy."
         )
     if legend.columns_left_out:
         found.append(f"{counted(legend.columns_left_out, 'more column')} cannot be sliced by.")
