@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Count, F, QuerySet
+from django.forms import BaseForm, RadioSelect
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -137,9 +138,9 @@ def _act(request: SignedInRequest, room: Room, bound: dict[str, Any]) -> None:
             raise BadRequest("A room has no such action.")
 
 
-def _check(form: Any) -> None:
+def _check(form: BaseForm) -> None:
     for errors in form.errors.values():
-        raise ValidationError(errors[0])
+        raise ValidationError(str(errors[0]))
 
 
 def _show(request: SignedInRequest, room: Room, status: int = 200, **refusal: Any) -> HttpResponse:
@@ -196,6 +197,9 @@ def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
 def _vote_form(data: Any, round: Round, user: User) -> DecisionForm:
     form = BOARDS[round.case.case_set.task].form(data, episode=rooms.ballot(round, user))
     form.auto_id = f"vote-{round.pk}-%s"
+    fields: dict[str, Any] = form.fields
+    for field in (fields["verdict"], fields["confidence"]):
+        field.widget = RadioSelect(choices=field.choices)
     return form
 
 
