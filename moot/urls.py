@@ -2,8 +2,8 @@ from django.contrib import admin
 from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter
 
-from moderation.views import runs
 from moot import celery  # noqa: F401  (Sets up the app that the views send tasks to.)
+from training.views.home import home
 
 
 class _Id(IntConverter):
@@ -13,7 +13,7 @@ class _Id(IntConverter):
 register_converter(_Id, "id")
 
 urlpatterns = [
-    path("", runs.home, name="home"),
+    path("", home, name="home"),
     path("desk/", include("moderation.urls")),
     path("import/", include("moderation.importing.urls")),
     path("precedents/", include("precedents.urls")),

@@ -1,10 +1,10 @@
-from difflib import SequenceMatcher
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -16,6 +16,9 @@ from precedents import curation
 from precedents.admin_base import CuratedAdmin
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
+from precedents.wording import compare
+
+_M = TypeVar("_M", bound=Model)
 
 
 class _PublishOption(forms.Form):
@@ -36,17 +39,31 @@ class _ClauseForm(_PublishOption, ClauseForm):
     pass
 
 
-def _publish(page: CuratedAdmin[Any], request: Any, policy: Policy, *, wanted: bool) -> None:
-    if wanted and (version := curation.publish_policy(policy=policy, by=request.user)):
-        page.log_change(request, policy, f"Published version {version.number}.")
-        page.message_user(request, f"Published {version}.", messages.SUCCESS)
-    elif not wanted and curation.has_unpublished_changes(policy):
-        notice = f"{policy} has changes that players will not see until it is published."
-        page.message_user(request, notice, messages.WARNING)
+class _PublishingAdmin(CuratedAdmin[_M]):
+    """Leads whoever publishes a change to the page where its cases are confirmed."""
+
+    def publish_policy(self, request: Any, policy: Policy, *, wanted: bool) -> None:
+        if wanted and (version := curation.publish_policy(policy=policy, by=request.user)):
+            self.log_change(request, policy, f"Published version {version.number}.")
+            url = reverse("policy-change", args=[policy.slug, version.number])
+            notice = format_html('Published <a href="{}">{}</a>.', url, version)
+            self.message_user(request, notice, messages.SUCCESS)
+            request.published_change = url if version.number > 1 else None
+        elif not wanted and curation.has_unpublished_changes(policy):
+            warning = f"{policy} has changes that players will not see until it is published."
+            self.message_user(request, warning, messages.WARNING)
+
+    def response_post_save_change(self, request: HttpRequest, obj: _M) -> Any:
+        return _to_the_change(request) or super().response_post_save_change(request, obj)
+
+
+def _to_the_change(request: HttpRequest) -> HttpResponse | None:
+    url = getattr(request, "published_change", None)
+    return redirect(url) if url else None
 
 
 @admin.register(Policy)
-class PolicyAdmin(CuratedAdmin[Policy]):
+class PolicyAdmin(_PublishingAdmin[Policy]):
     form = _PolicyForm
     fields = ["name", "slug", "summary", "labelled_by", "clause_links", "publish"]
     readonly_fields = ["clause_links"]
@@ -77,7 +94,7 @@ class PolicyAdmin(CuratedAdmin[Policy]):
     def save_model(self, request: HttpRequest, obj: Policy, form: Any, change: bool) -> None:
         # Only its own fields: `current` and the stamp may have moved on since it was read.
         obj.save(update_fields=["name", "summary", "labelled_by"] if change else None)
-        _publish(self, request, obj, wanted=form.cleaned_data["publish"])
+        self.publish_policy(request, obj, wanted=form.cleaned_data["publish"])
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         # Versions cannot be deleted singly, but go with a policy that nothing uses.
@@ -85,15 +102,16 @@ class PolicyAdmin(CuratedAdmin[Policy]):
         return deleted, counts, set(), protected
 
     @admin.action(description="Publish a new version")
-    def publish(self, request: HttpRequest, policies: QuerySet[Policy]) -> None:
+    def publish(self, request: HttpRequest, policies: QuerySet[Policy]) -> HttpResponse | None:
         for policy in policies:
             if not curation.has_unpublished_changes(policy):
                 self.message_user(request, f"{policy} has nothing new to publish.")
-            _publish(self, request, policy, wanted=True)
+            self.publish_policy(request, policy, wanted=True)
+        return _to_the_change(request) if len(policies) == 1 else None
 
 
 @admin.register(Clause)
-class ClauseAdmin(CuratedAdmin[Clause]):
+class ClauseAdmin(_PublishingAdmin[Clause]):
     form = _ClauseForm
     fields = [*ClauseForm.Meta.fields, "publish"]
     fixed_fields = ["policy", "key"]
@@ -107,7 +125,7 @@ class ClauseAdmin(CuratedAdmin[Clause]):
 
     def save_model(self, request: HttpRequest, obj: Clause, form: Any, change: bool) -> None:
         obj.save()
-        _publish(self, request, obj.policy, wanted=form.cleaned_data["publish"])
+        self.publish_policy(request, obj.policy, wanted=form.cleaned_data["publish"])
 
 
 @admin.register(PolicyVersion)
@@ -131,36 +149,9 @@ class PolicyVersionAdmin(admin.ModelAdmin[PolicyVersion]):
     @admin.display(description="Wording, with changes from the version before")
     def wording(self, version: PolicyVersion) -> str:
         earlier = version.policy.versions.filter(number=version.number - 1).first() or version
-        before, after = _sections(earlier), _sections(version)
-        sections = [
-            [
-                _marked(old, new)
-                for old, new in zip(before.get(key, _GONE), after.get(key, _GONE), strict=True)
-            ]
-            for key in after | before
-        ]
+        sections = [section.marked() for section in compare(earlier, version)]
         html = render_to_string("admin/wording.html", {"sections": sections})
         return SafeString(html)
-
-
-_GONE = ("", "", "")
-
-
-def _sections(version: PolicyVersion) -> dict[str, tuple[str, str, str]]:
-    clauses = {c["key"]: (c["title"], c["text"], ", ".join(c["keywords"])) for c in version.clauses}
-    return {"": (version.name, version.summary, ""), **clauses}
-
-
-def _marked(old: str, new: str) -> SafeString:
-    before, after = old.split(), new.split()
-    parts = []
-    for change, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():
-        if change in {"delete", "replace"}:
-            parts.append(format_html("<del>{}</del>", " ".join(before[i:j])))
-        if change != "delete":
-            markup = "{}" if change == "equal" else "<ins>{}</ins>"
-            parts.append(format_html(markup, " ".join(after[k:m])))
-    return SafeString(" ".join(parts))
 
 
 @admin.register(Precedent)

@@ -1,8 +1,11 @@
 from django.urls import path
 
-from training.views import assignments, disputes, rooms, teams
+from training.views import assignments, disputes, policies, progress, rooms, teams
 
 urlpatterns = [
+    path("", progress.progress, name="training"),
+    path("drill/", progress.drill, name="drill"),
+    path("policies/<slug:policy>/<id:number>/", policies.change, name="policy-change"),
     path("teams/", teams.index, name="teams"),
     path("teams/<id:pk>/", teams.detail, name="team"),
     path("assignments/", assignments.index, name="assignments"),

@@ -1,4 +1,4 @@
-"""The pages around the desk: home, starting a run, its summary, and past runs."""
+"""The pages around the desk: starting a run, its summary, and past runs."""
 
 from django.core.paginator import Paginator
 from django.db.models import Avg, Count, Q, QuerySet
@@ -9,21 +9,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from moderation import runs, secrecy
 from moderation.desk_forms import StartForm
-from moderation.models import CaseSet, Episode, Run
+from moderation.models import Episode, Run
 from moderation.summary import summarise
 from players.requests import SignedInRequest
-
-
-@never_cache
-@require_safe
-def home(request: SignedInRequest) -> HttpResponse:
-    recent = _with_results(list(_own_runs(request)[:5]))
-    context = {
-        "runs": recent,
-        "open_run": next((run for run, _ in recent if not run.closed_at), None),
-        "case_set": CaseSet.objects.playable().first(),
-    }
-    return render(request, "moderation/home.html", context)
 
 
 @never_cache

@@ -1,0 +1,133 @@
+"""What a new version of a policy puts in doubt, and the curators' confirmations of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.urls import reverse
+from django.utils import timezone
+
+from moderation import runs
+from moderation.models import Case, CaseSet, Episode
+from players.models import User
+from precedents.models import PolicyVersion, Precedent
+from precedents.wording import Section, compare
+from training.models import Confirmation, Drill
+from training.topics import under
+
+_NEWS_FOR, _MOST_NEWS = timedelta(days=30), 10
+
+
+@dataclass(frozen=True)
+class Change:
+    version: PolicyVersion
+    earlier: PolicyVersion | None
+
+    @classmethod
+    def of(cls, version: PolicyVersion) -> "Change":
+        return cls(version, version.policy.versions.filter(number=version.number - 1).first())
+
+    @property
+    def url(self) -> str:
+        return reverse("policy-change", args=[self.version.policy.slug, self.version.number])
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return [
+            each for each in compare(self.earlier or self.version, self.version) if each.differs
+        ]
+
+    @cached_property
+    def overtaken(self) -> set[str]:
+        """Clauses that a later version has reworded, and whose cases are confirmed there."""
+        now = self.version.policy.current or self.version
+        return {each.key for each in compare(self.version, now) if each.key and each.is_reworded}
+
+    @cached_property
+    def clauses(self) -> list[str]:
+        reworded = [each.key for each in self.sections if each.key and each.is_reworded]
+        return [key for key in reworded if key not in self.overtaken]
+
+    @property
+    def touched(self) -> set[str]:
+        return {*self.clauses, *self.overtaken}
+
+    def cases(self) -> QuerySet[Any]:
+        found = under(Case.objects.live(), self.version.policy_id, self.clauses)
+        return found.annotate(confirmed=self._confirmed("case"))
+
+    def precedents(self) -> QuerySet[Any]:
+        found = Precedent.objects.live().filter(policy=self.version.policy_id)
+        found = found.filter(clause__key__in=self.clauses)
+        return found.annotate(confirmed=self._confirmed("precedent"))
+
+    def confirmed_cases(self) -> QuerySet[Case]:
+        confirmed = Case.objects.filter(pk__in=self.version.confirmations.values("case"))
+        return under(confirmed, self.version.policy_id, self.clauses)
+
+    def sets_to_drill(self, user: User) -> list[CaseSet]:
+        cases = self.confirmed_cases().exclude(pk__in=runs.in_open_exams(user.player.pk))
+        sets = CaseSet.objects.playable().filter(policy=self.version.policy_id)
+        return [each for each in sets if (runs.playable(user.player, each) & cases).exists()]
+
+    def _confirmed(self, field: str) -> Exists:
+        return Exists(self.version.confirmations.filter(**{field: OuterRef("pk")}))
+
+
+def confirm(*, version: PolicyVersion, records: QuerySet[Any], by: User) -> int:
+    """`records` are some of a change's `cases` or `precedents`."""
+    field = "case_id" if records.model is Case else "precedent_id"
+    waiting = records.filter(confirmed=False).order_by("pk").values_list("pk", flat=True)
+    made = [Confirmation(version=version, made_by=by, **{field: pk}) for pk in waiting]
+    Confirmation.objects.bulk_create(made, batch_size=5000, ignore_conflicts=True)
+    return len(made)
+
+
+def recent_changes() -> list[Change]:
+    """The latest first."""
+    before = PolicyVersion.objects.filter(policy=OuterRef("policy"), number=OuterRef("number") - 1)
+    recent = PolicyVersion.objects.filter(number__gt=1, published_at__gt=timezone.now() - _NEWS_FOR)
+    versions = list(
+        recent.select_related("policy__current")
+        .annotate(earlier=Subquery(before.values("pk")))
+        .order_by("-pk")[:_MOST_NEWS]
+    )
+    earlier = PolicyVersion.objects.in_bulk([each.earlier for each in versions])
+    changes = [Change(each, earlier.get(each.earlier)) for each in versions]
+    return [each for each in changes if each.clauses]
+
+
+def to_confirm(changes: Sequence[Change]) -> list[Change]:
+    def waiting(change: Change) -> Any:
+        cases, precedents = change.cases(), change.precedents()
+        return Exists(cases.filter(confirmed=False)) | Exists(precedents.filter(confirmed=False))
+
+    # What is under a new clause was put there after it was written, so it is in no doubt.
+    rewritten = [c for c in changes if any(s.key in c.clauses and not s.is_new for s in c.sections)]
+    return _where(rewritten, waiting)
+
+
+def to_drill(changes: Sequence[Change], user: User) -> list[Change]:
+    """Those that have confirmed cases to deal, and that this person has not drilled."""
+    played = Drill.objects.filter(
+        run__player=user.player, run__episodes__status=Episode.Status.FINISHED
+    )
+
+    def waiting(change: Change) -> Any:
+        cases = change.confirmed_cases() & Case.objects.for_practice()
+        dealable = cases.exclude(posts__sensitive__in=user.left_out)
+        return Exists(dealable) & ~Exists(played.filter(version=change.version))
+
+    return _where(changes, waiting)
+
+
+def _where(changes: Sequence[Change], condition: Callable[[Change], Any]) -> list[Change]:
+    """Asks about all of them in one query."""
+    either = Q(pk__in=[])
+    for change in changes:
+        either |= Q(condition(change), pk=change.version.pk)
+    found = set(PolicyVersion.objects.filter(either).values_list("pk", flat=True))
+    return [change for change in changes if change.version.pk in found]
