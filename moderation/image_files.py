@@ -6,7 +6,7 @@ from io import BytesIO
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from PIL import Image as Pillow
-from PIL import ImageOps
+from PIL import ImageOps, UnidentifiedImageError
 
 from moderation.models import Image
 
@@ -36,7 +36,7 @@ def read(content: bytes, *, keep_if_clean: bool = False) -> Image:
     except (Pillow.DecompressionBombError, Pillow.DecompressionBombWarning):
         most = settings.MOOT_MAX_IMAGE_PIXELS
         raise ValidationError(f"The image has too many pixels; the limit is {most:,}.") from None
-    except Pillow.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise ValidationError("This is not a PNG, JPEG, WebP or GIF image.") from None
     except Exception:  # Pillow's decoders have no one error for a bad file.
         raise ValidationError("The image is damaged or cut short.") from None
