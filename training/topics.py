@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Case as Choice
 from django.db.models import CharField, Q, QuerySet, Value, When
-from django.db.models.fields.json import KT
+from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Coalesce, NullIf
 
 from moderation.models import Case, CaseSet, Post
@@ -33,8 +33,8 @@ def _triage_cases(policy_id: int) -> QuerySet[Case]:
 
 
 def _of_a_message(key: str) -> Any:
-    category = NullIf(KT(f"{key}__category"), Value(""), output_field=CharField())
+    category = NullIf(KeyTextTransform("category", key), Value(""), output_field=CharField())
     return Choice(
         When(**{f"{key}__category": "none"}, then=Value(clause_of("none"))),
-        default=Coalesce(category, KT(f"{key}__decision"), output_field=CharField()),
+        default=Coalesce(category, KeyTextTransform("decision", key), output_field=CharField()),
     )
