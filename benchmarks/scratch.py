@@ -27,18 +27,24 @@ def set_up() -> None:
     prepare()
 
 
-def serving(**environment: str) -> AbstractContextManager[str]:
+@contextmanager
+def serving(**environment: str) -> Iterator[str]:
+    with server(**environment) as (_, url):
+        yield url
+
+
+def server(**environment: str) -> AbstractContextManager[tuple[subprocess.Popen[str], str]]:
     return running([sys.executable, "-m", "moot", "serve", "--port", "0"], **environment)
 
 
 @contextmanager
-def running(command: list[str], **environment: str) -> Iterator[str]:
-    """Run a server and yield the address that it prints."""
+def running(command: list[str], **environment: str) -> Iterator[tuple[subprocess.Popen[str], str]]:
+    """Run a server, and yield it with the address that it prints."""
     with subprocess.Popen(
         command, env=os.environ | environment, stdout=subprocess.PIPE, text=True
-    ) as server:
+    ) as process:
         try:
-            assert server.stdout
-            yield re.findall(r"(http\S+)/", server.stdout.readline())[0]
+            assert process.stdout
+            yield process, re.findall(r"(http\S+)/", process.stdout.readline())[0]
         finally:
-            server.terminate()
+            process.terminate()

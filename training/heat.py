@@ -57,7 +57,7 @@ def heat_map(
     if first_only:
         decisions = decisions.filter(attempt=1)
     tallies = decisions.values_list("player__user", "topic").annotate(
-        Count("pk", filter=Q(right=True)), total=Count("pk")
+        hits=Count("pk", filter=Q(right=True)), total=Count("pk")
     )
     found = {(user, topic): Cell(right, total) for user, topic, right, total in tallies}
     titles = policy.current.titles if policy.current else {}

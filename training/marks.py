@@ -83,7 +83,9 @@ def standings(
     rights, excused = Counter[int](), Counter[int]()
     if graded_too:
         decisions = graded(Decision.objects.filter(episode__run__in=attempts), key)
-        tallies = decisions.values_list("episode__run").annotate(Count("pk", filter=Q(right=True)))
+        tallies = decisions.values_list("episode__run").annotate(
+            hits=Count("pk", filter=Q(right=True))
+        )
         rights.update(dict(tallies))
         sizes = _keyed_posts(assignment, key)
         # Sensitive content may be skipped without penalty.

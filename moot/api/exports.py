@@ -60,5 +60,5 @@ def export_set(request: ApiRequest, slug: Path[Name], wanted: Query[SetExport]) 
 
 def _file(request: ApiRequest, wanted: Export) -> Any:
     return serving.decisions_file(
-        request, wanted, wanted.format, pseudonyms=wanted.pseudonyms, user=request.auth
+        wanted, wanted.format, pseudonyms=wanted.pseudonyms, user=request.auth
     )

@@ -1,6 +1,7 @@
 """Every route, against every role and scope."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from moot.api.root import api as routes
@@ -21,6 +22,8 @@ ALLOWED = {
     "GET sets/{slug}/comparison": RESEARCH,
     "GET simulations/comparison": RESEARCH,
     "GET precedents": EVERYONE,
+    "POST imports": WATCHERS,
+    "GET imports/{id}": {"admin"},
     "GET players": RESEARCH,
     "GET runs": EVERYONE,
     "GET runs/{id}": RESEARCH,
@@ -46,13 +49,19 @@ def test_the_table_names_every_route():
 
 
 @pytest.fixture
-def call(ana, case):
+def call(ana, cleo, case, api):
+    def upload(client):
+        file = SimpleUploadedFile("cases.csv", b"text,label\nHello,fine\n")
+        mapping = '{"set": "new", "text": "text", "answer": "label"}'
+        return client.post("/api/v1/imports", {"file": file, "mapping": mapping, "dry_run": True})
+
     act(begin(ana, case), "allow_content")
     form = EvaluationForm({**DEFAULTS, "set": "drill", "agent": "random"})
     assert not form.errors
     run = form.start(by=None, for_workers=False)[0].pk
     setup = {"player": play.heuristic("wait"), "preset": "classic", "changes": {"steps": 5}}
     ids = {"runs": run, "evaluations": run, "simulations": work(play.start(owner=ana, **setup)).pk}
+    ids["imports"] = upload(api(cleo)).json()["id"]
     bodies = {
         "evaluations": {"set": "drill", "baseline": "random"},
         "simulations": {"detector": "wait"},
@@ -61,6 +70,8 @@ def call(ana, case):
     def call(client, route):
         verb, path = route.split()
         address = "/api/v1/" + path.format(slug="drill", id=ids.get(path.split("/")[0]))
+        if route == "POST imports":
+            return upload(client)
         if verb == "GET":
             return client.get(address)
         return client.post(address, bodies.get(path, {}), content_type="application/json")

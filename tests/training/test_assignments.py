@@ -40,7 +40,7 @@ def test_a_lead_assigns_a_team_and_whoever_joins_it_later(cleo, four, signed_in)
     for _ in range(2):
         lead.post("/training/assignments/new/", {**fields, "team": Team.objects.get().pk})
     link = re.search(r"/account/join/[^<]+", lead.post(path, {"do": "invite"}).text)[0]
-    Client().post(link, {"username": "dee", "password1": PASSWORD, "password2": PASSWORD})
+    Client().post(link, {"username": "dee", "password": PASSWORD, "password_again": PASSWORD})
     (dee,) = Assignment.objects.get().assignees()
     assert (dee.username, dee.role, len(Assignment.objects.get().plan)) == ("dee", "moderator", 3)
 

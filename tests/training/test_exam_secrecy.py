@@ -19,9 +19,8 @@ from tests.training.conftest import sit
 from training import assignments
 from training.rulings import RulingForm
 
-TELLS = re.compile(
-    rf"{EXPLANATION}|the answer is|Passed|\d+ of \d+ right|Correct\b|remove_content", re.I
-)
+MARKS = r"Passed|\d+ of \d+ right|wrong verdict|under.enforcement"
+TELLS = re.compile(f"{EXPLANATION}|the answer is|remove_content|{MARKS}", re.I)
 
 
 def dealt_to_agents():
@@ -99,6 +98,7 @@ def test_kept_cases_never_come_back_to_practice(assign, four, case_set, ana):
     assert runs.start_run(player=ana.player, case_set=case_set).plan == [left.pk]
     assert dealt_to_agents() == {left}
     CaseSet.objects.update(for_exams=True)
+    case_set.refresh_from_db()
     assert not CaseSet.objects.playable()
     assert len(sit(assign(title="Again"), ana).plan) == Decision.objects.count() == 4
 
