@@ -7,7 +7,7 @@ from datetime import datetime
 
 from django.db.models import Count, Q
 
-from moderation.models import Case, Decision, Episode, Run
+from moderation.models import Case, Decision, Episode, Post, Run
 from moderation.regrading import CURRENT, ORIGINAL, graded
 from players.models import User
 from training.models import Assignment
@@ -48,15 +48,14 @@ class Standing:
 
     @property
     def passed(self) -> bool:
-        return bool(self.best) and (self.best.percent or 0) >= self.assignment.pass_mark  # type: ignore[union-attr]
+        best = self.best
+        return best is not None and (best.percent or 0) >= self.assignment.pass_mark
 
     @property
     def is_late(self) -> bool:
-        return (
-            bool(self.finished_at)
-            and not self.assignment.is_exam
-            and self.finished_at > self.assignment.due_at
-        )  # type: ignore[operator]
+        """An exam cannot be: it closes when it falls due."""
+        at = self.finished_at
+        return at is not None and not self.assignment.is_exam and at > self.assignment.due_at
 
     @property
     def may_sit(self) -> bool:
@@ -83,16 +82,15 @@ def standings(
     rights, excused = Counter[int](), Counter[int]()
     if graded_too:
         decisions = graded(Decision.objects.filter(episode__run__in=attempts), key)
-        tallies = decisions.values_list("episode__run").annotate(
-            hits=Count("pk", filter=Q(right=True))
-        )
+        tallies = decisions.filter(right=True).values_list("episode__run").annotate(Count("pk"))
         rights.update(dict(tallies))
         sizes = _keyed_posts(assignment, key)
         # Sensitive content may be skipped without penalty.
+        marked = Post.objects.filter(case__in=sizes).exclude(sensitive="")
+        sensitive = set(marked.values_list("case", flat=True))
         skipped = Episode.objects.filter(run__in=attempts, status=Episode.Status.SKIPPED)
-        sensitive = skipped.filter(case__posts__sensitive__gt="").values_list("run", "case")
-        for run, case in sensitive.distinct():
-            excused[run] += sizes.get(case, 0)
+        for run, case in skipped.filter(case__in=sensitive).values_list("run", "case"):
+            excused[run] += sizes[case]
     marks = defaultdict(list)
     for attempt in attempts.select_related("player").order_by("pk"):
         dealt = sum(sizes.get(case, 0) for case in attempt.plan) - excused[attempt.pk]

@@ -10,7 +10,7 @@ from moderation.rules.review import ErrorKind
 __all__ = ["MOST_SEARCHES", "Taxonomy", "folded"]
 
 MOST_SEARCHES = 7
-_WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]0+")
+_WHOLE_NUMBER = re.compile(r"([+-]?\d+)(?:\.0+|,00?)")
 
 
 def folded(value: str) -> str:

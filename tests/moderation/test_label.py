@@ -32,7 +32,7 @@ def test_kinds_of_error(options, given, expected, error):
 
 def test_a_label_is_read_in_any_case_and_spacing():
     taxonomy = Taxonomy(("Hate speech", "1", "None"))
-    typed = [" hate\u00a0 SPEECH", "1.0", "１", "none", "1.5", "", None]
+    typed = [" hate\u00a0 SPEECH", "1.0", "１", "none", "1,000", "", None]
     assert [taxonomy.read(each) for each in typed] == ["Hate speech", "1", "1", "None", "", "", ""]
 
 
