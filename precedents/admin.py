@@ -44,7 +44,8 @@ class _PublishingAdmin(CuratedAdmin[_M]):
 
     def publish_policy(self, request: Any, policy: Policy, *, wanted: bool) -> None:
         if wanted and (version := curation.publish_policy(policy=policy, by=request.user)):
-            self.log_change(request, policy, f"Published version {version.number}.")
+            page = self.admin_site.get_model_admin(Policy)
+            page.log_change(request, policy, f"Published version {version.number}.")
             url = reverse("policy-change", args=[policy.slug, version.number])
             notice = format_html('Published <a href="{}">{}</a>.', url, version)
             self.message_user(request, notice, messages.SUCCESS)

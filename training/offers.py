@@ -1,8 +1,9 @@
 """What waits for a person, in the order in which the home page offers it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Count, Max, Q
 from django.template.defaultfilters import date, pluralize
@@ -34,7 +35,7 @@ class Offer:
     fields: dict[str, str] | None = None
     labelled_by: str = ""
     # Mentioned, but never the one next thing.
-    is_aside: bool = field(default=False, kw_only=True)
+    is_aside: bool = False
 
 
 def offers(history: History, memories: Sequence[Memory]) -> tuple[Offer | None, list[Offer]]:
@@ -88,7 +89,7 @@ def _under_way(user: User) -> Iterator[Offer]:
 
 def _assigned(user: User) -> Iterator[Offer]:
     own = Q(attempts__run__player=user.player)
-    listed = (
+    listed: Any = (
         Assignment.objects.given_to(user)
         .filter(closed_at=None)
         .annotate(

@@ -43,7 +43,9 @@ class Change:
     @cached_property
     def overtaken(self) -> set[str]:
         """Clauses that a later version has reworded, and whose cases are confirmed there."""
-        now = self.version.policy.current or self.version
+        now = self.version.policy.current
+        if not now or now.number <= self.version.number:
+            return set()
         return {each.key for each in compare(self.version, now) if each.key and each.is_reworded}
 
     @cached_property

@@ -167,7 +167,7 @@ class Progress:
         too_sure = any(level.is_too_sure for level in self.levels)
         too_modest = any(level.is_too_modest for level in self.levels)
         return {
-            (True, True): "Your confidence is a poor guide",
+            (True, True): "A weak guide so far",
             (True, False): "Surer than your results",
             (False, True): "Better than you think",
             (False, False): "In line with your results",

@@ -94,6 +94,7 @@ def _case_row(change: Change, case: Case) -> dict[str, Any]:
     return {
         "record": case,
         "where": case.case_set,
+        "why": case.explanation,
         "edit": reverse(f"admin:moderation_{model}_change", args=[case.pk]),
         "posts": [
             {**post, "verdict": key.verdict, "clause": title_of(policy, key.clause)}
@@ -105,8 +106,17 @@ def _case_row(change: Change, case: Case) -> dict[str, Any]:
 
 def _precedent_row(precedent: Precedent) -> dict[str, Any]:
     post = {"text": precedent.content, "sensitive": precedent.sensitive}
+    context = {"thread_context": precedent.context}
     return {
         "record": precedent,
+        "why": precedent.reason,
         "edit": reverse("admin:precedents_precedent_change", args=[precedent.pk]),
-        "posts": [{**post, "verdict": precedent.decision, "clause": precedent.clause.title}],
+        "posts": [
+            {
+                **post,
+                "metadata": context,
+                "verdict": precedent.decision,
+                "clause": precedent.clause.title,
+            }
+        ],
     }
