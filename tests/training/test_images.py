@@ -26,6 +26,7 @@ from tests.importing.test_bundles import dumped
 from tests.moderation.test_triage import answer
 from tests.pictures import attach, picture
 from tests.simulation.conftest import streamed
+from training.models import Room
 
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
 
@@ -276,3 +277,14 @@ def test_a_files_images_are_checked_as_uploads_are(case):
     load(holding(b64encode(picture("JPEG", comment="A secret")).decode()))
     copy = Case.objects.get(case_set__slug="team")
     assert b"secret" not in bytes(Image.objects.get(pk=copy.revision.posts[0]["image"]).content)
+
+
+def test_a_rooms_members_get_the_image_of_its_round(signed_in, cleo, ana, ben, case):
+    image, room = attach(case), Room.objects.create(title="Monday", lead=cleo)
+    room.members.add(cleo, ana)
+    room.rounds.create(case=case, revision=case.revision)
+    member = signed_in(ana)
+    (link,) = sources(member, room)
+    assert member.get(link).content == image.content
+    assert signed_in(ben).get(link).status_code == 404
+    assert sources(signed_in(ben), room) == []
