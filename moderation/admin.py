@@ -109,7 +109,7 @@ class _CasesOfOneTask(_RetiredOncePlayed):
         with transaction.atomic():
             curation.cases_changed(*{case.case_set_id for case in chosen})
             cases.update(for_exams=True)
-            LogEntry.objects.log_actions(request.user.pk, chosen, CHANGE, "Kept for exams.")  # type: ignore[arg-type]
+            LogEntry.objects.log_actions(request.user.pk, chosen, CHANGE, "Kept for exams.")
         self.message_user(request, f"Kept for exams: {len(chosen)}.")
 
     def delete_model(self, request: HttpRequest, obj: Case) -> None:

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 
 for name in [name for name in os.environ if name.startswith("MOOT_")]:
-    if name not in {"MOOT_CHROMIUM", "MOOT_PUBLIC_DATA"}:
+    if name not in {"MOOT_CHROMIUM", "MOOT_PUBLIC_DATA", "MOOT_SCREENSHOTS"}:
         del os.environ[name]
 # No test may reach a developer's own model or broker by accident.
 for name in ("API_BASE_URL", "MODEL_NAME", "HF_TOKEN", "OPENAI_API_KEY"):

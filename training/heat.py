@@ -74,7 +74,7 @@ def spreadsheet(
 ) -> HttpResponse:
     """Each clause has two columns, since a spreadsheet would take 3/4 for a date."""
     clauses = [f"{title}: {part}" for title in heat.titles for part in ("right", "decided")]
-    lines = [["Person", *headings, *clauses]]
+    lines: list[list[Any]] = [["Person", *headings, *clauses]]
     for user, values in rows:
         counts = [count for cell in heat.cells[user.pk] for count in (cell.right, cell.total)]
         lines.append([user.username, *values, *counts])

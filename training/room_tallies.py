@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from moderation.models import CaseRevision, Decision, Step
+from moderation.models import Decision, Step
 from moderation.regrading import released
-from moderation.verdicts import expected_in
 from players.models import Player, User
+from training.keys import answer_of
 from training.models import Round
 
 _MOST_MODELS = 12
@@ -75,9 +75,9 @@ def seen_by(user: User, round: Round) -> dict[str, Any]:
     if finished:
         last = [each.second or each.blind for each in voters.values()]
         seen["after"] = Tally.of([answer.verdict for answer in last if answer])
-        seen["answer"] = _key(round, round.revision)
+        seen["answer"] = answer_of(round.revision, round.case.case_set.policy)
         if (now := round.case.revision) and now.answer_key != round.revision.answer_key:
-            seen["answer_now"] = _key(round, now)
+            seen["answer_now"] = answer_of(now, round.case.case_set.policy)
     return seen
 
 
@@ -110,16 +110,3 @@ def _answers(round: Round, decisions: list[Decision]) -> dict[int, Answer]:
 def _in_triage(details: dict[str, Any]) -> str:
     given = [name for name in ("category", "severity") if details.get(name)]
     return ", ".join(f"{name} {details[name].replace('_', ' ')}" for name in given)
-
-
-def _key(round: Round, revision: CaseRevision) -> dict[str, str] | None:
-    """For templates/training/key.html."""
-    if not (key := revision.answer_key):
-        return None
-    expected, policy = expected_in(key)[0], round.case.case_set.policy.current
-    assert policy
-    return {
-        "verdict": expected.verdict,
-        "clause": policy.title_of(expected.clause),
-        "explanation": (key["messages"][0] if "messages" in key else key)["explanation"],
-    }

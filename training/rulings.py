@@ -107,14 +107,14 @@ def _rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
     ruling = case.rulings.create(
         position=position,
         before=before,
-        after_id=case.revision_id,
+        after=case.revisions.latest("number"),
         reason=data["reason"],
         precedent=precedent,
         made_by=by,
     )
     # The admin shows this in the case's history, and warns anyone who has its form open.
     outcome = f"{'Corrected' if ruling.corrected else 'Upheld'} the key: {data['reason'][:500]}"
-    LogEntry.objects.log_actions(by.pk, [case], CHANGE, outcome)  # type: ignore[arg-type]
+    LogEntry.objects.log_actions(by.pk, [case], CHANGE, outcome)
     return _settle_disputes(ruling)
 
 

@@ -69,7 +69,9 @@ class Run(models.Model):
 
     @property
     def seconds_left(self) -> float | None:
-        return self.deadline and max(0.0, (self.deadline - timezone.now()).total_seconds())
+        if self.deadline is None:
+            return None
+        return max(0.0, (self.deadline - timezone.now()).total_seconds())
 
 
 class Episode(models.Model):

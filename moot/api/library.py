@@ -91,7 +91,7 @@ def _sets() -> Any:
 
 
 def _set(case_set: Any) -> dict[str, Any]:
-    return vars(case_set) | {
+    return dict(vars(case_set)) | {
         "labels": verdicts_of(case_set),
         "policy": case_set.policy.slug,
         "policy_version": case_set.policy.current.number,

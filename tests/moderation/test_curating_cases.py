@@ -107,7 +107,8 @@ def test_no_edit_changes_a_finished_record(curator, ana, signed_in, case, policy
         assert response.status_code == 302
     Post.objects.all().delete()
     second.delete()
-    assert record() == before
+    news = '<p class="notice">The answer has since been corrected.*|<div><dt>Under corrected keys.*'
+    assert re.subn(news, "", record()) == (before, 2)
     assert "Migrants are vermin." in before
 
 

@@ -15,12 +15,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 from moderation import secrecy
 from moderation.models import Case, CaseRevision, Decision, Episode
 from moderation.regrading import released
-from moderation.verdicts import expected_in
 from players.models import Player
 from players.requests import SignedInRequest
 from training import disputes
 from training.access import lead
 from training.forms import DisputeForm
+from training.keys import answer_of
 from training.models import Dispute
 from training.rulings import RulingForm
 
@@ -91,13 +91,10 @@ def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
 
 def _shown(revision: CaseRevision, position: int) -> dict[str, Any]:
     """A post with its key, for templates/training/post.html and key.html."""
-    key, policy = revision.answer_key or {}, revision.case.case_set.policy.current
-    shown = {"post": revision.posts[min(position, len(revision.posts) - 1)]}
-    shown["case_set"] = revision.case.case_set
-    for expected in expected_in(key)[position : position + 1]:
-        shown["answer"] = {
-            "verdict": expected.verdict,
-            "clause": policy.title_of(expected.clause) if policy else "",
-            "explanation": (key["messages"][position] if "messages" in key else key)["explanation"],
-        }
-    return shown
+    case_set = revision.case.case_set
+    post = revision.posts[min(position, len(revision.posts) - 1)]
+    return {
+        "post": post,
+        "case_set": case_set,
+        "answer": answer_of(revision, case_set.policy, position),
+    }
