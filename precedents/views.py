@@ -89,9 +89,10 @@ def _matching(policy: Policy, filters: dict[str, str], left_out: list[str]) -> A
     ids = precedents.values_list("pk", flat=True)
     if not filters["q"]:
         return ids
-    by_id = list(ids.filter(key=filters["q"].upper()))
+    if by_id := list(ids.filter(key=filters["q"].upper())):
+        return by_id
     ranked = library_of(policy.pk).search(filters["q"])
     if narrowed or left_out:
         allowed = set(ids)
         ranked = [pk for pk in ranked if pk in allowed]
-    return by_id or ranked
+    return ranked

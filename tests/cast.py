@@ -110,6 +110,16 @@ def admin_form(client, url):
     }
 
 
+def url_of(record, page="change"):
+    return f"/admin/{record._meta.app_label}/{record._meta.model_name}/{record.pk}/{page}/"
+
+
+def edit(client, record, **changes):
+    """In the admin. A change to None leaves the field out, as an unticked box is."""
+    fields = {**admin_form(client, url_of(record)), **changes}
+    return client.post(url_of(record), {k: v for k, v in fields.items() if v is not None})
+
+
 SAFE = {"decision": "APPROVE", "category": "none", "severity": "none"}
 SCAM = {"decision": "BLOCK", "category": "scam", "severity": "high"}
 SPAM = {"decision": "FLAG", "category": "spam", "severity": "low"}

@@ -46,6 +46,11 @@ def signed_in():
 
 
 @pytest.fixture
+def curator(cleo, signed_in):
+    return signed_in(cleo)
+
+
+@pytest.fixture
 def policy(db):
     policy = cast.make_policy()
     cast.make_precedent(policy, "Migrants are vermin.", tags=["animals"])

@@ -12,24 +12,13 @@ from tests.cast import (
     admin_form,
     begin,
     case_fields,
+    edit,
     make_case,
     make_policy,
     make_precedent,
     search,
+    url_of,
 )
-
-
-@pytest.fixture
-def curator(cleo, signed_in):
-    return signed_in(cleo)
-
-
-def url_of(record, page="change"):
-    return f"/admin/{record._meta.app_label}/{record._meta.model_name}/{record.pk}/{page}/"
-
-
-def edit(client, record, **changes):
-    return client.post(url_of(record), {**admin_form(client, url_of(record)), **changes})
 
 
 def add(client, case_set, **changes):

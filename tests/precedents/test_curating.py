@@ -1,25 +1,10 @@
 from urllib.request import Request, urlopen
 
-import pytest
 from django.contrib.admin.models import LogEntry
 
 from precedents.models import Policy, Precedent, Tag
-from tests.cast import admin_form, make_policy, make_precedent
+from tests.cast import edit, make_policy, make_precedent, url_of
 from tests.precedents.test_search import found
-
-
-@pytest.fixture
-def curator(cleo, signed_in):
-    return signed_in(cleo)
-
-
-def url_of(record, page="change"):
-    return f"/admin/precedents/{record._meta.model_name}/{record.pk}/{page}/"
-
-
-def edit(client, record, **changes):
-    fields = {**admin_form(client, url_of(record)), **changes}
-    return client.post(url_of(record), {k: v for k, v in fields.items() if v is not None})
 
 
 def add_precedent(client, policy, **changes):
