@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from moderation.importing import roles
 from moderation.importing.mapping import Mapping
 from moderation.importing.outline import Column, Outline
+from moderation.importing.suggesting import looks_like_a_model
 from moderation.importing.tables.encodings import CODE_PAGES
 from moderation.importing.tables.table import UNSTORABLE
 from moderation.models import Import
@@ -44,7 +45,8 @@ def _choice(label: str, choices: Any, **more: Any) -> forms.ChoiceField:
 
 
 def _policies() -> list[tuple[str, str]]:
-    return [("", "No"), *Policy.objects.exclude(current=None).values_list("slug", "name")]
+    published = Policy.objects.exclude(current=None).values_list("slug", "name")
+    return [("", "No"), *((slug, f"{name} ({slug})") for slug, name in published)]
 
 
 def _key(kind: str, name: str) -> str:
@@ -88,7 +90,9 @@ class MappingForm(forms.Form):
     )
     use_policy = _choice("Share a policy", _policies)
     labelled_by = _choice("Key made by", [("", "People, or as the set has it"), *Labeller.choices])
-    model_raters = _Lines("Raters that are models", "With one rating a row: their ids, one a line.")
+    model_raters = _Lines(
+        "Raters that are models", "Their ids, one a line. Every other rater is a person."
+    )
     precedents = forms.BooleanField(label="The rows are precedents, not cases", required=False)
 
     encoding = _choice(
@@ -108,6 +112,8 @@ class MappingForm(forms.Form):
         stem = "" if self.outline.is_bundle else PurePath(upload.name).stem[:200]
         slug = slugify(PurePath(upload.name).stem.replace("_", "-"))[:50]
         self.initial = {"set": slug or _key("set", upload.name), "name": stem.replace("_", " ")}
+        ids = [v for c in self.outline.columns if c.suggestion.role == "rater_id" for v in c.values]
+        self.initial["model_raters"] = "\n".join(filter(looks_like_a_model, ids))
         self.initial |= upload.typed
         if self.outline.is_bundle:
             self.fields = {name: self.fields[name] for name in ("set", "name", "update")}
@@ -184,4 +190,6 @@ class MappingForm(forms.Form):
                 name = f"{self.cleaned_data[whose.name]}={name}"
             if role:
                 given[role] = [*given.get(role, []), name] if role in roles.REPEATABLE else name
+        if "rater_id" not in given:  # Its field is then hidden.
+            given.pop("model_raters", None)
         return Mapping.model_validate(given)

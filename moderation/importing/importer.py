@@ -4,6 +4,7 @@ A file is read and checked into a plan, with no lock held. The plan is then writ
 transaction, unless the set has changed meanwhile, in which case it is made again.
 """
 
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -17,7 +18,7 @@ from moderation.importing import bundles, columns, policies, precedent_writer, s
 from moderation.importing.case_rows import CaseRows
 from moderation.importing.case_writer import CaseWriter
 from moderation.importing.cells import Cells
-from moderation.importing.faults import Faults
+from moderation.importing.faults import Faults, quoted
 from moderation.importing.grouping import Groups
 from moderation.importing.labels import plan_labels
 from moderation.importing.mapping import Mapping
@@ -26,9 +27,11 @@ from moderation.importing.precedent_rows import PrecedentRows
 from moderation.importing.rating_rows import Ratings
 from moderation.importing.rating_writer import RatingWriter
 from moderation.importing.report import Report
+from moderation.importing.suggesting import looks_like_a_model
 from moderation.importing.survey import Survey
 from moderation.importing.tables import read_table
 from moderation.importing.tables.table import UNSTORABLE
+from moderation.models import Post
 from players import sql
 from players.models import User
 
@@ -65,6 +68,7 @@ def import_file(
                 bundles.plan_bundle(plan, path, mapping)
             else:
                 _plan_table(plan, path, mapping, name)
+            _note_likely_mistakes(plan)
             if case_set.retired:
                 plan.note("The set is retired, so nobody can play it until it is brought back.")
             if dry_run or not _has_work(plan):
@@ -117,6 +121,22 @@ def _plan_table(plan: Plan, path: Path, mapping: Mapping, name: str) -> None:
     report = plan.report
     report.rows, report.notes = groups.counts["rows"], [*table.notes, *report.notes]
     report.labels, report.ordinal = labels.values, plan.case_set.ordinal
+
+
+def _note_likely_mistakes(plan: Plan) -> None:
+    for rater in (each.summary for each in plan.raters if not each.player_id):
+        if rater.kind == "human" and looks_like_a_model(rater.name):
+            plan.note(f"{quoted(rater.name)} is counted as a person, but is named like a model.")
+    added = (case.draft for batch in plan.cases for case in batch if not case.before)
+    if plan.is_new or not (texts := Counter(hash(draft.posts[0].text) for draft in added)):
+        return
+    stored = Post.objects.filter(case__case_set=plan.case_set).order_by()
+    known = {hash(text) for text in stored.values_list("text", flat=True).iterator()}
+    if twins := sum(texts[each] for each in known):
+        plan.note(
+            f"New cases whose text is already in the set, under another id: {twins:,}. If they are "
+            "the same cases, use the id column of the first import."
+        )
 
 
 def _has_work(plan: Plan) -> bool:

@@ -36,7 +36,9 @@ class Reader:
         return value
 
     def refusal(self, cell: str) -> str:
-        return f"{quoted(cell)} is not one of {listed(self.values)}. {self.advice}"
+        joined = len(self.values) == 1 and folded(cell) in folded(self.values[0])
+        advice = "On the page, give each label a line of its own." if joined else self.advice
+        return f"{quoted(cell)} is not one of {listed(self.values)}. {advice}"
 
 
 def plan_labels(plan: Plan, mapping: Mapping, found: Counter[str]) -> Reader:

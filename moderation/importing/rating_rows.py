@@ -138,7 +138,7 @@ class Ratings:
                 if kind != rater.summary.kind:
                     raise ValidationError(
                         f"{quoted(name)} was imported as {_KINDS[kind]}, and is now given as "
-                        f"{_KINDS[rater.summary.kind]}."
+                        f"{_KINDS[rater.summary.kind]}. To correct that, import into a new set."
                     )
                 rater.player_id, rater.run_id, rater.summary.name = player_id, run_id, name
 

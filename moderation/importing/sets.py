@@ -87,7 +87,7 @@ def unused(model: Any, field: str, wanted: str) -> str:
 def _check_task_and_policy(case_set: CaseSet, mapping: Mapping) -> None:
     if mapping.task and mapping.task != case_set.task:
         raise ValidationError(
-            f"{case_set.slug} is a {case_set.task} set. Import into a new set for {mapping.task}."
+            f"{case_set.slug} is a {case_set.task} set. A {mapping.task} set needs another slug."
         )
     if mapping.use_policy and mapping.use_policy != case_set.policy.slug:
         raise ValidationError(

@@ -39,6 +39,11 @@ _MODEL = _words(
     "prediction|predicted|classifier",
     "模型|机器|機器|预测",
 )
+# Without the names that people also have.
+_MODEL_AS_RATER = _words(
+    "(?:chat)?gpt|llama|gemini|mistral|qwen|deepseek|model|llm|bot|classifier|(?:claude|gemma).*[0-9]",
+    "模型|机器|機器",
+)
 _REASON = _words("reason|reasoning|rationale|explanation|justification|why", "理由|原因|解释|说明")
 _CONFIDENCE = _words("confidence|conf|certainty", "置信度|信心")
 _GENERIC = re.compile(r"[\d.-]+|true|false|yes|no|y|n|是|否")
@@ -86,6 +91,10 @@ def suggest(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Suggest
         raters = _labels([c for c in free() if c.has_labels], is_long=is_long)
         _remarks(free(), raters, is_long=is_long)
     return [column.suggestion for column in columns]
+
+
+def looks_like_a_model(rater: str) -> bool:
+    return bool(_MODEL_AS_RATER.search(rater.lower()))
 
 
 def _as_text(column: _Column) -> tuple[bool, float]:

@@ -71,6 +71,8 @@ def notes(comparison: Comparison, legend: Legend) -> list[str]:
         )
     if comparison.measure == "accuracy" and comparison.labelled_by == Labeller.MODEL:
         found.append("The key is model-labelled, so accuracy means agreeing with that model.")
+    elif comparison.measure == "accuracy" and comparison.humans.raters:
+        found.append("If these people's answers made the key, accuracy flatters them.")
     if 0 < comparison.cases_with_key < comparison.cases:
         share = f"{comparison.cases_with_key:,} of {comparison.cases:,}"
         found.append(f"Only {share} cases have a key. Accuracy is on those alone.")

@@ -60,7 +60,7 @@ class DecisionRow(BaseModel):
     error: str
     score: float | None
     attempt: int
-    mode: str
+    mode: str = Field(description="practice, exam, vote or imported.")
     seconds: float | None
     policy: str
     policy_version: int
@@ -122,7 +122,7 @@ class Reader:
             "task": case_set.task,
             "player": player.public_name if self.pseudonyms else player.name,
             "player_kind": player.kind,
-            "mode": run.mode,
+            "mode": "imported" if "imported" in player.identity else run.mode,
             "key_labelled_by": case_set.labelled_by if run.shows_feedback else "",
         }
 

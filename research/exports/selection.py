@@ -3,11 +3,12 @@
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from pydantic import AwareDatetime, BaseModel, Field
 
 from moderation import secrecy
-from moderation.models import Decision, Episode, Run
+from moderation.models import CaseSet, Decision, Episode, Run
 from players.models import User
 
 Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
@@ -42,6 +43,9 @@ class Selection(BaseModel):
 
     def decisions(self, user: User | None = None) -> QuerySet[Decision]:
         """For a user, without what bears on an exam that they are sitting."""
+        if self.set is not None and not CaseSet.objects.filter(slug=self.set).exists():
+            slugs = ", ".join(CaseSet.objects.values_list("slug", flat=True)[:50])
+            raise ValidationError({"set": f"There is no such set. Use one of: {slugs}."})
         given = {lookup: getattr(self, name) for name, lookup in _LOOKUPS.items()}
         found = Decision.objects.filter(**{k: v for k, v in given.items() if v is not None})
         blind = Episode.objects.filter(run__mode=Run.Mode.VOTE, run__withheld=True)

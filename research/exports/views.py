@@ -19,6 +19,8 @@ def export(request: SignedInRequest) -> HttpResponseBase:
         selection = Selection.model_validate({k: v for k, v in request.GET.items() if v})
     except pydantic.ValidationError as failure:
         raise BadRequest("{loc[0]}: {msg}.".format_map(failure.errors()[0])) from None
+    if selection.set is not None:
+        get_object_or_404(CaseSet, slug=selection.set)
     name = request.GET.get("format", "jsonl")
     if name == "set":
         return serving.set_file(get_object_or_404(CaseSet, slug=selection.set), user=request.user)

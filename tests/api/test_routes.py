@@ -70,7 +70,7 @@ def test_filters(api, ana, ben, rhea, case):
     for user, verdict in [(ana, "allow_content"), (ana, "remove_content"), (ben, "remove_content")]:
         act(begin(user, case), verdict)
     counts = {"player=ana": 2, "attempt=1": 2, "correct=true&player=ana": 1, "valid=false": 0}
-    counts |= {"player_kind=agent": 0, "since=2999-01-01T00:00Z": 0, "case_id=R-001": 3, "set=x": 0}
+    counts |= {"player_kind=agent": 0, "since=2999-01-01T00:00Z": 0, "case_id=R-001": 3}
     client = api(rhea)
     assert {q: client.get(f"{V1}decisions?{q}").json()["count"] for q in counts} == counts
 
@@ -133,6 +133,7 @@ def test_a_simulation_keeps_its_secrets_until_the_end(api, rhea):
         ("runs?limit=1001", None, 422, "limit", "1000"),
         ("runs?cursor=x", None, 422, "cursor", "next_cursor"),
         ("decisions?player=%00", None, 422, "player", "pattern"),
+        ("decisions/export?set=dril", None, 422, "set", "Use one of: drill"),
         ("decisions/export?format=xml", None, 422, "format", "'parquet'"),
         ("evaluations", {"set": "nowhere", "baseline": "random"}, 422, "set", "Use one of: drill"),
         ("evaluations", {"set": "drill", "model": "m"}, 422, "", "There is no endpoint"),

@@ -167,6 +167,11 @@ def test_a_mistake_is_one_line(label_case, arguments, cause):
         call_command("export", *arguments)
 
 
+def test_the_suffix_chooses_the_format(six, tmp_path):
+    call_command("export", "--out", str(tmp_path / "rows.CSV"))
+    assert len(pandas.read_csv(tmp_path / "rows.CSV")) == 6
+
+
 def test_only_a_researcher_has_the_button(cleo, signed_in):
     assert signed_in(cleo).get("/research/export/").status_code == 403
 

@@ -22,7 +22,7 @@ class Command(MootCommand):
         add = parser.add_argument
         add("--set", metavar="SLUG", help="default: every set")
         add("--run", type=int, metavar="ID")
-        add("--format", choices=[*FORMATS, "set"], default="jsonl", help="default: %(default)s")
+        add("--format", choices=[*FORMATS, "set"], help="default: by --out's suffix, or jsonl")
         add("--out", type=Path, metavar="FILE", help="default: standard output")
         add("--pseudonyms", action="store_true", help="instead of people's names")
         add("--player", metavar="NAME")
@@ -31,7 +31,9 @@ class Command(MootCommand):
         add("--valid", action="store_true", default=None, help="only answers that could be read")
         add("--correct", action="store_true", default=None, help="only right answers")
 
-    def handle(self, *args: Any, format: str, out: Path | None, **options: Any) -> None:
+    def handle(self, *args: Any, format: str | None, out: Path | None, **options: Any) -> None:
+        suffix = out.suffix[1:].lower() if out else ""
+        format = format or (suffix if suffix in FORMATS else "jsonl")
         try:
             selection = Selection.model_validate(options)
         except pydantic.ValidationError as failure:
