@@ -39,7 +39,9 @@ def test_sync_async_and_typed_clients_play(server, public, triage_set, ana, pack
 
 
 @pytest.mark.parametrize("package", PACKAGES)
-@pytest.mark.parametrize("base", ["", "/envs/review", "/envs/triage", "/envs/label", "/envs/infonet"])
+@pytest.mark.parametrize(
+    "base", ["", "/envs/review", "/envs/triage", "/envs/label", "/envs/infonet"]
+)
 def test_the_validator_passes(server, package, base):
     report = json.loads(output(package, "openenv", "validate", "--json", "--url", server + base))
     assert (report["passed"], report["mode"]) == (True, "simulation")
