@@ -37,6 +37,12 @@ class _RetiredOncePlayed(CuratedAdmin[Any]):
     @admin.action(description="Retire the selected %(verbose_name_plural)s")
     def retire(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         records = list(queryset.filter(retired=False))
+        try:
+            for case_set in records if self.model is CaseSet else []:
+                curation.check_unassigned(case_set)
+        except ValidationError as error:
+            self.message_user(request, error.message, messages.ERROR)
+            return
         for record in records:
             record.retired = True
             record.save(update_fields=["retired"])

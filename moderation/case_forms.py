@@ -58,6 +58,12 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
                 if cases.filter(Q(verdict=label) | Q(decisions__action=label)).exists():
                     raise forms.ValidationError(f"“{label}” is in a key or a decision. Keep it.")
 
+    def clean_retired(self) -> bool:
+        retired: bool = self.cleaned_data["retired"]
+        if retired and self.instance.pk:
+            curation.check_unassigned(self.instance)
+        return retired
+
     def clean_policy(self) -> Policy:
         policy: Policy = self.cleaned_data["policy"]
         if policy.current is None:

@@ -44,6 +44,12 @@ def revise(*, case: Case, by: User | None) -> None:
     case.save(update_fields=["revision"])
 
 
+def check_unassigned(case_set: CaseSet) -> None:
+    """Retiring it would cut the attempts under way short, and mark them on what they had."""
+    if assignment := case_set.assignments.filter(closed_at=None).first():
+        raise ValidationError(f"“{assignment}” is open on {case_set}. Close it first.")
+
+
 def cases_changed(*case_set_ids: int) -> None:
     CaseSet.objects.filter(pk__in=case_set_ids).update(cases_stamp=uuid.uuid4())
 
@@ -55,6 +61,7 @@ def draft_precedent(*, case: Case) -> Precedent:
         raise ValidationError(f"{case} is already the precedent {case.own_precedent.key}.")
     if not case.clause or not case.revision:
         raise ValidationError(f"{case} has no answer key with a clause to make a precedent from.")
+    cases_changed(case.case_set_id)  # The set is locked first, as by every other change.
     post = case.revision.posts[0]
     surroundings = ("thread_context", "media_description", "current_events_context", "appeal_text")
     precedent = Precedent(
@@ -70,7 +77,6 @@ def draft_precedent(*, case: Case) -> Precedent:
     save_precedent(precedent=precedent)
     case.own_precedent = precedent
     case.save(update_fields=["own_precedent"])
-    cases_changed(case.case_set_id)
     return precedent
 
 

@@ -46,6 +46,9 @@ def start_run(
     if mode == Run.Mode.EXAM:  # A case that is open elsewhere is about to show its answer.
         elsewhere = Episode.objects.filter(run__in=open_runs, status=Episode.Status.OPEN)
         held += elsewhere.values_list("case", flat=True)
+        # An exam would take these out of an assignment's attempt, and so out of its mark.
+        assigned = player.runs.filter(closed_at=None, attempt__isnull=False)
+        held += [pk for plan in assigned.values_list("plan", flat=True) for pk in plan]
     decided = Exists(Decision.objects.filter(player=player, case=OuterRef("pk")))
     ordered = cases.exclude(pk__in=held).order_by(decided, "?")
     plan = list(ordered.values_list("pk", flat=True)[:length])

@@ -5,8 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import fmean
 
+from django.db.models import Avg, Count, Q
+
+from moderation import secrecy
 from moderation.models import Decision, Episode, Run
 from moderation.regrading import graded
+from players.models import User
 from precedents.models import verdict_name
 
 
@@ -84,3 +88,12 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
         right_now=None if right_now == accuracy.correct else right_now,
         sealed=len(everything) - len(episodes),
     )
+
+
+def totals_of(run_ids: Collection[int], viewer: User) -> dict[int, tuple[int, float | None]]:
+    """Each run's finished episodes and mean score. No case in the viewer's open exams is in it."""
+    finished = Count("pk", filter=Q(status=Episode.Status.FINISHED))
+    mean = Avg("score", filter=~Q(case__in=secrecy.sealed_cases(viewer)))
+    totals = Episode.objects.filter(run__in=run_ids).values_list("run")
+    found = {pk: (count, score) for pk, count, score in totals.annotate(n=finished, mean=mean)}
+    return {pk: found.get(pk, (0, None)) for pk in run_ids}

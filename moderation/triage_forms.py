@@ -95,6 +95,18 @@ class MessageFormSet(forms.BaseInlineFormSet[Post, TriageCase, MessageForm]):
         if not any(self.errors):
             kept = [f for f in self.forms if f.cleaned_data and not f.cleaned_data.get("DELETE")]
             check_messages(self.instance.difficulty, [form.instance for form in kept])
+            self._check_order([form.instance for form in kept])
+
+    def _check_order(self, posts: list[Post]) -> None:
+        """A decision names its message by its place, which a corrected key is then read by."""
+        case = self.instance
+        if case.pk and case.episodes.exists():
+            order = [post.pk for post in sorted(posts, key=lambda p: (p.position, p.pk or 0))]
+            if order != list(case.posts.values_list("pk", flat=True)):
+                raise forms.ValidationError(
+                    "It has been played, so its messages can be edited but not added, removed or "
+                    "reordered. Retire it and make another."
+                )
 
 
 def check_messages(difficulty: str, posts: list[Post]) -> None:

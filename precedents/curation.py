@@ -61,18 +61,17 @@ def check_citable(clause: Clause, policy: Policy) -> None:
         )
 
 
-def check_not_in_an_exam(precedent: Precedent, policy: Policy, content: str) -> None:
+def check_not_in_an_exam(policy: Policy, contents: Iterable[str], *, pk: int | None = None) -> None:
     """Refuse to publish what would give away a case of an open exam."""
     # Found through the relations, because cases live in a layer above this one.
     sealed = policy.sets.filter(seals__isnull=False)
-    words = content.casefold().split()
-    for source, text in sealed.values_list(
-        "seals__cases__own_precedent", "seals__cases__posts__text"
+    found = list(sealed.values_list("seals__cases__own_precedent", "seals__cases__posts__text"))
+    texts = {tuple(text.casefold().split()) for _, text in found if text}
+    made_from_one = pk is not None and any(source == pk for source, _ in found)
+    if made_from_one or (
+        texts and any(tuple(each.casefold().split()) in texts for each in contents)
     ):
-        if (source and source == precedent.pk) or (text or "").casefold().split() == words:
-            raise ValidationError(
-                "This decides a case of an open exam. Keep it a draft until then."
-            )
+        raise ValidationError("A precedent would give away a case of an open exam. Close it first.")
 
 
 def check_unused(record: Clause | Precedent) -> None:

@@ -101,7 +101,9 @@ class PrecedentForm(forms.ModelForm[Precedent]):
                 curation.check_citable(data["clause"], policy)
         if status == Precedent.Status.PUBLISHED and {"status", "content"} & set(self.changed_data):
             with errors_on(self, "status"):
-                curation.check_not_in_an_exam(self.instance, policy, data.get("content", ""))
+                curation.check_not_in_an_exam(
+                    policy, [data.get("content", "")], pk=self.instance.pk
+                )
         if self.instance.status != Precedent.Status.DRAFT and "status" in self.changed_data:
             with errors_on(self, "status"):
                 self._check_withdrawal(status)

@@ -18,6 +18,8 @@ from precedents.models import Precedent
 from precedents.search import library_of
 from training.models import Assignment, Attempt, Round
 
+_DOUBLE_CLICK = timedelta(seconds=5)
+
 
 @transaction.atomic
 def assign(
@@ -31,7 +33,10 @@ def assign(
     **terms: Any,
 ) -> Assignment:
     cases_changed(case_set.pk)  # Also locks out a twin request.
-    twins = Assignment.objects.filter(case_set=case_set, team=team, closed_at=None, **terms)
+    recent = Assignment.objects.filter(
+        created_at__gt=timezone.now() - _DOUBLE_CLICK, closed_at=None
+    )
+    twins = recent.filter(case_set=case_set, team=team, **terms)
     if twin := next((each for each in twins if set(each.people.all()) == set(people)), None):
         return twin
     assignment = Assignment(case_set=case_set, team=team, plan=[], **terms)
@@ -59,6 +64,8 @@ def sit(*, assignment: Assignment, user: User) -> Run:
         raise ValidationError("This assignment is closed.")
     if len(own) >= assignment.attempt_limit:
         raise ValidationError("You have no attempt left.")
+    if not assignment.is_exam and set(runs.in_open_exams(user.player.pk)) & set(assignment.plan):
+        raise ValidationError("An exam that you have open holds some of its cases. End that first.")
     dealable = runs.playable(user.player, assignment.case_set, secret_too=assignment.is_exam)
     if not (plan := list(dealable.filter(pk__in=assignment.plan).values_list("pk", flat=True))):
         raise ValidationError("Its cases are all left out by your settings, or in use elsewhere.")
@@ -137,7 +144,7 @@ def _draw(assignment: Assignment, length: int, difficulty: str) -> list[int]:
     if not plan:
         raise ValidationError(
             f"{case_set} has no such case. An exam needs cases with a key that are not "
-            "precedents, and not in another open exam or a calibration round."
+            "precedents, and not in an open assignment or a calibration round."
             if assignment.is_exam
             else f"{case_set} has no such case that is free for practice."
         )
@@ -158,4 +165,6 @@ def _for_an_exam(case_set: CaseSet) -> QuerySet[Case]:
     unpublished = Q(own_precedent=None) | Q(own_precedent__status=Precedent.Status.DRAFT)
     # Not those of another open exam, whose close would show their keys.
     free = cases.filter(unpublished, seals=None, revision__answer_key__isnull=False)
-    return free.exclude(pk__in=in_a_room)
+    practice = case_set.assignments.filter(mode=Run.Mode.PRACTICE, closed_at=None)
+    assigned = {pk for plan in practice.values_list("plan", flat=True) for pk in plan}
+    return free.exclude(pk__in=in_a_room).exclude(pk__in=assigned)

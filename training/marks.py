@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
 from moderation.models import Case, Decision, Episode, Post, Run
 from moderation.regrading import CURRENT, ORIGINAL, graded
@@ -85,12 +85,7 @@ def standings(
         tallies = decisions.filter(right=True).values_list("episode__run").annotate(Count("pk"))
         rights.update(dict(tallies))
         sizes = _keyed_posts(assignment, key)
-        # Sensitive content may be skipped without penalty.
-        marked = Post.objects.filter(case__in=sizes).exclude(sensitive="")
-        sensitive = set(marked.values_list("case", flat=True))
-        skipped = Episode.objects.filter(run__in=attempts, status=Episode.Status.SKIPPED)
-        for run, case in skipped.filter(case__in=sensitive).values_list("run", "case"):
-            excused[run] += sizes[case]
+        excused = _excused(attempts, sizes)
     marks = defaultdict(list)
     for attempt in attempts.select_related("player").order_by("pk"):
         dealt = sum(sizes.get(case, 0) for case in attempt.plan) - excused[attempt.pk]
@@ -100,6 +95,20 @@ def standings(
 
 def own_standing(assignment: Assignment, user: User, key: str = CURRENT) -> Standing:
     return standings(assignment, [user], key=key, graded_too=assignment.shows_results)[0]
+
+
+def _excused(attempts: QuerySet[Run], sizes: dict[int, int]) -> Counter[int]:
+    """By run, the posts left unanswered by a skip at a sensitive one, which has no penalty."""
+    marked = Post.objects.filter(case__in=sizes).exclude(sensitive="")
+    sensitive = set(marked.values_list("case", flat=True))
+    skipped = Episode.objects.filter(run__in=attempts, status=Episode.Status.SKIPPED)
+    found = skipped.filter(case__in=sensitive).values_list("run", "step_count", "revision__posts")
+    excused = Counter[int]()
+    for run, steps, posts in found:
+        answered = steps if len(posts) > 1 else 0  # On a single post, the steps were searches.
+        if posts[answered]["sensitive"]:
+            excused[run] += len(posts) - answered
+    return excused
 
 
 def _keyed_posts(assignment: Assignment, key: str) -> dict[int, int]:

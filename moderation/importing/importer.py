@@ -34,6 +34,7 @@ from moderation.importing.tables.table import UNSTORABLE
 from moderation.models import Post
 from players import sql
 from players.models import User
+from precedents.curation import check_not_in_an_exam
 
 _MOST_TRIES = 5
 
@@ -68,6 +69,10 @@ def import_file(
                 bundles.plan_bundle(plan, path, mapping)
             else:
                 _plan_table(plan, path, mapping, name)
+            if case_set.policy_id:
+                drafts = (draft for batch in plan.precedents for draft in batch)
+                shown = (draft.content for draft in drafts if draft.status == "published")
+                check_not_in_an_exam(case_set.policy, shown)
             _note_likely_mistakes(plan)
             if case_set.retired:
                 plan.note("The set is retired, so nobody can play it until it is brought back.")

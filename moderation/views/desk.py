@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Avg
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -15,6 +14,7 @@ from moderation import breaks, play, runs, secrecy
 from moderation.desk_forms import SearchForm
 from moderation.games.searching import searches
 from moderation.models import CaseSet, Episode, Run
+from moderation.summary import totals_of
 from moderation.views.boards import BOARDS
 from players.requests import SignedInRequest
 
@@ -131,7 +131,7 @@ def _show(
         "policy": episode.policy_version,
         "seen": play.observe(episode),
         "graded": episode.revision.answer_key is not None,
-        "mean": run.episodes.aggregate(mean=Avg("score"))["mean"] if run.shows_feedback else None,
+        "mean": totals_of([run.pk], request.user)[run.pk][1] if run.shows_feedback else None,
         # In a closed run, the next case to look at again.
         "following": run.episodes.filter(position=number).first() if run.closed_at else None,
         "board": f"moderation/{task}/board.html",

@@ -1,7 +1,7 @@
 """The pages around the desk: starting a run, its summary, and past runs."""
 
 from django.core.paginator import Paginator
-from django.db.models import Avg, Count, Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -9,8 +9,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from moderation import runs, secrecy
 from moderation.desk_forms import StartForm
-from moderation.models import Episode, Run
-from moderation.summary import summarise
+from moderation.models import Run
+from moderation.summary import summarise, totals_of
+from players.models import User
 from players.requests import SignedInRequest
 
 
@@ -46,7 +47,7 @@ def summary(request: SignedInRequest, run_id: int) -> HttpResponse:
 @require_safe
 def past(request: SignedInRequest) -> HttpResponse:
     page = Paginator(_own_runs(request), 25).get_page(request.GET.get("page"))
-    context = {"page": page, "runs": _with_results(list(page))}
+    context = {"page": page, "runs": _with_results(list(page), request.user)}
     return render(request, "moderation/runs.html", context)
 
 
@@ -55,15 +56,9 @@ def _own_runs(request: SignedInRequest) -> QuerySet[Run]:
     return own.select_related("case_set").order_by("-pk")
 
 
-def _with_results(page: list[Run]) -> list[tuple[Run, dict[str, float | None]]]:
-    totals = (
-        Episode.objects.filter(run__in=page)
-        .values_list("run")
-        .annotate(count=Count("pk", filter=Q(status=Episode.Status.FINISHED)), mean=Avg("score"))
-    )
-    by_run = {pk: (decided, mean) for pk, decided, mean in totals}
-    rows = []
+def _with_results(page: list[Run], user: User) -> list[tuple[Run, dict[str, float | None]]]:
+    totals, rows = totals_of([run.pk for run in page], user), []
     for run in page:
-        decided, mean = by_run.get(run.pk, (0, None))
+        decided, mean = totals[run.pk]
         rows.append((run, {"decided": decided, "mean": mean if run.shows_feedback else None}))
     return rows

@@ -1,18 +1,20 @@
 """Players, runs and decisions. Someone who is not a researcher gets only their own."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any, Literal
 
-from django.db.models import Avg, Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
-from moderation.models import Decision, Episode, Run
+from moderation.models import Decision, Run
+from moderation.summary import totals_of
 from moot.api.access import ApiRequest, researcher
 from moot.api.errors import answers
 from moot.api.pages import Page, Paging, each, matching, page_of
-from players.models import Player
+from players.models import Player, User
 from research.exports.rows import DecisionRow, Reader
 from research.exports.selection import Id, Name, Selection
 
@@ -70,12 +72,12 @@ def list_players(request: ApiRequest, filters: Query[PlayerFilters]) -> Any:
 def list_runs(request: ApiRequest, filters: Query[RunFilters]) -> Any:
     lookups = {"player": "player__name", "player_id": "player", "player_kind": "player__kind"}
     runs = matching(_visible(request), filters, set="case_set__slug", mode="mode", **lookups)
-    return page_of(request, runs, filters, _runs)
+    return page_of(request, runs, filters, partial(_runs, request.auth))
 
 
 @router.get("runs/{id}", response=answers(RunOut))
 def get_run(request: ApiRequest, id: Path[Id]) -> Any:
-    return _runs([get_object_or_404(_visible(request), pk=id).pk])[0]
+    return _runs(request.auth, [get_object_or_404(_visible(request), pk=id).pk])[0]
 
 
 @router.get("decisions", response=answers(Page[DecisionRow]))
@@ -92,15 +94,13 @@ def _visible(request: ApiRequest) -> QuerySet[Run]:
     return runs if request.auth.can_research else runs.filter(player__user=request.auth)
 
 
-def _runs(ids: list[int]) -> list[dict[str, Any]]:
-    finished = Count("pk", filter=Q(status=Episode.Status.FINISHED))
-    episodes = Episode.objects.filter(run__in=ids).values_list("run")
-    totals = {pk: rest for pk, *rest in episodes.annotate(count=finished, mean=Avg("score"))}
+def _runs(user: User, ids: list[int]) -> list[dict[str, Any]]:
+    totals = totals_of(ids, user)
     decisions = Decision.objects.filter(episode__run__in=ids).values_list("episode__run")
     counts = dict(decisions.annotate(count=Count("pk")))
 
     def show(run: Run) -> dict[str, Any]:
-        count, mean = totals.get(run.pk, (0, None))
+        count, mean = totals[run.pk]
         return vars(run) | {
             "set": run.case_set.slug,
             "player": run.player.name,

@@ -10,9 +10,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from moderation import play, runs
+from moderation.curation import revise
 from moderation.models import Case, Decision, Post, Run
 from players.models import Team, User
-from tests.cast import PASSWORD, act, make_queue
+from tests.cast import PASSWORD, act, edit, make_queue
 from tests.moderation.test_triage import answer
 from tests.training.conftest import sit
 from training import assignments
@@ -83,6 +84,7 @@ def test_a_moderator_sees_only_their_own(assign, four, ana, ben, rhea, signed_in
 
 def test_a_skip_is_not_right_unless_the_case_is_sensitive(assign, four, ana, ben):
     Post.objects.filter(case=four[0]).update(sensitive="hate")
+    revise(case=four[0], by=None)
     ben.exposure = {"hate": "leave_out"}
     ben.save()
     practice = assign(mode="practice")
@@ -102,6 +104,47 @@ def test_a_queue_counts_by_its_messages(assign, triage_set, ana):
         2,
         6,
     )
+
+
+def test_skipping_a_queue_excuses_only_what_follows_a_sensitive_post(assign, triage_set, ana, ben):
+    queue = make_queue(triage_set)
+    queue.posts.filter(position=4).update(sensitive="hate")
+    revise(case=queue, by=None)
+    practice = assign(case_set=triage_set, mode="practice")
+    for user, answers in [(ana, ["approve", "flag", "block"]), (ben, ["approve", "approve"])]:
+        run = assignments.sit(assignment=practice, user=user)
+        runs.skip(episode=answer(runs.next_episode(run=run), *answers))
+        runs.close_run(run=run)
+    marks = [each.best for each in standings(practice, [ana, ben])]
+    assert [(mark.right, mark.total) for mark in marks] == [(2, 3), (2, 6)]
+
+
+def test_ones_own_exam_cannot_shorten_an_attempt(assign, four, case_set, ana, ben):
+    practice = assign(mode="practice", length=3)
+    assignments.sit(assignment=practice, user=ana)
+    assert len(runs.start_run(player=ana.player, case_set=case_set, mode="exam").plan) == 1
+    runs.start_run(player=ben.player, case_set=case_set, mode="exam")
+    with pytest.raises(ValidationError, match="End that first"):
+        sit(practice, ben)
+
+
+def test_the_admin_cannot_pull_an_assignment_from_under_it(assign, triage_set, ana, curator):
+    queue = make_queue(triage_set)
+    runs.next_episode(run=assignments.sit(assignment=assign(case_set=triage_set), user=ana))
+    assert "Close it first" in edit(curator, triage_set, retired="on", labels="").text
+    action = {"action": "retire", "_selected_action": triage_set.pk}
+    assert "Close it first" in curator.post("/admin/moderation/caseset/", action, follow=True).text
+
+    url = f"/admin/moderation/triagecase/{queue.pk}/change/"
+    (messages,) = curator.get(url).context["inline_admin_formsets"]
+    forms = [messages.formset.management_form, *messages.formset.forms]
+    fields = {
+        f.html_name: f.value() for form in forms for f in form if f.value() not in (None, False)
+    }
+    fields |= {"difficulty": "hard"}
+    for change in ({"posts-0-DELETE": "on"}, {"posts-0-position": 9}):
+        assert "not added, removed or reordered" in curator.post(url, fields | change).text
+    assert curator.post(url, fields | {"posts-0-text": "Reworded."}).status_code == 302
 
 
 def test_the_server_enforces_the_time_limit(assign, four, ana, ben, signed_in):
@@ -125,7 +168,8 @@ def test_the_server_enforces_the_time_limit(assign, four, ana, ben, signed_in):
 
 
 def test_an_exam_closes_when_it_falls_due_and_practice_does_not(assign, four, ana, ben):
-    practice, exam = assign(mode="practice", length=4), assign(length=2)
+    practice, exam = assign(mode="practice", length=2), assign(length=4)
+    assert sorted(practice.plan + exam.plan) == [case.pk for case in four]
     run = assignments.sit(assignment=exam, user=ana)
     later = exam.due_at + timedelta(days=1)
     assignments.postpone(assignment=exam, due_at=later)

@@ -8,7 +8,10 @@ from django.core.exceptions import ValidationError
 from moderation import runs
 from moderation.catalogue import catalogue_of
 from moderation.curation import draft_precedent
+from moderation.importing.importer import import_file
+from moderation.importing.mapping import Mapping
 from moderation.models import Case, CaseSet, Decision, Episode
+from moderation.summary import totals_of
 from players import tokens
 from precedents.forms import PrecedentForm
 from research.forms import DEFAULTS, EvaluationForm
@@ -86,9 +89,10 @@ def test_its_cases_are_dealt_to_nobody_else_meanwhile(assign, four, case_set, an
     for mode in ("practice", "exam"):
         assert runs.start_run(player=ana.player, case_set=case_set, mode=mode).plan == [free.pk]
         runs.close_run(run=ana.player.runs.last())
-    assert assign(mode="practice").plan == assign(title="Second").plan == [free.pk]
+    assignments.close(assignment=(second := assign(title="Second")))
+    assert assign(mode="practice").plan == second.plan == [free.pk]
     assignments.close(assignment=exam)
-    assert dealt_to_agents() == set(four)
+    assert dealt_to_agents() == {*four, free}
 
 
 def test_kept_cases_never_come_back_to_practice(assign, four, case_set, ana):
@@ -103,7 +107,7 @@ def test_kept_cases_never_come_back_to_practice(assign, four, case_set, ana):
     assert len(sit(assign(title="Again"), ana).plan) == Decision.objects.count() == 4
 
 
-def test_the_library_never_holds_one_of_its_cases(assign, four, policy, cleo):
+def test_the_library_never_holds_one_of_its_cases(assign, four, policy, tmp_path):
     make_precedent(policy, "post  0.")
     published, draft = (draft_precedent(case=case) for case in four[1:3])
     type(published).objects.filter(pk=published.pk).update(status="published", content="Reworded.")
@@ -122,3 +126,16 @@ def test_the_library_never_holds_one_of_its_cases(assign, four, policy, cleo):
         "reason": "x",
     }
     assert "open exam" in str(RulingForm({**ruling, "publish": "on"}, case=four[3]).errors)
+    (path := tmp_path / "precedents.csv").write_text(
+        "text,answer,why,rule\nPost 3.,Allow,Fine.,spam\n"
+    )
+    columns = {"text": "text", "answer": "answer", "reasons": ["why"], "clause": "rule"}
+    with pytest.raises(ValidationError, match="open exam"):
+        import_file(path, Mapping(set="drill", precedents=True, **columns), by=None)
+
+
+def test_a_mean_leaves_out_its_cases(assign, four, ana):
+    run = act(begin(ana, four[0]), "remove_content").run
+    assert totals_of([run.pk], ana)[run.pk] == (1, 0.45)
+    assign()
+    assert totals_of([run.pk], ana)[run.pk] == (1, None)
