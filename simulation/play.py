@@ -91,7 +91,8 @@ def review(*, simulation: Simulation, action: InfoNetAction, skip: int = 0) -> S
     if simulation.driver == _Driver.AGENT:
         made.run()
     rules = simulation.rules
-    skip_to = min(simulation.step + (skip + 1) * rules.review_every, rules.steps + 1)
+    last_skipped = simulation.step + skip * rules.review_every
+    skip_to = min(last_skipped + rules.review_every, rules.steps + (last_skipped >= rules.steps))
     return made if made.store(skip_to=skip_to if skip else None) else None
 
 

@@ -33,9 +33,10 @@ def answers(success: Any, status: int = 200) -> dict[Any, Any]:
     return {status: success, frozenset({400, 401, 403, 404, 413, 422, 503}): Error}
 
 
-def check(form: BaseForm) -> None:
-    if form.errors:
-        raise exceptions.ValidationError(form.errors.as_data())
+def check(form: BaseForm, **names: str) -> None:
+    """`names` gives the request's name for a field that the form names otherwise."""
+    if faults := form.errors.as_data():
+        raise exceptions.ValidationError({names.get(k, k): causes for k, causes in faults.items()})
 
 
 def error(status: int, message: str, faults: list[Fault] | None = None) -> HttpResponse:

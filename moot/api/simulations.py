@@ -80,9 +80,8 @@ def list_simulations(request: ApiRequest, filters: Query[SimulationFilters]) -> 
 @router.post("simulations", response=answers(SimulationOut, 202))
 def start_simulation(request: ApiRequest, wanted: SimulationIn) -> Any:
     changes = "\n".join(f"{name}={json.dumps(value)}" for name, value in wanted.parameters.items())
-    check(
-        form := StartForm(wanted.model_dump(exclude_none=True) | {"param": changes}, request.auth)
-    )
+    form = StartForm(wanted.model_dump(exclude_none=True) | {"param": changes}, request.auth)
+    check(form, param="parameters")
     tasks.enqueue(simulation := form.start(speed=wanted.speed))
     return Status(202, _show(simulation))
 

@@ -25,7 +25,7 @@ _KEPT = (
 
 def examples(rows: Sequence[Row]) -> list[Row]:
     stored = Episode.objects.select_related("case", "revision").prefetch_related(
-        "run__case_set__rubric", "policy_version", "steps", "decisions"
+        "run__case_set__rubric", "run__player", "policy_version", "steps", "decisions"
     )
     episodes = {
         str(pk): each for pk, each in stored.in_bulk({r["episode_id"] for r in rows}).items()
@@ -44,7 +44,10 @@ def _messages(row: Row, episode: Episode) -> list[dict[str, str]]:
     episode.history = list(episode.steps.all())[:earlier]
     episode.decided = sorted(episode.decisions.all(), key=lambda d: d.position)[: row["position"]]
     episode.rubric = episode.rubric or case_set.grading()
-    instructions = prompts.instructions(case_set, precedents=bool(earlier))
+    may_search = case_set.task == CaseSet.Task.REVIEW or bool(earlier)
+    instructions = episode.run.player.identity.get("prompt") or prompts.instructions(
+        case_set, precedents=may_search, rubric=episode.rubric
+    )
     answer = {"role": "assistant", "content": json.dumps(_answer(row), ensure_ascii=False)}
     return [*prompts.messages(instructions, play.observe(episode)), answer]
 

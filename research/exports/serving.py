@@ -1,11 +1,12 @@
 """An export as a download, for the button and for REST."""
 
+from django.db.models import Q
 from django.http import HttpResponseBase
 from django.utils.text import slugify
 
 from moderation import secrecy
 from moderation.importing import bundles
-from moderation.models import CaseSet
+from moderation.models import CaseSet, Run
 from players.downloads import download
 from players.models import User
 from research.exports.formats import FORMATS
@@ -16,7 +17,8 @@ from research.exports.selection import Selection
 def decisions_file(
     selection: Selection, format_name: str, *, pseudonyms: bool, user: User
 ) -> HttpResponseBase:
-    for case_set in CaseSet.objects.filter(slug=selection.set):
+    of_the_run = Run.objects.filter(pk=selection.run or 0).values("case_set")
+    for case_set in CaseSet.objects.filter(Q(slug=selection.set) | Q(pk__in=of_the_run)):
         secrecy.check_set(user, case_set)
     chosen = FORMATS[format_name]
     stem = f"run-{selection.run}" if selection.run else slugify(selection.set or "") or "decisions"

@@ -1,9 +1,10 @@
 """Everything that makes one InfoNet differ from another. A preset is only a set of these."""
 
 import math
+from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 MOST_ACCOUNTS = 1_000_000
 LARGEST_SEED = 2**53 - 1  # The largest whole number that every JSON reader keeps exact.
@@ -17,6 +18,7 @@ _Chance = Annotated[float, Field(ge=0, le=1)]
 _Rate = Annotated[float, Field(ge=0, le=10)]
 _Spread = Annotated[float, Field(ge=0, le=2)]
 _Popularity = Annotated[float, Field(ge=0, le=100)]
+_COUNT = TypeAdapter[int](_Count)
 
 
 class ParameterError(ValueError):
@@ -128,12 +130,13 @@ def _changed(base: Parameters, changes: dict[str, Any]) -> Parameters:
         names = ", ".join(Parameters.model_fields)
         raise ParameterError(f"There is no parameter {unknown[0][:60]!r}. Use one of: {names}.")
     values = base.model_dump()
-    accounts = changes.get("accounts")
-    if isinstance(accounts, int | float) and 0 < accounts <= MOST_ACCOUNTS:
+    with suppress(ValidationError):  # It is reported below.
+        accounts = _COUNT.validate_python(changes.get("accounts"))
         for name in ("propagandists", "amplifiers", "influencers", "fan_groups", "max_flags"):
             values[name] = values[name] and max(1, round(values[name] * accounts / base.accounts))
-        values["crew_size"] = base.crew_size and min(base.crew_size, values["amplifiers"])
-        values["recruits"] = min(base.recruits, values["amplifiers"])
+        if amplifiers := _COUNT.validate_python(changes.get("amplifiers", values["amplifiers"])):
+            values["crew_size"] = base.crew_size and min(base.crew_size, amplifiers)
+            values["recruits"] = min(base.recruits, amplifiers)
     try:
         return Parameters.model_validate(values | changes)
     except ValidationError as failure:

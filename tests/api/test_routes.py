@@ -141,7 +141,7 @@ def test_a_simulation_keeps_its_secrets_until_the_end(api, rhea):
             "simulations",
             {"detector": "wait", "parameters": {"accounts": 10**5}},
             422,
-            "param",
+            "parameters",
             "10,000",
         ),
         ("simulations", "{", 400, None, "Cannot parse"),

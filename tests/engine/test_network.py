@@ -154,6 +154,13 @@ def test_distinct_draws_are_uniform():
     assert 880 < min(draws.values()) <= max(draws.values()) < 1120
 
 
+def test_scaling_respects_what_is_given():
+    assert preset("crowd", accounts="1000").propagandists == 30
+    assert [
+        preset("crowd", accounts=40, **more).crew_size for more in ({}, {"amplifiers": 20})
+    ] == [6, 10]
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [

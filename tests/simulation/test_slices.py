@@ -74,6 +74,11 @@ def test_skipping_waits_through_reviews_even_when_paused(begin):
     assert (work(later).status, later.reviews.count()) == ("finished", 30)
 
 
+def test_skipping_stops_at_a_last_review_that_comes_early(begin):
+    play.review(simulation=(waiting := work(begin(steps=17))), action=flags(), skip=2)
+    assert (work(waiting).status, work(waiting).step) == ("waiting", 17)
+
+
 def test_pause_step_and_pace(begin):
     simulation = work(begin("wait", speed=2), slices=1)
     before = timezone.now()
