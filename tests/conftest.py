@@ -109,6 +109,20 @@ def patient_flush():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def lasting_content_types():
+    """The shared server caches their ids, so emptying the tables must not give them new ones."""
+    operations = type(connection.ops)
+    statements = operations.sql_flush
+
+    def without_them(self, style, tables, **options):
+        return statements(self, style, [t for t in tables if t != "django_content_type"], **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(operations, "sql_flush", without_them)
+        yield
+
+
 def mark_the_starter_library_loaded():
     StarterLoad.objects.bulk_create(StarterLoad(name=name) for name in starter.pending())
 
