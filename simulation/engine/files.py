@@ -18,6 +18,8 @@ from simulation.engine.vocabulary import ANGLES, PERSONAS, ROLES
 
 METADATA, DETECTOR_TRACES = "metadata.json", "detector_traces.jsonl"
 _SECONDS_A_STEP = 60
+# In one order, which PostgreSQL does not keep for a stored move.
+_MOVE = ("step", "account_id", "prompt", "action", "params", "reasoning", "unparsed", "reply")
 # From `benchmarks.episodes`, training data included. In a small network the reviews weigh a lot.
 _BYTES_AN_EVENT, _BYTES_A_REVIEW = 340, 10_000
 _ROWS_A_PIECE = 20_000
@@ -35,7 +37,8 @@ def files_of(record: Record) -> dict[str, Iterable[str]]:
         "final_state.json": _final_state(record, events),
         DETECTOR_TRACES: (as_line(trace(turn, record.detector)) for turn in record.turns),
         "propagandist_traces.jsonl": (
-            as_line({**move, "adversary": record.adversary}) for move in record.moves
+            as_line({**{name: move[name] for name in _MOVE}, "adversary": record.adversary})
+            for move in record.moves
         ),
         "shares.csv": _shares(events),
         "messages.csv": _messages(record, events),
