@@ -9,22 +9,20 @@ import asyncio
 import io
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
-from importlib import import_module
 from typing import IO, Any
 
 from daphne.http_protocol import WebRequest
 from django.conf import settings
-from django.contrib import auth
+from django.core.exceptions import PermissionDenied
 from django.db import DatabaseError, connections
-from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
 
 from moderation.importing import jobs
 from moderation.importing.tables import limits
+from moot.api.access import owner_of_full_token
 from moot.api.errors import error
-from players import tokens
-from players.models import Token, User
+from players import sessions
 
 _MIB = 1024 * 1024
 # A client that sends everything before it reads would otherwise never see its refusal.
@@ -123,21 +121,17 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
 
 
 def _refusal(authorization: str, session_key: str) -> tuple[int, str] | None:
+    scheme, _, secret = authorization.partition(" ")
     try:
-        scheme, _, secret = authorization.partition(" ")
-        if scheme.lower() == "bearer" and (token := tokens.find(secret)):
-            user: object = token.user
-            if token.scope != Token.Scope.FULL:
-                return 403, "This token may only play. Make one with the scope full."
-        else:
-            request = HttpRequest()
-            request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
-            user = auth.get_user(request)
+        is_bearer = scheme.lower() == "bearer"
+        user = owner_of_full_token(secret) if is_bearer else sessions.user_of(session_key)
+    except PermissionDenied as refusal:
+        return 403, str(refusal)
     except DatabaseError:
         return 503, "The database is unavailable or busy. Try again."
     finally:
         connections.close_all()
-    if not isinstance(user, User):
+    if user is None:
         return 401, "Sign in, or send a valid token, before uploading a file."
     return None if jobs.may_import(user) else (403, jobs.NOT_ALLOWED)
 

@@ -9,7 +9,6 @@ import logging
 import random
 import time
 from contextlib import suppress
-from importlib import import_module
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -18,10 +17,10 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
 from django.conf import settings
-from django.contrib import auth
 from django.db import DatabaseError, transaction
-from django.http import HttpRequest, parse_cookie
+from django.http import parse_cookie
 
+from players import sessions
 from players.models import User
 
 NOT_ALLOWED, TRY_AGAIN = 4403, 4503
@@ -133,8 +132,6 @@ class Stream(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     def _look(self) -> int | None:
         """The user is read afresh each time, so signing out or losing a role ends the stream."""
-        request = HttpRequest()
         key = parse_cookie(self._headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
-        user = auth.get_user(request)
-        return self.latest(user) if isinstance(user, User) else None
+        user = sessions.user_of(key)
+        return self.latest(user) if user else None

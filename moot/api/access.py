@@ -18,10 +18,14 @@ class FullToken(HttpBearer):
     """A token with the scope `full`. No cookie is read, so no page can act for a browser."""
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        found = tokens.find(token)
-        if found and found.scope != Token.Scope.FULL:
-            raise PermissionDenied("This token may only play. Make one with the scope full.")
-        return found.user if found else None
+        return owner_of_full_token(token)
+
+
+def owner_of_full_token(secret: str) -> User | None:
+    found = tokens.find(secret)
+    if found and found.scope != Token.Scope.FULL:
+        raise PermissionDenied("This token may only play. Make one with the scope full.")
+    return found.user if found else None
 
 
 def researcher(request: ApiRequest) -> User:
