@@ -90,10 +90,10 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
     )
 
 
-def totals_of(run_ids: Collection[int], viewer: User) -> dict[int, tuple[int, float | None]]:
+def totals_of(run_ids: Collection[int], viewer: User | None) -> dict[int, tuple[int, float | None]]:
     """Each run's finished episodes and mean score. No case in the viewer's open exams is in it."""
     finished = Count("pk", filter=Q(status=Episode.Status.FINISHED))
-    mean = Avg("score", filter=~Q(case__in=secrecy.sealed_cases(viewer)))
+    mean = Avg("score", filter=~Q(case__in=secrecy.sealed_cases(viewer)) if viewer else None)
     totals = Episode.objects.filter(run__in=run_ids).values_list("run")
     found = {pk: (count, score) for pk, count, score in totals.annotate(n=finished, mean=mean)}
     return {pk: found.get(pk, (0, None)) for pk in run_ids}

@@ -7,6 +7,7 @@ from django.db.models import Avg, Count, Q, Sum, TextField
 from django.db.models.functions import Cast
 
 from moderation.models import Decision, Episode
+from moderation.summary import totals_of
 from research.models import Call, Evaluation
 
 
@@ -27,35 +28,26 @@ class Progress:
 
 def progress_of(evaluations: Iterable[Evaluation]) -> list[Progress]:
     rows = {each.pk: Progress(each, len(each.run.plan)) for each in evaluations}
-    finished = Q(episode__run__in=rows, episode__status=Episode.Status.FINISHED)
-    totals = [
-        Episode.objects.filter(run__in=rows)
-        .values("run")
-        .annotate(
-            finished=Count("pk", filter=Q(status=Episode.Status.FINISHED)),
-            failed=Count("pk", filter=Q(status=Episode.Status.FAILED)),
-            mean=Avg("score"),
-        )
-        .values_list("run", "finished", "failed", "mean"),
-        Decision.objects.filter(finished)
-        .values_list("episode__run")
-        .annotate(
-            graded=Count("correct"),
-            right=Count("pk", filter=Q(correct=True)),
-            invalid=Count("pk", filter=Q(error="invalid")),
-        ),
-        Call.objects.filter(episode__run__in=rows)
-        .values_list("episode__run")
-        .annotate(tokens=Sum("prompt_tokens") + Sum("completion_tokens"), mean=Avg("seconds")),
-    ]
-    names = [
-        ("finished", "failed", "score"),
-        ("graded", "correct", "invalid"),
-        ("tokens", "seconds"),
-    ]
-    for fields, counted in zip(names, totals, strict=True):
-        for pk, *values in counted:
-            vars(rows[pk]).update(zip(fields, values, strict=True))
+    for pk, (finished, score) in totals_of(rows, None).items():
+        rows[pk].finished, rows[pk].score = finished, score
+    episodes = Episode.objects.filter(run__in=rows)
+    decided = Decision.objects.filter(episode__in=episodes.filter(status=Episode.Status.FINISHED))
+    calls = Call.objects.filter(episode__in=episodes)
+    failed = episodes.filter(status=Episode.Status.FAILED)
+    for pk, count in failed.values_list("run").annotate(Count("pk")):
+        rows[pk].failed = count
+    for marks in decided.values("episode__run").annotate(
+        graded=Count("correct"),
+        right=Count("pk", filter=Q(correct=True)),
+        invalid=Count("pk", filter=Q(error="invalid")),
+    ):
+        row = rows[marks["episode__run"]]
+        row.graded, row.correct, row.invalid = marks["graded"], marks["right"], marks["invalid"]
+    for use in calls.values("episode__run").annotate(
+        tokens=Sum("prompt_tokens") + Sum("completion_tokens"), mean=Avg("seconds")
+    ):
+        row = rows[use["episode__run"]]
+        row.tokens, row.seconds = use["tokens"], use["mean"]
     _count_images_left_out(rows)
     return list(rows.values())
 

@@ -16,9 +16,8 @@ from moderation.models import Case, CaseSet, Decision, Run
 from players.models import Team, User
 from precedents.models import Precedent
 from precedents.search import library_of
+from training.double_clicks import just_made
 from training.models import Assignment, Attempt, Round
-
-_DOUBLE_CLICK = timedelta(seconds=5)
 
 
 @transaction.atomic
@@ -33,10 +32,8 @@ def assign(
     **terms: Any,
 ) -> Assignment:
     cases_changed(case_set.pk)  # Also locks out a twin request.
-    recent = Assignment.objects.filter(
-        created_at__gt=timezone.now() - _DOUBLE_CLICK, closed_at=None
-    )
-    twins = recent.filter(case_set=case_set, team=team, **terms)
+    still_open = Assignment.objects.filter(just_made(), closed_at=None)
+    twins = still_open.filter(case_set=case_set, team=team, **terms)
     if twin := next((each for each in twins if set(each.people.all()) == set(people)), None):
         return twin
     assignment = Assignment(case_set=case_set, team=team, plan=[], **terms)

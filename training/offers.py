@@ -13,7 +13,7 @@ from django.utils import timezone
 from moderation import secrecy
 from moderation.models import CaseSet, Run
 from players.models import Team, User
-from training import drills, policy_changes
+from training import drills, policy_changes, rooms
 from training.history import History
 from training.marks import own_standing
 from training.models import Assignment, Attempt, Dispute
@@ -117,7 +117,7 @@ def _assigned(user: User) -> Iterator[Offer]:
 
 
 def _rooms(user: User) -> Iterator[Offer]:
-    for room in user.rooms.filter(closed_at=None).order_by("-pk")[:_MOST_OF_A_KIND]:
+    for room in rooms.open_rooms_of(user)[:_MOST_OF_A_KIND]:
         url = room.get_absolute_url()
         yield Offer("A calibration room is open", room.title, "", "Join the room", url)
 

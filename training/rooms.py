@@ -1,7 +1,6 @@
 """Running a calibration room. Every change locks its row, so changes happen one after another."""
 
 from collections.abc import Iterable
-from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -13,10 +12,9 @@ from moderation.models import Case, CaseSet, Decision, Episode, Run
 from moderation.rules.messages import Action
 from players.models import User
 from players.streams import announce
+from training.double_clicks import just_made
 from training.models import Remark, Room, Round, Vote
 from training.rulings import RulingForm
-
-_DOUBLE_CLICK = timedelta(seconds=10)
 
 
 def visible_to(user: User) -> QuerySet[Room]:
@@ -46,7 +44,7 @@ def check_eligible(case: Case) -> None:
 def open_room(*, title: str, lead: User, people: Iterable[User], case: Case) -> Room:
     runs.lock(lead.player.pk)  # Locks out a twin request.
     members = {lead, *people}
-    recent = open_rooms_of(lead).filter(lead=lead, created_at__gt=timezone.now() - _DOUBLE_CLICK)
+    recent = open_rooms_of(lead).filter(just_made(), lead=lead)
     for twin in recent.filter(title=title, rounds__case__case_set=case.case_set_id):
         if set(twin.members.all()) == members:
             return twin

@@ -8,12 +8,14 @@ from moderation.importing import stored
 from moderation.importing.cells import Cells
 from moderation.importing.columns import Columns
 from moderation.importing.drafts import CaseDraft, MessageKey, PostDraft
-from moderation.importing.faults import Faults, counted, listed, quoted
-from moderation.importing.grouping import Groups, Row
+from moderation.importing.faults import Faults, listed, quoted
+from moderation.importing.grouping import Groups
 from moderation.importing.plan import Plan, PlannedCase, Rating, batches
 from moderation.importing.rating_rows import Ratings
 from moderation.importing.samples import Samples
+from moderation.importing.tables.table import Row
 from moderation.models import CaseSet
+from players.plurals import counted
 
 _REPORT = {"is_appeal": False, "content_type": "text_post"}
 _UPDATE = "Give it another id, or replace the case (--update)."

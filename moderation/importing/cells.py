@@ -6,8 +6,8 @@ from moderation.importing import policies
 from moderation.importing.columns import Columns
 from moderation.importing.drafts import PolicyDraft
 from moderation.importing.faults import Faults, quoted
-from moderation.importing.grouping import Row
 from moderation.importing.labels import Reader
+from moderation.importing.tables.table import Row
 from moderation.models import Difficulty
 from moderation.rules.label import folded
 from players.models import Sensitivity

@@ -62,7 +62,3 @@ def listed(texts: Iterable[str]) -> str:
     texts = list(texts)
     more = f" and {len(texts) - _MOST_LISTED:,} more" if len(texts) > _MOST_LISTED else ""
     return ", ".join(map(quoted, texts[:_MOST_LISTED])) + more
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

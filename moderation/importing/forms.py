@@ -13,6 +13,7 @@ from moderation.importing.outline import Column, Outline
 from moderation.importing.suggesting import looks_like_a_model
 from moderation.importing.tables.encodings import CODE_PAGES
 from moderation.importing.tables.table import UNSTORABLE
+from moderation.label_forms import Lines
 from moderation.models import Import
 from moderation.rules import review, triage
 from moderation.rules.label import folded
@@ -31,13 +32,9 @@ class UploadForm(forms.Form):
     )
 
 
-class _Lines(forms.CharField):
-    def __init__(self, label: str, help_text: str) -> None:
-        widget = forms.Textarea({"rows": 3, "dir": "auto"})
-        super().__init__(label=label, help_text=help_text, required=False, widget=widget)
-
-    def clean(self, value: Any) -> list[str]:
-        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+def _lines(label: str, help_text: str) -> Lines:
+    widget = forms.Textarea({"rows": 3, "dir": "auto"})
+    return Lines(label=label, help_text=help_text, required=False, widget=widget)
 
 
 def _choice(label: str, choices: Any, **more: Any) -> forms.ChoiceField:
@@ -77,9 +74,9 @@ class MappingForm(forms.Form):
         widget=forms.RadioSelect,
         initial="label",
     )
-    labels = _Lines("Labels", "One a line. Leave it empty to use the values in the file.")
+    labels = _lines("Labels", "One a line. Leave it empty to use the values in the file.")
     ordinal = forms.BooleanField(label="Mildest first: the labels are in order", required=False)
-    allowed = _Lines(
+    allowed = _lines(
         "Labels that need no action", "One a line. They tell over- from under-enforcement."
     )
     policy = forms.CharField(
@@ -90,7 +87,7 @@ class MappingForm(forms.Form):
     )
     use_policy = _choice("Share a policy", _policies)
     labelled_by = _choice("Key made by", [("", "People, or as the set has it"), *Labeller.choices])
-    model_raters = _Lines(
+    model_raters = _lines(
         "Raters that are models", "Their ids, one a line. Every other rater is a person."
     )
     precedents = forms.BooleanField(label="The rows are precedents, not cases", required=False)

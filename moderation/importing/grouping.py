@@ -9,8 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from moderation.importing.columns import plain_id
-
-Row = tuple[int, list[str]]
+from moderation.importing.tables.table import Row
 
 
 def id_from(text: str) -> str:

@@ -6,10 +6,11 @@ from django.core.exceptions import ValidationError
 
 from moderation.importing import policy_text, sets, stored
 from moderation.importing.drafts import ClauseDraft, PolicyDraft
-from moderation.importing.faults import counted, quoted
+from moderation.importing.faults import quoted
 from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Plan
 from moderation.rules.label import folded
+from players.plurals import counted
 from precedents.curation import check_unused, has_unpublished_changes, publish_policy
 from precedents.models import Clause, Policy
 

@@ -10,10 +10,11 @@ from moderation.importing.cells import Cells
 from moderation.importing.columns import Columns
 from moderation.importing.drafts import CaseDraft, PostDraft, PrecedentDraft
 from moderation.importing.faults import Faults, listed, quoted
-from moderation.importing.grouping import Groups, Row
+from moderation.importing.grouping import Groups
 from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Plan, batches
 from moderation.importing.samples import Samples
+from moderation.importing.tables.table import Row
 
 _LONGEST_TAG = 60
 

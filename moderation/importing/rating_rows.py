@@ -11,15 +11,16 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from moderation.importing.columns import Columns, rater_key
-from moderation.importing.faults import Faults, counted, listed, quoted
-from moderation.importing.grouping import Row
+from moderation.importing.faults import Faults, listed, quoted
 from moderation.importing.labels import Reader, commonest
 from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Plan, PlannedCase, PlannedRater, Rating
 from moderation.importing.report import Rater
 from moderation.importing.survey import Survey
+from moderation.importing.tables.table import Row
 from moderation.models import Decision, Episode
 from moderation.rules.label import folded
+from players.plurals import counted
 
 RUN_NAME = "imported"
 _KINDS = {"human": "a person", "agent": "a model"}

@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from players.plurals import counted
+
 _MOST_LISTED = 20
 
 
@@ -59,7 +61,7 @@ class Report(BaseModel):
 
     def lines(self) -> list[str]:
         verb = "Would import" if self.dry_run else "Imported"
-        rows = f" {self.rows:,} row{'s' * (self.rows != 1)}" if self.rows else ""
+        rows = f" {counted(self.rows, 'row')}" if self.rows else ""
         keyed = f"; {self.with_key:,} of {self.cases.total:,} with a key"
         facts = {
             "Cases": self.cases.in_words() + keyed if self.cases.total else "",

@@ -8,10 +8,11 @@ from django.core.exceptions import ValidationError
 from moderation.importing.columns import Columns, plain_id, rater_key
 from moderation.importing.confidence import Scale
 from moderation.importing.faults import Faults, quoted
-from moderation.importing.grouping import Groups, Row
+from moderation.importing.grouping import Groups
 from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Progress, batches
 from moderation.importing.tables import Table
+from moderation.importing.tables.table import Row
 from precedents.fields import check_text
 
 _MOST_SPELLINGS, _LONGEST_ID = 2000, 200

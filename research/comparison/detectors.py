@@ -10,8 +10,8 @@ from django.db.models import Exists, OuterRef
 from pydantic import Field
 
 from players.models import Player, User
+from players.plurals import counted
 from research.comparison.results import Result
-from research.comparison.wording import counted
 from research.stats import Interval, mean_interval
 from simulation.models import Simulation
 

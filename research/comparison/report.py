@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console, RenderableType
 from rich.table import Table
 
+from players.plurals import counted
 from precedents.models import Labeller
 from research.comparison.results import Comparison, Slices
-from research.comparison.wording import counted
 from research.stats import Interval
 
 _WIDEST = 2000  # A table is as wide as it needs to be, so that no figure is cut short.

@@ -1,14 +1,11 @@
 """The comparison in sentences. A lead or a gap is claimed only when its interval excludes zero."""
 
 from moderation.models import CaseSet
+from players.plurals import counted
 from precedents.models import Labeller
 from research.comparison.results import AgainstPeople, Comparison, Gap, PlayerResult
 from research.comparison.table import Entrant, Legend
 from research.stats import FEWEST_CASES, FEWEST_PEOPLE, AnnotatorTest, Interval
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def summary(comparison: Comparison) -> str:

@@ -3,7 +3,6 @@
 import codecs
 import csv
 import io
-import json
 import types
 import typing
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +13,7 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from players.downloads import Sink
+from players.json_lines import escape_line_ends
 from players.spreadsheets import as_cell
 from research.exports import chat
 from research.exports.rows import DecisionRow, Row
@@ -22,8 +22,6 @@ FormatName = Literal["jsonl", "csv", "parquet", "sft"]
 _Batches = Iterable[list[Row]]
 _BYTES_A_ROW_GROUP = 4 * 1024 * 1024
 _CHATS_AT_ONCE = 100  # Each repeats the policy.
-# Valid in a JSON string, but some readers take them for the end of a line.
-_LINE_ENDS = {each.encode(): json.dumps(each)[1:-1].encode() for each in "\x85\u2028\u2029"}
 
 
 @dataclass(frozen=True)
@@ -37,9 +35,7 @@ class Format:
 def _jsonl(batches: _Batches) -> Iterator[bytes]:
     for rows in batches:
         lines = b"".join(to_json(row) + b"\n" for row in rows)
-        for character, escape in _LINE_ENDS.items():
-            lines = lines.replace(character, escape)
-        yield lines
+        yield escape_line_ends(lines.decode()).encode()
 
 
 def _sft(batches: _Batches) -> Iterator[bytes]:

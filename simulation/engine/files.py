@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from players.json_lines import escape_line_ends
 from players.spreadsheets import as_cell
 from simulation.engine.describing import readable
 from simulation.engine.events import Events
@@ -76,9 +77,7 @@ def trace(turn: Turn, detector: str) -> dict[str, Any]:
 
 
 def as_line(value: Any) -> str:
-    # These are valid in a JSON string, but some readers take them for the end of a line.
-    line = _to_json(value).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
-    return line.replace("\x85", "\\u0085") + "\n"
+    return escape_line_ends(_to_json(value)) + "\n"
 
 
 def _first_flagged(record: Record) -> dict[int, int]:
