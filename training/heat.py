@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from moderation.models import Decision, Run
+from moderation.models import Decision
 from moderation.regrading import graded
 from players.models import User
 from players.spreadsheets import as_cell
@@ -44,20 +44,13 @@ class HeatMap:
 
 
 def heat_map(
-    people: Sequence[User],
-    runs: QuerySet[Run],
-    policy: Policy,
-    key: str,
-    *,
-    first_only: bool = False,
+    people: Sequence[User], decisions: QuerySet[Decision], policy: Policy, key: str
 ) -> HeatMap:
-    ids = [user.pk for user in people]
-    theirs = runs.filter(player__user__in=ids)
-    decisions = graded(Decision.objects.filter(episode__run__in=theirs), key)
-    if first_only:
-        decisions = decisions.filter(attempt=1)
-    tallies = decisions.values_list("player__user", "topic").annotate(
-        hits=Count("pk", filter=Q(right=True)), total=Count("pk")
+    """`decisions` are those that count, and only of these people."""
+    tallies = (
+        graded(decisions, key)
+        .values_list("player__user", "topic")
+        .annotate(hits=Count("pk", filter=Q(right=True)), total=Count("pk"))
     )
     found = {(user, topic): Cell(right, total) for user, topic, right, total in tallies}
     titles = policy.current.titles if policy.current else {}
@@ -65,7 +58,7 @@ def heat_map(
     topics = [key for key in titles if key in present] + sorted(present - titles.keys())
     return HeatMap(
         [titles.get(topic) or verdict_name(topic) for topic in topics],
-        {pk: [found.get((pk, topic), Cell()) for topic in topics] for pk in ids},
+        {user.pk: [found.get((user.pk, topic), Cell()) for topic in topics] for user in people},
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from moderation.models import Case, Decision, Episode, Post, Run
 from moderation.regrading import CURRENT, ORIGINAL, graded
@@ -81,7 +81,7 @@ def standings(
     sizes: dict[int, int] = {}
     rights, excused = Counter[int](), Counter[int]()
     if graded_too:
-        decisions = graded(Decision.objects.filter(episode__run__in=attempts), key)
+        decisions = graded(decisions_in(assignment, attempts), key)
         tallies = decisions.filter(right=True).values_list("episode__run").annotate(Count("pk"))
         rights.update(dict(tallies))
         sizes = _keyed_posts(assignment, key)
@@ -95,6 +95,17 @@ def standings(
 
 def own_standing(assignment: Assignment, user: User, key: str = CURRENT) -> Standing:
     return standings(assignment, [user], key=key, graded_too=assignment.shows_results)[0]
+
+
+def decisions_in(assignment: Assignment, attempts: QuerySet[Run]) -> QuerySet[Decision]:
+    """Found by case and player, which one index holds together.
+
+    SQLite would otherwise go run by run through two more, and read most pages many times over.
+    """
+    candidates = Decision.objects.filter(
+        case__in=assignment.plan, player__in=attempts.values("player")
+    )
+    return candidates.filter(Exists(attempts.filter(pk=OuterRef("episode__run"))))
 
 
 def _excused(attempts: QuerySet[Run], sizes: dict[int, int]) -> Counter[int]:

@@ -19,7 +19,7 @@ from training import assignments
 from training.access import lead
 from training.forms import AssignmentForm, DueForm, key_asked_for
 from training.heat import heat_map, spreadsheet
-from training.marks import Standing, own_standing, standings
+from training.marks import Standing, decisions_in, own_standing, standings
 from training.models import Assignment, Attempt
 from training.views.teams import PEOPLE_A_PAGE
 
@@ -104,7 +104,8 @@ def _heat(assignment: Assignment, people: list[User], key: str) -> Any:
     """From each person's first attempt at the assignment."""
     firsts = Attempt.objects.filter(assignment=assignment).order_by().values("run__player")
     first_runs = Run.objects.filter(pk__in=firsts.annotate(first=Min("run")).values("first"))
-    return heat_map(people, first_runs, assignment.case_set.policy, key)
+    theirs = decisions_in(assignment, first_runs.filter(player__user__in=people))
+    return heat_map(people, theirs, assignment.case_set.policy, key)
 
 
 def _followed(

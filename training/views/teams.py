@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from moderation.models import Run
+from moderation.models import Decision, Run
 from players import invitations
-from players.models import Invitation, Team
+from players.models import Invitation, Team, User
 from players.requests import SignedInRequest
 from precedents.models import Policy
 from training.access import lead
 from training.forms import TeamForm, key_asked_for
-from training.heat import heat_map, spreadsheet
+from training.heat import HeatMap, heat_map, spreadsheet
 
 PEOPLE_A_PAGE = 50
 
@@ -51,15 +51,20 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     chosen = [each for each in policies if each.slug == request.GET.get("policy")]
     page = Paginator(members, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     if policy := next(iter(chosen or policies), None):
-        runs = Run.objects.filter(case_set__policy=policy).exclude(
-            mode=Run.Mode.VOTE, withheld=True
-        )
         if request.GET.get("format") == "csv":
-            heat = heat_map(everyone := list(members), runs, policy, key, first_only=True)
+            heat = _heat(everyone := list(members), policy, key)
             return spreadsheet(f"team-{pk}.csv", heat, [], ((user, []) for user in everyone))
-        heat = heat_map(list(page), runs, policy, key, first_only=True)
+        heat = _heat(list(page), policy, key)
         context["heat"] = heat
         context["rows"] = [(user, heat.overall(user), heat.cells[user.pk]) for user in page]
         context["by_a_model"] = policy.sets.filter(labelled_by="model").exists()
     context |= {"form": form, "page": page, "policies": policies, "policy": policy, "key": key}
     return render(request, "training/team.html", context)
+
+
+def _heat(people: list[User], policy: Policy, key: str) -> HeatMap:
+    """From each person's first attempt at each case."""
+    runs = Run.objects.filter(case_set__policy=policy, player__user__in=people)
+    counted = runs.exclude(mode=Run.Mode.VOTE, withheld=True)
+    firsts = Decision.objects.filter(episode__run__in=counted, attempt=1)
+    return heat_map(people, firsts, policy, key)
