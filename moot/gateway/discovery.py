@@ -2,13 +2,24 @@
 
 from typing import Any
 
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model
 from pydantic.json_schema import models_json_schema
 
 from moot import __version__
 from moot.gateway.sessions import Environment
 
 _PROTOCOL_VERSION = "1.0.0"
+
+
+class StepOptions(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    request_id: str | None = Field(
+        default=None,
+        max_length=255,
+        pattern=r"^[^\x00]*$",
+        description="Sent again in the same episode, it gets its first result. InfoNet ignores it.",
+    )
 
 
 def metadata(environment: Environment) -> dict[str, Any]:
@@ -39,7 +50,9 @@ def schemas(environment: Environment) -> dict[str, Any]:
 
 
 def openapi(environment: Environment) -> dict[str, Any]:
-    step = create_model("StepRequest", episode_id=(str, ...), action=(environment.action, ...))
+    step = create_model(
+        "StepRequest", __base__=StepOptions, episode_id=(str, ...), action=(environment.action, ...)
+    )
     result = create_model(
         "StepResult",
         episode_id=(str, ...),

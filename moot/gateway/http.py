@@ -31,6 +31,8 @@ def _step(request: HttpRequest, environment: Environment) -> Any:
     if not isinstance(message.get("action"), dict):
         raise protocol.invalid('Send {"episode_id": "...", "action": {...}}.')
     _resume(session, message.get("episode_id") or request.GET.get("episode_id"))
+    if request_id := protocol.validate(discovery.StepOptions, message).request_id:
+        return _finish(session.step_once(message["action"], request_id))
     return _finish(session.step(message["action"]))
 
 

@@ -28,6 +28,10 @@ class Session(ABC):
     @abstractmethod
     def step(self, action: Any) -> Pending: ...
 
+    def step_once(self, action: Any, request_id: str) -> Pending:
+        """A repeat of `request_id` gets its first result, where the environment can keep it."""
+        return self.step(action)
+
     @abstractmethod
     def state(self) -> BaseModel: ...
 

@@ -12,7 +12,7 @@ from moot.gateway import lanes
 from moot.gateway.sessions import Pending
 from players import tokens
 from players.models import Token, User
-from tests.cast import begin
+from tests.cast import SAFE, begin, make_queue
 from tests.gateway.test_socket import SEARCH, VERDICT
 
 
@@ -132,3 +132,50 @@ def test_a_move_that_cannot_be_stored_fails_alone(transactional_db, ana, case):
     bad, fine = lanes._run([lambda move=move: Pending(lambda: "ok", move) for move in moves])
     assert (bad.status, fine) == (503, "ok")
     assert Decision.objects.count() == good.step_count == 1
+
+
+def queue_over_http(call, triage_set):
+    make_queue(triage_set)
+    episode_id = call("/envs/triage/reset", {"task_id": "hard"}).json()["episode_id"]
+    return lambda request_id: call(
+        "/envs/triage/step", {"episode_id": episode_id, "action": SAFE, "request_id": request_id}
+    )
+
+
+def test_a_repeated_request_gets_its_first_result_and_answers_no_other_message(call, triage_set):
+    step = queue_over_http(call, triage_set)
+    firsts = []
+    for number in range(6):
+        firsts.append(step(f"r{number}").json())
+        assert step(f"r{number}").json() == firsts[-1]
+        assert Decision.objects.count() == number + 1
+    assert [each["done"] for each in firsts] == [False] * 5 + [True]
+    assert [step(f"r{number}").json() for number in range(6)] == firsts
+    assert step("new").status_code == 409
+
+
+def test_a_repeated_search_gets_its_first_result_even_after_the_verdict(call):
+    episode = {"episode_id": call("/reset", "").json()["episode_id"]}
+    bodies = [{**episode, "action": a, "request_id": n} for n, a in enumerate([SEARCH, VERDICT])]
+    firsts = [call("/step", body).json() for body in bodies]
+    assert [call("/step", body).json() for body in bodies] == firsts
+
+
+def test_a_repeat_that_overtakes_its_original_shares_its_result(call, triage_set, monkeypatch):
+    step, commit, repeats = queue_over_http(call, triage_set), play.commit, []
+
+    def overtaken(moves):
+        monkeypatch.setattr(play, "commit", commit)
+        repeats.append(step("same").json())
+        commit(moves)
+
+    monkeypatch.setattr(play, "commit", overtaken)
+    assert [step("same").json()] == repeats
+    assert Decision.objects.count() == 1
+
+
+@pytest.mark.parametrize("request_id", ["x" * 256, "\0", ["a"]])
+def test_a_bad_request_id_costs_no_step(call, triage_set, request_id):
+    answer = queue_over_http(call, triage_set)(request_id)
+    assert (answer.status_code, Decision.objects.count()) == (422, 0)
+    assert "request_id" in answer.json()["message"]
