@@ -7,9 +7,13 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from moderation import runs
 from moderation.curation import cases_changed
 from moderation.models import CaseSet, Episode, Seal
 from players.models import Player, Team, User
+from precedents.models import Policy
+
+_IN_AN_EXAM = "This case is in an exam of yours. It reopens when that is closed."
 
 
 def seal(
@@ -47,10 +51,30 @@ def sealed_cases(user: User) -> QuerySet[Any]:
 def check_case(user: User, case_id: int) -> None:
     """Before showing anything that bears on a case's key."""
     if sealed_cases(user).filter(case=case_id).exists():
-        raise PermissionDenied("This case is in an exam of yours. It reopens when that is closed.")
+        raise PermissionDenied(_IN_AN_EXAM)
 
 
 def check_set(user: User, case_set: CaseSet) -> None:
     """Before showing a researcher anything that holds a set's keys or others' answers."""
     if seals_on(user).filter(case_set=case_set).exists():
         raise PermissionDenied(f"You have an exam on {case_set}. This reopens when it is closed.")
+
+
+def check_drafts(user: User, policy: Policy) -> None:
+    """Before showing a researcher a policy's draft precedents, which may record an exam's keys."""
+    for case_set in policy.sets.all():
+        check_set(user, case_set)
+
+
+def is_in_an_exam_of(user: User, case_id: int) -> bool:
+    """An assigned one, or one that they started themselves."""
+    if user.can_curate:
+        return False
+    assigned = sealed_cases(user).filter(case=case_id)
+    return assigned.exists() or case_id in runs.in_open_exams(user.player.pk)
+
+
+def check_in_no_exam(user: User, case_id: int) -> None:
+    """Before joining others at a case, since their answers and its key follow."""
+    if is_in_an_exam_of(user, case_id):
+        raise PermissionDenied(_IN_AN_EXAM)

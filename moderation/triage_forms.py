@@ -14,6 +14,10 @@ from precedents.fields import LimitedText
 _SOURCES = ("social_feed", "marketplace", "support_chat")
 _KEY_FIELDS = ("decision", "category", "severity", "group", "explanation")
 _LONGEST_QUEUE = 50
+PLAYED_QUEUE = (
+    "It has been played, so its messages can be edited but not added, removed or reordered. "
+    "Retire it and make another."
+)
 
 
 def choices(values: Iterable[str]) -> list[tuple[str, str]]:
@@ -103,10 +107,7 @@ class MessageFormSet(forms.BaseInlineFormSet[Post, TriageCase, MessageForm]):
         if case.pk and case.episodes.exists():
             order = [post.pk for post in sorted(posts, key=lambda p: (p.position, p.pk or 0))]
             if order != list(case.posts.values_list("pk", flat=True)):
-                raise forms.ValidationError(
-                    "It has been played, so its messages can be edited but not added, removed or "
-                    "reordered. Retire it and make another."
-                )
+                raise forms.ValidationError(PLAYED_QUEUE)
 
 
 def check_messages(difficulty: str, posts: list[Post]) -> None:

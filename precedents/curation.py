@@ -10,6 +10,8 @@ from django.db import models, transaction
 from players.models import User
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
 
+ONCE_PUBLISHED = "It has been published. Supersede or retire it instead."
+
 
 @transaction.atomic
 def publish_policy(*, policy: Policy, by: User | None) -> PolicyVersion | None:

@@ -125,7 +125,7 @@ class PrecedentForm(forms.ModelForm[Precedent]):
 
     def _check_withdrawal(self, status: str | None) -> None:
         if status == Precedent.Status.DRAFT:
-            raise forms.ValidationError("It has been published. Supersede or retire it instead.")
+            raise forms.ValidationError(curation.ONCE_PUBLISHED)
         if status == Precedent.Status.RETIRED:
             withdrawn = [self.instance]
             for precedent in withdrawn:  # Keys that name its predecessors rest on it too.

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from moderation.importing import bundle_format, bundle_images, policies, stored
+from moderation.importing import bundle_format, bundle_images, in_use, policies, stored
 from moderation.importing.bundle_format import Bundle, SetDraft
 from moderation.importing.drafts import CaseDraft
 from moderation.importing.faults import Faults, quoted
@@ -74,6 +74,8 @@ def plan_bundle(plan: Plan, path: Path, mapping: Mapping) -> None:
     plan.images = bundle_images.checked(bundle.images, bundle.cases)
     _plan_set(plan, bundle, mapping)
     _plan_precedents(plan, bundle, faults, update=mapping.update)
+    if mapping.update and not plan.is_new:
+        in_use.check_precedents(plan.case_set, bundle, faults)
     _plan_cases(plan, bundle, faults, update=mapping.update)
     faults.raise_any()
     report = plan.report
@@ -142,6 +144,8 @@ def _plan_cases(plan: Plan, bundle: Bundle, faults: Faults, *, update: bool) -> 
         counts.added += len(written) - len(changed)
         counts.changed += len(changed)
         counts.unchanged += len(cases) - len(written)
+        if update:
+            in_use.check_queues(written, faults)
         plan.cases.add(written)
         plan.on_progress("Checking", counts.total, len(bundle.cases))
     for number, draft in enumerate(bundle.cases):

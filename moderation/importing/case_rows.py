@@ -125,6 +125,10 @@ class CaseRows:
                 self._conflict(number, "text", before.id, before.posts[0].text)
             elif before.answer and draft.answer != before.answer:
                 self._conflict(number, "answer", before.id, before.answer)
+            for name, _ in before.posts[0].metadata.get("fields", []):
+                if name in self._columns.never_shown:
+                    cause = f"Players see the column {quoted(name)} beside the stored case."
+                    self._faults.add(number, name, f"{cause} Have it hidden (--update).")
             offered, draft = draft, _copy(before)
             if not before.answer:
                 self._fill_key(draft, values)
@@ -141,12 +145,13 @@ class CaseRows:
         self._fill_key(draft, values)
         for _, cells in reversed(rows):
             draft.metadata |= {names[at]: cells[at] for at in self._others if cells[at]}
-        if self._others:
-            hidden = {names[at] for at in self._others if at not in self._columns.shown}
-            shown = [name for name, _ in post.metadata.pop("fields", []) if name not in hidden]
-            shown += [names[at] for at in self._columns.shown if names[at] not in shown]
-            if fields := [[name, draft.metadata[name]] for name in shown if name in draft.metadata]:
-                post.metadata["fields"] = fields
+        if self._others or "fields" in post.metadata:
+            hidden = self._columns.never_shown | {names[at] for at in self._others}
+            shown = [names[at] for at in self._columns.shown if names[at] in draft.metadata]
+            earlier = post.metadata.pop("fields", [])
+            fields = {name: value for name, value in earlier if name in shown or name not in hidden}
+            if fields := fields | {name: draft.metadata[name] for name in shown}:
+                post.metadata["fields"] = [[name, value] for name, value in fields.items()]
 
     def _fill_key(self, draft: CaseDraft, values: dict[str, str]) -> None:
         if not (answer := values.get("answer", draft.answer)):

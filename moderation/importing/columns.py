@@ -80,6 +80,9 @@ class Columns:
         self.reasons = self._by_rater(mapping, "reasons")
         self.confidences = self._by_rater(mapping, "confidences")
         self.shown = sorted({self._to_show(name) for name in mapping.show})
+        self.never_shown = {
+            self.names[at] for at, roles in self._roles.items() if roles - _MAY_SHOW
+        }
         self.others = [
             at for at in range(len(self.names)) if at not in self._roles or at in self.shown
         ]

@@ -31,7 +31,7 @@ from moderation.importing.suggesting import looks_like_a_model
 from moderation.importing.survey import Survey
 from moderation.importing.tables import read_table
 from moderation.importing.tables.table import UNSTORABLE
-from moderation.models import Post
+from moderation.models import CaseSet, Post
 from players import sql
 from players.models import User
 from precedents.curation import check_not_in_an_exam
@@ -55,17 +55,17 @@ def import_file(
     if by and not (by.can_curate or by.can_research):
         raise ValidationError("Only a curator, researcher or admin may import.", code="forbidden")
     _check_storable(mapping)
+    is_bundle = bundles.is_bundle(path)
     for _ in range(_MOST_TRIES):
         state, case_set = sets.state_of(mapping.set), sets.find(mapping)
-        if by and secrecy.seals_on(by).filter(case_set=case_set.pk).exists():
-            # Even a dry run tells which keys differ.
-            raise ValidationError(f"You have an open exam on {case_set}.", code="forbidden")
+        if by:
+            _check_no_exam(by, case_set, with_precedents=is_bundle or mapping.precedents)
         report = Report(
             set=case_set.slug, task=case_set.task, dry_run=dry_run, new_set=not case_set.pk
         )
         with TemporaryFile() as cases, TemporaryFile() as precedents:
             plan = Plan(case_set, by, report, Spool(cases), Spool(precedents), on_progress)
-            if bundles.is_bundle(path):
+            if is_bundle:
                 bundles.plan_bundle(plan, path, mapping)
             else:
                 _plan_table(plan, path, mapping, name)
@@ -84,6 +84,17 @@ def import_file(
                     _write(plan)
                     return report
     raise ValidationError(f"{mapping.set} kept changing while the file was read. Try again.")
+
+
+def _check_no_exam(user: User, case_set: CaseSet, *, with_precedents: bool) -> None:
+    """Even a dry run tells which keys differ, and which of the policy's draft precedents."""
+    seals = secrecy.seals_on(user)
+    if with_precedents:
+        seal = seals.filter(case_set__policy=case_set.policy_id).first()
+    else:
+        seal = seals.filter(case_set=case_set.pk).first()
+    if seal:
+        raise ValidationError(f"You have an open exam on {seal.case_set}.", code="forbidden")
 
 
 def _check_storable(mapping: Mapping) -> None:

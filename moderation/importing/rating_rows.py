@@ -95,6 +95,10 @@ class Ratings:
         report.raters = [rater.summary for rater in self._plan.raters if rater.summary.ratings]
         if idle := [each.summary.name for each in self._plan.raters if not each.summary.ratings]:
             self._plan.note(f"No rating was found for {listed(idle)}.")
+        if report.ratings.unchanged and (self._columns.reasons or self._columns.confidences):
+            self._plan.note(
+                "Ratings that are already there keep the reasons and confidences they had."
+            )
         if later := report.ratings.changed:
             self._plan.note(
                 f"Kept as a later attempt: {counted(later, 'rating')} of a case that the rater had "

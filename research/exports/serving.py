@@ -27,5 +27,5 @@ def decisions_file(
 
 
 def set_file(case_set: CaseSet, *, user: User) -> HttpResponseBase:
-    secrecy.check_set(user, case_set)
+    secrecy.check_drafts(user, case_set.policy)  # Which covers the set's own keys.
     return download(bundles.dump(case_set), f"{case_set.slug}.set.json", "application/json")

@@ -99,7 +99,7 @@ def tabulate(grid: Callable[[], Iterator[Row]], wanted: Sequence[str]) -> Table:
                 cells += [""] * (width - len(cells))
                 for position in numeric:
                     whole, _, fraction = cells[position].partition(".")
-                    if not fraction.strip("0"):
+                    if not fraction.strip("0") and fraction != "000":  # It could be a thousand.
                         cells[position] = whole
                 yield number, [cells[position] for position in kept]
 
