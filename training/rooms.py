@@ -105,7 +105,7 @@ def ballot(round: Round, user: User) -> Episode:
 def vote(*, round: Round, user: User, blind: bool, action: Action) -> Vote:
     """`blind` is what the voter took it for. A repeat gives the first back."""
     room = _lock_with(round)
-    secrecy.check_case(user, round.case_id)
+    secrecy.check_in_no_exam(user, round.case_id)
     if earlier := round.votes.filter(user=user, blind=blind).first():
         return earlier
     if round.phase == Round.Phase.FINISHED:
@@ -142,7 +142,7 @@ def reveal(*, round: Round) -> None:
 def remark(*, round: Round, user: User, text: str) -> Remark:
     """The same words twice running are one remark."""
     room = _lock_with(round)
-    secrecy.check_case(user, round.case_id)
+    secrecy.check_in_no_exam(user, round.case_id)
     if (last := round.remarks.filter(user=user).last()) and last.text == text:
         return last
     if room.closed_at:

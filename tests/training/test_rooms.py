@@ -251,3 +251,18 @@ def test_the_page_costs_the_same_queries_for_a_large_room(three, cleo, case, ana
                 step(round=round)
         costs.append(cost)
     assert costs[0] == costs[1]
+
+
+def test_a_case_in_a_members_own_open_exam_waits_until_they_end_it(room, three, ana, cleo, case):
+    lead, sitter, other = three
+    exam = begin(ana, case, mode="exam").run
+    begin(cleo, case, mode="exam")  # A lead edits the keys, so has nothing to learn.
+    assert vote(sitter, room, ALLOW).status_code == 403
+    vote(other, room, REMOVE, reason="A blind reason")
+    send(lead, room, "reveal")
+    assert send(sitter, room, "remark", text="Is it?").status_code == 403
+    assert "A blind reason" not in page(sitter, room)
+    send(lead, room, "finish")
+    assert [EXPLANATION in page(client, room) for client in three] == [True, False, True]
+    runs.close_run(run=exam)
+    assert EXPLANATION in page(sitter, room)

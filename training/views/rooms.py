@@ -108,7 +108,7 @@ def _act(request: SignedInRequest, room: Room, bound: dict[str, Any]) -> None:
         return
     if not (round := _rounds(room).filter(pk=_id(data.get("round"))).first()):
         raise ValidationError("That case has been withdrawn.")
-    secrecy.check_case(user, round.case_id)
+    secrecy.check_in_no_exam(user, round.case_id)
     bound["sent_for"] = round.pk
     match do:
         case "vote":
@@ -155,7 +155,7 @@ def _show(request: SignedInRequest, room: Room, status: int = 200, **refusal: An
         "members": list(room.members.filter(is_active=True).order_by("username")),
         "between_rounds": all(each["phase"] == Round.Phase.FINISHED for each in rounds),
     }
-    if round and secrecy.sealed_cases(request.user).filter(case=round.case_id).exists():
+    if round and secrecy.is_in_an_exam_of(request.user, round.case_id):
         context["sealed"] = True
     elif round:
         context |= _round_shown(round, request.user, room)
