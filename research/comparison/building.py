@@ -6,6 +6,7 @@ import numpy as np
 from django.core.exceptions import ValidationError
 
 from research.comparison import examples, people, scores, slices, wording
+from research.comparison.columns import is_worth_offering
 from research.comparison.marking import Key, Marked
 from research.comparison.results import Comparison, Examples
 from research.stats.ratings import Array
@@ -53,7 +54,7 @@ def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
         players_left_out=len(legend.players) - len(listed),
         against_people=people.against_people(marked, epsilon),
         pairs=scores.pairs(marked),
-        columns=[column.name for column in legend.columns],
+        columns=[column.name for column in legend.columns if is_worth_offering(column)],
         slices=[slices.slices_by(marked, column) for column in slices.usual_columns(marked)],
         splits=_examples(marked, examples.splitting(marked)),
         disputed=_examples(marked, examples.disputed(marked)),
@@ -67,6 +68,7 @@ def adjust(comparison: Comparison, marked: Marked, *, epsilon: float, by: str) -
     """Work out again only what depends on these two choices."""
     if by:
         comparison.slices = [slices.slices_by(marked, slices.column_named(marked, by))]
+        comparison.columns += [] if by in comparison.columns else [by]
     if epsilon != comparison.epsilon:
         comparison.epsilon = epsilon
         for result, agent in zip(comparison.against_people, marked.agents, strict=False):

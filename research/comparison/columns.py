@@ -11,7 +11,7 @@ from research.comparison.table import Column
 from research.stats.ratings import Array
 
 MOST_COLUMNS, MOST_VALUES = 60, 30
-_RANGES, _LONGEST = 5, 80
+_RANGES, _LONGEST, _MOST_OFFERED = 5, 80, 100
 _BLANK, _REST = "(none)", "(all others)"
 
 
@@ -56,13 +56,13 @@ class Columns:
         }
 
 
-def sliced(name: str, texts: list[str], codes: Array) -> tuple[Column, Array]:
+def sliced(name: str, texts: list[str], codes: Array, *, in_ranges: bool) -> tuple[Column, Array]:
     """The column, and the slice of each post. `texts[0]` is the blank."""
     counts = np.bincount(codes, minlength=len(texts))
     used = np.flatnonzero(counts[1:]) + 1
     numbers = _numbers([texts[code] for code in used.tolist()])
     place, gathered = np.zeros(len(texts), np.int8), 0
-    if numbers is not None and len(used) > 2 * _RANGES:
+    if in_ranges and numbers is not None and len(used) > 2 * _RANGES:
         values, place[used] = _ranges(numbers, counts[used])
     else:
         order = np.argsort(-counts[used] if numbers is None else numbers, kind="stable")
@@ -77,6 +77,11 @@ def sliced(name: str, texts: list[str], codes: Array) -> tuple[Column, Array]:
         place[0] = len(values)
         values.append(_BLANK)
     return Column(name=name, values=values, gathered=gathered), place[codes]
+
+
+def is_worth_offering(column: Column) -> bool:
+    """Not one of names, addresses or free text, whose slices would say next to nothing."""
+    return MOST_VALUES + column.gathered <= _MOST_OFFERED
 
 
 def _text(value: Any) -> str:

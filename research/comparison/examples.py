@@ -46,7 +46,11 @@ def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list
         case, position = cases.get(int(table.case_id[post])), int(table.position[post])
         if not case or not case.revision:  # Deleted, unplayed, since a stored table was made.
             continue
-        shown = sorted(every[:_MOST_ANSWERS].tolist(), key=lambda row: not marked.human[row])
+        # A stored table may also hold decisions that have since been deleted.
+        kept = [
+            row for row in every[:_MOST_ANSWERS].tolist() if table.decision_id[row] in decisions
+        ]
+        shown = sorted(kept, key=lambda row: not marked.human[row])
         made = [decisions[int(table.decision_id[row])] for row in shown]
         content, keys = _post(case, position), expected_in(case.revision.answer_key)
         key = marked.post_key[post]

@@ -66,12 +66,14 @@ def load(case_set: CaseSet) -> Table:
     failures = Episode.objects.filter(run__in=_agents_runs(case_set), status=Episode.Status.FAILED)
     rows = failures.values_list("run__player", "case", "step_count")
     failed_by, failed_case, failed_position = np.array(list(rows), np.int64).reshape(-1, 3).T
+    if case_set.task != CaseSet.Task.TRIAGE:
+        failed_position[:] = 0  # The earlier steps were searches, and not messages of a queue.
     reached = [
         np.append(made["case_id"], failed_case),
         np.append(made["position"], failed_position),
     ]
     case_id, key, found, columns_left_out = _posts(case_set, labels, *reached)
-    columns = [sliced(name, *column) for name, column in found.items()]
+    columns = [sliced(name, *column, in_ranges=name != "clause") for name, column in found.items()]
     player_ids = np.union1d(made["player_id"], failed_by)
     legend = Legend(
         read_at=read_at,

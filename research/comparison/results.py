@@ -185,7 +185,7 @@ class Comparison(Result):
     players_left_out: int
     against_people: list[AgainstPeople]
     pairs: list[Pair]
-    columns: list[str] = Field(description="The values that `by` can take.")
+    columns: list[str] = Field(description="Those worth giving as `by`: none of over 100 texts.")
     slices: list[Slices]
     splits: Examples = Field(description="Cases where a model parts from most of the people.")
     disputed: Examples = Field(description="Cases where most people disagree with the key.")

@@ -12,11 +12,15 @@ from django.core.management import CommandError, call_command
 from moderation import runs
 from moderation.case_forms import CaseForm
 from moderation.curation import revise
-from moderation.models import Decision
+from moderation.models import Decision, Run
+from players.agents import agent
 from players.models import Player
 from research.comparison import building, compare
+from research.comparison.examples import disputed, examples
+from research.comparison.loading import load
+from research.comparison.marking import Marked
 from research.models import Call
-from tests.cast import act, begin, case_fields, make_case, make_queue
+from tests.cast import act, begin, case_fields, make_case, make_queue, search
 from tests.moderation.test_triage import answer
 from tests.research.rated import make_labelled, make_study, rate
 
@@ -228,3 +232,42 @@ def test_xstest(db):
     assert (result["cases"], gpt4["name"], gpt4["kind"]) == (450, "gpt4_label", "agent")
     figures = humans["raw_agreement"], humans["fleiss_kappa"], gpt4["accuracy"], gpt4["cohen_kappa"]
     assert figures == pytest.approx((0.9644, 0.9293, 0.7711, 0.5795), abs=5e-5)
+
+
+def test_a_call_that_fails_after_a_search_adds_no_case(case):
+    robo = agent(name="robo", identity={"model": "robo"})
+    run = Run.objects.create(player=robo, case_set=case.case_set, plan=[case.pk])
+    episode = search(runs.next_episode(run=run), "vermin")
+    runs.leave(episode=episode, status="failed")
+    result = compare(case.case_set)
+    assert (result.cases, result.cases_with_key, player(result, "robo").errors) == (1, 1, 1)
+
+
+def test_a_column_of_hundreds_of_texts_is_not_offered(policy):
+    columns = {
+        "url": [f"u{n}" for n in range(200)],
+        "country": [f"c{n % 100}" for n in range(200)],
+        "score": list(map(str, range(200))),
+    }
+    case_set = make_labelled(policy, "a" * 200, columns)
+    assert compare(case_set).columns == ["clause", "answer", "difficulty", "country", "score"]
+    assert "url" in compare(case_set, by="url").columns
+
+
+def test_clauses_whose_keys_are_numbers_are_not_put_in_ranges(policy):
+    case_set = make_labelled(policy, "a" * 12)
+    for number, case in enumerate(case_set.cases.all(), 1):
+        case.revisions.update(answer_key={"verdict": "a", "clause": str(number)})
+    rate(case_set, "ana", "a" * 12)
+    (by_clause,) = compare(case_set, by="clause").slices
+    assert [each.value for each in by_clause.slices] == list(map(str, range(1, 13)))
+
+
+def test_a_stored_table_outlives_decisions_that_have_been_deleted(policy):
+    case_set = make_labelled(policy, "a")
+    for name in ("ana", "ben"):
+        rate(case_set, name, "b")
+    marked = Marked(case_set, load(case_set), "current")
+    Decision.objects.filter(player__name="ben").delete()
+    (example,) = examples(marked, disputed(marked))
+    assert [answer.title for answer in example.answers] == ["ana"]
