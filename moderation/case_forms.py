@@ -16,6 +16,7 @@ from precedents.curation import check_citable
 from precedents.fields import LimitedText
 from precedents.forms import chosen, errors_on
 from precedents.models import Policy, Precedent, Verdict
+from precedents.sameness import plain
 
 
 class CaseSetForm(forms.ModelForm[CaseSet]):
@@ -158,7 +159,7 @@ class CaseForm(PostForm, PostImageForm, forms.ModelForm[Case]):
         unfindable = precedent.status in {Precedent.Status.DRAFT, Precedent.Status.RETIRED}
         if unfindable and not data.get("retired"):
             raise forms.ValidationError(f"{precedent.key} is not published, so no search finds it.")
-        same_text = precedent.content.casefold().split() == data.get("text", "").casefold().split()
+        same_text = plain(precedent.content) == plain(data.get("text", ""))
         if same_text or precedent == data.get("own_precedent"):
             raise forms.ValidationError(
                 f"{precedent.key} decides this very post, so a search on it never returns it."

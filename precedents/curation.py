@@ -9,6 +9,7 @@ from django.db import models, transaction
 
 from players.models import User
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
+from precedents.sameness import plain
 
 ONCE_PUBLISHED = "It has been published. Supersede or retire it instead."
 
@@ -68,11 +69,9 @@ def check_not_in_an_exam(policy: Policy, contents: Iterable[str], *, pk: int | N
     # Found through the relations, because cases live in a layer above this one.
     sealed = policy.sets.filter(seals__isnull=False)
     found = list(sealed.values_list("seals__cases__own_precedent", "seals__cases__posts__text"))
-    texts = {tuple(text.casefold().split()) for _, text in found if text}
+    texts = {plain(text) for _, text in found if text}
     made_from_one = pk is not None and any(source == pk for source, _ in found)
-    if made_from_one or (
-        texts and any(tuple(each.casefold().split()) in texts for each in contents)
-    ):
+    if made_from_one or (texts and any(plain(each) in texts for each in contents)):
         raise ValidationError("A precedent would give away a case of an open exam. Close it first.")
 
 

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from players import sql
 from precedents.models import Policy, Precedent
+from precedents.sameness import plain
 from precedents.terms import terms
 
 _MOST_HELD = 5000
@@ -111,4 +112,4 @@ def _tags_of(precedents: QuerySet[Precedent]) -> defaultdict[int, list[str]]:
 
 
 def _fingerprint(text: str) -> int:
-    return hash(" ".join(text.casefold().split()))
+    return hash(plain(text))

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -11,6 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from moderation import play, secrecy
 from moderation.models import CaseSet
 from moderation.summary import summarise
+from players.access import require_researcher
 from players.requests import SignedInRequest
 from research import evaluations, tasks
 from research.forms import EvaluationForm
@@ -19,8 +19,7 @@ from research.progress import progress_of
 
 
 def _visible(request: SignedInRequest) -> QuerySet[Evaluation]:
-    if not request.user.can_research:
-        raise PermissionDenied("Research is for researchers and admins.")
+    require_researcher(request.user)
     sealed = secrecy.seals_on(request.user).values("case_set")
     unsealed = Evaluation.objects.exclude(run__case_set__in=sealed)
     return unsealed.select_related("run__player", "run__case_set").order_by("-pk")

@@ -30,7 +30,6 @@ from moderation.importing.report import Report
 from moderation.importing.suggesting import looks_like_a_model
 from moderation.importing.survey import Survey
 from moderation.importing.tables import read_table
-from moderation.importing.tables.table import UNSTORABLE
 from moderation.models import CaseSet, Post
 from players import sql
 from players.models import User
@@ -54,7 +53,7 @@ def import_file(
     """
     if by and not (by.can_curate or by.can_research):
         raise ValidationError("Only a curator, researcher or admin may import.", code="forbidden")
-    _check_storable(mapping)
+    mapping.check_storable()
     is_bundle = bundles.is_bundle(path)
     for _ in range(_MOST_TRIES):
         state, case_set = sets.state_of(mapping.set), sets.find(mapping)
@@ -95,13 +94,6 @@ def _check_no_exam(user: User, case_set: CaseSet, *, with_precedents: bool) -> N
         seal = seals.filter(case_set=case_set.pk).first()
     if seal:
         raise ValidationError(f"You have an open exam on {seal.case_set}.", code="forbidden")
-
-
-def _check_storable(mapping: Mapping) -> None:
-    for field, value in mapping:
-        parts = [value] if isinstance(value, str) else value if isinstance(value, list) else []
-        if any(map(UNSTORABLE.search, parts)):
-            raise ValidationError(f"The {field} holds a character that cannot be stored.")
 
 
 def _plan_table(plan: Plan, path: Path, mapping: Mapping, name: str) -> None:

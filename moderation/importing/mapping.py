@@ -2,7 +2,10 @@
 
 from typing import Any, Literal
 
+from django.core.exceptions import ValidationError
 from pydantic import BaseModel, ConfigDict, Field
+
+from moderation.importing.tables.table import UNSTORABLE
 
 
 def _text(description: str) -> Any:
@@ -70,3 +73,9 @@ class Mapping(BaseModel):
     encoding: str = _text("The file's encoding, such as cp1252. By default, it is detected.")
     delimiter: str = _text("What separates the cells. By default, it is detected.")
     sheet: str = _text("The sheet of a workbook.")
+
+    def check_storable(self) -> None:
+        for field, value in self:
+            parts = [*value, *value.values()] if isinstance(value, dict) else value
+            if isinstance(parts, str | list) and UNSTORABLE.search("".join(parts)):
+                raise ValidationError(f"The {field} holds a character that cannot be stored.")

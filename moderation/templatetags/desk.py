@@ -8,6 +8,7 @@ from django import template
 from moderation.desk_forms import CONFIDENCES
 from moderation.post_form import CONTENT_TYPES
 from moderation.rules.review import ErrorKind, Event
+from players.plurals import counted
 from precedents.models import PolicyVersion
 
 register = template.Library()
@@ -94,7 +95,7 @@ def age(days: int) -> str:
     count, unit = (days // 365, "year") if days >= 730 else (days // 30, "month")
     if days < 60:
         count, unit = days, "day"
-    return f"{count} {unit}{'' if count == 1 else 's'}"
+    return counted(count, unit)
 
 
 @register.filter

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from players import tokens
+from players.access import require_researcher
 from players.models import Token, User
 
 
@@ -29,6 +30,5 @@ def owner_of_full_token(secret: str) -> User | None:
 
 
 def researcher(request: ApiRequest) -> User:
-    if not request.auth.can_research:
-        raise PermissionDenied("This is for researchers and admins.")
+    require_researcher(request.auth)
     return request.auth

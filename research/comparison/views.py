@@ -1,7 +1,7 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
+from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from moderation import secrecy
 from moderation.models import CaseSet
+from players.access import require_researcher
 from players.background import wake
 from players.requests import SignedInRequest
 from research import tasks
@@ -30,7 +31,7 @@ _CASES_A_PAGE = 20
 
 def comparable(request: SignedInRequest, slug: str) -> CaseSet:
     """Every page that shows a set's keys or grades gets the set from here."""
-    _require_researcher(request)
+    require_researcher(request.user)
     case_set = get_object_or_404(CaseSet.objects.select_related("policy"), slug=slug)
     secrecy.check_set(request.user, case_set)
     return case_set
@@ -86,15 +87,10 @@ def cases(request: SignedInRequest, slug: str) -> HttpResponse:
 @never_cache
 @require_safe
 def detectors(request: SignedInRequest) -> HttpResponse:
-    _require_researcher(request)
+    require_researcher(request.user)
     result = compare_detectors(request.user)
     context = {"comparison": result, "worlds": [_drawn(world) for world in result.worlds]}
     return render(request, "research/comparison/detectors.html", context)
-
-
-def _require_researcher(request: SignedInRequest) -> None:
-    if not request.user.can_research:
-        raise PermissionDenied("Research is for researchers and admins.")
 
 
 def _choices(request: SignedInRequest) -> tuple[Key, float]:

@@ -1,10 +1,11 @@
 import pydantic
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from moderation.models import CaseSet
+from players.access import require_researcher
 from players.requests import SignedInRequest
 from research.exports import serving
 from research.exports.formats import FORMATS
@@ -13,8 +14,7 @@ from research.exports.selection import Selection
 
 @require_safe
 def export(request: SignedInRequest) -> HttpResponseBase:
-    if not request.user.can_research:
-        raise PermissionDenied("Exports are for researchers and admins.")
+    require_researcher(request.user)
     try:
         selection = Selection.model_validate({k: v for k, v in request.GET.items() if v})
     except pydantic.ValidationError as failure:

@@ -1,6 +1,6 @@
 """Batches of episodes, and the training data made from them."""
 
-from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
+from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Avg, Count, Q, QuerySet
 from django.http import HttpResponse, HttpResponseBase
@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from players.access import require_researcher
 from players.downloads import download, zipped
 from players.requests import SignedInRequest
 from simulation import batches, records, tasks
@@ -18,8 +19,7 @@ from simulation.views.listing import about_presets
 
 
 def _visible(request: SignedInRequest) -> QuerySet[Batch]:
-    if not request.user.can_research:
-        raise PermissionDenied("Batches are for researchers and admins.")
+    require_researcher(request.user)
     finished = Count("simulations", filter=Q(simulations__status=Simulation.Status.FINISHED))
     means = {name: Avg(f"simulations__{name}") for name in ("f1", "precision", "recall", "reward")}
     batches = Batch.objects.select_related("player", "adversary").order_by("-pk")

@@ -1,0 +1,6 @@
+"""When a precedent decides a post word for word, and so would give its answer away."""
+
+
+def plain(text: str) -> str:
+    """Equal for texts that differ only in letter case and spacing."""
+    return " ".join(text.casefold().split())
