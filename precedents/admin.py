@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from django import forms
@@ -15,7 +16,7 @@ from players.templatetags.reading import as_text
 from precedents import curation
 from precedents.admin_base import CuratedAdmin
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
-from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
+from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag, verdict_name
 from precedents.wording import compare
 
 _M = TypeVar("_M", bound=Model)
@@ -155,6 +156,12 @@ class PolicyVersionAdmin(admin.ModelAdmin[PolicyVersion]):
         return SafeString(html)
 
 
+class _DecisionFilter(admin.AllValuesFieldListFilter):
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        for choice in super().choices(changelist):
+            yield {**choice, "display": verdict_name(str(choice["display"]))}
+
+
 @admin.register(Precedent)
 class PrecedentAdmin(CuratedAdmin[Precedent]):
     form = PrecedentForm
@@ -162,12 +169,12 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
         (None, {"fields": ["policy", "key"]}),
         ("The post", {"fields": ["content", "context", "sensitive"]}),
         ("The decision", {"fields": ["decision", "clause", "reason", "tags", "labelled_by"]}),
-        ("Standing", {"fields": ["status", "superseded_by"]}),
+        ("Status", {"fields": ["status", "superseded_by"]}),
     ]
     fixed_fields = ["policy", "key"]
     autocomplete_fields = ["policy", "clause", "tags", "superseded_by"]
-    list_display = ["key", "post", "decision", "clause", "status", "labelled_by", "changed_by"]
-    list_filter = ["status", "decision", "policy", "clause", "labelled_by"]
+    list_display = ["key", "post", "outcome", "clause", "status", "labelled_by", "changed_by"]
+    list_filter = ["status", ("decision", _DecisionFilter), "policy", "clause", "labelled_by"]
     list_select_related = ["clause"]
     search_fields = ["key", "content", "context", "reason", "tags__name", "policy__name"]
     actions = ["publish"]
@@ -175,6 +182,10 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
     @admin.display(ordering="content")
     def post(self, precedent: Precedent) -> str:
         return format_html("<bdi>{}</bdi>", as_text(Truncator(precedent.content).chars(90)))
+
+    @admin.display(description="Decision", ordering="decision")
+    def outcome(self, precedent: Precedent) -> str:
+        return verdict_name(precedent.decision)
 
     def view_on_site(self, precedent: Precedent) -> str | None:
         return None if precedent.status == Precedent.Status.DRAFT else precedent.get_absolute_url()

@@ -57,6 +57,12 @@ def test_the_history_says_who_changed_what(curator, policy):
     assert 'changed_by">cleo' in curator.get("/admin/precedents/precedent/").text
 
 
+def test_the_list_and_its_filter_name_decisions_as_the_desk_does(curator, policy):
+    page = curator.get("/admin/precedents/precedent/").text
+    assert 'field-outcome">Remove<' in page
+    assert '"?decision=remove_content">Remove<' in page
+
+
 def test_impossible_precedents_are_refused_with_the_reason(curator, policy):
     other = make_policy("other")
     foreign = make_precedent(other, "heron")
