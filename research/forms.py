@@ -21,7 +21,7 @@ class EvaluationForm(ModelChoiceForm):
     task = forms.ChoiceField(
         label="Difficulty", choices=[("", "All"), *Difficulty.choices], required=False
     )
-    limit = forms.IntegerField(label="Most cases", min_value=1, max_value=10**9, required=False)
+    limit = forms.IntegerField(label="Cases, at most", min_value=1, max_value=10**9, required=False)
     agent = forms.ChoiceField(
         choices=[(MODEL, "A language model"), *((name, name) for name in agents.BASELINES)],
         widget=forms.RadioSelect,

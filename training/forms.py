@@ -63,7 +63,7 @@ class AssignmentForm(DueForm):
     )
     keep_for_exams = forms.BooleanField(label="Keep its cases for exams afterwards", required=False)
     team = forms.ModelChoiceField(Team.objects.all(), required=False, empty_label="No team")
-    people = People(label="Or these people too")
+    people = People(label="People besides the team")
     pass_mark = forms.IntegerField(label="Pass mark (%)", initial=80, min_value=0, max_value=100)
     attempt_limit = forms.IntegerField(label="Attempts", initial=1, min_value=1, max_value=20)
     minutes = forms.IntegerField(

@@ -16,7 +16,7 @@ _MOST_DOUBTS = 20
 
 class PeopleForm(forms.Form):
     team = forms.ModelChoiceField(Team.objects.all(), required=False, empty_label="No team")
-    people = People(label="Or these people too")
+    people = People(label="People besides the team")
 
     def clean(self) -> None:
         data = self.cleaned_data

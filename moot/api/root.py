@@ -25,12 +25,13 @@ from moot.api import (
 from moot.api.access import FullToken
 
 api = NinjaAPI(
-    title="Moot",
+    title="Moot API",
     version="1",
-    description="Sets, precedents, runs, decisions, comparisons and simulations. Make a token with "
-    "the scope `full` at /account/tokens/, and give it to **Authorize**.",
+    description="Sets, precedents, runs, decisions, comparisons and simulations.\n\n"
+    "## Routes\n\n"
+    "[Make a token](/account/tokens/) with the scope `full`, and give it to **Authorize**.",
     auth=FullToken(),
-    docs=Swagger(settings={"validatorUrl": None}),
+    docs=Swagger(settings={"validatorUrl": None, "deepLinking": False}),
     urls_namespace="api",
 )
 for _part in (library, imports, history, comparisons, exports, evaluations, simulations):

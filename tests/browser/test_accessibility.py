@@ -72,6 +72,7 @@ def test_the_admins_pages(visit, root, case, policy, look):
     pages = ["/admin/", "/admin/players/invitation/add/", "/admin/moderation/case/"]
     pages += ["/admin/moderation/triagecase/add/", "/admin/players/endpoint/add/"]
     pages += ["/admin/precedents/policy/", f"/admin/moderation/case/{case.pk}/history/"]
+    pages += ["/admin/precedents/precedent/", f"/admin/moderation/case/{case.pk}/delete/"]
     for record in [*records, policy, policy.current, root]:
         pages.append(
             f"/admin/{record._meta.app_label}/{record._meta.model_name}/{record.pk}/change/"

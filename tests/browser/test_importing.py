@@ -16,6 +16,13 @@ def test_from_an_upload_to_a_playable_set(visit, root):
     expect(page.get_by_label("comment", exact=True)).to_have_value("text")
     page.get_by_label("site", exact=True).select_option("show")
     expect(page.locator(".if-shown:visible")).to_have_count(1)
+    name, slug = page.get_by_label("Name", exact=True), page.get_by_label("Slug")
+    for typed, follows in [("Ana's Café, week 3", "anas-cafe-week-3"), ("第三周", "week")]:
+        name.fill(typed)
+        expect(slug).to_have_value(follows)
+    slug.fill("mine")
+    name.fill("Week 3")
+    expect(slug).to_have_value("mine")
     page.get_by_text("List or order the labels").click()
     page.get_by_label("Labels", exact=True).fill("fine\nspam")
     page.get_by_label("Policy", exact=True).fill("# Abuse\nTelling people to leave.")

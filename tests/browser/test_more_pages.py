@@ -32,9 +32,11 @@ def test_axe(visit, root, ana, assign, four, label_case, look):  # noqa: F811
     assert found + check(page, [batch]) == []
 
 
-def test_the_apis_docs_need_no_network(visit, server):
-    page, asked = visit(None, "/account/sign-in/"), []
+@pytest.mark.parametrize("look", LOOKS)
+def test_the_apis_docs_need_no_network(visit, server, look):
+    page, asked = visit(None, "/account/sign-in/", **LOOKS[look]), []
     page.on("request", lambda request: asked.append(request.url))
     page.goto("/api/v1/docs")
     expect(page.get_by_text("/api/v1/decisions/export")).to_be_visible(timeout=15_000)
     assert [url for url in asked if not url.startswith((server, "data:"))] == []
+    assert faults(page) == []
