@@ -26,7 +26,7 @@ class ParameterError(ValueError):
 
 
 class Parameters(BaseModel):
-    """The defaults are those of `classic`. docs/infonet.md says what each means."""
+    """The defaults are those of `classic`. docs/rules.md says what each means."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 

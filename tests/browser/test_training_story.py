@@ -1,4 +1,4 @@
-"""The story of docs/training-story.md. MOOT_SCREENSHOTS names a folder for its pictures."""
+"""The steps that open docs/leads.md. MOOT_SCREENSHOTS names a folder for its pictures."""
 
 import os
 from pathlib import Path
@@ -34,7 +34,6 @@ def join(visit, lead, name):
 
 def take_the_exam(page, name, answers):
     page.goto("/")
-    picture(page, "home")
     page.locator("main .primary").click()
     press(page, "Start")
     for number in range(1, 4):
@@ -62,7 +61,6 @@ def test_from_an_invitation_to_a_precedent(visit, cleo):
     follow(lead, "Assign a set")
     for field, value in {"Title": "First week", "Cases": "3", "Time limit (minutes)": "20"}.items():
         lead.get_by_label(field, exact=True).fill(value)
-    picture(lead, "assign")
     press(lead, "Assign it")
     sees(lead, "0 of 2")
 
@@ -125,5 +123,4 @@ def test_from_an_invitation_to_a_precedent(visit, cleo):
     ana.get_by_role("searchbox").fill("swimwear")
     ana.keyboard.press("Enter")
     sees(ana, "P-081")
-    picture(ana, "search")
     assert Episode.objects.get(status="open").case not in [doubted, *others]
