@@ -100,7 +100,8 @@ def _observe(episode: Episode) -> ReviewObservation:
     return ReviewObservation(
         **common_fields(episode, post),
         post_content=post["text"],
-        post_metadata=post["metadata"],
+        # Sorted, so that a model is shown the same text on either database.
+        post_metadata=dict(sorted(post["metadata"].items())),
         precedents=searching.found_in(episode),
         clauses=episode.policy_version.titles,
         similar_post_count=post["similar_post_count"],

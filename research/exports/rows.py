@@ -139,6 +139,7 @@ class Reader:
             steps = steps[position : position + 1]
         if not self.pseudonyms:  # A rating's own columns often say who made it.
             metadata = metadata | details.get("metadata", {})
+        metadata = dict(sorted(metadata.items()))  # Each database keeps an order of its own.
         row = _COLUMNS | decision | run | (_GRADES if withheld else {})
         row |= {
             "decision_id": decision["id"],
