@@ -34,12 +34,40 @@ def pending() -> list[str]:
 
 @transaction.atomic
 def load(name: str) -> None:
-    folder = settings.MOOT_FIXTURES_DIR / "starter" / name.removeprefix("starter-")
+    folder = _folder(name)
     StarterLoad.objects.create(name=name)
     policy = _load_policy(folder / "policy.yaml")
     if (folder / "precedents.yaml").exists():
         _load_precedents(folder / "precedents.yaml", policy)
     _load_cases(folder, policy)
+
+
+def is_all_there_is() -> bool:
+    """Whether the library holds nothing but starter sets as they were loaded."""
+    sets = list(CaseSet.objects.select_related("policy"))
+    if Policy.objects.count() != len(sets) or any(each.slug not in _SETS for each in sets):
+        return False
+    return all(map(_is_as_loaded, sets))
+
+
+def _is_as_loaded(case_set: CaseSet) -> bool:
+    folder, policy = _folder(case_set.slug), case_set.policy
+    cases = sum(len(_entries(folder / f"{each}.yaml")) for each in Difficulty.values)
+    unedited = case_set.cases.filter(revision__number=1, metadata={})
+    path, names = folder / "precedents.yaml", ("content", "context", "decision", "reason")
+    precedents = {
+        (entry["id"], entry["clause"], *(entry.get(name, "").strip() for name in names))
+        for entry in (_entries(path) if path.exists() else [])
+    }
+    return (
+        case_set.cases.count() == unedited.count() == cases
+        and policy.versions.count() == 1
+        and set(policy.precedents.values_list("key", "clause__key", *names)) == precedents
+    )
+
+
+def _folder(name: str) -> Path:
+    return settings.MOOT_FIXTURES_DIR / "starter" / name.removeprefix("starter-")
 
 
 def _load_policy(path: Path) -> Policy:

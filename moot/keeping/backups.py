@@ -1,0 +1,129 @@
+"""Writing a backup, while others go on writing to the database."""
+
+import os
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import IO
+from uuid import UUID
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+import moot
+from moderation.models import Import
+from moot.keeping import KeepingError, archive, tables, values
+
+# Given the number of rows, it yields what is told of each few that are done.
+Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
+
+
+def unreported(total: int) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda count: None)
+
+
+def back_up(path: Path, *, progress: Progress = unreported) -> archive.Manifest:
+    try:
+        _check_replaceable(path)
+        with (
+            _whole_or_not_at_all(path) as draft,
+            zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as file,
+        ):
+            with _snapshot():
+                manifest = _describe()
+                with progress(manifest.rows) as advance:
+                    _write_tables(file, manifest, advance)
+            manifest.uploads = [pk for pk in manifest.uploads if _write_upload(file, pk)]
+            file.writestr(archive.MANIFEST, manifest.model_dump_json(indent=1))
+    except OSError as error:
+        raise KeepingError(f"cannot write to {path}: {error.strerror}.") from None
+    return manifest
+
+
+def _check_replaceable(path: Path) -> None:
+    if path.exists() and not (
+        path.is_file() and (archive.is_backup(path) or not path.stat().st_size)
+    ):
+        raise KeepingError(f"{path} is there already, and is not a backup. Choose another name.")
+
+
+@contextmanager
+def _whole_or_not_at_all(path: Path) -> Iterator[IO[bytes]]:
+    """Only its owner may read the file."""
+    path = Path(os.path.realpath(path))
+    handle, draft = tempfile.mkstemp(prefix=".moot-backup-", suffix=".part", dir=path.parent)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(handle)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Every read within it sees the same moment, and no writer waits for it."""
+    if connection.vendor == "postgresql":
+        names = tables.existing()
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            tables.lock(names, "ACCESS SHARE")  # A restore's TRUNCATE would show through.
+            yield
+    else:
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")  # `atomic` would take the write lock.
+            try:
+                yield
+            finally:
+                connection.connection.rollback()
+
+
+def _describe() -> archive.Manifest:
+    migrations = tables.applied_migrations()
+    if unknown := tables.unknown_among(migrations):
+        raise KeepingError(
+            f"a newer Moot has used this database ({unknown}). Back it up with that."
+        )
+    models = tables.carried(migrations)
+    contents = {
+        table: archive.Contents(
+            columns=[str(field.column) for field in model._meta.fields],
+            rows=model._base_manager.count(),
+            last_id=tables.last_id(model),
+        )
+        for table, model in models.items()
+    }
+    return archive.Manifest(
+        release=moot.__version__,
+        made_at=timezone.now(),
+        migrations=sorted(migrations),
+        tables=contents,
+        uploads=list(Import.objects.order_by("pk").values_list("pk", flat=True)),
+    )
+
+
+def _write_tables(
+    file: zipfile.ZipFile, manifest: archive.Manifest, advance: Callable[[int], None]
+) -> None:
+    for table, model in tables.carried(frozenset(manifest.migrations)).items():
+        with file.open(archive.table_entry(table), "w", force_zip64=True) as entry:
+            for lines in archive.in_batches(values.lines_of(model)):
+                entry.write(b"".join(lines))
+                advance(len(lines))
+
+
+def _write_upload(file: zipfile.ZipFile, pk: UUID) -> bool:
+    """False if it has no file, which is removed once it has been imported."""
+    with (
+        suppress(FileNotFoundError),
+        Import(pk=pk).path.open("rb") as source,
+        file.open(archive.upload_entry(pk), "w", force_zip64=True) as entry,
+    ):
+        shutil.copyfileobj(source, entry)
+        return True
+    return False

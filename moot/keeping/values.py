@@ -1,0 +1,90 @@
+"""Stored values in a form that belongs to neither database, and back again.
+
+A JSON column travels as its text, which keeps SQL's NULL apart from JSON's null.
+"""
+
+import re
+from base64 import b64decode, b64encode
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from functools import lru_cache, partial
+from typing import Any
+from uuid import UUID
+
+from django.db import connection, models
+from django.db.models.functions import Cast
+from pydantic_core import to_json
+
+_ROWS_AT_ONCE, _FILES_AT_ONCE = 200, 2
+_SUSPECT = re.compile(r"\\u(0000|d[89a-f])", re.IGNORECASE)
+# Every escape is matched, so that an escaped backslash is never taken for the start of one.
+_ESCAPE = re.compile(
+    r"\\ud[89ab]..\\ud[c-f]..|(?P<refused>\\u0000|\\ud[89a-f]..)|\\.", re.IGNORECASE
+)
+
+
+def lines_of(model: type[models.Model]) -> Iterator[bytes]:
+    fields = model._meta.fields
+    columns = [
+        Cast(each.attname, models.TextField())
+        if isinstance(each, models.JSONField)
+        else each.attname
+        for each in fields
+    ]
+    binary = [at for at, each in enumerate(fields) if isinstance(each, models.BinaryField)]
+    stored = model._base_manager.order_by("pk").values_list(*columns)
+    for row in map(list, stored.iterator(_FILES_AT_ONCE if binary else _ROWS_AT_ONCE)):
+        for at in binary:
+            row[at] = None if row[at] is None else b64encode(row[at])
+        yield to_json(row) + b"\n"
+
+
+class Decoder:
+    """Turns a line's values into this database's. `mended` counts, by column, those it changed."""
+
+    def __init__(self, fields: Sequence[Any], mended: Counter[str]) -> None:
+        self._mended = mended
+        steps = enumerate(map(self._step, fields))
+        self._steps = [(at, step) for at, step in steps if step]
+
+    def __call__(self, row: list[Any]) -> list[Any]:
+        for at, step in self._steps:
+            if row[at] is not None:
+                row[at] = step(row[at])
+        return row
+
+    def _step(self, field: Any) -> Callable[[Any], Any] | None:
+        kind = field
+        while kind.is_relation:
+            kind = kind.target_field
+        if isinstance(kind, models.BinaryField):
+            return b64decode
+        if isinstance(kind, models.DateTimeField | models.UUIDField):
+            parse = UUID if isinstance(kind, models.UUIDField) else datetime.fromisoformat
+            prepare = partial(kind.get_db_prep_save, connection=connection)
+            return lru_cache(64)(lambda text: prepare(parse(text)))
+        if connection.vendor == "postgresql":
+            column = f"{field.model._meta.db_table}.{field.column}"
+            if isinstance(kind, models.JSONField):
+                return partial(self._mend, column, _as_jsonb)
+            if isinstance(kind, models.CharField | models.TextField):
+                return partial(self._mend, column, partial(_as_text, longest=kind.max_length))
+        return None
+
+    def _mend(self, column: str, storable: Callable[[str], str], text: str) -> str:
+        if (result := storable(text)) != text:
+            self._mended[column] += 1
+        return result
+
+
+def _as_text(text: str, longest: int | None) -> str:
+    """SQLite takes a null character, and text past a column's length. PostgreSQL takes neither."""
+    return text.replace("\0", "\ufffd")[:longest]
+
+
+def _as_jsonb(text: str) -> str:
+    """Nor does it take half of a surrogate pair, which JSON can spell."""
+    if not _SUSPECT.search(text):
+        return text
+    return _ESCAPE.sub(lambda escape: r"\ufffd" if escape["refused"] else escape[0], text)

@@ -1,0 +1,23 @@
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from moot.keeping.backups import back_up
+from moot.management.base import MootCommand
+
+
+class Command(MootCommand):
+    help = "Write everything stored to one file. The server may go on running."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="replaced if it is a backup")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        try:
+            manifest = back_up(file, progress=partial(self.progress, "Rows"))
+        except KeyboardInterrupt:
+            raise CommandError(f"interrupted, so {file} was not written.") from None
+        megabytes = file.stat().st_size / 1e6
+        self.stdout.write(f"Backed up {manifest.rows:,} rows to {file} ({megabytes:,.1f} MB).")
