@@ -23,6 +23,10 @@ Usage: {program} COMMAND [ARGUMENTS]
   compare   Compare the people and the models on a set
   export    Write decisions as labelled rows, or a whole set
   simulate  Play InfoNet episodes and write their files and training data
+  backup    Write everything stored to one file
+  restore   Replace everything stored with a backup
+  erase     Erase a person, and keep their decisions under a pseudonym
+  prune     Delete old abandoned and anonymous episodes
   worker    Run a Celery worker, when REDIS_URL is set
   test      Run the tests (in a checkout)
 

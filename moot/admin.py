@@ -1,0 +1,82 @@
+"""Erasing people in the admin. It reaches into every app, and so cannot be in `players`."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from moot.keeping import KeepingError, erasing
+from players import admin as players_admin
+from players.models import Player, User
+
+
+@admin.action(description="Erase, and keep decisions under a pseudonym", permissions=["view"])
+def erase(page: admin.ModelAdmin[Any], request: Any, chosen: QuerySet[Any]) -> HttpResponse | None:
+    field = "user" if page.model is User else "pk"
+    people = list(erasing.erasable().filter(**{f"{field}__in": chosen}).order_by("name"))
+    if "confirmed" not in request.POST:
+        context = {
+            "title": "Erase for good?",
+            "opts": page.opts,
+            "people": people,
+            "chosen": chosen,
+        }
+        context |= page.admin_site.each_context(request)
+        return TemplateResponse(request, "admin/erase.html", context)
+    try:
+        with transaction.atomic():
+            for player in people:
+                erasing.erase(player)
+                page.log_change(request, page.model.objects.get(pk=_id_in(page, player)), "Erased.")
+    except KeepingError as error:
+        page.message_user(request, f"Nobody was erased: {error}", messages.ERROR)
+    else:
+        page.message_user(request, f"Erased, and now known as {', '.join(map(str, people))}.")
+    return None
+
+
+def _id_in(page: admin.ModelAdmin[Any], player: Player) -> int | None:
+    return player.user_id if page.model is User else player.pk
+
+
+admin.site.unregister(User)
+
+
+@admin.register(User)
+class UserAdmin(players_admin.UserAdmin):
+    actions = [*players_admin.UserAdmin.actions, erase]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        """Without what is left of the erased, which nobody may bring back to life."""
+        return super().get_queryset(request).exclude(username=F("player__pseudonym"))
+
+
+@admin.register(Player)
+class RaterAdmin(admin.ModelAdmin[Player]):
+    list_display = ["name", "imported_into"]
+    list_display_links = None
+    fields = ["name"]
+    search_fields = ["name"]
+    ordering = ["name"]
+    actions = [erase]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        return erasing.raters().annotate(set_name=F("runs__case_set__name"))
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Imported raters"})
+
+    def imported_into(self, rater: Any) -> str:
+        return str(rater.set_name)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        return False

@@ -1,0 +1,153 @@
+"""Erasing a person. What they decided stays, under their player's pseudonym."""
+
+import re
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Any
+
+from axes.models import AccessAttempt, AccessFailureLog, AccessLog
+from django.conf import settings
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth import SESSION_KEY
+from django.contrib.contenttypes.models import ContentType
+from django.contrib.sessions.models import Session
+from django.core import signing
+from django.db import transaction
+from django.db.models import F, Model, QuerySet
+
+from moderation import runs
+from moderation.importing import jobs
+from moderation.models import CaseSet, Decision, Import, Run
+from moot.keeping import KeepingError
+from players.models import Invitation, Player, Role, User
+from research.models import Snapshot
+from research.prompts import strings_in
+from training.models import Assignment
+
+_DECISIONS_AT_ONCE = 500
+
+
+def erasable() -> QuerySet[Player]:
+    """People with an account, and imported raters who are people."""
+    return Player.objects.filter(kind=Player.Kind.HUMAN).exclude(name=F("pseudonym"))
+
+
+def raters() -> QuerySet[Player]:
+    return erasable().filter(identity__has_key="imported")
+
+
+def sets_of(player: Player) -> QuerySet[CaseSet]:
+    return CaseSet.objects.filter(pk__in=player.runs.values("case_set"))
+
+
+@transaction.atomic
+def erase(player: Player) -> None:
+    """Afterwards, `player.name` is its pseudonym."""
+    if user := player.user:
+        _check_not_the_last_admin(user)
+        agents = list(Player.objects.filter(kind=Player.Kind.AGENT, identity__owner=user.pk))
+        _erase_account(user, player)
+    else:
+        agents = []
+        _erase_own_columns(player)
+    _discard_imports(player)
+    theirs = Run.objects.filter(player__in=[player, *agents])
+    Snapshot.objects.filter(case_set__in=theirs.values("case_set")).delete()
+    theirs.filter(player__in=agents).update(name="")
+    for each in [player, *agents]:
+        each.name, each.fingerprint = each.public_name, None
+        each.identity = {k: v for k, v in each.identity.items() if k in {"owner", "imported"}}
+        each.save()
+    _log_of(Player, [player.pk]).update(object_repr=player.name)
+
+
+def _check_not_the_last_admin(user: User) -> None:
+    admins = User.objects.filter(role=Role.ADMIN, is_active=True).order_by("pk")
+    if list(admins.select_for_update(no_key=True)) == [user]:
+        raise KeepingError(f"{user} is the only admin. Make someone else an admin first.")
+
+
+def _erase_account(user: User, player: Player) -> None:
+    """Teams, marks, votes and the admin's log all point at a user, so a blank one takes its row."""
+    _settle_assignments(user)
+    for run in player.runs.filter(closed_at=None):
+        runs.close_run(run=run)
+    user.tokens.all().delete()
+    _end_sessions(user)
+    _erase_invitations(user)
+    for failures in (AccessAttempt, AccessFailureLog, AccessLog):
+        failures.objects.filter(username=user.username).delete()
+    blank = User(pk=user.pk, username=player.pseudonym, is_active=False)
+    blank.set_unusable_password()
+    blank.save(force_update=True)
+    _log_of(User, [user.pk]).update(object_repr=blank.username)
+
+
+def _settle_assignments(user: User) -> None:
+    """An open one keeps their mark if they sat it, and otherwise stops waiting for them."""
+    for assignment in Assignment.objects.filter(closed_at=None):
+        if assignment.attempts.filter(run__player__user=user).exists():
+            assignment.people.add(user)
+        else:
+            assignment.people.remove(user)
+
+
+def _end_sessions(user: User) -> None:
+    store = import_module(settings.SESSION_ENGINE).SessionStore()
+    for key, data in list(Session.objects.values_list("pk", "session_data")):
+        try:  # The store's own `decode` would log each one that an older key signed.
+            held = signing.loads(data, salt=store.key_salt, serializer=store.serializer)
+        except signing.BadSignature:
+            continue
+        if held.get(SESSION_KEY) == str(user.pk):
+            Session.objects.filter(pk=key).delete()
+
+
+def _erase_invitations(user: User) -> None:
+    """The log quotes an invitation's note, also after the invitation has been deleted."""
+    notes = Invitation.objects.values_list("pk", "user", "note")
+    theirs = [pk for pk, whose, note in notes if whose == user.pk or _names(user.username, note)]
+    log = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Invitation))
+    quoted = log.values_list("object_id", "object_repr")
+    named = [pk for pk, text in quoted if _names(user.username, text)]
+    _log_of(Invitation, [*theirs, *named]).update(object_repr="Invitation")
+    Invitation.objects.filter(user=user).delete()
+    Invitation.objects.filter(pk__in=theirs).update(note="")
+
+
+def _erase_own_columns(rater: Player) -> None:
+    """In a file of one rating a row, they often say who made it."""
+    rated = Decision.objects.filter(episode__run__in=rater.runs.all(), details__has_key="metadata")
+    ids = list(rated.values_list("pk", flat=True))
+    for at in range(0, len(ids), _DECISIONS_AT_ONCE):
+        some = list(
+            Decision.objects.filter(pk__in=ids[at : at + _DECISIONS_AT_ONCE]).only("details")
+        )
+        for decision in some:
+            del decision.details["metadata"]
+        Decision.objects.bulk_update(some, ["details"])
+
+
+def _discard_imports(player: Player) -> None:
+    """Their own, and those whose file may name them. Imported cases and ratings stay."""
+    slugs = [] if player.user_id else [each.slug for each in sets_of(player)]
+    for upload in Import.objects.all():
+        said = [upload.name, upload.outline, upload.typed, upload.mapping, upload.report]
+        if (
+            upload.owner_id == player.user_id
+            or upload.mapping.get("set") in slugs
+            or _names(player.name, *strings_in([*said, upload.errors]))
+        ):
+            if upload.is_active:
+                raise KeepingError(f"{upload} is being imported. Try again when that has ended.")
+            transaction.on_commit(lambda upload=upload: jobs.discard(upload))  # type: ignore[misc]
+
+
+def _names(name: str, *texts: str) -> bool:
+    as_a_word = re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", re.IGNORECASE)
+    return any(map(as_a_word.search, texts))
+
+
+def _log_of(model: type[Model], ids: Iterable[Any]) -> QuerySet[LogEntry]:
+    kind = ContentType.objects.get_for_model(model)
+    return LogEntry.objects.filter(content_type=kind, object_id__in=list(map(str, ids)))

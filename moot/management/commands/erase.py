@@ -1,0 +1,54 @@
+import sys
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from moderation.importing.columns import rater_key
+from moot.keeping import erasing
+from moot.management.base import MootCommand
+from players.models import Player, User
+
+
+class Command(MootCommand):
+    help = "Erase a person, and keep their decisions under a pseudonym."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", metavar="NAME")
+        parser.add_argument(
+            "--set", dest="slug", metavar="SLUG", help="NAME is a rater imported into this set"
+        )
+        parser.add_argument("--yes", action="store_true", help="do not ask first")
+
+    def handle(self, *args: Any, name: str, slug: str | None, yes: bool, **options: Any) -> None:
+        raters = {
+            case_set.slug: rater
+            for rater in erasing.raters()
+            if rater_key(rater.name) == rater_key(name)
+            for case_set in erasing.sets_of(rater)
+        }
+        account = erasing.erasable().filter(user__username=User.normalize_username(name)).first()
+        player = account if slug is None else raters.pop(slug, None)
+        hint = f"A rater of that name needs --set, with one of: {', '.join(raters)}." * bool(raters)
+        if not player:
+            missing = f"user {name!r}" if slug is None else f"rater {name!r} in the set {slug!r}"
+            raise CommandError(f"there is no {missing}. {hint}".strip())
+        if not yes and not self._confirms(player):
+            raise CommandError("nobody was erased. Answer yes, or give --yes.")
+        erasing.erase(player)
+        self.stdout.write(f"Erased {name}. Their decisions are kept under {player.pseudonym}.")
+        if hint:
+            self.stderr.write(hint, str)
+
+    def _confirms(self, player: Player) -> bool:
+        decisions = player.decisions.count()
+        self.stderr.write(
+            f"Erase {player} for good, and keep {decisions:,} decision{'s' * (decisions != 1)} "
+            "under a pseudonym? [yes/no] ",
+            str,
+            ending="",
+        )
+        self.stderr.flush()
+        answer = sys.stdin.readline()
+        if not (answer and sys.stdin.isatty()):
+            self.stderr.write("", str)
+        return answer.strip().lower() in {"y", "yes"}
