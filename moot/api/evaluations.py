@@ -32,6 +32,10 @@ class ModelIn(BaseModel):
 class EvaluationIn(ModelIn):
     """Give a model or a baseline."""
 
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"set": "starter-review", "baseline": "majority"}]}
+    )
+
     set: Name
     baseline: Literal["random", "majority", "nearest-precedent"] | None = None
     task: Literal["easy", "medium", "hard"] | None = None

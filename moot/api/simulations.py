@@ -8,7 +8,7 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from moot.api.access import ApiRequest
 from moot.api.errors import answers, check
@@ -26,6 +26,8 @@ router = Router(tags=["Simulations"])
 
 
 class SimulationIn(ModelIn):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"detector": "most-cited"}]})
+
     preset: Literal["classic", "crowd", "city"] = "classic"
     detector: Literal["me", "wait", "random", "most-cited", "synchrony", "model"] = Field(
         description="With me, the token's owner plays it at its url."

@@ -107,6 +107,16 @@ def test_an_evaluation(api, rhea, case):
     assert client.get(f"{V1}runs/{pk}").json()["mean_score"] == done["score"]
 
 
+@pytest.mark.parametrize("route", ["evaluations", "simulations"])
+def test_the_example_that_the_docs_offer_to_try_is_accepted(api, rhea, case, route):
+    case.case_set.slug = "starter-review"
+    case.case_set.save()
+    client = api(rhea)
+    schemas = client.get(f"{V1}openapi.json").json()["components"]["schemas"]
+    (example,) = schemas[f"{route[:-1].capitalize()}In"]["examples"]
+    assert post(client, route, example).status_code == 202
+
+
 def test_a_simulation_keeps_its_secrets_until_the_end(api, rhea):
     client = api(rhea)
     body = {"detector": "random", "parameters": {"steps": 10}, "speed": 1}
