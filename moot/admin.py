@@ -51,7 +51,8 @@ class UserAdmin(players_admin.UserAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         """Without what is left of the erased, which nobody may bring back to life."""
-        return super().get_queryset(request).exclude(username=F("player__pseudonym"))
+        erased = User.objects.filter(username=F("player__pseudonym"))
+        return super().get_queryset(request).exclude(pk__in=erased)
 
 
 @admin.register(Player)

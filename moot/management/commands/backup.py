@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
+from rich.filesize import decimal
 
 from moot.keeping.backups import back_up
 from moot.management.base import MootCommand
@@ -19,5 +20,5 @@ class Command(MootCommand):
             manifest = back_up(file, progress=partial(self.progress, "Rows"))
         except KeyboardInterrupt:
             raise CommandError(f"interrupted, so {file} was not written.") from None
-        megabytes = file.stat().st_size / 1e6
-        self.stdout.write(f"Backed up {manifest.rows:,} rows to {file} ({megabytes:,.1f} MB).")
+        size = decimal(file.stat().st_size)
+        self.stdout.write(f"Backed up {manifest.rows:,} rows to {file} ({size}).")
