@@ -8,8 +8,7 @@ from contextlib import closing
 from itertools import cycle, islice
 from statistics import median
 from typing import Any
-from urllib.parse import urlencode, urljoin
-from urllib.request import Request, urlopen
+from urllib.parse import urljoin
 
 from benchmarks import scratch
 
@@ -20,13 +19,13 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from benchmarks.clients import Browser
 from moderation import runs
 from moderation.models import Case, CaseSet, Decision, Episode, Run, Step
 from players.models import User
 
 _ROUNDS = 200
 _VERDICT = {"do": "decide", "verdict": "escalate", "reason": "A legal threat.", "clause": "hate"}
-_CSRF = "a" * 32
 
 
 @transaction.atomic
@@ -65,27 +64,17 @@ def _open_episodes(user: User, count: int) -> list[str]:
     return [each.get_absolute_url() for run in planned if (each := runs.next_episode(run=run))]
 
 
-def _fetch(url: str, session: str, form: dict[str, str] | None = None) -> bytes:
-    headers = {"Cookie": f"moot_session={session}; moot_csrf={_CSRF}", "X-CSRFToken": _CSRF}
-    if form:
-        headers["HX-Request"] = "true"
-    body = urlencode(form).encode() if form else None
-    with urlopen(Request(url, body, headers)) as response:
-        return bytes(response.read())
-
-
 def _queries(client: Any, path: str) -> int:
     with CaptureQueriesContext(connection) as captured:
         client.post(path, _VERDICT, headers={"HX-Request": "true"})
     return len(captured)
 
 
-def _weigh(url: str, session: str) -> None:
-    page = _fetch(url, session).decode()
-    assets = [urljoin(url, path) for path in re.findall(r'"(/static/\S+\.(?:js|css))"', page)]
+def _weigh(browser: Browser, page: str) -> None:
+    assets = re.findall(r'"(/static/\S+\.(?:js|css))"', browser.get(page).text)
     bodies = []
     for asset in assets:  # Grows as modules import others.
-        bodies.append(_fetch(asset, session))
+        bodies.append(browser.get(asset).text.encode())
         imports = {urljoin(asset, n) for n in re.findall(r'from "(\./\S+)"', bodies[-1].decode())}
         assets += imports - set(assets)
     plain, packed = sum(map(len, bodies)), sum(len(gzip.compress(body)) for body in bodies)
@@ -98,7 +87,7 @@ def main() -> None:
     user = User.objects.create_user("ana")
     client = Client(headers={"Host": "localhost"})
     client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
-    session = client.cookies["moot_session"].value
+    first, second = Browser("", user), Browser("", user)
     warm_up, few, many, *paths = _open_episodes(user, _ROUNDS + 3)
 
     _queries(client, warm_up)
@@ -110,19 +99,20 @@ def main() -> None:
     _store_decisions(user, 99_000)
     print(f"Queries with 100,000 decisions: {_queries(client, many)}")
 
-    with scratch.serving(DATABASE_URL=f"sqlite:///{small}") as first, scratch.serving() as second:
-        times: dict[str, list[float]] = {first: [], second: []}
+    with scratch.serving(DATABASE_URL=f"sqlite:///{small}") as one, scratch.serving() as other:
+        first.url, second.url = one, other
+        times: dict[Browser, list[float]] = {first: [], second: []}
         for path in paths:  # In turn, so that the machine's noise falls on both alike.
-            for server, taken in times.items():
+            for browser, taken in times.items():
                 started = time.perf_counter()
-                feedback = _fetch(server + path, session, _VERDICT)
+                feedback = browser.post(path, _VERDICT, htmx=True).text
                 taken.append(time.perf_counter() - started)
-                assert b"Deciding clause" in feedback
+                assert "Deciding clause" in feedback
         low, high = (median(taken) * 1000 for taken in times.values())
         print(
             f"Median verdict to feedback: {low:.1f} ms, then {high:.1f} ms: {high / low:.2f} times"
         )
-        _weigh(second + paths[0], session)
+        _weigh(second, paths[0])
 
 
 if __name__ == "__main__":

@@ -1,10 +1,14 @@
-"""Moot's gateway against OpenEnv's own server, under the same stock clients."""
+"""Moot's gateway against OpenEnv's own server, under the same stock clients.
+
+With --deployed, Moot is on PostgreSQL.
+"""
 
 import subprocess
+import sys
 
 from benchmarks import scratch, stock
 
-scratch.set_up()
+scratch.set_up(deployed="--deployed" in sys.argv)
 
 from moderation.models import Decision
 

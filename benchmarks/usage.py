@@ -5,7 +5,9 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from resource import struct_rusage
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,27 @@ class Usage:
 
 def peak_bytes(usage: struct_rusage) -> int:
     return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+class Ticks(NamedTuple):
+    busy: int
+    all: int
+
+
+def machine_ticks() -> Ticks:
+    """This and the next two need Linux."""
+    counts = [int(each) for each in Path("/proc/stat").read_text().split()[1:9]]
+    return Ticks(sum(counts) - sum(counts[3:5]), sum(counts))
+
+
+def cpu_seconds(process: subprocess.Popen[str]) -> float:
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def resident_bytes(process: subprocess.Popen[str]) -> int:
+    pages = Path(f"/proc/{process.pid}/statm").read_text().split()[1]
+    return int(pages) * os.sysconf("SC_PAGE_SIZE")
 
 
 def load() -> str:

@@ -1,14 +1,15 @@
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
-from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "moot.settings")
-_pages = get_asgi_application()  # Sets Django up, which the imports below need.
+django.setup(set_prefix=False)  # The imports below need it.
 
 from moot.gateway import sockets  # noqa: E402
 from moot.gateway.environments import BASE_PATHS  # noqa: E402
+from moot.handler import Handler  # noqa: E402
 from simulation.stream import SimulationStream  # noqa: E402
 from training.stream import RoomStream  # noqa: E402
 
@@ -22,4 +23,4 @@ _sockets = [
     re_path(r"^training/rooms/(?P<pk>[0-9]{1,9})/stream$", RoomStream.as_asgi()),
     re_path("", sockets.NoSocket.as_asgi()),
 ]
-application = ProtocolTypeRouter({"http": _pages, "websocket": URLRouter(_sockets)})
+application = ProtocolTypeRouter({"http": Handler(), "websocket": URLRouter(_sockets)})

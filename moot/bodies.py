@@ -8,13 +8,14 @@ it goes from disk to disk.
 import asyncio
 import io
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from http import HTTPStatus
 from typing import IO, Any
 
 from daphne.http_protocol import WebRequest
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db import DatabaseError, connections
+from django.db import InterfaceError, OperationalError, connections
 from django.template.loader import render_to_string
 from django.urls import reverse
 
@@ -22,7 +23,7 @@ from moderation.importing import jobs
 from moderation.importing.tables import limits
 from moot.api.access import owner_of_full_token
 from moot.api.errors import error
-from players import sessions
+from players import outages, sessions
 
 _MIB = 1024 * 1024
 # A client that sends everything before it reads would otherwise never see its refusal.
@@ -49,8 +50,14 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
     def handleContentChunk(self, data: bytes) -> None:
         self._size += len(data)
         self._consider(self._size)
-        if not self._is_refused:
-            super().handleContentChunk(data)
+        try:
+            if not self._is_refused:
+                super().handleContentChunk(data)
+                self.content.flush()
+        except OSError as failure:
+            if not (cause := outages.cause_of(failure)):
+                raise
+            self._refuse(503, f"{cause} Try again shortly.")
 
     def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:
         self._is_received = True
@@ -106,7 +113,9 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
     def _refuse(self, status: int, message: str) -> None:
         self._is_refused = True
         self.requestHeaders.removeHeader(b"expect")  # Or Twisted would ask for the body.
-        self.content.truncate(0)
+        with suppress(OSError):  # On a full disk, what it has not yet written fails again.
+            self.content.close()
+        self.content = io.BytesIO()
         phrase = HTTPStatus(status).phrase
         if self._is_for_api:
             kind, body = "application/json", error(status, message).content
@@ -127,8 +136,8 @@ def _refusal(authorization: str, session_key: str) -> tuple[int, str] | None:
         user = owner_of_full_token(secret) if is_bearer else sessions.user_of(session_key)
     except PermissionDenied as refusal:
         return 403, str(refusal)
-    except DatabaseError:
-        return 503, "The database is unavailable or busy. Try again."
+    except (OperationalError, InterfaceError) as outage:
+        return 503, f"{outages.cause_of(outage)} Try again shortly."
     finally:
         connections.close_all()
     if user is None:

@@ -1,9 +1,15 @@
 """The Celery app. The database is the truth; a message only wakes a worker."""
 
+import ssl
 from typing import Any
 
 from celery import Celery
 from django.conf import settings
+
+_MEMORY = {"polling_interval": 0.02}  # Or it would look for a task only once a second.
+# A sweep finds what is lost, so a sender need not wait for Redis, nor Redis keep what it has sent.
+_REDIS = {**settings.REDIS_TIMEOUTS, "max_retries": 0, "ack_emulation": False}
+_VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # Kombu would accept any certificate.
 
 
 def make_app() -> Any:
@@ -11,13 +17,14 @@ def make_app() -> Any:
     app = Celery(
         "moot",
         fixups=[],
-        include=["moderation.tasks", "research.tasks", "simulation.tasks"],
+        include=["moderation.tasks", "players.pulse", "research.tasks", "simulation.tasks"],
         set_as_current=False,
     )
     app.conf.update(
         broker_url=settings.REDIS_URL or "memory://localhost/",
-        # The memory transport otherwise looks for a task only once a second.
-        broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.02},
+        broker_transport_options=_REDIS if settings.REDIS_URL else _MEMORY,
+        broker_use_ssl=settings.REDIS_URL.startswith("rediss:") and _VERIFIED,
+        task_publish_retry_policy={"max_retries": 1, "interval_start": 0},
         broker_connection_max_retries=None,
         task_ignore_result=True,
         worker_enable_remote_control=False,

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import ExitStack
 from importlib import import_module
 
 import django
@@ -27,7 +28,7 @@ Usage: {program} COMMAND [ARGUMENTS]
   restore   Replace everything stored with a backup
   erase     Erase a person, and keep their decisions under a pseudonym
   prune     Delete old abandoned and anonymous episodes
-  worker    Run a Celery worker, when REDIS_URL is set
+  worker    Run a Celery worker, in deployed mode
   test      Run the tests (in a checkout)
 
 Add --help to a command for its arguments. `{program} help` also lists Django's commands."""
@@ -62,11 +63,17 @@ def _manage(program: str, arguments: list[str]) -> None:
     if command not in {*get_commands(), "help", "version", "--version"}:
         raise CommandError(f"there is no command {command!r}. Run `{program}` for the list.")
     asks_for_help = not {"-h", "--help"}.isdisjoint(arguments)
-    if command in get_commands() and command not in _UNPREPARED and not asks_for_help:
-        from moot.preparation import prepare
+    with ExitStack() as held:
+        if command in get_commands() and not asks_for_help:
+            from moot import preparation
 
-        prepare()
-    execute_from_command_line([program, *arguments])
+            if command in {"serve", "worker"}:
+                preparation.check_mode(command)
+            if command == "migrate":
+                held.enter_context(preparation.one_at_a_time())
+            if command not in _UNPREPARED:
+                preparation.prepare()
+        execute_from_command_line([program, *arguments])
 
 
 def _test(arguments: list[str]) -> None:
@@ -75,4 +82,7 @@ def _test(arguments: list[str]) -> None:
     import pytest
 
     os.chdir(environment.ASSETS_DIR)
+    if "--deployed" in arguments:  # The settings need it before pytest has read its options.
+        arguments.remove("--deployed")
+        os.environ["MOOT_TEST_DEPLOYED"] = "1"
     sys.exit(pytest.main(arguments))

@@ -1,10 +1,11 @@
 """Strict reading of the environment, for the settings."""
 
+import difflib
 import os
 import secrets
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
@@ -17,40 +18,78 @@ IN_CHECKOUT = not (_PACKAGE / "templates").is_dir()
 ASSETS_DIR = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE
 
 
+_asked_for: set[str] = set()
+
+
 def text(name: str) -> str:
+    _asked_for.add(name)
     return os.environ.get(name, "").strip()
 
 
-def count(name: str, default: int) -> int:
+def count(name: str, default: int, *, least: int = 1) -> int:
     value = text(name) or str(default)
-    if not value.isdecimal() or int(value) < 1:
-        raise ImproperlyConfigured(f"{name} must be a whole number above 0, not {value!r}.")
+    if not value.isdecimal() or int(value) < least:
+        raise ImproperlyConfigured(
+            f"{name} must be a whole number, {least} or more, not {value!r}."
+        )
     return int(value)
 
 
-def switch(name: str) -> str:
-    """One of yes, no and auto."""
-    value = text(name).lower() or "auto"
-    value = {"1": "yes", "true": "yes", "0": "no", "false": "no"}.get(value, value)
-    if value not in {"yes", "no", "auto"}:
-        raise ImproperlyConfigured(f"{name} must be yes, no or auto, not {value!r}.")
+def choice(name: str, default: str, choices: list[str], **synonyms: str) -> str:
+    value = text(name).lower() or default
+    if (value := synonyms.get(value, value)) not in choices:
+        listed = f"{', '.join(choices[:-1])} or {choices[-1]}"
+        raise ImproperlyConfigured(f"{name} must be {listed}, not {value!r}.")
     return value
 
 
+def switch(name: str) -> str:
+    synonyms = {"1": "yes", "true": "yes", "0": "no", "false": "no"}
+    return choice(name, "auto", ["yes", "no", "auto"], **synonyms)
+
+
+def refuse_misspellings() -> None:
+    """Call last. Other unknown names pass, since Kubernetes makes some from a service's name."""
+    for name in os.environ.keys() - _asked_for:
+        is_ours = name.startswith("MOOT_") and not name.startswith("MOOT_KEY_")
+        if is_ours and (meant := difflib.get_close_matches(name, _asked_for, 1, cutoff=0.82)):
+            raise ImproperlyConfigured(f"{name} is not a setting. Did you mean {meant[0]}?")
+
+
+def _parts(url: str, *schemes: str) -> SplitResult | None:
+    try:
+        parts = urlsplit(url)
+        return parts if parts.scheme in schemes and parts.hostname and parts.port != 0 else None
+    except ValueError:
+        return None
+
+
 def public_url() -> str:
-    url = text("MOOT_URL").rstrip("/")
-    parts = urlsplit(url)
-    if url and (parts.scheme not in {"http", "https"} or not parts.hostname or parts.path):
+    """As a browser writes it in an Origin header."""
+    if not (url := text("MOOT_URL").rstrip("/").lower()):
+        return ""
+    parts = _parts(url, "http", "https")
+    if not parts or any(mark in url.partition("://")[2] for mark in "/?#@ "):
         raise ImproperlyConfigured(
-            f"MOOT_URL must be a scheme and host, such as https://moot.example.com, not {url!r}."
+            "MOOT_URL must be a scheme and host, such as https://moot.example.com."
         )
-    return url
+    return url.removesuffix(":443" if parts.scheme == "https" else ":80")
 
 
-def redis_url() -> str:
-    url = text("REDIS_URL")
-    if url and not url.startswith(("redis://", "rediss://")):
-        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
+def redis_url(database: dict[str, Any]) -> str:
+    if not (url := text("REDIS_URL")):
+        return ""
+    parts = _parts(url, "redis", "rediss")
+    if not parts or not (parts.path.lstrip("/") or "0").isdecimal():
+        raise ImproperlyConfigured(
+            "REDIS_URL must look like redis://:PASSWORD@HOST:6379/0, or the same with rediss://. "
+            "Percent-encode any punctuation in the password."
+        )
+    if database["ENGINE"].endswith("sqlite3"):
+        raise ImproperlyConfigured(
+            "REDIS_URL is set, but DATABASE_URL does not name PostgreSQL. Set both to deploy "
+            "Moot, or neither to run it as one process on SQLite."
+        )
     return url
 
 
@@ -84,7 +123,7 @@ def secret_key(folder: Path) -> str:
 
 
 def database(folder: Path) -> dict[str, Any]:
-    url = text("DATABASE_URL")
+    url, size = text("DATABASE_URL"), count("MOOT_DATABASE_CONNECTIONS", 16, least=8)
     if url and not url.startswith(("postgres://", "postgresql://", "sqlite://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgresql:// or sqlite://.")
     config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "moot.db"}
@@ -93,6 +132,11 @@ def database(folder: Path) -> dict[str, Any]:
             config = dict(dj_database_url.parse(url))
         except ValueError as error:
             raise ImproperlyConfigured(f"DATABASE_URL cannot be read. {error}") from None
+        if config["NAME"] in {"", ":memory:"}:
+            raise ImproperlyConfigured(
+                "DATABASE_URL must end with the database's name, as in "
+                "postgresql://USER:PASSWORD@HOST:5432/moot."
+            )
     if config["ENGINE"].endswith("sqlite3"):
         # A transaction that starts as a reader cannot wait for the write lock, whatever the
         # timeout, so each takes the lock as it begins. FULL makes a commit survive a power cut.
@@ -103,5 +147,11 @@ def database(folder: Path) -> dict[str, Any]:
             "PRAGMA wal_autocheckpoint=4000",
         }
     else:
-        config["OPTIONS"] = {"pool": {"max_size": 16, "timeout": 10}, **config.get("OPTIONS", {})}
+        config["ENGINE"] = "moot.postgresql"
+        # The pool's pauses between tries double, so a long outage would mean a slow recovery. One
+        # that has given up starts afresh for the next request.
+        pool = {"min_size": 2, "max_size": size, "timeout": 10, "reconnect_timeout": 3}
+        # Notice a host that has vanished without closing its connections.
+        patience = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 30_000}
+        config["OPTIONS"] = {"pool": pool, **patience, **config.get("OPTIONS", {})}
     return config

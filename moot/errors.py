@@ -1,10 +1,18 @@
 """Error pages that name the cause. A request from htmx gets the sentence alone."""
 
+import logging
+import sys
+
 from django.conf import settings
 from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
 from django.template.loader import render_to_string
+
+from moot.api.errors import explain
+from players import outages
+
+_log = logging.getLogger(__name__)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -32,7 +40,22 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _page(request, 404, "Not found", "There is nothing of yours at this address.")
 
 
+def not_proxied(request: HttpRequest) -> HttpResponse:
+    advice = (
+        f"Moot is at {settings.MOOT_URL}. If that is the address that you used, its proxy must "
+        "send the header X-Forwarded-Proto."
+    )
+    return _page(request, 400, "Use HTTPS", advice)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
+    failure = sys.exception()
+    if request.path.startswith("/api/"):
+        return explain(request, failure)
+    if cause := outages.cause_of(failure):
+        _log.warning("%s A request was refused.", cause)
+        return _page(request, 503, "Moot is unavailable", f"{cause} Try again shortly.")
+    _log.error("A request failed", exc_info=failure)
     advice = "The server failed and has logged the cause. Try again."
     return _page(request, 500, "Something went wrong", advice)
 

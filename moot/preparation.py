@@ -1,6 +1,9 @@
-"""Brings a new or older database up to date before a command uses it."""
+"""Checks the services, and brings a new or older database up to date, before a command runs."""
 
-import sys
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -9,17 +12,90 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from moderation import starter
+from moot import logs
+
+_status = logging.getLogger(logs.STATUS)
+_ADVISORY_LOCK = int.from_bytes(b"moot")
 
 
 def prepare() -> None:
-    with FileLock(settings.MOOT_DATA_DIR / "prepare.lock"):
+    with one_at_a_time():
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            print("Setting up the database...", file=sys.stderr)
+        graph = executor.loader.graph
+        if unknown := sorted(executor.loader.applied_migrations.keys() - graph.nodes.keys()):
+            raise CommandError(
+                f"this database has the migration {'.'.join(unknown[0])}, so it belongs to a later "
+                "Moot or to another program. Upgrade Moot, or use another database."
+            )
+        if executor.migration_plan(graph.leaf_nodes()):
+            _status.info("Setting up the database...")
             call_command("migrate", verbosity=0, interactive=False)
         try:
             for name in starter.pending():
-                print(f"Loading {name}...", file=sys.stderr)
+                _status.info("Loading %s...", name)
                 starter.load(name)
         except starter.StarterError as error:
             raise CommandError(error) from error
+
+
+def check_mode(command: str) -> None:
+    """`serve` and `worker` run embedded or deployed, and in nothing between."""
+    if not settings.REDIS_URL:
+        if connection.vendor != "sqlite":
+            raise CommandError(
+                "DATABASE_URL names PostgreSQL, but REDIS_URL is not set. Set both to deploy "
+                "Moot, or neither to run it as one process on SQLite."
+            )
+        if command == "worker":
+            raise CommandError(
+                "set DATABASE_URL and REDIS_URL. Without them, `serve` runs a worker of its own."
+            )
+        return
+    import redis
+
+    from players import pulse
+
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, **settings.REDIS_TIMEOUTS) as broker:
+            broker.ping()
+    except (redis.RedisError, TypeError, ValueError) as error:
+        raise CommandError(
+            f"cannot use Redis: {_cause(error)}. Check REDIS_URL, and that Redis is running."
+        ) from None
+    if pulse.has_another_secret_key():
+        logging.getLogger(__name__).warning(
+            "A running worker has another secret key, and servers that differ sign people out. "
+            "Give every process the same MOOT_DATA_DIR, or the same MOOT_SECRET_KEY."
+        )
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """Keeps other processes from migrating this database meanwhile."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.MOOT_DATA_DIR / "prepare.lock"):
+            yield
+        return
+    with _connect() as own:
+        own.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        yield
+
+
+def _connect() -> Any:
+    """Not from the pool, which would hide the cause of a failure behind its own timeout."""
+    import psycopg
+
+    try:
+        own = psycopg.connect(**connection.get_connection_params(), autocommit=True)
+    except psycopg.Error as error:
+        raise CommandError(
+            f"cannot use PostgreSQL: {_cause(error)}. Check DATABASE_URL, and that it is running."
+        ) from None
+    if (encoding := own.info.parameter_status("server_encoding")) != "UTF8":
+        own.close()
+        raise CommandError(f"the database's encoding is {encoding}. Create it with UTF8.")
+    return own
+
+
+def _cause(error: Exception) -> str:
+    return " ".join(str(error).partition("\n")[0].split()).rstrip(".")

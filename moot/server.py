@@ -20,10 +20,12 @@ if sys.platform != "win32":
 from daphne import http_protocol
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
+from twisted.internet.defer import Deferred
 
 from moot import bodies
 
 _BACKLOG = 1024  # Twisted's 50 would make most of a trainer's sockets wait to be retried.
+_GRACE_SECONDS = 5
 _MOST_UNSENT_BYTES = 1024 * 1024
 
 
@@ -39,11 +41,37 @@ class _Server(Server):  # type: ignore[misc]
             protocol.hand_over(scope)
         return super().create_application(protocol, scope)
 
+    def listen_success(self, port: Any) -> None:
+        super().listen_success(port)
+        self._port = port
+
+    def kill_all_applications(self) -> Any:
+        return Deferred.fromFuture(asyncio.ensure_future(self._wind_down()))
+
+    async def _wind_down(self) -> None:
+        """Answer the requests that have begun, which Daphne would cut off, and end the sockets."""
+        self._port.stopListening()
+        running = {
+            task: protocol
+            for protocol, details in self.connections.items()
+            if (task := details.get("application_instance"))
+        }
+        for task, protocol in running.items():
+            if not isinstance(protocol, bodies.GuardedRequest):
+                task.cancel()
+        if running:
+            _, unfinished = await asyncio.wait(running, timeout=_GRACE_SECONDS)
+            for task in unfinished:
+                task.cancel()
+            await asyncio.gather(*running, return_exceptions=True)
+            await asyncio.sleep(0.05)  # For the last answers to leave Twisted's buffers.
+
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Hold back whatever sends to a slow reader. Daphne would buffer it without limit."""
         await super().handle_reply(protocol, message)
+        pause = 0.002
         while _unsent(protocol.transport) > _MOST_UNSENT_BYTES:
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(pause := min(1.5 * pause, 0.25))
 
 
 def _unsent(transport: Any) -> int:

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 
-from moot import environment
+from moot import environment, logs
 
 django_stubs_ext.monkeypatch()  # Lets ModelAdmin[Case] and the like be subscripted at run time.
 
@@ -39,13 +39,25 @@ MOOT_INVITATION_DAYS = environment.count("MOOT_INVITATION_DAYS", 7)
 DEBUG = False
 SECRET_KEY = environment.secret_key(MOOT_DATA_DIR)
 DATABASES = {"default": environment.database(MOOT_DATA_DIR)}
-REDIS_URL = environment.redis_url()
-# Redis's core layer closes idle sockets after five seconds; its pub/sub layer does not.
-_IN_REDIS = {
-    "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-    "CONFIG": {"hosts": [REDIS_URL]},
-}
-CHANNEL_LAYERS = {"default": _IN_REDIS if REDIS_URL else {"BACKEND": "moot.layer.InProcessLayer"}}
+REDIS_URL = environment.redis_url(DATABASES["default"])
+REDIS_TIMEOUTS = {"socket_connect_timeout": 2, "socket_timeout": 5}
+CHANNEL_LAYERS: dict[str, dict[str, object]] = {"default": {"BACKEND": "moot.layer.InProcessLayer"}}
+if REDIS_URL:
+    # Redis's core layer closes idle sockets after five seconds; its pub/sub layer does not. Pub/sub
+    # ignores the database's number, so the prefix keeps two Moots on one Redis apart.
+    _prefix = f"moot{int(urlsplit(REDIS_URL).path.lstrip('/') or 0)}"
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": _prefix},
+    }
+    # It holds only the workers' pulse. Nothing that the desk needs may depend on Redis.
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": [REDIS_URL],
+            "OPTIONS": REDIS_TIMEOUTS,
+        }
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 ROOT_URLCONF = "moot.urls"
 LANGUAGE_CODE = "en-gb"
@@ -56,7 +68,17 @@ if MOOT_URL:
     _host = str(urlsplit(MOOT_URL).hostname)
     ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
     CSRF_TRUSTED_ORIGINS = [MOOT_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = MOOT_URL.startswith("https:")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = MOOT_URL.startswith("https:")
+SECURE_SSL_HOST = urlsplit(MOOT_URL).netloc or None
+# Container hosts send this with no setting at all. A client that forges it misleads only itself.
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+# Browsers' preload list takes nothing under a year, so joining it stays the owner's choice.
+SECURE_HSTS_SECONDS = (
+    environment.count("MOOT_HSTS_DAYS", 180, least=0) * 86400 * SECURE_SSL_REDIRECT
+)
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+MOOT_PROXIES = environment.count("MOOT_PROXIES", int(SECURE_SSL_REDIRECT), least=0)
+MOOT_PORT = environment.count("PORT", 8000, least=0)
 # Cookies ignore the port, so Django's own names would clash with any other project on localhost.
 SESSION_COOKIE_NAME = "moot_session"
 CSRF_COOKIE_NAME = "moot_csrf"
@@ -85,9 +107,12 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 
+# `moot.asgi` puts ServeStatic in front of these.
 MIDDLEWARE = [
+    "moot.middleware.answer_probes",
+    "moot.middleware.log_requests",
+    "moot.middleware.require_the_proxy",
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -146,22 +171,16 @@ AXES_FAILURE_LIMIT = environment.count("MOOT_MAX_FAILED_SIGN_INS", 10)
 AXES_COOLOFF_TIME = timedelta(minutes=environment.count("MOOT_SIGN_IN_PAUSE_MINUTES", 15))
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "players.throttling.attempted_name"
+AXES_CLIENT_IP_CALLABLE = "players.throttling.client_address"
 AXES_LOCKOUT_CALLABLE = "players.throttling.paused"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {
-        "stderr": {"class": "logging.StreamHandler", "formatter": "line", "level": "WARNING"},
-    },
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Refused requests are answered on the page, and their paths can hold an invitation's secret.
-    "loggers": {
-        name: {"level": "ERROR"} for name in ("django.request", "django.security.csrf", "axes")
-    },
-}
+_format = environment.choice("MOOT_LOG_FORMAT", "json" if REDIS_URL else "text", ["json", "text"])
+_levels = ["debug", "info", "warning", "error"]
+_level = environment.choice("MOOT_LOG_LEVEL", "info" if REDIS_URL else "warning", _levels)
+LOGGING = logs.configuration(as_json=_format == "json", level=_level.upper())
+
+environment.refuse_misspellings()

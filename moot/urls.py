@@ -3,6 +3,7 @@ from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter
 
 from moot import celery  # noqa: F401  (Sets up the app that the views send tasks to.)
+from moot.readiness import ready
 from training.views.home import home
 
 
@@ -23,6 +24,7 @@ urlpatterns = [
     path("api/v1/", include("moot.api.root")),
     path("account/", include("players.urls")),
     path("admin/", admin.site.urls),
+    path("ready", ready),
     path("", include("moot.gateway.http")),
 ]
 

@@ -10,6 +10,8 @@ from celery.worker import state
 from django.db import connections, transaction
 from kombu.exceptions import OperationalError
 
+from players import outages
+
 LONG, QUICK = "celery", "quick"  # The queues. A quick task is one that someone is watching.
 _log = logging.getLogger(__name__)
 
@@ -20,6 +22,10 @@ def task(name: str) -> Callable[[Callable[..., None]], Any]:
         def run(*arguments: Any) -> None:
             try:
                 function(*arguments)
+            except Exception as error:
+                if not (cause := outages.cause_of(error)):
+                    raise
+                _log.warning("%s A %s task will be tried again.", cause, name)
             finally:
                 connections.close_all()
 
@@ -29,15 +35,16 @@ def task(name: str) -> Callable[[Callable[..., None]], Any]:
 
 
 def wake(task: Any, *arguments: Any, queue: str = LONG, after: float = 0) -> None:
-    """Send the task once the transaction commits. If that fails, a sweep finds the work."""
+    """Send the task once the transaction commits."""
+    transaction.on_commit(lambda: send(task, *arguments, queue=queue, after=after))
 
-    def send() -> None:
-        try:
-            task.apply_async(arguments, queue=queue, countdown=after or None)
-        except OperationalError:
-            _log.warning("The broker is unreachable. A %s task will wait for it.", task.name)
 
-    transaction.on_commit(send)
+def send(task: Any, *arguments: Any, queue: str, after: float = 0) -> None:
+    """If the broker is away, a sweep will find the work."""
+    try:
+        task.apply_async(arguments, queue=queue, countdown=after or None)
+    except OperationalError:
+        _log.warning("The broker is unreachable. A %s task will wait for it.", task.name)
 
 
 def should_stop() -> bool:

@@ -32,7 +32,7 @@ def invite_first_admin() -> str | None:
     """A link that replaces any earlier one, for as long as no admin can sign in."""
     purpose = Invitation.Purpose.FIRST_ADMIN
     Invitation.objects.filter(purpose=purpose, used_at=None).delete()
-    if _has_admin():
+    if has_admin():
         return None
     return invite(invitation=Invitation(purpose=purpose, role=Role.ADMIN), by=None)
 
@@ -51,7 +51,7 @@ def address_of(path: str, request: HttpRequest) -> str:
 def find(secret: str) -> Invitation | None:
     usable = Invitation.objects.usable().exclude(user__is_active=False)
     invitation = usable.filter(secret_hash=hash_secret(secret)).first()
-    if invitation and invitation.purpose == Invitation.Purpose.FIRST_ADMIN and _has_admin():
+    if invitation and invitation.purpose == Invitation.Purpose.FIRST_ADMIN and has_admin():
         return None
     return invitation
 
@@ -72,7 +72,7 @@ def accept(*, invitation: Invitation, username: str, password: str) -> User:
     return user
 
 
-def _has_admin() -> bool:
+def has_admin() -> bool:
     admins = User.objects.filter(role=Role.ADMIN, is_active=True)
     return admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
 

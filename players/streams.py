@@ -7,20 +7,21 @@ message, or a lost layer, delays a viewer until its next look and does no more.
 import asyncio
 import logging
 import random
+import threading
 import time
 from contextlib import suppress
+from functools import cache
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from asgiref.sync import async_to_sync
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
 from django.conf import settings
-from django.db import DatabaseError, transaction
+from django.db import transaction
 from django.http import parse_cookie
 
-from players import sessions
+from players import outages, sessions
 from players.models import User
 
 NOT_ALLOWED, TRY_AGAIN = 4403, 4503
@@ -30,15 +31,24 @@ _being_read: dict[tuple[str, int], asyncio.Task[str]] = {}
 
 
 def announce(group: str, number: int) -> None:
-    """Tell the viewers of an update, once it is committed."""
+    """Tell the viewers of an update, once it is committed. The caller does not wait for that."""
 
-    def send() -> None:
+    async def send() -> None:
         try:
-            async_to_sync(get_channel_layer().group_send)(group, {"type": "new", "number": number})
+            async with asyncio.timeout(_LOOK_SECONDS):
+                await get_channel_layer().group_send(group, {"type": "new", "number": number})
         except Exception:
             _log.warning("The channel layer is unreachable. Viewers will be a little late.")
 
-    transaction.on_commit(send)
+    transaction.on_commit(lambda: asyncio.run_coroutine_threadsafe(send(), _announcing_loop()))
+
+
+@cache
+def _announcing_loop() -> asyncio.AbstractEventLoop:
+    """The Redis layer keeps a connection for each loop, and `async_to_sync` makes one a call."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="announcer", daemon=True).start()
+    return loop
 
 
 class Stream(AsyncWebsocketConsumer):  # type: ignore[misc]
@@ -81,7 +91,7 @@ class Stream(AsyncWebsocketConsumer):  # type: ignore[misc]
         origin = self._headers.get("origin", "").lower()
         with suppress(ValueError):
             own = urlsplit(origin).netloc == self._headers.get("host", "?").lower()
-            return own or (bool(origin) and origin == settings.MOOT_URL.lower())
+            return own or (bool(origin) and origin == settings.MOOT_URL)
         return False
 
     async def _listen(self) -> None:
@@ -119,7 +129,8 @@ class Stream(AsyncWebsocketConsumer):  # type: ignore[misc]
                         async with asyncio.timeout(self._look_at - time.monotonic()):
                             await self._news.wait()
         except Exception as error:
-            _log.error("A stream failed", exc_info=not isinstance(error, DatabaseError))
+            if not outages.cause_of(error):
+                _log.exception("A stream failed")
             await self.close(TRY_AGAIN)
 
     async def _shared_frame(self, number: int) -> str:

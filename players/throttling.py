@@ -1,5 +1,6 @@
-"""The two hooks that fit django-axes to Moot."""
+"""The hooks that fit django-axes to Moot."""
 
+import ipaddress
 from typing import Any
 
 from django.conf import settings
@@ -13,6 +14,16 @@ def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> 
     """Count "Ana" and "ana" as one, as sign-in does."""
     name = (credentials or request.POST).get("username") or ""
     return str(User.normalize_username(name))[:255]
+
+
+def client_address(request: HttpRequest) -> str | None:
+    """Each proxy adds the address that it saw. Anything before those is the client's own claim."""
+    hops = request.headers.get("X-Forwarded-For", "").split(",")
+    peer: str | None = request.META.get("REMOTE_ADDR")
+    try:
+        return str(ipaddress.ip_address([*hops, peer or ""][-1 - settings.MOOT_PROXIES].strip()))
+    except (IndexError, ValueError):
+        return peer
 
 
 def paused(request: HttpRequest, response: HttpResponse, credentials: Any) -> HttpResponse:

@@ -1,11 +1,14 @@
 """What every page of the curator's admin shares."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.options import get_content_type_for_model
 from django.core.exceptions import ValidationError
+from django.db import connection, transaction
 from django.db.models import CharField, Model, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast
 from django.http import HttpRequest
@@ -20,6 +23,18 @@ class CuratedAdmin(admin.ModelAdmin[_M]):
     list_per_page = 50
     # What other records or past episodes rely on, and so is fixed once the record exists.
     fixed_fields: list[str] = []
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        with _in_turn(request):
+            return super().changeform_view(request, *args, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        with _in_turn(request):
+            return super().changelist_view(request, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        with _in_turn(request):
+            return super().delete_view(request, *args, **kwargs)
 
     def get_readonly_fields(self, request: HttpRequest, obj: _M | None = None) -> Any:
         return [*self.readonly_fields, *(self.fixed_fields if obj else [])]
@@ -88,6 +103,18 @@ class CuratedAdmin(admin.ModelAdmin[_M]):
                 if part not in formset.deleted_forms:
                     changes += [f"({number}) {_describe(part, name)}" for name in part.changed_data]
         return " ".join(changes) or []
+
+
+@contextmanager
+def _in_turn(request: HttpRequest) -> Iterator[None]:
+    """Curators' changes go one at a time, as on SQLite. Each checks other records before it
+    writes, and two at once would both pass."""
+    if request.method != "POST" or connection.vendor != "postgresql":
+        yield
+        return
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int.from_bytes(b"curate")])
+        yield
 
 
 def _describe(form: Any, name: str) -> str:

@@ -12,6 +12,7 @@ from django.db import transaction
 
 from moderation import play, runs
 from moderation.models import Case, Episode
+from players import outages
 from players.language_models import CallError
 from research import agents, evaluations
 from research.models import Call, Evaluation
@@ -41,7 +42,9 @@ def work(
         status, error = _Status.FINISHED if complete else _Status.QUEUED, ""
     except CallError as failure:
         status, error = _Status.STOPPED, str(failure)
-    except Exception:
+    except Exception as failure:
+        if outages.cause_of(failure):
+            raise  # The claim lapses, and a sweep or a person resumes it.
         _log.exception("Evaluation %s failed", pk)
         status, error = _Status.STOPPED, "Moot failed, and has logged the cause."
     evaluations.release(evaluation, mine, status=status, error=error)

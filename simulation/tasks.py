@@ -4,10 +4,10 @@ import logging
 import uuid
 from datetime import timedelta
 
-from django.db import DatabaseError
 from django.db.models import Q
 from django.utils import timezone
 
+from players import outages
 from players.background import LONG, QUICK, should_stop, task, wake
 from players.language_models import CallError
 from simulation import batches, play
@@ -49,11 +49,11 @@ def make_slice(pk: str, number: int) -> None:
             _refill(simulation.batch_id)
     except UnwantedError:
         held.update(claim=None, claimed_until=None)
-    except DatabaseError:
-        _log.warning("The database is unavailable. Simulation %s will wait for it.", pk)
     except CallError as error:
         _stop(simulation, str(error))
-    except Exception:
+    except Exception as error:
+        if outages.cause_of(error):
+            raise
         _log.exception("Simulation %s failed", pk)
         _stop(simulation, "Moot failed, and has logged the cause.")
 

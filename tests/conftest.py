@@ -1,6 +1,7 @@
 from contextlib import ExitStack, suppress
 
 import pytest
+from django.conf import settings
 from django.db import OperationalError, connection
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
@@ -13,6 +14,22 @@ from tests.model_server import KEY, ModelServer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        is_slow = item.path.parent.name in {"browser", "faults", "deployment"}
+        if is_slow and not item.get_closest_marker("install"):
+            item.add_marker("slow")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
+    with ExitStack() as stack:
+        for service in filter(None, [settings.OWN_POSTGRESQL, settings.OWN_REDIS]):
+            stack.enter_context(service)
+        yield
 
 
 @pytest.fixture
@@ -137,13 +154,13 @@ def shared_server(django_db_setup):
 
 @pytest.fixture
 def server(shared_server, transactional_db):
-    """The address of a real server, in another process, on this test's database."""
+    """The address of a real server, in another process and with a worker, on this database."""
     mark_the_starter_library_loaded()
     if not shared_server.url:
         environment = processes.shared_environment()
         environment |= {"MOOT_ANONYMOUS_AGENTS": "yes", "MOOT_MAX_AGENT_SOCKETS": "20"}
         environment |= {"MOOT_KEY_MOCK": KEY, "MOOT_MODEL_TRIES": "1"}
-        shared_server.url = shared_server.enter_context(processes.serving(environment)).url
+        shared_server.url = shared_server.enter_context(processes.whole(environment)).url
     return shared_server.url
 
 

@@ -3,12 +3,11 @@
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -25,14 +24,15 @@ def own_environment(data_dir, **extra):
     return {**inherited, "MOOT_DATA_DIR": str(data_dir), **extra}
 
 
-def shared_environment():
+def shared_environment(**extra):
     """For a process on the tests' own database and secret key."""
     name = connection.settings_dict["NAME"]
     if connection.vendor == "sqlite":
         url = f"sqlite:///{name}"
     else:
         url = urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
-    return own_environment(settings.MOOT_DATA_DIR, DATABASE_URL=url)
+    shared = {"DATABASE_URL": url, "REDIS_URL": settings.REDIS_URL, **extra}
+    return own_environment(settings.MOOT_DATA_DIR, **shared)
 
 
 def run(*arguments, env, command=MOOT, cwd=ROOT):
@@ -42,13 +42,14 @@ def run(*arguments, env, command=MOOT, cwd=ROOT):
 
 
 @contextmanager
-def serving(env, *arguments, command=MOOT, cwd=ROOT):
+def serving(env, *arguments, command=MOOT, cwd=ROOT, stderr=None):
     """Yields the process, with its address as `url`."""
     process = subprocess.Popen(
         [*command, "serve", "--port", "0", *arguments],
         env=env,
         cwd=cwd,
         stdout=subprocess.PIPE,
+        stderr=stderr,
         text=True,
         # A shell starts its background jobs, and so their children, deaf to Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
@@ -71,30 +72,22 @@ def serving(env, *arguments, command=MOOT, cwd=ROOT):
 
 
 @contextmanager
-def working(env):
-    with subprocess.Popen([*MOOT, "worker"], env=env, cwd=ROOT) as worker:
+def working(env, stderr=None):
+    with subprocess.Popen([*MOOT, "worker"], env=env, cwd=ROOT, stderr=stderr) as worker:
         try:
             yield worker
         finally:
             worker.terminate()
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 @contextmanager
-def redis(port=None):
-    """Yields the URL of a Redis of its own, which keeps nothing on disk."""
-    port = port or free_port()
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            next(line for line in server.stdout if "Ready to accept" in line)
-            yield f"redis://127.0.0.1:{port}"
-        finally:
-            server.terminate()
+def whole(env, *arguments, stderr=None):
+    """A server in either mode. Its `worker` is the process that runs the tasks."""
+    with ExitStack() as stack:
+        worker = env.get("REDIS_URL") and stack.enter_context(working(env, stderr))
+        server = stack.enter_context(serving(env, *arguments, stderr=stderr))
+        server.worker = worker or server
+        yield server
 
 
 def eventually(condition, seconds=30):

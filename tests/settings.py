@@ -5,14 +5,24 @@ import os
 import shutil
 import tempfile
 
+from benchmarks.services import PostgreSQL, Redis
+
+OWN_POSTGRESQL = PostgreSQL(durable=False) if os.environ.get("MOOT_TEST_DEPLOYED") else None
 for name in [name for name in os.environ if name.startswith("MOOT_")]:
-    if name not in {"MOOT_CHROMIUM", "MOOT_PUBLIC_DATA", "MOOT_SCREENSHOTS"}:
+    if name not in {"MOOT_CHROMIUM", "MOOT_PUBLIC_DATA", "MOOT_SCREENSHOTS", "MOOT_TEST_DEPLOYED"}:
         del os.environ[name]
 # No test may reach a developer's own model or broker by accident.
 for name in ("API_BASE_URL", "MODEL_NAME", "HF_TOKEN", "OPENAI_API_KEY"):
     if name in os.environ:
         os.environ[f"REAL_{name}"] = os.environ.pop(name)
-os.environ.pop("REDIS_URL", None)
+for name in ("REDIS_URL", "PORT"):
+    os.environ.pop(name, None)
+# Each of pytest's processes has services of its own, which conftest.py starts.
+if OWN_POSTGRESQL:
+    os.environ["DATABASE_URL"] = OWN_POSTGRESQL.url
+OWN_REDIS = Redis() if os.environ.get("DATABASE_URL", "").startswith("postgres") else None
+if OWN_REDIS:
+    os.environ["REDIS_URL"] = OWN_REDIS.url
 os.environ["MOOT_DATA_DIR"] = tempfile.mkdtemp(prefix="moot-tests-")
 atexit.register(shutil.rmtree, os.environ["MOOT_DATA_DIR"], ignore_errors=True)
 

@@ -17,7 +17,6 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.move import file_move_safe
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
-from django.db import InterfaceError, OperationalError
 from django.db.models import F
 from django.utils import timezone
 from filelock import FileLock, Timeout
@@ -29,6 +28,7 @@ from moderation.importing.outline import outline_of
 from moderation.importing.tables import limits
 from moderation.importing.tables.table import UNSTORABLE
 from moderation.models.imports import Import, uploads
+from players import outages
 from players.models import User
 
 _log = logging.getLogger(__name__)
@@ -68,12 +68,16 @@ def receive(file: UploadedFile, *, owner: User, job: str, mapping: Mapping) -> I
         mapping=_storable(mapping),
     )
     upload.folder.mkdir(mode=0o700, parents=True)
-    if isinstance(file, TemporaryUploadedFile):
-        file_move_safe(file.temporary_file_path(), str(upload.path))
-    else:
-        with upload.path.open("wb") as kept:
-            kept.writelines(file.chunks())
-    upload.save()
+    try:
+        if isinstance(file, TemporaryUploadedFile):
+            file_move_safe(file.temporary_file_path(), str(upload.path))
+        else:
+            with upload.path.open("wb") as kept:
+                kept.writelines(file.chunks())
+        upload.save()
+    except Exception:  # Half a file would keep a full disk full.
+        shutil.rmtree(upload.folder, ignore_errors=True)
+        raise
     return upload
 
 
@@ -128,18 +132,18 @@ def _run(upload: Import, should_stop: Callable[[], bool]) -> None:
         mine.update(status=_Status.RUNNING, deaths=F("deaths") + died)
         if upload.deaths + died >= _MOST_DEATHS:
             raise ValidationError(
-                f"This was cut short {_MOST_DEATHS} times, as a worker ran out of memory or lost "
-                "the database. Try again, or split the file."
+                f"This was cut short {_MOST_DEATHS} times, as a worker ran out of memory or "
+                "disk, or lost the database. Try again, or split the file."
             )
         result = _result(upload, _reporter(upload, should_stop))
     except _StoppingError:
         mine.update(status=_Status.QUEUED)
         return
-    except (OperationalError, InterfaceError):
-        raise  # The job stays open, and a sweep has it tried again.
     except ValidationError as error:
         result = {"errors": [UNSTORABLE.sub("?", message) for message in error.messages]}
-    except Exception:
+    except Exception as error:
+        if outages.cause_of(error):
+            raise  # The job stays open, and a sweep has it tried again.
         _log.exception("An import failed")
         result = {"errors": ["Moot failed, and has logged the cause. Nothing was imported."]}
     upload.status = _Status.FAILED if "errors" in result else _Status.FINISHED

@@ -7,10 +7,11 @@ from typing import Any
 import ninja.errors
 from django.conf import settings
 from django.core import exceptions
-from django.db import OperationalError
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from pydantic import BaseModel, Field
+
+from players import outages
 
 _log = logging.getLogger(__name__)
 _HOW = "Send a token from /account/tokens/ or `moot token` as `Authorization: Bearer TOKEN`."
@@ -71,9 +72,9 @@ def explain(request: HttpRequest, failure: Any) -> HttpResponse:
             return error(failure.status_code, str(failure))
         case exceptions.SuspiciousOperation() | exceptions.BadRequest():
             return error(400, "The request could not be read.")
-        case OperationalError():
-            _log.warning("The database is unavailable or busy.")
-            return error(503, "The database is unavailable or busy. Try again.")
+    if cause := outages.cause_of(failure):
+        _log.warning("%s A request to the API was refused.", cause)
+        return error(503, f"{cause} Try again shortly.")
     _log.error("A request to the API failed", exc_info=failure)
     return error(500, "Moot failed, and has logged the cause.")
 

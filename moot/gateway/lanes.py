@@ -12,7 +12,8 @@ from typing import Any
 from django.db import connection, connections
 
 from moderation import play
-from moot.gateway.protocol import as_protocol_error
+from moderation.games.base import Move
+from moot.gateway.protocol import OutageError, as_protocol_error
 from moot.gateway.sessions import Pending
 from players import sql
 
@@ -50,8 +51,12 @@ class Lane:
 
 def _run(batch: list[Callable[[], Pending]]) -> list[Any]:
     # Every message arrived before the batch began, so one look for edits is fresh for all.
+    prepared: list[Any] = []
     with sql.reading_once():
-        prepared = [_attempt(work) for work in batch]
+        for work in batch:
+            # The rest would each wait for the database in turn, only to hear the same.
+            is_out = prepared and isinstance(prepared[-1], OutageError)
+            prepared.append(prepared[-1] if is_out else _attempt(work))
     outcomes = _commit(prepared)
     return [_attempt(each.reply) if isinstance(each, Pending) else each for each in outcomes]
 
@@ -66,12 +71,16 @@ def _attempt(work: Callable[[], Any]) -> Any:
 
 
 def _commit(outcomes: list[Any]) -> list[Any]:
-    moves = [each.move for each in outcomes if isinstance(each, Pending) and each.move]
+    moves = [move for each in outcomes if (move := _move_in(each))]
     if not moves or not (failure := _attempt(lambda: play.commit(moves))):
         return outcomes
-    if len(outcomes) == 1:
-        return [failure]
+    if len(outcomes) == 1 or isinstance(failure, OutageError):
+        return [failure if _move_in(each) else each for each in outcomes]
     return [_commit([each])[0] for each in outcomes]  # So that one bad move fails alone.
+
+
+def _move_in(outcome: Any) -> Move | None:
+    return outcome.move if isinstance(outcome, Pending) else None
 
 
 def _deliver(futures: list["asyncio.Future[Any]"], results: list[Any]) -> None:

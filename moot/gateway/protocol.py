@@ -6,8 +6,9 @@ from typing import Any, Protocol, TypeVar
 import pydantic
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError
 from pydantic_core import from_json
+
+from players import outages
 
 
 class _Playable(Protocol):
@@ -26,6 +27,10 @@ class ProtocolError(Exception):
     def __init__(self, code: str, status: int, message: str, **extra: Any) -> None:
         super().__init__(message)
         self.code, self.status, self.message, self.extra = code, status, message, extra
+
+
+class OutageError(ProtocolError):
+    """The database or the disk has failed, and would fail the next request too."""
 
 
 def invalid(message: str) -> ProtocolError:
@@ -57,9 +62,11 @@ def as_protocol_error(error: Exception) -> ProtocolError:
         return error
     if isinstance(error, ValidationError):
         return invalid(" ".join(error.messages))
+    if cause := outages.cause_of(error):
+        _log.warning("%s An agent's request was refused.", cause)
+        return OutageError("EXECUTION_ERROR", 503, f"{cause} Send it again shortly.")
     _log.error("An agent's request failed", exc_info=error)
-    cause = "The database is unavailable" if isinstance(error, DatabaseError) else "Moot failed"
-    return ProtocolError("EXECUTION_ERROR", 503, f"{cause}. Nothing was stored; send it again.")
+    return ProtocolError("EXECUTION_ERROR", 503, "Moot failed, and has logged the cause.")
 
 
 def parse(raw: bytes) -> dict[str, Any]:

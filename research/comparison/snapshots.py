@@ -8,6 +8,7 @@ from django.db.models import Count, Max
 from django.utils import timezone
 
 from moderation.models import CaseSet, Decision, Episode, Run
+from players import outages
 from players.models import Player
 from research.comparison.building import EPSILON, adjust, build, checked
 from research.comparison.loading import load
@@ -100,7 +101,9 @@ def renew(pk: int) -> None:
         return
     try:
         outcome = _computed(CaseSet.objects.get(pk=pk))
-    except Exception:
+    except Exception as error:
+        if outages.cause_of(error):
+            raise  # The claim lapses, and a sweep has it tried again.
         _log.exception("The comparison of set %s failed", pk)
         outcome = {"failed": True}
     Snapshot.objects.filter(pk=pk).update(wanted=False, claimed_until=None, **outcome)

@@ -45,10 +45,7 @@ def test_serve_sets_up_a_new_folder_and_adduser_links_to_it(folder):
         (["adduser", "two words"], {}, "Enter a valid username"),
         (["token", "nobody", "--name", "x"], {}, "there is no active user 'nobody'"),
         (["evaluate", "--set", "starter-review", "--model", "m"], {}, "Set API_BASE_URL"),
-        (["serve", "--port", "70000"], {}, "--port must be from 0 to 65535"),
-        (["serve"], {"MOOT_MAX_POST_CHARS": "lots"}, "MOOT_MAX_POST_CHARS must be a whole number"),
-        (["serve"], {"MOOT_URL": "moot.example"}, "MOOT_URL must be a scheme and host"),
-        (["serve"], {"DATABASE_URL": "mysql://x"}, "must start with postgresql://"),
+        (["serve", "--port", "70000"], {}, "the port must be from 0 to 65535"),
         (["serve"], {"MOOT_DATA_DIR": __file__}, "Set MOOT_DATA_DIR to another folder"),
     ],
 )

@@ -1,14 +1,11 @@
 """A job runs once, whatever becomes of its messages and its worker."""
 
-import signal
-
 from django.core.files.uploadedfile import SimpleUploadedFile
 from filelock import FileLock
 
 from moderation.importing import jobs
 from moderation.importing.mapping import Mapping
 from moderation.models import Case, Import
-from tests import processes
 
 
 def queued(owner, rows=3):
@@ -40,16 +37,3 @@ def test_a_file_that_keeps_killing_workers_is_given_up(cleo):
     Import.objects.update(status="running", deaths=2)
     jobs.work(upload.pk)
     assert "cut short 3 times" in Import.objects.get().errors[0]
-
-
-def test_an_import_killed_while_writing_is_taken_up_again(own_processes, cleo):
-    upload = queued(cleo, rows=6_000)
-    upload.status = Import.Status.RUNNING
-    with processes.serving(processes.shared_environment()) as server:
-        processes.eventually(lambda: jobs.progress_of(upload).stage == "Writing", 60)
-        server.send_signal(signal.SIGKILL)
-        server.wait()
-    assert (Import.objects.get().status, Case.objects.count()) == ("running", 0)
-    with processes.serving(processes.shared_environment()):
-        processes.eventually(lambda: Import.objects.get().is_imported, 60)
-    assert Import.objects.get().report["cases"]["added"] == Case.objects.count() == 6_000

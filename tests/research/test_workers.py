@@ -1,16 +1,13 @@
 """Evaluations from the page, on real workers."""
 
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
 from moderation.models import Decision
 from players.models import Endpoint, User
 from research.forms import DEFAULTS, EvaluationForm
 from research.models import Evaluation
 from tests.model_server import KEY, VERDICT, says
-from tests.processes import eventually, redis, serving, shared_environment, working
+from tests.processes import eventually, shared_environment, whole
 from tests.research.test_evaluating import more_cases
 
 FIELDS = {**DEFAULTS, "set": "drill", "agent": "model", "model": "small", "concurrency": 1}
@@ -29,26 +26,16 @@ def status():
     return Evaluation.objects.get().status
 
 
+@pytest.mark.slow
 def test_a_restarted_server_carries_on(queued, model):
     model.script = [says(VERDICT), 60]
-    environment = {**shared_environment(), "MOOT_KEY_MOCK": KEY}
-    with serving(environment) as first:
+    environment = shared_environment(MOOT_KEY_MOCK=KEY)
+    with whole(environment) as first:
         eventually(lambda: len(model.requests) >= 2)
-    assert first.returncode == 0
-    with serving(environment):
+    assert first.returncode == first.worker.returncode == 0
+    with whole(environment):
         eventually(lambda: status() == "finished")
     assert (Decision.objects.count(), len(model.requests)) == (3, 4)
-
-
-@pytest.mark.install
-def test_a_worker_on_redis_takes_over_from_a_dead_one(queued):
-    lapsed = timezone.now() - timedelta(seconds=1)
-    Evaluation.objects.update(status="running", claimed_until=lapsed)
-    with redis() as url:
-        environment = {**shared_environment(), "MOOT_KEY_MOCK": KEY, "REDIS_URL": url}
-        with working(environment) as worker:
-            eventually(lambda: status() == "finished")
-    assert (worker.returncode, Decision.objects.count()) == (0, 3)
 
 
 @pytest.mark.parametrize(

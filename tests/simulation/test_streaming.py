@@ -1,8 +1,7 @@
 """Real servers, workers and sockets."""
 
 import json
-import time
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
@@ -10,10 +9,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from simulation import batches, engine, play
-from simulation.models import Batch, Simulation
-from tests.processes import eventually, redis, serving, shared_environment, working
-from tests.simulation.conftest import frames, work
+from simulation import play
+from tests.simulation.conftest import frames
 
 CSRF = "a" * 32
 
@@ -66,21 +63,6 @@ def test_early_late_and_reconnected_viewers_get_each_update_once(server, begin, 
     check_three_viewers(server, paused(begin("random", speed=10, steps=20)), cookie_of(ana))
 
 
-@pytest.mark.install
-def test_the_same_on_redis_and_after_an_idle_spell(own_processes, begin, ana, cookie_of):
-    first, second = (paused(begin("random", speed=10, steps=20)) for _ in range(2))
-    with ExitStack() as stack:
-        environment = {**shared_environment(), "REDIS_URL": stack.enter_context(redis())}
-        stack.enter_context(working(environment))
-        url = stack.enter_context(serving(environment)).url
-        idle = stack.enter_context(watching(url, second, cookie_of(ana)))
-        idle_until = time.monotonic() + 12
-        check_three_viewers(url, first, cookie_of(ana))
-        time.sleep(max(0, idle_until - time.monotonic()))
-        press(url, second, cookie_of(ana), do="play")
-        assert until(idle) == frames(second)
-
-
 def test_a_socket_checks_the_origin_and_the_user(server, begin, ana, ben, cookie_of):
     simulation = paused(begin())
     for origin in ("http://other.example", "http://127.0.0.1:1", "null", None):
@@ -106,18 +88,3 @@ def test_an_update_that_was_never_announced_still_arrives(server, begin, ana, co
         until(socket, "paused")
         play.control(simulation=simulation, do="speed", speed=2)  # In another process.
         assert json.loads(socket.recv(15))["speed"] == 2
-
-
-def test_a_simulation_and_a_batch_carry_on_after_a_kill(own_processes, begin, rhea):
-    simulation = begin("random", speed=10, steps=30)
-    setup = {"owner": rhea, "player": play.heuristic("most-cited"), "preset": "classic"}
-    batches.start(**setup, changes={"steps": 50}, first_seed=0, episodes=30)
-    with serving(shared_environment()) as first:
-        eventually(lambda: Simulation.objects.filter(pk=simulation.pk, step__gte=3).exists())
-        first.kill()
-    assert not Simulation.objects.get(pk=simulation.pk).is_finished
-    with serving(shared_environment()):
-        eventually(lambda: Simulation.objects.finished().count() == 31, 60)
-        eventually(lambda: Batch.objects.get().status == "finished")
-    alone = engine.play(engine.Episode(simulation.rules, 7), engine.DETECTORS["random"]())
-    assert [review.turn for review in work(simulation).reviews.all()] == alone.turns

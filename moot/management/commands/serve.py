@@ -1,3 +1,4 @@
+import logging
 from contextlib import nullcontext
 from typing import Any
 
@@ -5,10 +6,11 @@ from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
-from moot import address
+from moot import address, logs
 from moot.management.base import MootCommand
 from players import invitations
 
+_status = logging.getLogger(logs.STATUS)
 _EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -17,11 +19,16 @@ class Command(MootCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
-        parser.add_argument("--port", default=8000, type=int, help="default: 8000; 0 picks one")
+        parser.add_argument(
+            "--port",
+            default=settings.MOOT_PORT,
+            type=int,
+            help="default: PORT, or 8000; 0 picks one",
+        )
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         if not 0 <= port <= 65535:
-            raise CommandError(f"--port must be from 0 to 65535, not {port}.")
+            raise CommandError(f"the port must be from 0 to 65535, not {port}.")
         host = host.strip("[]") or "0.0.0.0"
         if host not in _EVERY_INTERFACE:
             settings.ALLOWED_HOSTS.append(_bracketed(host))
@@ -31,18 +38,20 @@ class Command(MootCommand):
         from moot import server, workers
         from moot.gateway.callers import is_loopback
 
-        embedded = connection.vendor == "sqlite" and not settings.REDIS_URL
+        embedded = not settings.REDIS_URL
         settings.MOOT_IS_LOCAL = embedded and is_loopback(host) and not settings.MOOT_URL
 
-        with nullcontext() if settings.REDIS_URL else workers.running():
+        with workers.running() if embedded else nullcontext():
             server.run(host, port, on_listening=lambda bound: self._announce(host, bound))
 
     def _announce(self, host: str, port: int) -> None:
         address.remember(f"http://{_bracketed(_EVERY_INTERFACE.get(host, host))}:{port}")
-        self.stderr.write(f"Data is in {settings.MOOT_DATA_DIR}. Ctrl-C stops the server.", str)
+        _status.info("Data is in %s. Ctrl-C stops the server.", settings.MOOT_DATA_DIR)
         self.stdout.write(f"Moot is at {address.link('/')}")
-        if path := invitations.invite_first_admin():
+        if not settings.REDIS_URL and (path := invitations.invite_first_admin()):
             self.stdout.write(f"Create the admin with this one-time link: {address.link(path)}")
+        elif not invitations.has_admin():  # A deployed server's output is kept, so it has no link.
+            _status.info("There is no admin yet. Run: moot adduser NAME --role admin")
         self.stdout.flush()
         if connection.vendor != "sqlite":
             # On SQLite it stays open: closing the last connection checkpoints the whole log,

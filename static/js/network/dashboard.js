@@ -10,6 +10,7 @@ import { drawRecord } from "./record.js";
 import { showResult } from "./result.js";
 import { ReviewForm } from "./review.js";
 import { sceneAt } from "./scene.js";
+import { watchForStalls } from "./stalls.js";
 import { announceUpdate, drawStatus, showCatchingUp, showConnection } from "./status.js";
 import { Table } from "./table.js";
 import { Ticks } from "./ticks.js";
@@ -61,6 +62,7 @@ function select(account) {
 
 function receive(update) {
   history.add(update);
+  byId("no-worker").hidden = true;
   ticks.follow(update);
   ticks.open = setup.isDetector && !history.isOver;
   if (update.number >= setup.latest) announceUpdate(update, setup);
@@ -85,5 +87,6 @@ listenForTabs();
 // A panel is drawn only while it is shown, and a tab takes the focus when it is chosen.
 for (const type of ["click", "focusin"]) byId("tabs").addEventListener(type, redraw);
 follow(setup.socketPath, { onUpdate: receive, onState: showConnection });
+watchForStalls(history);
 graph = await createGraph(page);
 redraw();

@@ -1,0 +1,102 @@
+"""Log records, as JSON or as text, with no secret and no user's text in them.
+
+A path can hold an invitation's secret, and an exception's message can quote a post. So a record
+keeps a library's message without its values, and an exception's type and place without its words.
+"""
+
+import json
+import logging
+import re
+import traceback
+from datetime import UTC, datetime
+from typing import Any
+
+STATUS = "moot.status"  # What a command tells the person who started it.
+_OWN = {"moot", "research", "training", "moderation", "simulation", "precedents", "players"}
+# These put values into a message before they log it.
+_PREFORMATTED = ("asyncio", "django.security", "py.warnings")
+_PLACEHOLDER = re.compile(r"%(\(\w+\))?[-#0 +.\d]*[a-z]")
+
+
+class Formatter(logging.Formatter):
+    """`quoting` keeps everything, for debugging."""
+
+    def __init__(self, *, as_json: bool, quoting: bool) -> None:
+        super().__init__()
+        self._as_json, self._quoting = as_json, quoting
+
+    def format(self, record: logging.LogRecord) -> str:
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        message = self._message(record)
+        fields: dict[str, Any] = getattr(record, "fields", {})
+        errors = self._errors(record.exc_info[1] if record.exc_info else None)
+        if self._as_json:
+            entry = {"time": time, "level": record.levelname.lower(), "logger": record.name}
+            entry |= {"message": message, **fields}
+            return json.dumps({**entry, "errors": errors} if errors else entry)
+        if record.name == STATUS:
+            return message
+        pairs = (f"{name}={value}" for name, value in fields.items())
+        lines = [" ".join([time, record.levelname, record.name, message, *pairs])]
+        for error in errors:
+            lines.append(f"  {error['type']} {error.get('message', '')}".rstrip())
+            lines += (f"    {place}" for place in error["stack"])
+        return "\n".join(lines)
+
+    def _message(self, record: logging.LogRecord) -> str:
+        if self._quoting or _is_own(record):
+            return record.getMessage()
+        if not isinstance(record.msg, str):
+            return type(record.msg).__name__
+        if record.name.startswith(_PREFORMATTED):
+            return re.split(r"[^A-Za-z_ ]", record.msg, maxsplit=1)[0].strip()
+        return " ".join(_PLACEHOLDER.sub("...", record.msg).split())
+
+    def _errors(self, error: BaseException | None) -> list[dict[str, Any]]:
+        """The exception, and then what led to it."""
+        chain: list[BaseException] = []
+        while error and error not in chain:
+            chain.append(error)
+            error = error.__cause__ or error.__context__
+        return [
+            {
+                "type": f"{type(each).__module__}.{type(each).__name__}".removeprefix("builtins."),
+                **({"message": str(each)} if self._quoting else {}),
+                "stack": [
+                    f"{frame.f_code.co_filename}:{line} in {frame.f_code.co_name}"
+                    for frame, line in traceback.walk_tb(each.__traceback__)
+                ],
+            }
+            for each in chain
+        ]
+
+
+def _is_own(record: logging.LogRecord) -> bool:
+    return record.name.partition(".")[0] in _OWN
+
+
+def _matters(record: logging.LogRecord) -> bool:
+    """Some libraries turn their own loggers up to DEBUG."""
+    return _is_own(record) or record.levelno >= logging.WARNING
+
+
+def configuration(*, as_json: bool, level: str) -> dict[str, Any]:
+    quoting = level == "DEBUG"
+    return {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "formatters": {"moot": {"()": Formatter, "as_json": as_json, "quoting": quoting}},
+        "handlers": {
+            "stderr": {"class": "logging.StreamHandler", "formatter": "moot", "filters": [_matters]}
+        },
+        "root": {"handlers": ["stderr"], "level": "ERROR" if level == "ERROR" else "WARNING"},
+        "loggers": {
+            **{name: {"level": level} for name in _OWN},
+            STATUS: {"level": "INFO"},
+            # A refusal is answered on the page, and `moot.errors` logs a failure.
+            "django.request": {"level": "CRITICAL"},
+            **{name: {"level": "ERROR"} for name in ("django.security.csrf", "axes")},
+            # These repeat, for every try at connecting, an outage that Moot logs itself.
+            **{name: {"level": "CRITICAL"} for name in ("channels_redis", "psycopg.pool")},
+        },
+    }

@@ -1,0 +1,55 @@
+"""The outermost middleware: the log of requests, the probes, and a hint for a proxy's owner."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.urls import resolve
+
+from moot import errors
+
+_Next = Callable[[HttpRequest], HttpResponse]
+_PROBES = {"/health", "/ready"}
+_log = logging.getLogger("moot.request")
+
+
+def answer_probes(get_response: _Next) -> _Next:
+    """A load balancer asks by address and over plain HTTP, which any other route would refuse."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        view: _Next = resolve(request.path).func if request.path in _PROBES else get_response
+        return view(request)
+
+    return middleware
+
+
+def log_requests(get_response: _Next) -> _Next:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        started = time.perf_counter()
+        response = get_response(request)
+        if _log.isEnabledFor(logging.INFO):
+            user = getattr(request, "_cached_user", None)  # Asking `request.user` could query.
+            fields = {
+                "method": (request.method or "")[:10],
+                "route": request.resolver_match and f"/{request.resolver_match.route}",
+                "status": response.status_code,
+                "ms": round(1000 * (time.perf_counter() - started)),
+                "user": user and user.pk,
+            }
+            _log.info("request", extra={"fields": fields})
+        return response
+
+    return middleware
+
+
+def require_the_proxy(get_response: _Next) -> _Next:
+    """Without the header, the redirect to HTTPS would go round for ever and say nothing."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if settings.SECURE_SSL_REDIRECT and "X-Forwarded-Proto" not in request.headers:
+            return errors.not_proxied(request)
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, made to outlast a restart of the database."""

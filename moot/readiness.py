@@ -1,0 +1,38 @@
+"""Whether the database, the broker and a worker all answer."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import connection
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from moot.celery import app
+from players import pulse
+
+
+def _database() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+        return bool(cursor.fetchone())
+
+
+def _broker() -> bool:
+    with app.connection_for_write() as broker:
+        return bool(broker.ensure_connection(max_retries=0).connected)
+
+
+def _passes(check: Callable[[], bool]) -> bool:
+    try:
+        return check()
+    except Exception:  # Anyone may ask, so the answer gives no cause.
+        return False
+
+
+@login_not_required
+@never_cache
+def ready(request: HttpRequest) -> JsonResponse:
+    checks = {"database": _database, "broker": _broker, "worker": pulse.is_felt}
+    parts = {name: _passes(check) for name, check in checks.items()}
+    is_ready = all(parts.values())
+    return JsonResponse({"ready": is_ready, **parts}, status=200 if is_ready else 503)

@@ -1,0 +1,26 @@
+"""Tells a failure of the database or the disk, which will pass, from a fault in Moot."""
+
+import errno
+import sqlite3
+
+from django.db import InterfaceError, OperationalError
+
+_FULL = "The disk is full."
+_POSTGRESQL_DISK_FULL = "53100"
+
+
+def cause_of(error: BaseException | None) -> str | None:
+    """A sentence for users and logs, if this is an outage."""
+    if isinstance(error, OSError):
+        return _FULL if error.errno in {errno.ENOSPC, errno.EDQUOT} else None
+    if not isinstance(error, OperationalError | InterfaceError):
+        return None
+    code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
+    state = getattr(error.__cause__, "sqlstate", None)
+    if code == sqlite3.SQLITE_FULL or state == _POSTGRESQL_DISK_FULL:
+        return _FULL
+    if code in {sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN}:
+        return "The database cannot use its disk, which may be full."
+    if code == sqlite3.SQLITE_BUSY:
+        return "The database is busy."
+    return "The database is unavailable."

@@ -1,0 +1,55 @@
+import json
+import socket
+import time
+from urllib.parse import urlsplit
+
+from benchmarks.clients import VERDICT, Agent, Browser
+from benchmarks.usage import resident_bytes
+from tests import cast
+from tests.faults.conftest import check_undisturbed, simulate, watch_to_the_end
+
+
+def test_sockets_that_idle_for_a_minute_go_on(token, moot, ana):
+    browser, simulation = Browser(moot.url, ana), simulate(ana, steps=10, status="paused")
+    # With no pings from the clients, as from a browser.
+    with (
+        Agent(moot.url, token, ping_interval=None) as agent,
+        browser.watch(simulation, ping_interval=None) as viewer,
+    ):
+        agent.ask("reset")
+        time.sleep(65)
+        assert agent.ask("step", action_type="escalate", reason="Unsure.")["done"]
+        browser.control(simulation, do="play")
+        watch_to_the_end(viewer)
+
+
+def test_viewers_that_stop_reading_hold_up_nobody(moot, ana, case):
+    browser = Browser(moot.url, ana)
+    simulation = simulate(ana, preset="city", steps=100, speed=0, status="paused")
+
+    def stall():
+        address = urlsplit(moot.url)
+        plain = socket.socket()
+        plain.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        plain.connect((address.hostname, address.port))
+        return browser.watch(simulation, sock=plain, max_queue=0, ping_interval=None)
+
+    with stall() as slow, browser.watch(simulation) as quick:
+        browser.control(simulation, do="play")
+        seen = watch_to_the_end(quick)
+        assert watch_to_the_end(slow) == seen
+    check_undisturbed(simulation)
+
+    before, stalled = resident_bytes(moot), [stall() for _ in range(10)]
+    try:
+        with browser.watch(simulation) as quick:
+            watch_to_the_end(quick)
+        time.sleep(3)
+        grown = (resident_bytes(moot) - before) / 1e6
+        assert browser.post(cast.begin(ana, case).get_absolute_url(), VERDICT).status == 302
+    finally:
+        for each in stalled:
+            each.close_socket()
+    owed = 10 * sum(len(json.dumps(each, separators=",:")) for each in seen) / 1e6
+    print(f"Ten stalled viewers were owed {owed:.0f} MB; the server grew by {grown:.0f} MB")
+    assert grown < owed / 2
