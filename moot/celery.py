@@ -7,8 +7,7 @@ from celery import Celery
 from django.conf import settings
 
 _MEMORY = {"polling_interval": 0.02}  # Or it would look for a task only once a second.
-# A sweep finds what is lost, so a sender need not wait for Redis, nor Redis keep what it has sent.
-_REDIS = {**settings.REDIS_TIMEOUTS, "max_retries": 0, "ack_emulation": False}
+_REDIS = {**settings.REDIS_TIMEOUTS, "max_retries": 0}  # A sender does not wait: a sweep follows.
 _VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # Kombu would accept any certificate.
 
 

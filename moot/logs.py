@@ -13,6 +13,7 @@ from typing import Any
 
 STATUS = "moot.status"  # What a command tells the person who started it.
 _OWN = {"moot", "research", "training", "moderation", "simulation", "precedents", "players"}
+_BROKER = "celery.worker.consumer.consumer"  # It masks the password, and a task holds only ids.
 # These put values into a message before they log it.
 _PREFORMATTED = ("asyncio", "django.security", "py.warnings")
 _PLACEHOLDER = re.compile(r"%(\(\w+\))?[-#0 +.\d]*[a-z]")
@@ -44,7 +45,7 @@ class Formatter(logging.Formatter):
         return "\n".join(lines)
 
     def _message(self, record: logging.LogRecord) -> str:
-        if self._quoting or _is_own(record):
+        if self._quoting or _is_own(record) or record.name == _BROKER:
             return record.getMessage()
         if not isinstance(record.msg, str):
             return type(record.msg).__name__

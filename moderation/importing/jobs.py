@@ -59,13 +59,14 @@ def importer(user: User) -> User:
 
 def receive(file: UploadedFile, *, owner: User, job: str, mapping: Mapping) -> Import:
     limits.check_size(file.size or 0)
+    mapping.check_storable()
     upload = Import(
         owner=owner,
         name=UNSTORABLE.sub("", file.name or "file"),
         size=file.size or 0,
         job=job,
         on_page=job == _Job.READ,
-        mapping=_storable(mapping),
+        mapping=mapping.model_dump(exclude_defaults=True),
     )
     upload.folder.mkdir(mode=0o700, parents=True)
     try:
@@ -79,14 +80,6 @@ def receive(file: UploadedFile, *, owner: User, job: str, mapping: Mapping) -> I
         shutil.rmtree(upload.folder, ignore_errors=True)
         raise
     return upload
-
-
-def _storable(mapping: Mapping) -> dict[str, Any]:
-    for field, value in mapping:
-        parts = [*value, *value.values()] if isinstance(value, dict) else value
-        if isinstance(parts, str | list) and UNSTORABLE.search("".join(parts)):
-            raise ValidationError(f"The {field} holds a character that cannot be stored.")
-    return mapping.model_dump(exclude_defaults=True)
 
 
 def queue(upload: Import, job: str, *, turn: int, **changes: Any) -> bool:

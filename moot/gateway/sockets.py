@@ -57,6 +57,7 @@ class EnvironmentSocket(_Socket):
             await self._leave()
 
     async def connect(self) -> None:
+        await self.accept()  # First, since Daphne drops a handshake that waits five seconds.
         try:
             self._take_a_place()
             self._session = await self._lane.run(self._open)
@@ -64,7 +65,6 @@ class EnvironmentSocket(_Socket):
             # Older clients show a refusal only if it answers their first request.
             self._seated.discard(self)
             self._refusal, self._timeout = error, asyncio.create_task(self._close_soon())
-        await self.accept()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:

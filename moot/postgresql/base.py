@@ -2,18 +2,31 @@ from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base
+from psycopg_pool import PoolTimeout
+
+_SECONDS_IN_AN_OUTAGE = 2
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
     pool: Any
 
     def get_new_connection(self, conn_params: Any) -> Any:
+        if not self.pool:
+            return super().get_new_connection(conn_params)
+        try:
+            connection = self._living_connection(conn_params)
+        except PoolTimeout:
+            # The first to wait may outlast a quick restart. Those after it are told sooner.
+            self.pool.timeout = _SECONDS_IN_AN_OUTAGE
+            raise
+        self.pool.timeout = self.settings_dict["OPTIONS"]["pool"]["timeout"]
+        return connection
+
+    def _living_connection(self, conn_params: Any) -> Any:
         """A restart leaves the pool full of dead connections. With CONN_HEALTH_CHECKS, the pool
         would sleep twice as long after each one, and time out while the database is well."""
         while True:
             connection = super().get_new_connection(conn_params)
-            if not self.pool:
-                return connection
             try:
                 self.pool.check_connection(connection)
             except psycopg.OperationalError:

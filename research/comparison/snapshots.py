@@ -19,7 +19,7 @@ from research.models import Snapshot
 
 LARGE = 30_000  # Cases or decisions. Fewer take well under a second.
 _CLAIM = timedelta(minutes=3)
-_FORMAT = 1  # Of a stored table and its results. Raise it when either changes.
+_FORMAT = 2  # Of a stored table and its results. Raise it when either changes.
 _log = logging.getLogger(__name__)
 
 

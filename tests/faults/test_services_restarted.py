@@ -117,7 +117,7 @@ def test_postgresql_restarted(token, moot, ana, rhea, case):
                 eventually(lambda: len(agents.refusals) >= 16)
             assert browser.get("/health").status == 200
         with timed("The desk answered again after"):
-            assert "Deciding clause" in decide().text
+            eventually(lambda: "Deciding clause" in decide().text)
         assert {reply.status for reply in pool.map(browser.get, ["/"] * 32)} == {200}
         agents.wait_for_more(200)
     assert set(agents.refusals) == {"The database is unavailable. Send it again shortly."}

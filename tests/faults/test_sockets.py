@@ -1,10 +1,15 @@
 import json
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
+
+from django.db import transaction
 
 from benchmarks.clients import VERDICT, Agent, Browser
 from benchmarks.usage import resident_bytes
+from moderation import runs
+from moderation.models import Decision
 from tests import cast
 from tests.faults.conftest import check_undisturbed, simulate, watch_to_the_end
 
@@ -53,3 +58,18 @@ def test_viewers_that_stop_reading_hold_up_nobody(moot, ana, case):
     owed = 10 * sum(len(json.dumps(each, separators=",:")) for each in seen) / 1e6
     print(f"Ten stalled viewers were owed {owed:.0f} MB; the server grew by {grown:.0f} MB")
     assert grown < owed / 2
+
+
+def test_an_agent_that_arrives_while_the_gateway_is_held_up_gets_in(token, moot):
+    with Agent(moot.url, token) as first, ThreadPoolExecutor() as pool:
+        first.play()
+        with transaction.atomic():
+            runs.lock(Decision.objects.get().player_id)
+            playing = [pool.submit(first.play)]
+            time.sleep(1)
+            second = Agent(moot.url, token)
+            playing.append(pool.submit(second.play))
+            time.sleep(6)
+            assert not any(each.done() for each in playing)
+        with second:
+            assert all(each.result() for each in playing)
