@@ -5,10 +5,16 @@ from typing import Any
 
 from celery import Celery
 from django.conf import settings
+from kombu.transport.virtual import Channel
 
 _MEMORY = {"polling_interval": 0.02}  # Or it would look for a task only once a second.
-_REDIS = {**settings.REDIS_TIMEOUTS, "max_retries": 0}  # A sender does not wait: a sweep follows.
+# A sweep finds what is lost, so a sender need not wait for Redis, nor Redis keep what it has sent.
+_REDIS = {**settings.REDIS_TIMEOUTS, "max_retries": 0, "ack_emulation": False}
 _VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # Kombu would accept any certificate.
+
+# Kombu would put a worker's waiting tasks back as the connection closes. If that is because Redis
+# has gone, the attempt crashes the worker.
+Channel.do_restore = False
 
 
 def make_app() -> Any:

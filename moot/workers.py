@@ -22,6 +22,7 @@ _log = logging.getLogger(__name__)
 # Each queue has its own threads, so that a live simulation never waits for a model or a batch.
 _TASKS_AT_ONCE = {LONG: 4, QUICK: 2}
 _SWEEP_SECONDS = 5
+_wake_simulations = partial(simulation.enqueue_unattended, at_once=True)
 # These find the work that a restart, a dead worker or a lost message has left.
 _SWEEPS = (
     research.enqueue_unattended,
@@ -59,10 +60,12 @@ def running() -> Iterator[Callable[[], bool]]:
                 pulse.send(queue)
         for thread in threads:
             thread.join(10)
+        if settings.REDIS_URL:  # For the other workers, who would not look for ten seconds.
+            _try(_wake_simulations)
 
 
 def _sweep(stopping: threading.Event) -> None:
-    _try(partial(simulation.enqueue_unattended, at_once=True))
+    _try(_wake_simulations)
     while not stopping.is_set():
         all(_try(sweep) for sweep in _SWEEPS)
         stopping.wait(_SWEEP_SECONDS)

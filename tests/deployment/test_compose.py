@@ -62,10 +62,10 @@ def test_only_the_web_is_published_and_it_waits_for_one_migration(services):
 
 def test_its_commands_make_a_healthy_moot(services, tmp_path):
     def local(words):
-        known = {"moot": MOOT, "python": [sys.executable], "CMD": [], "CMD-SHELL": ["sh", "-c"]}
-        moved = (word.replace("/tmp/", f"{tmp_path}/") for word in words)
-        moved = (word.replace("0.0.0.0", "127.0.0.1") for word in moved)
-        return [part for word in moved for part in known.get(word, [word])]
+        moved = [w.replace("/tmp/", f"{tmp_path}/").replace("0.0.0.0", "127.0.0.1") for w in words]
+        first, *rest = moved[1:] if moved[0] == "CMD" else moved
+        programs = {"moot": MOOT, "python": [sys.executable], "CMD-SHELL": ["sh", "-c"]}
+        return [*programs.get(first, [first]), *rest]
 
     def is_healthy(name):
         check = local(services[name]["healthcheck"]["test"])

@@ -39,7 +39,8 @@ def fill(disk):
 def upload(browser, token, rows, length=8):
     posts = "".join(f"{'a' * length} {number}\n" for number in range(rows))
     file = SimpleUploadedFile("a.csv", f"text\n{posts}".encode())
-    body = encode_multipart(BOUNDARY, {"file": file, "mapping": '{"set": "s", "text": "text"}'})
+    mapping = json.dumps({"set": "s", "text": "text", "labels": ["fine", "spam"]})
+    body = encode_multipart(BOUNDARY, {"file": file, "mapping": mapping})
     headers = {"Authorization": f"Bearer {token}", "Content-Type": MULTIPART_CONTENT}
     return browser.send("POST", "/api/v1/imports", body, headers)
 

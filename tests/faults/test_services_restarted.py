@@ -11,6 +11,7 @@ from benchmarks.clients import VERDICT, Agent, Browser
 from moderation.models import Decision
 from players import tokens
 from research.models import Evaluation
+from simulation import tasks
 from simulation.models import Simulation
 from tests import cast
 from tests.faults.conftest import (
@@ -159,3 +160,15 @@ def test_a_server_is_not_ready_without_a_worker(own_processes):
             worker.kill()
         with timed("A dead worker was noticed after"):
             eventually(lambda: readiness(server.url) == state)
+
+
+def test_a_worker_that_holds_waiting_tasks_outlives_redis(moot, ana):
+    simulation = simulate(ana, steps=10, status="paused")
+    tasks.advance.apply_async([str(simulation.pk), 0], queue="quick", countdown=60)
+    time.sleep(1)
+    with stopped(settings.OWN_REDIS):
+        time.sleep(1)
+    Browser(moot.url, ana).control(simulation, do="play")
+    check_undisturbed(simulation)
+    become_ready(moot.url)
+    assert moot.worker.poll() is None
