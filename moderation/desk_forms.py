@@ -1,3 +1,4 @@
+from functools import lru_cache
 from typing import Any
 
 from django import forms
@@ -50,6 +51,19 @@ class SearchForm(forms.Form):
         return ReviewAction(action_type=review.ActionType.SEARCH, query=query)
 
 
+class _Select(forms.Select):
+    """Django renders two templates for each option, and every case has the same options."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> Any:
+        every = tuple(self.build_attrs(self.attrs, attrs).items())
+        return _rendered(name, str(value or "")[:100], every, tuple(self.choices))
+
+
+@lru_cache(maxsize=256)
+def _rendered(name: str, value: str, attrs: Any, options: Any) -> str:
+    return forms.Select(choices=options).render(name, value, dict(attrs))
+
+
 class DecisionForm(forms.Form):
     """What a decision has in every task."""
 
@@ -83,7 +97,7 @@ class DecisionForm(forms.Form):
 
 
 class VerdictForm(DecisionForm):
-    clause = forms.ChoiceField(required=False)
+    clause = forms.ChoiceField(required=False, widget=_Select)
 
     def prepare(self, fields: dict[str, Any]) -> None:
         verdicts = verdicts_for(self.episode.revision.posts[0]["metadata"])
@@ -100,10 +114,12 @@ class TriageForm(DecisionForm):
     category = forms.ChoiceField(
         choices=[("", "Choose…"), *choices(triage.CATEGORIES)],
         error_messages={"required": "Choose a category."},
+        widget=_Select,
     )
     severity = forms.ChoiceField(
         choices=[("", "Choose…"), *choices(triage.SEVERITIES)],
         error_messages={"required": "Choose a severity."},
+        widget=_Select,
     )
 
     def prepare(self, fields: dict[str, Any]) -> None:

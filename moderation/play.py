@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -78,7 +78,7 @@ def commit(moves: Sequence[Move]) -> None:
     """
     now = timezone.now()
     starts = [move for move in moves if not move.step]
-    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+    with transaction.atomic(savepoint=False), sql.new_cursor() as cursor:
         runs.lock(*{move.episode.run.player_id for move in moves if move.step})
         sql.insert(cursor, [move.episode for move in starts])
         claims = [(move, _claim(cursor, move, now)) for move in moves if move.step]

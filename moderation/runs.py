@@ -1,11 +1,17 @@
 """Starting runs, dealing their cases and closing them."""
 
+from typing import Any
+
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from moderation.models import Case, CaseSet, Decision, Episode, Post, Run
+from players import sql
 from players.models import Player
+from players.prepared import prepared
+
+_LOOK_AHEAD = 20  # Of a long run's plan, the cases that are checked again before each is dealt.
 
 
 class NoCasesError(Exception):
@@ -61,27 +67,56 @@ def start_run(
 def next_episode(*, run: Run) -> Episode | None:
     """The run's open episode, else a new one on its next case, else None: the run is closed."""
     lock(run.player_id)
-    run.refresh_from_db(fields=["plan", "closed_at"])
+    ((run.plan, run.closed_at),) = _as_it_stands(run.pk)
     if close_if_out_of_time(run=run) or run.closed_at:
         return None
-    last = run.episodes.order_by("-position").first()
-    if last and last.is_open:
-        return last
-    position = (last.position or 0) + 1 if last else 0
+    position = 0
+    for last in _last_episode(run.pk):
+        if last.is_open:
+            last.run = run
+            return last
+        position = (last.position or 0) + 1
     # Since the run was planned, a case may have been retired, left out or put in an exam.
     held = in_open_exams(run.player_id) if run.mode == Run.Mode.PRACTICE else []
-    dealable = playable(run.player, run.case_set, secret_too=run.withheld)
-    cases = dealable.exclude(pk__in=held).in_bulk(run.plan[position:])
-    plan = run.plan[:position] + [pk for pk in run.plan[position:] if pk in cases]
+    limits = {"secret_too": run.withheld, "left_out": _left_out(run.player)}
+    plan, dealable = list(run.plan), set[int]()
+    while not dealable and (ahead := plan[position : position + _LOOK_AHEAD]):
+        dealable = set(_dealable(run.case_set_id, ahead, **limits)).difference(held)
+        plan[position : position + _LOOK_AHEAD] = [pk for pk in ahead if pk in dealable]
     if plan != run.plan:
         run.plan = plan
         run.save(update_fields=["plan"])
     if position == len(plan):
         close_run(run=run)
         return None
-    episode = new_episode(run=run, case=cases[plan[position]], position=position)
-    episode.save(force_insert=True)
+    (case,) = _to_deal(plan[position])
+    episode = new_episode(run=run, case=case, position=position, case_set=case.case_set)
+    with sql.new_cursor() as cursor:
+        sql.insert(cursor, [episode])
     return episode
+
+
+@prepared
+def _as_it_stands(run: int) -> QuerySet[Any]:
+    return Run.objects.filter(pk=run).values_list("plan", "closed_at")
+
+
+@prepared
+def _last_episode(run: int) -> QuerySet[Episode]:
+    return Episode.objects.filter(run=run).order_by("-position")[:1]
+
+
+@prepared
+def _dealable(case_set: int, cases: list[int], **limits: Any) -> QuerySet[Any]:
+    return (
+        _playable(case_set, **limits).filter(pk__in=cases).order_by().values_list("pk", flat=True)
+    )
+
+
+@prepared
+def _to_deal(case: int) -> QuerySet[Case]:
+    related = ("revision", "case_set__policy__current", "case_set__rubric")
+    return Case.objects.select_related(*related).filter(pk=case)
 
 
 def new_episode(
@@ -134,25 +169,41 @@ def close_if_out_of_time(*, run: Run) -> bool:
 def lock(*player_ids: int) -> None:
     """Make these players' other writes wait until the transaction ends."""
     if player_ids and connection.features.has_select_for_update:  # SQLite has one writer anyway.
-        players = Player.objects.filter(pk__in=player_ids).order_by("pk")
-        list(players.select_for_update(no_key=True).values_list("pk"))
+        _locked(list(player_ids))
+
+
+@prepared
+def _locked(player_ids: list[int]) -> QuerySet[Any]:
+    players = Player.objects.filter(pk__in=player_ids).order_by("pk")
+    return players.select_for_update(no_key=True).values_list("pk")
 
 
 def playable(player: Player, case_set: CaseSet, *, secret_too: bool = False) -> QuerySet[Case]:
     """`secret_too` is for a run whose feedback is withheld, which may hold an exam's cases."""
-    cases = (Case.objects.live() if secret_too else Case.objects.for_practice()).filter(
-        case_set=case_set
-    )
-    if player.user and (categories := player.user.left_out):
-        left_out = Post.objects.filter(case=OuterRef("pk"), sensitive__in=categories)
-        return cases.exclude(Exists(left_out))
-    return cases
+    return _playable(case_set.pk, secret_too=secret_too, left_out=_left_out(player))
+
+
+def _left_out(player: Player) -> tuple[str, ...]:
+    return tuple(player.user.left_out) if player.user else ()
+
+
+def _playable(case_set: int, *, secret_too: bool, left_out: tuple[str, ...]) -> QuerySet[Case]:
+    cases = Case.objects.live() if secret_too else Case.objects.for_practice()
+    if left_out:
+        posts = Post.objects.filter(case=OuterRef("pk"), sensitive__in=left_out)
+        cases = cases.exclude(Exists(posts))
+    return cases.filter(case_set=case_set)
 
 
 def in_open_exams(player_id: int) -> list[int]:
     """Feedback on one of these cases would be feedback on the exam that holds it."""
-    exams = Run.objects.filter(player=player_id, mode=Run.Mode.EXAM, closed_at=None)
-    return [pk for plan in exams.values_list("plan", flat=True) for pk in plan]
+    return [pk for plan in _plans_of_open_exams(player_id) for pk in plan]
+
+
+@prepared
+def _plans_of_open_exams(player: int) -> QuerySet[Any]:
+    exams = Run.objects.filter(player=player, mode=Run.Mode.EXAM, closed_at=None)
+    return exams.values_list("plan", flat=True)
 
 
 def _untouched(run: Run) -> bool:

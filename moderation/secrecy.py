@@ -11,6 +11,7 @@ from moderation import runs
 from moderation.curation import cases_changed
 from moderation.models import CaseSet, Episode, Seal
 from players.models import Player, Team, User
+from players.prepared import prepared
 from precedents.models import Policy
 
 _IN_AN_EXAM = "This case is in an exam of yours. It reopens when that is closed."
@@ -37,20 +38,36 @@ def lift(seal: Seal) -> None:
     seal.delete()
 
 
+def sitter_id(user: User | None) -> int:
+    """Nobody's for a curator or an admin, who edits the keys and so sits no exam."""
+    return user.pk if user and not user.can_curate else 0
+
+
 def seals_on(user: User) -> QuerySet[Seal]:
-    """None for a curator or an admin, who edits the keys and so sits no exam."""
-    if user.can_curate:
-        return Seal.objects.none()
-    return Seal.objects.filter(Q(sitters=user) | Q(team__members=user))
+    return _seals_on(sitter_id(user))
 
 
 def sealed_cases(user: User) -> QuerySet[Any]:
-    return Seal.cases.through.objects.filter(seal__in=seals_on(user)).values_list("case", flat=True)
+    return cases_sealed_from(sitter_id(user))
+
+
+def cases_sealed_from(sitter: int) -> QuerySet[Any]:
+    sealed = Seal.cases.through.objects.filter(seal__in=_seals_on(sitter))
+    return sealed.values_list("case", flat=True)
+
+
+def _seals_on(sitter: int) -> QuerySet[Seal]:
+    return Seal.objects.filter(Q(sitters=sitter) | Q(team__members=sitter))
+
+
+@prepared
+def _is_sealed(sitter: int, case_id: int) -> QuerySet[Any]:
+    return cases_sealed_from(sitter).filter(case=case_id)
 
 
 def check_case(user: User, case_id: int) -> None:
     """Before showing anything that bears on a case's key."""
-    if sealed_cases(user).filter(case=case_id).exists():
+    if _is_sealed(sitter_id(user), case_id):
         raise PermissionDenied(_IN_AN_EXAM)
 
 
@@ -70,8 +87,7 @@ def is_in_an_exam_of(user: User, case_id: int) -> bool:
     """An assigned one, or one that they started themselves."""
     if user.can_curate:
         return False
-    assigned = sealed_cases(user).filter(case=case_id)
-    return assigned.exists() or case_id in runs.in_open_exams(user.player.pk)
+    return bool(_is_sealed(user.pk, case_id)) or case_id in runs.in_open_exams(user.player.pk)
 
 
 def check_in_no_exam(user: User, case_id: int) -> None:

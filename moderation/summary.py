@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Any
 
-from django.db.models import Avg, Count, Q
+from django.db.models import Avg, Count, Q, QuerySet
 
 from moderation import secrecy
 from moderation.models import Decision, Episode, Run
 from moderation.regrading import graded
 from players.models import User
+from players.prepared import prepared
 from precedents.models import verdict_name
 
 
@@ -92,8 +94,14 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
 
 def totals_of(run_ids: Collection[int], viewer: User | None) -> dict[int, tuple[int, float | None]]:
     """Each run's finished episodes and mean score. No case in the viewer's open exams is in it."""
-    finished = Count("pk", filter=Q(status=Episode.Status.FINISHED))
-    mean = Avg("score", filter=~Q(case__in=secrecy.sealed_cases(viewer)) if viewer else None)
-    totals = Episode.objects.filter(run__in=run_ids).values_list("run")
-    found = {pk: (count, score) for pk, count, score in totals.annotate(n=finished, mean=mean)}
+    rows = _totals(list(run_ids), secrecy.sitter_id(viewer))
+    found = {pk: (count, score) for pk, count, score in rows}
     return {pk: found.get(pk, (0, None)) for pk in run_ids}
+
+
+@prepared
+def _totals(run_ids: list[int], sitter: int) -> QuerySet[Any]:
+    finished = Count("pk", filter=Q(status=Episode.Status.FINISHED))
+    mean = Avg("score", filter=~Q(case__in=secrecy.cases_sealed_from(sitter)))
+    totals = Episode.objects.filter(run__in=run_ids).values_list("run")
+    return totals.annotate(n=finished, mean=mean)

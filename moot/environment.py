@@ -146,6 +146,7 @@ def database(folder: Path) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
             "PRAGMA wal_autocheckpoint=4000",
         }
+        config["CONN_MAX_AGE"] = None  # A new connection reads the whole schema.
     else:
         config["ENGINE"] = "moot.postgresql"
         # The pool's pauses between tries double, so a long outage would mean a slow recovery. One
@@ -153,5 +154,10 @@ def database(folder: Path) -> dict[str, Any]:
         pool = {"min_size": 2, "max_size": size, "timeout": 10, "reconnect_timeout": 3}
         # Notice a host that has vanished without closing its connections.
         patience = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 30_000}
-        config["OPTIONS"] = {"pool": pool, **patience, **config.get("OPTIONS", {})}
+        config["OPTIONS"] = {
+            "pool": pool,
+            "prepare_threshold": 2,  # For `players.sql.planned_once`.
+            **patience,
+            **config.get("OPTIONS", {}),
+        }
     return config

@@ -1,21 +1,55 @@
-"""Django's handler for HTTP, with all of a request's synchronous work in one visit to a thread."""
+"""Django's handler for HTTP, arranged so that requests spend less time trading the interpreter."""
 
-from asgiref.sync import sync_to_async
+import asyncio
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from typing import Any
+
+from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from servestatic.middleware import ServeStaticMiddleware
 
+_AT_ONCE, _TURN_SECONDS = 2, 0.1
+_MOST_IDLE_THREADS = 16
+
 
 class Handler(ASGIHandler):
-    """Django's own goes to the thread and back for each step of each middleware, twenty times a
-    request, and on a busy server waits for the interpreter's lock every time."""
-
     def __init__(self) -> None:
+        # Django's own goes to a thread and back for each step of each middleware. This goes once.
         self.load_middleware(is_async=False)
         self._respond = ServeStaticMiddleware(sync_to_async(self.get_response))
+        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._idle: list[ThreadPoolExecutor] = []
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        async with self._turn(), self._thread():
+            await self.handle(scope, receive, send)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         response: HttpResponseBase = await self._respond(request)
         response.setdefault("X-Content-Type-Options", "nosniff")  # Static files pass no middleware.
         return response
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """Requests start in order, a few at a time: in a rush, a thread for each would take every
+        connection and starve the sockets. A slow one loses its turn, and carries on beside them."""
+        await self._turns.acquire()
+        turn = asyncio.create_task(asyncio.sleep(_TURN_SECONDS))
+        turn.add_done_callback(lambda _: self._turns.release())
+        try:
+            yield
+        finally:
+            turn.cancel()
+
+    @asynccontextmanager
+    async def _thread(self) -> AsyncIterator[None]:
+        """A request has a thread to itself, which is then kept for another."""
+        thread = self._idle.pop() if self._idle else ThreadPoolExecutor(1, "request")
+        async with ThreadSensitiveContext(executor=thread):
+            yield
+        if len(self._idle) < _MOST_IDLE_THREADS:
+            self._idle.append(thread)

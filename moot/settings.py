@@ -81,6 +81,7 @@ MOOT_PROXIES = environment.count("MOOT_PROXIES", int(SECURE_SSL_REDIRECT), least
 MOOT_PORT = environment.count("PORT", 8000, least=0)
 # Cookies ignore the port, so Django's own names would clash with any other project on localhost.
 SESSION_COOKIE_NAME = "moot_session"
+SESSION_ENGINE = "players.sessions"
 CSRF_COOKIE_NAME = "moot_csrf"
 CSRF_FAILURE_VIEW = "moot.errors.stale_form"
 # A character takes at most 12 bytes in a form, and a case has a post and its surroundings.

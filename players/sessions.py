@@ -1,16 +1,34 @@
-"""Who is signed in, for code that runs before or outside Django's middleware."""
+"""Django's sessions in the database, and who is signed in."""
 
-from importlib import import_module
-
-from django.conf import settings
 from django.contrib import auth
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 
 from players.models import User
+from players.prepared import prepared
+
+
+class SessionStore(db.SessionStore):
+    def _get_session_from_db(self) -> Session | None:
+        key = self.session_key or ""
+        for session in _session(key) if key.isalnum() else []:
+            if session.expire_date > timezone.now():
+                return session
+        self._session_key = None
+        return None
+
+
+@prepared
+def _session(key: str) -> QuerySet[Session]:
+    return Session.objects.filter(pk=key)
 
 
 def user_of(session_key: str | None) -> User | None:
+    """For code that runs before or outside Django's middleware."""
     request = HttpRequest()
-    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+    request.session = SessionStore(session_key)
     user = auth.get_user(request)
     return user if isinstance(user, User) else None

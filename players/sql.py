@@ -26,10 +26,35 @@ def reading_once() -> Iterator[None]:
         del _thread.answers
 
 
+@contextmanager
+def planned_once() -> Iterator[None]:
+    """Cursors made within this send values apart from the statement, so that PostgreSQL keeps its
+    plan. Django's own merge them, which any query survives but every one pays for."""
+    connection = connections["default"]
+    if connection.vendor != "postgresql":
+        yield
+        return
+    from django.db.backends.postgresql import base
+
+    connection.ensure_connection()
+    driver = connection.connection
+    usual, driver.cursor_factory = driver.cursor_factory, base.ServerBindingCursor  # type: ignore[attr-defined]
+    try:
+        yield
+    finally:
+        driver.cursor_factory = usual
+
+
+def new_cursor() -> Any:
+    """For the statements of this module."""
+    with planned_once():
+        return connections["default"].cursor()
+
+
 def fetch_one(statement: str, *parameters: Any) -> tuple[Any, ...] | None:
     answers = getattr(_thread, "answers", {})
     if (statement, parameters) not in answers:
-        with connections["default"].cursor() as cursor:
+        with new_cursor() as cursor:
             cursor.execute(statement, parameters)
             answers[statement, parameters] = cursor.fetchone()
     row: tuple[Any, ...] | None = answers[statement, parameters]
@@ -40,7 +65,11 @@ def insert(cursor: Any, records: Sequence[models.Model]) -> None:
     """Like `bulk_create`, except that automatic ids are not read back."""
     if records:
         statement, adapters = _insertion(type(records[0]))
-        cursor.executemany(statement, [_row(adapters, vars(record)) for record in records])
+        rows = [_row(adapters, vars(record)) for record in records]
+        if len(rows) == 1:  # `executemany` costs psycopg a pipeline.
+            cursor.execute(statement, rows[0])
+        else:
+            cursor.executemany(statement, rows)
     for record in records:
         record._state.adding = False
 
@@ -52,6 +81,14 @@ def update(
     statement, changed, matched = _update(model, tuple(changes), tuple(where))
     cursor.execute(statement, _row(changed, changes) + _row(matched, where))
     return bool(cursor.rowcount)
+
+
+def save(cursor: Any, record: models.Model) -> None:
+    """Like `Model.save`, for a record that has its id."""
+    model, key = type(record), record._meta.pk
+    values = {f.name: getattr(record, f.attname) for f in record._meta.fields if f is not key}
+    if not update(cursor, model, values, where={key.name: record.pk}):
+        insert(cursor, [record])
 
 
 def _row(adapters: _Adapters, values: dict[str, Any]) -> list[Any]:

@@ -4,11 +4,15 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import timedelta
+from uuid import UUID
 
 import numpy as np
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from players import sql
+from players.prepared import prepared
 from players.streams import announce
 from simulation.banks import texts_of
 from simulation.engine import DETECTORS, Answer, Detector, Episode, Events
@@ -37,7 +41,8 @@ class Slice:
             identity, key = simulation.adversary.identity, simulation.adversary_key_variable
             self._adversary = LanguageModel(identity, key, is_wanted).moves
         texts = texts_of(simulation.bank_id)
-        if checkpoint := Checkpoint.objects.filter(pk=simulation.pk).first():
+        if checkpoints := _checkpoint_of(simulation.pk):
+            (checkpoint,) = checkpoints
             self.episode = Episode.from_bytes(bytes(checkpoint.episode), texts)
             if self._detector:
                 self._detector.memory = unpack(bytes(checkpoint.memory))[1]
@@ -95,7 +100,8 @@ class Slice:
             if episode.finished:
                 self._reveal()
             else:
-                Checkpoint(simulation=current, episode=state, memory=memory).save()
+                with sql.new_cursor() as cursor:
+                    sql.save(cursor, Checkpoint(simulation=current, episode=state, memory=memory))
             publish(current, update)
         return True
 
@@ -150,20 +156,32 @@ class Slice:
 
 def lock(simulation: Simulation) -> Simulation:
     """The row as it now is, which nobody else may change until the transaction ends."""
-    locked = Simulation.objects.with_players().select_for_update(of=["self"])
-    return locked.get(pk=simulation.pk)
+    for current in _locked(simulation.pk):
+        return current
+    raise Simulation.DoesNotExist
+
+
+@prepared
+def _locked(pk: UUID) -> QuerySet[Simulation]:
+    return Simulation.objects.with_players().select_for_update(of=["self"]).filter(pk=pk)
+
+
+@prepared
+def _checkpoint_of(pk: UUID) -> QuerySet[Checkpoint]:
+    return Checkpoint.objects.filter(pk=pk)
 
 
 def publish(simulation: Simulation, update: Update | None = None) -> None:
     """Save a locked simulation, with the next numbered update for its viewers."""
     update = update or Update()
     simulation.latest += 1
-    simulation.save()
     update.simulation, update.number = simulation, simulation.latest
     for name in ("step", "status", "speed", "error"):
         setattr(update, name, getattr(simulation, name))
     update.stored_at = timezone.now()
-    update.save()
+    with sql.new_cursor() as cursor:
+        sql.save(cursor, simulation)
+        sql.insert(cursor, [update])
     announce(group_of(simulation.pk), update.number)
 
 

@@ -4,9 +4,11 @@ from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
+from django.db.models import F, QuerySet
 from pydantic_core import to_json
 
 from players.models import User
+from players.prepared import prepared
 from players.streams import Stream
 from simulation.banks import texts_of
 from simulation.engine import Events
@@ -38,13 +40,12 @@ class SimulationStream(Stream):
 
 @lru_cache(maxsize=32)  # An update never changes, and its viewers all ask for it at once.
 def frame(pk: UUID, number: int) -> str:
-    update = Update.objects.select_related("simulation").get(simulation=pk, number=number)
-    reviews = Review.objects.filter(simulation=pk, update_number=number)
-    events, texts = update.events, texts_of(update.simulation.bank_id)
+    (update,) = _update(pk, number)
+    events, texts = update.events, texts_of(update.bank)
     content = {
         name: getattr(update, name) for name in ("number", "step", "status", "speed", "error")
     }
-    content["reviews"] = list(reviews.values("step", "flags", "reasoning", "unparsed"))
+    content["reviews"] = _reviews(pk, number)
     content["steps"] = _steps(events, texts) if events else []
     if update.status == Simulation.Status.FINISHED:
         reveal = Reveal.objects.get(pk=pk)
@@ -54,6 +55,17 @@ def frame(pk: UUID, number: int) -> str:
             "moves": [{name: move[name] for name in _MOVE_FIELDS} for move in reveal.moves],
         }
     return to_json(content).decode()
+
+
+@prepared
+def _update(pk: UUID, number: int) -> QuerySet[Any]:
+    return Update.objects.annotate(bank=F("simulation__bank")).filter(simulation=pk, number=number)
+
+
+@prepared
+def _reviews(pk: UUID, number: int) -> QuerySet[Any]:
+    reviews = Review.objects.filter(simulation=pk, update_number=number)
+    return reviews.values("step", "flags", "reasoning", "unparsed")
 
 
 def _steps(events: Events, texts: Texts) -> list[dict[str, Any]]:

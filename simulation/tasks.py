@@ -4,12 +4,13 @@ import logging
 import uuid
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from players import outages
 from players.background import LONG, QUICK, should_stop, task, wake
 from players.language_models import CallError
+from players.prepared import prepared
 from simulation import batches, play
 from simulation.language import UnwantedError
 from simulation.models import Batch, Simulation, SimulationQuerySet
@@ -27,18 +28,21 @@ def advance(pk: str, number: int) -> None:
 
 def make_slice(pk: str, number: int) -> None:
     """Make slice `number`, counted from 0, unless it has been made or is not wanted now."""
-    wanted = _for_workers().filter(pk=pk, slices=number)
-    if should_stop() or not (simulation := wanted.with_players().first()):
+    found = [] if should_stop() else _at_slice(uuid.UUID(pk), number)
+    if not found or ((until := found[0].claimed_until) and until >= timezone.now()):
         return
-    mine = uuid.uuid4()
-    held = Simulation.objects.filter(pk=pk, claim=mine)
+    simulation, mine = found[0], uuid.uuid4()
+
+    def hold(rows: SimulationQuerySet) -> bool:
+        return bool(rows.update(claim=mine, claimed_until=timezone.now() + _CLAIM))
+
+    def held() -> SimulationQuerySet:
+        return Simulation.objects.filter(pk=pk, claim=mine)
 
     def is_wanted() -> bool:
-        return not should_stop() and bool(held.update(claimed_until=timezone.now() + _CLAIM))
+        return not should_stop() and hold(held())
 
-    if simulation.calls_a_model and not wanted.update(
-        claim=mine, claimed_until=timezone.now() + _CLAIM
-    ):
+    if simulation.calls_a_model and not hold(_for_workers().filter(pk=pk, slices=number)):
         return
     try:
         made = Slice(simulation, is_wanted)
@@ -48,7 +52,7 @@ def make_slice(pk: str, number: int) -> None:
         if made.simulation.is_finished:
             _refill(simulation.batch_id)
     except UnwantedError:
-        held.update(claim=None, claimed_until=None)
+        held().update(claim=None, claimed_until=None)
     except CallError as error:
         _stop(simulation, str(error))
     except Exception as error:
@@ -79,10 +83,18 @@ def enqueue_unattended(*, at_once: bool = False) -> None:
         _refill(pk)
 
 
-def _for_workers() -> SimulationQuerySet:
-    unclaimed = Q(claimed_until=None) | Q(claimed_until__lt=timezone.now())
-    running = Simulation.objects.filter(unclaimed, status=Simulation.Status.RUNNING)
+def _running() -> SimulationQuerySet:
+    running = Simulation.objects.filter(status=Simulation.Status.RUNNING)
     return running.exclude(driver=Simulation.Driver.AGENT)
+
+
+def _for_workers() -> SimulationQuerySet:
+    return _running().filter(Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()))
+
+
+@prepared
+def _at_slice(pk: uuid.UUID, number: int) -> QuerySet[Simulation]:
+    return _running().filter(pk=pk, slices=number).with_players()
 
 
 def _stop(simulation: Simulation, cause: str) -> None:

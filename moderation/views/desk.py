@@ -4,8 +4,9 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
@@ -16,6 +17,7 @@ from moderation.games.searching import searches
 from moderation.models import CaseSet, Episode, Run
 from moderation.summary import totals_of
 from moderation.views.boards import BOARDS
+from players.prepared import prepared
 from players.requests import SignedInRequest
 
 _PAGE = "moderation/desk.html"
@@ -25,8 +27,7 @@ _UNPROCESSABLE = 422
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
-    own = play.episodes().filter(run__player__user=request.user)
-    episode = get_object_or_404(own, run=run_id, position=number - 1)
+    episode = _episode(request, run_id, number)
     if not episode.run.withheld:
         secrecy.check_case(request.user, episode.case_id)
     out_of_time = runs.close_if_out_of_time(run=episode.run)
@@ -46,12 +47,29 @@ def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
                 return _advance(request, episode)
             case "pause" | "resume" as do:
                 (breaks.begin if do == "pause" else breaks.end)(episode=episode)
-                return _show(request, own.get(pk=episode.pk)) if request.htmx else redirect(episode)
+                return (
+                    _show(request, _episode(request, run_id, number))
+                    if request.htmx
+                    else redirect(episode)
+                )
             case "next":
                 return _advance(request, episode)
     except play.OutdatedError:
-        return _outdated(request, own.get(pk=episode.pk))
+        return _outdated(request, _episode(request, run_id, number))
     return _show(request, episode)
+
+
+def _episode(request: SignedInRequest, run_id: int, number: int) -> Episode:
+    for episode in _own_episode(request.user.pk, run_id, number - 1):
+        episode.run.player.user = request.user
+        return episode
+    raise Http404
+
+
+@prepared
+def _own_episode(user: int, run: int, position: int) -> QuerySet[Episode]:
+    own = play.episodes().select_related("run__player").filter(run__player__user=user)
+    return own.filter(run=run, position=position)
 
 
 def _search(request: SignedInRequest, episode: Episode) -> HttpResponse:

@@ -1,3 +1,4 @@
+import selectors
 from typing import Any
 
 import psycopg
@@ -5,6 +6,7 @@ from django.db.backends.postgresql import base
 from psycopg_pool import PoolTimeout
 
 _SECONDS_IN_AN_OUTAGE = 2
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)  # Windows has no poll.
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -28,9 +30,17 @@ class DatabaseWrapper(base.DatabaseWrapper):
         while True:
             connection = super().get_new_connection(conn_params)
             try:
-                self.pool.check_connection(connection)
+                if _has_news(connection):
+                    self.pool.check_connection(connection)
             except psycopg.OperationalError:
                 connection.close()
                 self.pool.putconn(connection)
             else:
                 return connection
+
+
+def _has_news(connection: Any) -> bool:
+    """The database says nothing to an idle connection, except as it hangs up."""
+    with _Selector() as selector:
+        selector.register(connection.fileno(), selectors.EVENT_READ)
+        return bool(selector.select(0))

@@ -1,5 +1,7 @@
 """Shows other people's text: as text, in its own direction, and covered where the reader wants."""
 
+from functools import lru_cache
+
 import regex
 from django import template
 from django.utils.html import escape, format_html
@@ -23,6 +25,11 @@ _LEFT_TO_RIGHT = regex.compile(
 
 @register.filter
 def as_text(text: str) -> SafeString:
+    """A policy's clauses are on every desk, so short texts are remembered."""
+    return _remembered(text) if len(text) < 2_000 else _marked_up(text)
+
+
+def _marked_up(text: str) -> SafeString:
     parts, end = [], 0
     for match in _LEFT_TO_RIGHT.finditer(text):
         parts += [
@@ -31,6 +38,9 @@ def as_text(text: str) -> SafeString:
         ]
         end = match.end()
     return mark_safe("".join([*parts, escape(text[end:])]))
+
+
+_remembered = lru_cache(maxsize=2_000)(_marked_up)
 
 
 @register.filter

@@ -2,8 +2,10 @@
 
 import io
 import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -104,4 +106,21 @@ def unpack(data: bytes) -> tuple[dict[str, Any], dict[str, Array]]:
     header = json.loads(file.readline())
     if header["format"] != _FORMAT:
         raise ValueError(f"This is in format {header['format']}, which needs a newer Moot.")
-    return header["values"], {name: np.load(file) for name in header["arrays"]}
+    return header["values"], {name: _read_array(file) for name in header["arrays"]}
+
+
+def _read_array(file: io.BytesIO) -> Array:
+    """As `np.load`, which spends most of a small array's time on reading its header as Python."""
+    start = file.read(10)
+    shape, is_fortran, dtype = _layout(start + file.read(int.from_bytes(start[8:], "little")))
+    data = bytearray(math.prod(shape) * dtype.itemsize)
+    if file.readinto(data) != len(data):
+        raise ValueError("An array is cut short.")
+    return np.frombuffer(data, dtype).reshape(shape, order="F" if is_fortran else "C")
+
+
+@lru_cache(maxsize=4096)
+def _layout(header: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    file = io.BytesIO(header)
+    np.lib.format.read_magic(file)
+    return np.lib.format.read_array_header_1_0(file)
