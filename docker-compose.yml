@@ -39,6 +39,8 @@ services:
   web:
     <<: *moot
     command: [moot, serve, --host, 0.0.0.0]
+    deploy:
+      replicas: ${SERVERS:-1}
     # Only a proxy on this machine can reach it. Several servers take a range, such as 8000-8001.
     ports:
       - 127.0.0.1:${WEB_PORTS:-8000}:8000
@@ -60,7 +62,7 @@ services:
     <<: *moot
     command: [moot, worker, --touch, /tmp/alive]
     deploy:
-      replicas: 2
+      replicas: ${WORKERS:-2}
     healthcheck:
       test: [CMD-SHELL, find /tmp/alive -mmin -1 | grep -q .]
       interval: 15s

@@ -25,7 +25,7 @@ class _Autocomplete(AutocompleteJsonView):
 
 
 class MootAdminSite(admin.AdminSite):
-    site_header = site_title = "Moot admin"
+    site_title = "Moot admin"
     index_title = "Library and team"
     enable_nav_sidebar = False
 

@@ -15,7 +15,7 @@ from moderation import starter
 from moot import logs
 
 _status = logging.getLogger(logs.STATUS)
-_ADVISORY_LOCK = int.from_bytes(b"moot")
+_ADVISORY_LOCK = int.from_bytes(b"migrate")
 
 
 def prepare() -> None:

@@ -23,6 +23,12 @@ class PasswordForm(PasswordChangeForm):
         self.fields["new_password2"].help_text = ""
         self.fields["new_password2"].label = "New password again"
 
+    def save(self, commit: bool = True) -> Any:
+        """The rest of the row was read two slow hashes ago, and may have been changed since."""
+        user = super().save(commit=False)
+        User.objects.filter(pk=user.pk, is_active=True).update(password=user.password)
+        return user
+
 
 class JoinForm(forms.Form):
     """Accepts an invitation. The name is fixed when the link is for an existing user."""

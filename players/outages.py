@@ -6,7 +6,7 @@ import sqlite3
 from django.db import InterfaceError, OperationalError
 
 _FULL = "The disk is full."
-_POSTGRESQL_DISK_FULL = "53100"
+_DISK_FULL, _PAST_A_LIMIT, _DEADLOCK = "53100", "54", "40"  # PostgreSQL's codes and classes.
 
 
 def cause_of(error: BaseException | None) -> str | None:
@@ -16,11 +16,13 @@ def cause_of(error: BaseException | None) -> str | None:
     if not isinstance(error, OperationalError | InterfaceError):
         return None
     code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF
-    state = getattr(error.__cause__, "sqlstate", None)
-    if code == sqlite3.SQLITE_FULL or state == _POSTGRESQL_DISK_FULL:
+    state = getattr(error.__cause__, "sqlstate", None) or ""
+    if code in {sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG} or state.startswith(_PAST_A_LIMIT):
+        return None  # The statement is at fault, and would fail again.
+    if code == sqlite3.SQLITE_FULL or state == _DISK_FULL:
         return _FULL
     if code in {sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN}:
         return "The database cannot use its disk, which may be full."
-    if code == sqlite3.SQLITE_BUSY:
+    if code == sqlite3.SQLITE_BUSY or state.startswith(_DEADLOCK):
         return "The database is busy."
     return "The database is unavailable."

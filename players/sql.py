@@ -1,13 +1,13 @@
-"""Plain SQL for the few statements that run on every message from an agent.
+"""Plain SQL, for locks and for the few statements that run on every message from an agent.
 
-The ORM spends several times longer building each of these than the database spends running it.
+The ORM spends several times longer building one of those than the database spends running it.
 """
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from django.db import connections, models
 from pydantic_core import to_json
@@ -49,6 +49,13 @@ def new_cursor() -> Any:
     """For the statements of this module."""
     with planned_once():
         return connections["default"].cursor()
+
+
+def take_turn(kind: Literal["curate", "import"]) -> None:
+    """Make other transactions of this kind wait for the end of this one, as on SQLite all do."""
+    if connections["default"].vendor == "postgresql":
+        with connections["default"].cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int.from_bytes(kind.encode())])
 
 
 def fetch_one(statement: str, *parameters: Any) -> tuple[Any, ...] | None:

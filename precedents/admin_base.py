@@ -14,6 +14,8 @@ from django.db.models.functions import Cast
 from django.http import HttpRequest
 from django.utils.text import Truncator, capfirst
 
+from players import sql
+
 _M = TypeVar("_M", bound=Model)
 
 
@@ -112,8 +114,8 @@ def _in_turn(request: HttpRequest) -> Iterator[None]:
     if request.method != "POST" or connection.vendor != "postgresql":
         yield
         return
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int.from_bytes(b"curate")])
+    with transaction.atomic():
+        sql.take_turn("curate")
         yield
 
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 from moderation import runs, secrecy
 from moderation.curation import cases_changed
 from moderation.models import Case, CaseSet, Decision, Run
+from players import sql
 from players.models import Team, User
 from precedents.models import Precedent
 from precedents.search import library_of
@@ -31,7 +32,8 @@ def assign(
     keep_for_exams: bool = False,
     **terms: Any,
 ) -> Assignment:
-    cases_changed(case_set.pk)  # Also locks out a twin request.
+    sql.take_turn("curate")
+    cases_changed(case_set.pk)
     still_open = Assignment.objects.filter(just_made(), closed_at=None)
     twins = still_open.filter(case_set=case_set, team=team, **terms)
     if twin := next((each for each in twins if set(each.people.all()) == set(people)), None):

@@ -12,6 +12,7 @@ from moderation.models import Case, CaseSet, Post
 from moderation.rules import triage
 from moderation.triage_forms import MessageForm, check_messages, choices
 from moderation.verdicts import expected_in, verdicts_of
+from players import sql
 from players.models import User
 from precedents.curation import save_precedent
 from precedents.fields import LimitedText
@@ -84,7 +85,8 @@ class RulingForm(forms.Form):
 
 @transaction.atomic
 def _rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
-    curation.cases_changed(Case.objects.get(pk=pk).case_set_id)  # Also locks out a twin ruling.
+    sql.take_turn("curate")
+    curation.cases_changed(Case.objects.get(pk=pk).case_set_id)
     case = Case.objects.get(pk=pk)
     before = case.revision
     assert before

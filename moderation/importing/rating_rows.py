@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db.models import TextField
+from django.db.models import F, TextField
 from django.db.models.functions import Cast
 
 from moderation.importing.columns import Columns, rater_key
@@ -146,6 +146,13 @@ class Ratings:
                         f"{_KINDS[rater.summary.kind]}. To correct that, import into a new set."
                     )
                 rater.player_id, rater.run_id, rater.summary.name = player_id, run_id, name
+        new = [each.summary for each in self._plan.raters if not each.player_id]
+        people = [each.name for each in new if each.kind == "human"]
+        if people and runs.filter(player__name=F("player__pseudonym")).exists():
+            self._plan.note(
+                f"A rater of this set has been erased. If that was {listed(people)}, this brings "
+                "the name back and counts their ratings twice: leave them out of the file."
+            )
 
     def _stored(self, case_ids: list[int]) -> dict[int, dict[int, list[Any]]]:
         """The answer of each attempt, by case and then by rater."""

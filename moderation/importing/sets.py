@@ -11,9 +11,9 @@ from moderation.importing.faults import quoted
 from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Plan
 from moderation.models import CaseSet, Rubric
+from players import sql
 from precedents.models import Policy
 
-_IMPORT_LOCK = 0x6D6F6F74
 _STATE = [field.attname for field in CaseSet._meta.fields]
 _STATE += ["policy__current", "policy__library_stamp"]
 
@@ -60,8 +60,7 @@ def state_of(slug: str) -> tuple[Any, ...] | None:
 def lock(case_set: CaseSet) -> None:
     """Make other imports, and edits of this set and its policy, wait for the transaction's end."""
     if connection.vendor == "postgresql":  # SQLite has one writer anyway.
-        with connection.cursor() as cursor:  # A new set has no row to lock.
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_IMPORT_LOCK])
+        sql.take_turn("import")  # A new set has no row to lock.
         sets = CaseSet.objects.filter(slug=case_set.slug).select_related("policy")
         list(sets.select_for_update(no_key=True))
 

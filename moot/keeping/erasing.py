@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from importlib import import_module
 from typing import Any
 
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
-from django.conf import settings
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth import SESSION_KEY
 from django.contrib.contenttypes.models import ContentType
@@ -20,6 +18,7 @@ from moderation.importing import jobs
 from moderation.models import CaseSet, Decision, Import, Run
 from moot.keeping import KeepingError
 from players.models import Invitation, Player, Role, User
+from players.sessions import SessionStore
 from research.models import Snapshot
 from research.prompts import strings_in
 from training.models import Assignment
@@ -93,7 +92,7 @@ def _settle_assignments(user: User) -> None:
 
 
 def _end_sessions(user: User) -> None:
-    store = import_module(settings.SESSION_ENGINE).SessionStore()
+    store = SessionStore()
     for key, data in list(Session.objects.values_list("pk", "session_data")):
         try:  # The store's own `decode` would log each one that an older key signed.
             held = signing.loads(data, salt=store.key_salt, serializer=store.serializer)
@@ -131,12 +130,13 @@ def _erase_own_columns(rater: Player) -> None:
 def _discard_imports(player: Player) -> None:
     """Their own, and those whose file may name them. Imported cases and ratings stay."""
     slugs = [] if player.user_id else [each.slug for each in sets_of(player)]
+    is_telling = len(player.name) > 2 and not player.name.isdecimal()  # Any file has a "7" in it.
     for upload in Import.objects.all():
         said = [upload.name, upload.outline, upload.typed, upload.mapping, upload.report]
         if (
             upload.owner_id == player.user_id
             or upload.mapping.get("set") in slugs
-            or _names(player.name, *strings_in([*said, upload.errors]))
+            or (is_telling and _names(player.name, *strings_in([*said, upload.errors])))
         ):
             if upload.is_active:
                 raise KeepingError(f"{upload} is being imported. Try again when that has ended.")

@@ -53,8 +53,9 @@ def restore(path: Path, *, overwrite: bool = False, progress: Progress = unrepor
                             "this database holds data. Give --overwrite to replace all of it."
                         )
                     _unpack_uploads(reader, Path(folder))
+                    replaced = [each.folder for each in Import.objects.only("pk")]
                     mended = _replace_rows(reader, progress)
-                _replace_uploads(Path(folder))
+                _replace_uploads(replaced, Path(folder))
         except OSError as error:
             raise KeepingError(f"cannot write to {uploads()}: {error.strerror}.") from None
         finally:
@@ -147,8 +148,10 @@ def _unpack_uploads(reader: archive.Reader, folder: Path) -> None:
             file.writelines(reader.upload(pk))
 
 
-def _replace_uploads(folder: Path) -> None:
-    for old in set(uploads().iterdir()) - {folder}:
+def _replace_uploads(replaced: list[Path], folder: Path) -> None:
+    """Any others are those of another database that uses this data folder."""
+    restored = list(folder.iterdir())
+    for old in [*replaced, *(uploads() / new.name for new in restored)]:
         shutil.rmtree(old, ignore_errors=True)
-    for new in list(folder.iterdir()):
+    for new in restored:
         new.replace(uploads() / new.name)

@@ -46,6 +46,7 @@ def test_serve_sets_up_a_new_folder_and_adduser_links_to_it(folder):
         (["token", "nobody", "--name", "x"], {}, "there is no active user 'nobody'"),
         (["evaluate", "--set", "starter-review", "--model", "m"], {}, "Set API_BASE_URL"),
         (["serve", "--port", "70000"], {}, "the port must be from 0 to 65535"),
+        (["serve"], {"MOOT_TEXT_BANK": __file__}, "MOOT_TEXT_BANK cannot be used"),
         (["serve"], {"MOOT_DATA_DIR": __file__}, "Set MOOT_DATA_DIR to another folder"),
     ],
 )

@@ -23,6 +23,7 @@ def disk():
     folder = Path(tempfile.mkdtemp())  # PostgreSQL's user cannot enter pytest's own folders.
     mount = ["mount", "-t", "tmpfs", "-o", "size=160m", "tmpfs", folder]
     if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        folder.rmdir()
         pytest.skip("cannot mount a small file system")
     yield folder
     subprocess.run(["umount", "--lazy", folder], check=True)

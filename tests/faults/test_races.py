@@ -76,9 +76,13 @@ def test_one_simulation(servers, ana):
     simulation = simulate(ana, steps=60, status="paused")
     current = Simulation.objects.filter(pk=simulation.pk)
     with browsers[0].watch(simulation) as first, browsers[1].watch(simulation) as second:
-        while not current.get().is_finished:
+
+        def is_over_after_another_push():
             together(lambda browser: browser.control(simulation, do="play"), *browsers)
             tasks.enqueue(*[current.get()] * 4)
+            return current.get().is_finished
+
+        eventually(is_over_after_another_push, 120)
         assert watch_to_the_end(first) == watch_to_the_end(second)
     check_undisturbed(simulation)
 

@@ -6,13 +6,16 @@ from contextlib import contextmanager
 import pytest
 from django.conf import settings
 from django.db import connection
+from websockets.exceptions import ConnectionClosed
 
 from benchmarks.clients import VERDICT, Agent, Browser
 from moderation.models import Decision
 from players import tokens
+from players.streams import announce
 from research.models import Evaluation
 from simulation import tasks
 from simulation.models import Simulation
+from simulation.slices import group_of
 from tests import cast
 from tests.faults.conftest import (
     Agents,
@@ -70,6 +73,10 @@ def test_redis_restarted_empty(token, moot, ana, rhea, case):
             become_ready(moot.url)
             reach(simulation, simulation.step + 2)
         watch_to_the_end(viewer)
+        # No look at the database finds an update that is not there, so this came through Redis.
+        announce(group_of(simulation.pk), 10_000)
+        with pytest.raises(ConnectionClosed, match="4503"):
+            viewer.recv(30)
     eventually(lambda: "2 of 2 episodes" in lead.get(batch).text)
     check_undisturbed(simulation)
     assert Decision.objects.count() == 2

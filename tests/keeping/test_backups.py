@@ -197,7 +197,21 @@ def test_a_failed_backup_spares_what_was_there(file, ana):
     assert back_up(file).tables["players_team"].rows == 1
 
 
-def test_a_database_that_a_newer_release_has_used_is_left_to_it(file):
+def test_a_database_that_is_as_new_replaces_no_backup(file, monkeypatch):
+    monkeypatch.setattr(starter, "is_all_there_is", lambda: True)
+    assert "Check DATABASE_URL" in command("backup", file)[1]
+    with pytest.raises(CommandError, match=r"as new.*was not replaced"):
+        command("backup", file)
+
+
+def test_a_restore_spares_another_databases_uploads(file, ana):
+    (theirs := Import().folder).mkdir(parents=True)
+    back_up(file)
+    command("restore", file, "--overwrite")
+    assert theirs.exists()
+
+
+def test_a_database_that_a_newer_release_has_used_is_left_to_it(file, ana):
     back_up(file)
     recorder = MigrationRecorder(connection)
     recorder.record_applied("players", "9999_later")

@@ -7,6 +7,7 @@ from django.core.management import CommandError
 from moderation.models import CaseSet, Import
 from moderation.models.imports import uploads
 from players import tokens
+from players.forms import PasswordForm
 from players.models import Player, Team, User
 from tests import cast
 from tests.importing.loading import RATED, WIDE, load
@@ -112,3 +113,27 @@ def test_an_admin_confirms_on_a_page(ana, root, cleo, signed_in):
     both = {"action": "erase", "_selected_action": [cleo.pk, root.pk], "confirmed": "1"}
     assert "Nobody was erased" in admin.post("/admin/players/user/", both, follow=True).text
     assert User.objects.filter(username="cleo").exists()
+
+
+def test_a_rater_with_a_number_for_a_name(cleo, django_capture_on_commit_callbacks):
+    content, mapping = (
+        "id,text,7\n1,Win a prize,spam\n2,Lunch?,fine\n",
+        {"id": "id", "raters": ["7"]},
+    )
+    load(content, **mapping)
+    other = {"name": "week-7.csv", "size": 1, "on_page": True, "status": "finished"}
+    Import.objects.create(owner=cleo, **other)
+    with django_capture_on_commit_callbacks(execute=True):
+        command("erase", "7", "--set", "team", "--yes")
+    assert Import.objects.exists()
+    assert "counts their ratings twice" in load(content, dry_run=True, **mapping).model_dump_json()
+
+
+def test_a_password_change_in_flight_undoes_no_erasure(cleo):
+    new = dict.fromkeys(["new_password1", "new_password2"], "another long phrase")
+    form = PasswordForm(cleo, {"old_password": cast.PASSWORD, **new})
+    assert form.is_valid()
+    command("erase", "cleo", "--yes")
+    form.save()
+    left = User.objects.get()
+    assert (left.is_active, left.has_usable_password()) == (False, False)

@@ -6,6 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 from rich.filesize import decimal
 
 from moot.keeping.backups import back_up
+from moot.keeping.restoring import holds_data
 from moot.management.base import MootCommand
 
 
@@ -16,6 +17,11 @@ class Command(MootCommand):
         parser.add_argument("file", type=Path, metavar="FILE", help="replaced if it is a backup")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        if not holds_data():  # As under cron without the settings, or after a volume is lost.
+            doubt = "this database is as new. Check DATABASE_URL and MOOT_DATA_DIR"
+            if file.is_file() and file.stat().st_size:
+                raise CommandError(f"{doubt}; {file} was not replaced.")
+            self.stderr.write(f"Warning: {doubt}.", str)
         try:
             manifest = back_up(file, progress=partial(self.progress, "Rows"))
         except KeyboardInterrupt:

@@ -3,12 +3,14 @@ from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
 from moot import address, logs
 from moot.management.base import MootCommand
 from players import invitations
+from simulation.banks import current_bank
 
 _status = logging.getLogger(logs.STATUS)
 _EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -38,6 +40,10 @@ class Command(MootCommand):
         from moot import server, workers
         from moot.gateway.callers import is_loopback
 
+        try:
+            current_bank()
+        except ValidationError as error:
+            raise CommandError(error.messages[0]) from None
         embedded = not settings.REDIS_URL
         settings.MOOT_IS_LOCAL = embedded and is_loopback(host) and not settings.MOOT_URL
 

@@ -1,0 +1,52 @@
+from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
+
+import pytest
+from django.db import OperationalError, connection, connections
+
+from moderation.models import Episode
+from players import outages
+from players.models import User
+from players.prepared import prepared
+from tests import cast
+
+
+def users(ids, name, *, role):
+    return User.objects.filter(pk__in=ids, role=role).exclude(username=name).order_by("pk")
+
+
+def test_it_gives_what_the_queryset_gives(transactional_db, ana, ben, cleo):
+    quick = prepared(users)
+
+    def agrees(arguments):
+        *given, role = arguments
+        try:
+            return quick(*given, role=role) == list(users(*given, role=role))
+        finally:
+            connections.close_all()
+
+    lists = [[], [ana.pk], [ben.pk], [cleo.pk, ana.pk], [ben.pk, cleo.pk], [10**17, ana.pk]]
+    names, roles = ["ana", "' OR 1=1 -- %s"], ["moderator", "curator"]
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(agrees, [(i, n, r) for i in lists for n in names for r in roles] * 3))
+    assert quick([ana.pk, ben.pk], "ana", role="moderator") == [ben]
+
+
+def test_related_records_are_new_each_time(ana, case, django_assert_num_queries):
+    episode = cast.begin(ana, case)
+    quick = prepared(lambda pk: Episode.objects.select_related("run").filter(pk=pk))
+    quick(episode.pk)[0].run.plan.clear()
+    with django_assert_num_queries(2):
+        assert (quick(episode.pk)[0].run.plan, quick(uuid4())) == ([case.pk], [])
+
+
+def test_an_argument_that_is_worked_on_is_refused(db):
+    with pytest.raises(AssertionError, match="did not reach"):
+        prepared(lambda pk: User.objects.filter(pk=pk + 1))(1)
+
+
+def test_a_statement_at_fault_is_no_outage(db):
+    with pytest.raises(OperationalError) as too_wide, connection.cursor() as cursor:
+        cursor.execute("SELECT " + ", ".join(["1"] * 40_000))
+    assert outages.cause_of(too_wide.value) is None
+    assert outages.cause_of(OperationalError()) == "The database is unavailable."
