@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.services import PostgreSQL
 from benchmarks.usage import Usage, peak_bytes
 
 _FILL = """
@@ -33,7 +34,6 @@ def _run(place: dict[str, str], *arguments: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--decisions", type=int, default=100_000)
-    parser.add_argument("--postgresql", metavar="URL", help="an empty database, to be filled")
     wanted = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="moot-benchmark-") as folder:
         sqlite, file = {"MOOT_DATA_DIR": folder}, Path(folder) / "backup.zip"
@@ -43,8 +43,8 @@ def main() -> None:
         sizes = [each.stat().st_size / 1e6 for each in (file, file.with_name("moot.db"))]
         print("{:,} decisions: a file of {:.1f} MB from {:.0f} MB".format(wanted.decisions, *sizes))
         print(f"Restore to SQLite: {_run(sqlite, 'restore', str(file), '--overwrite')}")
-        if wanted.postgresql:
-            postgresql = sqlite | {"DATABASE_URL": wanted.postgresql}
+        with PostgreSQL() as service:
+            postgresql = sqlite | {"DATABASE_URL": service.url}
             _run(postgresql, "prune", "--dry-run")  # Sets the database up.
             print(f"Restore to PostgreSQL: {_run(postgresql, 'restore', str(file))}")
             print(f"Backup of PostgreSQL: {_run(postgresql, 'backup', str(file))}")

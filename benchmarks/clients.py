@@ -35,7 +35,7 @@ class Browser:
         self.url, self._tls, self.session = url, tls, ""
         if user:
             client = Client()
-            client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+            client.force_login(user, backend="players.sessions.Backend")
             self.session = client.cookies["moot_session"].value
 
     @property

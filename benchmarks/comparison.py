@@ -143,7 +143,7 @@ def _alpha() -> None:
 def _page(case_set: CaseSet) -> None:
     Snapshot.objects.all().delete()
     user, client = User.objects.create_user("rhea", role="researcher"), Client()
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(user, backend="players.sessions.Backend")
     cookie = {"Cookie": f"moot_session={client.cookies['moot_session'].value}"}
     case = Case.objects.filter(case_set__slug="starter-review")[0]
     run = Run.objects.create(player=user.player, case_set=case.case_set, plan=[case.pk])

@@ -86,7 +86,7 @@ def _weigh(browser: Browser, page: str) -> None:
 def main() -> None:
     user = User.objects.create_user("ana")
     client = Client(headers={"Host": "localhost"})
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(user, backend="players.sessions.Backend")
     first, second = Browser("", user), Browser("", user)
     warm_up, few, many, *paths = _open_episodes(user, _ROUNDS + 3)
 

@@ -18,6 +18,7 @@ from benchmarks import scratch, usage
 
 _parser = argparse.ArgumentParser(description=__doc__)
 _parser.add_argument("--embedded", action="store_true")
+_parser.add_argument("--exam", action="store_true", help="a verdict brings the next case at once")
 _parser.add_argument("--seconds", type=int, default=300)
 _parser.add_argument("--servers", type=int, default=2)
 _parser.add_argument("--moderators", type=int, default=200)
@@ -69,10 +70,12 @@ class _Load:
         def decide(due: float) -> None:
             nonlocal path
             verdict = {**VERDICT, "verdict": "escalate"}  # Reports and appeals both allow it.
-            ask(verdict, due, "Deciding clause")
+            reply = ask(verdict, due, 'id="verdict"' if _options.exam else "Deciding clause")
             self.done.append("verdicts")
-            time.sleep(max(0, due + 1 - time.monotonic()))  # Reading the feedback.
-            path = ask({"do": "next"}, time.monotonic(), 'id="verdict"').headers["HX-Push-Url"]
+            if not _options.exam:
+                time.sleep(max(0, due + 1 - time.monotonic()))  # Reading the feedback.
+                reply = ask({"do": "next"}, time.monotonic(), 'id="verdict"')
+            path = reply.headers["HX-Push-Url"]
 
         self.every(_SECONDS_A_CASE, decide)
 
@@ -86,8 +89,8 @@ class _Load:
 
     def simulate(self, browser: Browser, owner: User) -> None:
         def watch(due: float) -> None:
-            player = play.heuristic("synchrony")
-            simulation = play.start(player=player, owner=owner, preset="crowd", speed=5)
+            player = play.heuristic("most-cited")  # The page's usual preset and pace.
+            simulation = play.start(player=player, owner=owner, preset="classic", speed=5)
             tasks.enqueue(simulation)
             connection.close()
             with browser.watch(simulation) as viewer:
@@ -105,7 +108,8 @@ def _people(urls: list[str]) -> list[tuple[Browser, str]]:
     case_set, people = CaseSet.objects.get(slug="starter-review"), []
     for number in range(_options.moderators):
         user = User.objects.create_user(f"moderator-{number}")
-        run = runs.start_run(player=user.player, case_set=case_set, length=120)
+        mode = "exam" if _options.exam else "practice"
+        run = runs.start_run(player=user.player, case_set=case_set, mode=mode, length=120)
         episode = runs.next_episode(run=run)
         assert episode
         people.append((Browser(urls[number % len(urls)], user), episode.get_absolute_url()))

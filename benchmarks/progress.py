@@ -72,7 +72,7 @@ def _measure(name: str, case_set: CaseSet) -> None:
     user = User.objects.create_user(name)
     _decide_all(user, case_set)
     client = Client(headers={"Host": "localhost"})
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    client.force_login(user, backend="players.sessions.Backend")
     print(f"{case_set.cases.count():,} cases, each decided")
     for path, form in [
         ("/", {}),

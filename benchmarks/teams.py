@@ -41,7 +41,7 @@ def _assignment(people: int) -> Assignment:
 def main() -> None:
     lead = Client(headers={"Host": "localhost"})
     user = User.objects.create_user("lead", role="curator")
-    lead.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    lead.force_login(user, backend="players.sessions.Backend")
     for people in (50, 500):
         assignment = _assignment(people)
         assert assignment.team

@@ -14,7 +14,7 @@ from simulation import batches, play, tasks
 from simulation.models import Batch
 
 _ROUNDS = 3
-_BATCHES = {"classic": ("most-cited", 100), "crowd": ("synchrony", 48)}
+_BATCHES = {"classic": ("most-cited", 150), "crowd": ("synchrony", 100)}
 
 
 def _seconds(owner: User, preset: str, detector: str, episodes: int) -> float:

@@ -37,6 +37,8 @@ def prepared(
         queryset = build(*stand_ins, **options)
         compiler = queryset.query.get_compiler("default")
         statement, parameters = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        compiler.get_converters = lambda _: converters
         places = {mark: place for place, mark in enumerate(_flat(stand_ins))}
         assert all(mark in parameters for mark in places), "An argument did not reach the query."
         return queryset, compiler, statement, [(places.get(each), each) for each in parameters]

@@ -1,6 +1,7 @@
-"""Django's sessions in the database, and who is signed in."""
+"""Who is signed in: Django's own sessions and backend, with the two reads of every request."""
 
 from django.contrib import auth
+from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
@@ -19,6 +20,16 @@ class SessionStore(db.SessionStore):
                 return session
         self._session_key = None
         return None
+
+
+class Backend(ModelBackend):
+    def get_user(self, user_id: int) -> User | None:
+        return next(iter(_active_user(user_id)), None)
+
+
+@prepared
+def _active_user(pk: int) -> QuerySet[User]:
+    return User.objects.filter(pk=pk, is_active=True)
 
 
 @prepared

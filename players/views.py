@@ -43,7 +43,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         except ValidationError as error:  # The name was taken while the form was being checked.
             form.add_error("username", error.messages[0])
         else:
-            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            login(request, user, backend="players.sessions.Backend")
             return redirect("home")
     return render(request, "players/join.html", {"form": form, "invitation": invitation})
 

@@ -1,7 +1,9 @@
 """A task makes one slice and sends the next. A pace is a countdown, so that no worker sleeps."""
 
 import logging
+import threading
 import uuid
+from contextlib import nullcontext
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
@@ -19,6 +21,8 @@ from simulation.slices import Slice
 _log = logging.getLogger(__name__)
 _CLAIM = timedelta(seconds=15)
 _OVERDUE = timedelta(seconds=10)
+# NumPy gives up the interpreter at every call, so threads that compute together mostly trade it.
+_computing = threading.Lock()
 
 
 @task("simulation.advance")
@@ -46,7 +50,8 @@ def make_slice(pk: str, number: int) -> None:
         return
     try:
         made = Slice(simulation, is_wanted)
-        made.run()
+        with _computing if simulation.batch_id and not simulation.calls_a_model else nullcontext():
+            made.run()
         if made.store():
             enqueue(made.simulation)
         if made.simulation.is_finished:

@@ -56,7 +56,7 @@ def root(db):
 def signed_in():
     def client_of(user):
         client = Client()
-        client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+        client.force_login(user, backend="players.sessions.Backend")
         return client
 
     return client_of

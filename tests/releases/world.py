@@ -73,7 +73,7 @@ _REMOVE = {"action_type": "remove_content", "reason": TEXT, "confidence": 0.1 + 
 def client_of(user):
     client = Client(headers={"Host": "localhost"})
     if user:
-        client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+        client.force_login(user, backend="players.sessions.Backend")
     return client
 
 
