@@ -155,7 +155,7 @@ def _show(
         "board": f"moderation/{task}/board.html",
         "on_break": breaks.is_on_break(episode),
         "reminds": request.user.break_minutes and breaks.are_allowed(run),
-        "verdict_form": BOARDS[task].form(None, episode=episode),
+        "verdict_form": episode.is_open and BOARDS[task].form(None, episode=episode),
         **BOARDS[task].context(episode),
         **extra,
     }

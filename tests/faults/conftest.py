@@ -43,6 +43,16 @@ def become_ready(url):
 
 
 @contextmanager
+def stopped(service):
+    service.stop()
+    try:
+        yield
+    finally:
+        service.start()
+        connection.close()
+
+
+@contextmanager
 def timed(what):
     started = time.monotonic()
     yield

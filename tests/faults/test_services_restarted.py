@@ -1,11 +1,9 @@
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 from django.conf import settings
-from django.db import connection
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.clients import VERDICT, Agent, Browser
@@ -25,6 +23,7 @@ from tests.faults.conftest import (
     reach,
     readiness,
     simulate,
+    stopped,
     timed,
     watch_to_the_end,
 )
@@ -37,16 +36,6 @@ pytestmark = deployed
 own_postgresql = pytest.mark.skipif(not settings.OWN_POSTGRESQL, reason="needs --deployed")
 BATCH = {"preset": "classic", "detector": "wait", "adversary": "rule", "episodes": 2, "seed": 0}
 WAITING = "No worker is answering"
-
-
-@contextmanager
-def stopped(service):
-    service.stop()
-    try:
-        yield
-    finally:
-        service.start()
-        connection.close()
 
 
 def test_redis_restarted_empty(token, moot, ana, rhea, case):
