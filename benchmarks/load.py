@@ -109,7 +109,8 @@ def _people(urls: list[str]) -> list[tuple[Browser, str]]:
     for number in range(_options.moderators):
         user = User.objects.create_user(f"moderator-{number}")
         mode = "exam" if _options.exam else "practice"
-        run = runs.start_run(player=user.player, case_set=case_set, mode=mode, length=120)
+        length = (_options.seconds + _WARM_UP_SECONDS) // _SECONDS_A_CASE + 3
+        run = runs.start_run(player=user.player, case_set=case_set, mode=mode, length=length)
         episode = runs.next_episode(run=run)
         assert episode
         people.append((Browser(urls[number % len(urls)], user), episode.get_absolute_url()))

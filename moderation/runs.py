@@ -11,8 +11,6 @@ from players import sql
 from players.models import Player
 from players.prepared import prepared
 
-_LOOK_AHEAD = 20  # Of a long run's plan, the cases that are checked again before each is dealt.
-
 
 class NoCasesError(Exception):
     pass
@@ -79,10 +77,8 @@ def next_episode(*, run: Run) -> Episode | None:
     # Since the run was planned, a case may have been retired, left out or put in an exam.
     held = in_open_exams(run.player_id) if run.mode == Run.Mode.PRACTICE else []
     limits = {"secret_too": run.withheld, "left_out": _left_out(run.player)}
-    plan, dealable = list(run.plan), set[int]()
-    while not dealable and (ahead := plan[position : position + _LOOK_AHEAD]):
-        dealable = set(_dealable(run.case_set_id, ahead, **limits)).difference(held)
-        plan[position : position + _LOOK_AHEAD] = [pk for pk in ahead if pk in dealable]
+    dealable = set(_dealable(run.case_set_id, run.plan[position:], **limits)).difference(held)
+    plan = run.plan[:position] + [pk for pk in run.plan[position:] if pk in dealable]
     if plan != run.plan:
         run.plan = plan
         run.save(update_fields=["plan"])

@@ -7,6 +7,7 @@ it goes from disk to disk.
 
 import asyncio
 import io
+import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from http import HTTPStatus
@@ -25,6 +26,7 @@ from moot.api.access import owner_of_full_token
 from moot.api.errors import error
 from players import outages, sessions
 
+_log = logging.getLogger(__name__)
 _MIB = 1024 * 1024
 # A client that sends everything before it reads would otherwise never see its refusal.
 _LINGER_SECONDS = 10
@@ -112,6 +114,7 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
 
     def _refuse(self, status: int, message: str) -> None:
         self._is_refused = True
+        _log.info("A body was refused.", extra={"fields": {"status": status}})
         self.requestHeaders.removeHeader(b"expect")  # Or Twisted would ask for the body.
         with suppress(OSError):  # On a full disk, what it has not yet written fails again.
             self.content.close()

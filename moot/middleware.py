@@ -11,7 +11,7 @@ from django.urls import resolve
 from moot import errors
 
 _Next = Callable[[HttpRequest], HttpResponse]
-_PROBES = {"/health", "/ready"}
+PROBES = {"/health", "/ready"}
 _log = logging.getLogger("moot.request")
 
 
@@ -19,7 +19,7 @@ def answer_probes(get_response: _Next) -> _Next:
     """A load balancer asks by address and over plain HTTP, which any other route would refuse."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        view: _Next = resolve(request.path).func if request.path in _PROBES else get_response
+        view: _Next = resolve(request.path).func if request.path in PROBES else get_response
         return view(request)
 
     return middleware

@@ -17,6 +17,7 @@ from players import sql
 
 _Arguments = ParamSpec("_Arguments")
 _Row = TypeVar("_Row")
+_LONGEST = 200  # Each length of list is a statement of its own.
 _FIRST_MARK = 2_000_000_000  # Fits any integer column but a small one, and equals no constant.
 
 
@@ -46,9 +47,11 @@ def prepared(
     @wraps(build)
     def rows(*arguments: Any, **options: Any) -> list[_Row]:
         shape = tuple(len(each) if isinstance(each, list) else type(each) for each in arguments)
-        if 0 in shape:
-            return list(build(*arguments, **options))  # `IN ()` is no SQL.
+        if any(isinstance(each, list) and not 0 < len(each) <= _LONGEST for each in arguments):
+            return list(build(*arguments, **options))
         queryset, compiler, statement, slots = compiled(shape, **options)
+        may_lock = connections["default"].in_atomic_block
+        assert may_lock or not queryset.query.select_for_update, "A lock needs a transaction."
         values = _flat(arguments)
         parameters = [constant if place is None else values[place] for place, constant in slots]
         with sql.planned_once():
