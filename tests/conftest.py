@@ -2,6 +2,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 from django.conf import settings
+from django.core.cache import cache
 from django.db import OperationalError, connection
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
@@ -169,4 +170,5 @@ def own_processes(shared_server, transactional_db):
     """For a test whose own commands must be the only workers on its database."""
     mark_the_starter_library_loaded()
     shared_server.close()
+    cache.clear()  # Of an earlier worker's pulse and, in Redis, of the messages that it left.
     shared_server.url = None

@@ -5,7 +5,7 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from tests import cast
-from tests.faults.conftest import simulate, stopped
+from tests.faults.conftest import become_ready, simulate, stopped
 
 pytestmark = pytest.mark.skipif(not settings.OWN_POSTGRESQL, reason="needs --deployed")
 
@@ -20,12 +20,13 @@ def test_a_simulation_says_that_it_waits_for_a_worker(visit, ana):
     expect(page.locator("#status")).to_have_text("Finished", timeout=60_000)
 
 
-def test_a_verdict_is_kept_on_the_page_until_the_database_is_back(visit, ana, case):
+def test_a_verdict_is_kept_on_the_page_until_the_database_is_back(visit, server, ana, case):
     page = visit(ana, cast.begin(ana, case))
-    page.get_by_text("Remove", exact=True).click()
+    page.get_by_role("radio", name="Remove").check()
     page.get_by_label("Reason").fill("It dehumanises.")
     with stopped(settings.OWN_POSTGRESQL):
         page.get_by_role("button", name="Submit").click()
         expect(page.locator("#failure")).to_contain_text("database is unavailable", timeout=30_000)
+    become_ready(server)
     page.get_by_role("button", name="Submit").click()
     expect(page.locator("#feedback")).to_contain_text("It dehumanises.", timeout=30_000)
