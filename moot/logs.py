@@ -97,6 +97,8 @@ def configuration(*, as_json: bool, level: str) -> dict[str, Any]:
             # A refusal is answered on the page, and `moot.errors` logs a failure.
             "django.request": {"level": "CRITICAL"},
             **{name: {"level": "ERROR"} for name in ("django.security.csrf", "axes")},
+            # It warns of putting back a task that arrived as the worker stopped.
+            "kombu.transport.virtual.base": {"level": "ERROR"},
             # These repeat, for every try at connecting, an outage that Moot logs itself.
             **{name: {"level": "CRITICAL"} for name in ("channels_redis", "psycopg.pool")},
         },
