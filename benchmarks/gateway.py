@@ -16,7 +16,8 @@ from moderation.models import Decision
 def main() -> None:
     python = str(stock.programs("openenv") / "python")
     reference = [python, "-m", "benchmarks.reference_server"]
-    with scratch.serving() as ours, scratch.running(reference) as (_, theirs):
+    serving = scratch.serving(MOOT_ANONYMOUS_AGENTS="yes")
+    with serving as ours, scratch.running(reference) as (_, theirs):
         subprocess.run([python, "-m", "benchmarks.stock_agents", ours, theirs], check=True)
     print(f"Decisions stored: {Decision.objects.count():,}")
 
