@@ -58,10 +58,8 @@ class Handler(ASGIHandler):
     @asynccontextmanager
     async def _thread(self) -> AsyncIterator[None]:
         """A request has a thread to itself, which is then kept for another."""
-        thread, is_kept = (
-            self._idle.pop() if self._idle else ThreadPoolExecutor(1, "request"),
-            False,
-        )
+        thread = self._idle.pop() if self._idle else ThreadPoolExecutor(1, "request")
+        is_kept = False
         try:
             async with ThreadSensitiveContext(executor=thread):
                 yield

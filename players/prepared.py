@@ -1,6 +1,7 @@
 """Querysets that are turned into SQL once, for the few that run on every request or step.
 
 Building and compiling one costs the ORM several times what running it costs the database.
+Django has no public way to run a compiler twice, so check `_bound` when moving to a new series.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
