@@ -8,7 +8,6 @@ from typing import Any
 from celery import shared_task
 from celery.worker import state
 from django.db import connections, transaction
-from kombu.exceptions import OperationalError
 
 from players import outages
 
@@ -41,9 +40,14 @@ def wake(task: Any, *arguments: Any, queue: str = LONG, after: float = 0) -> Non
 
 def send(task: Any, *arguments: Any, queue: str, after: float = 0) -> None:
     """If the broker is away, a sweep will find the work."""
+    options = {"queue": queue, "countdown": after or None}
     try:
-        task.apply_async(arguments, queue=queue, countdown=after or None)
-    except OperationalError:
+        try:
+            task.apply_async(arguments, **options)
+        except AttributeError:  # Kombu can hand out a channel that a timeout has closed.
+            with task.app.connection_for_write() as fresh:
+                task.apply_async(arguments, connection=fresh, **options)
+    except Exception:  # The caller's own work is committed, and must not seem to have failed.
         _log.warning("The broker is unreachable. A %s task will wait for it.", task.name)
 
 

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from django.db import connections
 from playwright.sync_api import sync_playwright
 
 HOW = (
@@ -28,6 +29,8 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=quiet)
         yield chromium
         chromium.close()
+    # The connection from before Playwright's loop is back in use, and may have met an outage.
+    connections.close_all()
 
 
 @pytest.fixture
