@@ -131,7 +131,8 @@ def test_a_person_wins_classic_by_counting_citations(visit, ana):
     move = page.locator("#moves li").first
     move.get_by_role("button", name="Account").click()
     move.get_by_role("button", name="Step 38").click()
-    expect(page.locator("#timeline .notice.error")).to_contain_text("Step 38")
+    # A list waits for the later moves to go. One text would fail at once while several are shown.
+    expect(page.locator("#timeline .notice.error")).to_have_text([re.compile("^Step 38 ")])
     page.get_by_role("button", name="Play", exact=True).click()
     expect(page.locator("#position")).not_to_have_text("Step 38 of 150")
 
