@@ -69,7 +69,7 @@ def next_episode(*, run: Run) -> Episode | None:
     if close_if_out_of_time(run=run) or run.closed_at:
         return None
     position = 0
-    for last in _last_episode(run.pk):
+    if last := _last_episode.first(run.pk):
         if last.is_open:
             last.run = run
             return last

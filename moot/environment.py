@@ -156,7 +156,7 @@ def database(folder: Path) -> dict[str, Any]:
         patience = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 30_000}
         config["OPTIONS"] = {
             "pool": pool,
-            "prepare_threshold": 2,  # For `players.sql.planned_once`.
+            "prepare_threshold": 2,  # For `players.sql.new_cursor`.
             **patience,
             **config.get("OPTIONS", {}),
         }

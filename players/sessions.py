@@ -15,16 +15,16 @@ from players.prepared import prepared
 class SessionStore(db.SessionStore):
     def _get_session_from_db(self) -> Session | None:
         key = self.session_key or ""
-        for session in _session(key) if key.isalnum() else []:
-            if session.expire_date > timezone.now():
-                return session
+        session = _session.first(key) if key.isalnum() else None
+        if session and session.expire_date > timezone.now():
+            return session
         self._session_key = None
         return None
 
 
 class Backend(ModelBackend):
     def get_user(self, user_id: int) -> User | None:
-        return next(iter(_active_user(user_id)), None)
+        return _active_user.first(user_id)
 
 
 @prepared

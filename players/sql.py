@@ -26,29 +26,19 @@ def reading_once() -> Iterator[None]:
         del _thread.answers
 
 
-@contextmanager
-def planned_once() -> Iterator[None]:
-    """Cursors made within this send values apart from the statement, so that PostgreSQL keeps its
-    plan. Django's own merge them, which any query survives but every one pays for."""
+def new_cursor() -> Any:
+    """One that sends values apart from the statement, so that PostgreSQL keeps its plan. Django's
+    own merge them, which any query survives but every one pays for."""
     connection = connections["default"]
     if connection.vendor != "postgresql":
-        yield
-        return
-    from django.db.backends.postgresql import base
-
+        return connection.cursor()
     connection.ensure_connection()
     driver = connection.connection
-    usual, driver.cursor_factory = driver.cursor_factory, base.ServerBindingCursor  # type: ignore[attr-defined]
+    usual, driver.cursor_factory = driver.cursor_factory, connection.server_binding_cursor  # type: ignore[attr-defined]
     try:
-        yield
+        return connection.cursor()
     finally:
         driver.cursor_factory = usual
-
-
-def new_cursor() -> Any:
-    """For the statements of this module."""
-    with planned_once():
-        return connections["default"].cursor()
 
 
 def take_turn(kind: Literal["curate", "import"]) -> None:

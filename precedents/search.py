@@ -20,15 +20,18 @@ _indexing: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
 
 def library_of(policy_id: int) -> "Library":
     """The index of the policy's precedents as they stand now."""
+    if (library := _libraries.get(policy_id)) and library.stamp == _stamp_of(policy_id):
+        return library
     with _indexing[policy_id]:
-        stamp = sql.fetch_one(
-            "SELECT library_stamp FROM precedents_policy WHERE id = %s", policy_id
-        )
-        library = _libraries.get(policy_id)
+        stamp, library = _stamp_of(policy_id), _libraries.get(policy_id)
         if library is None or library.stamp != stamp:
             policy = Policy.objects.select_related("current").get(pk=policy_id)
             library = _libraries[policy_id] = Library(policy, stamp)
         return library
+
+
+def _stamp_of(policy_id: int) -> Any:
+    return sql.fetch_one("SELECT library_stamp FROM precedents_policy WHERE id = %s", policy_id)
 
 
 class Library:

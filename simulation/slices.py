@@ -41,8 +41,7 @@ class Slice:
             identity, key = simulation.adversary.identity, simulation.adversary_key_variable
             self._adversary = LanguageModel(identity, key, is_wanted).moves
         texts = texts_of(simulation.bank_id)
-        if checkpoints := _checkpoint_of(simulation.pk):
-            (checkpoint,) = checkpoints
+        if checkpoint := _checkpoint_of.first(simulation.pk):
             self.episode = Episode.from_bytes(bytes(checkpoint.episode), texts)
             if self._detector:
                 self._detector.memory = unpack(bytes(checkpoint.memory))[1]
@@ -96,11 +95,11 @@ class Slice:
             self._note_progress()
             for review in reviews:
                 review.simulation, review.update_number = current, current.latest + 1
-            Review.objects.bulk_create(reviews)
-            if episode.finished:
-                self._reveal()
-            else:
-                with sql.new_cursor() as cursor:
+            with sql.new_cursor() as cursor:
+                sql.insert(cursor, reviews)
+                if episode.finished:
+                    self._reveal()
+                else:
                     sql.save(cursor, Checkpoint(simulation=current, episode=state, memory=memory))
             publish(current, update)
         return True
@@ -156,9 +155,9 @@ class Slice:
 
 def lock(simulation: Simulation) -> Simulation:
     """The row as it now is, which nobody else may change until the transaction ends."""
-    for current in _locked(simulation.pk):
-        return current
-    raise Simulation.DoesNotExist
+    if not (current := _locked.first(simulation.pk)):
+        raise Simulation.DoesNotExist
+    return current
 
 
 @prepared

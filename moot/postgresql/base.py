@@ -11,6 +11,7 @@ _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)  # Wind
 
 class DatabaseWrapper(base.DatabaseWrapper):
     pool: Any
+    server_binding_cursor = base.ServerBindingCursor  # type: ignore[attr-defined]
 
     def get_new_connection(self, conn_params: Any) -> Any:
         if not self.pool:

@@ -97,7 +97,18 @@ def pack(values: Mapping[str, Any], arrays: Mapping[str, Array]) -> bytes:
     header = {"format": _FORMAT, "values": values, "arrays": list(arrays)}
     file.write(json.dumps(header).encode() + b"\n")
     for array in arrays.values():
-        np.save(file, array, allow_pickle=False)
+        file.write(_header(array.dtype, array.shape))
+        file.write(array.tobytes())
+    return file.getvalue()
+
+
+@lru_cache(maxsize=4096)
+def _header(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+    """As `np.save` writes it, which takes that most of a small array's time."""
+    assert not dtype.hasobject
+    file, described = io.BytesIO(), np.lib.format.dtype_to_descr(dtype)
+    fields = {"descr": described, "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file, fields)
     return file.getvalue()
 
 

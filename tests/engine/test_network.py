@@ -1,5 +1,6 @@
 """The rules of posting and citing, as properties of any seed."""
 
+import io
 from collections import Counter
 
 import numpy as np
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from simulation.engine import DETECTORS, PRESETS, Episode, Events, ParameterError, play, preset
 from simulation.engine.chance import distinct
-from simulation.engine.events import pack, unpack
+from simulation.engine.events import POST, pack, unpack
 from simulation.engine.playing import take_turn
 from simulation.engine.vocabulary import PERSONAS
 from tests.engine.playing import ids, played
@@ -199,3 +200,13 @@ def test_every_detector_finishes_an_odd_network(name, changes):
         record = play(Episode(preset(name, steps=33, **changes), 1), detector())
         assert record.turns[-1].step == 33
         assert 0 <= record.result.f1 <= 1
+
+
+@pytest.mark.parametrize(
+    "array",
+    [np.ones(3, POST), np.ones(0, bool), np.arange(12.0).reshape(3, 4).T, np.arange(9)[::2]],
+)
+def test_numpy_reads_a_packed_array(array):
+    packed = pack({}, {"it": array})
+    for read in (np.load(io.BytesIO(packed.partition(b"\n")[2])), unpack(packed)[1]["it"]):
+        np.testing.assert_array_equal(read, array, strict=True)

@@ -3,6 +3,7 @@ from uuid import uuid4
 
 import pytest
 from django.db import OperationalError, connection, connections
+from django.db.models import Count
 
 from moderation.models import Episode
 from players import outages
@@ -30,6 +31,27 @@ def test_it_gives_what_the_queryset_gives(transactional_db, ana, ben, cleo):
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(agrees, [(i, n, r) for i in lists for n in names for r in roles] * 3))
     assert quick([ana.pk, ben.pk], "ana", role="moderator") == [ben]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        lambda rows: rows.values("started_at", "id", "run__plan"),
+        lambda rows: rows.annotate(n=Count("steps")).values_list("n", "id", "run__withheld"),
+        lambda rows: rows.values_list("rubric", flat=True),
+    ],
+)
+def test_each_kind_of_row_and_length_of_list(ana, case, columns):
+    run = cast.begin(ana, case).run_id
+
+    def episodes(runs):
+        return columns(Episode.objects.filter(run__in=runs))
+
+    quick = prepared(episodes)
+    for others in (0, 2, 4, 255, 256):
+        runs = [*range(run + 1, run + 1 + others), run]
+        assert quick(runs) == [quick.first(runs)] == list(episodes(runs))
+    assert quick.first([run + 1]) is None
 
 
 def test_related_records_are_new_each_time(ana, case, django_assert_num_queries):
