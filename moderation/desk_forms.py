@@ -1,7 +1,8 @@
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from django import forms
+from django.template.loader import render_to_string
 
 from moderation.games.label import taxonomy_of
 from moderation.games.review import verdicts_for
@@ -14,6 +15,7 @@ from precedents.models import Verdict
 
 PLAYED_ALONE = [(mode.value, mode.label) for mode in (Run.Mode.PRACTICE, Run.Mode.EXAM)]
 CONFIDENCES = {0.5: "Unsure", 0.75: "Fairly sure", 0.95: "Certain"}
+_Choices = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]
 
 
 class StartForm(forms.Form):
@@ -51,19 +53,6 @@ class SearchForm(forms.Form):
         return ReviewAction(action_type=review.ActionType.SEARCH, query=query)
 
 
-class _Select(forms.Select):
-    """Django renders two templates for each option, and every case has the same options."""
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> Any:
-        every = tuple(self.build_attrs(self.attrs, attrs).items())
-        return _rendered(name, str(value or "")[:100], every, tuple(self.choices))
-
-
-@lru_cache(maxsize=256)
-def _rendered(name: str, value: str, attrs: Any, options: Any) -> str:
-    return forms.Select(choices=options).render(name, value, dict(attrs))
-
-
 class DecisionForm(forms.Form):
     """What a decision has in every task."""
 
@@ -73,22 +62,38 @@ class DecisionForm(forms.Form):
     )
     reason = LimitedText("reason", rows=2, required=False)
 
-    def __init__(self, data: Any, *, episode: Episode) -> None:
+    def __init__(self, data: Any, choices: _Choices) -> None:
         super().__init__(data)
-        self.episode = episode
+        fields: dict[str, Any] = self.fields
         for name, key in {"reason": "r", "clause": "c", "category": "c", "severity": "e"}.items():
-            if name in self.fields:
-                self.fields[name].widget.attrs["data-key"] = key
-        self.prepare(self.fields)
+            if name in fields:
+                fields[name].widget.attrs["data-key"] = key
+        for name, options in choices:
+            if options:
+                fields[name].choices = options
+            else:
+                del fields[name]
 
-    def prepare(self, fields: dict[str, Any]) -> None:
-        """Fit the fields to the episode."""
+    @classmethod
+    def on(cls, episode: Episode, data: Any = None) -> Self:
+        return cls(data, cls.choices_on(episode))
+
+    @classmethod
+    def blank_on(cls, episode: Episode) -> str:
+        return _blank(cls, cls.choices_on(episode))
+
+    @staticmethod
+    def choices_on(episode: Episode) -> _Choices:
+        """The options that depend on the episode, by field. A field with none is left out."""
         raise NotImplementedError
+
+    def as_questions(self) -> str:
+        return render_to_string("moderation/desk/questions.html", {"form": self})
 
     def action(self) -> Action:
         raise NotImplementedError
 
-    def is_outdated(self) -> bool:
+    def is_outdated(self, episode: Episode) -> bool:
         """Whether it was filled in for a post that has since been decided."""
         return False
 
@@ -96,14 +101,21 @@ class DecisionForm(forms.Form):
         return {name: self.cleaned_data.get(name) or None for name in names}
 
 
-class VerdictForm(DecisionForm):
-    clause = forms.ChoiceField(required=False, widget=_Select)
+@lru_cache(maxsize=256)
+def _blank(kind: type[DecisionForm], choices: _Choices) -> str:
+    """Rendering a form costs more than all the rest of the desk, and most cases share one."""
+    return kind(None, choices).as_questions()
 
-    def prepare(self, fields: dict[str, Any]) -> None:
-        verdicts = verdicts_for(self.episode.revision.posts[0]["metadata"])
-        clauses = [(each["key"], each["title"]) for each in self.episode.policy_version.clauses]
-        fields["verdict"].choices = [(each.value, Verdict(each).label) for each in verdicts]
-        fields["clause"].choices = [("", "Read it from my reason"), *clauses]
+
+class VerdictForm(DecisionForm):
+    clause = forms.ChoiceField(required=False)
+
+    @staticmethod
+    def choices_on(episode: Episode) -> _Choices:
+        allowed = verdicts_for(episode.revision.posts[0]["metadata"])
+        verdicts = tuple((each.value, Verdict(each).label) for each in allowed)
+        clauses = (("", "Read it from my reason"), *episode.policy_version.titles.items())
+        return ("verdict", verdicts), ("clause", clauses)
 
     def action(self) -> Action:
         verdict = self.cleaned_data["verdict"]
@@ -114,21 +126,20 @@ class TriageForm(DecisionForm):
     category = forms.ChoiceField(
         choices=[("", "Choose…"), *choices(triage.CATEGORIES)],
         error_messages={"required": "Choose a category."},
-        widget=_Select,
     )
     severity = forms.ChoiceField(
         choices=[("", "Choose…"), *choices(triage.SEVERITIES)],
         error_messages={"required": "Choose a severity."},
-        widget=_Select,
     )
 
-    def prepare(self, fields: dict[str, Any]) -> None:
-        fields["verdict"].choices = choices(triage.DECISIONS)
-        if "category" not in triage.required_fields(self.episode.revision.difficulty):
-            del fields["category"], fields["severity"]
+    @staticmethod
+    def choices_on(episode: Episode) -> _Choices:
+        asked = triage.required_fields(episode.revision.difficulty)
+        unasked = ((name, ()) for name in ("category", "severity") if name not in asked)
+        return ("verdict", tuple(choices(triage.DECISIONS))), *unasked
 
-    def is_outdated(self) -> bool:
-        return self.data.get("position") != str(self.episode.step_count + 1)
+    def is_outdated(self, episode: Episode) -> bool:
+        return self.data.get("position") != str(episode.step_count + 1)
 
     def action(self) -> Action:
         rest = self.given("category", "severity", "reason", "confidence")
@@ -136,9 +147,11 @@ class TriageForm(DecisionForm):
 
 
 class LabelForm(DecisionForm):
-    def prepare(self, fields: dict[str, Any]) -> None:
-        fields["verdict"].choices = [(each, each) for each in taxonomy_of(self.episode).labels]
-        fields["verdict"].error_messages["required"] = "Choose a label."
+    verdict = forms.ChoiceField(error_messages={"required": "Choose a label."})
+
+    @staticmethod
+    def choices_on(episode: Episode) -> _Choices:
+        return (("verdict", tuple((each, each) for each in taxonomy_of(episode).labels)),)
 
     def action(self) -> Action:
         return LabelAction(label=self.cleaned_data["verdict"], **self.given("reason", "confidence"))

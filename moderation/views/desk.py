@@ -60,10 +60,10 @@ def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
 
 
 def _episode(request: SignedInRequest, run_id: int, number: int) -> Episode:
-    for episode in _own_episode(request.user.pk, run_id, number - 1):
-        episode.run.player.user = request.user
-        return episode
-    raise Http404
+    if not (episode := _own_episode.first(request.user.pk, run_id, number - 1)):
+        raise Http404
+    episode.run.player.user = request.user
+    return episode
 
 
 @prepared
@@ -89,11 +89,11 @@ def _search(request: SignedInRequest, episode: Episode) -> HttpResponse:
 
 
 def _decide(request: SignedInRequest, episode: Episode) -> HttpResponse:
-    form = BOARDS[episode.run.case_set.task].form(request.POST, episode=episode)
-    if not episode.is_open or form.is_outdated():
+    form = BOARDS[episode.run.case_set.task].form.on(episode, request.POST)
+    if not episode.is_open or form.is_outdated(episode):
         raise play.OutdatedError
     if not form.is_valid():
-        return _show(request, episode, part="verdict", verdict_form=form, status=_UNPROCESSABLE)
+        return _show(request, episode, "verdict", _UNPROCESSABLE, questions=form.as_questions())
     play.act(episode=episode, action=form.action())
     return _after_step(request, episode, part="desk")
 
@@ -122,9 +122,9 @@ def _outdated(request: SignedInRequest, episode: Episode) -> HttpResponse:
         recorded = any(decision.reason == reason for decision in episode.decided)
         return _show(request, episode, notice=notice, unsent=None if recorded else reason)
     if request.POST["do"] == "decide":
-        form = BOARDS[episode.run.case_set.task].form(request.POST, episode=episode)
+        form = BOARDS[episode.run.case_set.task].form.on(episode, request.POST)
         notice = "The case has moved on in another tab. Look at it, then submit again."
-        return _show(request, episode, verdict_form=form, notice=notice)
+        return _show(request, episode, questions=form.as_questions(), notice=notice)
     query = request.POST.get("query", "").strip()
     if any(search.query == query for search in searches(episode)):
         return _show(request, episode, part="search")
@@ -155,12 +155,11 @@ def _show(
         "board": f"moderation/{task}/board.html",
         "on_break": breaks.is_on_break(episode),
         "reminds": request.user.break_minutes and breaks.are_allowed(run),
-        "verdict_form": episode.is_open and BOARDS[task].form(None, episode=episode),
+        "questions": episode.is_open and BOARDS[task].form.blank_on(episode),
         **BOARDS[task].context(episode),
         **extra,
     }
     if not request.htmx:
         return render(request, _PAGE, context, status=status)
-    parts = {"desk": f"{_PAGE}#desk", "search": "moderation/desk/search.html"}
-    template = parts.get(part, f"moderation/{task}/{part}.html")
+    template = f"{_PAGE}#desk" if part == "desk" else f"moderation/desk/{part}.html"
     return retarget(render(request, template, context, status=status), f"#{part}")

@@ -195,7 +195,7 @@ def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
 
 # A form that a round has left behind stays on the page, so ids carry the round's number.
 def _vote_form(data: Any, round: Round, user: User) -> DecisionForm:
-    form = BOARDS[round.case.case_set.task].form(data, episode=rooms.ballot(round, user))
+    form = BOARDS[round.case.case_set.task].form.on(rooms.ballot(round, user), data)
     form.auto_id = f"vote-{round.pk}-%s"
     fields: dict[str, Any] = form.fields
     for field in (fields["verdict"], fields["confidence"]):

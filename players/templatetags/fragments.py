@@ -1,0 +1,30 @@
+"""Parts of a page that many requests would render alike."""
+
+from functools import lru_cache
+from typing import Any
+
+from django import template
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+from pydantic_core import from_json, to_json
+
+register = template.Library()
+_LONGEST_BYTES = 32_000
+
+
+@register.simple_tag
+def remembered(name: str, **values: Any) -> SafeString:
+    """Like `include ... only`, but rendered once for each set of values.
+
+    The template gets them back from the JSON that is the key, so it can read nothing that the key
+    lacks: no user, no request and no record. Nothing is ever out of date.
+    """
+    key = to_json(values)
+    return (_kept if len(key) <= _LONGEST_BYTES else _rendered)(name, key)
+
+
+def _rendered(name: str, key: bytes) -> SafeString:
+    return mark_safe(render_to_string(name, from_json(key)))
+
+
+_kept = lru_cache(maxsize=512)(_rendered)
