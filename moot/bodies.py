@@ -16,7 +16,7 @@ from typing import IO, Any
 from daphne.http_protocol import WebRequest
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db import InterfaceError, OperationalError, connections
+from django.db import connections
 from django.template.loader import render_to_string
 from django.urls import reverse
 
@@ -57,9 +57,7 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
                 super().handleContentChunk(data)
                 self.content.flush()
         except OSError as failure:
-            if not (cause := outages.cause_of(failure)):
-                raise
-            self._refuse(503, f"{cause} Try again shortly.")
+            self._refuse(*outages.answer(failure, "An upload"))
 
     def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:
         self._is_received = True
@@ -139,8 +137,8 @@ def _refusal(authorization: str, session_key: str) -> tuple[int, str] | None:
         user = owner_of_full_token(secret) if is_bearer else sessions.user_of(session_key)
     except PermissionDenied as refusal:
         return 403, str(refusal)
-    except (OperationalError, InterfaceError) as outage:
-        return 503, f"{outages.cause_of(outage)} Try again shortly."
+    except Exception as failure:
+        return outages.answer(failure, "An upload")
     finally:
         connections.close_all()
     if user is None:

@@ -1,6 +1,5 @@
 """Error pages that name the cause. A request from htmx gets the sentence alone."""
 
-import logging
 import sys
 
 from django.conf import settings
@@ -11,8 +10,6 @@ from django.template.loader import render_to_string
 
 from moot.api.errors import explain
 from players import outages
-
-_log = logging.getLogger(__name__)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -52,12 +49,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
     failure = sys.exception()
     if request.path.startswith("/api/"):
         return explain(request, failure)
-    if cause := outages.cause_of(failure):
-        _log.warning("%s A request was refused.", cause)
-        return _page(request, 503, "Moot is unavailable", f"{cause} Try again shortly.")
-    _log.error("A request failed", exc_info=failure)
-    advice = "The server failed and has logged the cause. Try again."
-    return _page(request, 500, "Something went wrong", advice)
+    status, message = outages.answer(failure, "A request")
+    if status == 503:
+        return _page(request, status, "Moot is unavailable", message)
+    return _page(request, status, "Something went wrong", f"{message} Try again.")
 
 
 def _page(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:

@@ -1,10 +1,13 @@
 """Tells a failure of the database or the disk, which will pass, from a fault in Moot."""
 
 import errno
+import logging
 import sqlite3
 
 from django.db import InterfaceError, OperationalError
 
+_log = logging.getLogger(__name__)
+_FAULT = "Moot failed, and has logged the cause."
 _FULL = "The disk is full."
 _DISK_FULL, _PAST_A_LIMIT, _DEADLOCK = "53100", "54", "40"  # PostgreSQL's codes and classes.
 
@@ -26,3 +29,12 @@ def cause_of(error: BaseException | None) -> str | None:
     if code == sqlite3.SQLITE_BUSY or state.startswith(_DEADLOCK):
         return "The database is busy."
     return "The database is unavailable."
+
+
+def answer(error: BaseException | None, what: str, *, retry: str = "Try again") -> tuple[int, str]:
+    """Log a request's failure, and give its status and sentence: 503 in an outage, or else 500."""
+    if cause := cause_of(error):
+        _log.warning("%s %s was refused.", cause, what)
+        return 503, f"{cause} {retry} shortly."
+    _log.error("%s failed", what, exc_info=error)
+    return 500, _FAULT

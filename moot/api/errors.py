@@ -1,6 +1,5 @@
 """Every error has one shape, whatever raised it."""
 
-import logging
 from http import HTTPStatus
 from typing import Any
 
@@ -13,7 +12,6 @@ from pydantic import BaseModel, Field
 
 from players import outages
 
-_log = logging.getLogger(__name__)
 _HOW = "Send a token from /account/tokens/ or `moot token` as `Authorization: Bearer TOKEN`."
 _CODES = {413: "too_large", 422: "invalid"}  # Python's names for these depend on its version.
 
@@ -72,11 +70,7 @@ def explain(request: HttpRequest, failure: Any) -> HttpResponse:
             return error(failure.status_code, str(failure))
         case exceptions.SuspiciousOperation() | exceptions.BadRequest():
             return error(400, "The request could not be read.")
-    if cause := outages.cause_of(failure):
-        _log.warning("%s A request to the API was refused.", cause)
-        return error(503, f"{cause} Try again shortly.")
-    _log.error("A request to the API failed", exc_info=failure)
-    return error(500, "Moot failed, and has logged the cause.")
+    return error(*outages.answer(failure, "A request to the API"))
 
 
 def _field(location: Any) -> str:

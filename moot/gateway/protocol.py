@@ -1,6 +1,5 @@
 """Reading agents' messages, and the errors that answer bad ones."""
 
-import logging
 from typing import Any, Protocol, TypeVar
 
 import pydantic
@@ -18,7 +17,6 @@ class _Playable(Protocol):
 
 _Episode = TypeVar("_Episode", bound=_Playable)
 _Model = TypeVar("_Model", bound=pydantic.BaseModel)
-_log = logging.getLogger(__name__)
 
 
 class ProtocolError(Exception):
@@ -62,11 +60,9 @@ def as_protocol_error(error: Exception) -> ProtocolError:
         return error
     if isinstance(error, ValidationError):
         return invalid(" ".join(error.messages))
-    if cause := outages.cause_of(error):
-        _log.warning("%s An agent's request was refused.", cause)
-        return OutageError("EXECUTION_ERROR", 503, f"{cause} Send it again shortly.")
-    _log.error("An agent's request failed", exc_info=error)
-    return ProtocolError("EXECUTION_ERROR", 503, "Moot failed, and has logged the cause.")
+    status, message = outages.answer(error, "An agent's request", retry="Send it again")
+    kind = OutageError if status == 503 else ProtocolError
+    return kind("EXECUTION_ERROR", 503, message)
 
 
 def parse(raw: bytes) -> dict[str, Any]:

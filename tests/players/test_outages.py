@@ -1,0 +1,38 @@
+import sqlite3
+
+import pytest
+from django.db import OperationalError
+
+from moot import bodies
+from players import sessions
+
+FAULT = "Moot failed, and has logged the cause."
+
+
+def from_sqlite(code):
+    error = OperationalError()
+    error.__cause__ = sqlite3.OperationalError()
+    error.__cause__.sqlite_errorcode = code
+    return error
+
+
+@pytest.mark.parametrize(
+    ("error", "answer", "level"),
+    [
+        (
+            from_sqlite(sqlite3.SQLITE_FULL),
+            (503, "The disk is full. Try again shortly."),
+            "WARNING",
+        ),
+        (from_sqlite(sqlite3.SQLITE_ERROR), (500, FAULT), "ERROR"),
+        (ValueError(), (500, FAULT), "ERROR"),
+    ],
+)
+def test_an_upload_that_cannot_be_vetted_is_refused(monkeypatch, caplog, error, answer, level):
+    def fail(key):
+        raise error
+
+    monkeypatch.setattr(sessions, "user_of", fail)
+    monkeypatch.setattr(bodies.connections, "close_all", lambda: None)
+    assert bodies._refusal("", "a-session") == answer
+    assert [record.levelname for record in caplog.records] == [level]
