@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from moderation import starter
 from moot import logs
+from moot.keeping import tables
 
 _status = logging.getLogger(logs.STATUS)
 _ADVISORY_LOCK = int.from_bytes(b"migrate")
@@ -21,13 +22,12 @@ _ADVISORY_LOCK = int.from_bytes(b"migrate")
 def prepare() -> None:
     with one_at_a_time():
         executor = MigrationExecutor(connection)
-        graph = executor.loader.graph
-        if unknown := sorted(executor.loader.applied_migrations.keys() - graph.nodes.keys()):
+        if unknown := tables.unknown_among(frozenset(executor.loader.applied_migrations)):
             raise CommandError(
-                f"this database has the migration {'.'.join(unknown[0])}, so it belongs to a later "
-                "Moot or to another program. Upgrade Moot, or use another database."
+                f"this database has the migration {unknown}, so it belongs to a later Moot or to "
+                "another program. Upgrade Moot, or use another database."
             )
-        if executor.migration_plan(graph.leaf_nodes()):
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             _status.info("Setting up the database...")
             call_command("migrate", verbosity=0, interactive=False)
         try:

@@ -85,10 +85,6 @@ def _snapshot() -> Iterator[None]:
 
 def _describe() -> archive.Manifest:
     migrations = tables.applied_migrations()
-    if unknown := tables.unknown_among(migrations):
-        raise KeepingError(
-            f"a newer Moot has used this database ({unknown}). Back it up with that."
-        )
     models = tables.carried(migrations)
     contents = {
         table: archive.Contents(

@@ -37,10 +37,6 @@ def restore(path: Path, *, overwrite: bool = False, progress: Progress = unrepor
         migrations = frozenset(reader.manifest.migrations)
         if unknown := tables.unknown_among(migrations):
             raise reader.too_new(f"needs the migration {unknown}")
-        if unknown := tables.unknown_among(tables.applied_migrations()):
-            raise KeepingError(
-                f"a newer Moot has used this database ({unknown}). Restore into a new one."
-            )
         _check_tables(reader, tables.carried(migrations))
         try:
             uploads().mkdir(mode=0o700, exist_ok=True)

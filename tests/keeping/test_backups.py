@@ -217,8 +217,9 @@ def test_a_database_that_a_newer_release_has_used_is_left_to_it(file, ana):
     recorder.record_applied("players", "9999_later")
     try:
         for name in ("backup", "restore"):
-            with pytest.raises(CommandError, match="a newer Moot has used this database"):
-                command(name, file)
+            refused = processes.run(name, file, env=processes.shared_environment())
+            assert refused.returncode == 1
+            assert "players.9999_later, so it belongs to a later Moot" in refused.stderr
     finally:
         recorder.record_unapplied("players", "9999_later")
 
