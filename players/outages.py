@@ -38,3 +38,11 @@ def answer(error: BaseException | None, what: str, *, retry: str = "Try again") 
         return 503, f"{cause} {retry} shortly."
     _log.error("%s failed", what, exc_info=error)
     return 500, _FAULT
+
+
+def raise_or_log(error: Exception, what: str) -> str:
+    """For background work that has failed. An outage is raised, which leaves the work open for a
+    sweep. A fault would recur, so it is logged, and this gives the cause to stop the work with."""
+    if cause_of(error):
+        raise error
+    return answer(error, what)[1]

@@ -2,7 +2,6 @@
 all database work is done on the caller's thread."""
 
 import asyncio
-import logging
 import uuid
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -17,7 +16,6 @@ from players.language_models import CallError
 from research import agents, evaluations
 from research.models import Call, Evaluation
 
-_log = logging.getLogger(__name__)
 _Status = Evaluation.Status
 _MOST_FAILURES_IN_A_ROW = 5
 _POLL_SECONDS, _POLLS_PER_RENEWAL = 0.1, 10
@@ -43,10 +41,7 @@ def work(
     except CallError as failure:
         status, error = _Status.STOPPED, str(failure)
     except Exception as failure:
-        if outages.cause_of(failure):
-            raise  # The claim lapses, and a sweep or a person resumes it.
-        _log.exception("Evaluation %s failed", pk)
-        status, error = _Status.STOPPED, "Moot failed, and has logged the cause."
+        status, error = _Status.STOPPED, outages.raise_or_log(failure, f"Evaluation {pk}")
     evaluations.release(evaluation, mine, status=status, error=error)
     return True
 

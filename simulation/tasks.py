@@ -1,6 +1,5 @@
 """A task makes one slice and sends the next. A pace is a countdown, so that no worker sleeps."""
 
-import logging
 import threading
 import uuid
 from contextlib import nullcontext
@@ -18,7 +17,6 @@ from simulation.language import UnwantedError
 from simulation.models import Batch, Simulation, SimulationQuerySet
 from simulation.slices import Slice
 
-_log = logging.getLogger(__name__)
 _CLAIM = timedelta(seconds=15)
 _OVERDUE = timedelta(seconds=10)
 # NumPy gives up the interpreter at every call, so threads that compute together mostly trade it.
@@ -61,10 +59,7 @@ def make_slice(pk: str, number: int) -> None:
     except CallError as error:
         _stop(simulation, str(error))
     except Exception as error:
-        if outages.cause_of(error):
-            raise
-        _log.exception("Simulation %s failed", pk)
-        _stop(simulation, "Moot failed, and has logged the cause.")
+        _stop(simulation, outages.raise_or_log(error, f"Simulation {pk}"))
 
 
 def enqueue(*simulations: Simulation) -> None:

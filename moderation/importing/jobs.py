@@ -5,7 +5,6 @@ connection could renew a claim or store progress while the import's transaction 
 system frees a lock as soon as its process dies.
 """
 
-import logging
 import shutil
 import time
 from collections.abc import Callable
@@ -31,7 +30,6 @@ from moderation.models.imports import Import, uploads
 from players import outages
 from players.models import User
 
-_log = logging.getLogger(__name__)
 _Status, _Job = Import.Status, Import.Job
 _MOST_DEATHS = 3
 NOT_ALLOWED = "Importing is for curators, researchers and admins."
@@ -135,10 +133,8 @@ def _run(upload: Import, should_stop: Callable[[], bool]) -> None:
     except ValidationError as error:
         result = {"errors": [UNSTORABLE.sub("?", message) for message in error.messages]}
     except Exception as error:
-        if outages.cause_of(error):
-            raise  # The job stays open, and a sweep has it tried again.
-        _log.exception("An import failed")
-        result = {"errors": ["Moot failed, and has logged the cause. Nothing was imported."]}
+        cause = outages.raise_or_log(error, "An import")
+        result = {"errors": [f"{cause} Nothing was imported."]}
     upload.status = _Status.FAILED if "errors" in result else _Status.FINISHED
     mine.update(status=upload.status, updated_at=timezone.now(), **result)
 

@@ -1,7 +1,6 @@
 """Comparisons of large sets are stored, and a worker renews one when its page finds it stale."""
 
 import hashlib
-import logging
 from datetime import timedelta
 
 from django.db.models import Count, Max
@@ -20,7 +19,6 @@ from research.models import Snapshot
 LARGE = 30_000  # Cases or decisions. Fewer take well under a second.
 _CLAIM = timedelta(minutes=3)
 _FORMAT = 2  # Of a stored table and its results. Raise it when either changes.
-_log = logging.getLogger(__name__)
 
 
 def compare(
@@ -102,9 +100,7 @@ def renew(pk: int) -> None:
     try:
         outcome = _computed(CaseSet.objects.get(pk=pk))
     except Exception as error:
-        if outages.cause_of(error):
-            raise  # The claim lapses, and a sweep has it tried again.
-        _log.exception("The comparison of set %s failed", pk)
+        outages.raise_or_log(error, f"The comparison of set {pk}")
         outcome = {"failed": True}
     Snapshot.objects.filter(pk=pk).update(wanted=False, claimed_until=None, **outcome)
 
