@@ -29,7 +29,9 @@ def make_app() -> Any:
         broker_url=settings.REDIS_URL or "memory://localhost/",
         broker_transport_options=_REDIS if settings.REDIS_URL else _MEMORY,
         broker_use_ssl=settings.REDIS_URL.startswith("rediss:") and _VERIFIED,
-        task_publish_retry_policy={"max_retries": 1, "interval_start": 0},
+        # If Kombu reconnects while it declares a queue, it then publishes on the channel that it
+        # closed. With no retry, a failure closes the connection and the next task opens another.
+        task_publish_retry=False,
         broker_connection_max_retries=None,
         task_ignore_result=True,
         worker_enable_remote_control=False,

@@ -8,6 +8,7 @@ from typing import Any
 from celery import shared_task
 from celery.worker import state
 from django.db import connections, transaction
+from kombu.exceptions import OperationalError
 
 from players import outages
 
@@ -40,15 +41,12 @@ def wake(task: Any, *arguments: Any, queue: str = LONG, after: float = 0) -> Non
 
 def send(task: Any, *arguments: Any, queue: str, after: float = 0) -> None:
     """If the broker is away, a sweep will find the work."""
-    options = {"queue": queue, "countdown": after or None}
     try:
-        try:
-            task.apply_async(arguments, **options)
-        except AttributeError:  # Kombu can hand out a channel that a timeout has closed.
-            with task.app.connection_for_write() as fresh:
-                task.apply_async(arguments, connection=fresh, **options)
-    except Exception:  # The caller's own work is committed, and must not seem to have failed.
+        task.apply_async(arguments, queue=queue, countdown=after or None)
+    except OperationalError:
         _log.warning("The broker is unreachable. A %s task will wait for it.", task.name)
+    except Exception:  # The caller's own work is committed, and must not seem to have failed.
+        _log.exception("A %s task could not be sent", task.name)
 
 
 def should_stop() -> bool:

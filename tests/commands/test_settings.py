@@ -113,7 +113,7 @@ def test_only_the_proxies_are_believed_about_an_address(settings, proxies, heade
 @pytest.mark.parametrize(
     ("logger", "message", "arguments"),
     [
-        ("moot.errors", "A request failed", ()),
+        ("players.outages", "A request failed", ()),
         ("daphne.server", "Exception inside application: %s", ("a slur",)),
         ("celery.app.trace", "Task %(name)s raised: %(exc)s", ({"name": "x", "exc": "a slur"},)),
         ("asyncio", "Exception in callback send('a slur')\nhandle: a slur", ()),

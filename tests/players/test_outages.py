@@ -6,6 +6,7 @@ from django.db import OperationalError
 from moot import bodies
 from players import outages, sessions
 
+FULL = "The disk is full. Try again shortly."
 FAULT = "Moot failed, and has logged the cause."
 
 
@@ -21,7 +22,7 @@ def from_sqlite(code):
     [
         (
             from_sqlite(sqlite3.SQLITE_FULL),
-            (503, "The disk is full. Try again shortly."),
+            (503, FULL),
             "WARNING",
         ),
         (from_sqlite(sqlite3.SQLITE_ERROR), (500, FAULT), "ERROR"),
