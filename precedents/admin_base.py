@@ -8,7 +8,7 @@ from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.options import get_content_type_for_model
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import CharField, Model, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast
 from django.http import HttpRequest
@@ -109,9 +109,9 @@ class CuratedAdmin(admin.ModelAdmin[_M]):
 
 @contextmanager
 def _in_turn(request: HttpRequest) -> Iterator[None]:
-    """Curators' changes go one at a time, as on SQLite. Each checks other records before it
-    writes, and two at once would both pass."""
-    if request.method != "POST" or connection.vendor != "postgresql":
+    """Curators' changes go one at a time. Each checks other records before it writes, and two at
+    once would both pass."""
+    if request.method != "POST":
         yield
         return
     with transaction.atomic():
