@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import secrets
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,11 @@ _PACKAGE = Path(__file__).resolve().parent
 IN_CHECKOUT = not (_PACKAGE / "templates").is_dir()
 ASSETS_DIR = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE
 
+# Kombu and redis-py each parse REDIS_URL, and read these alike. Most others would crash Kombu.
+_TLS_OPTION = re.compile(
+    "ssl_(ca_certs|ca_path|certfile|keyfile)=.+"
+    "|ssl_cert_reqs=(required|optional|none)|ssl_check_hostname=(?i:true|false)"
+)
 
 _asked_for: set[str] = set()
 
@@ -84,6 +90,13 @@ def redis_url(database: dict[str, Any]) -> str:
         raise ImproperlyConfigured(
             "REDIS_URL must look like redis://:PASSWORD@HOST:6379/0, or the same with rediss://. "
             "Percent-encode any punctuation in the password."
+        )
+    if parts.query and not (
+        parts.scheme == "rediss" and all(map(_TLS_OPTION.fullmatch, parts.query.split("&")))
+    ):
+        raise ImproperlyConfigured(
+            "REDIS_URL takes options only with rediss://, and only ssl_ca_certs, ssl_ca_path, "
+            "ssl_certfile, ssl_keyfile, ssl_check_hostname=false and ssl_cert_reqs=none."
         )
     if database["ENGINE"].endswith("sqlite3"):
         raise ImproperlyConfigured(

@@ -45,6 +45,15 @@ def load(monkeypatch):
         ({"DATABASE_URL": POSTGRESQL, "REDIS_URL": "x:6379"}, "REDIS_URL must look like"),
         ({"DATABASE_URL": POSTGRESQL, "REDIS_URL": "redis://:hunter2/@x"}, "Percent-encode"),
         ({"DATABASE_URL": POSTGRESQL, "REDIS_URL": "redis://x/moot"}, "REDIS_URL must look like"),
+        *(
+            ({"DATABASE_URL": POSTGRESQL, "REDIS_URL": url}, "REDIS_URL takes options only")
+            for url in (
+                "redis://x?ssl_ca_certs=ca.pem",
+                "rediss://x?ssl_ca_certs=ca.pem&password=hunter2",
+                "rediss://x?ssl_cert_reqs=CERT_REQUIRED",
+                "rediss://x?ssl_check_hostname=0",
+            )
+        ),
     ],
 )
 def test_a_wrong_setting_is_named_without_its_secret(load, variables, message):
