@@ -65,13 +65,17 @@ def _manage(program: str, arguments: list[str]) -> None:
     asks_for_help = not {"-h", "--help"}.isdisjoint(arguments)
     with ExitStack() as held:
         if command in get_commands() and not asks_for_help:
-            from moot import preparation
+            from moot import preparation, presence
 
             if command in {"serve", "worker"}:
                 preparation.check_mode(command)
             if command == "migrate":
                 held.enter_context(preparation.one_at_a_time())
-            if command not in _UNPREPARED:
+            if command == "restore":
+                preparation.prepare()
+                held.enter_context(preparation.alone())
+            elif command not in _UNPREPARED:
+                held.enter_context(presence.shown())  # First, so a restore sees it or holds it up.
                 preparation.prepare()
         execute_from_command_line([program, *arguments])
 

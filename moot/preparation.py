@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from moderation import starter
-from moot import logs
+from moot import logs, presence
 from moot.keeping import tables
 
 _status = logging.getLogger(logs.STATUS)
@@ -78,6 +78,19 @@ def one_at_a_time() -> Iterator[None]:
         return
     with _connect() as own:
         own.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        yield
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Refuses beside another command, whose ids could come to mean other records. One that starts
+    meanwhile waits in `prepare`."""
+    with one_at_a_time():
+        if others := presence.count():
+            raise CommandError(
+                f"this database is in use by servers, workers or other commands ({others}). Stop "
+                "them first."
+            )
         yield
 
 

@@ -18,12 +18,14 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from moderation import starter
 from moderation.models import Decision, Import, Post, Run, StarterLoad
+from moot import presence
 from moot.keeping import archive, restoring, tables
 from moot.keeping.backups import back_up
 from players import invitations
 from players.models import Team, User
 from precedents.models import Precedent
 from tests import cast, processes
+from tests.faults.conftest import become_ready
 from tests.importing.loading import load
 from tests.keeping.conftest import command
 from tests.releases import contents, world
@@ -87,9 +89,8 @@ def test_everything_comes_back_and_exports_the_same_bytes(file):
     pending.unlink()
     call_command("flush", interactive=False)
     ContentType.objects.all().delete()
-    out, err = command("restore", file)
+    assert command("restore", file)[0].startswith("Restored")
 
-    assert (out[:8], "Restart any server" in err) == ("Restored", True)
     assert carried() == rows
     assert contents.exports() == exports
     assert not any(contents.row_counts()[table] for table in contents.NOT_BACKED_UP)
@@ -209,6 +210,32 @@ def test_a_restore_spares_another_databases_uploads(file, ana):
     back_up(file)
     command("restore", file, "--overwrite")
     assert theirs.exists()
+
+
+@pytest.mark.slow
+def test_a_restore_is_refused_until_servers_and_workers_have_gone(file, ana):
+    back_up(file)
+    Team.objects.create(name="Since the backup")
+    environment = processes.shared_environment()
+    with processes.whole(environment) as server:
+        running = {server, server.worker}
+        become_ready(server.url)
+        refused = processes.run("restore", file, "--overwrite", env=environment)
+        assert (refused.returncode, Team.objects.count()) == (1, 1)
+        assert f"other commands ({len(running)}). Stop them first." in refused.stderr
+        for process in running:
+            process.kill()
+            process.wait()
+    assert processes.run("restore", file, "--overwrite", env=environment).returncode == 0
+    assert not Team.objects.exists()
+
+
+def test_a_command_on_another_database_is_not_counted(monkeypatch):
+    with presence.shown(), presence.shown(), monkeypatch.context() as patch:
+        assert presence.count() == 2
+        patch.setitem(connection.settings_dict, "NAME", "another")
+        assert presence.count() == 0
+    assert presence.count() == 0
 
 
 def test_a_database_that_a_newer_release_has_used_is_left_to_it(file, ana):

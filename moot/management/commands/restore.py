@@ -26,4 +26,3 @@ class Command(MootCommand):
         self.stdout.write(
             f"Restored {manifest.rows:,} rows, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC."
         )
-        self.stderr.write("Restart any server or worker that is running on this database.", str)

@@ -1,0 +1,41 @@
+"""Which commands are running on this database, so that a restore does not replace it under them.
+
+Each holds the lock on one of a row of files in the data folder, which ends with it however it dies.
+"""
+
+import itertools
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection
+from filelock import FileLock, Timeout
+
+
+@contextmanager
+def shown() -> Iterator[None]:
+    with ExitStack() as held:
+        with suppress(OSError):  # With MOOT_SECRET_KEY and PostgreSQL, the folder may be read-only.
+            for number in itertools.count():
+                with suppress(Timeout):
+                    held.enter_context(FileLock(_folder() / f"{number}.lock", blocking=False))
+                    break
+        yield
+
+
+def count() -> int:
+    return sum(map(_is_held, _folder().glob("*.lock")))
+
+
+def _is_held(file: Path) -> bool:
+    with suppress(Timeout), FileLock(file, blocking=False):
+        return False
+    return True
+
+
+def _folder() -> Path:
+    """Databases may share a data folder. Hosts and paths have many spellings, so go by the name."""
+    name = Path(connection.settings_dict["NAME"]).name
+    return Path(settings.MOOT_DATA_DIR, "running", f"{zlib.crc32(name.encode()):08x}")
