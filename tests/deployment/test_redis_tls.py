@@ -75,8 +75,9 @@ def environment(tmp_path):
 def test_a_simulation_is_worked_on_and_streamed(own_processes, address, ca, ana):
     own = {"ssl_certfile": ca.with_name("redis.pem"), "ssl_keyfile": ca.with_name("redis.key")}
     url = address(ssl_ca_certs=ca, **own)
-    with whole(shared_environment(REDIS_URL=url)) as server, redis.Redis.from_url(url) as client:
+    with redis.Redis.from_url(url) as client:
         client.config_set("tls-auth-clients", "yes")
+    with whole(shared_environment(REDIS_URL=url)) as server, redis.Redis.from_url(url) as client:
         become_ready(server.url)
         browser, simulation = Browser(server.url, ana), simulate(ana, steps=10, status="paused")
         with browser.watch(simulation) as socket:
