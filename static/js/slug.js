@@ -10,13 +10,14 @@ function slugOf(text) {
 
 // A file that could not be read has neither field.
 if (slug) {
-  const first = slug.value;
   // A name with no Latin letter or digit gives no slug, and leaves the first one.
-  const suggest = () => slugOf(name.value) || first;
-  let suggested = suggest();
-  name.addEventListener("input", () => {
+  const suggest = (text) => slugOf(text) || slug.defaultValue;
+  let suggested = suggest(name.defaultValue);
+  const follow = () => {
     const follows = slug.value === suggested || !slug.value;
-    suggested = suggest();
+    suggested = suggest(name.value);
     if (follows) slug.value = suggested;
-  });
+  };
+  name.addEventListener("input", follow);
+  if (name.value !== name.defaultValue) follow(); // It was typed before this script came.
 }

@@ -9,11 +9,13 @@ def test_from_an_upload_to_a_playable_set(visit, root):
     page = visit(root, "/", **LOOKS["dark-390"])
     page.get_by_role("link", name="Import", exact=True).click()
     file = {"name": "week.csv", "mimeType": "text/csv", "buffer": FILE.encode("cp1252")}
+    page.wait_for_load_state()
     page.get_by_label("Your file").set_input_files(file)
     found = faults(page)
     page.get_by_role("button", name="Upload").click()
 
     expect(page.get_by_label("comment", exact=True)).to_have_value("text")
+    page.wait_for_load_state()
     page.get_by_label("site", exact=True).select_option("show")
     expect(page.locator(".if-shown:visible")).to_have_count(1)
     name, slug = page.get_by_label("Name", exact=True), page.get_by_label("Slug")
@@ -40,3 +42,16 @@ def test_from_an_upload_to_a_playable_set(visit, root):
     page.get_by_role("button", name="Play the set").click()
     expect(page.locator(".post")).to_be_visible()
     expect(page.get_by_role("radio", name="abuse")).to_be_attached()
+
+
+def test_the_slug_follows_a_name_typed_before_its_script_came(visit, root):
+    page, held = visit(root, "/import/"), []
+    page.route("**/js/slug*.js", lambda route: held.append(route))
+    file = {"name": "week.csv", "mimeType": "text/csv", "buffer": FILE.encode()}
+    page.get_by_label("Your file").set_input_files(file)
+    with page.expect_request("**/js/slug*.js"):
+        page.get_by_role("button", name="Upload").click()
+    page.get_by_label("Name", exact=True).fill("Early bird")
+    expect(page.get_by_label("Slug")).to_have_value("week")
+    held[0].continue_()
+    expect(page.get_by_label("Slug")).to_have_value("early-bird")
