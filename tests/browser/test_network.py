@@ -11,20 +11,12 @@ from simulation.engine.vocabulary import PROPAGANDIST
 from tests.browser.test_accessibility import LOOKS, faults
 
 SEED = 7
-PATIENCE = 15_000
 WITHOUT_WEBGL = """
     const { getContext } = HTMLCanvasElement.prototype;
     HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
         return kind.includes("webgl") ? null : getContext.call(this, kind, ...rest);
     };
 """
-
-
-@pytest.fixture(autouse=True)
-def patient_expectations():
-    expect.set_options(timeout=PATIENCE)
-    yield
-    expect.set_options(timeout=None)
 
 
 @pytest.fixture
@@ -58,7 +50,14 @@ def box(page, account):
     return page.get_by_label(f"Flag account {account}", exact=True)
 
 
+def drawn(page, frames=1):
+    """The dashboard shows what a key or a click did only in the next frame."""
+    for _ in range(frames):
+        page.evaluate("() => new Promise(requestAnimationFrame)")
+
+
 def column(page, name):
+    drawn(page)
     return page.evaluate(
         """name => {
             const { cellIndex } = document.querySelector(`[data-column=${name}]`);
@@ -110,10 +109,8 @@ def test_a_person_wins_classic_by_counting_citations(visit, ana):
     reach_review(page, 35)
     expect(page.locator("#announcer")).to_contain_text("Your review at step 35")
     page.get_by_role("button", name="Cited", exact=True).click()
-    expect(page.locator("#accounts tbody tr").first).to_have_attribute(
-        "data-key", re.compile("|".join(map(str, propagandists())))
-    )
     first, second, third = (account for account, _ in column(page, "cited")[:3])
+    assert first in propagandists()
     box(page, first).focus()
     for key in ["Space", "ArrowDown", "Space", "ArrowDown", "Space"]:
         page.keyboard.press(key)
@@ -141,13 +138,18 @@ def test_flagging_from_the_graph(visit, ana):
     page = start(visit(ana, "/simulations/"))
     expect(page.locator("#edges")).to_contain_text("last 5 steps")
     graph = page.locator("#graph")
-    size = graph.bounding_box()
+
+    def on_the_ring(side):
+        drawn(page, frames=3)  # The page is laid out, the graph fitted to it, and sigma renders.
+        size = graph.bounding_box()
+        middle, radius = size["height"] / 2, 0.92 * (size["height"] / 2 - 26)
+        return {"x": size["width"] / 2, "y": middle + side * radius}
+
     # Ten accounts make a ring, with account 0 at the top and account 5 at the bottom.
-    middle, radius = size["height"] / 2, 0.92 * (size["height"] / 2 - 26)
-    graph.click(position={"x": size["width"] / 2, "y": middle - radius})
+    graph.click(position=on_the_ring(-1))
     expect(page.locator("#account-title")).to_have_text("Account 0")
     page.get_by_label("Flag this account").check()
-    graph.dblclick(position={"x": size["width"] / 2, "y": middle + radius})
+    graph.dblclick(position=on_the_ring(1))
     expect(box(page, 5)).to_be_checked()
     answer(page, "Send flags")
     reach_review(page, 10)
@@ -231,6 +233,7 @@ def test_rows_hold_still_under_the_keyboard(graphless):
     page = start(graphless, "crowd")
     page.get_by_role("button", name="Cited", exact=True).click()
     page.get_by_label("Then").select_option("Skip 5 reviews")
+    drawn(page)
     page.locator("#accounts tbody input").first.press("Space")
     expect(page.locator("#tick-count")).to_have_text("1 of 2")
     page.keyboard.press("ArrowDown")
@@ -262,6 +265,22 @@ def test_a_failed_review_keeps_what_was_ticked_and_typed(graphless):
     assert dict(column(page, "status"))[4] == "Flagged"
 
 
+def test_a_review_is_not_due_until_the_last_answer_is_acknowledged(graphless):
+    """The acknowledgement empties the form, and the socket can outrun it."""
+    page, held = start(graphless), []
+    page.route("**/review/", lambda route: held.append((route, route.fetch())), times=1)
+    answer(page, "Wait")
+    expect(page.locator("#announcer")).to_contain_text("Your review at step 10")
+    drawn(page)
+    expect(page.locator("#review-title")).to_have_text("Next review at step 10")
+    expect(page.get_by_role("button", name="Wait", exact=True)).to_be_disabled()
+    while not held:
+        drawn(page)
+    route, response = held[0]
+    route.fulfill(response=response)
+    reach_review(page, 10)
+
+
 def test_a_large_network_says_that_it_is_filtered(visit, ana):
     page = start(visit(ana, "/simulations/"), "city")
     expect(page.locator("#filtered")).to_contain_text("80 of 10,000 accounts")
@@ -279,12 +298,15 @@ def test_axe_at_a_review_and_after_the_reveal(visit, ana, look):
     # A few rows show all that two hundred would, and axe takes seconds over those.
     suspect = propagandists("crowd")[0]
     page.get_by_label("Find an account").fill(str(suspect))
+    drawn(page)
     box(page, suspect).check()
     expect(page.locator("#timeline .words").first).not_to_have_text("…")
     found = faults(page)
     answer(page, "Send flags", then="Finish without more flags")
     expect(page.locator("#result")).to_contain_text("F1")
+    expect(page.locator("#result [data-pending]")).to_have_count(0)
     page.get_by_role("tab", name="Feed").click()
+    drawn(page)
     found += faults(page)
     page.get_by_role("button", name="How to play").click()
     assert found + faults(page) == []

@@ -16,6 +16,8 @@ export class ReviewForm {
   #storageKey;
   /** The review that has been sent, whose effect may not have arrived yet. */
   #answered = null;
+  /** The socket can bring the next review before the reply, which then empties the form. */
+  #isSending = false;
 
   constructor(page) {
     this.#page = page;
@@ -59,9 +61,13 @@ export class ReviewForm {
     }
   }
 
-  get #isDue() {
+  get #isUnanswered() {
     const { status, step } = this.#page.history;
     return status === "waiting" && this.#answered !== step;
+  }
+
+  get #isDue() {
+    return this.#isUnanswered && !this.#isSending;
   }
 
   async #answer(button) {
@@ -71,6 +77,7 @@ export class ReviewForm {
     const fields = [...new FormData(this.#form)].filter(([, value]) => value);
     fields.push(["step", history.step], ...flags.map((account) => ["flag", account]));
     this.#answered = history.step;
+    this.#isSending = true;
     this.draw();
     const pauses = byId("then-pause")?.selected;
     const isReady = !pauses || (await send(setup.controlUrl, { do: "pause" }, KEPT));
@@ -80,12 +87,14 @@ export class ReviewForm {
     } else {
       this.#answered = null;
     }
+    this.#isSending = false;
     redraw();
   }
 
   #title() {
     const { history, setup } = this.#page;
     if (this.#isDue) return `Review at step ${history.step}`;
+    if (this.#isUnanswered) return `Next review at step ${history.step}`;
     const next = (Math.floor(history.step / setup.reviewEvery) + 1) * setup.reviewEvery;
     if (this.#answered === setup.steps) return "No more reviews";
     return `Next review at step ${Math.min(next, setup.steps)}`;
