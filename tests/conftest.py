@@ -162,6 +162,7 @@ def server(shared_server, transactional_db):
         environment |= {"MOOT_ANONYMOUS_AGENTS": "yes", "MOOT_MAX_AGENT_SOCKETS": "20"}
         environment |= {"MOOT_KEY_MOCK": KEY, "MOOT_MODEL_TRIES": "1"}
         shared_server.url = shared_server.enter_context(processes.whole(environment)).url
+        shared_server.callback(setattr, shared_server, "url", None)
     return shared_server.url
 
 
@@ -171,4 +172,3 @@ def own_processes(shared_server, transactional_db):
     mark_the_starter_library_loaded()
     shared_server.close()
     cache.clear()  # Of an earlier worker's pulse and, in Redis, of the messages that it left.
-    shared_server.url = None

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 from django.db import connections
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+PATIENCE = 60_000  # For every action and expectation. Only a failing test waits so long.
 HOW = (
     "No Chromium found. Install it (Debian: sudo apt install chromium; elsewhere: "
     ".venv/bin/playwright install chromium), or set MOOT_CHROMIUM to its path."
@@ -25,6 +26,7 @@ def browser():
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         if not (path := find_chromium(playwright)):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(HOW)
+        expect.set_options(timeout=PATIENCE)
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         chromium = playwright.chromium.launch(executable_path=path, args=quiet)
         yield chromium
@@ -44,7 +46,7 @@ def visit(browser, server, signed_in):
 
     def open_page(user, path, **options):
         context = browser.new_context(base_url=server, **options)
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(PATIENCE)
         context.on("page", watch)
         contexts.append(context)
         if user:

@@ -23,6 +23,7 @@ OPTIONS = {
 
 
 def faults(page):
+    page.wait_for_load_state()  # A click returns before the next page has its styles and scripts.
     found = [
         f"{page.url} {violation['id']}: {node['html'][:150]} {node['failureSummary'][-200:]}"
         for violation in Axe().run(page, options=OPTIONS).response["violations"]

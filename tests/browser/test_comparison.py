@@ -1,6 +1,9 @@
 """From the comparison to the cases behind a number, with axe on each page."""
 
+import re
+
 import pytest
+from playwright.sync_api import expect
 
 from players.models import Player
 from tests.browser.test_accessibility import LOOKS, check, faults
@@ -15,7 +18,8 @@ def test_a_cell_of_the_heat_map_leads_to_its_cases(visit, rhea, policy, case, lo
         played(player, seed // 2, seed / 10)
     page = visit(rhea, "/research/", **LOOKS[look])
     page.get_by_role("link", name="Labels", exact=True).click()
-    assert page.inner_text(".finding").startswith("robo is 27 points behind")
+    expect(page.locator(".finding").first).to_have_text(re.compile(r"^\s*robo is 27 points behind"))
+    page.wait_for_load_state()
     for summary in page.locator("summary").all():
         summary.evaluate("summary => summary.parentElement.open = true")
     found = faults(page)

@@ -8,12 +8,7 @@ from tests.pictures import attach
 
 def test_an_image_is_revealed_by_keys_and_a_break_hides_it(visit, ana, case_set):
     attach(case := make_case(case_set, sensitive="hate"))
-    page = visit(ana, "/account/", **LOOKS["dark-390"])
-    page.get_by_label("Minutes at the desk").fill("1")
-    page.get_by_role("button", name="Save").click()
-    page.wait_for_selector(".notice.success")
-    page.clock.install()
-    page.goto(begin(ana, case).get_absolute_url())
+    page = visit(ana, episode := begin(ana, case), **LOOKS["dark-390"])
     image = page.locator(".image img")
     expect(image).to_be_hidden()
     for keys, blur, grey in [("iv", 28, 0), ("g", 28, 1), ("i", 0, 0), ("b", 28, 0)]:
@@ -22,6 +17,13 @@ def test_an_image_is_revealed_by_keys_and_a_break_hides_it(visit, ana, case_set)
     expect(image).to_have_js_property("naturalWidth", 60)
     assert faults(page) == []
 
+    page.goto("/account/")
+    page.get_by_label("Minutes at the desk").fill("1")
+    page.get_by_role("button", name="Save").click()
+    page.wait_for_selector(".notice.success")
+    page.clock.install(time="2100-01-01")
+    page.clock.pause_at("2100-01-02")  # Or the test's own time would count as time at the desk.
+    page.goto(episode.get_absolute_url())
     page.get_by_label("Reason").fill("Half a thought")
     page.clock.run_for(30_000)
     expect(page.locator("#reminder")).to_be_hidden()

@@ -48,7 +48,7 @@ def test_no_key_fires_inside_a_field(visit, ana, case):
         page.keyboard.type(typed)
         expect(page.get_by_label(name)).to_have_value(typed)
     page.get_by_label("Clause").focus()
-    page.keyboard.type("sp")
+    page.keyboard.type("ssp")  # The second S means Spam, even if a pause makes it a new search.
     expect(page.get_by_label("Clause")).to_have_value("spam")
     expect(page.locator("#desk input:checked, dialog[open], #policy-panel:visible")).to_have_count(
         0
@@ -116,7 +116,7 @@ def test_triage_has_the_same_keys_and_a_queue_shows_split_look_alikes(visit, ana
     keys.press("3")
     keys.press("Control+Enter")
     expect(page.locator("#announcer")).to_contain_text("Choose a category.")
-    keys.type("sc")
+    keys.type("ss")  # Spam, then Scam. A pause of a second would split "sc" into two searches.
     keys.press("Escape")
     keys.type("el")
     keys.press("Control+Enter")

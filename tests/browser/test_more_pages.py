@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from players.models import Team
 from simulation import batches, play
+from simulation.models import Batch
 from tests.browser.test_accessibility import LOOKS, check, faults
 from tests.cast import act, begin, label
 from tests.processes import eventually
@@ -28,7 +29,8 @@ def test_axe(visit, root, ana, assign, four, label_case, look):  # noqa: F811
     page = visit(root, "/research/sets/tags/", **LOOKS[look])
     page.get_by_role("button", name="Export").click()
     found = faults(page) + check(page, pages)
-    eventually(lambda: batch.simulations.filter(status="finished").count() == 2)
+    eventually(Batch.objects.filter(status="finished").exists)  # Until then its page reloads.
+    assert batch.simulations.filter(status="finished").count() == 2
     assert found + check(page, [batch]) == []
 
 

@@ -61,6 +61,7 @@ def test_back_shows_the_decided_case_and_forward_the_open_one(page):
     fill(page, "Allow", "Half written")
     page.go_back()
     expect(page.locator("#outcome")).to_contain_text("Correct")
+    page.wait_for_load_state()  # Back reloads the page, and Forward needs its scripts.
     page.go_forward()
     expect(page.get_by_label("Reason")).to_have_value("Half written")
     assert (Decision.objects.count(), Episode.objects.count()) == (1, 2)

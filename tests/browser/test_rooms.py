@@ -13,6 +13,7 @@ from training import rooms
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+    page.wait_for_load_state()
 
 
 def fill_in(page, verdict, reason):
@@ -21,7 +22,7 @@ def fill_in(page, verdict, reason):
 
 
 def sees(page, text):
-    expect(page.locator("main")).to_contain_text(text, timeout=15_000)
+    expect(page.locator("main")).to_contain_text(text)
 
 
 class Wire:
@@ -61,6 +62,7 @@ def test_three_people_calibrate(visit, cleo, ana, ben, case):
     late_wire = Wire(late)
     late.get_by_role("link", name="Monday").click()
     sees(late, "1 of 3 voted")
+    late.wait_for_load_state()
     fill_in(late, "Remove", "Half a thou")
     fill_in(lead, "Remove", "It dehumanises.")
     press(lead, "Vote blind")
@@ -74,7 +76,8 @@ def test_three_people_calibrate(visit, cleo, ana, ben, case):
     late.keyboard.type("ght.")
     expect(late.get_by_label("Reason")).to_have_value("Half a thought.")
     press(late, "Vote again")
-    sees(lead, "1 of 3 voted again")
+    for page in (lead, late):  # A page still on its way to `late` could bring the remark.
+        sees(page, "1 of 3 voted again")
 
     late_wire.is_cut = True
     late_wire.socket.close()

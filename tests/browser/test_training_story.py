@@ -19,6 +19,7 @@ def picture(page, name):
 
 def follow(page, name):
     page.get_by_role("link", name=name).first.click()
+    page.wait_for_load_state()
 
 
 def join(visit, lead, name):
@@ -92,6 +93,7 @@ def test_from_an_invitation_to_a_precedent(visit, cleo):
     for page in (ana, ben):
         page.goto("/")
         page.locator("main .primary").click()
+        page.wait_for_load_state()
     votes = [
         (ana, "Label", "It could upset people."),
         (ben, "Allow", "The clause allows healed scars."),
@@ -105,9 +107,10 @@ def test_from_an_invitation_to_a_precedent(visit, cleo):
     sees(ana, "The clause allows healed scars.")
     fill_in(ana, "Allow", "Agreed: it has healed.")
     press(ana, "Vote again")
-    sees(lead, "1 of 3")
+    sees(lead, "1 of 3 voted again")
     press(lead, "Finish the round")
     sees(ben, "100%")
+    sees(lead, "Settle it")  # Until then, the reason on the lead's page is that of a vote.
     lead.get_by_label("Reason").fill("An ordinary body in swimwear needs no warning.")
     lead.get_by_label("Publish the case as a precedent").check()
     press(lead, "Settle it")
