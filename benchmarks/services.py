@@ -8,10 +8,25 @@ import tempfile
 from pathlib import Path
 from typing import Self
 
+# Below those that the system gives out, one of which could be taken before a service starts on it.
+_PORTS = range(20_000, 32_768)
+_claims: list[socket.socket] = []
+
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+    """No other caller gets it while this process lives, which holds the UDP port of that number."""
+    for port in _PORTS:
+        claim = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            claim.bind(("127.0.0.1", port))
+            with socket.socket() as probe:
+                probe.bind(("127.0.0.1", port))
+        except OSError:
+            claim.close()
+        else:
+            _claims.append(claim)
+            return port
+    raise OSError(f"No port from {_PORTS[0]} to {_PORTS[-1]} is free.")
 
 
 def program(name: str, package: str) -> str:
