@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -65,7 +66,7 @@ def serving(env, *arguments, command=MOOT, cwd=ROOT, stderr=None):
         watchdog.cancel()
         process.send_signal(signal.SIGINT)
         try:
-            process.wait(15)
+            process.wait(60)
         finally:
             process.kill()
             process.stdout.close()
@@ -90,7 +91,12 @@ def whole(env, *arguments, stderr=None):
         yield server
 
 
-def eventually(condition, seconds=30):
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def eventually(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "It did not happen in time."

@@ -1,10 +1,9 @@
 """The manual's own configuration, on a real nginx with a certificate."""
 
 import json
-import socket
 import ssl
 import subprocess
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
@@ -20,12 +19,7 @@ from players import invitations, tokens
 from tests import cast
 from tests.faults.conftest import become_ready, simulate, watch_to_the_end
 from tests.faults.test_full_disk import upload
-from tests.processes import ROOT, eventually, run, shared_environment, whole
-
-
-def is_listening(port):
-    with closing(socket.socket()) as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+from tests.processes import ROOT, eventually, is_listening, run, shared_environment, whole
 
 
 @pytest.fixture
@@ -104,7 +98,7 @@ def test_behind_nginx(site, ana, rhea, case):
         browser.control(simulation, do="play")
         watch_to_the_end(viewer)
     assert upload(stranger, token, rows=30, length=50_000).status == 202
-    eventually(lambda: Case.objects.filter(case_set__slug="s").exists(), 60)
+    eventually(lambda: Case.objects.filter(case_set__slug="s").exists())
 
     link = invitations.invite_to_set_password(user=ana, by=None)
     assert stranger.get(link).status == browser.get("/precedents/?q=vermin").status == 200

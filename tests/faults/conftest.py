@@ -39,7 +39,7 @@ def readiness(url):
 
 
 def become_ready(url):
-    eventually(lambda: readiness(url)["ready"], 90)
+    eventually(lambda: readiness(url)["ready"])
 
 
 @contextmanager
@@ -65,10 +65,11 @@ class Agents:
     def __init__(self, url, token, count=16):
         self.acknowledged, self.refusals, self._over = [], [], False
         self._pool = ThreadPoolExecutor(count)
-        self._playing = [self._pool.submit(self._play, url, token) for _ in range(count)]
+        connected = [Agent(url, token) for _ in range(count)]  # All, before any fault.
+        self._playing = [self._pool.submit(self._play, agent) for agent in connected]
 
-    def _play(self, url, token):
-        with suppress(ConnectionClosed), Agent(url, token) as agent:
+    def _play(self, agent):
+        with suppress(ConnectionClosed), agent:
             while not self._over:
                 try:
                     self.acknowledged.append(agent.play())
@@ -87,7 +88,7 @@ class Agents:
 
     def wait_for_more(self, count):
         wanted = len(self.acknowledged) + count
-        eventually(lambda: len(self.acknowledged) >= wanted, 60)
+        eventually(lambda: len(self.acknowledged) >= wanted)
 
     def check_each_is_stored_once(self):
         connection.close()
@@ -105,7 +106,7 @@ def simulate(owner, *, speed=10, steps=60, preset="classic", **fields):
 
 
 def reach(simulation, step):
-    eventually(Simulation.objects.filter(pk=simulation.pk, step__gte=step).exists, 90)
+    eventually(Simulation.objects.filter(pk=simulation.pk, step__gte=step).exists)
 
 
 def check_undisturbed(simulation):

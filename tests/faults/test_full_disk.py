@@ -61,6 +61,8 @@ def test_a_full_disk_is_named_and_loses_nothing(disk):
         with Agents(moot.url, token) as agents:
             agents.wait_for_more(50)
             assert upload(Browser(moot.url), token, 1).status == 202
+            # The import's end deletes its file, which would make room again.
+            eventually(lambda: not any((disk / "data/uploads").iterdir()))
             fill(disk)
             eventually(lambda: len(agents.refusals) >= 32, 120)
             for rows in (1, 20_000, 500_000):

@@ -75,7 +75,9 @@ def test_one_simulation(servers, ana):
     browsers = [Browser(url, ana) for url in servers]
     simulation = simulate(ana, steps=60, status="paused")
     current = Simulation.objects.filter(pk=simulation.pk)
-    with browsers[0].watch(simulation) as first, browsers[1].watch(simulation) as second:
+    # A client whose queue is full answers no pings, and these are read only at the end.
+    first, second = (browser.watch(simulation, max_queue=None) for browser in browsers)
+    with first, second:
 
         def is_over_after_another_push():
             together(lambda browser: browser.control(simulation, do="play"), *browsers)

@@ -1,6 +1,8 @@
 import signal
-import time
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+from select import select
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 from django.db import transaction
@@ -10,7 +12,7 @@ from moderation import runs
 from moderation.models import Decision, Episode
 from tests import cast
 from tests.faults.conftest import Agents, check_undisturbed, reach, simulate, timed
-from tests.processes import shared_environment, whole
+from tests.processes import eventually, is_listening, shared_environment, whole
 
 
 def test_a_killed_server_has_stored_what_it_acknowledged(token, moot):
@@ -30,7 +32,10 @@ def test_a_killed_server_has_stored_what_it_acknowledged(token, moot):
 def test_a_stop_is_quiet_and_loses_nothing(token, ana, tmp_path, number):
     simulation = simulate(ana)
     with (tmp_path / "log").open("w") as log, whole(shared_environment(), stderr=log) as moot:
-        with Agents(moot.url, token) as agents, Browser(moot.url, ana).watch(simulation):
+        with (
+            Agents(moot.url, token) as agents,
+            Browser(moot.url, ana).watch(simulation, max_queue=None),
+        ):
             reach(simulation, 3)
             agents.wait_for_more(100)
             with timed("Stopped after"):
@@ -49,15 +54,16 @@ def test_a_stop_is_quiet_and_loses_nothing(token, ana, tmp_path, number):
 
 
 def test_a_verdict_in_flight_is_answered_before_the_server_stops(moot, ana, case):
-    browser, episode = Browser(moot.url, ana), cast.begin(ana, case)
-    assert browser.get(episode.get_absolute_url()).status == 200
-    with ThreadPoolExecutor() as pool:
+    browser, path = Browser(moot.url, ana), cast.begin(ana, case).get_absolute_url()
+    assert browser.get(path).status == 200
+    form = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
+    with closing(HTTPConnection(urlsplit(moot.url).netloc, timeout=60)) as verdict:
         with transaction.atomic():
             runs.lock(ana.player.pk)  # Holds the verdict up.
-            reply = pool.submit(browser.post, episode.get_absolute_url(), VERDICT, htmx=True)
-            time.sleep(1.5)
+            verdict.request("POST", path, urlencode(VERDICT), browser.headers | form)
+            assert browser.get("/precedents/").status == 200  # Requests start in order.
             moot.send_signal(signal.SIGINT)
-            time.sleep(1)
-            assert not reply.done()
-        assert "Deciding clause" in reply.result().text
+            eventually(lambda: not is_listening(verdict.port))
+            assert not select([verdict.sock], [], [], 0.3)[0]
+        assert "Deciding clause" in verdict.getresponse().read().decode()
     assert moot.wait(30) == 0

@@ -1,6 +1,7 @@
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from django.conf import settings
@@ -41,7 +42,7 @@ WAITING = "No worker is answering"
 def test_redis_restarted_empty(token, moot, ana, rhea, case):
     browser, lead, episode = Browser(moot.url, ana), Browser(moot.url, rhea), cast.begin(ana, case)
     simulation = simulate(ana, steps=100)
-    with browser.watch(simulation) as viewer:
+    with browser.watch(simulation, max_queue=None) as viewer:
         browser.control(simulation, do="play")
         reach(simulation, 5)
         with stopped(settings.OWN_REDIS):
@@ -62,10 +63,15 @@ def test_redis_restarted_empty(token, moot, ana, rhea, case):
             become_ready(moot.url)
             reach(simulation, simulation.step + 2)
         watch_to_the_end(viewer)
+
+        def announce_once_more():  # The socket listens again in its own time.
+            announce(group_of(simulation.pk), 10_000)
+            with suppress(TimeoutError):
+                return viewer.recv(1)
+
         # No look at the database finds an update that is not there, so this came through Redis.
-        announce(group_of(simulation.pk), 10_000)
         with pytest.raises(ConnectionClosed, match="4503"):
-            viewer.recv(30)
+            eventually(announce_once_more)
     eventually(lambda: "2 of 2 episodes" in lead.get(batch).text)
     check_undisturbed(simulation)
     assert Decision.objects.count() == 2
@@ -127,10 +133,10 @@ def test_postgresql_restarted(token, moot, ana, rhea, case):
 def test_an_evaluation_outlasts_postgresql(queued, model):  # noqa: F811
     model.script = [says(MODELS_VERDICT), 120]
     with whole(shared_environment(MOOT_KEY_MOCK=KEY)):
-        eventually(lambda: len(model.requests) >= 2, 60)
+        eventually(lambda: len(model.requests) >= 2)
         with stopped(settings.OWN_POSTGRESQL):
             time.sleep(2)
-        eventually(lambda: Evaluation.objects.get().status != "running", 90)
+        eventually(lambda: Evaluation.objects.get().status != "running")
     assert (Evaluation.objects.get().status, Decision.objects.count()) == ("finished", 3)
 
 

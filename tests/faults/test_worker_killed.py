@@ -29,7 +29,7 @@ def killed_after_this():
 
 
 def test_in_a_simulation(own_processes, ana):
-    simulation = simulate(ana, steps=40)
+    simulation = simulate(ana, steps=150)
     with killed_after_this():
         reach(simulation, 15)
     simulation.refresh_from_db()
@@ -37,22 +37,23 @@ def test_in_a_simulation(own_processes, ana):
     with a_worker():
         with timed("Going again after"):
             reach(simulation, simulation.step + 1)
+        play.control(simulation=simulation, do="speed", speed=0)
         check_undisturbed(simulation)
 
 
 def test_in_a_batch(own_processes, rhea):
     setup = {"owner": rhea, "player": play.heuristic("most-cited"), "preset": "classic"}
-    batches.start(**setup, changes={"steps": 50}, first_seed=0, episodes=30)
+    batches.start(**setup, changes={}, first_seed=0, episodes=60)
     finished = Simulation.objects.finished()
     with killed_after_this():
-        eventually(lambda: finished.count() >= 3, 60)
+        eventually(lambda: finished.count() >= 3)
     before = finished.count()
-    assert before < 30
+    assert before < 60
     with a_worker():
         with timed("Going again after"):
-            eventually(lambda: finished.count() > before, 60)
+            eventually(lambda: finished.count() > before)
         eventually(lambda: Batch.objects.get().status == "finished", 120)
-    assert sorted(Simulation.objects.values_list("seed", flat=True)) == list(range(30))
+    assert sorted(Simulation.objects.values_list("seed", flat=True)) == list(range(60))
     for simulation in Simulation.objects.all():
         check_undisturbed(simulation)
 
@@ -60,20 +61,20 @@ def test_in_a_batch(own_processes, rhea):
 def test_in_an_evaluation(queued, model):  # noqa: F811
     model.script = [says(VERDICT), 120]
     with killed_after_this():
-        eventually(lambda: len(model.requests) >= 2, 60)
+        eventually(lambda: len(model.requests) >= 2)
     assert (Evaluation.objects.get().status, Decision.objects.count()) == ("running", 1)
     with a_worker(), timed("Finished after"):
-        eventually(lambda: Evaluation.objects.get().status == "finished", 90)
+        eventually(lambda: Evaluation.objects.get().status == "finished")
     # Only the call that was cut off is made again.
     assert (Decision.objects.count(), len(model.requests)) == (3, 4)
 
 
 def test_in_an_import(own_processes, cleo):
-    upload = queued_import(cleo, rows=6_000)
+    upload = queued_import(cleo, rows=20_000)
     upload.status = Import.Status.RUNNING
     with killed_after_this():
-        eventually(lambda: jobs.progress_of(upload).stage == "Writing", 60)
+        eventually(lambda: jobs.progress_of(upload).stage == "Writing")
     assert (Import.objects.get().status, Case.objects.count()) == ("running", 0)
     with a_worker(), timed("Finished after"):
-        eventually(lambda: Import.objects.get().is_imported, 90)
-    assert Import.objects.get().report["cases"]["added"] == Case.objects.count() == 6_000
+        eventually(lambda: Import.objects.get().is_imported)
+    assert Import.objects.get().report["cases"]["added"] == Case.objects.count() == 20_000

@@ -119,14 +119,21 @@ def test_a_dropped_socket_or_a_new_reset_abandons_the_episode(dial):
 
 
 def test_a_full_server_says_so_and_a_dropped_socket_frees_its_place(dial):
-    seated = [dial() for _ in range(20)]
+    seated = []
+
+    def take_a_place():
+        if "step_count" in (ask := dial())("state"):
+            seated.append(ask)
+        return len(seated)
+
+    eventually(lambda: take_a_place() == 20)  # An earlier test's sockets may still be leaving.
     late = dial()
     refusal = late("reset")
     assert (refusal["code"], refusal["max_sessions"]) == ("CAPACITY_REACHED", 20)
     with pytest.raises(ConnectionClosedOK):
         late.socket.recv(10)
     seated[0].socket.close_socket()
-    eventually(lambda: "step_count" in dial()("state"))
+    eventually(lambda: take_a_place() == 21)
 
 
 def test_agents_at_once_each_get_their_own_attempt_in_a_named_run(dial):

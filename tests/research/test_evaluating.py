@@ -3,6 +3,8 @@ import os
 import signal
 import socket
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from io import StringIO
 
 import pytest
@@ -131,13 +133,14 @@ def test_a_dead_endpoint_stops_after_five_calls(evaluate, case, monkeypatch):
 
 
 def test_retries_wait_as_asked_and_slow_calls_time_out(evaluate, model, settings):
-    settings.MOOT_MODEL_TRIES, settings.MOOT_MODEL_TIMEOUT_SECONDS = 2, 0.5
+    settings.MOOT_MODEL_TRIES = 2
     model.script = [fails(429, Retry_After="1")]
     assert "1 of 1 right" in evaluate()
     assert model.requests[1]["at"] - model.requests[0]["at"] >= 1
     settings.MOOT_MODEL_TRIES, model.script = 1, [fails(429, Retry_After="300"), 30]
     with pytest.raises(CommandError, match="rate limit was reached, and it asks to wait 300 s"):
         evaluate()
+    settings.MOOT_MODEL_TIMEOUT_SECONDS = 0.5
     with pytest.raises(CommandError, match=r"No answer within 0\.5 s"):
         evaluate()
 
@@ -150,8 +153,16 @@ def test_a_model_that_renames_the_token_limit_is_obliged(evaluate, model):
 
 def test_calls_at_once_are_bounded(evaluate, model, case):
     more_cases(case, 5)
-    model.script = [0.4] * 6
-    evaluate("--concurrency", "3")
+    model.script = [90] * 6
+
+    def answer_once_three_wait():
+        eventually(lambda: model.busy >= 3)
+        time.sleep(0.4)  # For a fourth, if one is coming.
+        model.closing.set()
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(answer_once_three_wait)
+        evaluate("--concurrency", "3")
     assert (model.most_busy, Decision.objects.count()) == (3, 6)
 
 
