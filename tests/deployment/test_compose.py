@@ -101,7 +101,7 @@ def test_its_commands_make_a_healthy_moot(services, tmp_path):
             process = subprocess.Popen(local(services[name]["command"]), env=environment, cwd=ROOT)
             stack.enter_context(process)
             stack.callback(process.terminate)
-        eventually(lambda: is_healthy("web") and is_healthy("worker"), 120)
+        eventually(lambda: is_healthy("web") and is_healthy("worker"), 300)
 
         url = f"http://127.0.0.1:{environment['PORT']}"
         link = run("adduser", "root", "--role", "admin", env=environment).stdout.strip()

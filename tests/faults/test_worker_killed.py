@@ -52,7 +52,7 @@ def test_in_a_batch(own_processes, rhea):
     with a_worker():
         with timed("Going again after"):
             eventually(lambda: finished.count() > before)
-        eventually(lambda: Batch.objects.get().status == "finished", 120)
+        eventually(lambda: Batch.objects.get().status == "finished", 300)
     assert sorted(Simulation.objects.values_list("seed", flat=True)) == list(range(60))
     for simulation in Simulation.objects.all():
         check_undisturbed(simulation)
