@@ -4,7 +4,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
@@ -26,29 +26,33 @@ class _RetiredOncePlayed(CuratedAdmin[Any]):
     actions = ["retire"]
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        played = [obj for obj in objs if self.is_played(obj)]
-        if played:
+        chosen = objs if isinstance(objs, QuerySet) else [obj.pk for obj in objs]
+        records = self.model.objects.filter(pk__in=chosen)
+        sittings = "runs" if self.model is CaseSet else "episodes"
+        in_use = Q(**{f"{sittings}__isnull": False}) | Q(seals__isnull=False)
+        if played := records.filter(in_use).distinct():
             return [], {}, set(), [f"{obj} has been played. Retire it instead." for obj in played]
         return super().get_deleted_objects(objs, request)
 
-    def is_played(self, obj: Case | CaseSet) -> bool:
-        return (obj.episodes if isinstance(obj, Case) else obj.runs).exists() or obj.seals.exists()
-
     @admin.action(description="Retire the selected %(verbose_name_plural)s")
     def retire(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        records = list(queryset.filter(retired=False))
         try:
-            for case_set in records if self.model is CaseSet else []:
+            for case_set in queryset.filter(retired=False) if self.model is CaseSet else []:
                 curation.check_unassigned(case_set)
         except ValidationError as error:
             self.message_user(request, error.message, messages.ERROR)
             return
-        for record in records:
-            record.retired = True
-            record.save(update_fields=["retired"])
-            curation.cases_changed(getattr(record, "case_set_id", record.pk))
-            self.log_change(request, record, "Retired.")
-        self.message_user(request, f"Retired: {len(records)}. Their history is kept.")
+        count = self.mark(request, queryset, "retired", "Retired.")
+        self.message_user(request, f"Retired: {count}. Their history is kept.")
+
+    def mark(self, request: Any, queryset: QuerySet[Any], flag: str, message: str) -> int:
+        """All at once, since on SQLite every verdict waits for an action to end."""
+        records = self.model.objects.filter(pk__in=queryset.values("pk"), **{flag: False})
+        changed = list(records.only(*(["name"] if self.model is CaseSet else ["key", "case_set"])))
+        curation.cases_changed(*{getattr(each, "case_set_id", each.pk) for each in changed})
+        records.update(**{flag: True})
+        LogEntry.objects.log_actions(request.user.pk, changed, CHANGE, message)
+        return len(changed)
 
 
 @admin.register(Rubric)
@@ -111,12 +115,8 @@ class _CasesOfOneTask(_RetiredOncePlayed):
 
     @admin.action(description="Keep the selected cases for exams")
     def keep_for_exams(self, request: Any, cases: QuerySet[Case]) -> None:
-        chosen = list(cases.filter(for_exams=False))
-        with transaction.atomic():
-            curation.cases_changed(*{case.case_set_id for case in chosen})
-            cases.update(for_exams=True)
-            LogEntry.objects.log_actions(request.user.pk, chosen, CHANGE, "Kept for exams.")
-        self.message_user(request, f"Kept for exams: {len(chosen)}.")
+        count = self.mark(request, cases, "for_exams", "Kept for exams.")
+        self.message_user(request, f"Kept for exams: {count}.")
 
     def delete_model(self, request: HttpRequest, obj: Case) -> None:
         self.delete_queryset(request, Case.objects.filter(pk=obj.pk))

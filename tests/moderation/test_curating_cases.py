@@ -2,6 +2,8 @@ import re
 
 import pytest
 from django.contrib.admin.models import LogEntry
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from moderation.curation import draft_precedent
 from moderation.models import Case, CaseSet, Post
@@ -118,6 +120,33 @@ def test_what_has_been_played_is_retired_and_not_deleted(curator, ana, case):
     assert list(Case.objects.all()) == [case]
     curator.post("/admin/moderation/case/", {"action": "retire", "_selected_action": case.pk})
     assert not Case.objects.live().exists()
+
+
+@pytest.mark.parametrize("action", ["retire", "keep_for_exams", "delete_selected"])
+def test_an_action_on_more_cases_takes_no_more_queries(curator, ana, case_set, action):
+    def queries(count):
+        cases = [make_case(case_set) for _ in range(count)]
+        begin(ana, cases[0])
+        form = {"action": action, "_selected_action": [case.pk for case in cases]}
+        with CaptureQueriesContext(connection) as captured:
+            curator.post("/admin/moderation/case/", form)
+        return len(captured)
+
+    queries(2)  # Fills the caches.
+    assert queries(2) == queries(12)
+
+
+def test_retiring_logs_each_record_that_it_changes_and_restamps_its_set(curator, case):
+    others = [make_case(case.case_set, retired=True).pk, make_case(case.case_set).pk]
+    for model, chosen in [("case", [case.pk, others[0]]), ("caseset", [case.case_set_id])]:
+        stamp = CaseSet.objects.get().cases_stamp
+        form = {"action": "retire", "_selected_action": chosen}
+        assert "Retired: 1." in curator.post(f"/admin/moderation/{model}/", form, follow=True).text
+        assert CaseSet.objects.get().cases_stamp != stamp
+    assert CaseSet.objects.get().retired
+    assert Case.objects.get(retired=False).pk == others[1]
+    logged = LogEntry.objects.order_by("pk").values_list("object_repr", "change_message")
+    assert list(logged) == [("R-001", "Retired."), ("Drill", "Retired.")]
 
 
 def test_an_unplayed_set_and_then_its_policy_can_be_deleted(curator, case):
