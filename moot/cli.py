@@ -72,8 +72,7 @@ def _manage(program: str, arguments: list[str]) -> None:
             if command == "migrate":
                 held.enter_context(preparation.one_at_a_time())
             if command == "restore":
-                preparation.prepare()
-                held.enter_context(preparation.alone())
+                held.enter_context(preparation.prepared_alone())
             elif command not in _UNPREPARED:
                 held.enter_context(presence.shown())  # First, so a restore sees it or holds it up.
                 preparation.prepare()

@@ -21,21 +21,25 @@ _ADVISORY_LOCK = int.from_bytes(b"migrate")
 
 def prepare() -> None:
     with one_at_a_time():
-        executor = MigrationExecutor(connection)
-        if unknown := tables.unknown_among(frozenset(executor.loader.applied_migrations)):
-            raise CommandError(
-                f"this database has the migration {unknown}, so it belongs to a later Moot or to "
-                "another program. Upgrade Moot, or use another database."
-            )
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            _status.info("Setting up the database...")
-            call_command("migrate", verbosity=0, interactive=False)
-        try:
-            for name in starter.pending():
-                _status.info("Loading %s...", name)
-                starter.load(name)
-        except starter.StarterError as error:
-            raise CommandError(error) from error
+        _bring_up_to_date()
+
+
+def _bring_up_to_date() -> None:
+    executor = MigrationExecutor(connection)
+    if unknown := tables.unknown_among(frozenset(executor.loader.applied_migrations)):
+        raise CommandError(
+            f"this database has the migration {unknown}, so it belongs to a later Moot or to "
+            "another program. Upgrade Moot, or use another database."
+        )
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        _status.info("Setting up the database...")
+        call_command("migrate", verbosity=0, interactive=False)
+    try:
+        for name in starter.pending():
+            _status.info("Loading %s...", name)
+            starter.load(name)
+    except starter.StarterError as error:
+        raise CommandError(error) from error
 
 
 def check_mode(command: str) -> None:
@@ -82,15 +86,16 @@ def one_at_a_time() -> Iterator[None]:
 
 
 @contextmanager
-def alone() -> Iterator[None]:
+def prepared_alone() -> Iterator[None]:
     """Refuses beside another command, whose ids could come to mean other records. One that starts
     meanwhile waits in `prepare`."""
     with one_at_a_time():
         if others := presence.count():
             raise CommandError(
                 f"this database is in use by servers, workers or other commands ({others}). Stop "
-                "them first."
+                "them first. If theirs is another of the same name, set another MOOT_DATA_DIR."
             )
+        _bring_up_to_date()
         yield
 
 

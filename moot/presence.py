@@ -11,7 +11,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import connection
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 
 @contextmanager
@@ -20,7 +20,7 @@ def shown() -> Iterator[None]:
         with suppress(OSError):  # With MOOT_SECRET_KEY and PostgreSQL, the folder may be read-only.
             for number in itertools.count():
                 with suppress(Timeout):
-                    held.enter_context(FileLock(_folder() / f"{number}.lock", blocking=False))
+                    held.enter_context(_lock(_folder() / f"{number}.lock"))
                     break
         yield
 
@@ -30,9 +30,14 @@ def count() -> int:
 
 
 def _is_held(file: Path) -> bool:
-    with suppress(Timeout), FileLock(file, blocking=False):
+    with suppress(Timeout), _lock(file):
         return False
     return True
+
+
+def _lock(file: Path) -> BaseFileLock:
+    """Anyone may open it, since a backup run as root leaves a file that a server takes next."""
+    return FileLock(file, blocking=False, mode=0o666)
 
 
 def _folder() -> Path:

@@ -25,7 +25,7 @@ _LEFT_TO_RIGHT = regex.compile(
 
 @register.filter
 def as_text(text: str) -> SafeString:
-    """A policy's clauses are on every desk, so short texts are remembered."""
+    """A team sees the same posts and precedents, so short texts are remembered."""
     return _remembered(text) if len(text) < 2_000 else _marked_up(text)
 
 

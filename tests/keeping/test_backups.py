@@ -6,6 +6,7 @@ import sqlite3
 import stat
 import subprocess
 import zipfile
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
@@ -15,6 +16,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.management import CommandError, call_command
 from django.db import connection, connections, transaction
 from django.db.migrations.recorder import MigrationRecorder
+from filelock import FileLock
 
 from moderation import starter
 from moderation.models import Decision, Import, Post, Run, StarterLoad
@@ -236,6 +238,22 @@ def test_a_command_on_another_database_is_not_counted(monkeypatch):
         patch.setitem(connection.settings_dict, "NAME", "another")
         assert presence.count() == 0
     assert presence.count() == 0
+
+
+def test_a_lock_made_under_one_account_can_be_taken_under_another(settings, tmp_path):
+    settings.MOOT_DATA_DIR = tmp_path
+    with presence.shown():
+        assert [lock.stat().st_mode & 0o777 for lock in tmp_path.rglob("*.lock")] == [0o666]
+
+
+def test_a_refused_restore_has_not_migrated_the_database(file, tmp_path):
+    back_up(file)
+    folder = tmp_path / "new"
+    (running := folder / "running" / f"{zlib.crc32(b'moot.db'):08x}").mkdir(parents=True)
+    with FileLock(running / "0.lock"):
+        refused = processes.run("restore", file, env=processes.own_environment(folder))
+    assert "Stop them first" in refused.stderr
+    assert "Setting up the database" not in refused.stderr
 
 
 def test_a_database_that_a_newer_release_has_used_is_left_to_it(file, ana):
