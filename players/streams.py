@@ -9,13 +9,12 @@ import logging
 import random
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from channels.db import database_sync_to_async
-from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import transaction
@@ -23,6 +22,7 @@ from django.http import parse_cookie
 
 from players import outages, sessions
 from players.models import User
+from players.sockets import Socket
 
 NOT_ALLOWED, TRY_AGAIN = 4403, 4503
 _LOOK_SECONDS = 3
@@ -51,10 +51,10 @@ def _announcing_loop() -> asyncio.AbstractEventLoop:
     return loop
 
 
-class Stream(AsyncWebsocketConsumer):  # type: ignore[misc]
+class Stream(Socket):
     """`?after=N` starts after update N. A subclass says what the updates are."""
 
-    channel_layer_alias = None  # Channels would end the socket if the layer failed.
+    _tasks: Sequence[asyncio.Task[None]] = ()
 
     def group(self) -> str:
         raise NotImplementedError
@@ -67,14 +67,10 @@ class Stream(AsyncWebsocketConsumer):  # type: ignore[misc]
         """The same for every viewer in the group."""
         raise NotImplementedError
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self._tasks: list[asyncio.Task[None]] = []
-        try:
-            await super().__call__(scope, receive, send)
-        finally:
-            for task in self._tasks:
-                task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+    async def leave(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def connect(self) -> None:
         self._headers = {k.decode("latin-1"): v.decode("latin-1") for k, v in self.scope["headers"]}

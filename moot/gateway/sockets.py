@@ -5,8 +5,6 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any, ClassVar
 
-from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from pydantic_core import to_json
 
@@ -16,6 +14,7 @@ from moot.gateway.environments import ENVIRONMENTS, unknown_route
 from moot.gateway.lanes import Lane
 from moot.gateway.protocol import ProtocolError
 from moot.gateway.sessions import Environment, Pending, Session
+from players.sockets import Socket
 
 _lanes: defaultdict[str, Lane] = defaultdict(Lane)
 _ENVELOPES = {
@@ -28,14 +27,7 @@ _ENVELOPES = {
 _REFUSAL_WAIT_SECONDS = 10
 
 
-class _Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        # Channels' own loop makes a task for each message and visits another thread to close
-        # database connections. These sockets have no channel layer and open no connection.
-        self.scope, self.base_send = scope, send
-        while (message := await receive())["type"] != "websocket.disconnect":
-            await getattr(self, get_handler_name(message))(message)
-
+class _Socket(Socket):
     async def reply(self, message: dict[str, Any]) -> None:
         await self.send(to_json(message).decode())
 
@@ -50,14 +42,8 @@ class EnvironmentSocket(_Socket):
         self._refusal: ProtocolError | None = None
         self._timeout: asyncio.Task[None] | None = None
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        try:
-            await super().__call__(scope, receive, send)
-        finally:
-            await self._leave()
-
     async def connect(self) -> None:
-        await self.accept()  # First, since Daphne drops a handshake that waits five seconds.
+        await self.accept()
         try:
             self._take_a_place()
             self._session = await self._lane.run(self._open)
@@ -89,7 +75,7 @@ class EnvironmentSocket(_Socket):
                 f"A {kind} message has only: {', '.join(sorted(_ENVELOPES[kind]))}."
             )
         if kind == "close":
-            await self._leave()
+            await self.leave()
             await self.close()
         elif kind == "mcp":
             await self.reply({"type": "mcp", "data": protocol.answer_mcp(data)})
@@ -116,7 +102,7 @@ class EnvironmentSocket(_Socket):
         session = self._environment.open(identify(headers))
         return Pending(lambda: session)
 
-    async def _leave(self) -> None:
+    async def leave(self) -> None:
         self._seated.discard(self)
         if self._timeout:
             self._timeout.cancel()

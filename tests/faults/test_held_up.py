@@ -1,8 +1,10 @@
 """Requests that wait a long time for the database."""
 
+import json
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 from django.db import connection, transaction
@@ -10,8 +12,8 @@ from django.db import connection, transaction
 from benchmarks.clients import VERDICT, Browser
 from moderation import runs
 from tests import cast
-from tests.faults.conftest import deployed
-from tests.processes import serving, shared_environment
+from tests.faults.conftest import deployed, simulate
+from tests.processes import eventually, serving, shared_environment
 
 
 @deployed
@@ -42,3 +44,22 @@ def test_other_requests_pass_verdicts_that_wait(moot, ana, case):
                 assert browser.get(other).status == 200
             assert not any(each.done() for each in verdicts)
         assert {each.result().status for each in verdicts} == {200}
+
+
+@deployed
+def test_a_viewer_is_let_in_while_another_waits_for_the_database(moot, ana):
+    browser, simulation = Browser(moot.url, ana), simulate(ana)
+    with ExitStack() as sockets:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("LOCK TABLE django_session")
+            first = sockets.enter_context(browser.watch(simulation))
+            eventually(lambda: is_waited_for(cursor))
+            second = sockets.enter_context(browser.watch(simulation))
+        assert [json.loads(each.recv(60))["number"] for each in (first, second)] == [1, 1]
+
+
+def is_waited_for(cursor):
+    cursor.execute(
+        "SELECT 1 FROM pg_locks WHERE relation = 'django_session'::regclass AND NOT granted"
+    )
+    return cursor.fetchone()
