@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -18,6 +19,10 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
                 await getattr(self, get_handler_name(message))(message)
         finally:
             await self.leave()
+
+    @cached_property
+    def headers(self) -> dict[str, str]:
+        return {k.decode("latin-1"): v.decode("latin-1") for k, v in self.scope["headers"]}
 
     async def leave(self) -> None:
         """Called however the socket ends."""

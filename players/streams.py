@@ -73,7 +73,6 @@ class Stream(Socket):
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def connect(self) -> None:
-        self._headers = {k.decode("latin-1"): v.decode("latin-1") for k, v in self.scope["headers"]}
         after = parse_qs(self.scope["query_string"].decode("latin-1")).get("after", ["0"])[0]
         if not (self._is_same_origin() and after.isdecimal() and len(after) < 10):
             await self.close()
@@ -84,9 +83,9 @@ class Stream(Socket):
 
     def _is_same_origin(self) -> bool:
         """A browser sends its cookies to a socket that any page opens, on any port."""
-        origin = self._headers.get("origin", "").lower()
+        origin = self.headers.get("origin", "").lower()
         with suppress(ValueError):
-            own = urlsplit(origin).netloc == self._headers.get("host", "?").lower()
+            own = urlsplit(origin).netloc == self.headers.get("host", "?").lower()
             return own or (bool(origin) and origin == settings.MOOT_URL)
         return False
 
@@ -139,6 +138,6 @@ class Stream(Socket):
 
     def _look(self) -> int | None:
         """The user is read afresh each time, so signing out or losing a role ends the stream."""
-        key = parse_cookie(self._headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
+        key = parse_cookie(self.headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
         user = sessions.user_of(key)
         return self.latest(user) if user else None

@@ -98,8 +98,7 @@ class EnvironmentSocket(_Socket):
         self._seated.add(self)
 
     def _open(self) -> Pending:
-        headers = {k.decode("latin-1"): v.decode("latin-1") for k, v in self.scope["headers"]}
-        session = self._environment.open(identify(headers))
+        session = self._environment.open(identify(self.headers))
         return Pending(lambda: session)
 
     async def leave(self) -> None:
