@@ -96,6 +96,13 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def holds_up_another():
+    """Whether another PostgreSQL connection waits for a lock that this one holds."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))")
+        return cursor.fetchone()
+
+
 def eventually(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not condition():

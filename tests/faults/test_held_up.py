@@ -13,7 +13,7 @@ from benchmarks.clients import VERDICT, Browser
 from moderation import runs
 from tests import cast
 from tests.faults.conftest import deployed, simulate
-from tests.processes import eventually, serving, shared_environment
+from tests.processes import eventually, holds_up_another, serving, shared_environment
 
 
 @deployed
@@ -53,13 +53,6 @@ def test_a_viewer_is_let_in_while_another_waits_for_the_database(moot, ana):
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("LOCK TABLE django_session")
             first = sockets.enter_context(browser.watch(simulation))
-            eventually(lambda: is_waited_for(cursor))
+            eventually(holds_up_another)
             second = sockets.enter_context(browser.watch(simulation))
         assert [json.loads(each.recv(60))["number"] for each in (first, second)] == [1, 1]
-
-
-def is_waited_for(cursor):
-    cursor.execute(
-        "SELECT 1 FROM pg_locks WHERE relation = 'django_session'::regclass AND NOT granted"
-    )
-    return cursor.fetchone()

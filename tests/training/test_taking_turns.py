@@ -10,7 +10,7 @@ from django.db import connection, connections
 
 from moderation.models import Case, CaseSet
 from tests import cast
-from tests.processes import eventually
+from tests.processes import eventually, holds_up_another
 from training.models import Assignment, Ruling
 from training.rulings import RulingForm
 
@@ -41,11 +41,7 @@ def before_the_first_write(rival):
     def must_wait():
         if connection.vendor == "sqlite":  # Each transaction takes the one lock as it begins.
             return connection.in_atomic_block and has_begun.is_set()
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
-            )
-            return cursor.fetchone()
+        return holds_up_another()
 
     def pause(execute, statement, *details):
         if not started and statement.startswith(("INSERT", "UPDATE", "DELETE")):
