@@ -1,9 +1,12 @@
 """Which commands are running on this database, so that a restore does not replace it under them.
 
 Each holds the lock on one of a row of files in the data folder, which ends with it however it dies.
+On PostgreSQL it also names its connections, which shows one that has another data folder.
 """
 
 import itertools
+import os
+import socket
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,10 +16,16 @@ from django.conf import settings
 from django.db import connection
 from filelock import BaseFileLock, FileLock, Timeout
 
+_NAME = "fallback_application_name"
+
 
 @contextmanager
 def shown() -> Iterator[None]:
     with ExitStack() as held:
+        if connection.vendor == "postgresql":
+            options = connection.settings_dict["OPTIONS"]
+            options[_NAME] = f"moot {os.getpid()}@{socket.gethostname()}"
+            held.callback(options.pop, _NAME, None)
         with suppress(OSError):  # With MOOT_SECRET_KEY and PostgreSQL, the folder may be read-only.
             for number in itertools.count():
                 with suppress(Timeout):
@@ -26,7 +35,18 @@ def shown() -> Iterator[None]:
 
 
 def count() -> int:
-    return sum(map(_is_held, _folder().glob("*.lock")))
+    return max(sum(map(_is_held, _folder().glob("*.lock"))), _connected())
+
+
+def _connected() -> int:
+    if connection.vendor != "postgresql":
+        return 0
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT count(DISTINCT application_name) FROM pg_stat_activity"
+            " WHERE datname = current_database() AND application_name ~ '^moot [0-9]+@'"
+        )
+        return int(cursor.fetchone()[0])
 
 
 def _is_held(file: Path) -> bool:

@@ -27,7 +27,7 @@ from players import invitations
 from players.models import Team, User
 from precedents.models import Precedent
 from tests import cast, processes
-from tests.faults.conftest import become_ready
+from tests.faults.conftest import become_ready, deployed
 from tests.importing.loading import load
 from tests.keeping.conftest import command
 from tests.releases import contents, world
@@ -215,11 +215,13 @@ def test_a_restore_spares_another_databases_uploads(file, ana):
 
 
 @pytest.mark.slow
-def test_a_restore_is_refused_until_servers_and_workers_have_gone(file, ana):
+@pytest.mark.parametrize("folder", ["shared", pytest.param("other", marks=deployed)])
+def test_a_restore_is_refused_until_servers_and_workers_have_gone(file, ana, folder, tmp_path):
     back_up(file)
     Team.objects.create(name="Since the backup")
     environment = processes.shared_environment()
-    with processes.whole(environment) as server:
+    theirs = {"MOOT_DATA_DIR": str(tmp_path / folder)} if folder == "other" else {}
+    with processes.whole(environment | theirs) as server:
         running = {server, server.worker}
         become_ready(server.url)
         refused = processes.run("restore", file, "--overwrite", env=environment)
