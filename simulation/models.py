@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from players.models import Player, User
 from simulation.engine import PRESETS, Events, Parameters
+from simulation.engine.messages import InfoNetObservation
 from simulation.engine.playing import RULE, Turn
 
 SPEEDS = [1, 2, 5, 10, 0]  # Steps a second. 0 is as fast as the workers can.
@@ -233,6 +234,9 @@ class Review(models.Model):
     reply = models.TextField(blank=True)
     reward = models.FloatField()
     f1 = models.FloatField()
+    # Where an agent named its request: the name, and what it saw next, for when it asks again.
+    request_id = models.CharField(max_length=255, blank=True)
+    packed_outcome = models.BinaryField(null=True)
 
     class Meta:
         ordering = ["step"]
@@ -251,3 +255,12 @@ class Review(models.Model):
     def turn(self) -> Turn:
         fields = {k: v for k, v in vars(self).items() if k in Turn.__dataclass_fields__}
         return Turn(observation=zlib.decompress(self.packed_observation).decode(), **fields)
+
+    @property
+    def outcome(self) -> InfoNetObservation:
+        assert self.packed_outcome
+        return InfoNetObservation.model_validate_json(zlib.decompress(self.packed_outcome))
+
+    @outcome.setter
+    def outcome(self, seen: InfoNetObservation) -> None:
+        self.packed_outcome = zlib.compress(seen.model_dump_json().encode(), 1)

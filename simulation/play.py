@@ -69,7 +69,9 @@ def start_like(setup: Setup, *, seed: int, **fields: Any) -> Simulation:
     return _create(seed=seed, **same | fields)
 
 
-def review(*, simulation: Simulation, action: InfoNetAction, skip: int = 0) -> Slice | None:
+def review(
+    *, simulation: Simulation, action: InfoNetAction, skip: int = 0, request_id: str = ""
+) -> Slice | None:
     """Answer the review at which it waits. None if another request has answered it.
 
     A person then waits through `skip` more reviews. An agent is taken on to its next one.
@@ -93,7 +95,7 @@ def review(*, simulation: Simulation, action: InfoNetAction, skip: int = 0) -> S
     rules = simulation.rules
     last_skipped = simulation.step + skip * rules.review_every
     skip_to = min(last_skipped + rules.review_every, rules.steps + (last_skipped >= rules.steps))
-    return made if made.store(skip_to=skip_to if skip else None) else None
+    return made if made.store(skip_to=skip_to if skip else None, request_id=request_id) else None
 
 
 @transaction.atomic

@@ -21,6 +21,7 @@ from simulation.engine.playing import Turn, take_turn
 from simulation.engine.vocabulary import AMPLIFIER, PROPAGANDIST
 from simulation.language import LanguageModel, ModelDetector
 from simulation.models import Checkpoint, Reveal, Review, Simulation, Update
+from simulation.observing import observe
 
 _Status, _Driver = Simulation.Status, Simulation.Driver
 _LONGEST_SECONDS = 0.5
@@ -71,13 +72,16 @@ class Slice:
             else:
                 self._events.append(episode.advance(self._adversary))
 
-    def store(self, *, skip_to: int | None = None) -> bool:
+    def store(self, *, skip_to: int | None = None, request_id: str = "") -> bool:
         """False, with nothing stored, if another process made this slice or a pause came first."""
         episode = self.episode
         # Packed before the transaction, which on SQLite holds up every other writer.
         update = Update()
         update.events = Events.join(self._events) if self._events else None
         reviews = [Review.of(turn) for turn in self.turns]
+        if request_id:
+            reviews[0].request_id = request_id
+            reviews[0].outcome = observe(self.simulation, episode)
         memory = pack({}, self._detector.memory if self._detector else {})
         state = b"" if episode.finished else episode.to_bytes()
         with transaction.atomic():

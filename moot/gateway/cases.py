@@ -12,7 +12,6 @@ from moderation.games.base import Move
 from moderation.models import CaseSet, Episode, Run
 from moot.gateway.callers import Caller
 from moot.gateway.protocol import (
-    ProtocolError,
     invalid,
     no_such_episode,
     out_of_turn,
@@ -68,9 +67,11 @@ class CaseSession(Session):
 
         return Pending(reply, Move(episode))
 
-    def step(self, action: Any) -> Pending:
+    def step(self, action: Any, request_id: str = "") -> Pending:
         episode = require_open(self._episode)
         move = play.prepare(episode, validate(play.GAMES[self._task].action, action))
+        if request_id and move.step:
+            move.step.action["request_id"] = request_id
 
         def reply() -> Any:
             if not move.stored:
@@ -80,23 +81,15 @@ class CaseSession(Session):
 
         return Pending(reply, move)
 
-    def step_once(self, action: Any, request_id: str) -> Pending:
-        if first := self._result_of(request_id):
-            return Pending(lambda: first)
-        pending = self.step(action)
-        assert pending.move
-        assert pending.move.step
-        pending.move.step.action["request_id"] = request_id
-
-        def reply() -> Any:
-            try:
-                return pending.reply()
-            except ProtocolError:  # The request that took the step first may be this very one.
-                if theirs := self._result_of(request_id):
-                    return theirs
-                raise
-
-        return Pending(reply, pending.move)
+    def result_of(self, request_id: str) -> dict[str, Any] | None:
+        steps = self._episode.history if self._episode else []
+        step = next((each for each in steps if each.action.get("request_id") == request_id), None)
+        if step is None:
+            return None
+        then = play.episodes().get(pk=step.episode_id)
+        if (then.status, then.step_count) != (Episode.Status.FINISHED, step.number):
+            then.status, then.step_count, then.score = Episode.Status.OPEN, step.number, None
+        return _result(then, step.reward)
 
     def state(self) -> BaseModel:
         model = play.GAMES[self._task].state
@@ -128,17 +121,6 @@ class CaseSession(Session):
         for (_, name), run in self._runs.items():
             if not name:
                 runs.close_run(run=run)
-
-    def _result_of(self, request_id: str) -> dict[str, Any] | None:
-        """As it was given when that request took its step, if it has."""
-        steps = self._episode.history if self._episode else []
-        step = next((each for each in steps if each.action.get("request_id") == request_id), None)
-        if step is None:
-            return None
-        then = play.episodes().get(pk=step.episode_id)
-        if (then.status, then.step_count) != (Episode.Status.FINISHED, step.number):
-            then.status, then.step_count, then.score = Episode.Status.OPEN, step.number, None
-        return _result(then, step.reward)
 
     def _abandon(self) -> None:
         if self._episode and self._episode.is_open:

@@ -18,7 +18,7 @@ class StepOptions(BaseModel):
         default=None,
         max_length=255,
         pattern=r"^[^\x00]*$",
-        description="Sent again in the same episode, it gets its first result. InfoNet ignores it.",
+        description="Sent again in the same episode, it gets its first result.",
     )
 
 

@@ -32,8 +32,18 @@ def _step(request: HttpRequest, environment: Environment) -> Any:
         raise protocol.invalid('Send {"episode_id": "...", "action": {...}}.')
     _resume(session, message.get("episode_id") or request.GET.get("episode_id"))
     if request_id := protocol.validate(discovery.StepOptions, message).request_id:
-        return _finish(session.step_once(message["action"], request_id))
+        return _step_once(session, message["action"], request_id)
     return _finish(session.step(message["action"]))
+
+
+def _step_once(session: Session, action: dict[str, Any], request_id: str) -> Any:
+    if not (first := session.result_of(request_id)):
+        try:
+            return _finish(session.step(action, request_id))
+        except ProtocolError:  # The request that took the step first may be this very one.
+            if not (first := session.result_of(request_id)):
+                raise
+    return _with_its_episode(first)
 
 
 def _state(request: HttpRequest, environment: Environment) -> Any:
@@ -52,7 +62,10 @@ def _resume(session: Session, episode_id: Any) -> None:
 def _finish(pending: Pending) -> Any:
     if pending.move:
         play.commit([pending.move])
-    result = pending.reply()
+    return _with_its_episode(pending.reply())
+
+
+def _with_its_episode(result: dict[str, Any]) -> dict[str, Any]:
     return {**result, "episode_id": result["observation"].episode_id}
 
 

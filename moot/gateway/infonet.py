@@ -9,9 +9,9 @@ from moot.gateway import protocol
 from moot.gateway.callers import Caller
 from moot.gateway.sessions import Pending, Session
 from simulation import play
-from simulation.engine.messages import InfoNetAction, InfoNetState
+from simulation.engine.messages import InfoNetAction, InfoNetObservation, InfoNetState
 from simulation.engine.parameters import LARGEST_SEED
-from simulation.models import Simulation
+from simulation.models import Review, Simulation
 from simulation.observing import observe
 from simulation.slices import Slice
 
@@ -58,13 +58,20 @@ class InfoNetSession(Session):
         self._alias = wanted.episode_id
         return self._reply(made, None)
 
-    def step(self, action: Any) -> Pending:
+    def step(self, action: Any, request_id: str = "") -> Pending:
         simulation = protocol.require_open(self._simulation)
-        made = play.review(simulation=simulation, action=protocol.validate(InfoNetAction, action))
+        answer = protocol.validate(InfoNetAction, action)
+        made = play.review(simulation=simulation, action=answer, request_id=request_id)
         if made is None:
             self.resume(str(simulation.pk))
             raise protocol.out_of_turn("Another request took this step first. Ask for the state.")
         return self._reply(made, made.turns[0].reward)
+
+    def result_of(self, request_id: str) -> dict[str, Any] | None:
+        named = Review.objects.filter(simulation=self._simulation, request_id=request_id)
+        if (review := named.first()) is None:
+            return None
+        return _result(review.outcome, review.reward)
 
     def state(self) -> BaseModel:
         if (simulation := self._simulation) is None:
@@ -91,6 +98,8 @@ class InfoNetSession(Session):
     def _reply(self, made: Slice, reward: float | None) -> Pending:
         self._simulation = made.simulation
         observation = observe(made.simulation, made.episode)
-        return Pending(
-            lambda: {"observation": observation, "reward": reward, "done": made.episode.finished}
-        )
+        return Pending(lambda: _result(observation, reward))
+
+
+def _result(observation: InfoNetObservation, reward: float | None) -> dict[str, Any]:
+    return {"observation": observation, "reward": reward, "done": observation.score is not None}

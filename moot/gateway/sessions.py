@@ -26,11 +26,11 @@ class Session(ABC):
     def reset(self, arguments: dict[str, Any]) -> Pending: ...
 
     @abstractmethod
-    def step(self, action: Any) -> Pending: ...
+    def step(self, action: Any, request_id: str = "") -> Pending: ...
 
-    def step_once(self, action: Any, request_id: str) -> Pending:
-        """A repeat of `request_id` gets its first result, where the environment can keep it."""
-        return self.step(action)
+    @abstractmethod
+    def result_of(self, request_id: str) -> dict[str, Any] | None:
+        """As it was given when that request took its step, if it has."""
 
     @abstractmethod
     def state(self) -> BaseModel: ...

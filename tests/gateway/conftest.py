@@ -2,6 +2,7 @@ import json
 from contextlib import ExitStack
 
 import pytest
+from django.test import Client
 from websockets.sync.client import connect
 
 from moderation.models import CaseSet
@@ -10,6 +11,21 @@ from moderation.models import CaseSet
 @pytest.fixture
 def public(case, triage_set):
     CaseSet.objects.update(is_public=True)
+
+
+@pytest.fixture
+def call(public, settings):
+    settings.MOOT_IS_LOCAL = True
+    client = Client(enforce_csrf_checks=True, headers={"Host": "localhost:8000"})
+
+    def send(path, body=None, **headers):
+        if body is None:
+            return client.get(path, headers=headers)
+        raw = body if isinstance(body, str) else json.dumps(body)
+        # The type that curl sends unless it is told otherwise.
+        return client.post(path, raw, "application/x-www-form-urlencoded", headers=headers)
+
+    return send
 
 
 @pytest.fixture

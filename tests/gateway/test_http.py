@@ -3,7 +3,6 @@ import json
 import re
 
 import pytest
-from django.test import Client
 
 from moderation import play
 from moderation.games.base import Move
@@ -14,21 +13,6 @@ from players import tokens
 from players.models import Token, User
 from tests.cast import SAFE, begin, make_queue
 from tests.gateway.test_socket import SEARCH, VERDICT
-
-
-@pytest.fixture
-def call(public, settings):
-    settings.MOOT_IS_LOCAL = True
-    client = Client(enforce_csrf_checks=True, headers={"Host": "localhost:8000"})
-
-    def send(path, body=None, **headers):
-        if body is None:
-            return client.get(path, headers=headers)
-        raw = body if isinstance(body, str) else json.dumps(body)
-        # The type that curl sends unless it is told otherwise.
-        return client.post(path, raw, "application/x-www-form-urlencoded", headers=headers)
-
-    return send
 
 
 def test_an_episode_is_played_by_its_id(call):

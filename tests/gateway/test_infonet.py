@@ -1,11 +1,11 @@
 import json
-from urllib.request import urlopen
 
 import pytest
 
 from players import tokens
 from simulation.engine import Episode, preset
-from simulation.models import Simulation
+from simulation.models import Review, Simulation
+from simulation.slices import Slice
 from tests.engine.playing import ids
 from tests.processes import eventually
 
@@ -63,12 +63,44 @@ def test_errors_cost_no_step_and_the_seed_stays_secret(dial):
     eventually(lambda: Simulation.objects.filter(status="abandoned").count() == 2)
 
 
-def test_over_http(server):
-    def post(route, **body):
-        with urlopen(f"{server}/envs/infonet/{route}", json.dumps(body).encode()) as reply:
-            return json.load(reply)
+@pytest.fixture
+def post(call):
+    return lambda route, **body: call(f"/envs/infonet/{route}", body).json()
 
+
+def test_over_http(post):
     episode = post("reset", seed=1, parameters={"steps": 7})["episode_id"]
     replies = [post("step", episode_id=episode, action={}) for _ in range(2)]
     assert [(r["observation"]["step"], r["done"]) for r in replies] == [(7, False), (7, True)]
     assert Simulation.objects.get().reward == pytest.approx(sum(r["reward"] for r in replies))
+
+
+def test_a_repeated_request_gets_its_first_result_and_answers_no_other_review(post):
+    def step(episode, number):
+        action = {"flags": [{"account_id": number}]}
+        return post("step", episode_id=episode, action=action, request_id=f"r{number}")
+
+    for seed in (1, 2):  # An id belongs to its episode.
+        episode, firsts = post("reset", seed=seed, parameters={"steps": 15})["episode_id"], []
+        for number in range(3):
+            firsts.append(step(episode, number))
+            assert step(episode, number) == firsts[-1]
+            assert Review.objects.filter(simulation=episode).count() == number + 1
+        assert [each["done"] for each in firsts] == [False, False, True]
+        assert [step(episode, number) for number in range(3)] == firsts
+        assert "Call reset" in step(episode, 3)["message"]
+
+
+@pytest.mark.parametrize("moment", ["__init__", "store"])
+def test_a_repeat_that_overtakes_its_original_shares_its_result(post, monkeypatch, moment):
+    body = {"episode_id": post("reset")["episode_id"], "action": {}, "request_id": "same"}
+    original, repeats = getattr(Slice, moment), []
+
+    def overtaken(*arguments, **options):
+        monkeypatch.setattr(Slice, moment, original)
+        repeats.append(post("step", **body))
+        return original(*arguments, **options)
+
+    monkeypatch.setattr(Slice, moment, overtaken)
+    assert [post("step", **body)] == repeats
+    assert Review.objects.count() == 1

@@ -73,6 +73,8 @@ def test_it_opens_whole(release, way, own_processes, tmp_path, settings):
     for path in pages():
         assert admin.get(path).status_code == 200, path
     assert as_agent(facts["token"], "reset", {"set": "drill"})["observation"]["image"]
+    repeated = as_agent(facts["token"], "step", facts["request"], "infonet")["observation"]
+    assert (repeated["step_count"], repeated["step"]) == (1, 10)
 
     episode = cast.act(
         Episode.objects.get(pk=facts["episode"]), "remove_content", reason="Vermin.", clause="hate"

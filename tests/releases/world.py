@@ -60,11 +60,15 @@ def build():
     as_agent(token, "step", {"episode_id": started["episode_id"], "action": _REMOVE})
     half_played = cast.search(cast.begin(ana, cases[0]), "migrants")
     paused = _simulate(person)
+    hunt = as_agent(token, "reset", {"seed": 7, "parameters": {"steps": 10}}, "infonet")
+    request = {"episode_id": hunt["episode_id"], "action": {}, "request_id": "first"}
+    as_agent(token, "step", request, "infonet")
     with patch.object(snapshots, "LARGE", 0):
         for case in Case.objects.filter(key__in=[cases[0].key, "1"]):
             snapshots.compare(case.case_set)
     _lock_out(person, root)
-    return {"token": token, "episode": str(half_played.pk), "simulation": str(paused.pk)}
+    left_open = {"episode": str(half_played.pk), "simulation": str(paused.pk), "request": request}
+    return {"token": token, **left_open}
 
 
 _REMOVE = {"action_type": "remove_content", "reason": TEXT, "confidence": 0.1 + 0.2}
