@@ -24,12 +24,14 @@ class _RetiredOncePlayed(CuratedAdmin[Any]):
     """Deletes only what nobody has played, and offers retirement for the rest."""
 
     actions = ["retire"]
+    sittings: str  # The relation that shows one to have been played.
+    set_field: str  # Holds the id of the set that it is, or is in.
+    name_field: str
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         chosen = objs if isinstance(objs, QuerySet) else [obj.pk for obj in objs]
         records = self.model.objects.filter(pk__in=chosen)
-        sittings = "runs" if self.model is CaseSet else "episodes"
-        in_use = Q(**{f"{sittings}__isnull": False}) | Q(seals__isnull=False)
+        in_use = Q(**{f"{self.sittings}__isnull": False}) | Q(seals__isnull=False)
         if played := records.filter(in_use).distinct():
             return [], {}, set(), [f"{obj} has been played. Retire it instead." for obj in played]
         return super().get_deleted_objects(objs, request)
@@ -37,19 +39,21 @@ class _RetiredOncePlayed(CuratedAdmin[Any]):
     @admin.action(description="Retire the selected %(verbose_name_plural)s")
     def retire(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         try:
-            for case_set in queryset.filter(retired=False) if self.model is CaseSet else []:
-                curation.check_unassigned(case_set)
+            self.check_retirable(queryset)
         except ValidationError as error:
             self.message_user(request, error.message, messages.ERROR)
             return
         count = self.mark(request, queryset, "retired", "Retired.")
         self.message_user(request, f"Retired: {count}. Their history is kept.")
 
+    def check_retirable(self, queryset: QuerySet[Any]) -> None:
+        pass
+
     def mark(self, request: Any, queryset: QuerySet[Any], flag: str, message: str) -> int:
         """All at once, since on SQLite every verdict waits for an action to end."""
         records = self.model.objects.filter(pk__in=queryset.values("pk"), **{flag: False})
-        changed = list(records.only(*(["name"] if self.model is CaseSet else ["key", "case_set"])))
-        curation.cases_changed(*{getattr(each, "case_set_id", each.pk) for each in changed})
+        changed = list(records.only(self.name_field, self.set_field))
+        curation.cases_changed(*{getattr(each, self.set_field) for each in changed})
         records.update(**{flag: True})
         LogEntry.objects.log_actions(request.user.pk, changed, CHANGE, message)
         return len(changed)
@@ -63,6 +67,7 @@ class RubricAdmin(CuratedAdmin[Rubric]):
 
 @admin.register(CaseSet)
 class CaseSetAdmin(_RetiredOncePlayed):
+    sittings, set_field, name_field = "runs", "id", "name"
     form = CaseSetForm
     fixed_fields = ["slug", "task"]
     prepopulated_fields = {"slug": ["name"]}
@@ -90,6 +95,10 @@ class CaseSetAdmin(_RetiredOncePlayed):
         url = reverse(f"admin:moderation_{model}_changelist", query={"case_set": case_set.pk})
         return format_html('<a href="{}">{} cases</a>', url, case_set.case_count)
 
+    def check_retirable(self, queryset: QuerySet[CaseSet]) -> None:
+        for case_set in queryset.filter(retired=False):
+            curation.check_unassigned(case_set)
+
     def save_model(self, request: HttpRequest, obj: CaseSet, form: Any, change: bool) -> None:
         obj.save()
         curation.cases_changed(obj.pk)  # Saving has put back the stamp that was read.
@@ -97,6 +106,7 @@ class CaseSetAdmin(_RetiredOncePlayed):
 
 class _CasesOfOneTask(_RetiredOncePlayed):
     task: CaseSet.Task
+    sittings, set_field, name_field = "episodes", "case_set_id", "key"
     readonly_fields = ["labelled_by"]
     fixed_fields = ["case_set", "key"]
     actions = ["retire", "keep_for_exams"]
