@@ -3,6 +3,7 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -198,21 +199,12 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
         curation.save_precedent(precedent=obj)
 
     @admin.action(description="Publish the selected drafts")
-    def publish(self, request: HttpRequest, precedents: QuerySet[Precedent]) -> None:
-        published = 0
-        for precedent in precedents.filter(status=Precedent.Status.DRAFT):
-            try:
-                curation.check_citable(precedent.clause, precedent.policy)
-                if not precedent.reason:
-                    raise forms.ValidationError("It needs a reason.")
-            except forms.ValidationError as error:
-                self.message_user(request, f"{precedent.key}: {error.message}", messages.ERROR)
-                continue
-            precedent.status = Precedent.Status.PUBLISHED
-            curation.save_precedent(precedent=precedent)
-            self.log_change(request, precedent, "Published.")
-            published += 1
-        self.message_user(request, f"Drafts published: {published}.")
+    def publish(self, request: Any, precedents: QuerySet[Precedent]) -> None:
+        published, refused = curation.publish_drafts(precedents)
+        for cause, keys in refused.items():
+            self.message_user(request, f"{curation.a_few(keys)}: {cause}", messages.ERROR)
+        LogEntry.objects.log_actions(request.user.pk, published, CHANGE, "Published.")
+        self.message_user(request, f"Drafts published: {len(published)}.")
 
 
 @admin.register(Tag)

@@ -1,7 +1,9 @@
 """Changes to policies and precedents."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -12,6 +14,7 @@ from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
 from precedents.sameness import plain
 
 ONCE_PUBLISHED = "It has been published. Supersede or retire it instead."
+_AT_ONCE = 5000  # A statement's parameters are limited.
 
 
 @transaction.atomic
@@ -43,6 +46,33 @@ def save_precedent(*, precedent: Precedent, tags: Iterable[Tag] | None = None) -
         precedent.tags.set(tags)
 
 
+@transaction.atomic
+def publish_drafts(
+    precedents: models.QuerySet[Precedent],
+) -> tuple[list[Precedent], dict[str, list[str]]]:
+    """Returns those published, and the keys of the rest by why they were not.
+
+    All at once, since on SQLite every verdict waits for it to end.
+    """
+    drafts = Precedent.objects.filter(pk__in=precedents.values("pk"), status=Precedent.Status.DRAFT)
+    published, refused, exams_of = [], defaultdict(list), cache(_OpenExams)
+    for draft in drafts.prefetch_related("policy__current", "clause"):
+        try:
+            check_citable(draft.clause, draft.policy)
+            exams_of(draft.policy).check([draft.content], draft.pk)
+            if not draft.reason:
+                raise ValidationError("It needs a reason.")
+        except ValidationError as error:
+            refused[str(error.message)].append(draft.key)
+        else:
+            published.append(draft)
+    library_changed(Policy.objects.filter(pk__in={draft.policy_id for draft in published}))
+    for start in range(0, len(published), _AT_ONCE):
+        some = Precedent.objects.filter(pk__in=[d.pk for d in published[start : start + _AT_ONCE]])
+        some.update(status=Precedent.Status.PUBLISHED)
+    return published, refused
+
+
 def library_changed(policies: models.QuerySet[Policy]) -> None:
     policies.update(library_stamp=uuid.uuid4())
 
@@ -66,13 +96,23 @@ def check_citable(clause: Clause, policy: Policy) -> None:
 
 def check_not_in_an_exam(policy: Policy, contents: Iterable[str], *, pk: int | None = None) -> None:
     """Refuse to publish what would give away a case of an open exam."""
-    # Found through the relations, because cases live in a layer above this one.
-    sealed = policy.sets.filter(seals__isnull=False)
-    found = list(sealed.values_list("seals__cases__own_precedent", "seals__cases__posts__text"))
-    texts = {plain(text) for _, text in found if text}
-    made_from_one = pk is not None and any(source == pk for source, _ in found)
-    if made_from_one or (texts and any(plain(each) in texts for each in contents)):
-        raise ValidationError("A precedent would give away a case of an open exam. Close it first.")
+    _OpenExams(policy).check(contents, pk)
+
+
+class _OpenExams:
+    def __init__(self, policy: Policy) -> None:
+        # Found through the relations, because cases live in a layer above this one.
+        sealed = policy.sets.filter(seals__isnull=False)
+        found = list(sealed.values_list("seals__cases__own_precedent", "seals__cases__posts__text"))
+        self._texts = {plain(text) for _, text in found if text}
+        self._made_from_them = {source for source, _ in found if source}
+
+    def check(self, contents: Iterable[str], pk: int | None) -> None:
+        repeats_one = self._texts and any(plain(each) in self._texts for each in contents)
+        if repeats_one or pk in self._made_from_them:
+            raise ValidationError(
+                "A precedent would give away a case of an open exam. Close it first."
+            )
 
 
 def check_unused(record: Clause | Precedent) -> None:
@@ -87,8 +127,11 @@ def check_unused(record: Clause | Precedent) -> None:
         if hasattr(rows, "standing"):
             keys += rows.standing().values_list("key", flat=True)[:9]
     if names := sorted(set(keys)):
-        listed = ", ".join(names[:8]) + (" and more" if len(names) > 8 else "")
-        raise ValidationError(f"It is still used by {listed}. Change or retire those first.")
+        raise ValidationError(f"It is still used by {a_few(names)}. Change or retire those first.")
+
+
+def a_few(keys: list[str]) -> str:
+    return ", ".join(keys[:8]) + (" and more" if len(keys) > 8 else "")
 
 
 def _wording(policy: Policy) -> dict[str, Any]:

@@ -2,6 +2,7 @@ from urllib.request import Request, urlopen
 
 from django.contrib.admin.models import LogEntry
 
+from precedents import curation
 from precedents.models import Policy, Precedent, Tag
 from tests.cast import edit, make_policy, make_precedent, url_of
 from tests.precedents.test_search import found
@@ -31,6 +32,23 @@ def test_draft_publish_supersede(curator, policy):
     edit(curator, Precedent.objects.get(key="P-003"), superseded_by=draft.pk)
     assert Precedent.objects.get(key="P-003").status == "superseded"
     assert found(policy, "turnip") == []
+
+
+def test_drafts_are_published_together_and_the_rest_are_named(
+    curator, policy, django_assert_max_num_queries, monkeypatch
+):
+    monkeypatch.setattr(curation, "_AT_ONCE", 25)
+    for number in range(60):
+        make_precedent(policy, "otter", key=f"D-{number:02}", status="draft")
+    Precedent.objects.filter(key__startswith="D-0").update(reason="")
+    everything = {"action": "publish", "select_across": 1, "_selected_action": 0}
+    with django_assert_max_num_queries(25):
+        curator.post("/admin/precedents/precedent/?q=otter", everything)
+    page = curator.get("/admin/precedents/precedent/").text
+    assert "D-06, D-07 and more: It needs a reason." in page
+    assert "Drafts published: 50." in page
+    assert Precedent.objects.filter(status="draft").count() == 10
+    assert LogEntry.objects.filter(change_message="Published.").count() == 50
 
 
 def test_an_edit_shows_in_the_next_search_of_another_process(server, curator, policy):

@@ -14,6 +14,7 @@ from moderation.models import Case, CaseSet, Decision, Episode
 from moderation.summary import totals_of
 from players import tokens
 from precedents.forms import PrecedentForm
+from precedents.models import Precedent
 from research.forms import DEFAULTS, EvaluationForm
 from research.runner import work
 from tests.cast import EXPLANATION, act, begin, make_case, make_precedent, search
@@ -132,6 +133,22 @@ def test_the_library_never_holds_one_of_its_cases(assign, four, policy, tmp_path
     columns = {"text": "text", "answer": "answer", "reasons": ["why"], "clause": "rule"}
     with pytest.raises(ValidationError, match="open exam"):
         import_file(path, Mapping(set="drill", precedents=True, **columns), by=None)
+
+
+def test_publishing_drafts_together_leaves_out_its_cases(assign, four, policy, curator):
+    made_from_one = draft_precedent(case=four[0])
+    Precedent.objects.filter(pk=made_from_one.pk).update(content="Reworded.")
+    make_precedent(policy, "POST 3.", key="P-100", status="draft")
+    make_precedent(policy, "Unrelated.", key="P-101", status="draft")
+    drafts = Precedent.objects.filter(status="draft")
+    publish = {"action": "publish", "_selected_action": [draft.pk for draft in drafts]}
+    exam = assign()
+    page = curator.post("/admin/precedents/precedent/", publish, follow=True)
+    assert f"{made_from_one.key}, P-100: A precedent would give away" in page.text
+    assert [draft.key for draft in drafts.all()] == [made_from_one.key, "P-100"]
+    assignments.close(assignment=exam)
+    curator.post("/admin/precedents/precedent/", publish)
+    assert not drafts.all()
 
 
 def test_a_mean_leaves_out_its_cases(assign, four, ana):
