@@ -109,6 +109,7 @@ class _CasesOfOneTask(_RetiredOncePlayed):
     sittings, set_field, name_field = "episodes", "case_set_id", "key"
     readonly_fields = ["labelled_by"]
     fixed_fields = ["case_set", "key"]
+    also_edits = ["revision_id"]
     actions = ["retire", "keep_for_exams"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:

@@ -1,5 +1,6 @@
 """What every page of the curator's admin shares."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import CharField, Model, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast
+from django.forms import model_to_dict
 from django.http import HttpRequest
 from django.utils.text import Truncator, capfirst
 
@@ -25,6 +27,8 @@ class CuratedAdmin(admin.ModelAdmin[_M]):
     list_per_page = 50
     # What other records or past episodes rely on, and so is fixed once the record exists.
     fixed_fields: list[str] = []
+    # Attributes that change with whatever its form shows beyond the record's own fields.
+    also_edits: list[str] = []
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         with _in_turn(request):
@@ -65,25 +69,37 @@ class CuratedAdmin(admin.ModelAdmin[_M]):
 
     def render_change_form(self, request: HttpRequest, context: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         if obj := kwargs.get("obj"):
-            last = self._changes(obj.pk).first()
-            context["seen_change"] = last.pk if last else 0
+            context["seen_change"] = self._version(obj.pk)
         return super().render_change_form(request, context, **kwargs)
+
+    def _version(self, pk: Any) -> str:
+        """Its last logged change, and a digest: imports and exams write without the log."""
+        last, stored = self._changes(pk).first(), self.model._base_manager.get(pk=pk)
+        values = [getattr(stored, name) for name in self.also_edits]
+        for value in model_to_dict(stored).values():
+            is_related = isinstance(value, list) and all(isinstance(v, Model) for v in value)
+            values.append(sorted(each.pk for each in value) if is_related else value)
+        return f"{last.pk if last else 0}-{hashlib.sha256(repr(values).encode()).hexdigest()[:16]}"
 
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
     ) -> Any:
         """Refuse, once, a form that was opened before someone else's change."""
         form: Any = super().get_form(request, obj, change, **kwargs)
-        seen = request.POST.get("seen_change")
-        last = self._changes(obj.pk).first() if obj and seen else None
-        if last is None or str(last.pk) == seen:
+        seen = request.POST.get("seen_change", "")
+        if not (obj and seen) or seen == self._version(obj.pk):
             return form
-
-        news = f"{last.user} changed this after you opened it. {last.get_change_message()}"
+        last = self._changes(obj.pk).first()
 
         class Outdated(form):  # type: ignore[misc]
             def clean(self) -> None:
                 super().clean()
+                if last and not seen.startswith(f"{last.pk}-"):
+                    news = f"{last.user} changed this after you opened it. "
+                    news += last.get_change_message()
+                else:
+                    news = "An import or a lead changed this after you opened it."
+                    news += "".join(_as_stored(self, name) for name in _edited(self))
                 raise ValidationError(f"{news} To keep that, make it below too, and save again.")
 
         return Outdated
@@ -97,7 +113,7 @@ class CuratedAdmin(admin.ModelAdmin[_M]):
     ) -> Any:
         if add:
             return super().construct_change_message(request, form, formsets, add)
-        changes = [_describe(form, name) for name in form.changed_data if name != "publish"]
+        changes = [_describe(form, name) for name in _edited(form)]
         for formset in formsets:
             changes += [f"Added “{record}”." for record in formset.new_objects]
             changes += [f"Deleted “{record}”." for record in formset.deleted_objects]
@@ -117,6 +133,14 @@ def _in_turn(request: HttpRequest) -> Iterator[None]:
     with transaction.atomic():
         sql.take_turn("curate")
         yield
+
+
+def _edited(form: Any) -> list[str]:
+    return [name for name in form.changed_data if name != "publish"]
+
+
+def _as_stored(form: Any, name: str) -> str:
+    return f" {capfirst(form[name].label)} is “{_in_words(form.fields[name], form[name].initial)}”."
 
 
 def _describe(form: Any, name: str) -> str:
