@@ -92,6 +92,11 @@ class TeamForm(forms.ModelForm[Team]):
         model = Team
         fields = ["name", "members", "blur_images", "grey_images"]
 
+    def clean_members(self) -> list[User]:
+        """The form does not list those who are inactive or erased, whose results still count."""
+        unlisted = self.instance.members.filter(is_active=False) if self.instance.pk else []
+        return [*self.cleaned_data["members"], *unlisted]
+
 
 class DisputeForm(forms.Form):
     reason = LimitedText("reason", label="Why is the answer wrong?")

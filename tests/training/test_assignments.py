@@ -194,6 +194,12 @@ def test_an_exam_prefers_kept_and_unseen_cases(assign, four, ana):
     assert assign(length=1).plan == list({case.pk for case in four[1:]} - set(first.plan))
 
 
+def test_saving_a_team_keeps_those_whom_its_form_does_not_list(team, ana, cleo, curator):
+    User.objects.filter(pk=ana.pk).update(is_active=False)
+    curator.post(team.get_absolute_url(), {"do": "save", "name": "Days", "members": [cleo.pk]})
+    assert set(Team.objects.get(name="Days").members.all()) == {ana, cleo}
+
+
 def test_team_pages_cost_a_fixed_number_of_queries(assign, four, team, ana, cleo, signed_in):
     exam, lead = assign(), signed_in(cleo)
     pages = [exam.get_absolute_url(), team.get_absolute_url()]
