@@ -11,21 +11,25 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.move import file_move_safe
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.db.models import F
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
+from moderation import secrecy
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 from moderation.importing.outline import outline_of
 from moderation.importing.tables import limits
 from moderation.importing.tables.table import UNSTORABLE
+from moderation.models import CaseSet
 from moderation.models.imports import Import, uploads
 from players import outages
 from players.models import User
@@ -53,6 +57,14 @@ def importer(user: User) -> User:
     if not may_import(user):
         raise PermissionDenied(NOT_ALLOWED)
     return user
+
+
+def read_by(user: User, pk: UUID) -> Import:
+    upload = get_object_or_404(Import.objects.visible_to(importer(user)), pk=pk)
+    # A report quotes keys.
+    if upload.report and (its_set := CaseSet.objects.filter(slug=upload.report["set"]).first()):
+        secrecy.check_set(user, its_set)
+    return upload
 
 
 def receive(file: UploadedFile, *, owner: User, job: str, mapping: Mapping) -> Import:

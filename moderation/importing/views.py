@@ -6,9 +6,8 @@ from uuid import UUID
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
@@ -27,10 +26,6 @@ _SMALL_BYTES = 1_000_000
 _STALE = "This import had moved on in another tab or by an earlier click. Here it is as it stands."
 
 
-def _visible(request: SignedInRequest) -> QuerySet[Import]:
-    return Import.objects.visible_to(jobs.importer(request.user))
-
-
 def _begin(upload: Import, job: str) -> HttpResponse:
     if job != Import.Job.IMPORT and upload.size <= _SMALL_BYTES:
         jobs.work(upload.pk)
@@ -42,7 +37,8 @@ def _begin(upload: Import, job: str) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: SignedInRequest) -> HttpResponse:
-    recent = _visible(request).defer("outline", "typed", "mapping", "report")[:10]
+    visible = Import.objects.visible_to(jobs.importer(request.user))
+    recent = visible.defer("outline", "typed", "mapping", "report")[:10]
     form = UploadForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         try:
@@ -63,7 +59,7 @@ def start(request: SignedInRequest) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
-    upload = get_object_or_404(_visible(request), pk=pk)
+    upload = jobs.read_by(request.user, pk)
     if request.method == "POST":
         return _act(request, upload)
     if upload.is_active:

@@ -5,7 +5,6 @@ from uuid import UUID
 
 import pydantic
 from django.core.exceptions import ValidationError
-from django.shortcuts import get_object_or_404
 from ninja import File, Form, Router, Status, UploadedFile
 from pydantic import BaseModel, Field
 
@@ -58,8 +57,7 @@ def start_import(request: ApiRequest, file: File[UploadedFile], wanted: Form[Imp
 
 @router.get("imports/{id}", response=answers(ImportOut))
 def get_import(request: ApiRequest, id: UUID) -> Any:
-    visible = Import.objects.visible_to(jobs.importer(request.auth))
-    return _described(get_object_or_404(visible, pk=id))
+    return _described(jobs.read_by(request.auth, id))
 
 
 def _mapping(source: str) -> Mapping:

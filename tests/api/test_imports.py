@@ -7,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from moderation import secrecy
 from moderation.importing import jobs
 from moderation.models import Case, Import
 from players import tokens
@@ -32,6 +33,15 @@ def test_a_dry_run_an_import_and_the_same_again(api, rhea):
         report = finished(api(rhea), form(**more))["report"]
         assert (report["cases"]["added"], Case.objects.count()) == (added, stored)
     assert not any(upload.folder.exists() for upload in Import.objects.all())
+
+
+def test_an_earlier_report_is_closed_to_someone_examined_on_its_set(api, rhea, signed_in):
+    pk, case = finished(api(rhea), form())["id"], Case.objects.first()
+    seal = secrecy.seal(case_set=case.case_set, cases=[case.pk], sitters=[rhea], team=None)
+    ways = [(api(rhea), f"{ROUTE}/{pk}"), (signed_in(rhea), Import(pk=pk).get_absolute_url())]
+    assert [client.get(path).status_code for client, path in ways] == [403, 403]
+    secrecy.lift(seal)
+    assert [client.get(path).status_code for client, path in ways] == [200, 200]
 
 
 def test_faults_in_the_file_are_the_jobs_errors(api, cleo):
