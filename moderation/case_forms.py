@@ -8,7 +8,7 @@ from django.db.models import Q
 from moderation import curation
 from moderation.image_form import PostImageForm
 from moderation.label_forms import Lines, check_labels
-from moderation.models import Case, CaseSet
+from moderation.models import Case, CaseSet, Run
 from moderation.post_form import PostForm
 from moderation.rules import review
 from players.models import User
@@ -65,6 +65,12 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
             curation.check_unassigned(self.instance)
         return retired
 
+    def clean_for_exams(self) -> bool:
+        kept: bool = self.cleaned_data["for_exams"]
+        if kept and self.instance.pk and not self.instance.for_exams:
+            curation.check_unassigned(self.instance, mode=Run.Mode.PRACTICE)
+        return kept
+
     def clean_policy(self) -> Policy:
         policy: Policy = self.cleaned_data["policy"]
         if policy.current is None:
@@ -120,6 +126,9 @@ class CaseForm(PostForm, PostImageForm, forms.ModelForm[Case]):
         own = data.get("own_precedent")
         if own and own.policy_id != case_set.policy_id:
             self.add_error("own_precedent", f"{own.key} is a precedent of {own.policy}.")
+        if self.instance.pk and "verdict" in self.changed_data and "verdict" in data:
+            with errors_on(self, "verdict"):
+                curation.check_new_verdict(data["verdict"], own_precedent=own)
 
     def store(self, *, by: User | None) -> Case:
         others = self.cleaned_data["other_precedents"]
@@ -156,9 +165,12 @@ class CaseForm(PostForm, PostImageForm, forms.ModelForm[Case]):
             raise forms.ValidationError(
                 f"{precedent.key} is a precedent of {precedent.policy}, not of {policy}."
             )
-        unfindable = precedent.status in {Precedent.Status.DRAFT, Precedent.Status.RETIRED}
-        if unfindable and not data.get("retired"):
-            raise forms.ValidationError(f"{precedent.key} is not published, so no search finds it.")
+        latest = precedent
+        while latest.superseded_by:
+            latest = latest.superseded_by
+        if latest.status != Precedent.Status.PUBLISHED and not data.get("retired"):
+            which = latest.key if latest == precedent else f"Its successor {latest.key}"
+            raise forms.ValidationError(f"{which} is not published, so no search finds it.")
         same_text = plain(precedent.content) == plain(data.get("text", ""))
         if same_text or precedent == data.get("own_precedent"):
             raise forms.ValidationError(

@@ -13,6 +13,10 @@ from players.models import User
 from precedents.curation import next_key, save_precedent
 from precedents.models import Precedent
 
+RECORDS_ANOTHER_ANSWER = (
+    "{} was made from this case, and has another answer. Change, supersede or retire it first."
+)
+
 
 @transaction.atomic
 def save_single_post_case(
@@ -44,10 +48,16 @@ def revise(*, case: Case, by: User | None) -> None:
     case.save(update_fields=["revision"])
 
 
-def check_unassigned(case_set: CaseSet) -> None:
-    """Retiring it would cut the attempts under way short, and mark them on what they had."""
-    if assignment := case_set.assignments.filter(closed_at=None).first():
+def check_unassigned(case_set: CaseSet, **which: str) -> None:
+    """Withdrawing it would cut the attempts under way short, and mark them on what they had."""
+    if assignment := case_set.assignments.filter(closed_at=None, **which).first():
         raise ValidationError(f"“{assignment}” is open on {case_set}. Close it first.")
+
+
+def check_new_verdict(verdict: str, *, own_precedent: Precedent | None) -> None:
+    is_live = own_precedent and own_precedent.status == Precedent.Status.PUBLISHED
+    if own_precedent and is_live and own_precedent.decision != verdict:
+        raise ValidationError(RECORDS_ANOTHER_ANSWER.format(own_precedent.key))
 
 
 def cases_changed(*case_set_ids: int) -> None:

@@ -76,10 +76,15 @@ class LabelCaseForm(PostImageForm, forms.ModelForm[LabelCase]):
         data = self.cleaned_data
         if not (case_set := chosen(self, "case_set")):
             return
+        before = self.instance.verdict
         self.instance.verdict = case_set.taxonomy.read(data.get("label"))
         if data.get("label") and not self.instance.verdict:
             self.add_error("label", f"Use one of: {', '.join(case_set.labels)}.")
-        if data.get("clause") and "clause" in self.changed_data:
+        elif self.instance.verdict != before:
+            with errors_on(self, "label"):
+                own = self.instance.own_precedent
+                curation.check_new_verdict(self.instance.verdict, own_precedent=own)
+        if data.get("clause") and (not data.get("retired") or "clause" in self.changed_data):
             with errors_on(self, "clause"):
                 check_citable(data["clause"], case_set.policy)
 

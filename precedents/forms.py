@@ -99,7 +99,7 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         if data.get("clause") and not (withdrawn and "clause" not in self.changed_data):
             with errors_on(self, "clause"):
                 curation.check_citable(data["clause"], policy)
-        if status == Precedent.Status.PUBLISHED and {"status", "content"} & set(self.changed_data):
+        if self._shows_more(status):
             with errors_on(self, "status"):
                 curation.check_not_in_an_exam(
                     policy, [data.get("content", "")], pk=self.instance.pk
@@ -107,6 +107,14 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         if self.instance.status != Precedent.Status.DRAFT and "status" in self.changed_data:
             with errors_on(self, "status"):
                 self._check_withdrawal(status)
+
+    def _shows_more(self, status: str | None) -> bool:
+        """Everyone can read the page of any precedent but a draft."""
+        if status in {None, Precedent.Status.DRAFT}:
+            return False
+        was = self.instance.status
+        comes_back = status == Precedent.Status.PUBLISHED != was
+        return was == Precedent.Status.DRAFT or comes_back or "content" in self.changed_data
 
     def _check_successor(self, successor: Precedent, policy: Policy) -> None:
         if successor == self.instance:

@@ -1,7 +1,7 @@
 """Setting, sitting and closing assignments. The playing itself is an ordinary run."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -15,7 +15,8 @@ from moderation.curation import cases_changed
 from moderation.models import Case, CaseSet, Decision, Run
 from players import sql
 from players.models import Team, User
-from precedents.models import Precedent
+from precedents.models import Policy, Precedent
+from precedents.sameness import plain
 from precedents.search import library_of
 from training.double_clicks import just_made
 from training.models import Assignment, Attempt, Round
@@ -80,6 +81,8 @@ def sit(*, assignment: Assignment, user: User) -> Run:
         deadline=min(ends, default=None),
     )
     Attempt.objects.create(assignment=assignment, run=run)
+    if assignment.seal:  # The attempt outlasts their place in the team.
+        assignment.seal.sitters.add(user)
     return run
 
 
@@ -134,11 +137,10 @@ def _draw(assignment: Assignment, length: int, difficulty: str) -> list[int]:
     if difficulty:
         cases = cases.filter(difficulty=difficulty)
     theirs = Decision.objects.filter(case=OuterRef("pk"), player__user__in=assignment.assignees())
-    plan, library = [], library_of(case_set.policy_id)
+    plan, is_given_away = [], _in_the_library(case_set.policy)
     ordered = cases.order_by(Exists(theirs), "?").values_list("pk", "revision__posts")
     for pk, posts in ordered[: length + 1000]:
-        # The library page would give away a case that a precedent decides word for word.
-        if not (assignment.is_exam and any(library.with_content(post["text"]) for post in posts)):
+        if not (assignment.is_exam and any(is_given_away(post["text"]) for post in posts)):
             plan.append(pk)
     if not plan:
         raise ValidationError(
@@ -148,6 +150,15 @@ def _draw(assignment: Assignment, length: int, difficulty: str) -> list[int]:
             else f"{case_set} has no such case that is free for practice."
         )
     return plan[:length]
+
+
+def _in_the_library(policy: Policy) -> Callable[[str], bool]:
+    """Whether a precedent decides a text word for word. Withdrawn ones keep their pages."""
+    library = library_of(policy.pk)
+    statuses = [Precedent.Status.SUPERSEDED, Precedent.Status.RETIRED]
+    contents = policy.precedents.filter(status__in=statuses).values_list("content", flat=True)
+    withdrawn = set(map(plain, contents))
+    return lambda text: bool(library.with_content(text)) or plain(text) in withdrawn
 
 
 def _for_practice(case_set: CaseSet) -> QuerySet[Case]:

@@ -8,18 +8,20 @@ from django.db import transaction
 
 from moderation import curation
 from moderation.games.review import verdicts_for
-from moderation.models import Case, CaseSet, Post
+from moderation.models import Case, CaseSet, LabelCase, Post, TriageCase
 from moderation.rules import triage
 from moderation.triage_forms import MessageForm, check_messages, choices
 from moderation.verdicts import expected_in, verdicts_of
 from players import sql
 from players.models import User
-from precedents.curation import save_precedent
+from precedents.curation import check_citable, check_not_in_an_exam, save_precedent
 from precedents.fields import LimitedText
 from precedents.models import Precedent, verdict_name
 from training.models import Dispute, Ruling
 
 _TRIAGE = CaseSet.Task.TRIAGE
+_KEY = ("verdict", "clause", "category", "severity")
+_PROXIES: dict[str, type[Case]] = {_TRIAGE: TriageCase, CaseSet.Task.LABEL: LabelCase}
 
 
 class RulingForm(forms.Form):
@@ -91,7 +93,9 @@ def _rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
     before = case.revision
     assert before
     earlier = case.rulings.filter(position=position, made_by=by, reason=data["reason"]).last()
-    if earlier and (earlier.before_id, earlier.after_id) == (data["revision"], before.pk):
+    key = RulingForm(None, case=case, position=position).initial
+    is_so = all(key.get(name) == data[name] for name in _KEY if name in data)
+    if is_so and earlier and (earlier.before_id, earlier.after_id) == (data["revision"], before.pk):
         if earlier.precedent_id or not data.get("publish"):  # The same form, sent twice.
             return _settle_disputes(earlier)
     elif before.pk != data["revision"]:
@@ -116,7 +120,8 @@ def _rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
     )
     # The admin shows this in the case's history, and warns anyone who has its form open.
     outcome = f"{'Corrected' if ruling.corrected else 'Upheld'} the key: {data['reason'][:500]}"
-    LogEntry.objects.log_actions(by.pk, [case], CHANGE, outcome)
+    in_the_admin = _PROXIES.get(case.case_set.task, Case).objects.filter(pk=pk)
+    LogEntry.objects.log_actions(by.pk, in_the_admin, CHANGE, outcome)
     return _settle_disputes(ruling)
 
 
@@ -130,6 +135,8 @@ def _correct_post(case: Case, data: dict[str, Any]) -> None:
     clause = case.case_set.policy.clauses.filter(key=data["clause"]).first()
     if (case.verdict, case.clause) == (data["verdict"], clause):
         return
+    if clause:
+        check_citable(clause, case.case_set.policy)
     if case.verdict != data["verdict"] and case.deciding_precedent:
         # It argued for the old answer, so feedback must not cite it. It is still worth finding.
         case.other_precedents.add(case.deciding_precedent)
@@ -162,6 +169,7 @@ def _correct_message(case: Case, position: int, data: dict[str, Any]) -> None:
 def _publish(case: Case, reason: str) -> Precedent:
     earlier, case.own_precedent = case.own_precedent, None
     precedent = curation.draft_precedent(case=case)
+    check_not_in_an_exam(precedent.policy, [precedent.content])
     precedent.reason, precedent.status = reason, Precedent.Status.PUBLISHED
     precedent.labelled_by = "people"
     save_precedent(precedent=precedent)

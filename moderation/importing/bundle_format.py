@@ -110,6 +110,7 @@ class _Checks:
         self._live_clauses = {clause.key for clause in policy.clauses}
         self._clauses = self._live_clauses | {clause.key for clause in policy.retired_clauses}
         self._successors = {each.id: each.superseded_by for each in bundle.precedents}
+        self._unpublished = {p.id for p in bundle.precedents if p.status in {"draft", "retired"}}
 
     def run(self) -> None:
         bundle, faults = self._bundle, self._faults
@@ -175,6 +176,9 @@ class _Checks:
         cited = filter(None, [draft.deciding_precedent, draft.own_precedent])
         for key in [*cited, *draft.other_precedents]:
             _among(key, self._successors, "precedent")
+        for key in filter(None, [draft.deciding_precedent, *draft.other_precedents]):
+            if not draft.retired:
+                self._check_findable(key)
         for post in draft.posts:
             self._post(post)
         if self._task == "triage":
@@ -191,6 +195,14 @@ class _Checks:
             is_appeal = draft.posts[0].metadata["is_appeal"]
             verdicts = review.APPEAL_VERDICTS if is_appeal else review.REPORT_VERDICTS
         _among(draft.verdict, ["", *verdicts], "verdict")
+
+    def _check_findable(self, key: str) -> None:
+        for _ in self._successors:  # Bounded, since a circle is reported elsewhere.
+            if not self._successors.get(key):
+                break
+            key = self._successors[key]
+        if key in self._unpublished:
+            raise ValidationError(f"Its key rests on {key}, which no search finds. Publish that.")
 
     def _post(self, post: PostDraft) -> None:
         check_text(post.text, "post")

@@ -14,7 +14,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from moderation import curation, images, secrecy
-from moderation.importing import bundles, columns, policies, precedent_writer, sets
+from moderation.importing import bundles, columns, in_use, policies, precedent_writer, sets
 from moderation.importing.case_rows import CaseRows
 from moderation.importing.case_writer import CaseWriter
 from moderation.importing.cells import Cells
@@ -33,7 +33,6 @@ from moderation.importing.tables import read_table
 from moderation.models import CaseSet, Post
 from players import sql
 from players.models import User
-from precedents.curation import check_not_in_an_exam
 
 _MOST_TRIES = 5
 
@@ -69,9 +68,7 @@ def import_file(
             else:
                 _plan_table(plan, path, mapping, name)
             if case_set.policy_id:
-                drafts = (draft for batch in plan.precedents for draft in batch)
-                shown = (draft.content for draft in drafts if draft.status == "published")
-                check_not_in_an_exam(case_set.policy, shown)
+                in_use.check_plan(plan)
             _note_likely_mistakes(plan)
             if case_set.retired:
                 plan.note("The set is retired, so nobody can play it until it is brought back.")

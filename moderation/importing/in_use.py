@@ -1,15 +1,67 @@
-"""What a bundle may not do to records that have been played or are relied on, as in the admin."""
+"""What an import may not do to records that have been played or are relied on, as in the admin."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
+from moderation import curation
 from moderation.importing.bundle_format import Bundle
 from moderation.importing.drafts import PostDraft
 from moderation.importing.faults import Faults, listed, quoted
-from moderation.importing.plan import PlannedCase
-from moderation.models import Case, CaseSet, Episode
+from moderation.importing.plan import Plan, PlannedCase
+from moderation.models import Case, CaseSet, Episode, Run
 from moderation.triage_forms import PLAYED_QUEUE
 from precedents.curation import ONCE_PUBLISHED, check_not_in_an_exam
+
+_flat = chain.from_iterable
+
+
+def check_plan(plan: Plan) -> None:
+    """For a plan under a policy that is already stored."""
+    policy, faults = plan.case_set.policy, Faults()
+    shown = (draft.content for draft in _flat(plan.precedents) if draft.status != "draft")
+    check_not_in_an_exam(policy, shown)
+    if "for_exams" in plan.edited and plan.case_set.for_exams and not plan.is_new:
+        curation.check_unassigned(plan.case_set, mode=Run.Mode.PRACTICE)
+    if not plan.publishes:
+        _check_clauses(plan, faults)
+    if plan.report.cases.changed:
+        _check_own_precedents(plan, faults)
+    faults.raise_any()
+
+
+def _check_clauses(plan: Plan, faults: Faults) -> None:
+    """A clause is still in the published policy for a while after it has been retired."""
+    retired = plan.case_set.policy.clauses.filter(retired=True).values_list("key", flat=True)
+    if not (going := {clause.key for clause in plan.policy.clauses}.intersection(retired)):
+        return
+    drafts = (case.draft for case in _flat(plan.cases))
+    for kind, key, clause in chain(
+        (("Case", each.id, each.clause) for each in drafts if not each.retired),
+        (("Precedent", p.id, p.clause) for p in _flat(plan.precedents) if p.status == "published"),
+    ):
+        if clause in going:
+            cause = f"The clause {quoted(clause)} has been retired. Cite another."
+            faults.add_at(f"{kind} {quoted(key)}", cause)
+
+
+def _check_own_precedents(plan: Plan, faults: Faults) -> None:
+    rekeyed = [
+        case.draft
+        for case in _flat(plan.cases)
+        if case.draft.own_precedent
+        and case.before
+        and case.draft.verdict != case.before.draft.verdict
+    ]
+    if not rekeyed:
+        return
+    decisions = dict(plan.case_set.policy.precedents.live().values_list("key", "decision"))
+    for each in _flat(plan.precedents):
+        decisions[each.id] = each.decision if each.status == "published" else ""
+    for draft in rekeyed:
+        if decisions.get(draft.own_precedent, "") not in {"", draft.verdict}:
+            cause = curation.RECORDS_ANOTHER_ANSWER.format(draft.own_precedent)
+            faults.add_at(f"Case {quoted(draft.id)}", cause)
 
 
 def check_queues(cases: list[PlannedCase], faults: Faults) -> None:
@@ -33,10 +85,11 @@ def check_precedents(case_set: CaseSet, bundle: Bundle, faults: Faults) -> None:
             successors[key] = successor or ""
         elif draft.status == "draft" != status:
             faults.add_at(f"Precedent {key}", ONCE_PUBLISHED)
-        elif draft.status == "retired" != status:
-            retiring.add(key)
-        elif draft.status == "published" != status:
-            check_not_in_an_exam(case_set.policy, [], pk=pk)
+        elif draft.status != status:
+            if draft.status == "retired":
+                retiring.add(key)
+            if status == "draft" or draft.status == "published":
+                check_not_in_an_exam(case_set.policy, [], pk=pk)
     users = defaultdict(set)
     for case, key in _citations(case_set, bundle) if retiring else ():
         while successors[key]:  # A key that names a predecessor rests on its successor.
@@ -58,10 +111,7 @@ def _is_reshaped(before: list[PostDraft], after: list[PostDraft]) -> bool:
 
 
 def _citations(case_set: CaseSet, bundle: Bundle) -> Iterator[tuple[str, str]]:
-    """The id of each case that will stand under the policy, with each precedent in its key."""
-    for draft in bundle.cases:
-        cited = filter(None, [draft.deciding_precedent, *draft.other_precedents])
-        yield from ((draft.id, key) for key in cited if not draft.retired)
+    """The id of each standing case that the file leaves alone, with each precedent in its key."""
     replaced = {(case_set.pk, draft.id) for draft in bundle.cases}
     standing = Case.objects.standing().filter(case_set__policy=case_set.policy)
     for field in ("deciding_precedent__key", "other_precedents__key"):

@@ -54,7 +54,8 @@ def test_a_precedent_that_a_key_rests_on_cannot_be_retired(case_set, policy, use
     if user != "the file":
         bundle["cases"] = []
     bundle["precedents"][0]["status"] = "retired"
-    assert "Precedent P-001: It is still used by “R-001”" in update(refusal, case_set, bundle)
+    said = "rests on P-001" if user == "the file" else "P-001: It is still used by “R-001”"
+    assert said in update(refusal, case_set, bundle)
 
 
 def test_a_precedent_can_be_retired_by_the_file_that_stops_citing_it(case_set, case):
@@ -69,6 +70,8 @@ def test_nor_can_the_successor_of_one_that_a_key_rests_on(case_set, case):
     bundle["precedents"][0] |= {"status": "superseded", "superseded_by": "P-002"}
     assert update(load, case_set, bundle).precedents.changed == 1
     bundle["precedents"][1]["status"] = "retired"
+    assert "Its key rests on P-002" in update(refusal, case_set, bundle)
+    bundle["cases"] = []
     assert "Precedent P-002: It is still used by “R-001”" in update(refusal, case_set, bundle)
 
 

@@ -151,6 +151,16 @@ def test_publishing_drafts_together_leaves_out_its_cases(assign, four, policy, c
     assert not drafts.all()
 
 
+def test_it_holds_for_a_sitter_who_then_leaves_the_team(assign, four, team, ana, signed_in):
+    practised = act(begin(ana, four[0]), "allow_content").get_absolute_url()
+    exam = assign()
+    assignments.sit(assignment=exam, user=ana)
+    team.members.remove(ana)
+    assert signed_in(ana).get(practised).status_code == 403
+    assignments.close(assignment=exam)
+    assert signed_in(ana).get(practised).status_code == 200
+
+
 def test_a_mean_leaves_out_its_cases(assign, four, ana):
     run = act(begin(ana, four[0]), "remove_content").run
     assert totals_of([run.pk], ana)[run.pk] == (1, 0.45)
