@@ -3,6 +3,7 @@ made, and removed from whatever comes back, so that it is never stored, shown or
 
 import os
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -53,6 +54,20 @@ def endpoint_from_environment() -> Endpoint | None:
     order = _USUAL_KEYS[1:] if urlsplit(url).hostname == "api.openai.com" else _USUAL_KEYS
     endpoint.key_variable = next((name for name in order if os.environ.get(name, "").strip()), "")
     return endpoint
+
+
+def key_variable_for(base_url: str, *, chosen: str) -> str:
+    """A key goes only where this process is set up to send it now, whatever a run once used."""
+    known = list(Endpoint.objects.all())
+    with suppress(ValidationError):
+        known += filter(None, [endpoint_from_environment()])
+    if not (names := [e.key_variable for e in known if e.base_url.rstrip("/") == base_url]):
+        raise CallError(
+            f"There is no endpoint at {base_url} where the model is called. Have an admin add it, "
+            "or set API_BASE_URL there.",
+            fatal=True,
+        )
+    return chosen if chosen in names else names[0]
 
 
 class Client:

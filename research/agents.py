@@ -22,8 +22,9 @@ from moderation.rules.messages import (
     TriageAction,
 )
 from moderation.rules.review import ActionType
-from players.language_models import CallError, Client
+from players.language_models import CallError, Client, key_variable_for
 from players.replies import UnreadableError
+from precedents.models import Verdict
 from research import prompts
 
 BASELINES = ("random", "majority", "nearest-precedent")
@@ -97,9 +98,10 @@ class _NearestPrecedent(Agent):
             query = " ".join(filter(None, [seen.post_content, *notes]))
             query = query[: settings.MOOT_MAX_QUERY_CHARS]
             return Turn(ReviewAction(action_type=ActionType.SEARCH, query=query))
-        if not seen.precedents:
+        # A label set under the same policy has precedents with its own labels.
+        nearest = next((each for each in seen.precedents if each.decision in Verdict.values), None)
+        if nearest is None:
             return Turn(ReviewAction(action_type=ActionType.ESCALATE, reason="Nothing is like it."))
-        nearest = seen.precedents[0]
         clause = nearest.policy_clause
         action = ReviewAction(
             action_type=_fitted(nearest.decision, seen),
@@ -160,7 +162,7 @@ class _LanguageModel(Agent):
 
 def build(identity: dict[str, Any], key_variable: str) -> Agent:
     if "model" in identity:
-        return _LanguageModel(identity, key_variable)
+        return _LanguageModel(identity, key_variable_for(identity["base_url"], chosen=key_variable))
     kinds = dict(zip(BASELINES, (_Random, _Majority, _NearestPrecedent), strict=True))
     return kinds[identity["baseline"]](identity)
 

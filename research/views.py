@@ -61,17 +61,7 @@ def _act(request: SignedInRequest, evaluation: Evaluation) -> None:
     if request.POST.get("do") == "cancel":
         evaluations.cancel(evaluation=evaluation)
         return
-    job: dict[str, object] = {"for_workers": True}
-    if base_url := evaluation.run.player.identity.get("base_url"):
-        # A key goes only where this server is set up to send it, whatever the run once used.
-        known = EvaluationForm(None).endpoints.values()
-        endpoint = next((each for each in known if each.base_url.rstrip("/") == base_url), None)
-        if endpoint is None:
-            advice = "Have an admin add it, or run the same `evaluate` command again."
-            messages.error(request, f"This server has no endpoint at {base_url}. {advice}")
-            return
-        job["key_variable"] = endpoint.key_variable
-    evaluations.resume(evaluation=evaluation, **job)
+    evaluations.resume(evaluation=evaluation, for_workers=True)
     tasks.enqueue(evaluation.pk)
 
 

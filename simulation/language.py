@@ -8,7 +8,7 @@ from typing import Any
 from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 
-from players.language_models import Client, Completion
+from players.language_models import Client, Completion, key_variable_for
 from players.replies import UnreadableError, answer_in, confidence_in, text_in
 from simulation.engine import Alert, Answer, Detector, Flag, Move, Observation, as_text
 from simulation.engine.describing import INSTRUCTIONS, quoted_posts
@@ -54,6 +54,14 @@ class LanguageModel:
                 each.cancel()
             await asyncio.gather(*calls, everything, return_exceptions=True)
             await client.close()
+
+
+class StoredModel(LanguageModel):
+    """That of a stored simulation, whose endpoint may have changed since it was started."""
+
+    def ask(self, conversations: Sequence[list[dict[str, str]]]) -> list[Completion]:
+        key = key_variable_for(self.identity["base_url"], chosen=self.key_variable)
+        return LanguageModel(self.identity, key, self.is_wanted).ask(conversations)
 
 
 class ModelDetector(Detector):

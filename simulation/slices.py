@@ -19,7 +19,7 @@ from simulation.engine import DETECTORS, Answer, Detector, Episode, Events
 from simulation.engine.events import pack, unpack
 from simulation.engine.playing import Turn, take_turn
 from simulation.engine.vocabulary import AMPLIFIER, PROPAGANDIST
-from simulation.language import LanguageModel, ModelDetector
+from simulation.language import ModelDetector, StoredModel
 from simulation.models import Checkpoint, Reveal, Review, Simulation, Update
 from simulation.observing import observe
 
@@ -40,7 +40,7 @@ class Slice:
         self._adversary = None
         if simulation.adversary:
             identity, key = simulation.adversary.identity, simulation.adversary_key_variable
-            self._adversary = LanguageModel(identity, key, is_wanted).moves
+            self._adversary = StoredModel(identity, key, is_wanted).moves
         texts = texts_of(simulation.bank_id)
         if checkpoint := _checkpoint_of.first(simulation.pk):
             self.episode = Episode.from_bytes(bytes(checkpoint.episode), texts)
@@ -197,5 +197,5 @@ def _detector_of(simulation: Simulation, is_wanted: Callable[[], bool]) -> Detec
         return None
     identity = simulation.player.identity
     if "model" in identity:
-        return ModelDetector(LanguageModel(identity, simulation.key_variable, is_wanted))
+        return ModelDetector(StoredModel(identity, simulation.key_variable, is_wanted))
     return DETECTORS[identity["detector"]]()

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from players.models import Endpoint
 from simulation import play
 from simulation.engine import Episode
 from simulation.forms import StartForm
@@ -111,3 +112,22 @@ def test_a_model_adversary_names_a_persona_in_any_case(start, model):
         ("MIMIC", "rando", ""),
         ("WAIT", None, "MIMIC needs a persona from those offered"),  # It is one already.
     }
+
+
+def test_its_key_is_that_of_the_endpoint_as_it_now_is(start, model, monkeypatch):
+    model.usual = says('{"flags": []}')
+    simulation, url = start(5), Endpoint.objects.get().base_url
+    Endpoint.objects.update(base_url=f"{url}/moved", key_variable="MOOT_KEY_NEW")
+    monkeypatch.setenv("MOOT_KEY_NEW", "new")
+    assert f"no endpoint at {url} " in work(simulation).error
+    assert not model.requests
+    Endpoint.objects.update(base_url=url)
+    assert work(play.control(simulation=simulation, do="play")).is_finished
+    assert [each["key"] for each in model.requests] == ["Bearer new"]
+
+
+def test_an_adversarys_key_is_not_sent_to_a_former_endpoint(start, model):
+    simulation = start(45, detector="most-cited", adversary="model")
+    Endpoint.objects.all().delete()
+    assert "no endpoint at" in work(simulation).error
+    assert not model.requests
