@@ -12,6 +12,7 @@ def lines(episode: Episode, *, model: str) -> list[str]:
     rewards = [f"{step.reward or 0:.2f}" for step in episode.history]
     for step, reward in zip(episode.history, rewards, strict=True):
         action = step.action.get("action_type") or step.action.get("decision", "").upper()
+        action = action or "_".join(step.action.get("label", "").split())
         done = episode.status == Episode.Status.FINISHED and step.number == episode.step_count
         result.append(
             f"[STEP] step={step.number} action={action or 'invalid'} reward={reward} "

@@ -63,11 +63,7 @@ def load(case_set: CaseSet) -> Table:
     order = order[np.lexsort([made[name][order] for name in ("position", "case_id", "player_id")])]
     made = {name: values[order] for name, values in made.items()}
 
-    failures = Episode.objects.filter(run__in=_agents_runs(case_set), status=Episode.Status.FAILED)
-    rows = failures.values_list("run__player", "case", "step_count")
-    failed_by, failed_case, failed_position = np.array(list(rows), np.int64).reshape(-1, 3).T
-    if case_set.task != CaseSet.Task.TRIAGE:
-        failed_position[:] = 0  # The earlier steps were searches, and not messages of a queue.
+    failed_by, failed_case, failed_position = _unanswered(case_set, made)
     reached = [
         np.append(made["case_id"], failed_case),
         np.append(made["position"], failed_position),
@@ -98,6 +94,20 @@ def load(case_set: CaseSet) -> Table:
         seconds=made["seconds"],
         failed_player=np.searchsorted(player_ids, failed_by),
         failed_post=np.searchsorted(case_id, failed_case) + failed_position,
+    )
+
+
+def _unanswered(case_set: CaseSet, made: dict[str, Array]) -> Array:
+    """The players, cases and positions where a call failed, and no other run has decided."""
+    failures = Episode.objects.filter(run__in=_agents_runs(case_set), status=Episode.Status.FAILED)
+    # Outside triage, the earlier steps were searches, and not messages of a queue.
+    in_queues = case_set.task == CaseSet.Task.TRIAGE
+    rows = failures.values_list("run__player", "case", "step_count")
+    failed = {(player, case, steps if in_queues else 0) for player, case, steps in rows}
+    near = np.isin(made["case_id"], [case for _, case, _ in failed])
+    decided = (made[name][near].tolist() for name in ("player_id", "case_id", "position"))
+    return (
+        np.array(sorted(failed.difference(zip(*decided, strict=True))), np.int64).reshape(-1, 3).T
     )
 
 

@@ -92,7 +92,7 @@ def _deferral(marked: Marked, player: int) -> list[stats.Threshold]:
     table, rows = marked.table, marked.rows(player)
     marks = marked.marks(marked.measure)[rows]
     known = ~np.isnan(marks)
-    unanswered = np.setdiff1d(table.failed_post[table.failed_player == player], table.post[rows])
+    unanswered = table.failed_post[table.failed_player == player]
     judged = marked.post_key >= 0 if marked.measure == "accuracy" else marked.people.sizes > 0
     return stats.deferral_curve(
         table.confidence[rows][known],

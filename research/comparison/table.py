@@ -67,7 +67,7 @@ class Table:
     original: Array  # The key when it was made.
     confidence: Array
     seconds: Array
-    # For each failed call.
+    # For each post that a failed call has left a player without a decision on.
     failed_player: Array
     failed_post: Array
 

@@ -12,8 +12,9 @@ from django.core.management import CommandError, call_command
 
 from moderation.models import Decision, Episode
 from players.models import Player
+from research.comparison.snapshots import compare
 from research.models import Call, Evaluation
-from tests.cast import APPEAL, EXPLANATION, make_case, make_queue
+from tests.cast import APPEAL, EXPLANATION, make_case, make_precedent, make_queue
 from tests.model_server import KEY, SEARCH, VERDICT, fails, says
 from tests.processes import MOOT, ROOT, eventually, own_environment, run, shared_environment
 
@@ -213,3 +214,25 @@ def test_a_real_model_plays(tmp_path):
     assert "3 of 3 cases" in result.stdout, result.stderr
     assert " 0 failed, " in result.stdout
     assert " tokens" in result.stdout
+
+
+def test_the_log_names_a_label(evaluate, label_case):
+    log = evaluate("--log", "openenv", who=("--baseline", "majority"), slug="tags")
+    assert "action=NSFW reward=1.00 done=true error=null" in log
+
+
+def test_the_nearest_precedent_is_not_a_label_sets(evaluate, case, policy):
+    make_precedent(policy, "Those newcomers should be driven out, the vermin.", "NSFW")
+    evaluate(who=("--baseline", "nearest-precedent"))
+    assert Decision.objects.get().reason.startswith("Follows P-00")
+    assert "P-005" not in Decision.objects.get().reason
+
+
+def test_a_failed_call_stops_counting_once_its_case_is_decided(evaluate, model, case):
+    model.script = [fails(500)] * 2
+    for _ in range(2):
+        with pytest.raises(CommandError):
+            evaluate("--fresh")
+    assert [(p.decisions, p.errors) for p in compare(case.case_set).players] == [(0, 1)]
+    evaluate("--fresh")
+    assert [(p.decisions, p.errors) for p in compare(case.case_set).players] == [(1, 0)]
