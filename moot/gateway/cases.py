@@ -119,7 +119,8 @@ class CaseSession(Session):
     def close(self) -> None:
         self._abandon()
         for (_, name), run in self._runs.items():
-            if not name:
+            # Another connection may have joined it by its id.
+            if not (name or run.episodes.filter(status=Episode.Status.OPEN).exists()):
                 runs.close_run(run=run)
 
     def _abandon(self) -> None:

@@ -151,6 +151,15 @@ def test_agents_at_once_each_get_their_own_attempt_in_a_named_run(dial):
     assert ask("state")["run_id"] == Run.objects.get().pk
 
 
+def test_a_run_that_was_joined_outlasts_the_socket_that_began_it(dial):
+    first, second = dial(), dial()
+    first("reset")
+    second("reset", run=first("state")["run_id"])
+    first.socket.close()
+    eventually(lambda: Episode.objects.filter(status="abandoned").exists())
+    assert second("step", **VERDICT)["done"]
+
+
 def test_an_open_socket_sees_each_edit(dial, policy, case):
     ask = dial()
     ask("reset")
