@@ -50,7 +50,7 @@ class ModelChoiceForm(forms.Form):
             raise forms.ValidationError(
                 "There is no endpoint. Set API_BASE_URL, or have an admin add one."
             )
-        if not name:
+        if not (name := name or self.fields["model"].initial):
             raise forms.ValidationError({"model": "Name the model, or set MODEL_NAME."})
         endpoint = self.endpoints[data["endpoint"] or next(iter(self.endpoints))]
         sampling = {k: usual if data[k] is None else data[k] for k, usual in SAMPLING.items()}

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from django.core.exceptions import ValidationError
 from django.shortcuts import get_object_or_404
 from ninja import Path, Router, Status
 from pydantic import BaseModel, ConfigDict, Field
@@ -68,6 +69,8 @@ class EvaluationOut(BaseModel):
 def start_evaluation(request: ApiRequest, wanted: EvaluationIn) -> Any:
     """The same request resumes an unfinished one."""
     by = researcher(request)
+    if wanted.model and wanted.baseline:
+        raise ValidationError({"baseline": "Give a model or a baseline, not both."})
     given = wanted.model_dump(exclude_none=True)
     check(form := EvaluationForm({**DEFAULTS, **given, "agent": wanted.baseline or MODEL}))
     evaluation, _ = form.start(by=by, for_workers=True, fresh=wanted.fresh)
@@ -82,9 +85,10 @@ def get_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
 
 @router.post("evaluations/{id}/cancel", response=answers(EvaluationOut))
 def cancel_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
-    researcher(request)
-    evaluations.cancel(evaluation=get_object_or_404(Evaluation, pk=id))
-    return _evaluation(request.auth, id)
+    by, evaluation = researcher(request), get_object_or_404(Evaluation, pk=id)
+    secrecy.check_set(by, evaluation.run.case_set)
+    evaluations.cancel(evaluation=evaluation)
+    return _evaluation(by, id)
 
 
 def _evaluation(user: User, pk: int) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import threading
 import pytest
 from django.db import connection, transaction
 
-from moderation import runs
+from moderation import runs, secrecy
 from moderation.models import Case, Decision
 from players.models import Player
 from research import runner
@@ -165,3 +165,21 @@ def test_errors_have_one_shape(api, rhea, case, path, body, status, field, cause
     assert (response.status_code, response.json().keys()) == (status, {"code", "message", "faults"})
     assert cause in response.json()["message"]
     assert [fault["field"] for fault in response.json()["faults"]] == [field] * (field is not None)
+
+
+def start_evaluation(client, **body):
+    return client.post("/api/v1/evaluations", {"set": "drill", **body}, "application/json")
+
+
+def test_an_evaluation_takes_a_model_as_the_command_does(api, rhea, case, model, monkeypatch):
+    monkeypatch.setenv("API_BASE_URL", model.url)
+    assert "not both" in start_evaluation(api(rhea), model="small", baseline="random").text
+    monkeypatch.setenv("MODEL_NAME", "usual")
+    assert start_evaluation(api(rhea)).json()["player"] == "usual"
+
+
+def test_a_refused_cancel_cancels_nothing(api, rhea, root, case):
+    path = f"/api/v1/evaluations/{start_evaluation(api(root), baseline='random').json()['id']}"
+    secrecy.seal(case_set=case.case_set, cases=[case.pk], sitters=[rhea], team=None)
+    assert api(rhea).post(f"{path}/cancel").status_code == 403
+    assert api(root).get(path).json()["status"] == "queued"

@@ -43,7 +43,7 @@ class Command(MootCommand):
         add("--param", action="append", default=[], metavar="NAME=VALUE", help="repeatable")
         add("--texts", default=settings.MOOT_TEXT_BANK, metavar="DIR", help="a bank of texts")
         add("--adversary", default="rule", choices=["rule", MODEL], help=usual)
-        add("--model", default=os.environ.get("MODEL_NAME"), help="default: MODEL_NAME")
+        add("--model", help="default: MODEL_NAME")
         add("--adversary-model", metavar="MODEL", help="default: --model")
         add("--endpoint", metavar="NAME", help="one that an admin added; default: API_BASE_URL")
         for name, default in (SAMPLING | sft.DEFAULTS).items():
