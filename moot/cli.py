@@ -8,7 +8,7 @@ from importlib import import_module
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError, connection
 
 from moot import environment
 
@@ -35,6 +35,7 @@ Add --help to a command for its arguments. `{program} help` also lists Django's 
 
 # These inspect or change the schema themselves, or never read the database.
 _UNPREPARED = {"check", "makemigrations", "migrate", "showmigrations", "sqlmigrate", "diffsettings"}
+_DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
 def main() -> None:
@@ -51,6 +52,13 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except OperationalError as error:
         sys.exit(f"Error: the database cannot be used: {' '.join(str(error).split())}")
+    except DatabaseError as error:
+        if not getattr(error.__cause__, "sqlite_errorname", "").startswith(_DAMAGED):
+            raise
+        sys.exit(
+            f"Error: {connection.settings_dict['NAME']} is damaged ({error}). Move it and its -wal "
+            "and -shm files elsewhere, and then restore a backup."
+        )
     except KeyboardInterrupt:
         sys.exit(130)
 

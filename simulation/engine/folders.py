@@ -91,13 +91,16 @@ class Folder:
         counts = dict.fromkeys(sft.FILES.values(), 0)
         for is_test, name in sft.FILES.items():
             draft = self.path / f".{name}.{os.getpid()}.draft"
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                for at, seed in good:
-                    if sft.is_test(seed, test_share) == is_test:
-                        lines = list(sft.examples(seed, self._traces(at)))
-                        file.writelines(lines)
-                        counts[name] += len(lines)
-            draft.replace(self.path / name)
+            try:
+                with draft.open("w", encoding="utf-8", newline="") as file:
+                    for at, seed in good:
+                        if sft.is_test(seed, test_share) == is_test:
+                            lines = list(sft.examples(seed, self._traces(at)))
+                            file.writelines(lines)
+                            counts[name] += len(lines)
+                draft.replace(self.path / name)
+            finally:
+                draft.unlink(missing_ok=True)
         return counts
 
     def _folder(self, position: int) -> Path:
@@ -107,8 +110,11 @@ class Folder:
         return json.loads((self._folder(position) / files.METADATA).read_bytes())
 
     def _traces(self, position: int) -> Iterator[Any]:
-        with (self._folder(position) / files.DETECTOR_TRACES).open("rb") as file:
-            yield from map(json.loads, file)
+        with (path := self._folder(position) / files.DETECTOR_TRACES).open("rb") as file:
+            try:
+                yield from map(json.loads, file)
+            except ValueError:
+                raise FolderError(f"{path} is damaged. Delete its folder, and run again.") from None
 
     def _check_is_ours(self, position: int) -> None:
         folder = self._folder(position)

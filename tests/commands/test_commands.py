@@ -1,7 +1,9 @@
 import json
 import re
 import socket
+import sqlite3
 import stat
+from contextlib import closing
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -71,3 +73,13 @@ def test_token_prints_the_token_alone(folder):
     assert re.fullmatch(
         r"moot_\w{40}\n", run("token", "Tom", "--name", "bot", env=environment).stdout
     )
+
+
+@pytest.mark.parametrize("damage", ["cut short", "overwritten"])
+def test_a_damaged_database_is_named_in_one_line(tmp_path, damage):
+    with closing(sqlite3.connect(file := tmp_path / "moot.db")) as made, made:
+        made.execute("CREATE TABLE filler AS SELECT zeroblob(100000)")
+    file.write_bytes(file.read_bytes()[:8192] if damage == "cut short" else b"x" * 8192)
+    said = run("restore", "backup.zip", "--overwrite", env=own_environment(tmp_path)).stderr
+    assert said.startswith(f"Error: {file} is damaged")
+    assert said.count("\n") == 1

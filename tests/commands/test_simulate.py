@@ -157,3 +157,13 @@ def test_the_coordination_network_toolkit_finds_who_cites_together(tmp_path):
     together = Counter((a, b) for (a, early), (b, late) in pairs if abs(early - late) <= 1)
     edges = {(a, b): weight for a, b, weight in networkx.read_graphml(found).edges(data="weight")}
     assert edges == {pair: count for pair, count in together.items() if count >= 3} != {}
+
+
+def test_a_damaged_trace_is_named(tmp_path):
+    arguments = ["--detector", "most-cited", "--seed", "0", "--min-f1", "0"]
+    simulate(tmp_path, *arguments)
+    (trace,) = tmp_path.glob("*/detector_traces.jsonl")
+    trace.write_bytes(trace.read_bytes()[:-9])
+    with pytest.raises(CommandError, match=f"{trace} is damaged"):
+        simulate(tmp_path, *arguments)
+    assert not list(tmp_path.glob(".*"))

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pandas
 import pytest
@@ -165,6 +166,13 @@ def test_an_empty_export_still_has_its_columns(db, export, name):
 def test_a_mistake_is_one_line(label_case, arguments, cause):
     with pytest.raises(CommandError, match=cause):
         call_command("export", *arguments)
+
+
+def test_a_full_standard_output_is_one_line(six, monkeypatch):
+    with Path("/dev/full").open("w") as full:
+        monkeypatch.setattr("sys.stdout", full)
+        with pytest.raises(CommandError, match="standard output: No space left"):
+            call_command("export")
 
 
 def test_the_suffix_chooses_the_format(six, tmp_path):

@@ -77,8 +77,10 @@ def _write(pieces: Iterable[bytes], out: Path | None) -> None:
         try:
             sys.stdout.buffer.writelines(pieces)
             sys.stdout.flush()
-        except BrokenPipeError:  # Such as `| head`.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # For the last flush.
+            if not isinstance(error, BrokenPipeError):  # Such as `| head`.
+                raise CommandError(f"cannot write to standard output: {error.strerror}.") from None
         return
     is_plain = out.is_file() or not out.exists()
     draft = (
