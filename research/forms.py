@@ -83,4 +83,4 @@ class EvaluationForm(ModelChoiceForm):
         without = " (no precedents)" if searchable and not precedents else ""
         if data["images"]:
             identity["images"] = True
-        return data["model"] + without + " (with images)" * data["images"], identity
+        return identity["model"] + without + " (with images)" * data["images"], identity
