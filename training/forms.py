@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
+from django.db.models import Max, Q
 from django.utils import timezone
 
 from moderation.desk_forms import PLAYED_ALONE
@@ -87,15 +88,28 @@ class AssignmentForm(DueForm):
 
 class TeamForm(forms.ModelForm[Team]):
     members = People()
+    # The newest membership when the form was drawn.
+    as_of = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0)
 
     class Meta:
         model = Team
         fields = ["name", "members", "blur_images", "grey_images"]
 
-    def clean_members(self) -> list[User]:
-        """The form does not list those who are inactive or erased, whose results still count."""
-        unlisted = self.instance.members.filter(is_active=False) if self.instance.pk else []
-        return [*self.cleaned_data["members"], *unlisted]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._memberships = Team.members.through.objects.filter(team=self.instance.pk or 0)
+        if self.instance.pk:
+            self.initial["as_of"] = self._memberships.aggregate(last=Max("pk", default=0))["last"]
+
+    def clean(self) -> None:
+        """Keeps those whom nobody unticked: the inactive, who are not listed, and newcomers."""
+        super().clean()
+        if not self.errors:
+            unseen = Q(user__is_active=False)
+            if (as_of := self.cleaned_data["as_of"]) is not None:
+                unseen |= Q(pk__gt=as_of)
+            kept = User.objects.filter(pk__in=self._memberships.filter(unseen).values("user"))
+            self.cleaned_data["members"] = [*self.cleaned_data["members"], *kept]
 
 
 class DisputeForm(forms.Form):

@@ -1,14 +1,17 @@
 """A lead's teams: who is in them, inviting more, and their accuracy by clause."""
 
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from moderation.models import Decision, Run
+from moderation.regrading import graded
 from players import invitations
 from players.models import Invitation, Team, User
 from players.requests import SignedInRequest
@@ -49,6 +52,8 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     played = Run.objects.filter(player__user__teams=team).values("case_set__policy")
     policies = list(Policy.objects.filter(pk__in=played).select_related("current"))
     chosen = [each for each in policies if each.slug == request.GET.get("policy")]
+    if not chosen and len(policies) > 1:
+        chosen = [each for each in policies if graded(_firsts(members, each), key).exists()]
     page = Paginator(members, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     if policy := next(iter(chosen or policies), None):
         if request.GET.get("format") == "csv":
@@ -63,8 +68,11 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 def _heat(people: list[User], policy: Policy, key: str) -> HeatMap:
-    """From each person's first attempt at each case."""
+    return heat_map(people, _firsts(people, policy), policy, key)
+
+
+def _firsts(people: Iterable[User], policy: Policy) -> QuerySet[Decision]:
+    """Each person's first attempt at each case."""
     runs = Run.objects.filter(case_set__policy=policy, player__user__in=people)
     counted = runs.exclude(mode=Run.Mode.VOTE, withheld=True)
-    firsts = Decision.objects.filter(episode__run__in=counted, attempt=1)
-    return heat_map(people, firsts, policy, key)
+    return Decision.objects.filter(episode__run__in=counted, attempt=1)
