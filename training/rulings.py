@@ -56,8 +56,15 @@ class RulingForm(forms.Form):
             message = key["messages"][position] if key else {}
             self.initial |= {**message, "verdict": message.get("decision")}
             imported = "source" not in case.revision.posts[position]["metadata"]
-            unused = ["clause", "publish", *(["category", "severity"] if imported else [])]
+            unused = ["clause", "publish"]
+            if imported and not (message.get("category") or message.get("severity")):
+                unused += ["category", "severity"]
+            for name in ("category", "severity") if imported else ():
+                fields[name].required = False
+                fields[name].choices = [("", "Not given"), *fields[name].choices]
         else:
+            if (cited := key.get("clause")) and cited not in titles:  # On a retired case.
+                fields["clause"].choices += [(cited, f"{cited} (retired)")]
             self.initial |= {"verdict": key.get("verdict"), "clause": key.get("clause", "")}
             unused = ["category", "severity"]
         for name in unused:
@@ -144,7 +151,8 @@ def _correct_post(case: Case, data: dict[str, Any]) -> None:
     case.verdict, case.clause, case.explanation = data["verdict"], clause, data["reason"]
     case.save()
     stale = case.own_precedent
-    if stale and stale.status == Precedent.Status.PUBLISHED and not data["publish"]:
+    is_live = stale and stale.status == Precedent.Status.PUBLISHED and not data["publish"]
+    if stale and is_live and (stale.decision, stale.clause) != (case.verdict, clause):
         raise forms.ValidationError(
             f"{stale.key} records the old answer. Publish the case again, which supersedes it."
         )

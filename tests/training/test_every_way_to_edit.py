@@ -4,18 +4,20 @@ import json
 
 import pytest
 
-from moderation.curation import draft_precedent
+from moderation.curation import draft_precedent, revise
 from moderation.importing.bundles import dump
 from moderation.models import Case, LabelCase, TriageCase
 from precedents.models import Precedent
 from tests.cast import (
     REPORT,
+    SCAM,
     admin_form,
     edit,
     make_case,
     make_precedent,
     make_queue,
     make_set,
+    make_triage_case,
     url_of,
 )
 from tests.importing.loading import load, refusal
@@ -180,3 +182,29 @@ def test_a_set_is_not_kept_for_exams_under_a_practice_assignment(assign, case, c
     bundle = bundle_of(case)
     bundle["set"]["for_exams"] = True
     assert "Close it first" in refusal(json.dumps(bundle), set="drill", update=True)
+
+
+def test_upholding_an_imported_message_keeps_its_category(curator, triage_set):
+    case = make_triage_case(triage_set, "easy", SCAM)
+    case.posts.update(metadata={})  # As imported, and then given a category in the admin.
+    revise(case=case, by=None)
+    key, path = case.posts.get().answer_key, f"/training/cases/{case.pk}/0/"
+    shown = {field.name: field.value() or "" for field in curator.get(path).context["form"]}
+    assert curator.post(path, shown | {"reason": "It stands."}).status_code == 302
+    assert (case.rulings.get().corrected, case.posts.get().answer_key) == (False, key)
+
+
+def test_a_retired_case_can_be_upheld_under_a_retired_clause(curator, policy, case_set, rule):
+    case = make_case(case_set, clause=policy.clauses.get(key="satire").pk)
+    Case.objects.filter(pk=case.pk).update(retired=True)
+    retire_satire(curator, policy, publish="on")
+    assert rule(case, "remove_content", "satire").status_code == 302
+    assert not case.rulings.get().corrected
+
+
+def test_a_ruling_can_follow_its_precedent(curator, case, rule):
+    rule(case, "remove_content", publish="on")
+    precedent = Case.objects.get(pk=case.pk).own_precedent
+    assert "records the old answer" in rule(case, "allow_content").text
+    assert edit(curator, precedent, decision="allow_content").status_code == 302
+    assert rule(case, "allow_content").status_code == 302
