@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.urls import reverse
 from django.utils import timezone
 
@@ -18,7 +18,7 @@ from precedents.wording import Section, compare
 from training.models import Confirmation, Drill
 from training.topics import under
 
-_NEWS_FOR, _MOST_NEWS = timedelta(days=30), 10
+_NEWS_FOR, _VERSIONS_OF_A_POLICY = timedelta(days=30), 10
 
 
 @dataclass(frozen=True)
@@ -93,9 +93,10 @@ def recent_changes() -> list[Change]:
     before = PolicyVersion.objects.filter(policy=OuterRef("policy"), number=OuterRef("number") - 1)
     recent = PolicyVersion.objects.filter(number__gt=1, published_at__gt=timezone.now() - _NEWS_FOR)
     versions = list(
-        recent.select_related("policy__current")
+        recent.filter(number__gt=F("policy__current__number") - _VERSIONS_OF_A_POLICY)
+        .select_related("policy__current")
         .annotate(earlier=Subquery(before.values("pk")))
-        .order_by("-pk")[:_MOST_NEWS]
+        .order_by("-pk")
     )
     earlier = PolicyVersion.objects.in_bulk([each.earlier for each in versions])
     changes = [Change(each, earlier.get(each.earlier)) for each in versions]

@@ -3,7 +3,15 @@ import pytest
 from moderation import runs
 from moderation.models import Case
 from precedents.curation import publish_policy
-from tests.cast import SAFE, SPAM, act, admin_form, make_precedent, make_triage_case
+from tests.cast import (
+    SAFE,
+    SPAM,
+    act,
+    admin_form,
+    make_policy,
+    make_precedent,
+    make_triage_case,
+)
 from tests.training.learning import RIGHT, clauses_in, decide, make_cases
 from training.models import Confirmation, Drill
 
@@ -117,3 +125,11 @@ def test_keywords_and_first_versions_put_nothing_in_doubt(curator, policy):
     assert "needs confirming" not in curator.get("/").text
     assert "first version" in curator.get("/training/policies/house/1/").text
     assert curator.get("/training/policies/house/3/").status_code == 404
+
+
+def test_one_policys_versions_do_not_hide_anothers(curator, policy, case):
+    reword(policy, "hate")
+    other = make_policy("other")
+    for number in range(10):
+        reword(other, text=f"Rule {number}.")
+    assert "needs confirming" in curator.get("/").text
