@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from moderation import secrecy
 from moderation.models import CaseSet, Decision, Episode, Run
 from moderation.regrading import CURRENT, graded
@@ -64,12 +66,7 @@ class History:
 
     def answers(self, *, key: str = CURRENT, repeats_too: bool = False) -> list[Answer]:
         """The oldest first."""
-        # Through the runs, since no index of decisions starts with the player.
-        decisions = Decision.objects.filter(
-            episode__run__in=list(self.runs), episode__status=Episode.Status.FINISHED
-        ).exclude(case__in=secrecy.sealed_cases(self.user))
-        if not repeats_too:
-            decisions = decisions.filter(attempt=1)
+        decisions = self._decisions() if repeats_too else self._decisions().filter(attempt=1)
         latest = decisions.order_by("-decided_at", "-pk").values("pk")[:MOST_DECISIONS]
         rows = graded(Decision.objects.filter(pk__in=latest), key).order_by("decided_at", "pk")
         columns = ("decided_at", "topic", "action", "key_verdict", "clause", "confidence", "error")
@@ -78,11 +75,17 @@ class History:
             for case_set, *rest in rows.values_list("episode__run__case_set", *columns)
         ]
 
-    def cut_note(self, answers: list[Answer]) -> str:
-        """Says so where there may be more than `answers` holds."""
-        if len(answers) == MOST_DECISIONS:
+    def cut_note(self) -> str:
+        """Says so where there may be more than `answers` gives."""
+        if self._decisions().filter(attempt=1).order_by()[MOST_DECISIONS:].exists():
             return f"This covers your latest {MOST_DECISIONS:,} first attempts."
         return f"This covers your latest {MOST_RUNS} runs." if len(self.runs) == MOST_RUNS else ""
+
+    def _decisions(self) -> QuerySet[Decision]:
+        # Through the runs, since no index of decisions starts with the player.
+        return Decision.objects.filter(
+            episode__run__in=list(self.runs), episode__status=Episode.Status.FINISHED
+        ).exclude(case__in=secrecy.sealed_cases(self.user))
 
 
 def title_of(policy: Policy, topic: str) -> str:

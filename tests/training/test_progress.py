@@ -10,7 +10,7 @@ from scipy.stats import binomtest
 from moderation.curation import revise
 from moderation.models import Run
 from players.models import Team
-from tests.cast import begin, make_case, make_queue, make_set
+from tests.cast import act, begin, make_case, make_queue, make_set
 from tests.moderation.test_triage import answer
 from tests.training.learning import RIGHT, WRONG, assign, decide, make_cases, sit
 from training import assignments, history
@@ -191,3 +191,12 @@ def test_a_long_history_is_cut_to_the_latest_and_says_so(ana, signed_in, case_se
     for url in ["/", "/training/"]:
         assert "2 of 2" in page(signed_in(ana), url)
         assert "This covers" in page(signed_in(ana), url)
+
+
+@pytest.mark.parametrize(("keyed", "is_cut"), [(2, False), (3, True)])
+def test_the_cut_counts_ungraded_decisions(ana, four, case_set, monkeypatch, keyed, is_cut):
+    monkeypatch.setattr(history, "MOST_DECISIONS", 3)
+    unkeyed = make_case(case_set, text="No key.", verdict="", clause="", deciding_precedent="")
+    for each in [*four[:keyed], unkeyed]:
+        act(begin(ana, each), "remove_content")
+    assert bool(History.of(ana).cut_note()) == is_cut

@@ -23,6 +23,6 @@ def home(request: SignedInRequest) -> HttpResponse:
         "others": others,
         "history": history,
         "progress": Progress(answers),
-        "cut": history.cut_note(answers),
+        "cut": history.cut_note(),
     }
     return render(request, "training/home.html", context)

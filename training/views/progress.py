@@ -27,7 +27,7 @@ def progress(request: SignedInRequest) -> HttpResponse:
         "key": key,
         "progress": Progress(answers, memories),
         "drills": list(drill_offers(request.user, memories)),
-        "cut": history.cut_note(answers),
+        "cut": history.cut_note(),
     }
     return render(request, "training/progress.html", context)
 
