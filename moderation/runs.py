@@ -39,11 +39,7 @@ def start_run(
         )
     wanted = (mode, difficulty, min(length, available))
     for run in open_runs[:1]:  # A double click, or Back and Start again.
-        if (
-            (run.mode, run.difficulty, len(run.plan)) == wanted
-            and not run.withheld
-            and _untouched(run)
-        ):
+        if (run.mode, run.difficulty, len(run.plan)) == wanted and _is_free_and_untouched(run):
             return run
 
     held = in_open_exams(player.pk)
@@ -74,7 +70,19 @@ def next_episode(*, run: Run) -> Episode | None:
             last.run = run
             return last
         position = (last.position or 0) + 1
-    # Since the run was planned, a case may have been retired, left out or put in an exam.
+    _replan(run, position)
+    if position == len(run.plan):
+        close_run(run=run)
+        return None
+    (case,) = _to_deal(run.plan[position])
+    episode = new_episode(run=run, case=case, position=position, case_set=case.case_set)
+    with sql.new_cursor() as cursor:
+        sql.insert(cursor, [episode])
+    return episode
+
+
+def _replan(run: Run, position: int) -> None:
+    """Since the run was planned, a case may have been retired, left out or put in an exam."""
     held = in_open_exams(run.player_id) if run.mode == Run.Mode.PRACTICE else []
     limits = {"secret_too": run.withheld, "left_out": _left_out(run.player)}
     dealable = set(_dealable(run.case_set_id, run.plan[position:], **limits)).difference(held)
@@ -82,14 +90,6 @@ def next_episode(*, run: Run) -> Episode | None:
     if plan != run.plan:
         run.plan = plan
         run.save(update_fields=["plan"])
-    if position == len(plan):
-        close_run(run=run)
-        return None
-    (case,) = _to_deal(plan[position])
-    episode = new_episode(run=run, case=case, position=position, case_set=case.case_set)
-    with sql.new_cursor() as cursor:
-        sql.insert(cursor, [episode])
-    return episode
 
 
 @prepared
@@ -149,6 +149,11 @@ def skip(*, episode: Episode) -> None:
 def close_run(*, run: Run) -> None:
     lock(run.player_id)
     now = timezone.now()
+    # An assignment's mark is out of the plan, so that must hold only what could have been dealt.
+    if attempt := Run.objects.filter(pk=run.pk, closed_at=None, attempt__isnull=False).first():
+        last = _last_episode.first(run.pk)
+        _replan(attempt, (last.position or 0) + 1 if last else 0)
+        run.plan = attempt.plan
     run.episodes.filter(status=Episode.Status.OPEN).update(
         status=Episode.Status.ABANDONED, ended_at=now
     )
@@ -202,5 +207,7 @@ def _plans_of_open_exams(player: int) -> QuerySet[Any]:
     return exams.values_list("plan", flat=True)
 
 
-def _untouched(run: Run) -> bool:
-    return not run.episodes.exclude(status=Episode.Status.OPEN, step_count=0).exists()
+def _is_free_and_untouched(run: Run) -> bool:
+    free = Run.objects.filter(pk=run.pk, withheld=False, attempt=None, drill=None)
+    played = run.episodes.exclude(status=Episode.Status.OPEN, step_count=0)
+    return free.exists() and not played.exists()

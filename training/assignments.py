@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from moderation import runs, secrecy
@@ -62,6 +62,8 @@ def sit(*, assignment: Assignment, user: User) -> Run:
         return own[-1]
     if assignment.closed_at or (assignment.is_exam and assignment.is_overdue):
         raise ValidationError("This assignment is closed.")
+    if assignment.is_exam and user.can_curate:
+        raise ValidationError("You now edit the keys, and so cannot sit an exam.")
     if len(own) >= assignment.attempt_limit:
         raise ValidationError("You have no attempt left.")
     if not assignment.is_exam and set(runs.in_open_exams(user.player.pk)) & set(assignment.plan):
@@ -81,7 +83,8 @@ def sit(*, assignment: Assignment, user: User) -> Run:
         deadline=min(ends, default=None),
     )
     Attempt.objects.create(assignment=assignment, run=run)
-    if assignment.seal:  # The attempt outlasts their place in the team.
+    assignment.people.add(user)  # The attempt outlasts their place in the team.
+    if assignment.seal:
         assignment.seal.sitters.add(user)
     return run
 
@@ -95,8 +98,7 @@ def close(*, assignment: Assignment) -> None:
     attempts = Run.objects.filter(attempt__assignment=assignment)
     for run in attempts.filter(closed_at=None).order_by("player"):
         runs.close_run(run=run)
-    sat = User.objects.filter(player__runs__in=attempts)
-    assignment.people.add(*assignment.assignees(), *sat)
+    assignment.people.add(*assignment.assignees())
     if seal := assignment.seal:
         secrecy.lift(seal)
     Assignment.objects.filter(pk=assignment.pk).update(closed_at=timezone.now())
@@ -131,14 +133,15 @@ def _lock(assignment: Assignment) -> Assignment:
 
 
 def _draw(assignment: Assignment, length: int, difficulty: str) -> list[int]:
-    """At random, and first from the cases that none of its people has decided."""
+    """At random: first those with a key, and first those that none of its people has decided."""
     case_set = assignment.case_set
-    cases = _for_an_exam(case_set) if assignment.is_exam else _for_practice(case_set)
+    cases = _for_an_exam(case_set) if assignment.is_exam else case_set.cases.for_practice()
     if difficulty:
         cases = cases.filter(difficulty=difficulty)
     theirs = Decision.objects.filter(case=OuterRef("pk"), player__user__in=assignment.assignees())
     plan, is_given_away = [], _in_the_library(case_set.policy)
-    ordered = cases.order_by(Exists(theirs), "?").values_list("pk", "revision__posts")
+    keyless = ExpressionWrapper(Q(revision__answer_key__isnull=True), BooleanField())
+    ordered = cases.order_by(keyless, Exists(theirs), "?").values_list("pk", "revision__posts")
     for pk, posts in ordered[: length + 1000]:
         if not (assignment.is_exam and any(is_given_away(post["text"]) for post in posts)):
             plan.append(pk)
@@ -159,12 +162,6 @@ def _in_the_library(policy: Policy) -> Callable[[str], bool]:
     contents = policy.precedents.filter(status__in=statuses).values_list("content", flat=True)
     withdrawn = set(map(plain, contents))
     return lambda text: bool(library.with_content(text)) or plain(text) in withdrawn
-
-
-def _for_practice(case_set: CaseSet) -> QuerySet[Case]:
-    cases = Case.objects.for_practice().filter(case_set=case_set)
-    keyed = cases.filter(revision__answer_key__isnull=False)
-    return keyed if keyed.exists() else cases  # Without keys, an assignment collects labels.
 
 
 def _for_an_exam(case_set: CaseSet) -> QuerySet[Case]:

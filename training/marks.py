@@ -7,7 +7,7 @@ from datetime import datetime
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from moderation.models import Case, Decision, Episode, Post, Run
+from moderation.models import Case, Decision, Episode, Run
 from moderation.regrading import CURRENT, ORIGINAL, graded
 from players.models import User
 from training.models import Assignment
@@ -110,10 +110,8 @@ def decisions_in(assignment: Assignment, attempts: QuerySet[Run]) -> QuerySet[De
 
 def _excused(attempts: QuerySet[Run], sizes: dict[int, int]) -> Counter[int]:
     """By run, the posts left unanswered by a skip at a sensitive one, which has no penalty."""
-    marked = Post.objects.filter(case__in=sizes).exclude(sensitive="")
-    sensitive = set(marked.values_list("case", flat=True))
     skipped = Episode.objects.filter(run__in=attempts, status=Episode.Status.SKIPPED)
-    found = skipped.filter(case__in=sensitive).values_list("run", "step_count", "revision__posts")
+    found = skipped.filter(case__in=sizes).values_list("run", "step_count", "revision__posts")
     excused = Counter[int]()
     for run, steps, posts in found:
         answered = steps if len(posts) > 1 else 0  # On a single post, the steps were searches.

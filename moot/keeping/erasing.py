@@ -85,9 +85,7 @@ def _erase_account(user: User, player: Player) -> None:
 def _settle_assignments(user: User) -> None:
     """An open one keeps their mark if they sat it, and otherwise stops waiting for them."""
     for assignment in Assignment.objects.filter(closed_at=None):
-        if assignment.attempts.filter(run__player__user=user).exists():
-            assignment.people.add(user)
-        else:
+        if not assignment.attempts.filter(run__player__user=user).exists():
             assignment.people.remove(user)
 
 

@@ -13,7 +13,7 @@ from moderation import play, runs
 from moderation.curation import revise
 from moderation.models import Case, Decision, Post, Run
 from players.models import Team, User
-from tests.cast import PASSWORD, act, edit, make_queue
+from tests.cast import PASSWORD, act, edit, make_label_case, make_queue
 from tests.moderation.test_triage import answer
 from tests.training.conftest import sit
 from training import assignments
@@ -194,12 +194,6 @@ def test_an_exam_prefers_kept_and_unseen_cases(assign, four, ana):
     assert assign(length=1).plan == list({case.pk for case in four[1:]} - set(first.plan))
 
 
-def test_saving_a_team_keeps_those_whom_its_form_does_not_list(team, ana, cleo, curator):
-    User.objects.filter(pk=ana.pk).update(is_active=False)
-    curator.post(team.get_absolute_url(), {"do": "save", "name": "Days", "members": [cleo.pk]})
-    assert set(Team.objects.get(name="Days").members.all()) == {ana, cleo}
-
-
 def test_team_pages_cost_a_fixed_number_of_queries(assign, four, team, ana, cleo, signed_in):
     exam, lead = assign(), signed_in(cleo)
     pages = [exam.get_absolute_url(), team.get_absolute_url()]
@@ -222,3 +216,57 @@ def test_team_pages_cost_a_fixed_number_of_queries(assign, four, team, ana, cleo
     before = queries()
     more_people("defgh")
     assert queries() == before
+
+
+@pytest.mark.parametrize("leaves", ["the team", "Moot"])
+def test_a_mark_outlasts_its_owners_place(assign, four, team, ana, curator, leaves):
+    exam = assign()
+    sit(exam, ana)
+    if leaves == "the team":
+        team.members.remove(ana)
+    else:
+        User.objects.filter(pk=ana.pk).update(is_active=False)
+    sheet = table(curator.get(exam.get_absolute_url(), {"format": "csv"}))
+    assert [row["Person"] for row in sheet] == ["ana", "ben"]
+
+
+def test_a_retired_case_leaves_an_attempt_that_is_closed_before_it(assign, four, ana):
+    exam = assign(pass_mark=60)
+    run = assignments.sit(assignment=exam, user=ana)
+    for _ in range(2):
+        act(runs.next_episode(run=run), "remove_content")
+    runs.next_episode(run=run)
+    Case.objects.filter(pk=run.plan[3]).update(retired=True)
+    assignments.close(assignment=exam)
+    own = own_standing(Assignment.objects.get(), ana)
+    assert (own.best.right, own.best.total, own.status) == (2, 3, "Passed")
+
+
+def test_a_skip_stays_excused_when_the_case_is_no_longer_sensitive(assign, four, ana, curator):
+    assert edit(curator, four[0], sensitive="hate").status_code == 302
+    practice = assign(mode="practice")
+    sit(practice, ana, skip=[four[0]])
+    assert edit(curator, four[0], sensitive="").status_code == 302
+    assert own_standing(practice, ana).best.percent == 100
+
+
+def test_starting_a_free_run_does_not_enter_an_attempt(assign, four, case_set, ana):
+    attempt = assignments.sit(assignment=assign(mode="practice"), user=ana)
+    free = runs.start_run(player=ana.player, case_set=case_set)
+    assert free != attempt
+    assert runs.start_run(player=ana.player, case_set=case_set) == free
+
+
+def test_practice_draws_keyed_cases_and_then_collects_labels(assign, label_case):
+    for number in range(5):
+        make_label_case(label_case.case_set, "", text=f"Post {number}.")
+    plan = assign(mode="practice", case_set=label_case.case_set, length=4).plan
+    assert (plan[0], len(plan)) == (label_case.pk, 4)
+
+
+def test_someone_made_a_curator_sits_the_exam_no_more(assign, four, ana):
+    exam = assign(attempt_limit=2)
+    sit(exam, ana)
+    ana.role = "curator"
+    with pytest.raises(ValidationError, match="edit the keys"):
+        sit(exam, ana)
