@@ -39,14 +39,24 @@ def start(
     fresh: bool = False,
     **job: Any,
 ) -> tuple[Evaluation, bool]:
-    """A new evaluation and True; or, unless `fresh`, an unfinished one just like it and False."""
+    """A new evaluation and True; or, unless `fresh`, an unfinished one just like it and False.
+
+    One that has stopped takes on any further cases, so that none is played and paid for twice.
+    """
     player = agent(name=name, identity=identity)
     runs.lock(player.pk)
     unfinished = Evaluation.objects.filter(run__player=player, run__case_set=case_set).exclude(
         status=_Status.FINISHED
     )
+    live = set(case_set.cases.live().values_list("pk", flat=True))
     for earlier in [] if fresh else unfinished.select_related("run").order_by("-pk"):
-        if earlier.run.plan == cases:
+        run = earlier.run
+        left = live.intersection(run.plan)
+        more = [pk for pk in cases if pk not in left]
+        is_within = run.difficulty == difficulty and left.issubset(cases)
+        if run.plan == cases or (left and is_within and earlier.can_resume):
+            run.plan += more
+            run.save(update_fields=["plan"])
             resume(evaluation=earlier, **job)
             return earlier, False
     run = Run.objects.create(player=player, case_set=case_set, difficulty=difficulty, plan=cases)

@@ -10,7 +10,7 @@ from asgiref.sync import async_to_sync, sync_to_async
 from django.db import transaction
 
 from moderation import play, runs
-from moderation.models import Case, Episode
+from moderation.models import Case, CaseSet, Episode
 from players import outages
 from players.language_models import CallError
 from research import agents, evaluations
@@ -37,6 +37,8 @@ def work(
         if complete and failed:
             cause = Call.objects.filter(episode__run=pk).exclude(error="").latest("pk").error
             raise CallError(f"Cases whose call failed: {failed}. The last cause: {cause}")
+        if complete and CaseSet.objects.get(pk=evaluation.run.case_set_id).retired:
+            raise CallError("Its set has been retired. A curator can bring it back.")
         status, error = _Status.FINISHED if complete else _Status.QUEUED, ""
     except CallError as failure:
         status, error = _Status.STOPPED, str(failure)

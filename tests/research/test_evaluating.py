@@ -10,8 +10,9 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from moderation.models import Decision, Episode
+from moderation.models import Case, CaseSet, Decision, Episode
 from players.models import Player
+from research import evaluations, runner
 from research.comparison.snapshots import compare
 from research.models import Call, Evaluation
 from tests.cast import APPEAL, EXPLANATION, make_case, make_precedent, make_queue
@@ -236,3 +237,28 @@ def test_a_failed_call_stops_counting_once_its_case_is_decided(evaluate, model, 
     assert [(p.decisions, p.errors) for p in compare(case.case_set).players] == [(0, 1)]
     evaluate("--fresh")
     assert [(p.decisions, p.errors) for p in compare(case.case_set).players] == [(1, 0)]
+
+
+def test_the_same_command_resumes_after_the_set_has_changed(evaluate, model, case):
+    more_cases(case, 3)
+    model.script = [model.usual, model.usual, fails(401)]
+    with pytest.raises(CommandError, match="same command"):
+        evaluate()
+    Case.objects.filter(key="R-004").update(retired=True)
+    make_case(case.case_set, text="Added meanwhile.")
+    evaluate()
+    assert Evaluation.objects.get().status == "finished"
+    decided = sorted(Decision.objects.values_list("case__key", flat=True))
+    assert decided == ["R-001", "R-002", "R-003", "R-005"]
+
+
+def test_a_run_on_a_retired_set_stops_and_is_not_called_finished(evaluate, model, case):
+    more_cases(case, 2)
+    model.script = [fails(401)]
+    with pytest.raises(CommandError):
+        evaluate()
+    CaseSet.objects.update(retired=True)
+    evaluations.resume(evaluation=(evaluation := Evaluation.objects.get()))
+    runner.work(evaluation.pk, should_stop=lambda: False)
+    evaluation.refresh_from_db()
+    assert (evaluation.status, "retired" in evaluation.error) == ("stopped", True)
