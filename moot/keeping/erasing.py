@@ -1,9 +1,9 @@
 """Erasing a person. What they decided stays, under their player's pseudonym."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
+import regex
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth import SESSION_KEY
@@ -23,6 +23,11 @@ from research.models import Snapshot
 from research.prompts import strings_in
 from training.models import Assignment
 
+# A letter or digit that would make a name part of a longer word. Some scripts leave no space there.
+_JOINS = (
+    r"(?:(?![\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}"
+    r"\p{Myanmar}])[\p{L}\p{N}])"
+)
 _DECISIONS_AT_ONCE = 500
 
 
@@ -128,7 +133,8 @@ def _erase_own_columns(rater: Player) -> None:
 def _discard_imports(player: Player) -> None:
     """Their own, and those whose file may name them. Imported cases and ratings stay."""
     slugs = [] if player.user_id else [each.slug for each in sets_of(player)]
-    is_telling = len(player.name) > 2 and not player.name.isdecimal()  # Any file has a "7" in it.
+    # Any file has a "7" in it. Counted in bytes, two Chinese characters are enough.
+    is_telling = len(player.name.encode()) > 2 and not player.name.isdecimal()
     for upload in Import.objects.all():
         said = [upload.name, upload.outline, upload.typed, upload.mapping, upload.report]
         if (
@@ -142,7 +148,9 @@ def _discard_imports(player: Player) -> None:
 
 
 def _names(name: str, *texts: str) -> bool:
-    as_a_word = re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", re.IGNORECASE)
+    before = f"(?<!{_JOINS})" if regex.match(_JOINS, name[:1]) else ""
+    after = f"(?!{_JOINS})" if regex.match(_JOINS, name[-1:]) else ""
+    as_a_word = regex.compile(before + regex.escape(name) + after, regex.IGNORECASE)
     return any(map(as_a_word.search, texts))
 
 

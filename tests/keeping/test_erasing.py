@@ -6,9 +6,10 @@ from django.core.management import CommandError
 
 from moderation.models import CaseSet, Import
 from moderation.models.imports import uploads
+from moot.keeping.erasing import erase
 from players import tokens
 from players.forms import PasswordForm
-from players.models import Player, Team, User
+from players.models import Invitation, Player, Team, User
 from tests import cast
 from tests.importing.loading import RATED, WIDE, load
 from tests.keeping.conftest import command
@@ -137,3 +138,20 @@ def test_a_password_change_in_flight_undoes_no_erasure(cleo):
     form.save()
     left = User.objects.get()
     assert (left.is_active, left.has_usable_password()) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "note", "is_erased"),
+    [
+        ("王小明", "给王小明的邀请", True),
+        ("김민수", "김민수에게", True),
+        ("ann", "给Ann的邀请", True),
+        ("ann", "For ann_b", True),
+        ("ann", "For Joanna", False),
+    ],
+)
+def test_a_name_is_found_in_scripts_without_spaces(root, signed_in, name, note, is_erased):
+    user = User.objects.create_user(name, cast.PASSWORD)
+    signed_in(root).post("/admin/players/invitation/add/", {"note": note, "role": "moderator"})
+    erase(user.player)
+    assert Invitation.objects.get().note == ("" if is_erased else note)
