@@ -164,7 +164,9 @@ class Ratings:
             columns = ("case", "player", "action", Cast("details", TextField()))
             for case, player, action, details in decisions.values_list(*columns):
                 if player in indexes:
-                    answer = action or (folded(json.loads(details)["raw"]),)
+                    raw = "" if action else json.loads(details)["raw"]
+                    # What was invalid then may be a label now, and is still the same answer.
+                    answer = action or self._labels(raw) or (folded(raw),)
                     stored[case].setdefault(indexes[player], []).append(answer)
         return stored
 

@@ -135,3 +135,10 @@ def test_the_public_files():
     with path.open(encoding="utf-8", newline="") as file:
         right = {row["id"]: row["gpt4_label"] == row["final_label"] for row in csv.DictReader(file)}
     assert dict(decisions("case__key", "correct", player__kind="agent")) == right
+
+
+def test_an_invalid_answer_is_not_imported_again_once_it_is_a_label():
+    load(WIDE, **RATED)
+    before = Decision.objects.count()
+    load(WIDE, labels=["unsure"], **RATED)
+    assert Decision.objects.count() == before
