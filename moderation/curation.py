@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Iterable
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
@@ -74,10 +75,11 @@ def draft_precedent(*, case: Case) -> Precedent:
     cases_changed(case.case_set_id)  # The set is locked first, as by every other change.
     post = case.revision.posts[0]
     surroundings = ("thread_context", "media_description", "current_events_context", "appeal_text")
+    context = " ".join(filter(None, map(post["metadata"].get, surroundings)))
     precedent = Precedent(
         policy=case.case_set.policy,
         content=post["text"],
-        context=" ".join(filter(None, map(post["metadata"].get, surroundings))),
+        context=context[: settings.MOOT_MAX_POST_CHARS].rstrip(),
         sensitive=post["sensitive"],
         decision=case.verdict,
         clause=case.clause,

@@ -39,6 +39,7 @@ def _note(label: str, help_text: str = "") -> LimitedText:
 class PostForm(forms.Form):
     # The metadata of an imported post, which has no report or author. None is made up for it.
     imported: dict[str, Any] | None = None
+    _shown_columns: list[Any] | None = None  # An import can add these to any post.
 
     text = LimitedText("post", rows=5, help_text="On an appeal, the post that was removed.")
     content_type = forms.ChoiceField(choices=list(CONTENT_TYPES.items()), initial="text_post")
@@ -88,6 +89,7 @@ class PostForm(forms.Form):
         values = {**post["metadata"], **{name: post[name] for name in _OUTSIDE_METADATA}}
         if "timestamp" in values:
             values["timestamp"] = datetime.fromisoformat(values["timestamp"])
+            self._shown_columns = values.get("fields")
         else:
             self.imported = {k: v for k, v in post["metadata"].items() if k != "has_media"}
             for name in PostForm.base_fields.keys() - {*_OUTSIDE_METADATA, *_NOTES}:
@@ -106,5 +108,6 @@ class PostForm(forms.Form):
                 "timestamp": posted.isoformat().replace("+00:00", "Z"),
                 "is_appeal": values["content_type"] == "appeal",
                 "has_media": bool(values["media_description"]),
+                "fields": self._shown_columns or "",
             }
         return {**post, "metadata": {k: value for k, value in metadata.items() if value != ""}}

@@ -75,7 +75,7 @@ class MessageForm(PostImageForm, forms.ModelForm[Post]):
             return
         key = {name: self.cleaned_data[name] for name in _KEY_FIELDS}
         if not self._imported:
-            self.instance.metadata = {"source": self.cleaned_data["source"]}
+            self.instance.metadata |= {"source": self.cleaned_data["source"]}
         self.instance.answer_key = key if any(key.values()) else None
         if not self.instance.answer_key:
             return
@@ -118,6 +118,8 @@ def check_messages(difficulty: str, posts: list[Post]) -> None:
     keys = [post.answer_key for post in posts if post.answer_key]
     if keys and len(keys) < len(posts):
         raise forms.ValidationError("Give every message an answer key, or none of them.")
+    if difficulty == Difficulty.MEDIUM and not all(k["category"] and k["severity"] for k in keys):
+        raise forms.ValidationError("The key of a medium case needs a category and a severity.")
     groups = defaultdict(set)
     for key in keys:
         groups[key["group"]].add(key["decision"])

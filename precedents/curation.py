@@ -94,6 +94,13 @@ def check_citable(clause: Clause, policy: Policy) -> None:
         )
 
 
+def shows_more(was: str, status: str, *, reworded: bool) -> bool:
+    """Of a precedent's change. Everyone can read the page of any precedent but a draft."""
+    comes_back = status == Precedent.Status.PUBLISHED != was
+    is_news = was == Precedent.Status.DRAFT or comes_back or reworded
+    return status != Precedent.Status.DRAFT and is_news
+
+
 def check_not_in_an_exam(policy: Policy, contents: Iterable[str], *, pk: int | None = None) -> None:
     """Refuse to publish what would give away a case of an open exam."""
     _OpenExams(policy).check(contents, pk)
@@ -119,15 +126,21 @@ def check_unused(record: Clause | Precedent) -> None:
     """Refuse to retire what a live precedent or answer key still rests on."""
     # Found through the relations, because cases live in a layer above this one.
     users = [
-        (relation.related_model, relation.field.name) for relation in record._meta.related_objects
+        (relation.related_model, relation.field.name)
+        for relation in record._meta.related_objects
+        if relation.name != "made_from"  # No key rests on the precedent made from its own case.
     ]
     keys = []
     for model, field in users:
         rows = model._default_manager.filter(**{field: record})  # type: ignore[union-attr]
         if hasattr(rows, "standing"):
             keys += rows.standing().values_list("key", flat=True)[:9]
-    if names := sorted(set(keys)):
-        raise ValidationError(f"It is still used by {a_few(names)}. Change or retire those first.")
+    if keys:
+        raise ValidationError(still_used_by(keys))
+
+
+def still_used_by(keys: Iterable[str]) -> str:
+    return f"It is still used by {a_few(sorted(set(keys)))}. Change or retire those first."
 
 
 def a_few(keys: list[str]) -> str:

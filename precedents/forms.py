@@ -51,6 +51,9 @@ class ClauseForm(forms.ModelForm[Clause]):
         retired: bool = self.cleaned_data["retired"]
         if retired and self.instance.pk:
             curation.check_unused(self.instance)
+            others = self.instance.policy.clauses.exclude(pk=self.instance.pk)
+            if "retired" in self.changed_data and not others.filter(retired=False).exists():
+                raise forms.ValidationError("A policy needs a clause. Add another first.")
         return retired
 
 
@@ -99,7 +102,8 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         if data.get("clause") and not (withdrawn and "clause" not in self.changed_data):
             with errors_on(self, "clause"):
                 curation.check_citable(data["clause"], policy)
-        if self._shows_more(status):
+        reworded = "content" in self.changed_data
+        if status and curation.shows_more(self.instance.status, status, reworded=reworded):
             with errors_on(self, "status"):
                 curation.check_not_in_an_exam(
                     policy, [data.get("content", "")], pk=self.instance.pk
@@ -107,14 +111,6 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         if self.instance.status != Precedent.Status.DRAFT and "status" in self.changed_data:
             with errors_on(self, "status"):
                 self._check_withdrawal(status)
-
-    def _shows_more(self, status: str | None) -> bool:
-        """Everyone can read the page of any precedent but a draft."""
-        if status in {None, Precedent.Status.DRAFT}:
-            return False
-        was = self.instance.status
-        comes_back = status == Precedent.Status.PUBLISHED != was
-        return was == Precedent.Status.DRAFT or comes_back or "content" in self.changed_data
 
     def _check_successor(self, successor: Precedent, policy: Policy) -> None:
         if successor == self.instance:

@@ -186,7 +186,7 @@ class _Checks:
             keys = [post.answer_key for post in draft.posts]
             check_messages(draft.difficulty, [Post(answer_key=key and vars(key)) for key in keys])
             for each in filter(None, keys):
-                _check_message_key(each, draft.difficulty)
+                _check_message_key(each)
             return
         if len(draft.posts) > 1 or draft.posts[0].answer_key:
             raise ValidationError("Only a triage case has several posts, or a key on its post.")
@@ -232,11 +232,10 @@ def _check_report(post: PostDraft, metadata: dict[str, Any]) -> None:
             raise ValidationError(f"Its {quoted(name)} is missing, unknown or of the wrong kind.")
 
 
-def _check_message_key(key: MessageKey, difficulty: str) -> None:
-    optional = [] if difficulty == Difficulty.MEDIUM else [""]
+def _check_message_key(key: MessageKey) -> None:
     _among(key.decision, triage.DECISIONS, "decision")
-    _among(key.category, [*optional, *triage.CATEGORIES], "category")
-    _among(key.severity, [*optional, *triage.SEVERITIES], "severity")
+    _among(key.category, ["", *triage.CATEGORIES], "category")
+    _among(key.severity, ["", *triage.SEVERITIES], "severity")
     check_text(key.explanation, "reason")
 
 

@@ -108,7 +108,13 @@ def _plan_set(plan: Plan, bundle: Bundle, mapping: Mapping) -> None:
         if "rubric" in different:
             plan.needs_curator("change an existing set's rubric")
             plan.rubric = rubric
-        policies.keep_cited(plan, bundle.policy, before)
+        policies.keep_cited(
+            plan,
+            bundle.policy,
+            before,
+            cases={draft.id for draft in bundle.cases},
+            precedents={draft.id for draft in bundle.precedents},
+        )
     for name, value in fields.items():
         plan.edit(name, value)
     policies.plan_policy(plan, bundle.policy)

@@ -7,11 +7,12 @@ from itertools import chain
 from moderation import curation
 from moderation.importing.bundle_format import Bundle
 from moderation.importing.drafts import PostDraft
-from moderation.importing.faults import Faults, listed, quoted
+from moderation.importing.faults import Faults, quoted
 from moderation.importing.plan import Plan, PlannedCase
+from moderation.importing.precedent_rows import stored_among
 from moderation.models import Case, CaseSet, Episode, Run
 from moderation.triage_forms import PLAYED_QUEUE
-from precedents.curation import ONCE_PUBLISHED, check_not_in_an_exam
+from precedents.curation import ONCE_PUBLISHED, check_not_in_an_exam, shows_more, still_used_by
 
 _flat = chain.from_iterable
 
@@ -19,8 +20,7 @@ _flat = chain.from_iterable
 def check_plan(plan: Plan) -> None:
     """For a plan under a policy that is already stored."""
     policy, faults = plan.case_set.policy, Faults()
-    shown = (draft.content for draft in _flat(plan.precedents) if draft.status != "draft")
-    check_not_in_an_exam(policy, shown)
+    check_not_in_an_exam(policy, _newly_shown(plan))
     if "for_exams" in plan.edited and plan.case_set.for_exams and not plan.is_new:
         curation.check_unassigned(plan.case_set, mode=Run.Mode.PRACTICE)
     if not plan.publishes:
@@ -28,6 +28,17 @@ def check_plan(plan: Plan) -> None:
     if plan.report.cases.changed:
         _check_own_precedents(plan, faults)
     faults.raise_any()
+
+
+def _newly_shown(plan: Plan) -> Iterator[str]:
+    """The texts of precedents, but for those that the import only withdraws or annotates."""
+    for drafts in plan.precedents:
+        known = stored_among(plan, [draft.id for draft in drafts])
+        for draft in drafts:
+            was = known.get(draft.id)
+            is_same = was is not None and was.content == draft.content
+            if shows_more(was.status if was else "draft", draft.status, reworded=not is_same):
+                yield draft.content
 
 
 def _check_clauses(plan: Plan, faults: Faults) -> None:
@@ -88,7 +99,7 @@ def check_precedents(case_set: CaseSet, bundle: Bundle, faults: Faults) -> None:
         elif draft.status != status:
             if draft.status == "retired":
                 retiring.add(key)
-            if status == "draft" or draft.status == "published":
+            if shows_more(status, draft.status, reworded=False):
                 check_not_in_an_exam(case_set.policy, [], pk=pk)
     users = defaultdict(set)
     for case, key in _citations(case_set, bundle) if retiring else ():
@@ -97,8 +108,7 @@ def check_precedents(case_set: CaseSet, bundle: Bundle, faults: Faults) -> None:
         if key in retiring:
             users[key].add(case)
     for key, cases in users.items():
-        cause = f"It is still used by {listed(sorted(cases))}. Change or retire those first."
-        faults.add_at(f"Precedent {key}", cause)
+        faults.add_at(f"Precedent {key}", still_used_by(cases))
 
 
 def _is_reshaped(before: list[PostDraft], after: list[PostDraft]) -> bool:

@@ -1,5 +1,6 @@
 """Works out what becomes of the set's policy, and publishes it."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from django.core.exceptions import ValidationError
@@ -9,10 +10,11 @@ from moderation.importing.drafts import ClauseDraft, PolicyDraft
 from moderation.importing.faults import quoted
 from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Plan
+from moderation.models import Case
 from moderation.rules.label import folded
 from players.plurals import counted
-from precedents.curation import check_unused, has_unpublished_changes, publish_policy
-from precedents.models import Clause, Policy
+from precedents.curation import has_unpublished_changes, publish_policy, still_used_by
+from precedents.models import Clause, Policy, Precedent
 
 _UNWRITTEN = ClauseDraft(policy_text.WHOLE, "No policy", "No policy has been written for this set.")
 _OUTLIVED = ClauseDraft(
@@ -35,6 +37,7 @@ def plan_from_text(plan: Plan, mapping: Mapping) -> None:
         plan_policy(plan, before)
         return
     draft = policy_text.parse(text, name=before.name)
+    draft.labelled_by = before.labelled_by
     _carry_over(draft, before)
     keep_cited(plan, draft, before)
     plan_policy(plan, draft)
@@ -47,13 +50,16 @@ def plan_policy(plan: Plan, draft: PolicyDraft) -> None:
         return
     record = plan.case_set.policy
     assert record.current
-    if not differs(draft, stored.policy(record)):
+    if not differs(draft, before := stored.policy(record)):
         plan.report.policy = f"{record.current}, unchanged"
         return
     plan.needs_curator("change an existing policy")
     if has_unpublished_changes(record):
         raise ValidationError(f"{record} has edits that are not published. Publish or undo them.")
     plan.publishes = True
+    if not _is_reworded(draft, before):
+        plan.report.policy = f"{record.current}, with its wording unchanged"
+        return
     plan.report.policy = f"{draft.name}, as version {record.current.number + 1}, with {clauses}"
     if others := record.sets.exclude(slug=plan.case_set.slug).values_list("slug", flat=True):
         plan.note(f"The new version of the policy also applies to: {', '.join(others)}.")
@@ -61,9 +67,12 @@ def plan_policy(plan: Plan, draft: PolicyDraft) -> None:
 
 def differs(draft: PolicyDraft, before: PolicyDraft) -> bool:
     known = {clause.key for clause in before.retired_clauses}
-    return any(clause.key not in known for clause in draft.retired_clauses) or any(
-        getattr(draft, name) != getattr(before, name) for name in ("name", "summary", "clauses")
-    )
+    retires = any(clause.key not in known for clause in draft.retired_clauses)
+    return retires or draft.labelled_by != before.labelled_by or _is_reworded(draft, before)
+
+
+def _is_reworded(draft: PolicyDraft, before: PolicyDraft) -> bool:
+    return any(getattr(draft, n) != getattr(before, n) for n in ("name", "summary", "clauses"))
 
 
 def clause_keys(draft: PolicyDraft) -> dict[str, str]:
@@ -78,7 +87,9 @@ def publish(plan: Plan) -> None:
         slug = sets.unused(Policy, "slug", case_set.slug)
         case_set.policy = Policy.objects.create(slug=slug, labelled_by=draft.labelled_by)
     policy = case_set.policy
-    Policy.objects.filter(pk=policy.pk).update(name=draft.name, summary=draft.summary)
+    Policy.objects.filter(pk=policy.pk).update(
+        name=draft.name, summary=draft.summary, labelled_by=draft.labelled_by
+    )
     policy.clauses.update(retired=True)
     clauses = [
         Clause(policy=policy, position=10 * number, **vars(clause))
@@ -117,17 +128,28 @@ def _carry_over(draft: PolicyDraft, before: PolicyDraft) -> None:
         taken.add(clause.key)
 
 
-def keep_cited(plan: Plan, draft: PolicyDraft, before: PolicyDraft) -> None:
-    """Players must still be able to cite the clause of every live key and precedent."""
+def keep_cited(
+    plan: Plan,
+    draft: PolicyDraft,
+    before: PolicyDraft,
+    *,
+    cases: Collection[str] = (),
+    precedents: Collection[str] = (),
+) -> None:
+    """Players must still be able to cite the clause of every live key and precedent.
+
+    `cases` and `precedents` are the ids of those that the file replaces.
+    """
     kept = {clause.key for clause in draft.clauses}
-    for clause in before.clauses:
-        if clause.key not in kept:
-            try:
-                check_unused(plan.case_set.policy.clauses.get(key=clause.key))
-            except ValidationError as error:
-                draft.clauses.append(replace(_OUTLIVED if clause == _UNWRITTEN else clause))
-                draft.retired_clauses = [c for c in draft.retired_clauses if c.key != clause.key]
-                plan.note(
-                    f"The clause {quoted(clause.title)} is not in the new policy, but was kept. "
-                    f"{error.message}"
-                )
+    for clause in [each for each in before.clauses if each.key not in kept]:
+        record = plan.case_set.policy.clauses.get(key=clause.key)
+        citing = Case.objects.standing().filter(clause=record).values_list("case_set", "key")
+        users = [key for pk, key in citing if not (pk == plan.case_set.pk and key in cases)]
+        live = Precedent.objects.live().filter(clause=record).values_list("key", flat=True)
+        if users := users + [key for key in live if key not in precedents]:
+            draft.clauses.append(replace(_OUTLIVED if clause == _UNWRITTEN else clause))
+            draft.retired_clauses = [c for c in draft.retired_clauses if c.key != clause.key]
+            plan.note(
+                f"The clause {quoted(clause.title)} is not in the new policy, but was kept. "
+                f"{still_used_by(users)}"
+            )

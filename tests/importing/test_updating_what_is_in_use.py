@@ -54,7 +54,7 @@ def test_a_precedent_that_a_key_rests_on_cannot_be_retired(case_set, policy, use
     if user != "the file":
         bundle["cases"] = []
     bundle["precedents"][0]["status"] = "retired"
-    said = "rests on P-001" if user == "the file" else "P-001: It is still used by “R-001”"
+    said = "rests on P-001" if user == "the file" else "P-001: It is still used by R-001"
     assert said in update(refusal, case_set, bundle)
 
 
@@ -72,7 +72,7 @@ def test_nor_can_the_successor_of_one_that_a_key_rests_on(case_set, case):
     bundle["precedents"][1]["status"] = "retired"
     assert "Its key rests on P-002" in update(refusal, case_set, bundle)
     bundle["cases"] = []
-    assert "Precedent P-002: It is still used by “R-001”" in update(refusal, case_set, bundle)
+    assert "Precedent P-002: It is still used by R-001" in update(refusal, case_set, bundle)
 
 
 def test_a_published_precedent_cannot_become_a_draft(case_set):
