@@ -1,3 +1,4 @@
+import gc
 from contextlib import ExitStack, suppress
 
 import pytest
@@ -23,6 +24,11 @@ def pytest_collection_modifyitems(items):
         is_slow = item.path.parent.name in {"browser", "faults", "deployment"}
         if is_slow and not item.get_closest_marker("install"):
             item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection would walk all that has been imported.
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

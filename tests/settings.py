@@ -23,6 +23,8 @@ if OWN_POSTGRESQL:
 OWN_REDIS = Redis() if os.environ.get("DATABASE_URL", "").startswith("postgres") else None
 if OWN_REDIS:
     os.environ["REDIS_URL"] = OWN_REDIS.url
+# The tests start a hundred processes, and each would spend a second compiling the source.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["MOOT_LOG_LEVEL"] = "warning"
 os.environ["MOOT_DATA_DIR"] = tempfile.mkdtemp(prefix="moot-tests-")
 atexit.register(shutil.rmtree, os.environ["MOOT_DATA_DIR"], ignore_errors=True)

@@ -2,10 +2,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from players import tokens
 from tests.cast import act, begin
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(server, root, case, tmp_path):
     act(begin(root, case), "allow_content")
     secret = tokens.issue(user=root, name="fuzz", scope="full")

@@ -11,6 +11,8 @@ import pytest
 
 from tests.processes import own_environment, run, serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):

@@ -80,6 +80,7 @@ def test_the_files_of_an_episode_agree(tmp_path):
     assert graph.in_degree("7", "weight") == sum(c["author_id"] == 7 for c in state["citations"])
 
 
+@pytest.mark.slow
 def test_processes_and_resuming_change_no_file(tmp_path):
     arguments = ["--episodes", "20", "--seed", "40", "--param", "steps=35", "--min-f1", "1"]
     out, again = tmp_path / "out", tmp_path / "again"

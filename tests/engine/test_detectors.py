@@ -30,6 +30,7 @@ def test_knowing_the_roles_scores_four():
     assert (result.reward, result.f1, result.steps_to_detection) == (4, 1, 5)
 
 
+@pytest.mark.slow
 def test_in_a_crowd_counting_fails_and_timing_works():
     """On a part of the seeds of benchmarks.detectors."""
     assert fmean(each.f1 for each in results("crowd", "most-cited", range(1000, 1015))) <= 0.15

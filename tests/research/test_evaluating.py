@@ -190,6 +190,7 @@ def test_a_secret_in_the_base_url_is_refused_and_not_repeated(evaluate, monkeypa
     assert KEY not in str(refusal.value)
 
 
+@pytest.mark.slow
 def test_ctrl_c_then_the_same_command_pays_for_no_step_twice(own_processes, model, case):
     more_cases(case, 2)
     model.script = [says(VERDICT), says(SEARCH), 60]
