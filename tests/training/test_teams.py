@@ -24,3 +24,7 @@ def test_a_policy_without_grades_does_not_hide_the_others(team, ana, case, curat
     empty = curator.get(team.get_absolute_url(), {"policy": "adverts"}).text
     assert "There is no graded decision" in empty
     assert "?policy=house" in empty
+
+
+def test_the_choice_of_keys_is_not_shown_as_a_shortcut(team, curator):
+    assert "<kbd" not in curator.get(team.get_absolute_url()).text
