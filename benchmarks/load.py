@@ -1,6 +1,7 @@
 """Moderators, agents and live simulations at once, on PostgreSQL and Redis unless --embedded."""
 
 import argparse
+import itertools
 import json
 import random
 import subprocess
@@ -31,12 +32,13 @@ from django.db import connection
 
 from benchmarks.clients import VERDICT, Agent, Browser
 from moderation import runs
-from moderation.models import CaseSet, Decision
+from moderation.models import CaseSet, Decision, Run
 from players import tokens
-from players.models import User
+from players.models import Player, User
 from simulation import play, tasks
 
 _AGENTS, _SIMULATIONS, _SECONDS_A_CASE, _WARM_UP_SECONDS = 16, 5, 5, 15
+_VERDICTS_A_RUN = 100  # The set has only 120 cases, so a long load takes several runs.
 
 
 class _Load:
@@ -58,7 +60,9 @@ class _Load:
                 self.errors.append(repr(error)[:200])
             due = due + seconds if seconds else time.monotonic()
 
-    def moderate(self, browser: Browser, path: str) -> None:
+    def moderate(self, browser: Browser, run: Run, path: str) -> None:
+        verdicts = itertools.count(1)
+
         def ask(form: dict[str, str], since: float, expected: str) -> Any:
             reply = browser.post(path, form, htmx=True)
             if since >= self.begins:
@@ -68,7 +72,7 @@ class _Load:
             return reply
 
         def decide(due: float) -> None:
-            nonlocal path
+            nonlocal run, path
             verdict = {**VERDICT, "verdict": "escalate"}  # Reports and appeals both allow it.
             reply = ask(verdict, due, 'id="verdict"' if _options.exam else "Deciding clause")
             self.done.append("verdicts")
@@ -76,6 +80,10 @@ class _Load:
                 time.sleep(max(0, due + 1 - time.monotonic()))  # Reading the feedback.
                 reply = ask({"do": "next"}, time.monotonic(), 'id="verdict"')
             path = reply.headers["HX-Push-Url"]
+            if next(verdicts) % _VERDICTS_A_RUN == 0:
+                runs.close_run(run=run)
+                run, path = _new_run(run.player)
+                connection.close()
 
         self.every(_SECONDS_A_CASE, decide)
 
@@ -104,17 +112,21 @@ class _Load:
         self.every(0, watch)
 
 
-def _people(urls: list[str]) -> list[tuple[Browser, str]]:
-    case_set, people = CaseSet.objects.get(slug="starter-review"), []
-    for number in range(_options.moderators):
-        user = User.objects.create_user(f"moderator-{number}")
-        mode = "exam" if _options.exam else "practice"
-        length = (_options.seconds + _WARM_UP_SECONDS) // _SECONDS_A_CASE + 3
-        run = runs.start_run(player=user.player, case_set=case_set, mode=mode, length=length)
-        episode = runs.next_episode(run=run)
-        assert episode
-        people.append((Browser(urls[number % len(urls)], user), episode.get_absolute_url()))
-    return people
+def _new_run(player: Player) -> tuple[Run, str]:
+    """The run, and the address of its first case."""
+    case_set = CaseSet.objects.get(slug="starter-review")
+    mode = "exam" if _options.exam else "practice"
+    run = runs.start_run(player=player, case_set=case_set, mode=mode, length=_VERDICTS_A_RUN + 1)
+    episode = runs.next_episode(run=run)
+    assert episode
+    return run, episode.get_absolute_url()
+
+
+def _people(urls: list[str]) -> list[tuple[Browser, Run, str]]:
+    users = [User.objects.create_user(f"moderator-{n}") for n in range(_options.moderators)]
+    return [
+        (Browser(urls[n % len(urls)], user), *_new_run(user.player)) for n, user in enumerate(users)
+    ]
 
 
 def _measure(urls: list[str], processes: dict[str, subprocess.Popen[str]]) -> None:
@@ -151,7 +163,7 @@ def _measure(urls: list[str], processes: dict[str, subprocess.Popen[str]]) -> No
     for (name, sizes), before, after in zip(memory.items(), at_first, at_last, strict=True):
         cores = (after - before) / _options.seconds
         print(f"{name}: {cores:.2f} cores; MB at six even times: {', '.join(sizes)}")
-    print(f"The machine's cores were {(last.busy - first.busy) / (last.all - first.all):.0%} busy")
+    print(f"The machine's cores were {last.since(first)}")
 
 
 def main() -> None:

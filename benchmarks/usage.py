@@ -26,13 +26,19 @@ def peak_bytes(usage: struct_rusage) -> int:
 
 class Ticks(NamedTuple):
     busy: int
+    stolen: int  # Wanted by a virtual machine, and given by its host to others.
     all: int
+
+    def since(self, earlier: "Ticks") -> str:
+        busy, stolen, total = (now - then for now, then in zip(self, earlier, strict=True))
+        return f"{busy / total:.0%} busy and {stolen / total:.0%} taken by the host"
 
 
 def machine_ticks() -> Ticks:
     """This and the next two need Linux."""
     counts = [int(each) for each in Path("/proc/stat").read_text().split()[1:9]]
-    return Ticks(sum(counts) - sum(counts[3:5]), sum(counts))
+    idle, stolen = sum(counts[3:5]), counts[7]
+    return Ticks(sum(counts) - idle - stolen, stolen, sum(counts))
 
 
 def cpu_seconds(process: subprocess.Popen[str]) -> float:

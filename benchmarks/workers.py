@@ -42,13 +42,14 @@ def _on(workers: int, owner: User, preset: str) -> float:
 def main() -> None:
     owner = User.objects.create_user("rhea", role="researcher")
     for preset in sys.argv[1:] or _BATCHES:
+        began = usage.machine_ticks()
         pairs = [(_on(1, owner, preset), _on(2, owner, preset)) for _ in range(_ROUNDS)]
         ratios = sorted(one / two for one, two in pairs)
         one, two = (median(times) for times in zip(*pairs, strict=True))
         print(
             f"{_BATCHES[preset][1]} {preset} episodes: {one:.1f} s on one worker, {two:.1f} s on "
             f"two; {median(ratios):.2f} times as fast ({ratios[0]:.2f} to {ratios[-1]:.2f}); "
-            f"{usage.load()}",
+            f"the cores were {usage.machine_ticks().since(began)}",
             flush=True,
         )
 
