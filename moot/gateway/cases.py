@@ -1,9 +1,11 @@
 """Sessions on a set of cases, for any task."""
 
+from datetime import timedelta
 from typing import Annotated, Any
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils import timezone
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from moderation import images, play, runs
@@ -145,7 +147,8 @@ class CaseSession(Session):
 
     def _run(self, case_set: CaseSet, name: str) -> Run:
         """A run of this session's own, or a named one that outlasts it."""
-        if (case_set.pk, name) not in self._runs:
+        known = self._runs.get((case_set.pk, name))
+        if known is None or _was_pruned(known):
             player = self._caller.player
             own = player.runs.filter(case_set=case_set)
             if not name:
@@ -157,6 +160,12 @@ class CaseSession(Session):
             run.case_set = case_set
             self._runs[case_set.pk, name] = run
         return self._runs[case_set.pk, name]
+
+
+def _was_pruned(run: Run) -> bool:
+    """`prune` spares the last day, so a busy session's new run costs no query."""
+    is_old = timezone.now() - run.started_at > timedelta(days=1)
+    return is_old and not Run.objects.filter(pk=run.pk).exists()
 
 
 def _open_run(own: QuerySet[Run], number: str) -> Run:

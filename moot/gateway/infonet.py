@@ -1,5 +1,6 @@
 """Sessions on InfoNet. Each step of the protocol is one review."""
 
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -93,7 +94,8 @@ class InfoNetSession(Session):
 
     def close(self) -> None:
         if self._simulation and self._simulation.is_open:
-            play.halt(simulation=self._simulation, status=Simulation.Status.ABANDONED)
+            with suppress(Simulation.DoesNotExist):  # It was pruned while the socket idled.
+                play.halt(simulation=self._simulation, status=Simulation.Status.ABANDONED)
 
     def _reply(self, made: Slice, reward: float | None) -> Pending:
         self._simulation = made.simulation

@@ -6,8 +6,12 @@ from django.core.management import CommandError
 from django.db.models import F
 from django.utils import timezone
 
+from moderation import play as cases
 from moderation import runs
 from moderation.models import CaseSet, Episode, Run, Step
+from moot.gateway.callers import identify
+from moot.gateway.environments import BASE_PATHS
+from moot.gateway.protocol import ProtocolError
 from moot.keeping.pruning import Leftovers, leftovers
 from players import tokens
 from players.models import Invitation
@@ -90,6 +94,35 @@ def test_an_episode_that_is_decided_during_the_pruning_stays(ana, case):
 
     assert Overtaken("", rows, at_once=1).delete(lambda count: None) == 2
     assert str(Episode.objects.get().pk) == ids[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "reset", "action"),
+    [
+        ("review", {"set": "drill"}, VERDICT),
+        ("review", {"set": "drill", "run": "nightly"}, VERDICT),
+        ("infonet", {}, {"flags": []}),
+    ],
+)
+def test_a_session_that_idled_across_it_can_reset(ana, case, monkeypatch, name, reset, action):
+    token = tokens.issue(user=ana, name="bot", scope="play")
+    session = BASE_PATHS[f"envs/{name}/"].open(identify({"authorization": f"Bearer {token}"}))
+
+    def reply(pending):
+        cases.commit([pending.move] if pending.move else [])
+        return pending.reply()
+
+    reply(session.reset(reset))
+    later = timezone.now() + timedelta(days=2)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    command("prune", "--days", 1)
+    assert (Run.objects.count(), Simulation.objects.count()) == (0, 0)
+
+    with pytest.raises(ProtocolError, match="no such episode"):
+        reply(session.step(action))
+    reply(session.reset(reset))
+    assert reply(session.step(action))["reward"] is not None
+    assert Run.objects.count() + Simulation.objects.count() == 1
 
 
 @pytest.mark.parametrize("days", [0, 10**9])
