@@ -1,14 +1,15 @@
 """Stored simulations, read back as the engine's records and files."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
 from simulation.banks import texts_of
-from simulation.engine import Events, Record, Result, sft
+from simulation.engine import Events, Record, Result, sft, unparsed
 from simulation.engine.files import files_of, folder_name, trace
 from simulation.engine.vocabulary import AMPLIFIER, NEUTRAL, PROPAGANDIST
-from simulation.models import Batch, Reveal, Simulation
+from simulation.models import Batch, Reveal, Review, Simulation, SimulationQuerySet
 
 _File = tuple[str, Iterable[str]]
 
@@ -34,6 +35,14 @@ def record_of(simulation: Simulation) -> Record:
         result=Result(**{name: getattr(simulation, name) for name in Result.__dataclass_fields__}),
         texts=texts_of(simulation.bank_id),
     )
+
+
+def about_unparsed(simulations: SimulationQuerySet) -> list[str]:
+    finished = simulations.finished()
+    causes = Review.objects.filter(simulation__in=finished).values_list("unparsed", flat=True)
+    reveals = Reveal.objects.filter(simulation__in=finished.exclude(adversary=None))
+    moves = chain.from_iterable(reveals.values_list("moves", flat=True).iterator(20))
+    return unparsed.in_words(unparsed.count(causes.iterator(), moves))
 
 
 def episode_files(simulations: Iterable[Simulation]) -> Iterator[_File]:

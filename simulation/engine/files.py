@@ -11,6 +11,7 @@ import numpy as np
 
 from players.json_lines import escape_line_ends
 from players.spreadsheets import as_cell
+from simulation.engine import unparsed
 from simulation.engine.describing import readable
 from simulation.engine.events import Events
 from simulation.engine.parameters import Parameters
@@ -61,8 +62,7 @@ def metadata(record: Record, *, settings: str = "") -> str:
         "adversary": record.adversary,
         "settings": settings,
         **asdict(record.result),
-        "reviews": len(record.turns),
-        "unparsed": sum(bool(turn.unparsed) for turn in record.turns),
+        **unparsed.count((turn.unparsed for turn in record.turns), record.moves),
         "flags": sorted(first_flagged),
         "first_flagged_at": first_flagged,
         "ground_truth": {

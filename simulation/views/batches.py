@@ -60,6 +60,8 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     episodes = Simulation.objects.filter(batch=batch).with_players().order_by("position")
     page = Paginator(episodes, 25).get_page(request.GET.get("page"))
     context = {"batch": batch, "page": page, "form": TrainingDataForm()}
+    if batch.calls_a_model and batch.status != Batch.Status.RUNNING:
+        context["unparsed"] = records.about_unparsed(episodes)
     return render(request, "simulation/batch.html", context)
 
 

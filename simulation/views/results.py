@@ -18,7 +18,7 @@ from players.requests import SignedInRequest
 from simulation import play, tasks
 from simulation.forms import DetectorForm
 from simulation.models import Reveal, Simulation, SimulationQuerySet
-from simulation.records import episode_files
+from simulation.records import about_unparsed, episode_files
 from simulation.views.dashboard import visible
 
 _MOST_BESIDE, _MOST_LINES = 20, 4
@@ -33,8 +33,8 @@ def result(request: SignedInRequest, pk: UUID) -> HttpResponse:
     form = DetectorForm(None, request.user)
     usual = "synchrony" if simulation.rules.has_organic_citations else "most-cited"
     form.fields["detector"].initial = usual
-    reviews = list(simulation.reviews.values_list("flags", "unparsed"))
-    flagged = {flag["account_id"] for flags, _ in reviews for flag in flags}
+    reviews = simulation.reviews.values_list("flags", flat=True)
+    flagged = {flag["account_id"] for flags in reviews for flag in flags}
     reveal = Reveal.objects.defer("moves").get(pk=pk)
     context = {
         "simulation": simulation,
@@ -45,7 +45,7 @@ def result(request: SignedInRequest, pk: UUID) -> HttpResponse:
         "caught": len(flagged.intersection(reveal.propagandists)),
         "amplifiers": len(flagged.intersection(reveal.amplifiers)),
         "neutrals": len(flagged.difference(reveal.propagandists, reveal.amplifiers)),
-        "unparsed": sum(bool(unparsed) for _, unparsed in reviews),
+        "unparsed": about_unparsed(Simulation.objects.filter(pk=pk)),
     }
     return render(request, "simulation/result.html", context)
 

@@ -14,6 +14,7 @@ from django.core.management import CommandError, call_command
 from benchmarks import stock
 from tests.model_server import fails, says
 from tests.processes import own_environment, run
+from tests.simulation.conftest import UNREAD
 
 pytestmark = pytest.mark.django_db
 
@@ -116,9 +117,21 @@ def test_a_model_plays_and_a_failure_keeps_the_finished_episodes(
         simulate(tmp_path, *arguments)
     assert [path.name for path in tmp_path.iterdir()] == ["ep_0000"]
     simulate(tmp_path, *arguments, "--min-f1", "0")
-    assert "1 of 2 replies could not be parsed" in capsys.readouterr().out
+    assert UNREAD.format("detector", "1 of 2 reviews") in capsys.readouterr().out
     assert [each["seed"] for each in lines(tmp_path / "sft_train.jsonl")] == [1]
     assert lines(tmp_path / "ep_0001/detector_traces.jsonl")[0]["detector"] == "small"
+
+
+def test_the_report_counts_an_adversarys_unread_replies(tmp_path, model, monkeypatch, capsys):
+    monkeypatch.setenv("API_BASE_URL", model.url)
+    model.script, model.usual = [says("Hm.")], says('{"action": "WAIT"}')
+    simulate(tmp_path, "--adversary", "model", "--adversary-model", "small", "--param", "steps=35")
+    report = capsys.readouterr().out
+    assert UNREAD.format("adversary", "1 of 2 moves") in report
+    assert "detector" not in report
+    (metadata,) = lines(tmp_path / "ep_0000/metadata.json")
+    counts = [metadata[name] for name in ("reviews", "unparsed", "moves", "unparsed_moves")]
+    assert counts == [7, 0, 2, 1]
 
 
 @pytest.mark.parametrize(

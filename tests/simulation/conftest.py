@@ -12,6 +12,8 @@ from simulation.engine.vocabulary import PERSONAS
 from simulation.models import Simulation
 from simulation.stream import frame
 
+UNREAD = "The {}'s reply could not be parsed, and counted as a wait, in {}."
+
 
 def work(simulation, slices=10_000):
     """Be the worker, until it has nothing to do. Returns the simulation as it then is."""

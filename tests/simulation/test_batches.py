@@ -1,10 +1,11 @@
+import html
 import json
 
 import pytest
 
 from simulation.models import Batch, Simulation
 from tests.model_server import fails, says
-from tests.simulation.conftest import unzipped, work
+from tests.simulation.conftest import UNREAD, unzipped, work
 
 FIELDS = {"preset": "classic", "detector": "most-cited", "seed": 100, "param": "steps=30"}
 
@@ -52,8 +53,23 @@ def test_a_failed_call_stops_the_batch_and_resuming_loses_nothing(rhea, signed_i
     assert "out of credit" in client.get(path).text
     client.post(path, {"do": "resume"})
     assert (work_all().status, len(model.requests)) == ("finished", 5)
+    assert UNREAD.format("detector", "1 of 4 reviews") in html.unescape(client.get(path).text)
     files = unzipped(client.get(f"{path}training.zip?min_f1=0&test_share=0"))
     assert len(files["sft_train.jsonl"].splitlines()) == 3  # Not the unparsed one.
+
+
+def test_unread_replies_stand_beside_the_scores(rhea, signed_in, endpoint, model):
+    model.usual = says("?")
+    fields = {**FIELDS, "adversary": "model", "model": "small", "episodes": 2, "param": "steps=35"}
+    client = signed_in(rhea)
+    path = client.post("/simulations/batches/", fields).url
+    first = work_all().simulations.get(position=0)
+    calls, its_own = len(model.requests), len(first.reveal.moves)
+    assert 0 < its_own < calls
+    for page, count in {path: calls, f"{first.get_absolute_url()}result/": its_own}.items():
+        text = html.unescape(client.get(page).text)
+        assert UNREAD.format("adversary", f"{count} of {count} moves") in text
+        assert "detector's reply" not in text
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from django.core.management.base import CommandError, CommandParser
 from moot.management.base import MootCommand, check
 from players.language_models import CallError
 from players.model_choice import MODEL, SAMPLING
-from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, sft
+from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, sft, unparsed
 from simulation.engine.folders import Folder, FolderError
 from simulation.engine.playing import RULE
 from simulation.engine.texts import Bank, BankError
@@ -138,9 +138,7 @@ def _report(folder: Folder, written: dict[str, int]) -> str:
     names = {"F1": "f1", "precision": "precision", "recall": "recall", "reward": "reward"}
     means = ", ".join(f"{k} {fmean(each[v] for each in results):.3f}" for k, v in names.items())
     lines = [f"Episodes in {folder.path}: {len(results)}. Mean {means}."]
-    if unparsed := sum(each["unparsed"] for each in results):
-        reviews = sum(each["reviews"] for each in results)
-        lines.append(f"{unparsed} of {reviews} replies could not be parsed, and counted as waits.")
+    lines += unparsed.in_words(*results)
     lines += [f"{folder.path / name}: {count:,} examples" for name, count in written.items()]
     if written and not any(written.values()):
         lines.append("No episode has both a parsed reply and an F1 of at least --min-f1.")
