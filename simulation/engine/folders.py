@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simulation.engine import files, sft, unparsed
+from simulation.engine import files, sft
 from simulation.engine.adversary import Adversary
 from simulation.engine.detectors import Detector
 from simulation.engine.episode import Episode
@@ -16,7 +16,8 @@ from simulation.engine.parameters import Parameters
 from simulation.engine.playing import RULE, play
 from simulation.engine.texts import Texts
 
-_SUMMARY = ("seed", "reward", "precision", "recall", "f1", *unparsed.COUNTS)
+_SUMMARY = ("seed", "reward", "precision", "recall", "f1", "reviews", "unparsed")
+_OPTIONAL_COUNTS = ("moves", "unparsed_moves")
 
 
 class FolderError(ValueError):
@@ -81,7 +82,11 @@ class Folder:
 
     def results(self) -> list[dict[str, Any]]:
         metadata = map(self._metadata, range(self.episodes))
-        return [{name: each[name] for name in _SUMMARY if name in each} for each in metadata]
+        return [
+            {name: each[name] for name in _SUMMARY}
+            | {name: each.get(name, 0) for name in _OPTIONAL_COUNTS}
+            for each in metadata
+        ]
 
     def write_training_data(self, *, min_f1: float, test_share: float) -> dict[str, int]:
         """Returns the number of examples in each file."""
