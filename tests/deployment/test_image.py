@@ -40,7 +40,7 @@ def test_the_image_alone_runs_embedded_on_its_port(tmp_path):
     with subprocess.Popen(command, env=environment, cwd=tmp_path) as server:
         try:
             eventually(lambda: run(command=health, env=environment).returncode == 0, 120)
-            assert Browser(f"http://127.0.0.1:{port}").get("/static/css/moot.css").status == 200
+            assert Browser(f"http://127.0.0.1:{port}").get("/static/css/base.css").status == 200
         finally:
             server.terminate()
     assert (server.returncode, instructions("USER")) == (0, ["1000"])

@@ -40,7 +40,7 @@ def test_other_requests_pass_verdicts_that_wait(moot, ana, case):
         with transaction.atomic():
             runs.lock(ana.player.pk)
             verdicts = [pool.submit(browser.post, path, VERDICT, htmx=True) for _ in range(12)]
-            for other in ("/health", "/static/css/moot.css", "/precedents/"):
+            for other in ("/health", "/static/css/base.css", "/precedents/"):
                 assert browser.get(other).status == 200
             assert not any(each.done() for each in verdicts)
         assert {each.result().status for each in verdicts} == {200}
