@@ -15,7 +15,7 @@ from moderation.importing.rating_rows import Ratings
 from moderation.importing.samples import Samples
 from moderation.importing.tables.table import Row
 from moderation.models import CaseSet
-from players.plurals import counted
+from moot.lib.plurals import counted
 
 _REPORT = {"is_appeal": False, "content_type": "text_post"}
 _UPDATE = "Give it another id, or replace the case (--update)."

@@ -12,7 +12,7 @@ from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Plan
 from moderation.models import Case
 from moderation.rules.label import folded
-from players.plurals import counted
+from moot.lib.plurals import counted
 from precedents.curation import has_unpublished_changes, publish_policy, still_used_by
 from precedents.models import Clause, Policy, Precedent
 

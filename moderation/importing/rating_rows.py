@@ -20,7 +20,7 @@ from moderation.importing.survey import Survey
 from moderation.importing.tables.table import Row
 from moderation.models import Decision, Episode
 from moderation.rules.label import folded
-from players.plurals import counted
+from moot.lib.plurals import counted
 
 RUN_NAME = "imported"
 _KINDS = {"human": "a person", "agent": "a model"}

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from players.plurals import counted
+from moot.lib.plurals import counted
 
 _MOST_LISTED = 20
 

@@ -8,7 +8,7 @@ from django import template
 from moderation.desk_forms import CONFIDENCES
 from moderation.post_form import CONTENT_TYPES
 from moderation.rules.review import ErrorKind, Event
-from players.plurals import counted
+from moot.lib.plurals import counted
 from precedents.models import PolicyVersion
 
 register = template.Library()

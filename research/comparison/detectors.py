@@ -9,8 +9,8 @@ import numpy as np
 from django.db.models import Exists, OuterRef
 from pydantic import Field
 
+from moot.lib.plurals import counted
 from players.models import Player, User
-from players.plurals import counted
 from research.comparison.results import Result
 from research.stats import Interval, mean_interval
 from simulation.models import Simulation

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console, RenderableType
 from rich.table import Table
 
-from players.plurals import counted
+from moot.lib.plurals import counted
 from precedents.models import Labeller
 from research.comparison.results import Comparison, Slices
 from research.stats import Interval

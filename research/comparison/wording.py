@@ -1,7 +1,7 @@
 """The comparison in sentences. A lead or a gap is claimed only when its interval excludes zero."""
 
 from moderation.models import CaseSet
-from players.plurals import counted
+from moot.lib.plurals import counted
 from precedents.models import Labeller
 from research.comparison.results import AgainstPeople, Comparison, Gap, PlayerResult
 from research.comparison.table import Entrant, Legend
