@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,8 @@ __all__ = ["MOST_SEARCHES", "Taxonomy", "folded"]
 
 MOST_SEARCHES = 7
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)(?:\.0+|,00?)")
+# What a writer puts round a one-word answer: Markdown, quotation marks, brackets, a full stop.
+_BEFORE, _AFTER = "*_`\"'“‘«([ ", "*_`\"'”’»)].!。 "
 
 
 def folded(value: str) -> str:
@@ -31,6 +34,11 @@ class Taxonomy:
         """The label that this is, or nothing."""
         return self._by_folding.get(folded(value or ""), "")
 
+    def read_loosely(self, value: str | None) -> str:
+        """As `read`, but also of a label written as "**Spam**" or "fine."."""
+        text = folded(value or "")
+        return self.read(text) or self._by_bare_form.get(_bare(text), "")
+
     def classify(self, label: str, expected: str) -> ErrorKind | None:
         if label == expected:
             return None
@@ -49,3 +57,15 @@ class Taxonomy:
     @cached_property
     def _by_folding(self) -> dict[str, str]:
         return {folded(label): label for label in self.labels}
+
+    @cached_property
+    def _by_bare_form(self) -> dict[str, str]:
+        """Without the forms that two labels share, such as that of "spam" and "spam!"."""
+        forms = [_bare(folded(label)) for label in self.labels]
+        counts = Counter(forms)
+        pairs = zip(forms, self.labels, strict=True)
+        return {form: label for form, label in pairs if form and counts[form] == 1}
+
+
+def _bare(text: str) -> str:
+    return folded(text.lstrip(_BEFORE).rstrip(_AFTER))
