@@ -4,6 +4,8 @@ Labels are whole numbers from 0, and `INVALID` is an answer that agrees with not
 undefined is None. SciPy is imported only by the functions that need it.
 """
 
+from moot.lib.intervals import Interval, share_interval
+from moot.lib.intervals import difference_interval as mean_interval
 from research.stats.accuracy import McNemar, Threshold, deferral_curve, macro_f1, mcnemar
 from research.stats.agreement import cohen_kappa, fleiss_kappa, krippendorff_alpha, raw_agreement
 from research.stats.annotators import (
@@ -13,7 +15,6 @@ from research.stats.annotators import (
     Contest,
     alternative_annotator_test,
 )
-from research.stats.intervals import Interval, mean_interval, share_interval
 from research.stats.ratings import INVALID, Ratings, agree
 
 __all__ = [

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from research.stats.intervals import Interval, share_interval
+from moot.lib.intervals import Interval, share_interval
 from research.stats.ratings import INVALID, Array, agree
 
 _MOST_THRESHOLDS = 21

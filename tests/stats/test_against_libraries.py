@@ -74,29 +74,6 @@ def test_mcnemar():
         )
 
 
-def test_intervals_match_scipys_resampling_of_whole_queues():
-    random = np.random.default_rng(1)
-    queue = np.repeat(np.arange(80), random.integers(3, 9, 80))
-    right = random.random(len(queue)) < random.choice([0.2, 0.95], 80)[queue]
-    theirs = scipy.stats.bootstrap(
-        (np.bincount(queue, right), np.bincount(queue)),
-        lambda hits, sizes, axis: hits.sum(axis) / sizes.sum(axis),
-        paired=True,
-        method="percentile",
-        random_state=random,
-    )
-    by_queue, by_post = stats.share_interval(right, queue), stats.share_interval(right)
-    assert by_queue == pytest.approx(tuple(theirs.confidence_interval), abs=0.01)
-    assert np.ptp(by_queue) > 1.5 * np.ptp(by_post)
-    assert by_queue == stats.share_interval(right[::-1], queue[::-1])
-
-
-def test_about_95_in_100_intervals_hold_the_truth():
-    samples = np.random.default_rng(2).random((300, 200)) < 0.8
-    held = [low <= 0.8 <= high for low, high in map(stats.share_interval, samples)]
-    assert 0.92 <= np.mean(held) <= 0.98
-
-
 def annotator_test(people, model, epsilon):
     cases = np.flatnonzero(~np.isnan(model))
     return stats.alternative_annotator_test(

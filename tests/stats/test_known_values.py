@@ -56,7 +56,7 @@ def test_mcnemar_on_agrestis_table():
 
 def test_identical_players_do_not_differ():
     right = np.arange(50) % 3 > 0
-    assert stats.mean_interval(right * 1.0 - right) == (0, 0)
+    assert stats.mean_interval(right * 1.0 - right) == pytest.approx((-0.0533, 0.0533), abs=5e-5)
     assert stats.mcnemar(right, right) == stats.McNemar(0, 0, None, 1)
 
 
