@@ -16,8 +16,10 @@ from moderation.label_forms import LabelCaseForm
 from moderation.models import Case, CaseSet, LabelCase, Post, Rubric, TriageCase
 from moderation.post_form import APPEAL_FIELDS
 from moderation.triage_forms import MessageForm, MessageFormSet, TriageCaseForm
+from moderation.verdicts import expected_in
 from players.templatetags.reading import as_text
 from precedents.admin_base import CuratedAdmin
+from precedents.models import Labeller
 
 
 class _RetiredOncePlayed(CuratedAdmin[Any]):
@@ -122,7 +124,13 @@ class _CasesOfOneTask(_RetiredOncePlayed):
 
     @admin.display(description="Labelled by")
     def labelled_by(self, case: Case) -> str:
-        return case.case_set.get_labelled_by_display() if case.case_set_id else "As its set"
+        if not case.revision:
+            return "-"
+        answers = enumerate(expected_in(case.revision.answer_key))
+        labellers = {case.labeller_of(*answer, position) for position, answer in answers}
+        return (
+            " and ".join(each.label for each in Labeller if each in labellers).capitalize() or "-"
+        )
 
     @admin.action(description="Keep the selected cases for exams")
     def keep_for_exams(self, request: Any, cases: QuerySet[Case]) -> None:

@@ -40,6 +40,7 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
             "ordinal",
             "allowed_labels",
             "labelled_by",
+            "independent_key",
             "is_public",
             "for_exams",
             "retired",

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from moderation import images
 from moderation.models import Case, CaseSet, Post
+from moderation.verdicts import expected_in
 from players.models import User
 from precedents.curation import next_key, save_precedent
 from precedents.models import Precedent
@@ -43,10 +44,12 @@ def revise(*, case: Case, by: User | None) -> None:
     content = {"difficulty": case.difficulty, "posts": posts, "answer_key": _answer_key(case)}
     last = case.revisions.order_by("-number").first()
     if last is None or any(getattr(last, field) != value for field, value in content.items()):
-        number = last.number + 1 if last else 1
+        number, earlier_key = (last.number + 1, last.answer_key) if last else (1, None)
         last = case.revisions.create(number=number, created_by=by, **content)
+        if by:
+            case.curated_answers = case.curated_answers + _new_answers(earlier_key, last.answer_key)
     case.revision = last
-    case.save(update_fields=["revision"])
+    case.save(update_fields=["revision", "curated_answers"])
 
 
 def check_unassigned(case_set: CaseSet, **which: str) -> None:
@@ -84,12 +87,19 @@ def draft_precedent(*, case: Case) -> Precedent:
         decision=case.verdict,
         clause=case.clause,
         reason=case.explanation,
-        labelled_by=case.case_set.labelled_by,
+        labelled_by=case.labeller_of(case.verdict, case.clause.key),
     )
     save_precedent(precedent=precedent)
     case.own_precedent = precedent
     case.save(update_fields=["own_precedent"])
     return precedent
+
+
+def _new_answers(before: dict[str, Any] | None, after: dict[str, Any] | None) -> list[list[Any]]:
+    known = set(enumerate(expected_in(before)))
+    return [
+        [at, *answer] for at, answer in enumerate(expected_in(after)) if (at, answer) not in known
+    ]
 
 
 def _answer_key(case: Case) -> dict[str, Any] | None:

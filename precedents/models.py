@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -27,9 +28,14 @@ class Verdict(models.TextChoices):
 _NAMES = {**dict(Verdict.choices), "APPROVE": "Approve", "FLAG": "Flag", "BLOCK": "Block"}
 
 
-def verdict_name(verdict: str) -> str:
-    """Of any task. A team's own label is its own name."""
-    return str(_NAMES.get(verdict, verdict))
+def verdict_name(verdict: str, labels: Collection[str] = ()) -> str:
+    """Of any task. `labels` are the set's own, each of which is its own name."""
+    return verdict if verdict in labels else str(_NAMES.get(verdict, verdict))
+
+
+def sensitive_label(category: str) -> str:
+    """What stands for a sensitive post in a record's name, which is shown with no cover."""
+    return f"Sensitive: {Sensitivity(category).label.lower()}" if category else ""
 
 
 def decision_choices(policies: "models.QuerySet[Policy]") -> list[tuple[str, str]]:
@@ -59,7 +65,8 @@ class Policy(models.Model):
         verbose_name_plural = "policies"
 
     def __str__(self) -> str:
-        return self.name
+        """The published name, so that no page shows players one that is still being edited."""
+        return self.current.name if self.current else self.name
 
 
 class Clause(models.Model):
@@ -180,7 +187,8 @@ class Precedent(models.Model):
         ]
 
     def __str__(self) -> str:
-        content = " ".join(self.content.split())
+        label = sensitive_label(self.sensitive)
+        content = " ".join((f"({label}) {self.reason}" if label else self.content).split())
         return f"{self.key} {content[:60]}{'…' if len(content) > 60 else ''}"
 
     def get_absolute_url(self) -> str:

@@ -48,7 +48,9 @@ class RulingForm(forms.Form):
         verdicts = verdicts_of(case_set)
         if case_set.task == CaseSet.Task.REVIEW:
             verdicts = list(map(str, verdicts_for(case.revision.posts[0]["metadata"])))
-        fields["verdict"].choices = [(each, verdict_name(each)) for each in verdicts]
+        fields["verdict"].choices = [
+            (each, verdict_name(each, case_set.labels)) for each in verdicts
+        ]
         titles = case_set.policy.current.titles if case_set.policy.current else {}
         fields["clause"].choices = [("", "None"), *titles.items()]
         self.initial = {"revision": case.revision_id}

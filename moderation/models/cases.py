@@ -10,7 +10,7 @@ from django.utils import timezone
 from moderation.rules import review
 from moderation.rules.label import Taxonomy
 from players.models import Sensitivity, User
-from precedents.models import Clause, Labeller, Policy, Precedent, Verdict
+from precedents.models import Clause, Labeller, Policy, Precedent, Verdict, sensitive_label
 
 _DEFAULT = review.Rubric()
 _KEPT = "{} dealt only in assigned exams, and never in practice or to an outside agent."
@@ -92,6 +92,12 @@ class CaseSet(models.Model):
         default=Labeller.PEOPLE,
         help_text="Who wrote the answer keys. Shown wherever results are.",
     )
+    independent_key = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="None of the people who decide this set helped to make its answer keys. The "
+        "comparison may then open with accuracy, and not with agreement.",
+    )
     is_public = models.BooleanField(
         "public", default=False, help_text="Agents without a token may play it, if any may."
     )
@@ -145,7 +151,7 @@ class Case(models.Model):
         blank=True,
         help_text="A new record without one gets the next free number.",
     )
-    difficulty = models.CharField(max_length=8, choices=Difficulty, default=Difficulty.MEDIUM)
+    difficulty = models.CharField(max_length=8, choices=Difficulty, default=Difficulty.EASY)
     verdict = models.CharField(
         max_length=100,
         choices=Verdict,
@@ -169,6 +175,8 @@ class Case(models.Model):
         help_text="A search that finds one of these is relevant too.",
     )
     explanation = models.TextField(blank=True)
+    # Each [position, verdict, clause] that a curator has given, whoever labelled the set.
+    curated_answers = models.JSONField(default=list, db_default=[], editable=False)
     # Imported columns by name, for slicing results. Those that players see are on the post too.
     metadata = models.JSONField(default=dict, blank=True, editable=False)
     own_precedent = models.ForeignKey(
@@ -197,6 +205,11 @@ class Case(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+    def labeller_of(self, verdict: str, clause: str, position: int = 0) -> str:
+        """Who gave this answer, which may be that of any revision."""
+        is_curated = [position, verdict, clause] in self.curated_answers
+        return Labeller.PEOPLE if is_curated else self.case_set.labelled_by
 
 
 class TriageCase(Case):
@@ -244,7 +257,7 @@ class Post(models.Model):
         ordering = ["case_id", "position", "pk"]
 
     def __str__(self) -> str:
-        return self.text[:60]
+        return sensitive_label(self.sensitive) or self.text[:60]
 
 
 class CaseRevision(models.Model):

@@ -94,6 +94,7 @@ def _case_row(change: Change, case: Case) -> dict[str, Any]:
     return {
         "record": case,
         "where": case.case_set,
+        "labels": case.case_set.labels,
         "why": case.explanation,
         "edit": reverse(f"admin:moderation_{model}_change", args=[case.pk]),
         "posts": [
@@ -109,6 +110,7 @@ def _precedent_row(precedent: Precedent) -> dict[str, Any]:
     context = {"thread_context": precedent.context}
     return {
         "record": precedent,
+        "labels": [],
         "why": precedent.reason,
         "edit": reverse("admin:precedents_precedent_change", args=[precedent.pk]),
         "posts": [
