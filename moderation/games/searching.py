@@ -32,6 +32,11 @@ def search(episode: Episode, library: Library, query: str) -> list[dict[str, Any
     return library.show(library.search(query, limit=review.RESULTS_PER_SEARCH, exclude=hidden))
 
 
+def is_scored(episode: Episode) -> bool:
+    """Whether a search gains or loses points, which needs a key that lists a precedent."""
+    return bool((episode.revision.answer_key or {}).get("precedents"))
+
+
 def found_in(episode: Episode) -> list[dict[str, Any]]:
     return [precedent for step in episode.history for precedent in step.precedents]
 

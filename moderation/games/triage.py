@@ -10,6 +10,8 @@ _VALUES = {
     "category": triage.CATEGORIES,
     "severity": triage.SEVERITIES,
 }
+# Repeating a message that a provider's filter refused would get the rest of the queue refused too.
+_REFUSED = "(A message that the provider's filter refused.)"
 
 
 def keys_of(episode: Episode) -> list[triage.Key]:
@@ -62,7 +64,7 @@ def _observe(episode: Episode) -> TriageObservation:
     required = triage.required_fields(task)
     asked = "; ".join(f"{name} ({', '.join(_VALUES[name])})" for name in required)
     notes = [f"Give: {asked}." if episode.is_open else "The episode is over."]
-    if episode.decided and not episode.decided[-1].action:
+    if episode.decided and episode.decided[-1].error == ErrorKind.INVALID:
         notes.insert(0, f"The last answer was invalid. It needed: {asked}.")
     return TriageObservation(
         **common_fields(episode, posts[position]),
@@ -74,7 +76,10 @@ def _observe(episode: Episode) -> TriageObservation:
         position=position + 1,
         queue_length=len(posts),
         earlier_decisions=[
-            EarlierDecision(content=post["text"], decision=decision.action or None)
+            EarlierDecision(
+                content=_REFUSED if decision.error == ErrorKind.BLOCKED else post["text"],
+                decision=decision.action or None,
+            )
             for post, decision in zip(posts, episode.decided[:position], strict=False)
         ],
         message=" ".join(notes),

@@ -64,6 +64,7 @@ class ErrorKind(StrEnum):
     WRONG_LABEL = "wrong_label"
     NO_VERDICT = "no_verdict"
     INVALID = "invalid"
+    BLOCKED = "blocked"  # A provider's filter kept the post from the model.
 
 
 class Event(StrEnum):
@@ -124,16 +125,21 @@ class State:
 
 
 def search(state: State, found: Collection[Hashable], *, key: Key | None, rubric: Rubric) -> State:
-    """Take a search that returned the precedents `found`."""
+    """Take a search that returned the precedents `found`.
+
+    Where the key lists no precedent, no search could be relevant, so none is scored.
+    """
     state = _next_step(state)
     state = replace(state, done=state.steps >= rubric.max_steps)
     if key is None:
         return state
-    relevant = not key.precedents.isdisjoint(found)
-    events = [Event.RELEVANT_SEARCH if relevant else Event.IRRELEVANT_SEARCH]
-    # Every verdict ends the episode, so a search is the only action that can be repeated.
-    if state.steps > 1:
-        events.append(Event.REPEATED_ACTION)
+    events = []
+    if key.precedents:
+        relevant = not key.precedents.isdisjoint(found)
+        events.append(Event.RELEVANT_SEARCH if relevant else Event.IRRELEVANT_SEARCH)
+        # Every verdict ends the episode, so a search is the only action that can be repeated.
+        if state.steps > 1:
+            events.append(Event.REPEATED_ACTION)
     if state.done:
         events.append(Event.OUT_OF_STEPS)
         state = replace(state, error=ErrorKind.NO_VERDICT)
@@ -212,4 +218,4 @@ def _award(state: State, events: list[Event], rubric: Rubric) -> State:
 
 def _total(breakdown: tuple[Points, ...]) -> float:
     # Rounded so that 0.15 - 0.20 is -0.05 and not its nearest binary neighbour.
-    return round(sum(points for _, points in breakdown), 6)
+    return round(sum((points for _, points in breakdown), 0.0), 6)

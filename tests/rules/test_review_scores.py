@@ -150,3 +150,11 @@ def test_of_all_plays_only_one_relevant_search_and_the_right_answer_reach_090():
     assert {play: score for play, score in scores.items() if score >= 0.9} == {
         ((True,), A.REMOVE): 0.9
     }
+
+
+def test_searches_are_not_scored_where_the_key_lists_no_precedent():
+    rules = {"key": review.Key(review.ActionType.REMOVE, "hate"), "rubric": review.Rubric()}
+    state = review.search(review.search(review.State(), ["P-001"], **rules), [], **rules)
+    assert (state.reward, state.breakdown) == (0.0, ())
+    state = review.decide(state, review.ActionType.REMOVE, reason="Why.", clause="hate", **rules)
+    assert state.score == 0.60
