@@ -1,10 +1,14 @@
+import argparse
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandError, CommandParser, OutputWrapper
 from django.forms import BaseForm
+
+from moot.lib.terminal import printable
 
 _SECONDS_BETWEEN_LINES = 2
 
@@ -16,8 +20,30 @@ def check(form: BaseForm) -> None:
         raise CommandError(f"{flag}{errors[0]}")
 
 
+class _StoreOnce(argparse.Action):
+    """In place of argparse's usual action, which silently keeps the last of two values."""
+
+    _given_in: argparse.Namespace | None = None
+
+    def __call__(
+        self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None
+    ) -> None:
+        if self._given_in is namespace and getattr(namespace, self.dest) != values:
+            raise argparse.ArgumentError(self, "takes one value, and was given twice.")
+        self._given_in = namespace
+        setattr(namespace, self.dest, values)
+
+
+class _PrintableOutput(OutputWrapper):
+    def write(self, msg: str = "", *args: Any, **kwargs: Any) -> None:
+        super().write(printable(msg), *args, **kwargs)
+
+
 class MootCommand(BaseCommand):
-    """A command that reports a user's mistake in one line, without the usage text."""
+    """A command that reports a user's mistake in one line, without the usage text.
+
+    Nothing that it prints or raises can control the terminal.
+    """
 
     requires_system_checks: Any = []
     suppressed_base_arguments = {
@@ -34,6 +60,19 @@ class MootCommand(BaseCommand):
         parser = super().create_parser(prog_name, subcommand, **kwargs)
         parser.called_from_command_line = False  # Raise CommandError instead of printing usage.
         return parser
+
+    def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
+        parser.register("action", None, _StoreOnce)  # Django calls this before `add_arguments`.
+        super().add_base_argument(parser, *args, **kwargs)
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.stdout = _PrintableOutput(options.pop("stdout", None) or sys.stdout)
+        self.stderr = _PrintableOutput(options.pop("stderr", None) or sys.stderr)
+        try:
+            return super().execute(*args, **options)
+        except CommandError as error:
+            error.args = (printable(str(error)),)
+            raise
 
     def run_from_argv(self, argv: list[str]) -> None:
         options = vars(self._parse(argv))
