@@ -9,10 +9,11 @@ from django.utils import timezone
 
 from moderation import runs
 from moderation.curation import cases_changed
-from moderation.models import CaseSet, Episode, Seal
+from moderation.models import Case, CaseSet, Decision, Episode, Post, Seal
 from players.models import Player, Team, User
 from players.prepared import prepared
 from precedents.models import Policy
+from precedents.visibility import deciding
 
 _IN_AN_EXAM = "This case is in an exam of yours. It reopens when that is closed."
 
@@ -58,6 +59,38 @@ def cases_sealed_from(sitter: int) -> QuerySet[Any]:
 
 def _seals_on(sitter: int) -> QuerySet[Seal]:
     return Seal.objects.filter(Q(sitters=sitter) | Q(team__members=sitter))
+
+
+def sealed_sets(user: User) -> QuerySet[CaseSet]:
+    """Those whose keys and results this person may not study for now. A curator or an admin can
+    read any key in the admin, so nothing would be gained by closing a set to them."""
+    if user.can_curate:
+        return CaseSet.objects.none()
+    holding = Case.objects.filter(pk__in=seals_on(user).covered())
+    return CaseSet.objects.filter(pk__in=holding.values("case_set"))
+
+
+def readable(decisions: QuerySet[Decision], user: User | None) -> QuerySet[Decision]:
+    """Without those on posts that are sealed from this person, but for their own ungraded ones."""
+    if not user or user.can_curate or not seals_on(user).exists():
+        return decisions
+    ungraded = Episode.objects.filter(run__in=user.player.runs.withholding())
+    return decisions.filter(~Q(case__in=sealed_cases(user)) | Q(episode__in=ungraded))
+
+
+def hidden_precedents(person: int | None, policy_id: int | None = None) -> set[int]:
+    """Those that decide a post which is sealed from this person, in one policy or in all."""
+    sealed = _sealed_posts(person) if person else []
+    if not sealed:
+        return set()
+    made_from_them = {precedent for precedent, _ in sealed if precedent}
+    return made_from_them.union(*deciding([text for _, text in sealed], policy_id).values())
+
+
+@prepared
+def _sealed_posts(person: int) -> QuerySet[Any]:
+    posts = Post.objects.filter(case__in=_seals_on(person).covered()).order_by()
+    return posts.values_list("case__own_precedent", "text")
 
 
 @prepared

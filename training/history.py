@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -29,6 +30,7 @@ class Answer(NamedTuple):
     clause: str
     confidence: float | None
     stored_error: str
+    episode: UUID | None = None
 
     @property
     def right(self) -> bool:
@@ -72,7 +74,7 @@ class History:
         columns = ("decided_at", "topic", "action", "key_verdict", "clause", "confidence", "error")
         return [
             Answer(self.sets[case_set], *rest)
-            for case_set, *rest in rows.values_list("episode__run__case_set", *columns)
+            for case_set, *rest in rows.values_list("episode__run__case_set", *columns, "episode")
         ]
 
     def cut_note(self) -> str:

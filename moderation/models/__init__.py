@@ -10,7 +10,7 @@ from moderation.models.cases import (
     StarterLoad,
     TriageCase,
 )
-from moderation.models.exams import Seal
+from moderation.models.exams import Disclosure, Fingerprint, Seal
 from moderation.models.history import Decision, Episode, Run, Step
 from moderation.models.imports import Import
 
@@ -20,7 +20,9 @@ __all__ = [
     "CaseSet",
     "Decision",
     "Difficulty",
+    "Disclosure",
     "Episode",
+    "Fingerprint",
     "Image",
     "Import",
     "LabelCase",

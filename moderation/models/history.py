@@ -42,6 +42,8 @@ class Run(models.Model):
     name = models.CharField(max_length=100, blank=True)
     # The ids of the cases to deal, in order. Empty where an agent picks each case.
     plan = models.JSONField(default=list)
+    # In an assignment, the ids of the cases left to replace any that are excused from the plan.
+    reserve = models.JSONField(default=list)
     started_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, blank=True)
     # Feedback waits, even after it is closed, for the exam or the round that it is part of.
@@ -152,6 +154,8 @@ class Decision(models.Model):
     position = models.PositiveSmallIntegerField(default=0)  # Of the post within the case.
     player = models.ForeignKey(Player, models.PROTECT, related_name="decisions", db_index=False)
     case = models.ForeignKey(Case, models.PROTECT, related_name="decisions", db_index=False)
+    # Counts the player's answers to this post in this case. It starts at 2 for a person who may
+    # have seen the key, so 1 always means an answer given without it.
     attempt = models.PositiveIntegerField()
     action = models.CharField(max_length=100, blank=True)  # Empty when there was no verdict.
     details = models.JSONField(default=dict)  # Triage's category and severity; `raw` if invalid.

@@ -1,0 +1,91 @@
+"""The one rule for whether a person may have seen a post's key.
+
+They may have if, on any copy of the post, they or one of their tokens got a graded answer back, or
+a page or a file gave them the key.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
+
+from moderation.fingerprints import digest_of
+from moderation.models import Case, Decision, Disclosure, Fingerprint, Run
+from players.models import Player, User
+from players.prepared import prepared
+
+_INSERT = """
+    INSERT INTO moderation_disclosure (user_id, case_id) VALUES (%s, %s) ON CONFLICT DO NOTHING
+"""
+_AT_ONCE = 5000
+
+
+def person_behind(player: Player) -> int | None:
+    """The id of the user who plays as it, or whose token does."""
+    return player.user_id or player.identity.get("owner")
+
+
+def players_of(people: Any) -> QuerySet[Player]:
+    """These users' own players, and their tokens' agents."""
+    players = Player.objects.alias(owner=Cast(KT("identity__owner"), IntegerField()))
+    return players.filter(Q(user__in=people) | Q(kind=Player.Kind.AGENT, owner__in=people))
+
+
+def seen_by(people: Any) -> Exists:
+    """For a query on cases: whether any of these users may have seen one of a case's keys."""
+    return Exists(_seen(people, Fingerprint.objects.filter(case=OuterRef("pk"))))
+
+
+def may_have_seen(person: int, case: int, position: int) -> bool:
+    return bool(_seen_post(person, case, position))
+
+
+@prepared
+def _seen_post(person: int, case: int, position: int) -> QuerySet[Any]:
+    wordings = Fingerprint.objects.filter(case=case, position=position)
+    return _seen([person], wordings).values_list("pk")[:1]
+
+
+def _seen(people: Any, posts: QuerySet[Fingerprint]) -> QuerySet[Fingerprint]:
+    withheld = Run.objects.withholding().filter(episodes=OuterRef("episode"))
+    graded = Decision.objects.filter(
+        ~Q(expected=""),
+        ~Exists(withheld),
+        case=OuterRef("case"),
+        position=OuterRef("position"),
+        player__in=players_of(people),
+    )
+    given = Disclosure.objects.filter(case=OuterRef("case"), user__in=people)
+    copies = Fingerprint.objects.filter(Exists(given) | Exists(graded), digest=OuterRef("digest"))
+    return posts.filter(Exists(copies))
+
+
+def record(user: User | None, cases: Iterable[int] | QuerySet[Any]) -> None:
+    """Call it wherever a page or a file gives someone the keys of these cases, by their ids."""
+    if user:
+        known = Disclosure.objects.filter(user=user, case=OuterRef("pk"))
+        keyed = Case.objects.filter(pk__in=cases, revision__answer_key__isnull=False)
+        _store(user.pk, list(keyed.exclude(Exists(known)).order_by().values_list("pk", flat=True)))
+
+
+def record_precedents(person: int, shown: Sequence[Mapping[str, Any]]) -> None:
+    """A precedent, given by its `id` and `content`, tells the key of the post that it decides."""
+    if shown:
+        digests = [digest_of(each["content"]) for each in shown]
+        _store(person, _decided_by([each["id"] for each in shown], digests))
+
+
+@prepared
+def _decided_by(precedents: list[int], digests: list[int]) -> QuerySet[Any]:
+    sources = Case.objects.filter(own_precedent__in=precedents).order_by()
+    copies = Fingerprint.objects.filter(digest__in=digests).values_list("case", flat=True)
+    return copies.union(sources.values_list("pk", flat=True))
+
+
+def _store(person: int, cases: list[int]) -> None:
+    for at in range(0, len(cases), _AT_ONCE):  # So that a large export holds up no other writer.
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(_INSERT, [(person, case) for case in cases[at : at + _AT_ONCE]])

@@ -1,0 +1,35 @@
+"""Recognises a post in whichever case or set it stands."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django.db import connection
+
+from precedents.sameness import plain
+
+# The ORM takes several times longer over the rows of a large import.
+_INSERT = """
+    INSERT INTO moderation_fingerprint (case_id, position, digest) VALUES (%s, %s, %s)
+    ON CONFLICT DO NOTHING
+"""
+
+
+def digest_of(text: str, image: str | None = None) -> int:
+    """Ignores the post's context, since two imports of one file may keep different columns.
+
+    Digests are stored, so a change here needs a migration.
+    """
+    content = f"{image or ''}\n{plain(text)}".encode()
+    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), signed=True)
+
+
+def record(revised: Iterable[tuple[int, Sequence[Mapping[str, Any]]]]) -> None:
+    """Takes each case's id with its new revision's posts. Whatever writes a revision calls it."""
+    rows = [
+        (case, position, digest_of(post["text"], post.get("image")))
+        for case, posts in revised
+        for position, post in enumerate(posts)
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(_INSERT, rows)
