@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import connection
 
+from moderation import fingerprints
 from moderation.importing import bulk
 from moderation.importing.drafts import CaseDraft
 from moderation.importing.plan import Plan, PlannedCase
@@ -55,6 +56,7 @@ class CaseWriter:
         self._write_parts([*added.items(), *changed.items()])
         rows = [(revisions[pk], pk, *self._revision_fields(by_pk[pk])) for pk in revised]
         bulk.insert(CaseRevision, _REVISION, rows)
+        fingerprints.record((pk, by_pk[pk].draft.revision(self._task)["posts"]) for pk in revised)
         bulk.update(Case, ["revision"], [(revisions[pk], pk) for pk in revised if pk not in linked])
         kept = {pk: case.before.revision_id or 0 for pk, case in by_pk.items() if case.before}
         return [(pk, revisions.get(pk) or kept[pk]) for pk in by_pk]

@@ -84,13 +84,10 @@ def import_file(
 
 def _check_no_exam(user: User, case_set: CaseSet, *, with_precedents: bool) -> None:
     """Even a dry run tells which keys differ, and which of the policy's draft precedents."""
-    seals = secrecy.seals_on(user)
-    if with_precedents:
-        seal = seals.filter(case_set__policy=case_set.policy_id).first()
-    else:
-        seal = seals.filter(case_set=case_set.pk).first()
-    if seal:
-        raise ValidationError(f"You have an open exam on {seal.case_set}.", code="forbidden")
+    sealed = secrecy.sealed_sets(user)
+    which = {"policy": case_set.policy_id} if with_precedents else {"pk": case_set.pk}
+    if found := sealed.filter(**which).first():
+        raise ValidationError(f"You have an open exam or round on {found}.", code="forbidden")
 
 
 def _plan_table(plan: Plan, path: Path, mapping: Mapping, name: str) -> None:

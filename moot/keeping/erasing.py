@@ -15,7 +15,7 @@ from django.db.models import F, Model, QuerySet
 
 from moderation import runs
 from moderation.importing import jobs
-from moderation.models import CaseSet, Decision, Import, Run
+from moderation.models import CaseSet, Decision, Disclosure, Import, Run
 from moot.keeping import KeepingError
 from players.models import Invitation, Player, Role, User
 from players.sessions import SessionStore
@@ -77,6 +77,7 @@ def _erase_account(user: User, player: Player) -> None:
     for run in player.runs.filter(closed_at=None):
         runs.close_run(run=run)
     user.tokens.all().delete()
+    Disclosure.objects.filter(user=user).delete()
     _end_sessions(user)
     _erase_invitations(user)
     for failures in (AccessAttempt, AccessFailureLog, AccessLog):
