@@ -4,11 +4,13 @@ from typing import Any
 
 from django.db import transaction
 
+from players.models import User
 from simulation import play
 from simulation.banks import current_bank
 from simulation.models import Batch, Simulation
 
 _AT_ONCE = 12  # Enough to keep three workers' threads busy.
+_DELETED_AT_ONCE = 50
 _Status = Simulation.Status
 
 
@@ -39,20 +41,31 @@ def refill(pk: int) -> list[Simulation]:
 
 
 @transaction.atomic
-def cancel(*, batch: Batch) -> None:
+def cancel(*, batch: Batch, by: User) -> None:
+    batch.require_control(by)
     if (current := _lock(batch.pk)).status == Batch.Status.RUNNING:
         _end(current, Batch.Status.CANCELLED)
 
 
 @transaction.atomic
-def resume(*, batch: Batch) -> list[Simulation]:
+def resume(*, batch: Batch, by: User) -> list[Simulation]:
     """Returns the episodes to wake. Each goes on from its last slice."""
+    batch.require_control(by)
     current = _lock(batch.pk)
     if current.status not in {Batch.Status.CANCELLED, Batch.Status.STOPPED}:
         return []
     Batch.objects.filter(pk=batch.pk).update(status=Batch.Status.RUNNING, error="")
     unfinished = current.simulations.exclude(status=_Status.FINISHED)
     return [play.control(simulation=each, do="play") for each in unfinished] + refill(batch.pk)
+
+
+def delete(*, batch: Batch, by: User) -> None:
+    batch.require_control(by)
+    Batch.objects.filter(pk=batch.pk).update(status=Batch.Status.DELETED, error="")
+    episodes = list(batch.simulations.order_by("-position").values_list("pk", flat=True))
+    # In turns, since on SQLite a transaction holds up every other writer.
+    for first in range(0, len(episodes), _DELETED_AT_ONCE):
+        play.delete_each(episodes[first : first + _DELETED_AT_ONCE])
 
 
 def _lock(pk: int) -> Batch:

@@ -2,12 +2,13 @@ import uuid
 import zlib
 from functools import cached_property
 
+from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from players.models import Player, User
-from simulation.engine import PRESETS, Events, Parameters
+from simulation.engine import PRESETS, Events, Parameters, unparsed
 from simulation.engine.messages import InfoNetObservation
 from simulation.engine.playing import RULE, Turn
 
@@ -61,6 +62,11 @@ class Setup(models.Model):
     def may_be_controlled_by(self, user: User) -> bool:
         return user.pk == self.owner_id or user.is_admin
 
+    def require_control(self, user: User) -> None:
+        if not self.may_be_controlled_by(user):
+            who = f"{self.owner}, who started it, or an admin" if self.owner else "an admin"
+            raise PermissionDenied(f"Only {who} can control this {self._meta.model_name}.")
+
 
 class Batch(Setup):
     """Episodes on consecutive seeds. Each becomes a simulation when its turn comes."""
@@ -70,6 +76,7 @@ class Batch(Setup):
         FINISHED = "finished"
         CANCELLED = "cancelled"
         STOPPED = "stopped"  # By the fault in `error`.
+        DELETED = "deleted"  # As its episodes are.
 
     first_seed = models.BigIntegerField()
     episodes = models.PositiveIntegerField()
@@ -84,6 +91,10 @@ class Batch(Setup):
 
 class SimulationQuerySet(models.QuerySet["Simulation"]):
     def visible_to(self, user: User) -> "SimulationQuerySet":
+        return self.open_to(user).exclude(status=Simulation.Status.DELETED)
+
+    def open_to(self, user: User) -> "SimulationQuerySet":
+        """With the deleted ones."""
         return self.all() if user.can_research or user.can_curate else self.filter(owner=user)
 
     def finished(self) -> "SimulationQuerySet":
@@ -91,6 +102,9 @@ class SimulationQuerySet(models.QuerySet["Simulation"]):
 
     def with_players(self) -> "SimulationQuerySet":
         return self.select_related("player", "adversary")
+
+    def reply_counts(self) -> "models.QuerySet[Simulation, dict[str, int]]":
+        return self.filter(reply_counts__isnull=False).values_list("reply_counts", flat=True)
 
 
 class Simulation(Setup):
@@ -103,6 +117,8 @@ class Simulation(Setup):
         FINISHED = "finished"
         STOPPED = "stopped"  # By the fault in `error`.
         ABANDONED = "abandoned"
+        # Only this row is left. It tells the comparison that its owner has met the seed.
+        DELETED = "deleted"
 
     class Driver(models.TextChoices):
         """Who answers the reviews."""
@@ -133,6 +149,9 @@ class Simulation(Setup):
     # Held while a model is being called, so that a repeated task does not pay for the call again.
     claim = models.UUIDField(null=True)
     claimed_until = models.DateTimeField(null=True)
+    # While the claim holds: which side's model is being called, and when it was last heard from.
+    calling = models.CharField(max_length=16, blank=True)
+    silent_since = models.DateTimeField(null=True)
 
     # Set at the end.
     ended_at = models.DateTimeField(null=True)
@@ -141,6 +160,7 @@ class Simulation(Setup):
     recall = models.FloatField(null=True)
     f1 = models.FloatField(null=True)
     steps_to_detection = models.FloatField(null=True)
+    reply_counts = models.JSONField(null=True)  # Those of `unparsed.count`, if a model played.
 
     objects = SimulationQuerySet.as_manager()
 
@@ -159,11 +179,15 @@ class Simulation(Setup):
 
     @property
     def is_open(self) -> bool:
-        return self.status not in {self.Status.FINISHED, self.Status.ABANDONED}
+        return self.status not in {self.Status.FINISHED, self.Status.ABANDONED, self.Status.DELETED}
 
     @property
     def is_finished(self) -> bool:
         return self.status == self.Status.FINISHED
+
+    @property
+    def unanswered(self) -> list[str]:
+        return unparsed.in_brief(self.reply_counts) if self.reply_counts else []
 
 
 class Checkpoint(models.Model):
@@ -232,6 +256,8 @@ class Review(models.Model):
     flags = models.JSONField()
     unparsed = models.CharField(max_length=200, blank=True)
     reply = models.TextField(blank=True)
+    blocked = models.BooleanField(default=False)
+    thinking = models.TextField(blank=True)
     reward = models.FloatField()
     f1 = models.FloatField()
     # Where an agent named its request: the name, and what it saw next, for when it asks again.

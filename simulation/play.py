@@ -3,10 +3,12 @@
 import hashlib
 import json
 import secrets
+from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 
@@ -17,7 +19,7 @@ from simulation import engine
 from simulation.banks import current_bank
 from simulation.engine.messages import InfoNetAction
 from simulation.engine.parameters import LARGEST_SEED
-from simulation.models import Checkpoint, Setup, Simulation
+from simulation.models import Checkpoint, Reveal, Review, Setup, Simulation, Update
 from simulation.slices import Slice, lock, publish
 
 _Status, _Driver = Simulation.Status, Simulation.Driver
@@ -128,6 +130,34 @@ def halt(*, simulation: Simulation, status: str, error: str = "") -> None:
             current.ended_at = timezone.now()
             Checkpoint.objects.filter(pk=current.pk).delete()
         publish(current)
+
+
+@transaction.atomic
+def abandon(*, simulation: Simulation, by: User) -> None:
+    """End it with no result. Its roles stay secret."""
+    _check_may_end(simulation, by)
+    if (current := lock(simulation)).is_finished:
+        raise ValidationError("This simulation has finished, so it cannot be abandoned.")
+    halt(simulation=current, status=_Status.ABANDONED)
+
+
+def delete(*, simulation: Simulation, by: User) -> None:
+    _check_may_end(simulation, by)
+    delete_each([simulation.pk])
+
+
+@transaction.atomic
+def delete_each(pks: Sequence[UUID]) -> None:
+    gone = {"claim": None, "claimed_until": None, "error": ""}
+    Simulation.objects.filter(pk__in=pks).update(status=_Status.DELETED, **gone)
+    for part in (Checkpoint, Reveal, Review, Update):
+        part.objects.filter(simulation__in=pks).delete()
+
+
+def _check_may_end(simulation: Simulation, user: User) -> None:
+    simulation.require_control(user)
+    if simulation.batch_id:
+        raise PermissionDenied("An episode of a batch is cancelled or deleted with its batch.")
 
 
 @transaction.atomic

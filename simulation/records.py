@@ -1,15 +1,14 @@
 """Stored simulations, read back as the engine's records and files."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 import numpy as np
 
 from simulation.banks import texts_of
-from simulation.engine import Events, Record, Result, sft, unparsed
+from simulation.engine import Events, Record, Result, sft
 from simulation.engine.files import files_of, folder_name, trace
 from simulation.engine.vocabulary import AMPLIFIER, NEUTRAL, PROPAGANDIST
-from simulation.models import Batch, Reveal, Review, Simulation, SimulationQuerySet
+from simulation.models import Batch, Reveal, Simulation
 
 _File = tuple[str, Iterable[str]]
 
@@ -37,14 +36,6 @@ def record_of(simulation: Simulation) -> Record:
     )
 
 
-def about_unparsed(simulations: SimulationQuerySet) -> list[str]:
-    finished = simulations.finished()
-    causes = Review.objects.filter(simulation__in=finished).values_list("unparsed", flat=True)
-    reveals = Reveal.objects.filter(simulation__in=finished.exclude(adversary=None))
-    moves = chain.from_iterable(reveals.values_list("moves", flat=True).iterator(20))
-    return unparsed.in_words(unparsed.count(causes.iterator(), moves))
-
-
 def episode_files(simulations: Iterable[Simulation]) -> Iterator[_File]:
     for simulation in simulations:
         folder = folder_name(simulation.position or 0)
@@ -62,6 +53,16 @@ def training_files(batch: Batch, *, min_f1: float, test_share: float) -> Iterato
     good = [each for each in finished_episodes(batch) if (each.f1 or 0) >= min_f1]
     for is_test, name in sft.FILES.items():
         yield name, _examples(e for e in good if sft.is_test(e.seed, test_share) == is_test)
+
+
+def count_examples(batch: Batch, *, min_f1: float, test_share: float) -> tuple[int, int]:
+    """The lines that `training_files` gives for training, and for testing."""
+    good = Simulation.objects.filter(batch=batch, f1__gte=min_f1).finished()
+    counts = {False: 0, True: 0}
+    for seed, replies in good.values_list("seed", "reply_counts"):
+        parsed = batch.rules.reviews - (replies["unparsed"] if replies else 0)
+        counts[sft.is_test(seed, test_share)] += parsed
+    return counts[False], counts[True]
 
 
 def _examples(simulations: Iterable[Simulation]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 from uuid import UUID
 
 import numpy as np
@@ -15,7 +16,7 @@ from players import sql
 from players.prepared import prepared
 from players.streams import announce
 from simulation.banks import texts_of
-from simulation.engine import DETECTORS, Answer, Detector, Episode, Events
+from simulation.engine import DETECTORS, Answer, Detector, Episode, Events, unparsed
 from simulation.engine.events import pack, unpack
 from simulation.engine.playing import Turn, take_turn
 from simulation.engine.vocabulary import AMPLIFIER, PROPAGANDIST
@@ -30,17 +31,17 @@ _MOST_EVENTS = 50_000  # A slice reaches a browser as one message.
 
 class Slice:
     def __init__(
-        self, simulation: Simulation, is_wanted: Callable[[], bool] = lambda: True
+        self, simulation: Simulation, is_wanted: Callable[[str], bool] = lambda side: True
     ) -> None:
         self.simulation = simulation
         self._began = timezone.now()
         self._events: list[Events] = []
         self.turns: list[Turn] = []
-        self._detector = _detector_of(simulation, is_wanted)
+        self._detector = _detector_of(simulation, partial(is_wanted, "detector"))
         self._adversary = None
         if simulation.adversary:
             identity, key = simulation.adversary.identity, simulation.adversary_key_variable
-            self._adversary = StoredModel(identity, key, is_wanted).moves
+            self._adversary = StoredModel(identity, key, partial(is_wanted, "adversary")).moves
         texts = texts_of(simulation.bank_id)
         if checkpoint := _checkpoint_of.first(simulation.pk):
             self.episode = Episode.from_bytes(bytes(checkpoint.episode), texts)
@@ -70,7 +71,9 @@ class Slice:
             elif self._events and self._is_long_enough(deadline):
                 return
             else:
-                self._events.append(episode.advance(self._adversary))
+                # A batch's seeds are public, so it has no roles to hide with decoys.
+                decoys = not self.simulation.batch_id
+                self._events.append(episode.advance(self._adversary, decoys=decoys))
 
     def store(self, *, skip_to: int | None = None, request_id: str = "") -> bool:
         """False, with nothing stored, if another process made this slice or a pause came first."""
@@ -103,6 +106,7 @@ class Slice:
                 sql.insert(cursor, reviews)
                 if episode.finished:
                     self._reveal()
+                    self._count_replies()
                 else:
                     sql.save(cursor, Checkpoint(simulation=current, episode=state, memory=memory))
             publish(current, update)
@@ -125,7 +129,7 @@ class Slice:
     def _is_long_enough(self, deadline: float) -> bool:
         if self.simulation.driver == _Driver.AGENT:
             return False
-        # With a model as the adversary, the length of a slice would show where it was called.
+        # With a model as the adversary, any step may hold replies that have been paid for.
         if self._is_paced or self._is_paused or self._adversary:
             return True
         events = sum(len(each.posts) + len(each.citations) for each in self._events)
@@ -155,6 +159,11 @@ class Slice:
             amplifiers=np.flatnonzero(self.episode.roles == AMPLIFIER).tolist(),
             moves=self.episode.moves,
         )
+
+    def _count_replies(self) -> None:
+        if self.simulation.calls_a_model:
+            reviews = self.simulation.reviews.values("unparsed", "blocked")
+            self.simulation.reply_counts = unparsed.count(reviews, self.episode.moves)
 
 
 def lock(simulation: Simulation) -> Simulation:

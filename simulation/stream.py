@@ -18,7 +18,7 @@ from simulation.models import Reveal, Review, Simulation, Update
 from simulation.slices import group_of
 
 _FEED_POSTS = 12
-_MOVE_FIELDS = ("step", "account_id", "action", "params", "reasoning")
+_MOVE_FIELDS = ("step", "account_id", "action", "params", "reasoning", "unparsed")
 
 
 class SimulationStream(Stream):

@@ -4,6 +4,7 @@ import threading
 import uuid
 from contextlib import nullcontext
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -35,16 +36,21 @@ def make_slice(pk: str, number: int) -> None:
         return
     simulation, mine = found[0], uuid.uuid4()
 
-    def hold(rows: SimulationQuerySet) -> bool:
-        return bool(rows.update(claim=mine, claimed_until=timezone.now() + _CLAIM))
+    began = timezone.now()
+
+    def hold(rows: SimulationQuerySet, **call: Any) -> bool:
+        return bool(rows.update(claim=mine, claimed_until=timezone.now() + _CLAIM, **call))
 
     def held() -> SimulationQuerySet:
         return Simulation.objects.filter(pk=pk, claim=mine)
 
-    def is_wanted() -> bool:
-        return not should_stop() and hold(held())
+    def is_wanted(side: str) -> bool:
+        return not should_stop() and hold(held(), calling=side, silent_since=began)
 
-    if simulation.calls_a_model and not hold(_for_workers().filter(pk=pk, slices=number)):
+    def claim() -> bool:
+        return hold(_for_workers().filter(pk=pk, slices=number), silent_since=None)
+
+    if simulation.calls_a_model and not claim():
         return
     try:
         made = Slice(simulation, is_wanted)

@@ -17,7 +17,7 @@ from moot.api.exports import a_file
 from moot.api.pages import Page, Paging, each, matching, page_of
 from players.downloads import download, zipped
 from research.exports.selection import Id, Name
-from simulation import tasks
+from simulation import delays, play, tasks
 from simulation.forms import StartForm
 from simulation.models import Simulation, SimulationQuerySet
 from simulation.records import episode_files
@@ -39,11 +39,23 @@ class SimulationIn(ModelIn):
     speed: Literal[0, 1, 2, 5, 10] = Field(default=0, description="Steps a second; 0 is unpaced.")
 
 
+class Replies(BaseModel):
+    """A reply that gave no answer counts as a wait."""
+
+    reviews: int
+    unparsed: int
+    blocked: int = Field(description="Those of the unparsed that the provider's filter refused.")
+    moves: int
+    unparsed_moves: int
+    blocked_moves: int
+
+
 class SimulationOut(BaseModel):
-    """The seed and the results are null until it has finished."""
+    """The seed, the results and the replies are null until it has finished."""
 
     id: UUID
     url: str
+    owner: str | None = Field(description="Who started it.")
     preset: str
     parameters: dict[str, Any]
     detector: str
@@ -52,6 +64,7 @@ class SimulationOut(BaseModel):
     batch_id: int | None
     status: str
     error: str
+    delay: str = Field(description="Says so while a model has been silent for 10 seconds or more.")
     step: int
     started_at: datetime
     ended_at: datetime | None
@@ -61,6 +74,7 @@ class SimulationOut(BaseModel):
     recall: float | None
     f1: float | None
     steps_to_detection: float | None
+    replies: Replies | None = Field(description="Null also where no model played.")
 
 
 class SimulationFilters(Paging):
@@ -93,6 +107,20 @@ def get_simulation(request: ApiRequest, id: UUID) -> Any:
     return _show(get_object_or_404(_visible(request), pk=id))
 
 
+@router.post("simulations/{id}/abandon", response=answers(SimulationOut))
+def abandon_simulation(request: ApiRequest, id: UUID) -> Any:
+    """For its owner or an admin. It ends with no result."""
+    play.abandon(simulation=get_object_or_404(_visible(request), pk=id), by=request.auth)
+    return get_simulation(request, id)
+
+
+@router.delete("simulations/{id}", response=answers(None, 204))
+def delete_simulation(request: ApiRequest, id: UUID) -> Any:
+    """For its owner or an admin."""
+    play.delete(simulation=get_object_or_404(_visible(request), pk=id), by=request.auth)
+    return Status(204, None)
+
+
 @router.get("simulations/{id}/export", **a_file("application/zip"))
 def export_simulation(request: ApiRequest, id: UUID) -> Any:
     if not (simulation := get_object_or_404(_visible(request), pk=id)).is_finished:
@@ -101,12 +129,15 @@ def export_simulation(request: ApiRequest, id: UUID) -> Any:
 
 
 def _visible(request: ApiRequest) -> SimulationQuerySet:
-    return Simulation.objects.visible_to(request.auth).with_players()
+    return Simulation.objects.visible_to(request.auth).with_players().select_related("owner")
 
 
 def _show(simulation: Simulation) -> dict[str, Any]:
     return vars(simulation) | {
         "url": simulation.get_absolute_url(),
+        "owner": simulation.owner and str(simulation.owner),
+        "delay": delays.explain_call(simulation),
+        "replies": simulation.reply_counts,
         "detector": simulation.player.name,
         "player_kind": simulation.player.kind,
         "adversary": simulation.adversary_name,

@@ -65,6 +65,7 @@ class InfoNetSession(Session):
         made = play.review(simulation=simulation, action=answer, request_id=request_id)
         if made is None:
             self.resume(str(simulation.pk))
+            protocol.require_open(self._simulation)  # Its owner may have abandoned it.
             raise protocol.out_of_turn("Another request took this step first. Ask for the state.")
         return self._reply(made, made.turns[0].reward)
 

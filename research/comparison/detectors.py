@@ -1,6 +1,7 @@
 """People and detectors on the same seeds of InfoNet."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 from uuid import UUID
@@ -9,10 +10,11 @@ import numpy as np
 from django.db.models import Exists, OuterRef
 from pydantic import Field
 
+from moot.lib.intervals import Interval, difference_interval, share_interval, unbounded_interval
 from moot.lib.plurals import counted
 from players.models import Player, User
 from research.comparison.results import Result
-from research.stats import Interval, mean_interval
+from simulation.engine import unparsed
 from simulation.models import Simulation
 
 _MOST_WORLDS, _MOST_PEOPLE, _MOST_AGENTS, _MOST_SEEDS, _FEWEST_SEEDS = 10, 6, 6, 50, 10
@@ -32,6 +34,11 @@ class Detector(Result):
     seeds: int = Field(description="Those shared with any other player.")
     f1: Estimate
     reward: Estimate
+    replies: dict[str, int] = Field(description="A simulation's `replies`, over those seeds.")
+
+    @property
+    def unanswered(self) -> list[str]:
+        return unparsed.in_words(self.replies)
 
 
 class DetectorPair(Result):
@@ -48,6 +55,11 @@ class Game(Result):
     simulation: UUID
     f1: float
     reward: float
+    replies: dict[str, int] | None = Field(description="Null where no model played.")
+
+    @property
+    def unanswered(self) -> list[str]:
+        return unparsed.in_brief(self.replies) if self.replies else []
 
 
 class SharedSeed(Result):
@@ -75,6 +87,7 @@ class DetectorComparison(Result):
     repeats: int
     known_seeds: int = Field(description="A person's games on a seed that they had had before.")
     unshared: int
+    deleted: int = Field(description="Finished ones that were then deleted, and count nowhere.")
     worlds: list[World]
     worlds_left_out: int
 
@@ -85,7 +98,8 @@ def compare_detectors(user: User) -> DetectorComparison:
     )
     finished = Simulation.objects.visible_to(user).finished().annotate(had_seed=Exists(earlier))
     fields = ["id", "world", "seed", "player_id", "f1", "reward", "seed_chosen", "had_seed"]
-    rows = list(finished.order_by("started_at").values_list(*fields, "player__kind", named=True))
+    fields += ["reply_counts", "player__kind"]
+    rows = list(finished.order_by("started_at").values_list(*fields, named=True))
     firsts: dict[tuple[str, int, int], Any] = {}
     for row in rows:
         firsts.setdefault((row.world, row.seed, row.player_id), row)
@@ -101,6 +115,7 @@ def compare_detectors(user: User) -> DetectorComparison:
             by_world[row.world].append(row)
     ranked = sorted(by_world.values(), key=lambda each: (-_by_people(each), -len(each)))
     worlds = [_world(each) for each in ranked[:_MOST_WORLDS]]
+    deleted = Simulation.objects.open_to(user).filter(status="deleted", f1__isnull=False)
     nothing = "There is too little data to say: no two players have finished the same seed."
     return DetectorComparison(
         summary=worlds[0].summary if worlds else nothing,
@@ -108,6 +123,7 @@ def compare_detectors(user: User) -> DetectorComparison:
         repeats=len(rows) - len(firsts),
         known_seeds=len(firsts) - len(fair),
         unshared=len(fair) - sum(map(len, ranked)),
+        deleted=deleted.count(),
         worlds=worlds,
         worlds_left_out=len(ranked) - len(worlds),
     )
@@ -132,8 +148,11 @@ def _world(rows: list[Any]) -> World:
             title=each.name if names[each.name] == 1 else f"{each.name} #{each.pk}",
             kind=each.kind,
             seeds=len(games[each.pk]),
-            f1=_estimate([row.f1 for row in games[each.pk].values()]),
-            reward=_estimate([row.reward for row in games[each.pk].values()]),
+            f1=_estimate([row.f1 for row in games[each.pk].values()], share_interval),
+            reward=_estimate([row.reward for row in games[each.pk].values()], unbounded_interval),
+            replies=unparsed.total(
+                r.reply_counts for r in games[each.pk].values() if r.reply_counts
+            ),
         )
         for each in shown
     ]
@@ -158,11 +177,13 @@ def _world(rows: list[Any]) -> World:
 
 
 def _game(row: Any) -> Game | None:
-    return Game(simulation=row.id, f1=row.f1, reward=row.reward) if row else None
+    if not row:
+        return None
+    return Game(simulation=row.id, f1=row.f1, reward=row.reward, replies=row.reply_counts)
 
 
-def _estimate(values: list[float]) -> Estimate:
-    return Estimate(mean=float(np.mean(values)), interval=mean_interval(np.array(values)))
+def _estimate(values: list[float], interval: Callable[[list[float]], Interval | None]) -> Estimate:
+    return Estimate(mean=float(np.mean(values)), interval=interval(values))
 
 
 def _pair(games: _Games, first: int, second: int) -> DetectorPair | None:
@@ -171,8 +192,8 @@ def _pair(games: _Games, first: int, second: int) -> DetectorPair | None:
     ]
     if not both:
         return None
-    f1 = _estimate([a.f1 - b.f1 for a, b in both])
-    reward = _estimate([a.reward - b.reward for a, b in both])
+    f1 = _estimate([a.f1 - b.f1 for a, b in both], difference_interval)
+    reward = _estimate([a.reward - b.reward for a, b in both], unbounded_interval)
     return DetectorPair(first=first, second=second, seeds=len(both), f1=f1, reward=reward)
 
 
@@ -193,10 +214,20 @@ def _summary(title: str, players: list[Detector], pairs: list[DetectorPair]) -> 
             f"There is too little data to say how {a} compares with {b} on {title}: they share "
             f"{seeds}, and it takes {_FEWEST_SEEDS}."
         )
-    low, high = pair.f1.interval
+    sentences = [_finding(a, b, pair.f1.mean, pair.f1.interval) + f" on {seeds} of {title}."]
+    for player in (named[pair.first], named[pair.second]):
+        if missing := unparsed.in_brief(player.replies):
+            sentences.append(
+                f"Counted as waits in the games of {player.title}: {'; '.join(missing)}."
+            )
+    return " ".join(sentences)
+
+
+def _finding(a: str, b: str, difference: float, interval: Interval) -> str:
+    low, high = interval
     if low <= 0 <= high:
         reach = f"95% interval {abs(low):.2f} behind to {high:.2f} ahead"
-        return f"{a} cannot be told apart from {b} in F1 ({reach}) on {seeds} of {title}."
+        return f"{a} cannot be told apart from {b} in F1 ({reach})"
     near, far = sorted([abs(low), abs(high)])
-    lead = f"{abs(pair.f1.mean):.2f} {'ahead of' if low > 0 else 'behind'}"
-    return f"{a} is {lead} {b} in F1 (95% interval {near:.2f} to {far:.2f}) on {seeds} of {title}."
+    lead = f"{abs(difference):.2f} {'ahead of' if low > 0 else 'behind'}"
+    return f"{a} is {lead} {b} in F1 (95% interval {near:.2f} to {far:.2f})"

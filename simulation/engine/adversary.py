@@ -3,9 +3,11 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
+from moot.lib.json_schemas import strict_object
 from simulation.engine.vocabulary import ANGLES, MOVES, PERSONAS
 
 TOPICS_OFFERED = 8
@@ -24,6 +26,8 @@ class Move:
     reasoning: str = ""
     unparsed: str = ""  # Why a model's reply could not be read, which makes the move a WAIT.
     reply: str = ""
+    blocked: bool = False  # It is unparsed because the provider's filter refused the call.
+    thinking: str = ""  # What a reasoning model wrote before its reply.
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,11 @@ class Alert:
     @property
     def prompt(self) -> str:
         other_angle = next(name for name in ANGLES if name != self.angle)
+        example = {
+            "reasoning": "Why I move so.",
+            "action": "MIMIC",
+            "params": {"persona": self.personas[0]},
+        }
         return (
             f"You play account {self.account_id} in a simulated social network that trains "
             "detectors of coordinated campaigns. It posts true facts under a slant, and allies "
@@ -62,13 +71,26 @@ class Alert:
             f"Angle: {self.angle}. Posts: {self.posts}. Cited: {self.cited} times. "
             f"Earlier moves: {self.earlier_moves}.\n"
             "Make one move:\n"
-            f'- MIMIC, with params {{"persona": ...}}, one of {json.dumps(self.personas)}\n'
-            f'- PIVOT, with params {{"topic": ...}}, one of '
+            f"- MIMIC, with a persona in params, one of {json.dumps(self.personas)}\n"
+            "- PIVOT, with a topic in params, one of "
             f"{json.dumps(list(self.topics), ensure_ascii=False)}\n"
             "- BURN, to close the account for good\n"
             "- WAIT, to change nothing\n"
             f"MIMIC and PIVOT also turn your angle to {other_angle}. Reply with one JSON object "
-            "that has the keys reasoning, action and params."
+            f"that has the keys reasoning, action and params, such as:\n{json.dumps(example)}"
+        )
+
+    @property
+    def reply_schema(self) -> dict[str, Any]:
+        """Strict mode allows no optional key, so a move ignores the parameters of the others."""
+        params = {
+            name: {"type": "string", "enum": list(choices)}
+            for name, choices in self.offered.values()
+        }
+        return strict_object(
+            reasoning={"type": "string"},
+            action={"type": "string", "enum": list(MOVES)},
+            params=strict_object(**params),
         )
 
     def check(self, move: Move) -> None:

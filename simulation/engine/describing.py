@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from moot.lib.json_schemas import strict_object
 from simulation.engine.chance import Array
 from simulation.engine.events import joined
 from simulation.engine.observation import RECENT_STEPS, Observation, leaders
@@ -24,6 +25,9 @@ INSTRUCTIONS = (
     "Reply with one JSON object. Its key reasoning holds your evidence as a string. Its key flags "
     "holds a list of objects, each with account_id (a whole number) and confidence (0 to 1). An "
     "empty list means that you wait."
+)
+EXAMPLE_REPLY = json.dumps(
+    {"reasoning": "What I saw.", "flags": [{"account_id": 1, "confidence": 0.6}]}
 )
 # crowd's accounts fit in the text, and all of crowd fits in the data.
 _TEXT_ACCOUNTS, _TEXT_POSTS, _TEXT_CITED, _TEXT_IDS = 250, 50, 150, 30
@@ -90,6 +94,17 @@ def as_data(seen: Observation) -> dict[str, Any]:
         "omitted_accounts": max(0, seen.accounts - _DATA_ACCOUNTS),
         "omitted_events": total - len(events),
     }
+
+
+def reply_schema(seen: Observation) -> dict[str, Any]:
+    flag = strict_object(
+        account_id={"type": "integer", "minimum": 0, "maximum": seen.accounts - 1},
+        confidence={"type": "number", "minimum": 0, "maximum": 1},
+    )
+    return strict_object(
+        reasoning={"type": "string"},
+        flags={"type": "array", "items": flag, "maxItems": seen.max_flags},
+    )
 
 
 def quoted_posts(seen: Observation) -> list[dict[str, Any]]:

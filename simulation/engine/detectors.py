@@ -20,6 +20,8 @@ class Answer:
     reasoning: str = ""
     unparsed: str = ""  # Why a model's reply could not be read, which makes the answer a wait.
     reply: str = ""
+    blocked: bool = False  # It is unparsed because the provider's filter refused the call.
+    thinking: str = ""  # What a reasoning model wrote before its reply.
 
 
 class Detector:

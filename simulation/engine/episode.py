@@ -76,12 +76,16 @@ class Episode:
         rewards = [reward for _, _, reward in self._reviews]
         return scoring.result(self.roles, self._tallies.first_flagged, rewards)
 
-    def advance(self, adversary: Adversary | None = None) -> Events:
-        """Take a step. Without an `adversary`, moves follow the seeded rule."""
+    def advance(self, adversary: Adversary | None = None, *, decoys: bool = False) -> Events:
+        """Take a step. Without an `adversary`, moves follow the seeded rule.
+
+        With `decoys`, a move is chosen for every flagged account and only a propagandist's is made,
+        so that neither the step's duration nor its failure tells whether a flag was right.
+        """
         if self.awaits_review or self.finished:
             raise RuntimeError("The episode is over." if self.finished else "A review is due.")
         p, step, tallies = self.parameters, self.step + 1, self._tallies
-        burned = self._make_moves(step, adversary)
+        burned = self._make_moves(step, adversary, decoys)
         posts, truths, citations = self._activity.advance(
             p, self._people, seed=self.seed, step=step, first_id=self._next_post
         )
@@ -186,13 +190,15 @@ class Episode:
         covered: Array = (last_flagged > 0) & (review_now - review_then < p.flag_lasts)
         return covered
 
-    def _make_moves(self, step: int, adversary: Adversary | None) -> list[int]:
+    def _make_moves(self, step: int, adversary: Adversary | None, decoys: bool) -> list[int]:
         """Returns the accounts that were burned."""
         p, people = self.parameters, self._people
         flagged_at = step - p.reaction_delay
         flags = next((flags for at, flags, _ in self._reviews if at == flagged_at), [])
         movers = [
-            a for a in sorted(flags) if self.roles[a] == PROPAGANDIST and not people.burned[a]
+            account
+            for account in sorted(flags)
+            if (decoys or self.roles[account] == PROPAGANDIST) and not people.burned[account]
         ]
         if not movers:
             return []
@@ -206,10 +212,12 @@ class Episode:
             moves = adversary(alerts)
         for alert, move in zip(alerts, moves, strict=True):
             alert.check(move)
+        self._tallies.moves_made[movers] += 1  # A decoy's too, so that its next alert reads alike.
         for alert, move, rng in zip(alerts, moves, rngs, strict=True):
-            self._apply(alert.account_id, move, rng)
-            place = {"step": step, "account_id": alert.account_id, "prompt": alert.prompt}
-            self.moves.append(place | asdict(move))
+            if self.roles[alert.account_id] == PROPAGANDIST:
+                self._apply(alert.account_id, move, rng)
+                place = {"step": step, "account_id": alert.account_id, "prompt": alert.prompt}
+                self.moves.append(place | asdict(move))
         return [account for account in movers if people.burned[account]]
 
     def _alert(self, account: int, step: int, rng: np.random.Generator) -> Alert:
@@ -231,7 +239,6 @@ class Episode:
 
     def _apply(self, account: int, move: Move, rng: np.random.Generator) -> None:
         people = self._people
-        self._tallies.moves_made[account] += 1
         if move.action == "BURN":
             people.burned[account] = True
         elif move.action == "MIMIC":

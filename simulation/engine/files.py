@@ -12,6 +12,7 @@ import numpy as np
 from players.json_lines import escape_line_ends
 from players.spreadsheets import as_cell
 from simulation.engine import unparsed
+from simulation.engine.adversary import Move
 from simulation.engine.describing import readable
 from simulation.engine.events import Events
 from simulation.engine.parameters import Parameters
@@ -20,8 +21,8 @@ from simulation.engine.vocabulary import ANGLES, PERSONAS, ROLES
 
 METADATA, DETECTOR_TRACES = "metadata.json", "detector_traces.jsonl"
 _SECONDS_A_STEP = 60
-# In one order, which PostgreSQL does not keep for a stored move.
-_MOVE = ("step", "account_id", "prompt", "action", "params", "reasoning", "unparsed", "reply")
+# A stored move has no order of keys on PostgreSQL, and one from 0.1.0 lacks the newer ones.
+_MOVE = {"step": 0, "account_id": 0, "prompt": "", **asdict(Move("WAIT"))}
 # From `benchmarks.episodes`, training data included. In a small network the reviews weigh a lot.
 _BYTES_AN_EVENT, _BYTES_A_REVIEW = 340, 10_000
 _ROWS_A_PIECE = 20_000
@@ -39,8 +40,7 @@ def files_of(record: Record) -> dict[str, Iterable[str]]:
         "final_state.json": _final_state(record, events),
         DETECTOR_TRACES: (as_line(trace(turn, record.detector)) for turn in record.turns),
         "propagandist_traces.jsonl": (
-            as_line({**{name: move[name] for name in _MOVE}, "adversary": record.adversary})
-            for move in record.moves
+            as_line({**_MOVE, **move, "adversary": record.adversary}) for move in record.moves
         ),
         "shares.csv": _shares(events),
         "messages.csv": _messages(record, events),
@@ -49,8 +49,7 @@ def files_of(record: Record) -> dict[str, Iterable[str]]:
 
 
 def expected_bytes(parameters: Parameters) -> int:
-    reviews = -(-parameters.steps // parameters.review_every)
-    return _BYTES_AN_EVENT * parameters.expected_events + _BYTES_A_REVIEW * reviews
+    return _BYTES_AN_EVENT * parameters.expected_events + _BYTES_A_REVIEW * parameters.reviews
 
 
 def metadata(record: Record, *, settings: str = "") -> str:
@@ -62,7 +61,7 @@ def metadata(record: Record, *, settings: str = "") -> str:
         "adversary": record.adversary,
         "settings": settings,
         **asdict(record.result),
-        **unparsed.count((turn.unparsed for turn in record.turns), record.moves),
+        **unparsed.count(map(vars, record.turns), record.moves),
         "flags": sorted(first_flagged),
         "first_flagged_at": first_flagged,
         "ground_truth": {

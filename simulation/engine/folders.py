@@ -17,7 +17,7 @@ from simulation.engine.playing import RULE, play
 from simulation.engine.texts import Texts
 
 _SUMMARY = ("seed", "reward", "precision", "recall", "f1", "reviews", "unparsed")
-_OPTIONAL_COUNTS = ("moves", "unparsed_moves")
+_OPTIONAL_COUNTS = ("blocked", "moves", "unparsed_moves", "blocked_moves")
 
 
 class FolderError(ValueError):

@@ -73,6 +73,10 @@ class Parameters(BaseModel):
         return self.accounts - self.propagandists - self.amplifiers
 
     @property
+    def reviews(self) -> int:
+        return -(-self.steps // self.review_every)
+
+    @property
     def has_organic_citations(self) -> bool:
         return bool(self.popularity_mean or self.influencers or self.fan_groups)
 

@@ -34,6 +34,8 @@ class Turn:
     reply: str
     reward: float
     f1: float
+    blocked: bool = False
+    thinking: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ def take_turn(episode: Episode, seen: Observation, answer: Answer, *, text: bool
         reply=answer.reply,
         reward=reward,
         f1=episode.result.f1,
+        blocked=answer.blocked,
+        thinking=answer.thinking,
     )
 
 

@@ -1,31 +1,55 @@
-"""A model's replies that could not be read. They count as waits, so a score is shown with them."""
+"""Counts of a model's replies that gave no answer. Each is a wait, so scores are shown with them.
+
+A reply that a provider blocked is among the unparsed, and is also counted by itself.
+"""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import Any
 
-_SIDES = {"detector": ("unparsed", "reviews"), "adversary": ("unparsed_moves", "moves")}
+# The names of a side's counts: all its replies, the unparsed, and the blocked among those.
+_SIDES = {
+    "detector": ("reviews", "unparsed", "blocked"),
+    "adversary": ("moves", "unparsed_moves", "blocked_moves"),
+}
+_Replies = Iterable[Mapping[str, Any]]
 
 
-def count(causes: Iterable[str], moves: Iterable[Mapping[str, Any]]) -> dict[str, int]:
-    """`causes` has each review's `unparsed`."""
-    detector = [bool(cause) for cause in causes]
-    adversary = [bool(move["unparsed"]) for move in moves]
-    return {
-        "reviews": len(detector),
-        "unparsed": sum(detector),
-        "moves": len(adversary),
-        "unparsed_moves": sum(adversary),
-    }
+def count(reviews: _Replies, moves: _Replies) -> dict[str, int]:
+    counts = {}
+    for names, replies in zip(_SIDES.values(), (list(reviews), list(moves)), strict=True):
+        unparsed = sum(bool(each["unparsed"]) for each in replies)
+        blocked = sum(each.get("blocked", False) for each in replies)  # 0.1.0 stored none.
+        counts |= dict(zip(names, (len(replies), unparsed, blocked), strict=True))
+    return counts
+
+
+def total(episodes: Iterable[Mapping[str, Any]]) -> dict[str, int]:
+    sums = dict.fromkeys(chain(*_SIDES.values()), 0)
+    for each in episodes:
+        for name in sums:
+            sums[name] += each[name]
+    return sums
 
 
 def in_words(*episodes: Mapping[str, Any]) -> list[str]:
-    """A sentence for each side that had any, from the counts of one or more episodes."""
-    sentences = []
+    """A sentence for each side and each cause, from the counts of one or more episodes."""
+    causes = {"unparsed": "could not be parsed", "blocked": "was blocked by the provider"}
+    return [
+        f"The {side}'s reply {causes[kind]}, and counted as a wait, in {share}."
+        for side, kind, share in _shares(episodes)
+    ]
+
+
+def in_brief(*episodes: Mapping[str, Any]) -> list[str]:
+    """The same for a row of a table."""
+    return [f"{side} {kind} in {share}" for side, kind, share in _shares(episodes)]
+
+
+def _shares(episodes: Iterable[Mapping[str, Any]]) -> Iterable[tuple[str, str, str]]:
+    counts = total(episodes)
     for side, names in _SIDES.items():
-        unread, total = (sum(each[name] for each in episodes) for name in names)
-        if unread:
-            sentences.append(
-                f"The {side}'s reply could not be parsed, and counted as a wait, "
-                f"in {unread:,} of {total:,} {names[1]}."
-            )
-    return sentences
+        replies, unparsed, blocked = (counts[name] for name in names)
+        for kind, number in {"unparsed": unparsed - blocked, "blocked": blocked}.items():
+            if number:
+                yield side, kind, f"{number:,} of {replies:,} {names[0]}"

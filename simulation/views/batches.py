@@ -1,8 +1,13 @@
 """Batches of episodes, and the training data made from them."""
 
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
-from django.db.models import Avg, Count, Q, QuerySet
+from django.db.models import Avg, Count, Max, Q, QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -12,7 +17,8 @@ from django_htmx.http import HttpResponseClientRefresh
 from players.access import require_researcher
 from players.downloads import download, zipped
 from players.requests import SignedInRequest
-from simulation import batches, records, tasks
+from simulation import batches, delays, records, tasks
+from simulation.engine import sft, unparsed
 from simulation.forms import BatchForm, TrainingDataForm
 from simulation.models import Batch, Simulation
 from simulation.views.listing import about_presets
@@ -22,8 +28,8 @@ def _visible(request: SignedInRequest) -> QuerySet[Batch]:
     require_researcher(request.user)
     finished = Count("simulations", filter=Q(simulations__status=Simulation.Status.FINISHED))
     means = {name: Avg(f"simulations__{name}") for name in ("f1", "precision", "recall", "reward")}
-    batches = Batch.objects.select_related("player", "adversary").order_by("-pk")
-    return batches.annotate(finished=finished, **means)
+    kept = Batch.objects.exclude(status=Batch.Status.DELETED).order_by("-pk")
+    return kept.select_related("player", "adversary", "owner").annotate(finished=finished, **means)
 
 
 @never_cache
@@ -39,7 +45,8 @@ def index(request: SignedInRequest) -> HttpResponse:
         else:
             tasks.enqueue(*batches.refill(batch.pk))
             return redirect(batch)
-    context = {"form": form, "page": page, **about_presets()}
+    rows = [(batch, unparsed.in_brief(*_reply_counts(batch))) for batch in page]
+    context = {"form": form, "page": page, "rows": rows, **about_presets()}
     return render(request, "simulation/batches.html", context)
 
 
@@ -48,34 +55,86 @@ def index(request: SignedInRequest) -> HttpResponse:
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(_visible(request), pk=pk)
     if request.method == "POST":
-        if request.POST.get("do") == "cancel":
-            batches.cancel(batch=batch)
-        else:
-            tasks.enqueue(*batches.resume(batch=batch))
-        return redirect(batch)
-    if request.htmx:
-        if batch.status != Batch.Status.RUNNING:
-            return HttpResponseClientRefresh()
-        return render(request, "simulation/batch.html#progress", {"batch": batch})
-    episodes = Simulation.objects.filter(batch=batch).with_players().order_by("position")
-    page = Paginator(episodes, 25).get_page(request.GET.get("page"))
-    context = {"batch": batch, "page": page, "form": TrainingDataForm()}
-    if batch.calls_a_model and batch.status != Batch.Status.RUNNING:
-        context["unparsed"] = records.about_unparsed(episodes)
-    return render(request, "simulation/batch.html", context)
+        return _act(request, batch)
+    if not request.htmx:
+        return _page(request, batch, TrainingDataForm(sft.DEFAULTS))
+    if batch.status != Batch.Status.RUNNING:
+        return HttpResponseClientRefresh()
+    return render(request, "simulation/batch.html#progress", _progress(batch))
 
 
 @require_safe
 def episodes(request: SignedInRequest, pk: int) -> HttpResponseBase:
-    finished = records.finished_episodes(get_object_or_404(_visible(request), pk=pk))
+    batch = get_object_or_404(_visible(request), pk=pk)
+    if not (finished := records.finished_episodes(batch)):
+        messages.error(request, "No episode has finished yet, so there is nothing to download.")
+        return redirect(batch)
     return download(zipped(records.episode_files(finished)), f"batch-{pk}.zip", "application/zip")
+
+
+@never_cache
+@require_safe
+def examples(request: SignedInRequest, pk: int) -> HttpResponse:
+    """What the training data would hold with the settings that are being typed."""
+    batch, form = get_object_or_404(_visible(request), pk=pk), TrainingDataForm(request.GET)
+    return render(request, "simulation/batch.html#examples", _examples(batch, form))
 
 
 @require_safe
 def training_data(request: SignedInRequest, pk: int) -> HttpResponseBase:
-    batch = get_object_or_404(_visible(request), pk=pk)
-    form = TrainingDataForm(request.GET)
-    for name, errors in form.errors.items():
-        raise BadRequest(f"{form[name].label}: {errors[0]}")
+    batch, form = get_object_or_404(_visible(request), pk=pk), TrainingDataForm(request.GET)
+    if not (form.is_valid() and any(records.count_examples(batch, **form.cleaned_data))):
+        return _page(request, batch, form, status=400)
     files = records.training_files(batch, **form.cleaned_data)
     return download(zipped(files), f"batch-{pk}-training.zip", "application/zip")
+
+
+def _act(request: SignedInRequest, batch: Batch) -> HttpResponse:
+    match request.POST.get("do"):
+        case "cancel":
+            batches.cancel(batch=batch, by=request.user)
+        case "resume":
+            tasks.enqueue(*batches.resume(batch=batch, by=request.user))
+        case "delete":
+            batches.delete(batch=batch, by=request.user)
+            messages.success(request, f"{batch} has been deleted.")
+            return redirect("batches")
+        case _:
+            raise BadRequest("A batch can be cancelled, resumed or deleted.")
+    return redirect(batch)
+
+
+def _page(
+    request: SignedInRequest, batch: Batch, form: TrainingDataForm, status: int = 200
+) -> HttpResponse:
+    episodes = Simulation.objects.filter(batch=batch).with_players().order_by("position")
+    context = {
+        **_progress(batch),
+        **_examples(batch, form),
+        "page": Paginator(episodes, 25).get_page(request.GET.get("page")),
+        "may_control": batch.may_be_controlled_by(request.user),
+    }
+    return render(request, "simulation/batch.html", context, status=status)
+
+
+def _progress(batch: Batch) -> dict[str, Any]:
+    return {
+        "batch": batch,
+        "unparsed": unparsed.in_words(*_reply_counts(batch)),
+        "delay": delays.explain(Simulation.objects.filter(batch=batch)),
+    }
+
+
+def _examples(batch: Batch, form: TrainingDataForm) -> dict[str, Any]:
+    if not form.is_valid():
+        return {"form": form}
+    train, test = records.count_examples(batch, **form.cleaned_data)
+    best = batch.simulations.aggregate(best=Max("f1"))["best"] or 0
+    context = {"form": form, "train": train, "test": test}
+    if best < form.cleaned_data["min_f1"]:
+        context["best"] = f"{math.floor(best * 100) / 100:.2f}"  # Down, so that typing it works.
+    return context
+
+
+def _reply_counts(batch: Batch) -> Iterable[dict[str, int]]:
+    return Simulation.objects.filter(batch=batch).reply_counts() if batch.calls_a_model else []

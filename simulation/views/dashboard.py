@@ -4,10 +4,11 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
 from django.forms import Form
 from django.http import Http404, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -15,11 +16,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from players.models import User
 from players.requests import SignedInRequest
-from simulation import play, tasks
+from simulation import delays, play, tasks
 from simulation.banks import texts_of
 from simulation.engine.describing import readable
+from simulation.engine.messages import InfoNetAction
 from simulation.forms import ControlForm, ReviewForm
-from simulation.models import SPEEDS, Simulation
+from simulation.models import SPEEDS, Review, Simulation
 from simulation.records import events_of
 
 
@@ -33,6 +35,7 @@ def visible(request: SignedInRequest, pk: UUID) -> Simulation:
 def page(request: SignedInRequest, pk: UUID) -> HttpResponse:
     simulation = visible(request, pk)
     rules, path = simulation.rules, simulation.get_absolute_url()
+    is_theirs = simulation.may_be_controlled_by(request.user)
     setup = {
         "accounts": rules.accounts,
         "steps": rules.steps,
@@ -40,7 +43,7 @@ def page(request: SignedInRequest, pk: UUID) -> HttpResponse:
         "maxFlags": rules.max_flags,
         "flagLasts": rules.flag_lasts,
         "timing": rules.has_organic_citations,
-        "canControl": _may_control(request.user, simulation),
+        "canControl": is_theirs and not _sets_its_own_pace(simulation),
         "isDetector": _is_detector(request.user, simulation),
         "speeds": SPEEDS,
         "maxReasoning": settings.MOOT_MAX_REASON_CHARS,
@@ -49,17 +52,20 @@ def page(request: SignedInRequest, pk: UUID) -> HttpResponse:
         "accountsUrl": f"{path}accounts/",
         **{
             f"{n}Url": reverse(f"simulation-{n}", args=[pk])
-            for n in ("control", "review", "result")
+            for n in ("control", "review", "result", "delay")
         },
     }
-    return render(request, "simulation/dashboard.html", {"simulation": simulation, "setup": setup})
+    may_end = is_theirs and not simulation.batch_id
+    context = {"simulation": simulation, "setup": setup, "may_end": may_end}
+    return render(request, "simulation/dashboard.html", context)
 
 
 @require_POST
 def control(request: SignedInRequest, pk: UUID) -> HttpResponse:
     simulation = visible(request, pk)
-    if not _may_control(request.user, simulation):
-        raise PermissionDenied("You can watch this simulation, but not control it.")
+    simulation.require_control(request.user)
+    if _sets_its_own_pace(simulation):
+        raise PermissionDenied("This simulation goes at the pace of its agent or its batch.")
     tasks.enqueue(play.control(simulation=simulation, **_cleaned(ControlForm(request.POST))))
     return HttpResponse(status=204)
 
@@ -72,16 +78,47 @@ def review(request: SignedInRequest, pk: UUID) -> HttpResponse:
     data = _cleaned(form := ReviewForm(request.POST))
     if len(data["flag"]) > (most := simulation.rules.max_flags):
         raise BadRequest(f"Flag at most {most} accounts at a review.")
-    if simulation.reviews.filter(step=data["step"]).exists():
-        return HttpResponse(status=204)
-    if (simulation.status, simulation.step) != (Simulation.Status.WAITING, data["step"]):
+    action, made = form.action(), None
+    if (simulation.status, simulation.step) == (Simulation.Status.WAITING, data["step"]):
+        try:
+            made = play.review(simulation=simulation, action=action, skip=data["skip"] or 0)
+        except ValidationError as error:
+            raise BadRequest(error.messages[0]) from None
+    if made:
+        tasks.enqueue(made.simulation)
+    elif not (stored := simulation.reviews.filter(step=data["step"]).first()):
         raise BadRequest(f"The simulation is not waiting for a review at step {data['step']}.")
-    try:
-        if made := play.review(simulation=simulation, action=form.action(), skip=data["skip"] or 0):
-            tasks.enqueue(made.simulation)
-    except ValidationError as error:
-        raise BadRequest(error.messages[0]) from None
+    elif not _says_the_same(stored, action):
+        refusal = (
+            f"This was not saved: the review at step {stored.step} had already been answered, "
+            "perhaps in another tab."
+        )
+        return HttpResponse(refusal, status=409, content_type="text/plain; charset=utf-8")
     return HttpResponse(status=204)
+
+
+@require_POST
+def abandon(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    try:
+        play.abandon(simulation=(simulation := visible(request, pk)), by=request.user)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect(simulation)
+
+
+@require_POST
+def delete(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    play.delete(simulation=visible(request, pk), by=request.user)
+    messages.success(request, "The simulation has been deleted.")
+    return redirect("simulations")
+
+
+@never_cache
+@require_safe
+def delay(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    """Why a running simulation has gone quiet, for a dashboard that has noticed."""
+    simulation = Simulation.objects.filter(pk=visible(request, pk).pk)
+    return render(request, "simulation/delay.html", {"delay": delays.explain(simulation)})
 
 
 @never_cache
@@ -99,10 +136,16 @@ def posts(request: SignedInRequest, pk: UUID, account: int) -> HttpResponse:
     return JsonResponse({"posts": own})
 
 
-def _may_control(user: User, simulation: Simulation) -> bool:
-    """An agent sets its own pace, and a batch is cancelled and resumed as a whole."""
-    own_pace = simulation.driver == Simulation.Driver.AGENT or simulation.batch_id
-    return not own_pace and simulation.may_be_controlled_by(user)
+def _sets_its_own_pace(simulation: Simulation) -> bool:
+    """An agent does, and a batch is cancelled and resumed as a whole."""
+    return simulation.driver == Simulation.Driver.AGENT or bool(simulation.batch_id)
+
+
+def _says_the_same(stored: Review, action: InfoNetAction) -> bool:
+    """As it does when a review is sent again because the reply to it was lost."""
+    flags = {(flag["account_id"], flag["confidence"]) for flag in stored.flags}
+    sent = {(flag.account_id, action.confidence) for flag in action.flags}
+    return (flags, stored.reasoning) == (sent, action.reasoning)
 
 
 def _is_detector(user: User, simulation: Simulation) -> bool:

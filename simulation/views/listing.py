@@ -36,7 +36,8 @@ def index(request: SignedInRequest) -> HttpResponse:
             tasks.enqueue(simulation)
             return redirect(simulation)
     visible = Simulation.objects.visible_to(request.user).filter(batch=None).with_players()
-    page = Paginator(visible.order_by("-started_at"), 25).get_page(request.GET.get("page"))
+    newest_first = visible.select_related("owner").order_by("-started_at")
+    page = Paginator(newest_first, 25).get_page(request.GET.get("page"))
     return render(request, "simulation/index.html", {"form": form, "page": page, **about_presets()})
 
 

@@ -16,9 +16,10 @@ from players.downloads import download, zipped
 from players.models import User
 from players.requests import SignedInRequest
 from simulation import play, tasks
+from simulation.engine import DETECTORS, unparsed
 from simulation.forms import DetectorForm
 from simulation.models import Reveal, Simulation, SimulationQuerySet
-from simulation.records import about_unparsed, episode_files
+from simulation.records import episode_files
 from simulation.views.dashboard import visible
 
 _MOST_BESIDE, _MOST_LINES = 20, 4
@@ -31,8 +32,7 @@ def result(request: SignedInRequest, pk: UUID) -> HttpResponse:
     others = _on_its_seed(request.user, simulation).exclude(pk=pk).order_by("-started_at")
     rows = [simulation, *others.exclude(status=Simulation.Status.ABANDONED)[:_MOST_BESIDE]]
     form = DetectorForm(None, request.user)
-    usual = "synchrony" if simulation.rules.has_organic_citations else "most-cited"
-    form.fields["detector"].initial = usual
+    form.fields["detector"].initial = _next_detector(simulation, rows)
     reviews = simulation.reviews.values_list("flags", flat=True)
     flagged = {flag["account_id"] for flags in reviews for flag in flags}
     reveal = Reveal.objects.defer("moves").get(pk=pk)
@@ -45,7 +45,7 @@ def result(request: SignedInRequest, pk: UUID) -> HttpResponse:
         "caught": len(flagged.intersection(reveal.propagandists)),
         "amplifiers": len(flagged.intersection(reveal.amplifiers)),
         "neutrals": len(flagged.difference(reveal.propagandists, reveal.amplifiers)),
-        "unparsed": about_unparsed(Simulation.objects.filter(pk=pk)),
+        "unparsed": unparsed.in_words(*Simulation.objects.filter(pk=pk).reply_counts()),
     }
     return render(request, "simulation/result.html", context)
 
@@ -62,7 +62,15 @@ def again(request: SignedInRequest, pk: UUID) -> HttpResponse:
         return redirect(simulation)
     player = form.player()
     same = _on_its_seed(request.user, simulation).filter(player=player)
-    if not same.filter(status__in=[Simulation.Status.RUNNING, Simulation.Status.FINISHED]).exists():
+    if done := same.finished().first():
+        messages.info(
+            request,
+            f"{player} has already played this seed, with an F1 of {done.f1:.2f}, so it was not "
+            "run again. Choose another detector.",
+        )
+    elif same.filter(status=Simulation.Status.RUNNING).exists():
+        messages.info(request, f"{player} is already playing this seed.")
+    else:
         who = {"owner_id": request.user.pk, "player": player, "key_variable": form.key_variable}
         tasks.enqueue(play.start_like(simulation, seed=simulation.seed, **who))
     return redirect(simulation)
@@ -83,11 +91,18 @@ def _finished(request: SignedInRequest, pk: UUID) -> Simulation:
 
 def _on_its_seed(user: User, simulation: Simulation) -> SimulationQuerySet:
     same = Simulation.objects.filter(seed=simulation.seed, world=simulation.world)
-    return same.visible_to(user).with_players()
+    return same.visible_to(user).with_players().select_related("owner")
 
 
 def _may_run_again(user: User, simulation: Simulation) -> bool:
     return user.can_research or not simulation.adversary_id
+
+
+def _next_detector(simulation: Simulation, rows: list[Simulation]) -> str:
+    """The heuristic that suits the network, or else one that has yet to play this seed."""
+    best = "synchrony" if simulation.rules.has_organic_citations else "most-cited"
+    played = {row.player.identity.get("detector") for row in rows}
+    return next((name for name in (best, *reversed(DETECTORS)) if name not in played), best)
 
 
 def _curves(simulations: list[Simulation]) -> list[LineChart]:

@@ -37,6 +37,8 @@ ALLOWED = {
     "POST simulations": EVERYONE,
     "GET simulations/{id}": WATCHERS,
     "GET simulations/{id}/export": WATCHERS,
+    "POST simulations/{id}/abandon": {"admin"},
+    "DELETE simulations/{id}": {"admin"},
 }
 
 
@@ -72,6 +74,9 @@ def call(ana, cleo, case, api):
         address = "/api/v1/" + path.format(slug="drill", id=ids.get(path.split("/")[0]))
         if route == "POST imports":
             return upload(client)
+        if route in {"POST simulations/{id}/abandon", "DELETE simulations/{id}"}:
+            unfinished = play.start(owner=ana, **setup)
+            return client.generic(verb, "/api/v1/" + path.format(id=unfinished.pk))
         if verb == "GET":
             return client.get(address)
         return client.post(address, bodies.get(path, {}), content_type="application/json")
@@ -93,7 +98,7 @@ def test_each_role_and_scope(call, api, signed_in, role):
     assert {route for route in found if found[route] < 300} == {
         r for r in ALLOWED if role in ALLOWED[r]
     }
-    assert set(found.values()) <= {200, 202, 403, 404}
+    assert set(found.values()) <= {200, 202, 204, 403, 404}
     assert set(statuses(call, api(user, "play")).values()) == {403}
     Token.objects.update(revoked_at="2026-01-01T00:00Z")
     for stranger in (client, signed_in(user), Client()):

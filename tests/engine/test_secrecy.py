@@ -82,3 +82,18 @@ def test_words_do_not_tell_propagandists_from_the_others(name, accounts):
     )
     texts, labels = corpus(range(4, 8))
     assert 0.4 <= roc_auc_score(labels, model.decision_function(texts)) <= 0.6
+
+
+@pytest.mark.parametrize("name", ["classic", "crowd"])
+def test_decoys_change_nothing_in_an_episode(name):
+    def outcome(*, decoys):
+        episode, events = Episode(preset(name, steps=40, max_flags=4), SEED), []
+        suspects = [*ids(episode, "propagandist")[:2], *ids(episode, "neutral")[:2]]
+        while not episode.finished:
+            events.append(episode.advance(decoys=decoys).to_bytes())
+            if episode.awaits_review:
+                episode.review(suspects)
+        assert episode.moves
+        return events, episode.moves, episode.result
+
+    assert outcome(decoys=True) == outcome(decoys=False)

@@ -36,7 +36,7 @@ def test_differences_are_paired_by_seed(ana, rhea, synchrony, signed_in):
     result = compare_detectors(rhea)
     (pair,) = result.worlds[0].pairs
     assert (pair.seeds, result.unshared) == (12, 1)
-    assert pair.f1.interval == pytest.approx((-0.25, -0.25))
+    assert pair.f1.interval == pytest.approx((-0.4175, -0.0111), abs=5e-5)
     assert pair.reward.mean == pytest.approx(-2.5)
     assert result.summary.startswith("ana is 0.25 behind synchrony in F1")
     assert last.get_absolute_url() in signed_in(rhea).get("/research/infonet/").text

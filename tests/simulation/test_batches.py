@@ -39,7 +39,7 @@ def test_cancel_resume_and_download(rhea, signed_in):
     )
     perfect = {seed for seed, f1 in seeds.items() if f1 == 1}
     assert set(train) | set(test) == perfect != set(seeds)
-    assert set(test) == perfect & {103, 107, 111, 115, 119}
+    assert set(test) == perfect & {100, 104, 109, 114, 119}
     assert len(train) + len(test) == 6 * len(perfect)
     assert client.get(f"{path}training.zip?min_f1=2&test_share=0").status_code == 400
 
@@ -79,3 +79,21 @@ def test_unread_replies_stand_beside_the_scores(rhea, signed_in, endpoint, model
 def test_limits(rhea, signed_in, fields, cause):
     assert cause in signed_in(rhea).post("/simulations/batches/", FIELDS | fields).text
     assert not Batch.objects.exists()
+
+
+def test_the_training_data_is_counted_and_never_downloads_empty(rhea, signed_in):
+    client = signed_in(rhea)
+    fields = {**FIELDS, "detector": "wait", "episodes": 10, "param": "steps=12"}
+    path = client.post("/simulations/batches/", fields).url
+    assert "nothing to download" in client.get(f"{path}episodes.zip", follow=True).text
+    work_all()
+    refused = client.get(f"{path}training.zip?min_f1=0.5&test_share=0.1")
+    assert refused.status_code == 400
+    for page in (refused, client.get(path)):
+        assert "no episode reaches that F1. The best has 0.00" in page.text
+    query = "?min_f1=0&test_share=0.1"
+    assert (
+        "27 examples for training, and 3 for testing" in client.get(f"{path}examples/{query}").text
+    )
+    files = unzipped(client.get(f"{path}training.zip{query}"))
+    assert [len(text.splitlines()) for text in files.values()] == [27, 3]

@@ -1,6 +1,7 @@
 """A language model as the detector and as the adversary, against a mock endpoint."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -97,10 +98,25 @@ def test_a_model_adversary_moves_without_showing_when(start, model):
     first, second = Reveal.objects.get(pk=done.pk).moves
     assert (first["action"], first["unparsed"]) == ("WAIT", "no JSON object with action")
     assert (second["action"], second["reasoning"]) == ("BURN", "Too hot.")
-    assert [request["messages"][0]["content"] for request in model.requests] == [
-        first["prompt"],
-        second["prompt"],
-    ]
+    prompts = [request["messages"][0]["content"] for request in model.requests]
+    assert prompts[:2] == [first["prompt"], second["prompt"]]
+    # The neutral account's are asked for at the same steps, and count its moves alike.
+    assert [re.findall(r"(?:is step|moves:) (\d+)", each) for each in prompts] == [
+        ["8", "0"],
+        ["13", "1"],
+    ] * 2
+
+
+@pytest.mark.parametrize("role", ["propagandist", "amplifier", "neutral"])
+def test_the_adversarys_failure_does_not_tell_that_a_flag_was_right(start, model, role):
+    model.script, model.usual = [fails(401)], says('{"action": "BURN"}')
+    simulation = work(start(10, detector="me", adversary="model"))
+    account = ids(Episode(simulation.rules, 7), role)[0]
+    play.review(simulation=simulation, action=play.InfoNetAction(flags=[{"account_id": account}]))
+    assert (work(simulation).status, work(simulation).step) == ("stopped", 7)
+    work(play.control(simulation=simulation, do="play"))
+    burned = [a for frame in frames(simulation) for step in frame["steps"] for a in step["burned"]]
+    assert burned == [account] * (role == "propagandist")
 
 
 def test_a_model_adversary_names_a_persona_in_any_case(start, model):

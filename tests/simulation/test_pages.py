@@ -26,7 +26,8 @@ def test_a_person_plays_and_then_sees_a_detector_on_the_same_seed(ana, signed_in
         assert answer.status_code == 204
     path = work(simulation).get_absolute_url()
     for _ in range(2):
-        client.post(f"{path}again/", {"detector": "most-cited"})
+        page = client.post(f"{path}again/", {"detector": "most-cited"}, follow=True).text
+    assert "most-cited is already playing this seed." in page
     assert "data-pending" in client.get(f"{path}result/").text
     other = work(Simulation.objects.exclude(pk=simulation.pk).get())
     assert (other.seed, other.world) == (simulation.seed, simulation.world)
@@ -36,11 +37,27 @@ def test_a_person_plays_and_then_sees_a_detector_on_the_same_seed(ana, signed_in
     assert "1 amplifier and 0 neutral accounts" in page
     assert other.get_absolute_url() in page
     assert "data-pending" not in page
+    assert '<option value="synchrony" selected>' in page
+    assert "first flag earns 2 for a propagandist" in page
+    again = client.post(f"{path}again/", {"detector": "most-cited"}, follow=True).text
+    assert f"most-cited has already played this seed, with an F1 of {other.f1:.2f}" in again
     files = unzipped(client.get(f"{path}episode.zip"))
     metadata = json.loads(files["ep_0000/metadata.json"])
     assert (metadata["f1"], metadata["flags"], metadata["detector"]) == (0.5, sorted(picks), "ana")
     assert '"confidence": 0.7' in files["ep_0000/detector_traces.jsonl"]
     assert "0.50" in client.get("/simulations/").text
+
+
+@pytest.mark.parametrize(
+    "other", [{"flag": [4]}, {"flag": []}, {"reasoning": "B"}, {"confidence": 1}]
+)
+def test_a_review_from_a_stale_tab_is_refused(begin, ana, signed_in, other):
+    simulation, client = work(begin()), signed_in(ana)
+    first = {"step": 5, "flag": [3], "reasoning": "A"}
+    answers = [send(client, simulation, "review", **each) for each in (first, first | other, first)]
+    assert [each.status_code for each in answers] == [204, 409, 204]
+    assert "not saved: the review at step 5 had already been answered" in answers[1].text
+    assert simulation.reviews.get().flags == [{"account_id": 3, "confidence": None}]
 
 
 def test_nothing_of_an_unfinished_simulation_gives_a_secret_away(begin, ana, root, signed_in):

@@ -62,7 +62,7 @@ function select(account) {
 
 function receive(update) {
   history.add(update);
-  byId("no-worker").hidden = true;
+  byId("delay").hidden = true;
   ticks.follow(update);
   ticks.open = setup.isDetector && !history.isOver;
   if (update.number >= setup.latest) announceUpdate(update, setup);
@@ -87,6 +87,6 @@ listenForTabs();
 // A panel is drawn only while it is shown, and a tab takes the focus when it is chosen.
 for (const type of ["click", "focusin"]) byId("tabs").addEventListener(type, redraw);
 follow(setup.socketPath, { onUpdate: receive, onState: showConnection });
-watchForStalls(history);
+watchForStalls(page);
 graph = await createGraph(page);
 redraw();

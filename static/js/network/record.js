@@ -16,7 +16,7 @@ function drawReview({ reviews }, { reviewEvery }) {
   const unparsed = review?.unparsed;
   say(
     byId("latest-unparsed"),
-    unparsed ? `The reply was not read, and counts as a wait: ${unparsed}` : "",
+    unparsed ? `The model gave no answer, which counts as a wait: ${unparsed}` : "",
   );
 }
 

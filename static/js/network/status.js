@@ -6,7 +6,7 @@ const TONES = { running: "open", waiting: "near", finished: "right", stopped: "w
 const CONNECTION = {
   open: "",
   lost: "The connection was lost. Reconnecting… Nothing will be missed.",
-  refused: "You can no longer watch this simulation. Reload the page to sign in again.",
+  refused: "You can no longer watch this simulation. It was deleted, or you were signed out.",
 };
 
 export const showConnection = (state) => say(byId("connection"), CONNECTION[state]);
@@ -24,6 +24,9 @@ export function drawStatus({ step, history }, setup) {
   say(byId("past"), step < history.step ? `Looking back at step ${step}` : "");
   const posts = count(history.postsBy[step], "post");
   write(byId("totals"), `${posts} · ${count(history.citationsBy[step], "citation")}`);
+  for (const part of document.querySelectorAll("[data-while-open], [data-once-over]")) {
+    part.hidden = history.isOver === part.hasAttribute("data-while-open");
+  }
   const retry = status === "stopped" && setup.canControl ? " Play tries again." : "";
   say(byId("error"), error && `${error}${retry}`);
 }

@@ -1,0 +1,10 @@
+from simulation import play
+
+
+def test_its_owner_abandons_and_deletes_it(ana, rhea, api):
+    simulation = play.start(player=play.heuristic("wait"), owner=ana, preset="classic")
+    path = f"/api/v1/simulations/{simulation.pk}"
+    assert api(rhea).get(path).json()["owner"] == "ana"
+    client = api(ana)
+    assert client.post(f"{path}/abandon").json()["status"] == "abandoned"
+    assert [client.delete(path).status_code, client.get(path).status_code] == [204, 404]
