@@ -55,7 +55,8 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
     everything = list(
         run.episodes.select_related("revision", "policy_version").order_by("position")
     )
-    episodes = [each for each in everything if run.withheld or each.case_id not in sealed_cases]
+    hidden = sealed_cases if run.shows_feedback else ()
+    episodes = [each for each in everything if each.case_id not in hidden]
     decisions, right_now = defaultdict(list), 0
     if run.shows_feedback:
         finished = Decision.objects.filter(
@@ -94,7 +95,7 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
 
 def totals_of(run_ids: Collection[int], viewer: User | None) -> dict[int, tuple[int, float | None]]:
     """Each run's finished episodes and mean score. No case in the viewer's open exams is in it."""
-    rows = _totals(list(run_ids), secrecy.sitter_id(viewer))
+    rows = _totals(list(run_ids), viewer.pk if viewer else 0)
     found = {pk: (count, score) for pk, count, score in rows}
     return {pk: found.get(pk, (0, None)) for pk in run_ids}
 
