@@ -17,6 +17,7 @@ from moderation.games.searching import searches
 from moderation.models import CaseSet, Episode, Run
 from moderation.summary import totals_of
 from moderation.views.boards import BOARDS
+from moot.lib.submissions import handles_repeats
 from players.prepared import prepared
 from players.requests import SignedInRequest
 
@@ -24,11 +25,12 @@ _PAGE = "moderation/desk.html"
 _UNPROCESSABLE = 422
 
 
+@handles_repeats  # Each action names its episode and claims its step.
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
     episode = _episode(request, run_id, number)
-    if not episode.run.withheld:
+    if episode.run.shows_feedback:
         secrecy.check_case(request.user, episode.case_id)
     out_of_time = runs.close_if_out_of_time(run=episode.run)
     too_late = request.POST.get("do") == "decide" and episode.run.seconds_left == 0
@@ -143,6 +145,8 @@ def _show(
         "run": run,
         "url": episode.get_absolute_url(),
         "number": number,
+        # What is being asked, which a draft belongs to: each post of a queue is another question.
+        "question": f"{episode.pk}.{min(episode.step_count, len(episode.revision.posts) - 1)}",
         "is_open": episode.is_open,
         "status": episode.status,
         "difficulty": episode.revision.difficulty,

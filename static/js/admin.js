@@ -1,5 +1,3 @@
-// Two repairs to the admin.
-
 // The autocomplete widget hides the labelled <select> and puts unnamed controls in its place.
 
 function nameControls() {
@@ -18,14 +16,3 @@ function nameControls() {
 // The widgets are built after this module runs, and rebuilt when a choice changes.
 new MutationObserver(nameControls).observe(document.body, { childList: true, subtree: true });
 nameControls();
-
-// A second click on Save, while the first is on its way, would add the record twice.
-let saving = false;
-document.addEventListener("submit", (event) => {
-  if (!event.target.id.endsWith("_form")) return;
-  if (saving) event.preventDefault();
-  saving = true;
-  setTimeout(() => {
-    saving = false;
-  }, 5000);
-});

@@ -1,9 +1,11 @@
 // Ties the desk's parts to htmx's swaps.
 import { remindOfBreaks } from "./breaks.js";
-import { keepDrafts, restoreDraft } from "./drafts.js";
+import { keepCovers, restoreCover } from "./covers.js";
+import { discard, restoreDrafts } from "./drafts.js";
 import { reportFailures } from "./failures.js";
 import { listenForImages } from "./images.js";
 import { listenForKeys } from "./keys.js";
+import { ignoreRepeats } from "./repeats.js";
 import { listenForTabs } from "./tabs.js";
 
 function announce(part) {
@@ -12,29 +14,36 @@ function announce(part) {
 }
 
 function moveFocus(part) {
-  // Someone who has moved on to the reason while a search was out keeps their place.
-  const active = document.activeElement;
-  if (active !== document.body && !part.contains(active)) return;
+  // Only a swap that has removed the focused control may move it: anyone else may be typing.
+  if (document.activeElement !== document.body) return;
   if (part.id === "desk") window.scrollTo(0, 0);
   (part.querySelector("[aria-invalid=true]") ?? part.querySelector("[data-focus]"))?.focus();
 }
 
+const draftedForms = () => [...document.querySelectorAll("#desk form[data-draft]")];
+let formsBefore = [];
+
+function dropSettledDrafts() {
+  if (document.querySelector("[data-on-break]")) return;
+  const stillAsked = draftedForms().map((form) => form.dataset.draft);
+  for (const form of formsBefore) if (!stillAsked.includes(form.dataset.draft)) discard(form);
+  const box = document.getElementById("query");
+  if (box?.value.trim() === document.getElementById("search")?.dataset.lastQuery && box?.value) {
+    discard(box.form);
+  }
+}
+
+document.addEventListener("htmx:beforeSwap", () => {
+  formsBefore = draftedForms();
+});
+
 document.addEventListener("htmx:afterSettle", ({ target }) => {
-  if (target.id === "desk") restoreDraft();
+  dropSettledDrafts();
+  restoreDrafts();
+  if (target.id === "desk") restoreCover();
   moveFocus(target);
   announce(target);
 });
-
-// The second click of a double click lands on whatever the first one swapped in.
-document.addEventListener(
-  "click",
-  (event) => {
-    if (event.detail > 1 && event.target.closest("#desk form button, #desk a.button")) {
-      event.preventDefault();
-    }
-  },
-  true,
-);
 
 document.addEventListener("click", ({ target }) => {
   const opener = target.closest("[data-opens]");
@@ -46,5 +55,5 @@ listenForTabs();
 listenForImages();
 remindOfBreaks();
 reportFailures("What you typed is kept.");
-keepDrafts();
-restoreDraft();
+ignoreRepeats();
+keepCovers();

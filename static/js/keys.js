@@ -1,6 +1,7 @@
 // The desk's shortcuts. One listener on the document, so that no swap can add a second.
 import { switchFilter, toggleImages } from "./images.js";
 import { reveal, switchTab } from "./tabs.js";
+import { isTypingAhead, watchTyping } from "./typing.js";
 
 const FIELDS = "textarea, select, input:not([type=radio], [type=checkbox])";
 const CONTROLS = "a, button, summary, input";
@@ -24,6 +25,7 @@ function toggleCovers(desk) {
 function press(control) {
   reveal(control);
   if (control.matches("input, select, textarea")) control.focus();
+  if (control.type === "search") control.select();
   if (!control.matches(FIELDS)) control.click();
 }
 
@@ -31,11 +33,12 @@ function actionFor(event, desk) {
   const { target } = event;
   const inField = target.matches(FIELDS);
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
-    const form = target.closest("#search form") ?? desk.querySelector("#verdict");
+    const form = target.closest("#search-form") ?? desk.querySelector("#verdict");
     return form && (() => form.requestSubmit());
   }
   if (event.key === "Escape" && inField) {
-    return () => desk.querySelector("h1").focus({ preventScroll: true });
+    const results = target.id === "query" && desk.querySelector(".found");
+    return () => (results || desk.querySelector("h1")).focus({ preventScroll: true });
   }
   if (inField || event.ctrlKey || event.metaKey || event.altKey) return null;
 
@@ -51,8 +54,10 @@ function actionFor(event, desk) {
 }
 
 export function listenForKeys() {
+  watchTyping();
   document.addEventListener("keydown", (event) => {
     if (event.isComposing || document.querySelector("dialog[open]")) return;
+    if (isTypingAhead(event)) return event.preventDefault();
     const action = actionFor(event, document.getElementById("desk"));
     // A key that is still held after a swap must not act again on what was swapped in.
     const heldEnter = event.repeat && event.key === "Enter" && !event.target.matches("textarea");

@@ -26,6 +26,8 @@ def test_a_newcomer_does_ten_cases_without_the_mouse(visit, case_set):
         keys.press("/")
         keys.insert_text("vermin")
         keys.press("Enter")
+        expect(page.locator("#announcer")).to_contain_text("2 results")
+        keys.press("Escape")
         expect(page.locator(".found")).to_be_focused()
         keys.type("18cha")
         keys.press("Escape")
@@ -64,6 +66,7 @@ def test_a_key_acts_once_after_swaps_and_when_held(visit, ana, case):
     for number in (2, 3, 4):
         page.keyboard.down("s")
         expect(page.locator("h1")).to_contain_text(f"case {number} of 6")
+        page.wait_for_timeout(800)  # Sooner would be the second of a double press.
         page.keyboard.down("s")  # Still held: a repeat.
         page.keyboard.up("s")
     page.keyboard.press("p")  # Twice would switch back.

@@ -122,10 +122,3 @@ def test_a_reason_past_the_limit_is_kept_for_shortening(page):
     expect(page.get_by_label("Reason")).to_be_focused()
     expect(page.get_by_label("Reason")).to_have_value("x" * 5001)
     expect(page.get_by_label("Remove")).to_be_checked()
-
-
-def test_a_double_click_in_the_admin_adds_one_record(visit, cleo):
-    page = visit(cleo, "/admin/precedents/tag/add/")
-    submissions = """() => [1, 2].map(() => document.getElementById("tag_form").dispatchEvent(
-        new Event("submit", { bubbles: true, cancelable: true })))"""
-    assert page.evaluate(submissions) == [True, False]

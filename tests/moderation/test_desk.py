@@ -72,7 +72,9 @@ def test_a_repeated_search_is_scored_once_and_a_stale_one_keeps_its_text(desk, a
     episode = begin(ana, case)
     for _ in range(2):
         send(desk, episode, "search", query="vermin", steps=0)
-    assert 'value="turnip"' in send(desk, episode, "search", query="turnip", steps=0).text
+    assert "was not sent" in send(desk, episode, "search", query="turnip", steps=0).text
+    stale = {"do": "search", "query": "turnip", "steps": 0}
+    assert 'value="turnip"' in desk.post(episode.get_absolute_url(), stale).text
     assert Step.objects.count() == 1
 
 
@@ -98,7 +100,7 @@ def test_a_repeated_skip_skips_one_case_and_hides_its_key(desk, ana, case):
             "Mine",
         ),
         ("decide", {"verdict": "escalate", "confidence": "nan"}, "valid choice", "checked"),
-        ("search", {"query": "x" * 1001, "steps": 0}, "is 1,000", "x" * 1001),
+        ("search", {"query": "x" * 1001, "steps": 0}, "is 1,000", "8 steps left"),
         ("search", {"query": "  ", "steps": 0}, "Type a few words", "8 steps left"),
     ],
 )
