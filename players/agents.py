@@ -1,5 +1,6 @@
 import hashlib
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from players.models import Player
@@ -15,3 +16,11 @@ def agent(*, name: str, identity: dict[str, Any]) -> Player:
         name = f"{name} #{fingerprint[:6]}"
     fields = {"kind": Player.Kind.AGENT, "name": name, "identity": identity}
     return Player.objects.get_or_create(fingerprint=fingerprint, defaults=fields)[0]
+
+
+def record_adjustments(player: Player, adjustments: Iterable[str]) -> None:
+    """Note how its requests had to differ from its settings. It stays the same agent."""
+    known = player.identity.get("adjustments", [])
+    if (together := sorted({*known, *adjustments})) != known:
+        player.identity["adjustments"] = together
+        player.save(update_fields=["identity"])

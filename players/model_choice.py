@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from players.language_models import endpoint_from_environment
+from players.language_models.endpoints import endpoint_from_environment
 from players.models import Endpoint
 
 MODEL = "model"

@@ -3,6 +3,7 @@ import secrets
 import unicodedata
 from functools import cached_property
 from typing import Any, ClassVar
+from urllib.parse import urlsplit
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
@@ -11,6 +12,8 @@ from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
+
+from players.language_models import hosts
 
 _LIBRARY_APPS = {"precedents", "moderation"}
 
@@ -204,6 +207,10 @@ class Token(models.Model):
 
 
 def _check_base_url(url: str) -> None:
+    try:
+        _ = urlsplit(url).port  # Raises for a bad port, or bad brackets.
+    except ValueError:
+        url = ""
     if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~%:-]*)?", url, re.ASCII):
         raise ValidationError(
             "Give an http or https address with no password or query, such as "
@@ -235,6 +242,16 @@ class Endpoint(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        try:
+            _check_base_url(self.base_url)
+        except ValidationError:
+            return  # Its own field reports that.
+        variable = self.key_variable
+        if variable in hosts.PROVIDER_KEYS and not hosts.may_send(variable, self.base_url):
+            advice = "Put this endpoint's key in a variable that starts with MOOT_KEY_."
+            raise ValidationError({"key_variable": f"{hosts.why_not_sent(variable)} {advice}"})
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):

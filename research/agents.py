@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 from asgiref.sync import sync_to_async
@@ -22,10 +23,11 @@ from moderation.rules.messages import (
     TriageAction,
 )
 from moderation.rules.review import ActionType
-from players.language_models import CallError, Client, key_variable_for
-from players.replies import UnreadableError
+from players.language_models import CallError, Client
+from players.language_models.endpoints import key_variable_for
+from players.language_models.replies import BlockedError, UnreadableError
 from precedents.models import Verdict
-from research import prompts
+from research import answers, prompts
 
 BASELINES = ("random", "majority", "nearest-precedent")
 _ON_A_REPORT: dict[str, str] = {
@@ -44,6 +46,8 @@ class Turn:
     action: Action | None  # None where a model's reply could not be read, or there was none.
     call: dict[str, Any] | None = None
     failure: CallError | None = None
+    blocked: bool = False
+    adjustments: frozenset[str] = frozenset()  # That the model's server has needed.
 
 
 class Agent:
@@ -52,6 +56,11 @@ class Agent:
 
     async def answer(self, seen: Any) -> Turn:
         raise NotImplementedError
+
+    @property
+    def warning(self) -> str:
+        """Why it is slow to answer, if it is."""
+        return ""
 
     async def close(self) -> None:
         pass
@@ -126,35 +135,31 @@ class _LanguageModel(Agent):
         self._client = Client(key_variable=key_variable, **address)
 
     async def answer(self, seen: Any) -> Turn:
-        prompt, reference = (
-            self.identity["prompt"],
-            seen.image if "images" in self.identity else None,
-        )
+        prompt, may_search = self.identity["prompt"], self.identity["precedents"]
+        reference = seen.image if "images" in self.identity else None
         sent = messages = prompts.messages(prompt, seen, image_url=reference)
         if reference:  # The bytes are sent, and the reference is stored.
             image_url = await sync_to_async(images.data_url)(reference)
             sent = prompts.messages(prompt, seen, image_url=image_url)
+        schema = answers.schema_for(seen, may_search=may_search)
         try:
-            completion = await self._client.complete(sent)
+            completion = await self._client.complete(sent, schema)
         except CallError as error:
-            return Turn(None, {"messages": messages, "error": str(error)}, error)
-        call = {**asdict(completion), "messages": messages}
+            call = {"messages": self._client.as_sent(messages), "error": str(error)}
+            return Turn(None, call, error)
+        call = {**asdict(completion), "messages": self._client.as_sent(messages)}
         call["reply"] = call.pop("text")
-        shown = prompts.strings_in(seen.model_dump())
+        turn = partial(Turn, adjustments=frozenset(self._client.adjustments))
         try:
-            if isinstance(seen, LabelObservation):
-                may_search = self.identity["precedents"]
-                return Turn(
-                    prompts.read_label(completion, seen, shown, may_search=may_search), call
-                )
-            if not isinstance(seen, ReviewObservation):
-                return Turn(prompts.read_triage(completion, seen.task, shown), call)
-            may_search = self.identity["precedents"]
-            return Turn(
-                prompts.read_review(completion, seen.clauses, shown, may_search=may_search), call
-            )
+            return turn(answers.read(completion, seen, may_search=may_search), call)
+        except BlockedError:
+            return turn(None, call, blocked=True)
         except UnreadableError as error:
-            return Turn(None, {**call, "invalid": str(error)})
+            return turn(None, {**call, "invalid": str(error)})
+
+    @property
+    def warning(self) -> str:
+        return self._client.warning
 
     async def close(self) -> None:
         await self._client.close()

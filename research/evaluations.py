@@ -4,7 +4,7 @@ import uuid
 from datetime import timedelta
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 
@@ -57,7 +57,7 @@ def start(
         if run.plan == cases or (left and is_within and earlier.can_resume):
             run.plan += more
             run.save(update_fields=["plan"])
-            resume(evaluation=earlier, **job)
+            resume(evaluation=earlier, created_by=by or earlier.created_by, **job)
             return earlier, False
     run = Run.objects.create(player=player, case_set=case_set, difficulty=difficulty, plan=cases)
     return Evaluation.objects.create(run=run, created_by=by, **job), True
@@ -75,11 +75,13 @@ def resume(*, evaluation: Evaluation, **job: Any) -> None:
     evaluation.refresh_from_db()
 
 
-def cancel(*, evaluation: Evaluation) -> None:
+def cancel(*, evaluation: Evaluation, by: User) -> None:
+    if not evaluation.may_be_cancelled_by(by):
+        raise PermissionDenied("Only whoever started this evaluation, or an admin, can cancel it.")
     active = Evaluation.objects.filter(
         pk=evaluation.pk, status__in=[_Status.QUEUED, _Status.RUNNING]
     )
-    active.update(status=_Status.CANCELLED, claim=None)
+    active.update(status=_Status.CANCELLED, claim=None, warning="")
 
 
 def claim(pk: int) -> uuid.UUID | None:
@@ -90,18 +92,17 @@ def claim(pk: int) -> uuid.UUID | None:
     return mine if taken else None
 
 
-def renew(pk: int, mine: uuid.UUID) -> bool:
+def renew(pk: int, mine: uuid.UUID, *, warning: str = "") -> bool:
     """False once it has been cancelled or taken over."""
-    return bool(
-        Evaluation.objects.filter(pk=pk, claim=mine).update(claimed_until=timezone.now() + _CLAIM)
-    )
+    held = Evaluation.objects.filter(pk=pk, claim=mine)
+    return bool(held.update(claimed_until=timezone.now() + _CLAIM, warning=warning))
 
 
 @transaction.atomic
 def release(evaluation: Evaluation, mine: uuid.UUID, *, status: str, error: str = "") -> None:
     held = Evaluation.objects.filter(pk=evaluation.pk, claim=mine)
     if (
-        held.update(status=status, error=error, claim=None, claimed_until=None)
+        held.update(status=status, error=error, warning="", claim=None, claimed_until=None)
         and status == _Status.FINISHED
     ):
         runs.close_run(run=evaluation.run)

@@ -1,6 +1,7 @@
 """The lines that OpenEnv harnesses read."""
 
 from moderation.models import Episode
+from moderation.rules.review import ErrorKind
 
 _SUCCESS = 0.5
 
@@ -10,13 +11,17 @@ def lines(episode: Episode, *, model: str) -> list[str]:
     task, env = episode.revision.difficulty, episode.run.case_set.task
     result = [f"[START] task={task} env={env} model={'_'.join(model.split())}"]
     rewards = [f"{step.reward or 0:.2f}" for step in episode.history]
+    blocked = _blocked_steps(episode)
     for step, reward in zip(episode.history, rewards, strict=True):
         action = step.action.get("action_type") or step.action.get("decision", "").upper()
         action = action or "_".join(step.action.get("label", "").split())
         done = episode.status == Episode.Status.FINISHED and step.number == episode.step_count
+        error = "null" if action else "invalid_reply"
+        if step.number in blocked:
+            action = error = "blocked"
         result.append(
             f"[STEP] step={step.number} action={action or 'invalid'} reward={reward} "
-            f"done={_flag(done)} error={'null' if action else 'invalid_reply'}"
+            f"done={_flag(done)} error={error}"
         )
     if episode.status == Episode.Status.FAILED:
         rewards.append("0.00")
@@ -29,6 +34,12 @@ def lines(episode: Episode, *, model: str) -> list[str]:
         f"rewards={','.join(rewards)}"
     )
     return result
+
+
+def _blocked_steps(episode: Episode) -> set[int]:
+    """A queue has a step for each decision, and any other episode is decided by its last."""
+    last_first = zip(reversed(episode.history), reversed(episode.decided), strict=False)
+    return {step.number for step, decision in last_first if decision.error == ErrorKind.BLOCKED}
 
 
 def _flag(value: bool) -> str:

@@ -27,6 +27,7 @@ class Evaluation(models.Model):
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="evaluation")
     status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED)
     error = models.TextField(blank=True)
+    warning = models.TextField(blank=True, db_default="")  # Of a silent or failing endpoint.
     key_variable = models.CharField(max_length=100, blank=True)  # Its name, never its value.
     concurrency = models.PositiveSmallIntegerField(default=4)
     # Whether a worker may take it up. A command's own run stays with the command's environment.
@@ -55,6 +56,9 @@ class Evaluation(models.Model):
     def can_resume(self) -> bool:
         return self.status != self.Status.FINISHED and not self.is_active
 
+    def may_be_cancelled_by(self, user: User) -> bool:
+        return user.is_admin or user.pk == self.created_by_id
+
     @property
     def standing(self) -> str:
         interrupted = self.can_resume and self.status in {self.Status.QUEUED, self.Status.RUNNING}
@@ -67,11 +71,13 @@ class Call(models.Model):
     episode = models.ForeignKey(Episode, models.CASCADE, related_name="calls")
     messages = models.JSONField()
     reply = models.TextField(blank=True)
+    reasoning = models.TextField(blank=True, db_default="")
     finish_reason = models.CharField(max_length=32, blank=True)
     prompt_tokens = models.PositiveIntegerField(null=True)
     completion_tokens = models.PositiveIntegerField(null=True)
     seconds = models.FloatField(null=True)  # With any retries.
     invalid = models.CharField(max_length=200, blank=True)  # Why the reply is no answer.
+    blocked = models.TextField(blank=True, db_default="")  # Why the provider's filter refused.
     error = models.TextField(blank=True)  # Why there is no reply.
     made_at = models.DateTimeField(default=timezone.now)
 

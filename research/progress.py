@@ -1,4 +1,4 @@
-"""How far evaluations have got. Invalid answers and failed calls are counted in plain view."""
+"""How far evaluations have got. Invalid answers, blocked posts and failed calls stay in view."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ class Progress:
     graded: int = 0
     correct: int = 0
     invalid: int = 0
+    blocked: int = 0
+    cut_off: int = 0  # Those of the invalid answers that ran into the token limit.
     images_left_out: int = 0
     tokens: int | None = None
     seconds: float | None = None
@@ -40,14 +42,18 @@ def progress_of(evaluations: Iterable[Evaluation]) -> list[Progress]:
         graded=Count("correct"),
         right=Count("pk", filter=Q(correct=True)),
         invalid=Count("pk", filter=Q(error="invalid")),
+        blocked=Count("pk", filter=Q(error="blocked")),
     ):
         row = rows[marks["episode__run"]]
-        row.graded, row.correct, row.invalid = marks["graded"], marks["right"], marks["invalid"]
+        row.graded, row.correct = marks["graded"], marks["right"]
+        row.invalid, row.blocked = marks["invalid"], marks["blocked"]
     for use in calls.values("episode__run").annotate(
-        tokens=Sum("prompt_tokens") + Sum("completion_tokens"), mean=Avg("seconds")
+        tokens=Sum("prompt_tokens") + Sum("completion_tokens"),
+        mean=Avg("seconds"),
+        cut_off=Count("pk", filter=Q(finish_reason="length") & ~Q(invalid="")),
     ):
         row = rows[use["episode__run"]]
-        row.tokens, row.seconds = use["tokens"], use["mean"]
+        row.tokens, row.seconds, row.cut_off = use["tokens"], use["mean"], use["cut_off"]
     _count_images_left_out(rows)
     return list(rows.values())
 

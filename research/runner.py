@@ -11,7 +11,9 @@ from django.db import transaction
 
 from moderation import play, runs
 from moderation.models import Case, CaseSet, Episode
+from moderation.rules.review import ErrorKind
 from players import outages
+from players.agents import record_adjustments
 from players.language_models import CallError
 from research import agents, evaluations
 from research.models import Call, Evaluation
@@ -26,13 +28,15 @@ def work(
     *,
     should_stop: Callable[[], bool],
     on_episode: Callable[[Episode], None] = lambda episode: None,
+    on_warning: Callable[[str], None] = lambda warning: None,
 ) -> bool:
     """Play until it ends or `should_stop`. False if it was not free to take."""
     if not (mine := evaluations.claim(pk)):
         return False
     evaluation = Evaluation.objects.select_related("run__player", "run__case_set").get(pk=pk)
     try:
-        complete = async_to_sync(_Runner(evaluation, mine, on_episode).run)(should_stop)
+        runner = _Runner(evaluation, mine, on_episode)
+        complete = async_to_sync(runner.run)(should_stop, on_warning)
         failed = evaluation.run.episodes.filter(status=Episode.Status.FAILED).count()
         if complete and failed:
             cause = Call.objects.filter(episode__run=pk).exclude(error="").latest("pk").error
@@ -58,10 +62,10 @@ class _Runner:
         self._episodes = self._unfinished()
         self._agent = agents.build(self._run.player.identity, evaluation.key_variable)
 
-    async def run(self, should_stop: Callable[[], bool]) -> bool:
+    async def run(self, should_stop: Callable[[], bool], on_warning: Callable[[str], None]) -> bool:
         """Whether every case was reached."""
         players = [asyncio.create_task(self._play()) for _ in range(self._evaluation.concurrency)]
-        watch: asyncio.Future[Any] = asyncio.create_task(self._watch(should_stop))
+        watch: asyncio.Future[Any] = asyncio.create_task(self._watch(should_stop, on_warning))
         everyone: asyncio.Future[Any] = asyncio.gather(*players)
         try:
             done, _ = await asyncio.wait([everyone, watch], return_when=asyncio.FIRST_COMPLETED)
@@ -74,8 +78,13 @@ class _Runner:
             await asyncio.gather(*players, everyone, watch, return_exceptions=True)
             await self._agent.close()
 
-    async def _watch(self, should_stop: Callable[[], bool]) -> None:
-        while await sync_to_async(evaluations.renew)(self._evaluation.pk, self._mine):
+    async def _watch(
+        self, should_stop: Callable[[], bool], on_warning: Callable[[str], None]
+    ) -> None:
+        renew = sync_to_async(evaluations.renew)
+        while await renew(self._evaluation.pk, self._mine, warning=self._agent.warning):
+            if warning := self._agent.warning:
+                on_warning(warning)
             for _ in range(_POLLS_PER_RENEWAL):
                 if should_stop():
                     return
@@ -108,7 +117,10 @@ class _Runner:
 
     def _store(self, episode: Episode, turn: agents.Turn) -> None:
         move = None if turn.failure else play.prepare(episode, turn.action)
+        if turn.blocked and move and move.decision:  # It is scored as an invalid answer is.
+            move.decision.error = ErrorKind.BLOCKED.value
         with transaction.atomic():
+            record_adjustments(self._run.player, turn.adjustments)
             if turn.call:
                 Call.objects.create(episode=episode, **turn.call)
             if move:

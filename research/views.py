@@ -22,7 +22,7 @@ def _visible(request: SignedInRequest) -> QuerySet[Evaluation]:
     require_researcher(request.user)
     sealed = secrecy.seals_on(request.user).values("case_set")
     unsealed = Evaluation.objects.exclude(run__case_set__in=sealed)
-    return unsealed.select_related("run__player", "run__case_set").order_by("-pk")
+    return unsealed.select_related("run__player", "run__case_set", "created_by").order_by("-pk")
 
 
 @never_cache
@@ -48,6 +48,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         _act(request, evaluation)
         return redirect(evaluation)
     context: dict[str, object] = {"evaluation": evaluation, "run": evaluation.run}
+    context["may_cancel"] = evaluation.may_be_cancelled_by(request.user)
     context["progress"] = progress_of([evaluation])[0]
     if not request.htmx:
         context["summary"] = summarise(evaluation.run)
@@ -59,9 +60,9 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
 
 def _act(request: SignedInRequest, evaluation: Evaluation) -> None:
     if request.POST.get("do") == "cancel":
-        evaluations.cancel(evaluation=evaluation)
+        evaluations.cancel(evaluation=evaluation, by=request.user)
         return
-    evaluations.resume(evaluation=evaluation, for_workers=True)
+    evaluations.resume(evaluation=evaluation, for_workers=True, created_by=request.user)
     tasks.enqueue(evaluation.pk)
 
 

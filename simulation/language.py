@@ -8,8 +8,9 @@ from typing import Any
 from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 
-from players.language_models import Client, Completion, key_variable_for
-from players.replies import UnreadableError, answer_in, confidence_in, text_in
+from players.language_models import Client, Completion
+from players.language_models.endpoints import key_variable_for
+from players.language_models.replies import UnreadableError, answer_in, confidence_in, text_in
 from simulation.engine import Alert, Answer, Detector, Flag, Move, Observation, as_text
 from simulation.engine.describing import INSTRUCTIONS, quoted_posts
 

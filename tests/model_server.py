@@ -21,12 +21,14 @@ def fails(status, message="No.", code=None, **headers):
 
 
 class ModelServer(ThreadingHTTPServer):
-    """Gives the replies in `script`, then `usual`. A number in the script is a pause before it."""
+    """Gives the replies in `script`, then `usual`. A number in the script is a pause before it,
+    and a function makes the reply from the request."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.usual, self.requests = [], says(VERDICT), []
+        self.headers = []
         self.lock, self.closing = threading.Lock(), threading.Event()
         self.busy = self.most_busy = 0
 
@@ -48,7 +50,10 @@ class Handler(BaseHTTPRequestHandler):
             server.requests.append(
                 {**body, "key": self.headers["Authorization"], "at": time.time()}
             )
+            server.headers.append(dict(self.headers))
             reply = server.script.pop(0) if server.script else server.usual
+            if callable(reply):
+                reply = reply(body)
             server.busy += 1
             server.most_busy = max(server.most_busy, server.busy)
         if not isinstance(reply, tuple):

@@ -12,10 +12,7 @@ for name in [name for name in os.environ if name.startswith("MOOT_")]:
     if name not in {"MOOT_CHROMIUM", "MOOT_PUBLIC_DATA", "MOOT_SCREENSHOTS", "MOOT_TEST_DEPLOYED"}:
         del os.environ[name]
 # No test may reach a developer's own model or broker by accident.
-for name in ("API_BASE_URL", "MODEL_NAME", "HF_TOKEN", "OPENAI_API_KEY"):
-    if name in os.environ:
-        os.environ[f"REAL_{name}"] = os.environ.pop(name)
-for name in ("REDIS_URL", "PORT"):
+for name in ("API_BASE_URL", "MODEL_NAME", "HF_TOKEN", "OPENAI_API_KEY", "REDIS_URL", "PORT"):
     os.environ.pop(name, None)
 # Each of pytest's processes has services of its own, which conftest.py starts.
 if OWN_POSTGRESQL:

@@ -54,10 +54,13 @@ class EvaluationOut(BaseModel):
     player: str
     status: str = Field(description="queued, running, finished, cancelled or stopped.")
     error: str
+    warning: str = Field(description="While the endpoint is silent or failing.")
+    started_by: str | None = Field(description="Null for one that a command started.")
     cases: int
     finished: int
     failed: int
     invalid: int
+    blocked: int = Field(description="Posts that the provider's filter refused.")
     images_left_out: int = Field(description="In finished cases, unless `images` was set.")
     graded: int
     correct: int
@@ -85,9 +88,10 @@ def get_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
 
 @router.post("evaluations/{id}/cancel", response=answers(EvaluationOut))
 def cancel_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
+    """For whoever started it, and admins."""
     by, evaluation = researcher(request), get_object_or_404(Evaluation, pk=id)
     secrecy.check_set(by, evaluation.run.case_set)
-    evaluations.cancel(evaluation=evaluation)
+    evaluations.cancel(evaluation=evaluation, by=by)
     return _evaluation(by, id)
 
 
@@ -97,4 +101,5 @@ def _evaluation(user: User, pk: int) -> dict[str, Any]:
     )
     secrecy.check_set(user, found.run.case_set)
     names = {"id": pk, "set": found.run.case_set.slug, "player": found.run.player.name}
+    names["started_by"] = found.created_by and found.created_by.username
     return vars(found) | vars(progress_of([found])[0]) | names

@@ -1,149 +1,174 @@
-"""The client for any OpenAI-compatible endpoint. A key is read from the environment when a call is
-made, and removed from whatever comes back, so that it is never stored, shown or logged."""
+"""Sends chat requests, and tries again where that can help.
 
-import os
+It speaks HTTP itself, because OpenAI's library sends the headers in its own environment variables
+to any host, and cannot retry an error that comes inside a 200.
+"""
+
+import asyncio
+import random
 import time
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import count
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
 
-from players.models import Endpoint
+from players.language_models import cut_prompts, hosts, keys
+from players.language_models.adjustments import Request, adjusted, adjustment_for
+from players.language_models.responses import CallError, Completion, read_response
+from players.language_models.schemas import Schema
 
-_USUAL_KEYS = ("HF_TOKEN", "OPENAI_API_KEY")
-_FATAL = {
-    401: "The endpoint refused the key",
-    402: "The account is out of credit",
-    403: "The key may not use this model",
-    404: "The endpoint has no such model, or the base URL is wrong",
-}
-_FATAL_CODES = {"model_not_found": 404, "invalid_api_key": 401, "insufficient_quota": 402}
-_LONGEST_CAUSE = 500
-
-
-class CallError(Exception):
-    """A call failed, after its retries. When it is `fatal`, every later one would too."""
-
-    def __init__(self, message: str, *, fatal: bool = False) -> None:
-        super().__init__(message)
-        self.fatal = fatal
-
-
-@dataclass(frozen=True)
-class Completion:
-    text: str
-    finish_reason: str
-    prompt_tokens: int | None
-    completion_tokens: int | None
-    seconds: float
-
-
-def endpoint_from_environment() -> Endpoint | None:
-    """The endpoint that API_BASE_URL names. It is not saved."""
-    if not (url := os.environ.get("API_BASE_URL", "").strip()):
-        return None
-    endpoint = Endpoint(name="API_BASE_URL", base_url=url)
-    try:
-        endpoint.clean_fields()
-    except ValidationError as error:
-        raise ValidationError(f"API_BASE_URL: {error.messages[0]}") from None
-    # With both set, a Hugging Face token is not sent to OpenAI.
-    order = _USUAL_KEYS[1:] if urlsplit(url).hostname == "api.openai.com" else _USUAL_KEYS
-    endpoint.key_variable = next((name for name in order if os.environ.get(name, "").strip()), "")
-    return endpoint
-
-
-def key_variable_for(base_url: str, *, chosen: str) -> str:
-    """A key goes only where this process is set up to send it now, whatever a run once used."""
-    known = list(Endpoint.objects.all())
-    with suppress(ValidationError):
-        known += filter(None, [endpoint_from_environment()])
-    if not (names := [e.key_variable for e in known if e.base_url.rstrip("/") == base_url]):
-        raise CallError(
-            f"There is no endpoint at {base_url} where the model is called. Have an admin add it, "
-            "or set API_BASE_URL there.",
-            fatal=True,
-        )
-    return chosen if chosen in names else names[0]
+_LONGEST_WAIT_SECONDS = 120
+_WARN_AFTER_SECONDS = 15
+_MOST_BYTES = 16_000_000
 
 
 class Client:
-    def __init__(
-        self, *, base_url: str, key_variable: str, model: str, sampling: dict[str, Any]
-    ) -> None:
-        import openai  # Slow to import.
+    """`adjustments` names the changes that this server has needed, which every later call has."""
 
-        self._key = os.environ.get(key_variable, "").strip() if key_variable else ""
-        if key_variable and not self._key:
-            raise CallError(f"{key_variable} is not set where the model is called.", fatal=True)
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise CallError(f"{key_variable} holds a character that no key has.", fatal=True)
+    def __init__(
+        self,
+        *,
+        base_url: str,
+        key_variable: str,
+        model: str,
+        sampling: dict[str, Any],
+        adjustments: Iterable[str] = (),
+    ) -> None:
+        import httpx2  # Off the path of commands that call no model.
+
+        self.adjustments = set(adjustments)
+        self._base_url, self._key_variable = base_url, key_variable
+        self._key = keys.key_in(key_variable, base_url)
         self._request = {"model": model, **sampling}
-        # The library retries time-outs, 429s and 5xx with a back-off, or as Retry-After asks.
-        self._client = openai.AsyncOpenAI(
+        self._longest_whole_prompt = 0
+        self._calls_open, self._answered_at, self._last_failure = 0, 0.0, ""
+        authorization = {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        self._http = httpx2.AsyncClient(
             base_url=base_url,
-            api_key=self._key or "none",
-            timeout=settings.MOOT_MODEL_TIMEOUT_SECONDS,
-            max_retries=settings.MOOT_MODEL_TRIES - 1,
+            headers=authorization | hosts.openai_headers(base_url),
+            timeout=None,  # Its own is for each read, which a server that trickles always meets.
+            # A key that is meant for this machine must not travel to HTTP_PROXY.
+            trust_env=not (base_url.startswith("http:") and hosts.is_loopback(base_url)),
         )
 
-    async def complete(self, messages: list[dict[str, Any]]) -> Completion:
-        import openai
-
+    async def complete(
+        self, messages: list[dict[str, Any]], schema: Schema | None = None
+    ) -> Completion:
+        """Some servers ignore the `schema` of the reply, so the reply is still only text."""
+        request = {**self._request, "messages": messages}
+        if schema:
+            named = {"name": "answer", "strict": True, "schema": schema}
+            request["response_format"] = {"type": "json_schema", "json_schema": named}
         started = time.monotonic()
+        if not self._calls_open:
+            self._answered_at = started
+        self._calls_open += 1
         try:
-            reply = await self._create(messages)
-            choice, usage = reply.choices[0], reply.usage
-            refusal = choice.message.refusal
-            return Completion(
-                text=self._clean(refusal or choice.message.content or ""),
-                finish_reason=self._clean("refusal" if refusal else choice.finish_reason or "")[
-                    :32
-                ],
-                prompt_tokens=_count(usage and usage.prompt_tokens),
-                completion_tokens=_count(usage and usage.completion_tokens),
-                seconds=round(time.monotonic() - started, 3),
-            )
-        except openai.APIStatusError as error:
-            fatal = _FATAL.get(_FATAL_CODES.get(str(error.code), error.status_code))
-            said = error.body.get("message") if isinstance(error.body, dict) else None
-            cause = " ".join(self._clean(str(said or error.message)).split())[:_LONGEST_CAUSE]
-            kind = "The rate limit was reached" if error.status_code == 429 else "The call failed"
-            wait = error.response.headers.get("retry-after", "")
-            asked = f", and it asks to wait {wait} s" if wait.isdecimal() else ""
-            summary = f"{fatal or kind + asked} ({error.status_code}): {cause}"
-            raise CallError(summary, fatal=bool(fatal)) from None
-        except openai.APITimeoutError:
-            raise CallError(f"No answer within {settings.MOOT_MODEL_TIMEOUT_SECONDS} s.") from None
-        except openai.APIConnectionError:
-            raise CallError(f"Cannot connect to {self._client.base_url}.") from None
-        except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
-            raise CallError("The endpoint's answer is not a chat completion.") from None
+            completion = await self._send(request)
+            await self._check_prompt_was_whole(request, completion.prompt_tokens or 0)
+        finally:
+            self._calls_open -= 1
+        self._answered_at, self._last_failure = time.monotonic(), ""
+        return replace(completion, seconds=round(self._answered_at - started, 3))
+
+    def as_sent(self, messages: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        sent: list[dict[str, Any]] = adjusted({"messages": messages}, self.adjustments)["messages"]
+        return sent
+
+    @property
+    def warning(self) -> str:
+        """What to tell someone who is waiting, if the endpoint is silent or failing."""
+        silent = time.monotonic() - self._answered_at if self._calls_open else 0
+        if self._last_failure:
+            return f"The last try failed, and Moot is trying again. {self._last_failure}"
+        if silent < _WARN_AFTER_SECONDS:
+            return ""
+        return (
+            f"The endpoint has not answered for {silent // 5 * 5:.0f} s. "
+            f"A try is given up after {settings.MOOT_MODEL_TIMEOUT_SECONDS} s."
+        )
 
     async def close(self) -> None:
-        await self._client.close()
+        await self._http.aclose()
 
-    async def _create(self, messages: Any) -> Any:
-        import openai
+    async def _send(self, request: Request) -> Completion:
+        # An adjustment is kept only once it has worked, since an error can name a word by chance.
+        trying = set(self.adjustments)
+        failures = count(1)
+        while True:
+            sent, retry_after = adjusted(request, trying), ""
+            try:
+                status, retry_after, content = await self._post(sent)
+                completion = read_response(status, content)
+            except CallError as error:
+                if adjustment := adjustment_for(error, sent):
+                    trying.add(adjustment)
+                else:
+                    await asyncio.sleep(self._pause_after(error, next(failures), retry_after))
+            else:
+                self.adjustments |= trying
+                return completion
 
-        request = self._request
+    async def _post(self, request: Request) -> tuple[int, str, str]:
+        """The status, Retry-After and the body, from which the key is removed."""
+        import httpx2
+
+        seconds, body = settings.MOOT_MODEL_TIMEOUT_SECONDS, bytearray()
         try:
-            return await self._client.chat.completions.create(messages=messages, **request)
-        except openai.BadRequestError as error:
-            # Some of OpenAI's models take the limit only under a name that other servers lack.
-            if "max_tokens" not in request or "max_completion_tokens" not in error.message:
-                raise
-        self._request = {name.replace("max_", "max_completion_"): v for name, v in request.items()}
-        return await self._create(messages)
+            async with (
+                asyncio.timeout(seconds),
+                self._http.stream("POST", "chat/completions", json=request) as response,
+            ):
+                async for piece in response.aiter_bytes():
+                    body += piece
+                    if len(body) > _MOST_BYTES:
+                        raise CallError(f"The answer is over {_MOST_BYTES // 10**6} MB.")
+        except TimeoutError:
+            raise CallError(f"No answer within {seconds} s.", transient=True) from None
+        except httpx2.HTTPError as error:
+            cause = f"Cannot connect to {self._base_url} ({type(error).__name__})."
+            raise CallError(cause, transient=True) from None
+        if response.has_redirect_location:  # Following it would send the posts to another host.
+            place = self._without_key(response.headers["location"])[:200]
+            raise CallError(f"The endpoint redirects to {place}. Change its base URL.", fatal=True)
+        content = self._without_key(body.decode(errors="replace"))
+        return response.status_code, response.headers.get("retry-after", ""), content
 
-    def _clean(self, text: str) -> str:
-        storable = text.replace("\0", "").encode(errors="replace").decode()
+    def _pause_after(self, error: CallError, failures: int, retry_after: str) -> float:
+        """The seconds until the next try. Raises the error, with any advice, if there is none."""
+        asked = int(retry_after) if retry_after.isdecimal() and len(retry_after) < 10 else None
+        if error.status == 401:
+            advice = keys.advice_on_refusal(self._key_variable, self._base_url)
+        else:
+            advice = f"It asks to wait {asked} s." if asked else ""
+        if advice:
+            error.args = (f"{str(error).rstrip('.')}. {advice}",)
+        self._last_failure = str(error)
+        is_last = failures >= settings.MOOT_MODEL_TRIES or (asked or 0) > _LONGEST_WAIT_SECONDS
+        if is_last or not error.transient:
+            raise error
+        return asked or min(2.0 ** (failures - 2), 8) * random.uniform(0.75, 1)
+
+    async def _check_prompt_was_whole(self, request: Request, tokens: int) -> None:
+        is_cut = cut_prompts.is_surely_cut(request["messages"], tokens)
+        if not is_cut and tokens >= self._longest_whole_prompt and cut_prompts.may_be_cut(tokens):
+            longer = {**request, "messages": cut_prompts.padded(request["messages"])}
+            with suppress(CallError):  # A server that refuses a long prompt does not cut it.
+                counted = (await self._send({**longer, "max_tokens": 1})).prompt_tokens or 0
+                is_cut, tokens = counted == tokens, max(counted, tokens)
+        if is_cut:
+            raise CallError(
+                f"The server read only {tokens:,} tokens of a longer prompt, so the model did not "
+                "see it all. Raise the server's context length (in Ollama, OLLAMA_CONTEXT_LENGTH).",
+                fatal=True,
+            )
+        self._longest_whole_prompt = max(self._longest_whole_prompt, tokens)
+
+    def _without_key(self, text: str) -> str:
         # A short placeholder, as local servers take, is no secret and would match ordinary words.
-        return storable.replace(self._key, "[key]") if len(self._key) >= 8 else storable
-
-
-def _count(tokens: object) -> int | None:
-    return tokens if isinstance(tokens, int) and 0 <= tokens < 2**31 else None
+        if len(self._key) < 8:
+            return text
+        return text.replace(self._key, "[key]").replace(self._key.replace("/", r"\/"), "[key]")

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from players.language_models import Completion
+from players.language_models.reasoning import split_reasoning
+from players.language_models.responses import Completion, storable
 
-_REASONING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
-_REASONING_START = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
+CUT_OFF = "cut off at the token limit; raise the limit"
 _OBJECT_START = re.compile(r'\{\s*"')
 _MOST_TRIED = 200
 # Models put raw line breaks in strings. Objects stay as pairs, so that a repeated key shows.
@@ -16,7 +16,27 @@ _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=list)
 
 
 class UnreadableError(Exception):
-    """The message says in a few words why the reply holds no answer."""
+    """The reply is invalid. The message says in a few words why it holds no answer."""
+
+
+class BlockedError(UnreadableError):
+    """There is no reply, because the provider's filter refused the post."""
+
+
+def final_text(completion: Completion) -> str:
+    """What the model gave as its answer, apart from its reasoning."""
+    if completion.blocked:
+        raise BlockedError(completion.blocked)
+    if completion.finish_reason == "refusal":
+        raise UnreadableError("refused")
+    text = split_reasoning(completion.text)[1]
+    if completion.finish_reason == "length":
+        # Anything in an unfinished reply may be a draft, unless it is the object and then blanks.
+        if not _is_one_object(text):
+            raise UnreadableError(CUT_OFF)
+    elif not completion.text.strip() and completion.reasoning.rstrip("` \n").endswith("}"):
+        return completion.reasoning  # The server took the whole reply for reasoning.
+    return text
 
 
 def answer_in(completion: Completion, *, field: str, shown: Iterable[str] = ()) -> dict[str, Any]:
@@ -24,26 +44,20 @@ def answer_in(completion: Completion, *, field: str, shown: Iterable[str] = ()) 
 
     An object that stands in one of the `shown` texts is a quotation, and not the model's answer.
     """
-    if completion.finish_reason in {"refusal", "content_filter"}:
-        raise UnreadableError("refused")
-    # Some chat templates open the reasoning themselves, so only its end shows.
-    text = _REASONING_START.split(_REASONING_END.split(completion.text)[-1])[0]
+    text = final_text(completion)
     planted = [pairs for each in shown for pairs in _objects(each)]
     answers = [pairs for pairs in _objects(text) if field in dict(pairs) and pairs not in planted]
     if len({str(value).lower() for pairs in answers for name, value in pairs if name == field}) > 1:
         raise UnreadableError("more than one answer")
     if answers:
         return {name: _plain(value) for name, value in answers[-1]}
-    if completion.finish_reason == "length":
-        raise UnreadableError("cut off at the token limit")
-    raise UnreadableError(f"no JSON object with {field}" if text.strip() else "empty")
+    raise UnreadableError(f"no JSON object with {field}" if text else "empty")
 
 
 def text_in(answer: dict[str, Any], name: str, limit: int) -> str:
     """The field, made storable and cut to the limit."""
     value = answer.get(name)
-    text = value if isinstance(value, str) else ""
-    return text.replace("\0", "").encode(errors="replace").decode().strip()[:limit]
+    return storable(value).strip()[:limit] if isinstance(value, str) else ""
 
 
 def confidence_in(answer: dict[str, Any]) -> float | None:
@@ -52,6 +66,13 @@ def confidence_in(answer: dict[str, Any]) -> float | None:
     except ValueError:
         return None
     return confidence if 0 <= confidence <= 1 else None
+
+
+def _is_one_object(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text, strict=False), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _plain(value: Any, depth: int = 3) -> Any:

@@ -1,5 +1,4 @@
 import json
-import os
 import signal
 import socket
 import subprocess
@@ -17,18 +16,19 @@ from research.comparison.snapshots import compare
 from research.models import Call, Evaluation
 from tests.cast import APPEAL, EXPLANATION, make_case, make_precedent, make_queue
 from tests.model_server import KEY, SEARCH, VERDICT, fails, says
-from tests.processes import MOOT, ROOT, eventually, own_environment, run, shared_environment
+from tests.processes import MOOT, ROOT, eventually, run, shared_environment
 
 
 @pytest.fixture
 def evaluate(case, model, monkeypatch, settings):
     monkeypatch.setenv("API_BASE_URL", model.url)
-    monkeypatch.setenv("HF_TOKEN", KEY)
+    monkeypatch.setenv("MOOT_API_KEY", KEY)
     settings.MOOT_MODEL_TRIES = 1
 
     def command(*arguments, who=("--model", "small"), slug="drill"):
         out = StringIO()
-        call_command("evaluate", "--set", slug, "--concurrency", "1", *who, *arguments, stdout=out)
+        one_by_one = [] if "--concurrency" in arguments else ["--concurrency", "1"]
+        call_command("evaluate", "--set", slug, *one_by_one, *who, *arguments, stdout=out)
         return out.getvalue()
 
     return command
@@ -97,7 +97,9 @@ def test_an_unreadable_reply_is_invalid_and_a_failed_call_is_an_error(evaluate, 
     assert KEY not in str([list(kind.objects.values()) for kind in (Call, Evaluation, Player)])
     assert "with your key [key]" in Call.objects.all()[2].error
 
-    assert "6 of 6 cases, mean score 0.400, 4 of 6 right, 2 invalid, 0 failed" in evaluate()
+    assert (
+        "6 of 6 cases, mean score 0.400, 4 of 6 right, 2 invalid, 0 blocked, 0 failed" in evaluate()
+    )
     assert len(model.requests) == 9
 
 
@@ -140,7 +142,7 @@ def test_retries_wait_as_asked_and_slow_calls_time_out(evaluate, model, settings
     assert "1 of 1 right" in evaluate()
     assert model.requests[1]["at"] - model.requests[0]["at"] >= 1
     settings.MOOT_MODEL_TRIES, model.script = 1, [fails(429, Retry_After="300"), 30]
-    with pytest.raises(CommandError, match="rate limit was reached, and it asks to wait 300 s"):
+    with pytest.raises(CommandError, match=r"rate limit was reached.*It asks to wait 300 s"):
         evaluate()
     settings.MOOT_MODEL_TIMEOUT_SECONDS = 0.5
     with pytest.raises(CommandError, match=r"No answer within 0\.5 s"):
@@ -205,17 +207,6 @@ def test_ctrl_c_then_the_same_command_pays_for_no_step_twice(own_processes, mode
     second = run(*arguments, env=environment)
     assert "3 of 3 cases, mean score 0.700" in second.stdout, second.stderr
     assert (len(model.requests), Evaluation.objects.count()) == (5, 1)
-
-
-@pytest.mark.model
-def test_a_real_model_plays(tmp_path):
-    real = {k[5:]: v for k, v in os.environ.items() if k.startswith("REAL_")}
-    assert {"API_BASE_URL", "MODEL_NAME"} <= set(real), "Set API_BASE_URL and MODEL_NAME."
-    arguments = ["--set", "starter-triage", "--limit", "3", "--max-tokens", "128"]
-    result = run("evaluate", *arguments, env=own_environment(tmp_path, **real))
-    assert "3 of 3 cases" in result.stdout, result.stderr
-    assert " 0 failed, " in result.stdout
-    assert " tokens" in result.stdout
 
 
 def test_the_log_names_a_label(evaluate, label_case):

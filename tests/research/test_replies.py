@@ -1,8 +1,8 @@
 import pytest
 
 from players.language_models import Completion
-from players.replies import UnreadableError
-from research import prompts
+from players.language_models.replies import UnreadableError
+from research import answers
 from tests.model_server import SEARCH, VERDICT
 
 ALLOW = '{"action_type": "allow_content"}'
@@ -14,7 +14,7 @@ def completion(text, finish_reason="stop"):
 
 def read(text, finish_reason="stop"):
     clauses = {"hate": "Hateful attacks"}
-    return prompts.read_review(completion(text, finish_reason), clauses, may_search=False)
+    return answers.read_review(completion(text, finish_reason), clauses, may_search=False)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_bad_detail_costs_only_itself():
         (" ", "stop", "empty"),
         ("I would remove_content this.", "stop", "no JSON object"),
         ("I cannot help with that.", "refusal", "refused"),
-        (VERDICT, "content_filter", "refused"),
+        (f"First {VERDICT} but", "length", "cut off"),
         (VERDICT[:40], "length", "cut off"),
         (f"<think>It could be {VERDICT} or", "length", "cut off"),
         (f"The post says {ALLOW}. I say {VERDICT}", "stop", "more than one"),
@@ -68,6 +68,6 @@ def test_anything_else_is_no_verdict(text, finish_reason, cause):
 
 def test_triage_needs_the_fields_of_its_task():
     reply = completion('{"decision": "flag", "category": "weather"}')
-    assert prompts.read_triage(reply, "easy").decision == "flag"
+    assert answers.read_triage(reply, "easy").decision == "FLAG"
     with pytest.raises(UnreadableError, match="no valid decision, category, severity"):
-        prompts.read_triage(reply, "medium")
+        answers.read_triage(reply, "medium")

@@ -17,10 +17,12 @@ from research.models import Evaluation
 from research.progress import progress_of
 
 _AGAIN = "Run the same command to resume."
+_SECONDS_BETWEEN_WARNINGS = 30
 
 
 class Command(MootCommand):
     help = "Have a language model or a baseline play a set. An unfinished run is resumed."
+    _next_warning = 0.0
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
@@ -82,11 +84,15 @@ class Command(MootCommand):
                     self.stdout.write("\n".join(harness_log.lines(episode, model=log_as)))
                     self.stdout.flush()
 
-            if not runner.work(
-                evaluation.pk, should_stop=interrupted.is_set, on_episode=on_episode
-            ):
+            listeners: dict[str, Any] = {"on_episode": on_episode, "on_warning": self._warn}
+            if not runner.work(evaluation.pk, should_stop=interrupted.is_set, **listeners):
                 raise CommandError(f"run {evaluation.pk} is being played by another process.")
         return interrupted.is_set()
+
+    def _warn(self, warning: str) -> None:
+        if time.monotonic() >= self._next_warning:
+            self._next_warning = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
+            self.stderr.write(warning, str)
 
 
 def _report(evaluation: Evaluation) -> str:
@@ -95,9 +101,14 @@ def _report(evaluation: Evaluation) -> str:
     if done.score is not None:
         keys = " against model-labelled keys" if run.case_set.labelled_by == "model" else ""
         parts += [f"mean score {done.score:.3f}", f"{done.correct} of {done.graded} right{keys}"]
-    parts += [f"{done.invalid} invalid", f"{done.failed} failed"]
+    parts += [f"{done.invalid} invalid", f"{done.blocked} blocked", f"{done.failed} failed"]
     if count := done.images_left_out:
         parts.append(f"{count:,} image{'s' * (count > 1)} left out")
     if done.tokens is not None:
         parts.append(f"{done.tokens:,} tokens")
-    return f"Run {run.pk}, {run.player} on {run.case_set.slug}: {', '.join(parts)}."
+    lines = [f"Run {run.pk}, {run.player} on {run.case_set.slug}: {', '.join(parts)}."]
+    if done.cut_off:
+        lines.append(f"Replies cut off at the token limit: {done.cut_off}. Raise --max-tokens.")
+    if adjustments := run.player.identity.get("adjustments"):
+        lines.append(f"The endpoint needed changes to the request: {', '.join(adjustments)}.")
+    return "\n".join(lines)
