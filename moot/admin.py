@@ -8,6 +8,7 @@ from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
+from moot import authority
 from moot.keeping import KeepingError, erasing
 from players import admin as players_admin
 from players.models import Player, User
@@ -53,6 +54,10 @@ class UserAdmin(players_admin.UserAdmin):
         """Without what is left of the erased, which nobody may bring back to life."""
         erased = User.objects.filter(username=F("player__pseudonym"))
         return super().get_queryset(request).exclude(pk__in=erased)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        authority.withdraw_lapsed(obj)
 
 
 @admin.register(Player)

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 
 from players import invitations
+from players.admin_base import RecordAdmin
 from players.models import Endpoint, Invitation, Role, User
 
 
@@ -32,7 +33,7 @@ class _UserForm(forms.ModelForm[User]):
 
 
 @admin.register(User)
-class UserAdmin(admin.ModelAdmin[User]):
+class UserAdmin(RecordAdmin[User]):
     form = _UserForm
     fields = ["username", "role", "is_active", "joined_at", "last_login"]
     readonly_fields = ["username", "joined_at", "last_login"]
@@ -48,9 +49,15 @@ class UserAdmin(admin.ModelAdmin[User]):
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False
 
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.save(update_fields=form.changed_data)  # They may be changing their own password.
+
     @admin.action(description="Make a link to set a new password")
     def make_password_link(self, request: Any, users: QuerySet[User]) -> None:
         for user in users:
+            if not user.is_active:
+                self.message_user(request, f"{user} is not active, so no link would work.", "error")
+                continue
             path = invitations.invite_to_set_password(user=user, by=request.user)
             self.log_change(request, user, "Made a link to set a new password.")
             self.message_user(request, _link_message(request, user, path))
@@ -83,5 +90,5 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
 
 
 @admin.register(Endpoint)
-class EndpointAdmin(admin.ModelAdmin[Endpoint]):
+class EndpointAdmin(RecordAdmin[Endpoint]):
     list_display = ["name", "base_url", "key_variable"]

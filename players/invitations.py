@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -49,8 +50,7 @@ def address_of(path: str, request: HttpRequest) -> str:
 
 
 def find(secret: str) -> Invitation | None:
-    usable = Invitation.objects.usable().exclude(user__is_active=False)
-    invitation = usable.filter(secret_hash=hash_secret(secret)).first()
+    invitation = _usable().filter(secret_hash=hash_secret(secret)).first()
     if invitation and invitation.purpose == Invitation.Purpose.FIRST_ADMIN and has_admin():
         return None
     return invitation
@@ -58,7 +58,7 @@ def find(secret: str) -> Invitation | None:
 
 @transaction.atomic
 def accept(*, invitation: Invitation, username: str, password: str) -> User:
-    unused = Invitation.objects.usable().filter(pk=invitation.pk)
+    unused = _usable().filter(pk=invitation.pk)
     if not unused.update(used_at=timezone.now()):
         raise InvitationUsedError
     if user := invitation.user:
@@ -70,6 +70,23 @@ def accept(*, invitation: Invitation, username: str, password: str) -> User:
         if invitation.team_id:
             user.teams.add(invitation.team_id)
     return user
+
+
+def revoke_lapsed() -> None:
+    """So that giving someone their role back does not bring their old links back with it."""
+    Invitation.objects.filter(pk__in=_lapsed(), used_at=None).delete()
+
+
+def _usable() -> QuerySet[Invitation]:
+    return Invitation.objects.usable().exclude(pk__in=_lapsed())
+
+
+def _lapsed() -> QuerySet[Invitation]:
+    """Those that their maker could no longer make, and those for a deactivated user."""
+    of_a_moderator = Q(purpose=Invitation.Purpose.JOIN, role=Role.MODERATOR)
+    may_invite = Q(created_by__role=Role.ADMIN) | Q(of_a_moderator, created_by__role=Role.CURATOR)
+    stands = Q(created_by=None) | Q(may_invite, created_by__is_active=True)
+    return Invitation.objects.filter(~stands | Q(user__is_active=False))
 
 
 def has_admin() -> bool:

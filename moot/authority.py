@@ -1,0 +1,25 @@
+"""Ends what a user set going, once they may no longer start it."""
+
+from players import invitations
+from players.models import User
+from research import evaluations
+from research.models import Evaluation
+from simulation import batches, play
+from simulation.models import Batch, Simulation
+
+
+def withdraw_lapsed(user: User) -> None:
+    """Call it after a change of role, a deactivation or an erasure has been saved."""
+    invitations.revoke_lapsed()
+    if user.can_research:
+        return
+    # These call models on the server's keys. Someone who may can resume them.
+    for evaluation in Evaluation.objects.filter(created_by=user).exclude(
+        status=Evaluation.Status.FINISHED
+    ):
+        evaluations.cancel(evaluation=evaluation)
+    for batch in Batch.objects.filter(owner=user, status=Batch.Status.RUNNING):
+        batches.cancel(batch=batch)
+    for simulation in Simulation.objects.filter(owner=user, status=Simulation.Status.RUNNING):
+        if simulation.calls_a_model:
+            play.control(simulation=simulation, do="pause")
