@@ -4,20 +4,18 @@ from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.text import Truncator
 
-from moderation import curation
+from moderation import curation, disclosures
 from moderation.case_forms import CaseForm, CaseSetForm
 from moderation.label_forms import LabelCaseForm
 from moderation.models import Case, CaseSet, LabelCase, Post, Rubric, TriageCase
 from moderation.post_form import APPEAL_FIELDS
 from moderation.triage_forms import MessageForm, MessageFormSet, TriageCaseForm
 from moderation.verdicts import expected_in
-from players.templatetags.reading import as_text
 from precedents.admin_base import CuratedAdmin
 from precedents.models import Labeller
 
@@ -30,13 +28,21 @@ class _RetiredOncePlayed(CuratedAdmin[Any]):
     set_field: str  # Holds the id of the set that it is, or is in.
     name_field: str
 
+    def why_kept(self, records: QuerySet[Any]) -> list[str]:
+        played = records.filter(**{f"{self.sittings}__isnull": False}).distinct()
+        in_exams = records.filter(seals__isnull=False).exclude(pk__in=played).distinct()
+        return [f"{each} has been played. Retire it instead." for each in played] + [
+            f"{each} is in an open exam or round. Close that first." for each in in_exams
+        ]
+
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        chosen = objs if isinstance(objs, QuerySet) else [obj.pk for obj in objs]
-        records = self.model.objects.filter(pk__in=chosen)
-        in_use = Q(**{f"{self.sittings}__isnull": False}) | Q(seals__isnull=False)
-        if played := records.filter(in_use).distinct():
-            return [], {}, set(), [f"{obj} has been played. Retire it instead." for obj in played]
-        return super().get_deleted_objects(objs, request)
+        """Without the revisions and other rows that a curator does not know a case to have."""
+        deleted, counts, forbidden, kept = super().get_deleted_objects(objs, request)
+        chosen = [each for each in deleted if not isinstance(each, list)]
+        shown = {self.opts.verbose_name_plural: len(chosen)}
+        if self.model is CaseSet:
+            shown["cases"] = counts.get(Case._meta.verbose_name_plural, 0)
+        return chosen, shown, forbidden, kept
 
     @admin.action(description="Retire the selected %(verbose_name_plural)s")
     def retire(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
@@ -85,6 +91,7 @@ class CaseSetAdmin(_RetiredOncePlayed):
         "changed_by",
     ]
     list_filter = ["policy", "labelled_by", "retired"]
+    list_select_related = ["policy__current", "rubric"]
     search_fields = ["name", "slug", "description"]
     ordering = ["name"]
 
@@ -109,18 +116,31 @@ class CaseSetAdmin(_RetiredOncePlayed):
 class _CasesOfOneTask(_RetiredOncePlayed):
     task: CaseSet.Task
     sittings, set_field, name_field = "episodes", "case_set_id", "key"
-    readonly_fields = ["labelled_by"]
+    readonly_fields = ["labelled_by", "ruling"]
     fixed_fields = ["case_set", "key"]
-    also_edits = ["revision_id"]
     actions = ["retire", "keep_for_exams"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
         return super().get_queryset(request).filter(case_set__task=self.task)
 
-    def post(self, case: Case) -> str:
-        text = case.revision.posts[0]["text"] if case.revision else ""
-        retired = "(retired) " if case.retired else ""
-        return format_html("{}<bdi>{}</bdi>", retired, as_text(Truncator(text).chars(80)))
+    def get_object(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        if case := super().get_object(request, *args, **kwargs):
+            disclosures.record(request.user, [case.pk])
+        return case
+
+    def get_changelist_instance(self, request: Any) -> Any:
+        page = super().get_changelist_instance(request)
+        if self.task != CaseSet.Task.TRIAGE:  # Its list shows no keys.
+            disclosures.record(request.user, [case.pk for case in page.result_list])
+        return page
+
+    def post(self, case: Case) -> tuple[str, str]:
+        first = case.revision.posts[0] if case.revision else {"text": "", "sensitive": ""}
+        return first["text"], first["sensitive"]
+
+    @admin.display(description="Id", ordering="key")
+    def name(self, case: Case) -> str:
+        return f"{case} (retired)" if case.retired else case.key
 
     @admin.display(description="Labelled by")
     def labelled_by(self, case: Case) -> str:
@@ -128,9 +148,14 @@ class _CasesOfOneTask(_RetiredOncePlayed):
             return "-"
         answers = enumerate(expected_in(case.revision.answer_key))
         labellers = {case.labeller_of(*answer, position) for position, answer in answers}
-        return (
-            " and ".join(each.label for each in Labeller if each in labellers).capitalize() or "-"
-        )
+        names = [each.label for each in Labeller if each in labellers]
+        return " and ".join(names).capitalize() or "-"
+
+    def ruling(self, case: Case) -> str:
+        if not case.revision:
+            return "-"
+        link = '<a href="{}">Rule on this key</a>, which can also publish it as a precedent'
+        return format_html(link, reverse("ruling", args=[case.pk, 0]))
 
     @admin.action(description="Keep the selected cases for exams")
     def keep_for_exams(self, request: Any, cases: QuerySet[Case]) -> None:
@@ -167,7 +192,8 @@ class TriageCaseAdmin(_CasesOfOneTask):
     task = CaseSet.Task.TRIAGE
     form = TriageCaseForm
     inlines = [_MessageInline]
-    list_display = ["key", "post", "case_set", "difficulty", "labelled_by", "changed_by"]
+    readonly_fields = ["labelled_by"]
+    list_display = ["name", "post", "case_set", "difficulty", "labelled_by", "changed_by"]
     list_filter = ["case_set", "difficulty", "for_exams", "retired"]
     list_select_related = ["case_set", "revision"]
     search_fields = ["key", "posts__text"]
@@ -185,7 +211,7 @@ class LabelCaseAdmin(_CasesOfOneTask):
     task = CaseSet.Task.LABEL
     form = LabelCaseForm
     autocomplete_fields = ["clause"]
-    list_display = ["key", "post", "case_set", "label", "labelled_by", "changed_by"]
+    list_display = ["name", "post", "case_set", "label", "labelled_by", "changed_by"]
     list_filter = ["case_set", "difficulty", "for_exams", "retired"]
     list_select_related = ["case_set", "revision"]
     search_fields = ["key", "posts__text"]
@@ -230,6 +256,7 @@ class CaseAdmin(_CasesOfOneTask):
                     "explanation",
                     "own_precedent",
                     "labelled_by",
+                    "ruling",
                 ]
             },
         ),
@@ -262,7 +289,7 @@ class CaseAdmin(_CasesOfOneTask):
         "own_precedent",
     ]
     list_display = [
-        "key",
+        "name",
         "post",
         "case_set",
         "difficulty",

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 
-from moderation import curation
+from moderation import consistency, curation
 from moderation.image_form import PostImageForm
 from moderation.label_forms import Lines, check_labels
 from moderation.models import Case, CaseSet, Run
@@ -15,8 +15,7 @@ from players.models import User
 from precedents.curation import check_citable
 from precedents.fields import LimitedText
 from precedents.forms import chosen, errors_on
-from precedents.models import Policy, Precedent, Verdict
-from precedents.sameness import plain
+from precedents.models import Policy, Verdict
 
 
 class CaseSetForm(forms.ModelForm[CaseSet]):
@@ -124,12 +123,7 @@ class CaseForm(PostForm, PostImageForm, forms.ModelForm[Case]):
             parts = ("clause", "deciding_precedent", "other_precedents")
             if any(data.get(part) for part in parts):
                 self.add_error("verdict", "Give the verdict, or clear the rest of the answer key.")
-        own = data.get("own_precedent")
-        if own and own.policy_id != case_set.policy_id:
-            self.add_error("own_precedent", f"{own.key} is a precedent of {own.policy}.")
-        if self.instance.pk and "verdict" in self.changed_data and "verdict" in data:
-            with errors_on(self, "verdict"):
-                curation.check_new_verdict(data["verdict"], own_precedent=own)
+        self._check_precedents(case_set.policy)
 
     def store(self, *, by: User | None) -> Case:
         others = self.cleaned_data["other_precedents"]
@@ -151,32 +145,31 @@ class CaseForm(PostForm, PostImageForm, forms.ModelForm[Case]):
                     check_citable(data["clause"], policy)
         elif "clause" not in self.errors and not self.imported:
             self.add_error("clause", "An answer key needs the clause that settles the case.")
-        cited = {
-            "deciding_precedent": filter(None, [data.get("deciding_precedent")]),
-            "other_precedents": data.get("other_precedents", []),
-        }
-        for field, precedents in cited.items():
-            for precedent in precedents:
-                with errors_on(self, field):
-                    self._check_findable(precedent, policy)
 
-    def _check_findable(self, precedent: Precedent, policy: Policy) -> None:
+    def _check_precedents(self, policy: Policy) -> None:
         data = self.cleaned_data
-        if precedent.policy_id != policy.pk:
-            raise forms.ValidationError(
-                f"{precedent.key} is a precedent of {precedent.policy}, not of {policy}."
-            )
-        latest = precedent
-        while latest.superseded_by:
-            latest = latest.superseded_by
-        if latest.status != Precedent.Status.PUBLISHED and not data.get("retired"):
-            which = latest.key if latest == precedent else f"Its successor {latest.key}"
-            raise forms.ValidationError(f"{which} is not published, so no search finds it.")
-        same_text = plain(precedent.content) == plain(data.get("text", ""))
-        if same_text or precedent == data.get("own_precedent"):
-            raise forms.ValidationError(
-                f"{precedent.key} decides this very post, so a search on it never returns it."
-            )
+        own, deciding = data.get("own_precedent"), data.get("deciding_precedent")
+        others = data.get("other_precedents", [])
+        fields = {own: "own_precedent", deciding: "deciding_precedent"}
+        fields = dict.fromkeys(others, "other_precedents") | fields
+        fields.pop(None, None)
+        foreign = [precedent for precedent in fields if precedent.policy_id != policy.pk]
+        for precedent in foreign:
+            cause = f"{precedent.key} is a precedent of {precedent.policy}, not of {policy}."
+            self.add_error(fields[precedent], cause)
+        if foreign:
+            return
+        key = consistency.KeyState(
+            case=self.instance.key or "this case",
+            verdict=data.get("verdict", ""),
+            text=data.get("text", ""),
+            own_precedent=own.key if own else "",
+            cited=[each.key for each in [deciding, *others] if each and not data.get("retired")],
+        )
+        faults = consistency.check_case(policy, key)
+        for precedent, field in fields.items():
+            if precedent.key in faults:
+                self.add_error(field, faults[precedent.key])
 
 
 def _check_verdict(verdict: str, *, appeal: bool) -> None:

@@ -8,16 +8,12 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from moderation import images
+from moderation import disclosures, fingerprints, images
 from moderation.models import Case, CaseSet, Post
 from moderation.verdicts import expected_in
 from players.models import User
 from precedents.curation import next_key, save_precedent
 from precedents.models import Precedent
-
-RECORDS_ANOTHER_ANSWER = (
-    "{} was made from this case, and has another answer. Change, supersede or retire it first."
-)
 
 
 @transaction.atomic
@@ -46,22 +42,18 @@ def revise(*, case: Case, by: User | None) -> None:
     if last is None or any(getattr(last, field) != value for field, value in content.items()):
         number, earlier_key = (last.number + 1, last.answer_key) if last else (1, None)
         last = case.revisions.create(number=number, created_by=by, **content)
+        fingerprints.record([(case.pk, posts)])
         if by:
             case.curated_answers = case.curated_answers + _new_answers(earlier_key, last.answer_key)
     case.revision = last
     case.save(update_fields=["revision", "curated_answers"])
+    disclosures.record(by, [case.pk])
 
 
 def check_unassigned(case_set: CaseSet, **which: str) -> None:
     """Withdrawing it would cut the attempts under way short, and mark them on what they had."""
     if assignment := case_set.assignments.filter(closed_at=None, **which).first():
         raise ValidationError(f"“{assignment}” is open on {case_set}. Close it first.")
-
-
-def check_new_verdict(verdict: str, *, own_precedent: Precedent | None) -> None:
-    is_live = own_precedent and own_precedent.status == Precedent.Status.PUBLISHED
-    if own_precedent and is_live and own_precedent.decision != verdict:
-        raise ValidationError(RECORDS_ANOTHER_ANSWER.format(own_precedent.key))
 
 
 def cases_changed(*case_set_ids: int) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from moderation import curation
+from moderation import consistency, curation
 from moderation.image_form import PostImageForm
 from moderation.models import CaseSet, LabelCase
 from moderation.rules.label import folded
@@ -76,14 +76,13 @@ class LabelCaseForm(PostImageForm, forms.ModelForm[LabelCase]):
         data = self.cleaned_data
         if not (case_set := chosen(self, "case_set")):
             return
-        before = self.instance.verdict
         self.instance.verdict = case_set.taxonomy.read(data.get("label"))
         if data.get("label") and not self.instance.verdict:
             self.add_error("label", f"Use one of: {', '.join(case_set.labels)}.")
-        elif self.instance.verdict != before:
-            with errors_on(self, "label"):
-                own = self.instance.own_precedent
-                curation.check_new_verdict(self.instance.verdict, own_precedent=own)
+        elif own := self.instance.own_precedent:
+            key = consistency.KeyState(self.instance.key, self.instance.verdict, "", own.key, [])
+            for cause in consistency.check_case(case_set.policy, key).values():
+                self.add_error("label", cause)
         if data.get("clause") and (not data.get("retired") or "clause" in self.changed_data):
             with errors_on(self, "clause"):
                 check_citable(data["clause"], case_set.policy)

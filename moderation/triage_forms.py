@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from moderation.consistency import check_categories
 from moderation.image_form import PostImageForm
 from moderation.models import CaseSet, Difficulty, Post, TriageCase
 from moderation.rules import triage
@@ -100,6 +101,9 @@ class MessageFormSet(forms.BaseInlineFormSet[Post, TriageCase, MessageForm]):
             kept = [f for f in self.forms if f.cleaned_data and not f.cleaned_data.get("DELETE")]
             check_messages(self.instance.difficulty, [form.instance for form in kept])
             self._check_order([form.instance for form in kept])
+            if self.instance.case_set_id and not self.instance.retired:
+                categories = [form.cleaned_data["category"] for form in kept]
+                check_categories(self.instance.case_set.policy, categories)
 
     def _check_order(self, posts: list[Post]) -> None:
         """A decision names its message by its place, which a corrected key is then read by."""

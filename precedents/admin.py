@@ -11,9 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
-from django.utils.text import Truncator
 
-from players.templatetags.reading import as_text
 from precedents import curation
 from precedents.admin_base import CuratedAdmin
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
@@ -99,11 +97,6 @@ class PolicyAdmin(_PublishingAdmin[Policy]):
         obj.save(update_fields=["name", "summary", "labelled_by"] if change else None)
         self.publish_policy(request, obj, wanted=form.cleaned_data["publish"])
 
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        # Versions cannot be deleted singly, but go with a policy that nothing uses.
-        deleted, counts, _, protected = super().get_deleted_objects(objs, request)
-        return deleted, counts, set(), protected
-
     @admin.action(description="Publish a new version")
     def publish(self, request: HttpRequest, policies: QuerySet[Policy]) -> HttpResponse | None:
         for policy in policies:
@@ -121,6 +114,7 @@ class ClauseAdmin(_PublishingAdmin[Clause]):
     autocomplete_fields = ["policy"]
     list_display = ["title", "key", "policy", "position", "retired", "changed_by"]
     list_filter = ["policy", "retired"]
+    list_select_related = ["policy__current"]
     search_fields = ["key", "title", "text", "policy__name"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Clause | None = None) -> bool:
@@ -181,8 +175,8 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
     actions = ["publish"]
 
     @admin.display(ordering="content")
-    def post(self, precedent: Precedent) -> str:
-        return format_html("<bdi>{}</bdi>", as_text(Truncator(precedent.content).chars(90)))
+    def post(self, precedent: Precedent) -> tuple[str, str]:
+        return precedent.content, precedent.sensitive
 
     @admin.display(description="Decision", ordering="decision")
     def outcome(self, precedent: Precedent) -> str:
@@ -191,12 +185,19 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
     def view_on_site(self, precedent: Precedent) -> str | None:
         return None if precedent.status == Precedent.Status.DRAFT else precedent.get_absolute_url()
 
+    def why_kept(self, records: QuerySet[Precedent]) -> list[str]:
+        keys = records.exclude(status=Precedent.Status.DRAFT).values_list("key", flat=True)
+        return [f"{key}: {curation.ONCE_PUBLISHED}" for key in keys]
+
     def has_delete_permission(self, request: HttpRequest, obj: Precedent | None = None) -> bool:
         draft = obj is None or obj.status == Precedent.Status.DRAFT
         return draft and super().has_delete_permission(request, obj)
 
     def save_model(self, request: HttpRequest, obj: Precedent, form: Any, change: bool) -> None:
         curation.save_precedent(precedent=obj)
+        for field, note in form.implied.items():
+            form.changed_data.append(field)  # For its history.
+            self.message_user(request, f"{obj.key} {note}", messages.WARNING)
 
     @admin.action(description="Publish the selected drafts")
     def publish(self, request: Any, precedents: QuerySet[Precedent]) -> None:

@@ -3,11 +3,12 @@
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
+from django.dispatch import Signal
 
 from players.models import User
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
@@ -15,6 +16,25 @@ from precedents.sameness import plain
 
 ONCE_PUBLISHED = "It has been published. Supersede or retire it instead."
 _AT_ONCE = 5000  # A statement's parameters are limited.
+
+# Answer keys live in a layer above this one, and `moderation.consistency` answers for them.
+precedents_changing, clause_retiring = Signal(), Signal()
+
+
+class PrecedentState(NamedTuple):
+    """What answer keys depend on. The text is a hash, since an import holds many of these."""
+
+    key: str
+    decision: str
+    text: int
+    status: str
+    successor: str
+
+    @classmethod
+    def of(
+        cls, key: str, decision: str, content: str, status: str, successor: str = ""
+    ) -> "PrecedentState":
+        return cls(key, decision, hash(plain(content)), status, successor)
 
 
 @transaction.atomic
@@ -55,11 +75,22 @@ def publish_drafts(
     All at once, since on SQLite every verdict waits for it to end.
     """
     drafts = Precedent.objects.filter(pk__in=precedents.values("pk"), status=Precedent.Status.DRAFT)
-    published, refused, exams_of = [], defaultdict(list), cache(_OpenExams)
+    published, refused, exams = [], defaultdict(list), _OpenExams()
+    by_policy = defaultdict(list)
     for draft in drafts.prefetch_related("policy__current", "clause"):
+        by_policy[draft.policy].append(draft)
+    harm = {
+        policy: harm_to_keys(
+            policy, [PrecedentState.of(d.key, d.decision, d.content, "published") for d in its]
+        )
+        for policy, its in by_policy.items()
+    }
+    for draft in chain.from_iterable(by_policy.values()):
         try:
+            if cause := harm[draft.policy].get(draft.key):
+                raise ValidationError(cause)
             check_citable(draft.clause, draft.policy)
-            exams_of(draft.policy).check([draft.content], draft.pk)
+            exams.check([draft.content], draft.pk)
             if not draft.reason:
                 raise ValidationError("It needs a reason.")
         except ValidationError as error:
@@ -101,16 +132,18 @@ def shows_more(was: str, status: str, *, reworded: bool) -> bool:
     return status != Precedent.Status.DRAFT and is_news
 
 
-def check_not_in_an_exam(policy: Policy, contents: Iterable[str], *, pk: int | None = None) -> None:
+def check_not_in_an_exam(contents: Iterable[str], *, pk: int | None = None) -> None:
     """Refuse to publish what would give away a case of an open exam."""
-    _OpenExams(policy).check(contents, pk)
+    _OpenExams().check(contents, pk)
 
 
 class _OpenExams:
-    def __init__(self, policy: Policy) -> None:
+    """Under any policy, since everyone can read every policy's precedents."""
+
+    def __init__(self) -> None:
         # Found through the relations, because cases live in a layer above this one.
-        sealed = policy.sets.filter(seals__isnull=False)
-        found = list(sealed.values_list("seals__cases__own_precedent", "seals__cases__posts__text"))
+        sealed, cases = Policy.objects.filter(sets__seals__kind="assigned"), "sets__seals__cases"
+        found = list(sealed.values_list(f"{cases}__own_precedent", f"{cases}__posts__text"))
         self._texts = {plain(text) for _, text in found if text}
         self._made_from_them = {source for source, _ in found if source}
 
@@ -122,20 +155,16 @@ class _OpenExams:
             )
 
 
-def check_unused(record: Clause | Precedent) -> None:
+def harm_to_keys(policy: Policy, changed: list[PrecedentState]) -> dict[str, str]:
+    """Why each of these changes that would contradict a case, or break its key, is refused."""
+    answers = precedents_changing.send(Precedent, policy=policy, changed=changed)
+    return {key: cause for _, causes in answers for key, cause in causes.items()}
+
+
+def check_unused(clause: Clause) -> None:
     """Refuse to retire what a live precedent or answer key still rests on."""
-    # Found through the relations, because cases live in a layer above this one.
-    users = [
-        (relation.related_model, relation.field.name)
-        for relation in record._meta.related_objects
-        if relation.name != "made_from"  # No key rests on the precedent made from its own case.
-    ]
-    keys = []
-    for model, field in users:
-        rows = model._default_manager.filter(**{field: record})  # type: ignore[union-attr]
-        if hasattr(rows, "standing"):
-            keys += rows.standing().values_list("key", flat=True)[:9]
-    if keys:
+    keys = [key for _, cases in clause_retiring.send(Clause, clause=clause) for key in cases]
+    if keys := keys + list(clause.precedents.live().values_list("key", flat=True)[:9]):
         raise ValidationError(still_used_by(keys))
 
 

@@ -8,7 +8,7 @@ from django import forms
 
 from precedents import curation
 from precedents.fields import LimitedText, WordList
-from precedents.models import Clause, Policy, Precedent, decision_choices
+from precedents.models import Clause, Labeller, Policy, Precedent, decision_choices
 
 
 @contextmanager
@@ -84,6 +84,11 @@ class PrecedentForm(forms.ModelForm[Precedent]):
             "superseded_by",
         ]
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Fields that were left alone but follow from another, with what to tell the curator.
+        self.implied: dict[str, str] = {}
+
     def clean(self) -> None:
         super().clean()
         data = self.cleaned_data
@@ -93,8 +98,14 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         own = dict(decision_choices(Policy.objects.filter(pk=policy.pk)))
         if (decision := data.get("decision")) and decision not in own:
             self.add_error("decision", f"No set under {policy} has the label “{decision}”.")
+        is_corrected = self.instance.pk and "decision" in self.changed_data
+        if is_corrected and data.get("labelled_by") == self.instance.labelled_by == Labeller.MODEL:
+            data["labelled_by"] = Labeller.PEOPLE
+            self.implied["labelled_by"] = "is now labelled by people, as you changed its decision."
         if successor := data.get("superseded_by"):
-            data["status"] = Precedent.Status.SUPERSEDED
+            if data.get("status") == self.instance.status == Precedent.Status.PUBLISHED:
+                data["status"] = Precedent.Status.SUPERSEDED
+                self.implied["status"] = f"is now superseded by {successor.key}."
             with errors_on(self, "superseded_by"):
                 self._check_successor(successor, policy)
         status = data.get("status")
@@ -105,12 +116,16 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         reworded = "content" in self.changed_data
         if status and curation.shows_more(self.instance.status, status, reworded=reworded):
             with errors_on(self, "status"):
-                curation.check_not_in_an_exam(
-                    policy, [data.get("content", "")], pk=self.instance.pk
-                )
-        if self.instance.status != Precedent.Status.DRAFT and "status" in self.changed_data:
-            with errors_on(self, "status"):
-                self._check_withdrawal(status)
+                curation.check_not_in_an_exam([data.get("content", "")], pk=self.instance.pk)
+        if status == Precedent.Status.DRAFT != self.instance.status:
+            self.add_error("status", curation.ONCE_PUBLISHED)
+        if self.instance.pk and not self.errors:
+            fields = [data[name] for name in ("decision", "content", "status")]
+            state = curation.PrecedentState.of(
+                self.instance.key, *fields, successor.key if successor else ""
+            )
+            for cause in curation.harm_to_keys(policy, [state]).values():
+                self.add_error(None, cause)
 
     def _check_successor(self, successor: Precedent, policy: Policy) -> None:
         if successor == self.instance:
@@ -119,19 +134,7 @@ class PrecedentForm(forms.ModelForm[Precedent]):
             raise forms.ValidationError(f"{successor.key} is a precedent of {successor.policy}.")
         if "superseded_by" in self.changed_data and successor.status != Precedent.Status.PUBLISHED:
             raise forms.ValidationError(f"{successor.key} is not published. Publish it first.")
-        if self.instance.pk:
-            decided = successor.made_from.filter(deciding_precedent=self.instance, retired=False)
-            if case := decided.first():
-                raise forms.ValidationError(
-                    f"{successor.key} was made from {case}, which this precedent decides, so no "
-                    f"search on {case} could find it. Give {case} another deciding precedent first."
-                )
-
-    def _check_withdrawal(self, status: str | None) -> None:
-        if status == Precedent.Status.DRAFT:
-            raise forms.ValidationError(curation.ONCE_PUBLISHED)
-        if status == Precedent.Status.RETIRED:
-            withdrawn = [self.instance]
-            for precedent in withdrawn:  # Keys that name its predecessors rest on it too.
-                curation.check_unused(precedent)
-                withdrawn += precedent.supersedes.exclude(pk=self.instance.pk)
+        if self.cleaned_data.get("status") != Precedent.Status.SUPERSEDED:
+            raise forms.ValidationError(
+                "Only a superseded precedent has a successor. Clear this, or choose that status."
+            )

@@ -135,8 +135,6 @@ class PrecedentQuerySet(models.QuerySet["Precedent"]):
     def live(self) -> "PrecedentQuerySet":
         return self.filter(status=Precedent.Status.PUBLISHED)
 
-    standing = live
-
 
 class Precedent(models.Model):
     class Status(models.TextChoices):

@@ -3,13 +3,16 @@
 from typing import Any
 
 from django import forms
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from players.models import User
 from players.requests import SignedInRequest
+from precedents import visibility
 from precedents.fields import LimitedText
 from precedents.models import Policy, Precedent, Tag, decision_choices
 from precedents.search import library_of
@@ -31,12 +34,16 @@ class _FilterForm(forms.Form):
         tags = Tag.objects.filter(precedents__in=_published(policy)).distinct()
         clauses = policy.current.clauses if policy.current else []
         choices: dict[str, Any] = {
-            "policy": [(each.slug, each.name) for each in policies],
+            "policy": [(each.slug, str(each)) for each in policies],
             "clause": [("", "Any"), *((clause["key"], clause["title"]) for clause in clauses)],
             "tag": [("", "Any"), *((tag.name, tag.name) for tag in tags)],
         }
         for name, options in choices.items():
             self.fields[name].choices = options  # type: ignore[attr-defined]
+        # After a change of policy, the clause and the tag are still those of the last one.
+        stale = [n for n in ("clause", "tag") if data.get(n, "") not in dict(choices[n])]
+        self.data = {name: value for name, value in data.items() if name not in stale}
+        self.cleared = " or ".join(stale)
         self.fields["q"].widget.attrs["dir"] = "auto"
 
 
@@ -47,9 +54,10 @@ def library(request: SignedInRequest) -> HttpResponse:
         return render(request, "precedents/library.html")
     policy = next((p for p in policies if p.slug == request.GET.get("policy")), policies[0])
     form = _FilterForm(request.GET, policy, policies)
-    ids = _matching(policy, form.cleaned_data, request.user.left_out) if form.is_valid() else []
+    ids = _matching(policy, form.cleaned_data, request.user) if form.is_valid() else []
     page = Paginator(ids, _PER_PAGE).get_page(request.GET.get("page"))
     rows = _with_details(Precedent.objects.order_by()).in_bulk(list(page))
+    visibility.screen.shown_to(request.user, rows.values())
     context = {
         "form": form,
         "policy": policy,
@@ -64,6 +72,12 @@ def library(request: SignedInRequest) -> HttpResponse:
 def precedent(request: SignedInRequest, policy: str, key: str) -> HttpResponse:
     released = _with_details(Precedent.objects.exclude(status=Precedent.Status.DRAFT))
     found = get_object_or_404(released, policy__slug=policy, key=key)
+    if found.pk in visibility.screen.hidden_from(request.user):
+        raise PermissionDenied(
+            "This precedent decides a post in an open exam or round of yours. It reopens when "
+            "that is over."
+        )
+    visibility.screen.shown_to(request.user, [found])
     clause = found.policy.current.clause(found.clause.key) if found.policy.current else None
     return render(request, "precedents/precedent.html", {"precedent": found, "clause": clause})
 
@@ -82,16 +96,17 @@ def _with_details(precedents: QuerySet[Precedent]) -> QuerySet[Precedent]:
     return precedents.select_related("policy__current", "clause").prefetch_related("tags")
 
 
-def _matching(policy: Policy, filters: dict[str, str], left_out: list[str]) -> Any:
+def _matching(policy: Policy, filters: dict[str, str], user: User) -> Any:
+    left_out, hidden = user.left_out, visibility.screen.hidden_from(user)
     lookups = {"clause": "clause__key", "decision": "decision", "tag": "tags__name"}
     narrowed = {lookup: filters[name] for name, lookup in lookups.items() if filters[name]}
     precedents = _published(policy).filter(**narrowed).exclude(sensitive__in=left_out)
-    ids = precedents.values_list("pk", flat=True)
+    ids = precedents.exclude(pk__in=hidden).values_list("pk", flat=True)
     if not filters["q"]:
         return ids
     if by_id := list(ids.filter(key=filters["q"].upper())):
         return by_id
-    ranked = library_of(policy.pk).search(filters["q"])
+    ranked = library_of(policy.pk).search(filters["q"], exclude=hidden)
     if narrowed or left_out:
         allowed = set(ids)
         ranked = [pk for pk in ranked if pk in allowed]

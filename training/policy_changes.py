@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.urls import reverse
 from django.utils import timezone
 
-from moderation import runs
+from moderation import runs, secrecy
 from moderation.models import Case, CaseSet, Episode
 from players.models import User
 from precedents.models import PolicyVersion, Precedent
@@ -71,7 +71,7 @@ class Change:
         return under(confirmed, self.version.policy_id, self.clauses)
 
     def sets_to_drill(self, user: User) -> list[CaseSet]:
-        cases = self.confirmed_cases().exclude(pk__in=runs.in_open_exams(user.player.pk))
+        cases = self.confirmed_cases().exclude(pk__in=secrecy.sealed_cases(user))
         sets = CaseSet.objects.playable().filter(policy=self.version.policy_id)
         return [each for each in sets if (runs.playable(user.player, each) & cases).exists()]
 

@@ -6,17 +6,25 @@ from django import forms
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
 
-from moderation import curation
+from moderation import consistency, curation
 from moderation.games.review import verdicts_for
 from moderation.models import Case, CaseSet, LabelCase, Post, TriageCase
+from moderation.models.exams import in_assigned_exams
 from moderation.rules import triage
 from moderation.triage_forms import MessageForm, check_messages, choices
-from moderation.verdicts import expected_in, verdicts_of
+from moderation.verdicts import verdicts_of
 from players import sql
 from players.models import User
-from precedents.curation import check_citable, check_not_in_an_exam, save_precedent
+from precedents.curation import (
+    PrecedentState,
+    check_citable,
+    check_not_in_an_exam,
+    harm_to_keys,
+    save_precedent,
+)
 from precedents.fields import LimitedText
-from precedents.models import Precedent, verdict_name
+from precedents.models import Labeller, Precedent, verdict_name
+from training.keys import answer_of
 from training.models import Dispute, Ruling
 
 _TRIAGE = CaseSet.Task.TRIAGE
@@ -74,7 +82,7 @@ class RulingForm(forms.Form):
 
     def clean(self) -> None:
         data = self.cleaned_data
-        if data.get("publish") and self.case.seals.exists():
+        if data.get("publish") and in_assigned_exams().filter(case=self.case).exists():
             self.add_error("publish", "It is in an open exam, which a precedent would give away.")
         needs_clause = data.get("publish") or self.initial.get("clause")
         if needs_clause and "clause" not in self.errors and not data.get("clause"):
@@ -108,10 +116,11 @@ def _rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
         if earlier.precedent_id or not data.get("publish"):  # The same form, sent twice.
             return _settle_disputes(earlier)
     elif before.pk != data["revision"]:
-        now = [verdict_name(each.verdict) for each in expected_in(before.answer_key)[position:]]
+        now = answer_of(before, case.case_set.policy, position) or {"name": "empty", "clause": ""}
+        under = f" under “{now['clause']}”" if now["clause"] else ""
         raise forms.ValidationError(
             f"Someone has changed this case since you opened it, and its answer is now "
-            f"{now[0] if now else 'empty'}. Send this again to rule on it as it stands."
+            f"{now['name']}{under}. Send this again to rule on it as it stands."
         )
     if case.case_set.task == _TRIAGE:
         _correct_message(case, position, data)
@@ -173,17 +182,28 @@ def _correct_message(case: Case, position: int, data: dict[str, Any]) -> None:
     for name, errors in form.errors.items():
         raise forms.ValidationError(f"{name.capitalize()}: {errors[0]}")
     check_messages(case.difficulty, posts)
+    if not case.retired:
+        consistency.check_categories(case.case_set.policy, [new["category"]])
     post.save()
 
 
 def _publish(case: Case, reason: str) -> Precedent:
     earlier, case.own_precedent = case.own_precedent, None
-    precedent = curation.draft_precedent(case=case)
-    check_not_in_an_exam(precedent.policy, [precedent.content])
+    if earlier and earlier.status == Precedent.Status.DRAFT and case.clause:
+        # Left behind, it could be published later with the old answer.
+        precedent, earlier = earlier, None
+        precedent.decision, precedent.clause = case.verdict, case.clause
+    else:
+        precedent = curation.draft_precedent(case=case)
+    check_citable(precedent.clause, precedent.policy)
+    check_not_in_an_exam([precedent.content], pk=precedent.pk)
     precedent.reason, precedent.status = reason, Precedent.Status.PUBLISHED
-    precedent.labelled_by = "people"
+    precedent.labelled_by = Labeller.PEOPLE
     save_precedent(precedent=precedent)
     if earlier and earlier.status == Precedent.Status.PUBLISHED:
         earlier.status, earlier.superseded_by = Precedent.Status.SUPERSEDED, precedent
         save_precedent(precedent=earlier)
+    state = PrecedentState.of(precedent.key, precedent.decision, precedent.content, "published")
+    for cause in harm_to_keys(precedent.policy, [state]).values():
+        raise forms.ValidationError(cause)
     return precedent

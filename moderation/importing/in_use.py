@@ -1,32 +1,31 @@
 """What an import may not do to records that have been played or are relied on, as in the admin."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
 from moderation import curation
+from moderation.consistency import KeyState, ProposedLibrary
 from moderation.importing.bundle_format import Bundle
-from moderation.importing.drafts import PostDraft
+from moderation.importing.drafts import CaseDraft, PostDraft
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.plan import Plan, PlannedCase
 from moderation.importing.precedent_rows import stored_among
-from moderation.models import Case, CaseSet, Episode, Run
+from moderation.models import CaseSet, Episode, Run
 from moderation.triage_forms import PLAYED_QUEUE
-from precedents.curation import ONCE_PUBLISHED, check_not_in_an_exam, shows_more, still_used_by
+from moderation.verdicts import clause_of
+from precedents.curation import ONCE_PUBLISHED, PrecedentState, check_not_in_an_exam, shows_more
+from precedents.models import Clause
 
 _flat = chain.from_iterable
 
 
 def check_plan(plan: Plan) -> None:
-    """For a plan under a policy that is already stored."""
-    policy, faults = plan.case_set.policy, Faults()
-    check_not_in_an_exam(policy, _newly_shown(plan))
+    faults = Faults()
+    check_not_in_an_exam(_newly_shown(plan))
     if "for_exams" in plan.edited and plan.case_set.for_exams and not plan.is_new:
         curation.check_unassigned(plan.case_set, mode=Run.Mode.PRACTICE)
-    if not plan.publishes:
-        _check_clauses(plan, faults)
-    if plan.report.cases.changed:
-        _check_own_precedents(plan, faults)
+    _check_clauses(plan, faults)
+    _check_keys(plan, faults)
     faults.raise_any()
 
 
@@ -43,36 +42,50 @@ def _newly_shown(plan: Plan) -> Iterator[str]:
 
 def _check_clauses(plan: Plan, faults: Faults) -> None:
     """A clause is still in the published policy for a while after it has been retired."""
-    retired = plan.case_set.policy.clauses.filter(retired=True).values_list("key", flat=True)
-    if not (going := {clause.key for clause in plan.policy.clauses}.intersection(retired)):
+    stored = Clause.objects.filter(policy=plan.case_set.policy_id)
+    retired = set(stored.filter(retired=True).values_list("key", flat=True))
+    if plan.publishes:
+        retired.update(stored.values_list("key", flat=True))
+        retired.update(clause.key for clause in plan.policy.retired_clauses)
+        retired.difference_update(clause.key for clause in plan.policy.clauses)
+    if not retired:
         return
-    drafts = (case.draft for case in _flat(plan.cases))
+    drafts = (case.draft for case in _flat(plan.cases) if case.is_written)
     for kind, key, clause in chain(
-        (("Case", each.id, each.clause) for each in drafts if not each.retired),
+        (("Case", d.id, clause) for d in drafts if not d.retired for clause in _clauses_of(d)),
         (("Precedent", p.id, p.clause) for p in _flat(plan.precedents) if p.status == "published"),
     ):
-        if clause in going:
+        if clause in retired:
             cause = f"The clause {quoted(clause)} has been retired. Cite another."
             faults.add_at(f"{kind} {quoted(key)}", cause)
 
 
-def _check_own_precedents(plan: Plan, faults: Faults) -> None:
-    rekeyed = [
-        case.draft
-        for case in _flat(plan.cases)
-        if case.draft.own_precedent
-        and case.before
-        and case.draft.verdict != case.before.draft.verdict
-    ]
-    if not rekeyed:
+def _clauses_of(draft: CaseDraft) -> set[str]:
+    keys = (post.answer_key for post in draft.posts)
+    return {draft.clause, *(clause_of(key.category) for key in keys if key)}
+
+
+def _check_keys(plan: Plan, faults: Faults) -> None:
+    if not (plan.precedents.count or plan.case_set.policy_id):
         return
-    decisions = dict(plan.case_set.policy.precedents.live().values_list("key", "decision"))
-    for each in _flat(plan.precedents):
-        decisions[each.id] = each.decision if each.status == "published" else ""
-    for draft in rekeyed:
-        if decisions.get(draft.own_precedent, "") not in {"", draft.verdict}:
-            cause = curation.RECORDS_ANOTHER_ANSWER.format(draft.own_precedent)
-            faults.add_at(f"Case {quoted(draft.id)}", cause)
+    changed = (
+        PrecedentState.of(each.id, each.decision, each.content, each.status, each.superseded_by)
+        for each in _flat(plan.precedents)
+    )
+    library, replaced = ProposedLibrary(plan.case_set.policy_id, changed), set()
+    for batch in plan.cases:
+        written = [case for case in batch if case.is_written]
+        replaced |= {case.before.pk for case in written if case.before}
+        for case, _, cause in library.faults_of([_key_of(case.draft) for case in written]):
+            faults.add_at(f"Case {quoted(case)}", cause)
+    for precedent, cause in library.harm_to_stored_keys(but=replaced).items():
+        faults.add_at(f"Precedent {precedent}", cause)
+
+
+def _key_of(draft: CaseDraft) -> KeyState:
+    named = [] if draft.retired else [draft.deciding_precedent, *draft.other_precedents]
+    cited = list(filter(None, named))
+    return KeyState(draft.id, draft.verdict, draft.posts[0].text, draft.own_precedent, cited)
 
 
 def check_queues(cases: list[PlannedCase], faults: Faults) -> None:
@@ -87,28 +100,13 @@ def check_queues(cases: list[PlannedCase], faults: Faults) -> None:
 
 
 def check_precedents(case_set: CaseSet, bundle: Bundle, faults: Faults) -> None:
-    stored = case_set.policy.precedents.values_list("key", "pk", "status", "superseded_by__key")
-    drafts = {draft.id: draft for draft in bundle.precedents}
-    successors, retiring = {key: draft.superseded_by for key, draft in drafts.items()}, set()
-    for key, pk, status, successor in stored:
-        draft = drafts.get(key)
-        if draft is None:
-            successors[key] = successor or ""
-        elif draft.status == "draft" != status:
+    statuses = {draft.id: draft.status for draft in bundle.precedents}
+    for key, pk, was in case_set.policy.precedents.values_list("key", "pk", "status"):
+        status = statuses.get(key, was)
+        if status == "draft" != was:
             faults.add_at(f"Precedent {key}", ONCE_PUBLISHED)
-        elif draft.status != status:
-            if draft.status == "retired":
-                retiring.add(key)
-            if shows_more(status, draft.status, reworded=False):
-                check_not_in_an_exam(case_set.policy, [], pk=pk)
-    users = defaultdict(set)
-    for case, key in _citations(case_set, bundle) if retiring else ():
-        while successors[key]:  # A key that names a predecessor rests on its successor.
-            key = successors[key]
-        if key in retiring:
-            users[key].add(case)
-    for key, cases in users.items():
-        faults.add_at(f"Precedent {key}", still_used_by(cases))
+        elif shows_more(was, status, reworded=False):
+            check_not_in_an_exam([], pk=pk)
 
 
 def _is_reshaped(before: list[PostDraft], after: list[PostDraft]) -> bool:
@@ -118,13 +116,3 @@ def _is_reshaped(before: list[PostDraft], after: list[PostDraft]) -> bool:
     old, new = ([(post.text, post.image) for post in posts] for posts in (before, after))
     changes = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
     return not {left for left, _ in changes}.isdisjoint(came for _, came in changes)
-
-
-def _citations(case_set: CaseSet, bundle: Bundle) -> Iterator[tuple[str, str]]:
-    """The id of each standing case that the file leaves alone, with each precedent in its key."""
-    replaced = {(case_set.pk, draft.id) for draft in bundle.cases}
-    standing = Case.objects.standing().filter(case_set__policy=case_set.policy)
-    for field in ("deciding_precedent__key", "other_precedents__key"):
-        for its_set, case, key in standing.values_list("case_set", "key", field):
-            if key and (its_set, case) not in replaced:
-                yield case, key

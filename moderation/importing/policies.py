@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from django.core.exceptions import ValidationError
 
+from moderation.consistency import cases_under
 from moderation.importing import policy_text, sets, stored
 from moderation.importing.drafts import ClauseDraft, PolicyDraft
 from moderation.importing.faults import quoted
 from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Plan
-from moderation.models import Case
 from moderation.rules.label import folded
 from moot.lib.plurals import counted
 from precedents.curation import has_unpublished_changes, publish_policy, still_used_by
@@ -143,8 +143,13 @@ def keep_cited(
     kept = {clause.key for clause in draft.clauses}
     for clause in [each for each in before.clauses if each.key not in kept]:
         record = plan.case_set.policy.clauses.get(key=clause.key)
-        citing = Case.objects.standing().filter(clause=record).values_list("case_set", "key")
-        users = [key for pk, key in citing if not (pk == plan.case_set.pk and key in cases)]
+        citing = cases_under(record).values_list("case_set", "key", "clause")
+        # The file's own cases are checked against its clauses, but its triage categories are not.
+        users = [
+            key
+            for pk, key, named in citing
+            if not (named and pk == plan.case_set.pk and key in cases)
+        ]
         live = Precedent.objects.live().filter(clause=record).values_list("key", flat=True)
         if users := users + [key for key in live if key not in precedents]:
             draft.clauses.append(replace(_OUTLIVED if clause == _UNWRITTEN else clause))

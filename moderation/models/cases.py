@@ -7,6 +7,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from moderation.models.exams import in_assigned_exams
 from moderation.rules import review
 from moderation.rules.label import Taxonomy
 from players.models import Sensitivity, User
@@ -138,7 +139,8 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
     def for_practice(self) -> "CaseQuerySet":
         """Those that may be dealt outside an assigned exam."""
-        return self.live().filter(for_exams=False, case_set__for_exams=False, seals=None)
+        free = self.live().filter(for_exams=False, case_set__for_exams=False)
+        return free.exclude(pk__in=in_assigned_exams())
 
 
 class Case(models.Model):

@@ -1,5 +1,6 @@
 """Sets and precedents."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from django.db.models import Count, Q
@@ -12,6 +13,7 @@ from moderation.verdicts import verdicts_of
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from moot.api.pages import Page, Paging, each, matching, page_of
+from precedents import visibility
 from precedents.models import Precedent
 from research.exports.selection import Name
 
@@ -76,13 +78,19 @@ def get_set(request: ApiRequest, slug: Path[Name]) -> Any:
 
 @router.get("precedents", response=answers(Page[PrecedentOut]))
 def list_precedents(request: ApiRequest, filters: Query[PrecedentFilters]) -> Any:
-    visible = Precedent.objects.all()
+    visible = Precedent.objects.exclude(pk__in=visibility.screen.hidden_from(request.auth))
     if not request.auth.can_curate:
         visible = visible.exclude(status=Precedent.Status.DRAFT)
     lookups = {"policy": "policy__slug", "clause": "clause__key", "tag": "tags__name"}
     found = matching(visible, filters, decision="decision", status="status", **lookups)
     full = visible.select_related("policy", "clause", "superseded_by").prefetch_related("tags")
-    return page_of(request, found, filters, each(full.order_by(), _precedent))
+
+    def described(ids: Sequence[int]) -> list[dict[str, Any]]:
+        rows = full.filter(pk__in=ids).order_by("pk")
+        visibility.screen.shown_to(request.auth, rows)
+        return [_precedent(row) for row in rows]
+
+    return page_of(request, found, filters, described)
 
 
 def _sets() -> Any:

@@ -186,7 +186,8 @@ def test_a_form_opened_before_a_colleagues_change_is_refused_once(curator, root,
     opened["seen_change"] = curator.get(url_of(case)).context["seen_change"]
     edit(signed_in(root), case, verdict="allow_content")
     refused = curator.post(url_of(case), opened)
-    assert "root changed this after you opened it. Verdict: “Remove” became “Allow”" in refused.text
+    assert "root changed this after you opened it." in refused.text
+    assert "Verdict is “Allow” now." in refused.text
     assert Case.objects.get().verdict == "allow_content"
     opened["seen_change"] = refused.context["seen_change"]
     assert curator.post(url_of(case), opened).status_code == 302

@@ -42,7 +42,7 @@ def test_drafts_are_published_together_and_the_rest_are_named(
         make_precedent(policy, "otter", key=f"D-{number:02}", status="draft")
     Precedent.objects.filter(key__startswith="D-0").update(reason="")
     everything = {"action": "publish", "select_across": 1, "_selected_action": 0}
-    with django_assert_max_num_queries(25):
+    with django_assert_max_num_queries(30):
         curator.post("/admin/precedents/precedent/?q=otter", everything)
     page = curator.get("/admin/precedents/precedent/").text
     assert "D-06, D-07 and more: It needs a reason." in page
@@ -122,7 +122,10 @@ def test_only_a_draft_can_be_deleted(curator, policy):
         "post": "yes",
         "_selected_action": [draft.pk, published.pk],
     }
-    assert curator.post("/admin/precedents/precedent/", both).status_code == 403
+    said = curator.post("/admin/precedents/precedent/", both).text
+    assert "Nothing was deleted." in said
+    assert "P-001: It has been published. Supersede or retire it instead." in said
+    assert "permission" not in said
     curator.post(url_of(draft, "delete"), {"post": "yes"})
     assert policy.precedents.count() == 4
 

@@ -46,7 +46,7 @@ def test_left_out_categories_are_not_listed(policy, ana, listed):
     [
         ({"q": "x" * 1001}, "the limit for a search is 1,000"),
         ({"q": "a\0b"}, "null character"),
-        ({"clause": "nonesuch"}, "not one of the available choices"),
+        ({"clause": "nonesuch"}, "This policy has no such clause"),
         ({"q": "zeppelin", "page": "x"}, "No precedent matches"),
     ],
 )

@@ -84,13 +84,13 @@ def test_no_key_parts_from_the_precedent_made_from_it(case, rule, refused):
     assert "P-005 " in refused("hate")
 
 
-def test_a_key_may_change_with_or_after_that_precedent(case, rule, curator):
+def test_a_key_may_change_with_that_precedent_or_once_it_is_retired(case, rule, curator):
     rule(case, "remove_content", publish="on")
     bundle = bundle_of(case)
     bundle["cases"][0]["verdict"] = bundle["precedents"][-1]["decision"] = "allow_content"
     load(json.dumps(bundle), set="drill", update=True)
     assert Case.objects.get().verdict == "allow_content"
-    edit(curator, Precedent.objects.get(key="P-005"), decision="escalate")
+    edit(curator, Precedent.objects.get(key="P-005"), status="retired")
     edit(curator, case, verdict="escalate")
     assert Case.objects.get().verdict == "escalate"
 
@@ -200,11 +200,3 @@ def test_a_retired_case_can_be_upheld_under_a_retired_clause(curator, policy, ca
     retire_satire(curator, policy, publish="on")
     assert rule(case, "remove_content", "satire").status_code == 302
     assert not case.rulings.get().corrected
-
-
-def test_a_ruling_can_follow_its_precedent(curator, case, rule):
-    rule(case, "remove_content", publish="on")
-    precedent = Case.objects.get(pk=case.pk).own_precedent
-    assert "records the old answer" in rule(case, "allow_content").text
-    assert edit(curator, precedent, decision="allow_content").status_code == 302
-    assert rule(case, "allow_content").status_code == 302

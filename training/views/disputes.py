@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from moderation import secrecy
+from moderation import disclosures, secrecy
 from moderation.models import Case, CaseRevision, Decision, Episode
 from moderation.regrading import released
 from players.models import Player
@@ -50,15 +50,20 @@ def own(request: SignedInRequest, episode: UUID, position: int) -> HttpResponse:
     secrecy.check_case(request.user, decision.case_id)
     if not (decision.episode.run.shows_feedback and decision.expected):
         raise PermissionDenied("There is no answer to dispute until the feedback has shown one.")
-    form = DisputeForm(request.POST or None)
+    form, unsent = DisputeForm(request.POST or None), None
     if form.is_valid():
-        return redirect(disputes.dispute(decision=decision, **form.cleaned_data))
+        standing = disputes.dispute(decision=decision, **form.cleaned_data)
+        if standing.reason == form.cleaned_data["reason"]:
+            return redirect(standing)
+        unsent = form.cleaned_data["reason"]
     made = Dispute.objects.filter(decision=decision).select_related("ruling").first()
-    context = {"form": form, "decision": decision, "dispute": made}
-    context |= _shown(decision.episode.revision, position)
     if made and made.ruling:
         Dispute.objects.filter(pk=made.pk).update(outcome_seen=True)
-        context["now"] = _shown(made.ruling.after, position)
+    disclosures.record(request.user, [decision.case_id])
+    then = _shown(decision.episode.revision, position)
+    now = _shown(decision.case.revision or decision.episode.revision, position)
+    context = {"form": form, "decision": decision, "dispute": made, "unsent": unsent, **then}
+    context |= {"now": now, "has_changed": now["answer"] != then["answer"]}
     return render(request, "training/dispute.html", context)
 
 
@@ -75,6 +80,7 @@ def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
         published = f" It is now the precedent {ruling.precedent.key}." if ruling.precedent else ""
         messages.success(request, outcome + published)
         return redirect("disputes")
+    disclosures.record(by, [case.pk])
     firsts = released(case.decisions.filter(position=position, attempt=1)).exclude(action="")
     answers = firsts.filter(player__kind=Player.Kind.HUMAN).values_list("action")
     waiting = Dispute.objects.filter(decision__case=case, decision__position=position, ruling=None)
