@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db import transaction
 
-from players.models import User
 from simulation import play
 from simulation.banks import current_bank
 from simulation.models import Batch, Simulation
@@ -41,16 +40,14 @@ def refill(pk: int) -> list[Simulation]:
 
 
 @transaction.atomic
-def cancel(*, batch: Batch, by: User) -> None:
-    batch.require_control(by)
+def cancel(*, batch: Batch) -> None:
     if (current := _lock(batch.pk)).status == Batch.Status.RUNNING:
         _end(current, Batch.Status.CANCELLED)
 
 
 @transaction.atomic
-def resume(*, batch: Batch, by: User) -> list[Simulation]:
+def resume(*, batch: Batch) -> list[Simulation]:
     """Returns the episodes to wake. Each goes on from its last slice."""
-    batch.require_control(by)
     current = _lock(batch.pk)
     if current.status not in {Batch.Status.CANCELLED, Batch.Status.STOPPED}:
         return []
@@ -59,8 +56,7 @@ def resume(*, batch: Batch, by: User) -> list[Simulation]:
     return [play.control(simulation=each, do="play") for each in unfinished] + refill(batch.pk)
 
 
-def delete(*, batch: Batch, by: User) -> None:
-    batch.require_control(by)
+def delete(*, batch: Batch) -> None:
     Batch.objects.filter(pk=batch.pk).update(status=Batch.Status.DELETED, error="")
     episodes = list(batch.simulations.order_by("-position").values_list("pk", flat=True))
     # In turns, since on SQLite a transaction holds up every other writer.

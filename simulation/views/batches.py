@@ -90,13 +90,14 @@ def training_data(request: SignedInRequest, pk: int) -> HttpResponseBase:
 
 
 def _act(request: SignedInRequest, batch: Batch) -> HttpResponse:
+    batch.require_control(request.user)
     match request.POST.get("do"):
         case "cancel":
-            batches.cancel(batch=batch, by=request.user)
+            batches.cancel(batch=batch)
         case "resume":
-            tasks.enqueue(*batches.resume(batch=batch, by=request.user))
+            tasks.enqueue(*batches.resume(batch=batch))
         case "delete":
-            batches.delete(batch=batch, by=request.user)
+            batches.delete(batch=batch)
             messages.success(request, f"{batch} has been deleted.")
             return redirect("batches")
         case _:
