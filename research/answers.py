@@ -16,6 +16,7 @@ from moderation.rules.messages import (
     ReviewObservation,
     TriageAction,
 )
+from moot.lib.json_schemas import strict_object
 from players.language_models import Completion
 from players.language_models.replies import (
     UnreadableError,
@@ -24,30 +25,34 @@ from players.language_models.replies import (
     final_text,
     text_in,
 )
-from players.language_models.schemas import NUMBER, TEXT, Schema, one_of, or_null, record
 from research.prompts import strings_in
 
 _SEARCH = review.ActionType.SEARCH
-_GROUNDS = {"reason": TEXT, "confidence": NUMBER}
+_TEXT = {"type": "string"}
+_GROUNDS = {"reason": _TEXT, "confidence": {"type": "number"}}
 
 
-def schema_for(seen: Any, *, may_search: bool) -> Schema:
+def schema_for(seen: Any, *, may_search: bool) -> dict[str, Any]:
     """Allows only what is valid at this step. Strict mode has no choice between two objects, so
     a search and a verdict share one."""
     if isinstance(seen, LabelObservation):
         if may_search and seen.searches_left:
-            return record(label=or_null(one_of(seen.labels)), **_GROUNDS, query=or_null(TEXT))
-        return record(label=one_of(seen.labels), **_GROUNDS)
+            return strict_object(
+                label=_or_null(_one_of(seen.labels)), **_GROUNDS, query=_or_null(_TEXT)
+            )
+        return strict_object(label=_one_of(seen.labels), **_GROUNDS)
     if isinstance(seen, ReviewObservation):
         verdicts = verdicts_for(seen.post_metadata)
-        rest = {"clause": or_null(one_of(seen.clauses)) if seen.clauses else TEXT, **_GROUNDS}
+        rest = {"clause": _or_null(_one_of(seen.clauses)) if seen.clauses else _TEXT, **_GROUNDS}
         if may_search and seen.steps_left > 1:
-            return record(action_type=one_of([*verdicts, _SEARCH]), **rest, query=or_null(TEXT))
-        return record(action_type=one_of(verdicts), **rest)
-    return record(
-        decision=one_of(triage.DECISIONS),
-        category=one_of(triage.CATEGORIES),
-        severity=one_of(triage.SEVERITIES),
+            return strict_object(
+                action_type=_one_of([*verdicts, _SEARCH]), **rest, query=_or_null(_TEXT)
+            )
+        return strict_object(action_type=_one_of(verdicts), **rest)
+    return strict_object(
+        decision=_one_of(triage.DECISIONS),
+        category=_one_of(triage.CATEGORIES),
+        severity=_one_of(triage.SEVERITIES),
         **_GROUNDS,
     )
 
@@ -124,3 +129,11 @@ def _answer(
 def _grounds(answer: dict[str, Any]) -> dict[str, Any]:
     reason = text_in(answer, "reason", settings.MOOT_MAX_REASON_CHARS)
     return {"reason": reason or None, "confidence": confidence_in(answer)}
+
+
+def _one_of(values: Iterable[str]) -> dict[str, Any]:
+    return {"type": "string", "enum": list(map(str, values))}
+
+
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    return {"anyOf": [schema, {"type": "null"}]}

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from moderation import runs
+from moderation import disclosures, runs
 from moderation.models import CaseSet, Episode, Run
 from players.agents import agent
 from players.models import User
@@ -43,6 +43,7 @@ def start(
 
     One that has stopped takes on any further cases, so that none is played and paid for twice.
     """
+    disclosures.record(by, cases)
     player = agent(name=name, identity=identity)
     runs.lock(player.pk)
     unfinished = Evaluation.objects.filter(run__player=player, run__case_set=case_set).exclude(

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from moderation import play, secrecy
+from moderation import disclosures, play, secrecy
 from moderation.models import CaseSet
 from moderation.summary import summarise
 from players.access import require_researcher
@@ -20,8 +20,7 @@ from research.progress import progress_of
 
 def _visible(request: SignedInRequest) -> QuerySet[Evaluation]:
     require_researcher(request.user)
-    sealed = secrecy.seals_on(request.user).values("case_set")
-    unsealed = Evaluation.objects.exclude(run__case_set__in=sealed)
+    unsealed = Evaluation.objects.exclude(run__case_set__in=secrecy.sealed_sets(request.user))
     return unsealed.select_related("run__player", "run__case_set", "created_by").order_by("-pk")
 
 
@@ -51,6 +50,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     context["may_cancel"] = evaluation.may_be_cancelled_by(request.user)
     context["progress"] = progress_of([evaluation])[0]
     if not request.htmx:
+        disclosures.record(request.user, evaluation.run.episodes.values("case"))
         context["summary"] = summarise(evaluation.run)
         return render(request, "research/evaluation.html", context)
     if not evaluation.is_active:
@@ -71,6 +71,7 @@ def _act(request: SignedInRequest, evaluation: Evaluation) -> None:
 def transcript(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
     evaluation = get_object_or_404(_visible(request), pk=pk)
     episode = get_object_or_404(play.episodes(), run=pk, position=number - 1)
+    disclosures.record(request.user, [episode.case_id])
     posts = episode.revision.posts
     decisions = [*episode.decided, *[None] * (len(posts) - len(episode.decided))]
     context = {

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from moderation import disclosures, secrecy
 from moderation.models import Episode, Step
 from moderation.rules import review
 from precedents.models import verdict_name
@@ -29,6 +30,8 @@ def search(episode: Episode, library: Library, query: str) -> list[dict[str, Any
     hidden += library.with_content(episode.revision.posts[0]["text"])
     if episode.case.own_precedent_id:
         hidden.append(episode.case.own_precedent_id)
+    person = disclosures.person_behind(episode.run.player)
+    hidden += secrecy.hidden_precedents(person, episode.run.case_set.policy_id)
     return library.show(library.search(query, limit=review.RESULTS_PER_SEARCH, exclude=hidden))
 
 
@@ -43,7 +46,11 @@ def found_in(episode: Episode) -> list[dict[str, Any]]:
 
 def searches(episode: Episode) -> list[Search]:
     return [
-        _as_search(step, scored=episode.run.shows_feedback and bool(step.points))
+        _as_search(
+            step,
+            episode.run.case_set.labels,
+            scored=episode.run.shows_feedback and bool(step.points),
+        )
         for step in episode.history
         if step.action.get("action_type") == review.ActionType.SEARCH
     ]
@@ -57,10 +64,12 @@ def news_of(episode: Episode) -> str:
     return f"Precedents found: {len(done[-1].precedents)}.{conflict} "
 
 
-def _as_search(step: Step, *, scored: bool) -> Search:
+def _as_search(step: Step, labels: list[str], *, scored: bool) -> Search:
     found = [(each["case_id"], each["decision"]) for each in step.precedents]
     sides = review.sides(found)
-    named = [f"{verdict_name(verdict)}: {', '.join(keys)}" for verdict, keys in sides.items()]
+    named = [
+        f"{verdict_name(verdict, labels)}: {', '.join(keys)}" for verdict, keys in sides.items()
+    ]
     points = dict(step.points)
     return Search(
         query=step.action["query"],

@@ -18,7 +18,6 @@ from django.conf import settings
 from players.language_models import cut_prompts, hosts, keys
 from players.language_models.adjustments import Request, adjusted, adjustment_for
 from players.language_models.responses import CallError, Completion, read_response
-from players.language_models.schemas import Schema
 
 _LONGEST_WAIT_SECONDS = 120
 _WARN_AFTER_SECONDS = 15
@@ -55,7 +54,7 @@ class Client:
         )
 
     async def complete(
-        self, messages: list[dict[str, Any]], schema: Schema | None = None
+        self, messages: list[dict[str, Any]], schema: dict[str, Any] | None = None
     ) -> Completion:
         """Some servers ignore the `schema` of the reply, so the reply is still only text."""
         request = {**self._request, "messages": messages}
