@@ -4,6 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
@@ -12,12 +14,12 @@ from django.utils.http import content_disposition_header
 
 from moderation.models import Decision
 from moderation.regrading import graded
+from moot.lib.heat import shade
 from players.models import User
 from players.spreadsheets import as_cell
 from precedents.models import Policy, verdict_name
 
-FEWEST = 3  # Decisions in a cell before it is shaded.
-_SHADES_FROM = (0.1, 0.25, 0.4, 0.6)  # The share that was wrong.
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,12 @@ class Cell:
     right: int = 0
     total: int = 0
 
+    def __add__(self, other: "Cell") -> "Cell":
+        return Cell(self.right + other.right, self.total + other.total)
+
     @property
     def shade(self) -> str:
-        if self.total < FEWEST:
-            return "few"
-        wrong = 1 - self.right / self.total
-        return f"heat-{sum(wrong > edge for edge in _SHADES_FROM)}"
+        return shade(self.total - self.right, self.total)
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,31 @@ class HeatMap:
     cells: dict[int, list[Cell]]  # By user id.
 
     def overall(self, user: User) -> Cell:
-        own = self.cells[user.pk]
-        return Cell(sum(cell.right for cell in own), sum(cell.total for cell in own))
+        return sum(self.cells[user.pk], Cell())
+
+    @cached_property
+    def by_clause(self) -> list[Cell]:
+        return [sum(column, Cell()) for column in zip(*self.cells.values(), strict=True)]
+
+    @cached_property
+    def total(self) -> Cell:
+        return sum(self.by_clause, Cell())
+
+    @cached_property
+    def weakest(self) -> list[tuple[str, Cell]]:
+        """The most missed clause, with any that tie. Empty if none stands out."""
+        if self.total.right == self.total.total:
+            return []
+        usual = Fraction(self.total.right, self.total.total)
+
+        def standing(cell: Cell) -> Fraction:
+            # With two answers at the usual rate added, one slip does not outrank a habit.
+            return (cell.right + 2 * usual) / (cell.total + 2)
+
+        lowest = min(map(standing, self.by_clause))
+        named = zip(self.titles, self.by_clause, strict=True)
+        tied = [(title, cell) for title, cell in named if standing(cell) == lowest]
+        return tied if len(tied) <= _MOST_NAMED and lowest < usual else []
 
 
 def heat_map(
@@ -56,8 +81,9 @@ def heat_map(
     titles = policy.current.titles if policy.current else {}
     present = {topic for _, topic in found}
     topics = [key for key in titles if key in present] + sorted(present - titles.keys())
+    labels = {label for each in policy.sets.values_list("labels", flat=True) for label in each}
     return HeatMap(
-        [titles.get(topic) or verdict_name(topic) for topic in topics],
+        [titles.get(topic) or verdict_name(topic, labels) for topic in topics],
         {user.pk: [found.get((user.pk, topic), Cell()) for topic in topics] for user in people},
     )
 

@@ -38,28 +38,31 @@ class Period:
     def last(self) -> int:
         return self.first + len(self.answers) - 1
 
-    @property
+    @cached_property
     def share(self) -> Share:
-        return Share.of(each.right for each in self.answers)
+        return Share.of(self.answers)
 
 
 @dataclass(frozen=True)
 class Lean:
-    strict: int
-    lenient: int
+    share: Share  # Of the errors that are either, those that are too strict.
 
     @property
-    def share(self) -> Share:
-        return Share(self.strict, self.strict + self.lenient)
+    def strict(self) -> int:
+        return self.share.count
+
+    @property
+    def lenient(self) -> int:
+        return self.share.total - self.share.count
 
     @property
     def finding(self) -> str:
-        low, high = self.share.interval
+        low, high = self.share.ends
         if self.share.total < _FEWEST_LEANING:
             return "Too few errors to say"
-        if low > 50:
+        if low > 0.5:
             return "You lean strict"
-        return "You lean lenient" if high < 50 else "No clear lean"
+        return "You lean lenient" if high < 0.5 else "No clear lean"
 
 
 @dataclass(frozen=True)
@@ -72,11 +75,11 @@ class Level:
 
     @property
     def is_too_sure(self) -> bool:
-        return not self.share.is_few and self.share.interval[1] < self.stated
+        return self.share.interval[1] < self.stated
 
     @property
     def is_too_modest(self) -> bool:
-        return not self.share.is_few and self.share.interval[0] > self.stated
+        return self.share.interval[0] > self.stated
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ class Progress:
 
     @cached_property
     def overall(self) -> Share:
-        return Share.of(each.right for each in self.answers)
+        return Share.of(self.answers)
 
     @property
     def labelled_by(self) -> str:
@@ -103,18 +106,18 @@ class Progress:
     @cached_property
     def clauses(self) -> list[ClauseRow]:
         """The weakest first, and then those with too few answers to rank."""
-        marks: dict[tuple[Policy, str], list[list[bool]]] = defaultdict(
+        marks: dict[tuple[Policy, str], list[list[Answer]]] = defaultdict(
             lambda: [[] for _ in self.periods]
         )
         for number, period in enumerate(self.periods):
             for answer in period.answers:
-                marks[answer.case_set.policy, answer.topic][number].append(answer.right)
+                marks[answer.case_set.policy, answer.topic][number].append(answer)
         memories = {(each.case_set.policy, each.topic): each for each in self.memories}
         rows = [
             ClauseRow(
                 policy,
                 title_of(policy, topic),
-                Share.of(right for period in found for right in period),
+                Share.of([answer for period in found for answer in period]),
                 [Share.of(period) for period in found],
                 memories.get((policy, topic)),
             )
@@ -145,16 +148,16 @@ class Progress:
 
     @cached_property
     def lean(self) -> Lean:
-        totals = {kind: total for kind, total, _ in self.errors}
         over, under = ErrorKind.OVER_ENFORCEMENT, ErrorKind.UNDER_ENFORCEMENT
-        return Lean(totals.get(over, 0), totals.get(under, 0))
+        errors = [each for each in self.answers if each.error in {over, under}]
+        return Lean(Share.of(errors, [each.error == over for each in errors]))
 
     @cached_property
     def levels(self) -> list[Level]:
         marks = defaultdict(list)
         for answer in self.answers:
             if answer.confidence is not None:
-                marks[_nearest_level(answer.confidence)].append(answer.right)
+                marks[_nearest_level(answer.confidence)].append(answer)
         return [
             Level(CONFIDENCES[level], round(100 * level), Share.of(marks[level]))
             for level in sorted(marks)
@@ -162,10 +165,10 @@ class Progress:
 
     @property
     def confidence_finding(self) -> str:
-        if all(level.share.is_few for level in self.levels):
-            return "Too few answers to say"
         too_sure = any(level.is_too_sure for level in self.levels)
         too_modest = any(level.is_too_modest for level in self.levels)
+        if not (too_sure or too_modest or any(each.share.has_percentage for each in self.levels)):
+            return "Too few answers to say"
         return {
             (True, True): "A weak guide so far",
             (True, False): "Surer than your results",

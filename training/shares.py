@@ -1,26 +1,50 @@
 """A count out of a total, which says how little it may mean."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
-FEWEST = 10
-_Z = 1.96
+from moot.lib import heat
+from moot.lib.intervals import Interval, count_interval, share_interval
+from training.history import Answer
+
+_FEWEST_FOR_A_PERCENTAGE = 10
+_WIDEST = 2 / 3  # Of an interval that still says something. That of 5 of 10 is a little less.
 
 
 @dataclass(frozen=True)
 class Share:
     count: int
     total: int
+    over_queues: Interval | None = None  # Where some of the answers come from one triage queue.
 
     @classmethod
-    def of(cls, outcomes: Iterable[bool]) -> "Share":
-        listed = list(outcomes)
-        return cls(sum(listed), len(listed))
+    def of(cls, answers: Sequence[Answer], outcomes: Sequence[bool] | None = None) -> Self:
+        """How many were right, or else how many have a true outcome."""
+        outcomes = [each.right for each in answers] if outcomes is None else outcomes
+        queues = [str(each.episode or at) for at, each in enumerate(answers)]
+        if len(set(queues)) == len(queues):
+            return cls(sum(outcomes), len(outcomes))
+        return cls(sum(outcomes), len(outcomes), share_interval(outcomes, queues) or (0, 1))
+
+    @property
+    def ends(self) -> Interval:
+        return self.over_queues or count_interval(self.count, self.total)
+
+    @property
+    def interval(self) -> tuple[int, int]:
+        """In per cent."""
+        low, high = self.ends
+        return round(100 * low), round(100 * high)
 
     @property
     def is_few(self) -> bool:
-        return self.total < FEWEST
+        low, high = self.ends
+        return high - low > _WIDEST
+
+    @property
+    def has_percentage(self) -> bool:
+        return self.total >= _FEWEST_FOR_A_PERCENTAGE and not self.is_few
 
     @property
     def percent(self) -> int:
@@ -30,18 +54,5 @@ class Share:
         return 100 if self.count else 0
 
     @property
-    def interval(self) -> tuple[int, int]:
-        """Wilson's 95% interval in per cent, which stays wide for five right out of five."""
-        if not self.total:
-            return 0, 100
-        centre = self.count + _Z**2 / 2
-        half = _Z * math.sqrt(self.count * (self.total - self.count) / self.total + _Z**2 / 4)
-        scale = 100 / (self.total + _Z**2)
-        return round((centre - half) * scale), round((centre + half) * scale)
-
-    @property
     def heat(self) -> str:
-        """Its class in a heat map of right answers."""
-        if self.total < FEWEST // 2:
-            return "few"
-        return f"heat-{sum(self.percent < bound for bound in (90, 75, 60, 45))}"
+        return heat.shade(self.total - self.count, self.total)

@@ -41,8 +41,8 @@ def made_up(case_set, *groups):
 
 
 @pytest.mark.parametrize(("count", "total"), [(0, 3), (5, 5), (7, 10), (150, 400)])
-def test_intervals_are_wilsons(count, total):
-    expected = binomtest(count, total).proportion_ci(method="wilson")
+def test_intervals_are_exact(count, total):
+    expected = binomtest(count, total).proportion_ci(method="exact")
     assert Share(count, total).interval == tuple(round(100 * end) for end in expected)
 
 
@@ -53,9 +53,10 @@ def test_a_percentage_waits_for_ten_first_attempts(ana, signed_in, case_set):
     decide(ana, cases[:9], RIGHT)
     for url in ["/", "/training/"]:
         assert "7 of 9" in page(client, url)
+        assert "40% to 97%" in page(client, url)
         assert "78%" not in page(client, url)
     decide(ana, cases[9:], RIGHT)
-    assert "8 of 10. The 95% interval is 49% to 94%" in page(client, "/")
+    assert "8 of 10. The 95% interval is 44% to 97%" in page(client, "/")
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,13 @@ def test_a_lean_needs_evidence(case_set, strict, lenient, finding):
 
 @pytest.mark.parametrize(
     ("right", "wrong", "stated", "finding"),
-    [(1, 8, 0.95, "Too few"), (6, 6, 0.95, "Surer"), (12, 0, 0.5, "Better"), (9, 3, 0.75, "In li")],
+    [
+        (3, 1, 0.95, "Too few"),
+        (0, 8, 0.95, "Surer"),
+        (6, 6, 0.95, "Surer"),
+        (12, 0, 0.5, "Better"),
+        (9, 3, 0.75, "In li"),
+    ],
 )
 def test_confidence_is_compared_with_results(case_set, right, wrong, stated, finding):
     progress = made_up(case_set, (right, RIGHT, RIGHT, stated), (wrong, WRONG, RIGHT, stated))
