@@ -16,6 +16,7 @@ _KEPT = (
     "player",
     "player_kind",
     "valid",
+    "blocked",
     "correct",
     "attempt",
     "key_labelled_by",

@@ -9,9 +9,10 @@ from django.db.models import QuerySet
 from pydantic import BaseModel, Field
 
 from moderation.models import Case, CaseRevision, Decision, Episode, Run, Step
+from moderation.rules.review import ErrorKind
 from moderation.verdicts import expected_in
 from players.keysets import settled_up_to
-from precedents.models import PolicyVersion
+from precedents.models import Labeller, PolicyVersion
 from research.exports.ordering import leading
 
 Row = dict[str, Any]
@@ -44,8 +45,9 @@ class DecisionRow(BaseModel):
     text: str
     player: str
     player_kind: str = Field(description="human or agent.")
-    action: str = Field(description="The verdict or label. Empty if the answer was invalid.")
+    action: str = Field(description="The verdict or label. Empty if invalid or blocked.")
     valid: bool
+    blocked: bool = Field(description="A provider's filter refused the post. It is not valid.")
     raw_answer: str = Field(description="An invalid label, as it was given.")
     clause: str
     category: str
@@ -107,7 +109,7 @@ class Reader:
         versions = PolicyVersion.objects.filter(pk__in=named("episode__policy_version"))
         related = _Related(
             runs={pk: self._of_run(run) for pk, run in runs.in_bulk(named("episode__run")).items()},
-            cases=_by_pk(cases, "key", "metadata", "revision__answer_key"),
+            cases=_by_pk(cases, "key", "metadata", "revision__answer_key", "curated_answers"),
             revisions=_by_pk(revisions, "number", "difficulty", "posts"),
             versions=_by_pk(versions, "policy__slug", "number"),
             steps=_steps({d["episode"] for d in decisions if d["episode__step_count"]}),
@@ -128,7 +130,7 @@ class Reader:
 
     def _row(self, decision: Row, related: "_Related") -> Row:
         run, position = related.runs[decision["episode__run"]], decision["position"]
-        case_id, metadata, key_now = related.cases[decision["case"]]
+        case_id, metadata, key_now, curated = related.cases[decision["case"]]
         number, difficulty, posts = related.revisions[decision["episode__revision"]]
         policy, version = related.versions[decision["episode__policy_version"]]
         details, steps = decision["details"], related.steps.get(decision["episode"], [])
@@ -141,6 +143,8 @@ class Reader:
             metadata = metadata | details.get("metadata", {})
         metadata = dict(sorted(metadata.items()))  # Each database keeps an order of its own.
         row = _COLUMNS | decision | run | (_GRADES if withheld else {})
+        key = [row["expected"], row["expected_clause"]] if row["expected"] else now and now[0]
+        labeller = Labeller.PEOPLE.value if [position, *key] in curated else run["key_labelled_by"]
         row |= {
             "decision_id": decision["id"],
             "episode_id": str(decision["episode"]),
@@ -148,12 +152,13 @@ class Reader:
             "difficulty": difficulty,
             "text": posts[position]["text"],
             "valid": bool(decision["action"]),
+            "blocked": decision["error"] == ErrorKind.BLOCKED,
             "raw_answer": details.get("raw", ""),
             "category": details.get("category", ""),
             "severity": details.get("severity", ""),
             "expected": row["expected"] or None,
             "expected_now": now[0].verdict if now else None,
-            "key_labelled_by": run["key_labelled_by"] if row["expected"] or now else "",
+            "key_labelled_by": labeller if key else "",
             "policy": policy,
             "policy_version": version,
             "case_revision": number,

@@ -4,11 +4,12 @@ from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from pydantic import AwareDatetime, BaseModel, Field
 
 from moderation import secrecy
 from moderation.models import CaseSet, Decision, Episode, Run
+from moderation.rules.review import ErrorKind
 from players.models import User
 
 Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
@@ -38,6 +39,7 @@ class Selection(BaseModel):
     case_id: Name | None = None
     attempt: int | None = Field(default=None, ge=1, lt=2**31, description="1 for first attempts.")
     valid: bool | None = Field(default=None, description="Whether the answer could be read.")
+    blocked: bool | None = Field(default=None, description="Whether a filter refused the post.")
     correct: bool | None = None
     since: Moment | None = Field(default=None, description="Decided at or after this time.")
 
@@ -50,10 +52,12 @@ class Selection(BaseModel):
         found = Decision.objects.filter(**{k: v for k, v in given.items() if v is not None})
         blind = Episode.objects.filter(run__mode=Run.Mode.VOTE, run__withheld=True)
         found = found.exclude(episode__in=blind)
-        if user and (sealed := list(secrecy.seals_on(user).values_list("case_set", flat=True))):
-            found = found.exclude(case__case_set__in=sealed)
+        found = secrecy.readable(found, user)
         if self.valid is not None:
             found = found.exclude(action="") if self.valid else found.filter(action="")
+        if self.blocked is not None:
+            refused = Q(error=ErrorKind.BLOCKED)
+            found = found.filter(refused if self.blocked else ~refused)
         if self.correct is not None:  # Or the filter would tell what the rows withhold.
             unseen = Episode.objects.filter(run__in=Run.objects.withholding())
             found = found.exclude(episode__in=unseen)

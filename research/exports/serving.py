@@ -4,9 +4,10 @@ from django.db.models import Q
 from django.http import HttpResponseBase
 from django.utils.text import slugify
 
-from moderation import secrecy
+from moderation import disclosures, secrecy
 from moderation.importing import bundles
 from moderation.models import CaseSet, Run
+from moderation.regrading import released
 from players.downloads import download
 from players.models import User
 from research.exports.formats import FORMATS
@@ -18,14 +19,20 @@ def decisions_file(
     selection: Selection, format_name: str, *, pseudonyms: bool, user: User
 ) -> HttpResponseBase:
     of_the_run = Run.objects.filter(pk=selection.run or 0).values("case_set")
-    for case_set in CaseSet.objects.filter(Q(slug=selection.set) | Q(pk__in=of_the_run)):
+    sealed = secrecy.sealed_sets(user)
+    if selection.set or selection.run:
+        sealed = sealed.filter(Q(slug=selection.set) | Q(pk__in=of_the_run))
+    for case_set in sealed:  # Refused, so that a file is never silently short.
         secrecy.check_set(user, case_set)
+    decisions = selection.decisions(user)
+    disclosures.record(user, released(decisions).values("case"))
     chosen = FORMATS[format_name]
     stem = f"run-{selection.run}" if selection.run else slugify(selection.set or "") or "decisions"
-    pieces = chosen.write(Reader(pseudonyms).batches(selection.decisions(user)))
+    pieces = chosen.write(Reader(pseudonyms).batches(decisions))
     return download(pieces, f"{stem}.{chosen.suffix}", chosen.content_type)
 
 
 def set_file(case_set: CaseSet, *, user: User) -> HttpResponseBase:
     secrecy.check_drafts(user, case_set.policy)  # Which covers the set's own keys.
+    disclosures.record(user, case_set.cases.values("pk"))
     return download(bundles.dump(case_set), f"{case_set.slug}.set.json", "application/json")

@@ -1,4 +1,5 @@
-"""Label sets and their ratings, written as strings: `.` is none, and `x` is an invalid answer."""
+"""Label sets and their ratings, written as strings: `.` is none, `x` is an invalid answer, and
+`#` a blocked post."""
 
 from django.db.models import OuterRef, Subquery
 
@@ -56,7 +57,8 @@ def rate(case_set, name, answers, kind="human", *, identity=None, **fields):
             player=player,
             case=case,
             attempt=1,
-            action="" if answer == "x" else answer,
+            action="" if answer in "x#" else answer,
+            error={"x": "invalid", "#": "blocked"}.get(answer, ""),
             details={"raw": "No idea"} if answer == "x" else {},
             expected=case.verdict,
             **{k: v[at % len(v)] if isinstance(v, list) else v for k, v in fields.items()},

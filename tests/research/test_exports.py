@@ -12,12 +12,14 @@ from django.core.management import CommandError, call_command
 from benchmarks import stock
 from moderation import play
 from moderation.curation import revise
-from moderation.models import Case, Decision
+from moderation.models import Case, Decision, Disclosure
 from players import tokens
 from research import prompts
 from research.exports import rows
+from research.exports.selection import Selection
 from tests.cast import act, begin, label, make_label_case, make_queue, search
 from tests.moderation.test_triage import answer
+from tests.research.rated import make_labelled, rate
 from tests.simulation.conftest import streamed
 
 AWKWARD = '=HYPERLINK("x"), 审核\nمرحبا\u2028end'
@@ -201,3 +203,33 @@ def test_hugging_face_datasets_loads_every_format(ana, case, export, tmp_path):
     command = [stock.programs("datasets") / "python", "-c", script]
     done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout == f"{[11_001] * 4}\n", done.stderr
+
+
+def test_a_blocked_post_is_marked_in_every_format(policy, export):
+    rate(make_labelled(policy, "aaa"), "robo", "ax#", "agent")
+    for name in ("jsonl", "csv", "parquet"):
+        table = READERS[name](export(name))
+        assert list(table["valid"]) == [True, False, False]
+        assert list(table["blocked"]) == [False, False, True]
+    assert [Selection(blocked=each).decisions().count() for each in (True, False)] == [1, 2]
+
+
+def test_a_key_that_a_curator_gave_is_not_model_labelled(policy, export):
+    rate(make_labelled(policy, "ab", labelled_by="model"), "ana", "aa")
+    Case.objects.update(curated_answers=[[0, "b", ""]])
+    assert [row["key_labelled_by"] for row in lines(export("jsonl"))] == ["model", "people"]
+
+
+def test_whoever_downloads_a_file_has_seen_its_keys(policy, rhea, signed_in):
+    rate(make_labelled(policy, "aab"), "ana", "aa")
+    for name, seen in [("csv", 2), ("set", 3)]:
+        signed_in(rhea).get(f"/research/export/?set=labels&format={name}")
+        assert Disclosure.objects.filter(user=rhea).count() == seen
+
+
+def test_a_post_cannot_control_the_terminal(policy, monkeypatch):
+    rate(make_labelled(policy, "a"), "ana", "a", reason="\x1b[2J")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    call_command("export", "--format", "csv", stdout=(out := io.StringIO()))
+    assert "[2J" in out.getvalue()
+    assert "\x1b" not in out.getvalue()

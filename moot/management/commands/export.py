@@ -1,3 +1,4 @@
+import codecs
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -42,16 +43,25 @@ class Command(MootCommand):
         if format == "set":
             if not case_set:
                 raise CommandError("--format set needs --set.")
-            _write(bundles.dump(case_set), out)
+            self._write(bundles.dump(case_set), out)
             return
-        if format == "parquet" and not out and sys.stdout.isatty():
+        if format == "parquet" and str(out or "-") == "-" and sys.stdout.isatty():
             raise CommandError("Parquet is not text. Give --out FILE.")
         decisions = selection.decisions()
         if not (total := decisions.count()):
             self.stderr.write("No decision matches, so the export has no rows.", str)
         with self.progress("Decisions", total) as advance:
             batches = _counted(Reader(options["pseudonyms"]).batches(decisions), advance)
-            _write(FORMATS[format].write(batches), out)
+            self._write(FORMATS[format].write(batches), out)
+
+    def _write(self, pieces: Iterable[bytes], out: Path | None) -> None:
+        if out is not None and str(out) != "-":
+            _save(pieces, out)
+        elif sys.stdout.isatty():  # Which would obey the control characters in a post.
+            for text in codecs.iterdecode(pieces, "utf-8-sig"):
+                self.stdout.write(text.replace("\r\n", "\n"), ending="")
+        else:
+            _pipe(pieces)
 
 
 def _checked_set(selection: Selection) -> CaseSet | None:
@@ -71,17 +81,18 @@ def _counted(batches: Iterable[list[Row]], advance: Callable[[int], None]) -> It
         advance(len(rows))
 
 
-def _write(pieces: Iterable[bytes], out: Path | None) -> None:
+def _pipe(pieces: Iterable[bytes]) -> None:
+    try:
+        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # For the last flush.
+        if not isinstance(error, BrokenPipeError):  # Such as `| head`.
+            raise CommandError(f"cannot write to standard output: {error.strerror}.") from None
+
+
+def _save(pieces: Iterable[bytes], out: Path) -> None:
     """A file appears whole or not at all, so a failure spares what was there."""
-    if out is None or str(out) == "-":
-        try:
-            sys.stdout.buffer.writelines(pieces)
-            sys.stdout.flush()
-        except OSError as error:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # For the last flush.
-            if not isinstance(error, BrokenPipeError):  # Such as `| head`.
-                raise CommandError(f"cannot write to standard output: {error.strerror}.") from None
-        return
     is_plain = out.is_file() or not out.exists()
     draft = (
         out.with_name(f".{out.name}.{os.getpid()}") if is_plain and not out.is_symlink() else out
