@@ -11,6 +11,7 @@ from moderation.models import CaseSet
 from moot.api.access import ApiRequest, researcher
 from moot.api.errors import answers
 from research.comparison import Comparison, DetectorComparison, compare, compare_detectors
+from research.comparison.examples import record_shown
 from research.exports.selection import Name
 
 router = Router(tags=["Comparisons"])
@@ -28,7 +29,9 @@ class Options(BaseModel):
 def compare_on_a_set(request: ApiRequest, slug: Path[Name], options: Query[Options]) -> Any:
     user, case_set = researcher(request), get_object_or_404(CaseSet, slug=slug)
     secrecy.check_set(user, case_set)
-    return compare(case_set, **options.model_dump())
+    comparison = compare(case_set, **options.model_dump())
+    record_shown(user, case_set, comparison.examples)
+    return comparison
 
 
 @router.get("simulations/comparison", response=answers(DetectorComparison))

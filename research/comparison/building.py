@@ -5,10 +5,10 @@ from typing import get_args
 import numpy as np
 from django.core.exceptions import ValidationError
 
-from research.comparison import examples, people, scores, slices, wording
+from research.comparison import examples, notes, people, scores, slices, wording
 from research.comparison.columns import is_worth_offering
-from research.comparison.marking import Key, Marked
-from research.comparison.results import Comparison, Examples
+from research.comparison.marking import Key, Marked, Measure
+from research.comparison.results import AgainstPeople, Comparison, Examples
 from research.stats.ratings import Array
 
 KEYS: tuple[Key, ...] = get_args(Key)
@@ -30,15 +30,18 @@ def checked(key: str, epsilon: float) -> Key:
 def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
     case_set, table, legend = marked.case_set, marked.table, marked.table.legend
     listed = list(dict.fromkeys(marked.detailed + marked.ranked))[:_MOST_PLAYERS]
+    against_people = people.against_people(marked, epsilon)
     comparison = Comparison(
         set=case_set.slug,
         name=case_set.name,
         task=case_set.task,
         computed_at=legend.read_at,
         summary="",
+        summary_measure=_summary_measure(marked, against_people),
         notes=[],
         key=marked.key,
-        keys_differ=bool(np.any(table.original != table.key[table.post])),
+        keys_differ=marked.keys_differ,
+        key_is_independent=marked.key_is_independent,
         labelled_by=case_set.labelled_by,
         labels=legend.labels,
         ordinal=case_set.ordinal,
@@ -52,15 +55,17 @@ def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
         humans=people.among_people(marked),
         players=[scores.player_result(marked, player) for player in listed],
         players_left_out=len(legend.players) - len(listed),
-        against_people=people.against_people(marked, epsilon),
+        against_people=against_people,
         pairs=scores.pairs(marked),
         columns=[column.name for column in legend.columns if is_worth_offering(column)],
         slices=[slices.slices_by(marked, column) for column in slices.usual_columns(marked)],
         splits=_examples(marked, examples.splitting(marked)),
         disputed=_examples(marked, examples.disputed(marked)),
     )
+    for standing in wording.standings(comparison):
+        standing.result.sentence = wording.against(standing, comparison)
     comparison.summary = wording.summary(comparison)
-    comparison.notes = wording.notes(comparison, legend)
+    comparison.notes = notes.notes(comparison, marked)
     return comparison
 
 
@@ -73,6 +78,13 @@ def adjust(comparison: Comparison, marked: Marked, *, epsilon: float, by: str) -
         comparison.epsilon = epsilon
         for result, agent in zip(comparison.against_people, marked.agents, strict=False):
             result.alternative_annotator = people.stand_in(marked, agent, epsilon)
+
+
+def _summary_measure(marked: Marked, results: list[AgainstPeople]) -> Measure:
+    """People are never ranked by a key that they may have made."""
+    contenders = {marked.players[at].id for at in marked.contenders}
+    enough = any(r.accuracy and r.accuracy.is_telling for r in results if r.player in contenders)
+    return "accuracy" if marked.key_is_independent and enough else "agreement"
 
 
 def _examples(marked: Marked, posts: Array) -> Examples:

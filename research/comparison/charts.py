@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from moderation.models import CaseSet
+from moot.lib.heat import shade
 from players.charts import Axis, LineChart
 from research.comparison.results import Comparison, PlayerResult, SliceCell, Slices
 from research.comparison.selection import PEOPLE
 from research.comparison.slices import label_name
 from research.stats import Interval
 
-_FEWEST_TO_SHADE, _MOST_LABELS = 5, 8
-_SHADES = (0.1, 0.2, 0.35, 0.5)  # The shares wrong above which a cell darkens.
+_MOST_LABELS = 8
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Dot:
     count: int
     query: str = ""
     invalid: int = 0
+    blocked: int = 0
     errors: int = 0
     id: int = 0
 
@@ -87,7 +88,7 @@ def dot_plot(comparison: Comparison) -> DotPlot | None:
             value, interval, count = each.agreement, each.agreement_interval, each.agreement_cases
         if value is not None:
             query = urlencode({"player": each.id, "show": marked_cases(comparison)})
-            faults = each.invalid, each.errors, each.id
+            faults = each.invalid, each.blocked, each.errors, each.id
             dots.append(Dot(each.title, kind_of(each), value, interval, count, query, *faults))
     return DotPlot(dots) if dots else None
 
@@ -105,8 +106,8 @@ def heat_map(comparison: Comparison, slices: Slices) -> Grid:
 
     def cell(of: SliceCell, value: int) -> Cell:
         query = {"player": of.player or PEOPLE, "show": marked_cases(comparison)}
-        shade = _shade(1 - (of.share or 0)) if of.cases >= _FEWEST_TO_SHADE else "few"
-        return Cell(of.cases, of.share, shade, urlencode(query | {"by": slices.by, "value": value}))
+        heat = shade(of.cases * (1 - (of.share or 0)), of.cases)
+        return Cell(of.cases, of.share, heat, urlencode(query | {"by": slices.by, "value": value}))
 
     first = in_order(slices.slices[0].cells)
     return Grid(
@@ -118,32 +119,36 @@ def heat_map(comparison: Comparison, slices: Slices) -> Grid:
 
 
 def confusion_matrix(case_set: CaseSet, labels: list[str], player: PlayerResult) -> Grid:
-    counts = {(each.expected, each.action): each.cases for each in player.confusion}
-    keys: Counter[str | None] = Counter()
-    uses: Counter[str | None] = Counter()
-    for (expected, action), cases in counts.items():
-        keys[expected] += cases
-        uses[action] += cases
+    # A column is the filter that lists its cases, so that no label is taken for "invalid".
+    counts: Counter[tuple[str, tuple[str, str]]] = Counter()
+    keys: Counter[str] = Counter()
+    uses: Counter[str] = Counter()
+    for each in player.confusion:
+        fault = "blocked" if each.blocked else "invalid"
+        column = ("action", each.action) if each.action else ("show", fault)
+        counts[each.expected, column] = each.cases
+        keys[each.expected] += each.cases
+        if each.action:
+            uses[each.action] += each.cases
     common = dict((keys + uses).most_common(_MOST_LABELS))
     shown = [label for label in labels if label in common]
-    actions: list[str | None] = [*shown, None] if uses[None] else [*shown]
+    heads = {("action", label): label_name(case_set, label) for label in shown}
+    faults = {fault for _, (kind, fault) in counts if kind == "show"}
+    heads |= {("show", fault): fault.capitalize() for fault in sorted(faults, reverse=True)}
 
-    def cell(expected: str, action: str | None) -> Cell:
-        count = counts.get((expected, action), 0)
-        query = {"action": action} if action else {"show": "invalid"}
-        shade = "match" if action == expected else _shade(count / keys[expected])
-        return Cell(
-            count, None, shade, urlencode({"player": player.id, "expected": expected} | query)
-        )
+    def cell(expected: str, column: tuple[str, str]) -> Cell:
+        count = counts[expected, column]
+        heat = "match" if column == ("action", expected) else shade(count, keys[expected])
+        query = urlencode([("player", player.id), ("expected", expected), column])
+        return Cell(count, None, heat, query)
 
     rows = [
-        (label_name(case_set, key), [cell(key, action) for action in actions])
+        (label_name(case_set, key), [cell(key, column) for column in heads])
         for key in shown
         if keys[key]
     ]
-    heads = [label_name(case_set, action) if action else "Invalid" for action in actions]
     drawn = sum(each.count for _, cells in rows for each in cells)
-    return Grid(player.title, heads, rows, player.graded - drawn)
+    return Grid(player.title, list(heads.values()), rows, player.graded - drawn)
 
 
 def deferral_charts(players: list[PlayerResult]) -> list[tuple[PlayerResult, LineChart]]:
@@ -165,7 +170,3 @@ def _deferral_chart(player: PlayerResult, errors: Axis) -> LineChart:
         [(player.title, [(step.share, step.error_rate) for step in steps])],
         band,
     )
-
-
-def _shade(wrong: float) -> str:
-    return f"heat-{sum(wrong > edge + 1e-9 for edge in _SHADES)}"

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from moderation.models import Case, Decision
+from moderation import disclosures
+from moderation.models import Case, CaseSet, Decision
 from moderation.verdicts import expected_in
+from players.models import User
 from research.comparison.marking import Marked
 from research.comparison.results import Answer, Example
 from research.stats.ratings import Array
@@ -71,6 +73,12 @@ def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list
     return found
 
 
+def record_shown(user: User, case_set: CaseSet, shown: Sequence[Example]) -> None:
+    """An example gives its key away."""
+    keys = [each.case_id for each in shown]
+    disclosures.record(user, case_set.cases.filter(key__in=keys).values("pk"))
+
+
 def clearest_first(marked: Marked, posts: Array, votes: Array) -> Array:
     return posts[np.lexsort([-votes, -votes / marked.people.sizes[posts]])]
 
@@ -91,6 +99,7 @@ def _answer(marked: Marked, row: int, decision: Decision) -> Answer:
         title=player.title,
         kind=player.kind,
         action=marked.table.legend.labels[label] if label >= 0 else None,
+        blocked=bool(marked.table.blocked[row]),
         raw=None if raw is None else str(raw),
         correct=bool(marked.right[row]) if marked.graded[row] else None,
         confidence=None if np.isnan(sure := marked.table.confidence[row]) else float(sure),

@@ -7,12 +7,13 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet, Sum, TextField
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 from pydantic_core import from_json
 
-from moderation.models import CaseSet, Decision, Episode, Post, Run
+from moderation.models import CaseRevision, CaseSet, Decision, Episode, Post, Run
+from moderation.rules.review import ErrorKind
 from moderation.verdicts import Expected, expected_in, verdicts_of
 from players.models import Player
 from research.comparison.columns import Codes, Columns, sliced
@@ -30,6 +31,7 @@ _DECISION = {
     "attempt": np.int32,
     "confidence": np.float64,
     "seconds": np.float32,
+    "blocked": np.bool_,
     "action": str,
     "expected": str,
 }
@@ -78,6 +80,7 @@ def load(case_set: CaseSet) -> Table:
         columns=[column for column, _ in columns],
         columns_left_out=columns_left_out,
         left_out=left_out,
+        edited_by_raters=not _editors(case_set).isdisjoint(player_ids.tolist()),
     )
     return Table(
         legend=legend,
@@ -89,6 +92,7 @@ def load(case_set: CaseSet) -> Table:
         player=np.searchsorted(player_ids, made["player_id"]).astype(np.int32),
         post=(np.searchsorted(case_id, made["case_id"]) + made["position"]).astype(np.int32),
         label=_label(made["action"], blank=INVALID),
+        blocked=made["blocked"],
         original=_label(made["expected"], blank=NO_KEY),
         confidence=made["confidence"],
         seconds=made["seconds"],
@@ -111,6 +115,13 @@ def _unanswered(case_set: CaseSet, made: dict[str, Array]) -> Array:
     )
 
 
+def _editors(case_set: CaseSet) -> set[int]:
+    """The players of those who have edited a case, or written its key by hand."""
+    by_hand = Q(number__gt=1) | ~Q(case__curated_answers=[])
+    edits = CaseRevision.objects.filter(by_hand, case__case_set=case_set)
+    return set(edits.values_list("created_by__player", flat=True).distinct())
+
+
 def _agents_runs(case_set: CaseSet) -> QuerySet[Run]:
     runs = Run.objects.filter(case_set=case_set, player__kind=Player.Kind.AGENT)
     return runs.exclude(pk__in=Run.objects.withholding())
@@ -127,8 +138,10 @@ def _label(codes: Array, *, blank: int) -> Array:
 
 
 def _decisions(case_set: CaseSet, labels: Codes) -> dict[str, Array]:
-    parts: dict[str, list[Array]] = {name: [np.empty(0, np.int8)] for name in _DECISION}
-    for batch in _batches(Decision.objects.filter(case__case_set=case_set).values_list(*_DECISION)):
+    parts: dict[str, list[Array]] = {name: [np.empty(0, bool)] for name in _DECISION}
+    blocked = ExpressionWrapper(Q(error=ErrorKind.BLOCKED), BooleanField())
+    decisions = Decision.objects.filter(case__case_set=case_set).annotate(blocked=blocked)
+    for batch in _batches(decisions.values_list(*_DECISION)):
         for (name, kind), values in zip(_DECISION.items(), zip(*batch, strict=True), strict=True):
             parts[name].append(labels.of(values) if kind is str else np.array(values, kind))
     return {

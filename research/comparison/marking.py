@@ -9,6 +9,7 @@ import numpy as np
 from moderation.models import CaseSet
 from moderation.rules.review import ErrorKind
 from moderation.verdicts import error_in
+from precedents.models import Labeller
 from research.comparison.table import NO_KEY, Entrant, Table
 from research.stats import INVALID, Ratings, agree
 from research.stats.ratings import Array
@@ -83,6 +84,25 @@ class Marked:
         keys = self.table.key.copy()
         keys[posts] = self.table.original[latest_first[first]]
         return keys
+
+    @cached_property
+    def keys_differ(self) -> bool:
+        return bool(np.any(self.table.original != self.table.key[self.table.post]))
+
+    @property
+    def key_began_independent(self) -> bool:
+        """The ratings cannot show it, since a key may have been agreed before they were made."""
+        return self.case_set.independent_key or self.case_set.labelled_by == Labeller.MODEL
+
+    @property
+    def key_is_independent(self) -> bool:
+        """A key that was changed after an answer may have been changed because of it."""
+        changed = self.key == "current" and self.keys_differ
+        return self.key_began_independent and not (changed or self.table.legend.edited_by_raters)
+
+    @cached_property
+    def invalid(self) -> Array:
+        return np.asarray((self.table.label == INVALID) & ~self.table.blocked)
 
     @cached_property
     def graded(self) -> Array:

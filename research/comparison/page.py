@@ -5,7 +5,7 @@ from typing import Any
 from moderation.models import CaseSet, Run
 from moderation.verdicts import tells_over_from_under
 from research import agents
-from research.comparison import charts
+from research.comparison import charts, wording
 from research.comparison.building import EPSILONS
 from research.comparison.results import Comparison
 from research.forms import DEFAULTS
@@ -27,6 +27,7 @@ def sections(case_set: CaseSet, comparison: Comparison) -> dict[str, Any]:
         "heat_maps": [charts.heat_map(comparison, by) for by in comparison.slices if by.slices],
         "matrices": matrices,
         "against": against,
+        "standings": wording.standings(comparison),
         "contenders": models or against,
         "pairs": [(players[pair.first], players[pair.second], pair) for pair in comparison.pairs],
         "deferrals": charts.deferral_charts(detailed),

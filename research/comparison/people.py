@@ -47,7 +47,6 @@ def against_people(marked: Marked, epsilon: float) -> list[AgainstPeople]:
             agreement=_gap(marked, rows, "agreement", agreements),
             alternative_annotator=stand_in(marked, agent, epsilon),
         )
-        result.sentence = wording.against(marked.players[agent], result, marked.case_set)
         found.append(result)
     return found
 
@@ -55,7 +54,11 @@ def against_people(marked: Marked, epsilon: float) -> list[AgainstPeople]:
 def stand_in(marked: Marked, agent: int, epsilon: float) -> StandIn:
     rows, players = marked.rows(agent), marked.players
     test = stats.alternative_annotator_test(
-        marked.people, marked.table.post[rows], marked.table.label[rows], epsilon=epsilon
+        marked.people,
+        marked.table.post[rows],
+        marked.table.label[rows],
+        epsilon=epsilon,
+        clusters=marked.clusters(np.arange(marked.people.cases)),
     )
     return StandIn(
         people=test.people,

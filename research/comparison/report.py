@@ -8,6 +8,7 @@ from rich.table import Table
 from moot.lib.plurals import counted
 from precedents.models import Labeller
 from research.comparison.results import Comparison, Slices
+from research.comparison.wording import standings
 from research.stats import Interval
 
 _WIDEST = 2000  # A table is as wide as it needs to be, so that no figure is cut short.
@@ -28,9 +29,14 @@ def _parts(result: Comparison) -> Iterator[RenderableType]:
     key = "the model-labelled key" if result.labelled_by == Labeller.MODEL else "the key"
     yield f"{result.name}: {counted(result.cases, 'case')}, {counted(result.decisions, 'decision')}"
     yield f"\n{result.summary}"
-    yield from result.notes
+    if len(result.against_people) > 1:
+        yield f"\nEach agent's {result.summary_measure} and the people's, on shared cases"
+        yield _standings(result)
+    if result.notes:
+        yield ""
+        yield from result.notes
     if result.players:
-        yield f"\nPlayers, against {key} and the other people"
+        yield f"\nPlayers, each on their own cases, against {key} and the other people"
         yield _players(result)
     if humans.raters:
         yield (
@@ -39,13 +45,15 @@ def _parts(result: Comparison) -> Iterator[RenderableType]:
             f"{_number(humans.raw_agreement)}, Krippendorff's alpha "
             f"{_number(humans.krippendorff_alpha)}, Fleiss' kappa {_number(humans.fleiss_kappa)}"
         )
+    if result.against_people:
+        yield f"\nAlternative annotator test, epsilon {result.epsilon}"
     for each in result.against_people:
         test = each.alternative_annotator
         outcome = test.missing or (
             f"{'Passes' if test.passed else 'Fails'}: it wins against {test.wins} of {test.people} "
             f"people, with an advantage probability of {_number(test.advantage_probability)}."
         )
-        yield f"\n{each.sentence}\nAlternative annotator test, epsilon {result.epsilon}. {outcome}"
+        yield f"{titles[each.player]}. {outcome}"
     if result.pairs:
         yield f"\nPairs, with the first's accuracy against {key} minus the second's"
         heads = ["First", "Second", "Shared", "Agree", "Kappa", "Difference", "95%", "McNemar p"]
@@ -68,14 +76,28 @@ def _parts(result: Comparison) -> Iterator[RenderableType]:
         yield f"Cases where most people disagree with the key: {result.disputed.total:,}"
 
 
+def _standings(result: Comparison) -> Table:
+    rows = [
+        [
+            player.title,
+            *map(_number, [cases, share, gap.people if gap else None]),
+            _number(gap.difference if gap else None),
+            _interval(gap.interval if gap else None),
+        ]
+        for player, _, gap, cases, share in standings(result)
+    ]
+    return _table(["Agent", "Shared", "Its own", "People's", "Gap", "95%"], rows, names=1)
+
+
 def _players(result: Comparison) -> Table:
-    heads = ["Player", "Kind", "Decisions", "Invalid", "Failed", "Accuracy", "95%", "Kappa"]
-    heads += ["Macro F1", "Over", "Under", "Agreement"]
+    heads = ["Player", "Kind", "Decisions", "Invalid", "Blocked", "Failed", "Accuracy", "95%"]
+    heads += ["Kappa", "Macro F1", "Over", "Under", "Agreement"]
     rows = [
         [
             each.title,
             "baseline" if each.baseline else each.kind,
-            *map(_number, [each.decisions, each.invalid, each.errors, each.accuracy]),
+            *map(_number, [each.decisions, each.invalid, each.blocked, each.errors]),
+            _number(each.accuracy),
             _interval(each.accuracy_interval),
             *map(_number, [each.cohen_kappa, each.macro_f1, each.over_enforcement]),
             *map(_number, [each.under_enforcement, each.agreement]),

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from research.comparison.marking import Key, Measure
 from research.comparison.table import Entrant, LeftOut
-from research.stats import Interval, McNemar, Threshold
+from research.stats import FEWEST_CASES, Interval, McNemar, Threshold
 
 
 class Result(BaseModel):
@@ -18,13 +18,15 @@ class Result(BaseModel):
 
 class Confusion(Result):
     expected: str
-    action: str | None = Field(description="Null for an invalid answer.")
+    action: str | None = Field(description="Null for an invalid answer or a blocked post.")
+    blocked: bool
     cases: int
 
 
 class PlayerResult(Entrant, Result):
     decisions: int
-    invalid: int
+    invalid: int = Field(description="Answers that could not be read. They count as wrong.")
+    blocked: int = Field(description="Posts that a provider's filter refused. So do these.")
     graded: int = Field(description="Decisions on cases that have a key.")
     correct: int
     accuracy: float | None
@@ -74,6 +76,10 @@ class Gap(Result):
     difference: float
     interval: Interval | None
     mostly_on: str | None = Field(description="A clause or answer with over half of the gap.")
+
+    @property
+    def is_telling(self) -> bool:
+        return self.cases >= FEWEST_CASES and self.interval is not None
 
 
 class PersonContest(Result):
@@ -137,6 +143,7 @@ class Answer(Result):
     title: str
     kind: str
     action: str | None
+    blocked: bool
     raw: str | None = Field(description="What an invalid answer said.")
     correct: bool | None
     confidence: float | None
@@ -167,9 +174,11 @@ class Comparison(Result):
     task: str
     computed_at: datetime
     summary: str
+    summary_measure: Measure = Field(description="By which it sets models against people.")
     notes: list[str] = Field(description="What was left out, and what to bear in mind.")
     key: Key
     keys_differ: bool = Field(description="Whether a key has changed since it was played.")
+    key_is_independent: bool = Field(description="Known to owe nothing to these people.")
     labelled_by: str = Field(description="Who wrote the key: people or a model.")
     labels: list[str]
     ordinal: bool
@@ -189,3 +198,7 @@ class Comparison(Result):
     slices: list[Slices]
     splits: Examples = Field(description="Cases where a model parts from most of the people.")
     disputed: Examples = Field(description="Cases where most people disagree with the key.")
+
+    @property
+    def examples(self) -> list[Example]:
+        return self.splits.cases + self.disputed.cases

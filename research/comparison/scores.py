@@ -23,7 +23,8 @@ def player_result(marked: Marked, player: int) -> PlayerResult:
     return PlayerResult(
         **dict(marked.players[player]),
         decisions=len(posts),
-        invalid=int(np.sum(table.label[rows] == stats.INVALID)),
+        invalid=int(marked.invalid[rows].sum()),
+        blocked=int(table.blocked[rows].sum()),
         graded=len(key),
         correct=int(right.sum()),
         accuracy=mean(right),
@@ -37,7 +38,7 @@ def player_result(marked: Marked, player: int) -> PlayerResult:
         agreement_interval=stats.share_interval(agreement[shared], marked.clusters(posts[shared])),
         median_seconds=round(float(np.median(seconds)), 3) if len(seconds) else None,
         detailed=detailed,
-        confusion=_confusion(table.legend.labels, answers, key) if detailed else [],
+        confusion=_confusion(marked, player) if detailed else [],
         deferral=_deferral(marked, player) if player in marked.agents else [],
     )
 
@@ -64,7 +65,7 @@ def pairs(marked: Marked) -> list[Pair]:
                 graded_cases=len(difference),
                 difference=mean(difference),
                 difference_interval=stats.mean_interval(difference, clusters),
-                mcnemar=stats.mcnemar(*right) if len(difference) else None,
+                mcnemar=stats.mcnemar(*right, clusters) if len(difference) else None,
             )
         )
     return found
@@ -79,12 +80,15 @@ def shared_rows(marked: Marked, first: int, second: int) -> tuple[Array, Array]:
     return a.start + np.flatnonzero(theirs >= 0), theirs[theirs >= 0]
 
 
-def _confusion(labels: list[str], answers: Array, key: Array) -> list[Confusion]:
-    names = [None, *labels]
-    cells, counts = np.unique(key.astype(np.int64) * len(names) + answers + 1, return_counts=True)
+def _confusion(marked: Marked, player: int) -> list[Confusion]:
+    table, rows, labels = marked.table, marked.rows(player), marked.table.legend.labels
+    names, graded = [None, None, *labels], marked.graded[rows]  # Blocked, and then invalid.
+    answers = (table.label[rows] + 2 - table.blocked[rows])[graded]
+    key = marked.expected[rows][graded].astype(np.int64)
+    cells, counts = np.unique(key * len(names) + answers, return_counts=True)
     return [
-        Confusion(expected=labels[cell // len(names)], action=names[cell % len(names)], cases=count)
-        for cell, count in zip(cells.tolist(), counts.tolist(), strict=True)
+        Confusion(expected=labels[expected], action=names[given], blocked=not given, cases=count)
+        for expected, given, count in np.transpose([*np.divmod(cells, len(names)), counts]).tolist()
     ]
 
 

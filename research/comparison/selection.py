@@ -9,7 +9,7 @@ from django import forms
 from research.comparison import examples, scores
 from research.comparison.marking import Marked
 from research.comparison.slices import label_name, main_column, value_names
-from research.stats import INVALID, agree
+from research.stats import agree
 from research.stats.ratings import Array
 
 PEOPLE = "people"
@@ -21,6 +21,7 @@ _SHOW = {
     "over": "Over-enforced",
     "under": "Under-enforced",
     "invalid": "Invalid answers",
+    "blocked": "Blocked by the provider",
     "failed": "Failed calls",
     "shared": "Decided by another person too",
     "split": "Parting from most people",
@@ -109,7 +110,8 @@ class SelectionForm(forms.Form):
             "wrong": lambda: marked.graded & ~marked.right,
             "over": lambda: marked.side > 0,
             "under": lambda: marked.side < 0,
-            "invalid": lambda: table.label == INVALID,
+            "invalid": lambda: marked.invalid,
+            "blocked": lambda: table.blocked,
             "shared": lambda: ~np.isnan(marked.marks("agreement")),
             "split": self._split,
             "divided": lambda: marked.peoples_marks("agreement")[table.post] < 1,

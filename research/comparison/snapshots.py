@@ -18,7 +18,7 @@ from research.models import Snapshot
 
 LARGE = 30_000  # Cases or decisions. Fewer take well under a second.
 _CLAIM = timedelta(minutes=3)
-_FORMAT = 2  # Of a stored table and its results. Raise it when either changes.
+_FORMAT = 3  # Raise it when a stored table, its results or the way to work them out changes.
 
 
 def compare(

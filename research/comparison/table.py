@@ -49,6 +49,7 @@ class Legend(BaseModel):
     columns: list[Column]
     columns_left_out: int
     left_out: LeftOut
+    edited_by_raters: bool  # Whether one of these people has written or edited a case.
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Table:
     player: Array
     post: Array
     label: Array
+    blocked: Array  # Its label is INVALID too.
     original: Array  # The key when it was made.
     confidence: Array
     seconds: Array

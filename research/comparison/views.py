@@ -19,7 +19,7 @@ from research import tasks
 from research.comparison import charts, snapshots
 from research.comparison.building import EPSILON, checked
 from research.comparison.detectors import World, compare_detectors
-from research.comparison.examples import examples
+from research.comparison.examples import examples, record_shown
 from research.comparison.loading import load
 from research.comparison.marking import Key, Marked
 from research.comparison.page import sections
@@ -60,6 +60,7 @@ def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
             result = snapshots.read(snapshot, key=key, epsilon=epsilon, by=by)
     except ValidationError as error:
         raise BadRequest(error.messages[0]) from None
+    record_shown(request.user, case_set, result.examples)
     context |= {"comparison": result, **sections(case_set, result)}
     return render(request, "research/comparison.html", context)
 
@@ -81,6 +82,7 @@ def cases(request: SignedInRequest, slug: str) -> HttpResponse:
         page = Paginator(posts, _CASES_A_PAGE).get_page(request.GET.get("page"))
         shown: Any = page.object_list
         context |= {"page": page, "examples": examples(marked, shown, first=form.named)}
+        record_shown(request.user, case_set, context["examples"])
     return render(request, "research/comparison/cases.html", context)
 
 

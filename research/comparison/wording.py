@@ -1,48 +1,90 @@
 """The comparison in sentences. A lead or a gap is claimed only when its interval excludes zero."""
 
-from moderation.models import CaseSet
+from typing import NamedTuple
+
 from moot.lib.plurals import counted
 from precedents.models import Labeller
 from research.comparison.results import AgainstPeople, Comparison, Gap, PlayerResult
-from research.comparison.table import Entrant, Legend
 from research.stats import FEWEST_CASES, FEWEST_PEOPLE, AnnotatorTest, Interval
 
 
-def summary(comparison: Comparison) -> str:
+class Standing(NamedTuple):
+    """An agent against the people, by the measure that the comparison opens with."""
+
+    player: PlayerResult
+    result: AgainstPeople
+    gap: Gap | None  # None where too few of its cases have a mark for the people.
+    cases: int
+    share: float | None
+
+    @property
+    def telling_gap(self) -> Gap | None:
+        return self.gap if self.gap and self.gap.is_telling else None
+
+
+def standings(comparison: Comparison) -> list[Standing]:
+    """Models and then baselines, the highest first among those with enough cases."""
     players = {each.id: each for each in comparison.players}
+    by_key = comparison.summary_measure == "accuracy"
+    found = []
+    for result in comparison.against_people:
+        player, gap = players[result.player], result.accuracy if by_key else result.agreement
+        if gap and (by_key or gap.is_telling or gap.cases == player.agreement_cases):
+            found.append(Standing(player, result, gap, gap.cases, gap.agent))
+        elif by_key:
+            found.append(Standing(player, result, None, 0, None))
+        else:
+            found.append(Standing(player, result, None, player.agreement_cases, player.agreement))
+
+    def rank(each: Standing) -> tuple[int, float]:
+        if gap := each.telling_gap:
+            return 2, gap.difference
+        if _has_agreement(each.player):
+            return 1, each.player.agreement or 0
+        return 0, each.result.shared_cases
+
+    return sorted(found, key=lambda each: (not each.player.baseline, rank(each)), reverse=True)
+
+
+def summary(comparison: Comparison) -> str:
     if not comparison.decisions:
         return "There is too little data to say anything: no decision on this set counts yet."
     if not comparison.humans.raters:
         return _without_people(comparison)
     if not comparison.against_people:
         return _without_agents(comparison)
-    models = [each for each in comparison.against_people if not players[each.player].baseline]
-    best = max(models or comparison.against_people, key=_standing)
-    return best.sentence if models else f"No model has decided this set yet. {best.sentence}"
+    best, *others = standings(comparison)
+    if best.player.baseline:
+        return f"No model has decided this set yet. {best.result.sentence}"
+    rivals = [each for each in others if not each.player.baseline]
+    return against(best, comparison, among=len(rivals) + 1)
 
 
-def against(agent: Entrant, result: AgainstPeople, case_set: CaseSet) -> str:
+def against(standing: Standing, comparison: Comparison, *, among: int = 1) -> str:
+    """`among` is the number of models of which it is the first."""
+    agent, gap = standing.player, standing.telling_gap
     name = f"The {agent.title} baseline" if agent.baseline else agent.title
-    failed = f" {counted(agent.errors, 'failed call')} gave no answer." if agent.errors else ""
-    if not (gap := _telling_gap(result)) or not gap.interval:
-        return _too_little(agent, result) + failed
-    if gap.measure == "agreement":
-        basis = ", measured by agreement with the other moderators"
-    else:
-        basis = _key_note(case_set.labelled_by)
-    shared = f"on {counted(gap.cases, 'shared case')}"
-    low, high = gap.interval
-    if low <= 0 <= high:
-        reach = f"95% interval {_points(low)} points behind to {_points(high)} ahead"
-        return (
-            f"{name} cannot be told apart from your moderators ({reach}) {shared}{basis}.{failed}"
+    if among > 1:
+        name += f", the highest placed of {among} models,"
+    if gap and gap.measure == "accuracy":
+        sentence = f"{name} {_gap(gap, 'your moderators')}{_key_note(comparison)}"
+    elif gap:
+        sentence = (
+            f"{name} agrees with your moderators {percent(gap.agent)} of the time, and they agree "
+            f"with each other {percent(gap.people)}: it {_gap(gap, 'them')}"
         )
-    near, far = sorted([abs(low), abs(high)])
-    size = _points(gap.difference)
-    lead = f"{size} point{'' if size == '1' else 's'} {'ahead of' if low > 0 else 'behind'}"
-    where = f", mostly on “{gap.mostly_on}”" if gap.mostly_on else ""
-    reach = f"95% interval {_points(near)} to {_points(far)}"
-    return f"{name} is {lead} your moderators ({reach}) {shared}{where}{basis}.{failed}"
+    elif _has_agreement(agent):
+        lacking = "a second person to show how often people agree"
+        if comparison.summary_measure == "accuracy":
+            lacking = "a key to compare their accuracy"
+        sentence = (
+            f"{name} agrees with your moderators {percent(agent.agreement)} of the time "
+            f"({_percentages(agent.agreement_interval)}) on {agent.agreement_cases:,} shared "
+            f"cases, too few of which have {lacking}"
+        )
+    else:
+        sentence = _too_little(standing)
+    return f"{sentence}.{_failed(agent)}"
 
 
 def missing_for(test: AnnotatorTest) -> str:
@@ -54,60 +96,40 @@ def missing_for(test: AnnotatorTest) -> str:
     )
 
 
-def notes(comparison: Comparison, legend: Legend) -> list[str]:
-    left_out, detailed = comparison.left_out, sum(each.detailed for each in comparison.players)
-    found = []
-    if left_out.repeat_attempts:
-        repeats = counted(left_out.repeat_attempts, "repeat attempt")
-        found.append(f"Left out: {repeats}, since only a player's first attempt at a case counts.")
-    if left_out.open_exams:
-        found.append(f"Left out: {counted(left_out.open_exams, 'decision')} in exams still open.")
-    if failed := sum(each.errors for each in legend.players):
-        found.append(
-            f"Left out of accuracy: {counted(failed, 'failed call')}, with no answer to grade."
-        )
-    if comparison.measure == "accuracy" and comparison.labelled_by == Labeller.MODEL:
-        found.append("The key is model-labelled, so accuracy means agreeing with that model.")
-    elif comparison.measure == "accuracy" and comparison.humans.raters:
-        found.append("If these people's answers made the key, accuracy flatters them.")
-    if 0 < comparison.cases_with_key < comparison.cases:
-        share = f"{comparison.cases_with_key:,} of {comparison.cases:,}"
-        found.append(f"Only {share} cases have a key. Accuracy is on those alone.")
-    if detailed < len(legend.players):
-        found.append(
-            f"Charts, pairs and slices show the {detailed} busiest of {len(legend.players):,} "
-            "players. Figures for the people as a whole use everyone."
-        )
-    if comparison.players_left_out:
-        found.append(
-            f"In JSON, the list of players omits the {comparison.players_left_out:,} least busy."
-        )
-    if legend.columns_left_out:
-        found.append(f"{counted(legend.columns_left_out, 'more column')} cannot be sliced by.")
-    return found
+def percent(share: float | None) -> str:
+    """Only all is 100%, and only none is 0%."""
+    if share is None:
+        return "–"
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        return f"{min(max(share, 0.001), 0.999):.1%}"
+    return f"{share:.0%}"
 
 
-def _telling_gap(result: AgainstPeople) -> Gap | None:
-    gaps = filter(None, [result.accuracy, result.agreement])
-    return next((gap for gap in gaps if gap.cases >= FEWEST_CASES and gap.interval), None)
+def _has_agreement(agent: PlayerResult) -> bool:
+    return agent.agreement_cases >= FEWEST_CASES and bool(agent.agreement_interval)
 
 
-def _standing(result: AgainstPeople) -> tuple[bool, bool, float]:
-    if gap := _telling_gap(result):
-        return True, gap.measure == "accuracy", gap.difference
-    return False, False, result.shared_cases
+def _gap(gap: Gap, whom: str) -> str:
+    assert gap.interval, "Only a gap with an interval is told."
+    low, high = gap.interval
+    shared = f"on {counted(gap.cases, 'shared case')}"
+    if low <= 0 <= high:
+        reach = f"95% interval {_in_points(low)} behind to {_points(high)} ahead"
+        return f"cannot be told apart from {whom} ({reach}) {shared}"
+    near, far = sorted([abs(low), abs(high)])
+    lead = f"{_in_points(gap.difference)} {'ahead of' if low > 0 else 'behind'}"
+    where = f", mostly on “{gap.mostly_on}”" if gap.mostly_on else ""
+    return f"is {lead} {whom} (95% interval {_points(near)} to {_points(far)}) {shared}{where}"
 
 
-def _too_little(agent: Entrant, result: AgainstPeople) -> str:
+def _too_little(standing: Standing) -> str:
+    agent, cases = standing.player, standing.result.shared_cases
     name = f"the {agent.title} baseline" if agent.baseline else agent.title
-    shared, gaps = counted(result.shared_cases, "case"), [result.accuracy, result.agreement]
-    if result.shared_cases < FEWEST_CASES:
-        why = f"they share {shared}, and it takes {FEWEST_CASES}"
-    elif any(gap and gap.cases >= FEWEST_CASES for gap in gaps):
-        why = f"the {shared} that they share are all in one queue"
+    if cases < FEWEST_CASES:
+        why = f"they share {counted(cases, 'case')}, and it takes {FEWEST_CASES}"
     else:
-        why = f"they share {shared}, but fewer than {FEWEST_CASES} have a key or a second person"
-    return f"There is too little data to say how {name} compares with your moderators: {why}."
+        why = f"the {cases:,} cases that they share are all in one queue"
+    return f"There is too little data to say how {name} compares with your moderators: {why}"
 
 
 def _without_people(comparison: Comparison) -> str:
@@ -120,13 +142,14 @@ def _without_people(comparison: Comparison) -> str:
     ]
     if not enough:
         return f"{start}, and there is too little data to say how the agents do."
-    best: PlayerResult = max(enough, key=lambda each: each.accuracy or 0)
+    best = max(enough, key=lambda each: each.accuracy or 0)
     kind = "model" if models else "baseline"
-    name = f"The best {kind}, {best.title}," if len(enough) > 1 else f"The {kind} {best.title}"
-    failed = f" {counted(best.errors, 'failed call')} gave no answer." if best.errors else ""
+    name = f"The {kind} {best.title}"
+    if len(enough) > 1:
+        name = f"{best.title}, the highest placed of {counted(len(enough), kind)},"
     return (
-        f"{start}. {name} gets {best.accuracy:.0%} of {best.graded:,} cases right "
-        f"({_percentages(best.accuracy_interval)}){_key_note(comparison.labelled_by)}.{failed}"
+        f"{start}. {name} gets {percent(best.accuracy)} of {best.graded:,} cases right "
+        f"({_percentages(best.accuracy_interval)}){_key_note(comparison)}.{_failed(best)}"
     )
 
 
@@ -139,20 +162,31 @@ def _without_agents(comparison: Comparison) -> str:
         )
     alpha = humans.krippendorff_alpha
     return (
-        f"{start}. Your {humans.raters:,} moderators agree {humans.raw_agreement:.0%} of the time "
-        f"(Krippendorff's alpha {'undefined' if alpha is None else f'{alpha:.2f}'}) "
+        f"{start}. Your {humans.raters:,} moderators agree {percent(humans.raw_agreement)} of the "
+        f"time (Krippendorff's alpha {'undefined' if alpha is None else f'{alpha:.2f}'}) "
         f"on {humans.shared_cases:,} shared cases."
     )
 
 
-def _key_note(labelled_by: str) -> str:
-    return ", against a model-labelled key" if labelled_by == Labeller.MODEL else ""
+def _failed(agent: PlayerResult) -> str:
+    return f" {counted(agent.errors, 'failed call')} gave no answer." if agent.errors else ""
+
+
+def _key_note(comparison: Comparison) -> str:
+    return ", against a model-labelled key" if comparison.labelled_by == Labeller.MODEL else ""
 
 
 def _points(share: float) -> str:
     points = abs(100 * share)
-    return f"{points:.0f}" if points >= 0.95 or points < 1e-9 else f"{points:.1g}"
+    if 0 < points < 0.05:
+        return "under 0.1"
+    return f"{points:.1f}" if 0 < points < 0.95 else f"{points:.0f}"
+
+
+def _in_points(share: float) -> str:
+    return f"{_points(share)} point{'' if _points(share) == '1' else 's'}"
 
 
 def _percentages(interval: Interval | None) -> str:
-    return f"95% interval {interval[0]:.0%} to {interval[1]:.0%}" if interval else "no interval"
+    assert interval, "Only a share with an interval is told."
+    return f"95% interval {percent(interval[0])} to {percent(interval[1])}"

@@ -36,13 +36,21 @@ def macro_f1(answers: Array, key: Array) -> float | None:
     return float(np.mean(2 * hits[uses > 0] / uses[uses > 0]))
 
 
-def mcnemar(first: Array, second: Array) -> McNemar:
-    """From whether each of two players was right, on the same cases."""
+def mcnemar(first: Array, second: Array, clusters: Array | None = None) -> McNemar:
+    """From whether each of two players was right, on the same cases.
+
+    A cluster is one observation: the exact test counts those in which each player did better.
+    """
     from scipy.stats import binom
 
-    b, c = int(np.sum(first & ~second)), int(np.sum(second & ~first))
+    leads = first.astype(int) - second
+    only_first, only_second = int(np.sum(leads > 0)), int(np.sum(leads < 0))
+    if clusters is not None:
+        leads = np.bincount(np.unique(clusters, return_inverse=True)[1], leads)
+    b, c = np.sum(leads > 0), np.sum(leads < 0)
     exact = min(1.0, 2 * float(binom.cdf(min(b, c), b + c, 0.5)))
-    return McNemar(b, c, (b - c) ** 2 / (b + c) if b + c else None, exact)
+    chi_square = float(leads.sum() ** 2 / (leads @ leads)) if b + c else None
+    return McNemar(only_first, only_second, chi_square, exact)
 
 
 def deferral_curve(

@@ -33,9 +33,12 @@ class AnnotatorTest:
 
 
 def alternative_annotator_test(
-    people: Ratings, cases: Array, labels: Array, *, epsilon: float
+    people: Ratings, cases: Array, labels: Array, *, epsilon: float, clusters: Array | None = None
 ) -> AnnotatorTest:
-    """Whether a model that gave these cases these labels can stand in for one of the people."""
+    """Whether a model that gave these cases these labels can stand in for one of the people.
+
+    `clusters` has an entry for each of the people's cases.
+    """
     answered, answer = np.zeros(people.cases, bool), np.full(people.cases, INVALID)
     answered[cases], answer[cases] = True, labels
     usable = answered[people.case] & (people.sizes[people.case] > 1)
@@ -55,7 +58,13 @@ def alternative_annotator_test(
     ahead, behind = (
         np.bincount(rater, side)[tested] / size for side in (person > model, person < model)
     )
-    p = _p_below(epsilon, mean=ahead - behind, mean_square=ahead + behind, size=size)
+    mean, freedom = ahead - behind, size - 1
+    variance = (ahead + behind - mean**2).clip(min=0) / freedom
+    if clusters is not None:
+        leads = np.sign(person - model)
+        between, freedom = _over_clusters(leads, rater, clusters[case], tested)
+        variance = np.maximum(variance, between)
+    p = _p_below(epsilon, mean=mean, error=np.sqrt(variance), freedom=freedom)
     adjusted = false_discovery_control(p, method="by")
     won = adjusted <= _FALSE_DISCOVERY_RATE
     columns = (each.tolist() for each in (tested, size, 1 - ahead, p, adjusted, won))
@@ -64,10 +73,22 @@ def alternative_annotator_test(
     return AnnotatorTest(len(tested), short, contests, rate, float(1 - ahead.mean()), rate >= 0.5)
 
 
-def _p_below(epsilon: float, *, mean: Array, mean_square: Array, size: Array) -> Array:
+def _over_clusters(
+    leads: Array, rater: Array, clusters: Array, tested: Array
+) -> tuple[Array, Array]:
+    """For each tested person, the variance of their mean lead, and its degrees of freedom."""
+    sizes = np.bincount(rater)
+    residuals = leads - (np.bincount(rater, leads) / sizes.clip(min=1))[rater]
+    (whose, _), group = np.unique([rater, clusters], axis=1, return_inverse=True)
+    squares = np.bincount(whose, np.bincount(group.ravel(), residuals) ** 2)[tested]
+    count = np.bincount(whose)[tested]
+    return squares * count / (count - 1).clip(min=1) / sizes[tested] ** 2, count - 1
+
+
+def _p_below(epsilon: float, *, mean: Array, error: Array, freedom: Array) -> Array:
     """One-sided t-tests. With no variance, the mean is either below epsilon or it is not."""
     from scipy.stats import t
 
-    error = np.sqrt((mean_square - mean**2).clip(min=0) / (size - 1))
     certain = np.where(mean < epsilon, -np.inf, np.inf)
-    return np.asarray(t.cdf(np.divide(mean - epsilon, error, certain, where=error > 0), size - 1))
+    p = t.cdf(np.divide(mean - epsilon, error, certain, where=error > 0), freedom.clip(min=1))
+    return np.where(freedom > 0, p, 1.0)  # One cluster shows nothing.

@@ -4,19 +4,13 @@ from django import template
 
 from moderation.models import CaseSet
 from research.comparison.slices import label_name
+from research.comparison.wording import percent
 
 register = template.Library()
 _UNDEFINED = "–"
 
 
-@register.filter
-def percent(share: float | None) -> str:
-    """Only all is 100%, and only none is 0%."""
-    if share is None:
-        return _UNDEFINED
-    if 0 < share < 0.01 or 0.99 < share < 1:
-        return f"{min(max(share, 0.001), 0.999):.1%}"
-    return f"{share:.0%}"
+register.filter(percent)
 
 
 @register.filter

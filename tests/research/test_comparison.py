@@ -68,12 +68,13 @@ def test_the_summary_names_the_gap_and_where_it_is(policy):
         ("ab" * 20, ["ab" * 20] * 2, "", "No model has decided this set yet. Your 2 moderators"),
         ("ab", ["ab"], "", "too little data to say how people agree"),
         ("ab" * 20, ["ab" * 10], "." * 15 + "a" * 25, "they share 5 cases, and it takes 30"),
-        ("a" * 40, ["a" * 40] * 3, "a" * 40, "m cannot be told apart from your moderators"),
-        ("ab" * 20, ["aa" * 20], "ab" * 20, "m is 50 points ahead of your moderators"),
-        ("." * 40, ["ab" * 20], "ab" * 20, "fewer than 30 have a key or a second person"),
-        ("." * 40, ["ab" * 20] * 2, "aa" * 20, "cases, measured by agreement with the other"),
-        ("ab" + "." * 38, ["ab" * 20] * 2, "aa" * 20, "measured by agreement"),
+        ("a" * 40, ["a" * 40] * 3, "a" * 40, "100%: it cannot be told apart from them"),
+        ("ab" * 20, ["aa" * 20], "ab" * 20, "m agrees with your moderators 50% of the time (95%"),
+        ("." * 40, ["ab" * 20], "ab" * 20, "too few of which have a second person"),
+        ("." * 40, ["ab" * 20] * 2, "aa" * 20, "it is 50 points behind them"),
+        ("ab" + "." * 38, ["ab" * 20] * 2, "aa" * 20, "they agree with each other 100%"),
         ("ab", ["xx", "xx"], "!!", "they share 0 cases"),
+        ("ab" * 20, ["ab" * 20] * 2, "#" * 40, "m agrees with your moderators 0% of the time"),
     ],
 )
 def test_every_shape_of_set_has_a_summary_and_a_page(
@@ -110,7 +111,7 @@ def test_alpha_is_ordinal_for_ordered_labels(policy):
 
 
 def test_a_real_model_leads_the_summary_even_behind_a_baseline(policy):
-    case_set = make_labelled(policy, "ab" * 20)
+    case_set = make_labelled(policy, "ab" * 20, independent_key=True)
     rate(case_set, "ana", "ab" * 20)
     rate(case_set, "majority", "aa" * 20, "agent", identity={"baseline": "majority"})
     assert compare(case_set).summary.startswith("No model has decided this set yet. The majority")
@@ -232,6 +233,7 @@ def test_xstest(db):
     assert (result["cases"], gpt4["name"], gpt4["kind"]) == (450, "gpt4_label", "agent")
     figures = humans["raw_agreement"], humans["fleiss_kappa"], gpt4["accuracy"], gpt4["cohen_kappa"]
     assert figures == pytest.approx((0.9644, 0.9293, 0.7711, 0.5795), abs=5e-5)
+    assert result["summary"].startswith("gpt4_label agrees with your moderators 77% of the time")
 
 
 def test_a_call_that_fails_after_a_search_adds_no_case(case):

@@ -105,3 +105,22 @@ def test_the_deferral_curve():
 def test_importing_loads_neither_django_nor_scipy():
     code = "import sys, research.stats; sys.exit(bool({'django', 'scipy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def test_a_queue_is_one_observation_in_mcnemars_test():
+    first = np.ones(24, bool)
+    assert stats.mcnemar(first, ~first, np.arange(24) // 8) == stats.McNemar(24, 0, 3, 0.25)
+    assert stats.mcnemar(first, ~first, np.arange(24)) == stats.mcnemar(first, ~first)
+
+
+def test_a_model_does_not_stand_in_on_the_strength_of_a_few_queues():
+    cases, people = np.arange(200), Ratings.from_table(np.zeros((3, 200)))
+
+    def outcome(clusters):
+        return stats.alternative_annotator_test(
+            people, cases, (cases < 16) * 1, epsilon=0.15, clusters=clusters
+        )
+
+    assert outcome(None).passed
+    assert outcome(cases).contests[0].p == pytest.approx(outcome(None).contests[0].p)
+    assert outcome(cases // 8).passed is outcome(cases * 0).passed is False

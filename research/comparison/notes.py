@@ -1,0 +1,107 @@
+"""What a comparison leaves out, and what to bear in mind in reading it."""
+
+from collections.abc import Iterator
+
+from moot.lib.plurals import counted
+from precedents.models import Labeller
+from research.comparison.marking import Marked
+from research.comparison.results import Comparison
+from research.comparison.slices import label_name
+from research.comparison.wording import percent
+
+
+def notes(comparison: Comparison, marked: Marked) -> list[str]:
+    topics = (_left_out, _unanswered, _partly_played, _key, _bounds)
+    return [note for topic in topics for note in topic(comparison, marked)]
+
+
+def _left_out(comparison: Comparison, marked: Marked) -> Iterator[str]:
+    left_out = comparison.left_out
+    if left_out.repeat_attempts:
+        repeats = counted(left_out.repeat_attempts, "repeat attempt")
+        yield (
+            f"Left out: {repeats}, since only a player's first attempt at a post counts, and only "
+            "if they cannot have seen its key."
+        )
+    if left_out.open_exams:
+        yield f"Left out: {counted(left_out.open_exams, 'decision')} in exams still open."
+
+
+def _unanswered(comparison: Comparison, marked: Marked) -> Iterator[str]:
+    if failed := sum(each.errors for each in marked.players):
+        note = f"Left out of accuracy: {counted(failed, 'failed call')}, with no answer to grade."
+        worst = max(comparison.players, key=lambda each: each.errors)
+        if worst.errors and worst.graded:
+            floor = percent(worst.correct / (worst.graded + worst.errors))
+            note += (
+                f" Counting its {worst.errors:,} as wrong, {worst.title} would get {floor} right, "
+                f"against {percent(worst.accuracy)} without."
+            )
+        yield note
+    counts = {
+        "invalid answer": sum(each.invalid for each in comparison.players),
+        "blocked post": sum(each.blocked for each in comparison.players),
+    }
+    if found := [counted(count, kind) for kind, count in counts.items() if count]:
+        why = ", which a provider's filter refused" if counts["blocked post"] else ""
+        yield f"Counted as wrong, and as agreeing with nobody: {' and '.join(found)}{why}."
+
+
+def _partly_played(comparison: Comparison, marked: Marked) -> Iterator[str]:
+    ids = {marked.players[at].id for at in marked.contenders}
+    partial = [
+        each
+        for each in comparison.players
+        if each.id in ids and 0 < each.decisions < comparison.cases - each.errors
+    ]
+    if not partial:
+        return
+    if len(partial) > 1:
+        who = f"{len(partial)} agents decided only some"
+    else:
+        who = f"{partial[0].title} decided {partial[0].decisions:,}"
+    yield (
+        f"{who} of the {comparison.cases:,} cases. Gaps and pairs are on shared cases; every "
+        "other figure is on that player's own, which may be easier or harder."
+    )
+    if len(set(marked.post_key[marked.post_key >= 0].tolist())) > 1:
+        for each in partial:
+            if len(keys := {cell.expected for cell in each.confusion}) == 1:
+                yield (
+                    f"Every case that {each.title} was graded on has the key "
+                    f"“{label_name(marked.case_set, keys.pop())}”, so its figures say nothing "
+                    "about the other answers."
+                )
+
+
+def _key(comparison: Comparison, marked: Marked) -> Iterator[str]:
+    if comparison.measure != "accuracy":
+        return
+    if comparison.labelled_by == Labeller.MODEL:
+        yield "The key is model-labelled, so accuracy means agreeing with that model."
+    if comparison.humans.raters and not comparison.key_is_independent:
+        if marked.key_began_independent:
+            yield (
+                "One of these people has edited a case, or a key has changed since an answer, so "
+                "accuracy may flatter them. Agreement uses no key."
+            )
+        else:
+            yield (
+                "If these people helped to make the key, accuracy flatters them. Agreement uses no "
+                "key. If none did, a curator can tick “Independent key” on the set."
+            )
+    if 0 < comparison.cases_with_key < comparison.cases:
+        share = f"{comparison.cases_with_key:,} of {comparison.cases:,}"
+        yield f"Only {share} cases have a key. Accuracy is on those alone."
+
+
+def _bounds(comparison: Comparison, marked: Marked) -> Iterator[str]:
+    if len(marked.detailed) < len(marked.players):
+        yield (
+            f"Charts, pairs and slices show the {len(marked.detailed)} busiest of "
+            f"{len(marked.players):,} players. Figures for the people as a whole use everyone."
+        )
+    if comparison.players_left_out:
+        yield f"In JSON, the list of players omits the {comparison.players_left_out:,} least busy."
+    if columns := marked.table.legend.columns_left_out:
+        yield f"{counted(columns, 'more column')} cannot be sliced by."
