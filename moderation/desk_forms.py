@@ -2,11 +2,12 @@ from functools import lru_cache
 from typing import Any, Self
 
 from django import forms
+from django.db.models import Exists, OuterRef
 from django.template.loader import render_to_string
 
 from moderation.games.label import taxonomy_of
 from moderation.games.review import verdicts_for
-from moderation.models import CaseSet, Difficulty, Episode, Run
+from moderation.models import Case, CaseSet, Difficulty, Episode, Run
 from moderation.rules import review, triage
 from moderation.rules.messages import Action, LabelAction, ReviewAction, TriageAction
 from moderation.triage_forms import choices
@@ -28,7 +29,6 @@ class StartForm(forms.Form):
     )
     difficulty = forms.ChoiceField(
         choices=[*Difficulty.choices, ("", "Mixed")],
-        initial=Difficulty.EASY,
         required=False,
         widget=forms.RadioSelect,
     )
@@ -39,6 +39,16 @@ class StartForm(forms.Form):
         help_text="Practice gives feedback at once. An exam gives it when the run is over.",
     )
     length = forms.IntegerField(label="Cases", initial=10, min_value=1, max_value=200)
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        cases = Case.objects.for_practice().filter(case_set=OuterRef("pk"))
+        levels = {level: Exists(cases.filter(difficulty=level)) for level in Difficulty.values}
+        sets: Any = CaseSet.objects.playable().annotate(**levels)
+        # Each set with the difficulties that it has. The page starts on the first.
+        self.sets = [(each, [level for level in levels if getattr(each, level)]) for each in sets]
+        has_easy = self.sets and Difficulty.EASY in self.sets[0][1]
+        self.initial["difficulty"] = Difficulty.EASY if has_easy else ""
 
 
 class SearchForm(forms.Form):

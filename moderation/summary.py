@@ -33,7 +33,17 @@ class Row:
 
     @property
     def only(self) -> Decision | None:
-        return self.decisions[0] if len(self.decisions) == 1 else None
+        is_single = len(self.episode.revision.posts) == 1
+        return self.decisions[0] if is_single and self.decisions else None
+
+    @property
+    def unanswered(self) -> int:
+        return len(self.episode.revision.posts) - len(self.decisions)
+
+    @property
+    def is_partly_right(self) -> bool:
+        """A triage answer that has some of its decision, category and severity."""
+        return bool(self.only and "severity" in self.only.breakdown and 0 < (self.score or 0) < 1)
 
     @property
     def right(self) -> int:
@@ -59,12 +69,12 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
     episodes = [each for each in everything if each.case_id not in hidden]
     decisions, right_now = defaultdict(list), 0
     if run.shows_feedback:
-        finished = Decision.objects.filter(
-            episode__run=run, episode__status=Episode.Status.FINISHED
-        )
-        for decision in finished:
+        # An answer counts even in a queue that was cut short, unless a failed call will replay it.
+        unsettled = [Episode.Status.OPEN, Episode.Status.FAILED]
+        given = Decision.objects.filter(episode__run=run).exclude(episode__status__in=unsettled)
+        for decision in given:
             decisions[decision.episode_id].append(decision)
-        shown = finished.exclude(case__in=sealed_cases).exclude(correct=None)
+        shown = given.exclude(case__in=sealed_cases).exclude(correct=None)
         right_now = graded(shown).filter(right=True).count()
     rows = [
         Row(episode, decisions[episode.pk], episode.score if run.shows_feedback else None)
@@ -75,7 +85,9 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
     for row in rows:
         for decision in row.decisions:
             if decision.correct is not None:
-                key = decision.expected_clause or verdict_name(decision.expected)
+                key = decision.expected_clause or verdict_name(
+                    decision.expected, run.case_set.labels
+                )
                 by_clause[key].append(decision.correct)
                 titles[key] = row.episode.policy_version.title_of(key)
     clauses = [Tally(sum(marks), len(marks), titles[key]) for key, marks in by_clause.items()]
@@ -84,7 +96,7 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
     accuracy = Tally(sum(each.correct for each in clauses), sum(each.total for each in clauses))
     return Summary(
         rows=rows,
-        score=fmean(scores) if scores else None,
+        score=_rounded(fmean(scores) if scores else None),
         accuracy=accuracy,
         clauses=sorted(clauses, key=lambda each: (each.correct / each.total, each.title)),
         errors=errors.most_common(),
@@ -96,8 +108,22 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
 def totals_of(run_ids: Collection[int], viewer: User | None) -> dict[int, tuple[int, float | None]]:
     """Each run's finished episodes and mean score. No case in the viewer's open exams is in it."""
     rows = _totals(list(run_ids), viewer.pk if viewer else 0)
-    found = {pk: (count, score) for pk, count, score in rows}
+    found = {pk: (count, _rounded(score)) for pk, count, score in rows}
     return {pk: found.get(pk, (0, None)) for pk in run_ids}
+
+
+def cases_left(runs: Collection[Run]) -> dict[int, int]:
+    """By run, the cases of its plan that were neither decided nor skipped."""
+    dealt_with = Episode.objects.filter(
+        run__in=runs, status__in=[Episode.Status.FINISHED, Episode.Status.SKIPPED]
+    )
+    counts = dict(dealt_with.values_list("run").annotate(Count("pk")))
+    return {run.pk: max(0, len(run.plan) - counts.get(run.pk, 0)) for run in runs}
+
+
+def _rounded(mean: float | None) -> float | None:
+    """Python and each database add up differently, and 0.495 must not show as 0.49 on one page."""
+    return None if mean is None else round(mean, 9)
 
 
 @prepared

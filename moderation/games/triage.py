@@ -1,5 +1,5 @@
 from moderation.games.base import Game, Move, common_fields, new_decision, new_step
-from moderation.models import Episode
+from moderation.models import Episode, Step
 from moderation.rules import triage
 from moderation.rules.messages import EarlierDecision, TriageAction, TriageObservation, TriageState
 from moderation.rules.review import ErrorKind
@@ -14,23 +14,31 @@ _VALUES = {
 _REFUSED = "(A message that the provider's filter refused.)"
 
 
+class Skip(TriageAction):
+    """A person passes over one message of a queue. It takes a step, and makes no decision."""
+
+
 def keys_of(episode: Episode) -> list[triage.Key]:
     messages = (episode.revision.answer_key or {}).get("messages", [])
     return [triage.Key(m["decision"], m["category"], m["severity"], m["group"]) for m in messages]
 
 
 def answers_of(episode: Episode) -> list[triage.Answer]:
-    return [
-        triage.Answer(
-            each.action, each.details.get("category", ""), each.details.get("severity", "")
-        )
-        for each in episode.decided
-    ]
+    """One for each message so far. That of a skipped one is empty."""
+    answers = [triage.Answer()] * episode.step_count
+    for each in episode.decided:
+        category, severity = each.details.get("category", ""), each.details.get("severity", "")
+        answers[each.position] = triage.Answer(each.action, category, severity)
+    return answers
 
 
 def _move(episode: Episode, action: TriageAction | None) -> Move:
-    sent = action or TriageAction()
     task, position = episode.revision.difficulty, episode.step_count
+    done = position + 1 == len(episode.revision.posts)
+    if isinstance(action, Skip):
+        step = Step(episode_id=episode.pk, number=position + 1, action={"skipped": True})
+        return Move(episode, step, None, done)
+    sent = action or TriageAction()
     answer = triage.read(task, sent.decision, sent.category, sent.severity)
     decision = new_decision(
         episode,
@@ -42,11 +50,13 @@ def _move(episode: Episode, action: TriageAction | None) -> Move:
         confidence=sent.confidence,
         error="" if answer.decision else ErrorKind.INVALID.value,
     )
-    done = position + 1 == len(episode.revision.posts)
     if not (keys := keys_of(episode)):
         return Move(episode, new_step(episode, action), decision, done)
 
     result = triage.grade(task, [*answers_of(episode), answer], keys)
+    if result.score is not None and len(episode.decided) < position:
+        # The score is of a whole queue, and a skip must cost nothing.
+        result = triage.Result(round(result.reward - result.score, 6), result.error)
     decision.expected = keys[position].decision
     decision.expected_clause = clause_of(keys[position].category)
     decision.correct, decision.error = result.error is None, result.error or ""
@@ -61,7 +71,7 @@ def _move(episode: Episode, action: TriageAction | None) -> Move:
 def _observe(episode: Episode) -> TriageObservation:
     posts, task = episode.revision.posts, episode.revision.difficulty
     position = min(episode.step_count, len(posts) - 1)
-    required = triage.required_fields(task)
+    texts, required = [post["text"] for post in posts], triage.required_fields(task)
     asked = "; ".join(f"{name} ({', '.join(_VALUES[name])})" for name in required)
     notes = [f"Give: {asked}." if episode.is_open else "The episode is over."]
     if episode.decided and episode.decided[-1].error == ErrorKind.INVALID:
@@ -77,10 +87,11 @@ def _observe(episode: Episode) -> TriageObservation:
         queue_length=len(posts),
         earlier_decisions=[
             EarlierDecision(
-                content=_REFUSED if decision.error == ErrorKind.BLOCKED else post["text"],
-                decision=decision.action or None,
+                content=_REFUSED if each.error == ErrorKind.BLOCKED else texts[each.position],
+                decision=each.action or None,
             )
-            for post, decision in zip(posts, episode.decided[:position], strict=False)
+            for each in episode.decided
+            if each.position < position
         ],
         message=" ".join(notes),
     )

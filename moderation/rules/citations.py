@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
-__all__ = ["Clause", "cited_in"]
+__all__ = ["Clause", "cited_in", "clauses_from"]
 
 # A reason that names more clauses than this is a list of guesses.
 _MOST_CITED = 2
@@ -21,6 +22,11 @@ class Clause:
     key: str
     title: str
     keywords: tuple[str, ...] = ()
+
+
+def clauses_from(published: Iterable[Mapping[str, Any]]) -> list[Clause]:
+    """From the form in which a policy's version stores them."""
+    return [Clause(each["key"], each["title"], tuple(each["keywords"])) for each in published]
 
 
 def cited_in(reason: str, clauses: Iterable[Clause]) -> tuple[str, ...]:

@@ -45,6 +45,7 @@ _ERRORS = {
     ErrorKind.WRONG_LABEL: ("Wrong label", "another label than the answer's"),
     ErrorKind.NO_VERDICT: ("No verdict", "every step went on searches"),
     ErrorKind.INVALID: ("Invalid", "a reply that could not be read as an answer"),
+    ErrorKind.BLOCKED: ("Blocked", "a post that the provider's filter kept from the model"),
 }
 
 

@@ -1,5 +1,6 @@
 """What the desk shows for each task. Only here is a key read for a page, once the rules allow."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +20,17 @@ class Board:
 
 
 def _revealed(episode: Episode) -> bool:
-    return episode.status == Episode.Status.FINISHED and episode.run.shows_feedback
+    """An answer that was given is shown with its key, however its queue ended."""
+    return not episode.is_open and bool(episode.decided) and episode.run.shows_feedback
+
+
+def _labeller(episode: Episode) -> str:
+    """People, only if they gave every key that the feedback shows."""
+    labellers = {
+        episode.case.labeller_of(each.expected, each.expected_clause, each.position)
+        for each in episode.decided
+    }
+    return labellers.pop() if len(labellers) == 1 else episode.run.case_set.labelled_by
 
 
 def _corrected(episode: Episode, position: int) -> str:
@@ -36,6 +47,7 @@ def _review(episode: Episode) -> dict[str, Any]:
     repeat = rubric["repeated_action"] if episode.step_count else 0
     return _single_post(episode) | {
         "searchable": True,
+        "searches_are_scored": searching.is_scored(episode),
         "search_if_relevant": rubric["relevant_search"] + repeat,
         "search_if_not": rubric["irrelevant_search"] + repeat,
         "rubric": rubric,
@@ -58,6 +70,7 @@ def _single_post(episode: Episode) -> dict[str, Any]:
     }
     if _revealed(episode):
         decision = episode.decided[0]
+        context["labelled_by"] = _labeller(episode)
         context["feedback"] = {
             "decision": decision,
             "explanation": (episode.revision.answer_key or {}).get("explanation", ""),
@@ -69,26 +82,35 @@ def _single_post(episode: Episode) -> dict[str, Any]:
 
 def _triage(episode: Episode) -> dict[str, Any]:
     posts = episode.revision.posts
-    answered = [
-        {"number": decision.position + 1, "post": post, "action": decision.action}
-        for post, decision in zip(posts, episode.decided, strict=False)
-    ]
-    if episode.run.shows_feedback:  # As much as an agent learns from each step's reward.
-        for row, step, decision in zip(answered, episode.history, episode.decided, strict=True):
-            row |= {"points": step.reward, "correct": decision.correct}
-    context = {"post": posts[min(episode.step_count, len(posts) - 1)], "answered": answered}
+    rows: dict[int, dict[str, Any]] = {}
+    for decision in episode.decided:
+        at = decision.position
+        rows[at] = {"number": at + 1, "post": posts[at], "action": decision.action}
+        if episode.run.shows_feedback:  # As much as an agent learns from each step's reward.
+            rows[at] |= {"points": episode.history[at].reward, "correct": decision.correct}
+    context = {
+        "post": posts[min(episode.step_count, len(posts) - 1)],
+        "answered": list(rows.values()),
+    }
     if _revealed(episode) and episode.revision.answer_key:
         keys = episode.revision.answer_key["messages"]
-        for row, decision, key in zip(answered, episode.decided, keys, strict=True):
-            clause = episode.policy_version.clause(decision.expected_clause)
-            row |= {"decision": decision, "key": key, "clause": clause}
-            row["now"] = _corrected(episode, decision.position)
-        answers = triage.answers_of(episode)
-        split = split_groups(answers, triage.keys_of(episode))
+        for decision in episode.decided:
+            rows[decision.position] |= {
+                "decision": decision,
+                "key": keys[decision.position],
+                "clause": episode.policy_version.clause(decision.expected_clause),
+                "now": _corrected(episode, decision.position),
+            }
+        # Only among those that were answered: a group would give away the others' keys.
+        answers, rules_keys = triage.answers_of(episode), triage.keys_of(episode)
+        groups = Counter(keys[at]["group"] for at in rows if keys[at]["group"])
+        split = split_groups([answers[at] for at in rows], [rules_keys[at] for at in rows])
+        context["labelled_by"] = _labeller(episode)
         context["feedback"] = {
             "right": sum(bool(decision.correct) for decision in episode.decided),
-            "split": [[answered[position] for position in group] for group in split],
-            "grouped": any(key["group"] for key in keys),
+            "unanswered": len(posts) - len(rows),
+            "split": [[context["answered"][n] for n in group] for group in split if len(group) > 1],
+            "grouped": any(count > 1 for count in groups.values()),
         }
     return context
 

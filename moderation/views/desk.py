@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
 
 from moderation import breaks, play, runs, secrecy
 from moderation.desk_forms import SearchForm
+from moderation.games import triage
 from moderation.games.searching import searches
 from moderation.models import CaseSet, Episode, Run
 from moderation.summary import totals_of
@@ -45,8 +46,7 @@ def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
             case "decide":
                 return _decide(request, episode)
             case "skip":
-                runs.skip(episode=episode)
-                return _advance(request, episode)
+                return _skip(request, episode)
             case "pause" | "resume" as do:
                 (breaks.begin if do == "pause" else breaks.end)(episode=episode)
                 return (
@@ -100,6 +100,19 @@ def _decide(request: SignedInRequest, episode: Episode) -> HttpResponse:
     return _after_step(request, episode, part="desk")
 
 
+def _skip(request: SignedInRequest, episode: Episode) -> HttpResponse:
+    """In a queue, only the message that was on the page."""
+    length, position = len(episode.revision.posts), episode.step_count + 1
+    if episode.is_open and length > 1:
+        if request.POST.get("position", str(position)) != str(position):
+            return _show(request, episode) if request.htmx else redirect(episode)
+        if position < length or episode.decided:
+            play.act(episode=episode, action=triage.Skip())
+            return _after_step(request, episode, part="desk")
+    runs.skip(episode=episode)
+    return _advance(request, episode)
+
+
 def _after_step(request: SignedInRequest, episode: Episode, part: str) -> HttpResponse:
     if not episode.is_open and episode.run.mode == Run.Mode.EXAM:
         return _advance(request, episode)
@@ -118,10 +131,11 @@ def _advance(request: SignedInRequest, episode: Episode) -> HttpResponse:
 
 def _outdated(request: SignedInRequest, episode: Episode) -> HttpResponse:
     """Another tab, or an earlier copy of this request, got there first."""
-    if not episode.is_open or episode.decided:
+    if not episode.is_open or len(episode.revision.posts) > 1:
         notice = "That was already closed, perhaps in another tab. The first result stands."
-        reason = request.POST.get("reason")
-        recorded = any(decision.reason == reason for decision in episode.decided)
+        reason = request.POST.get("reason", "")
+        # A reason is stored without the space around it, and with its line breaks made alike.
+        recorded = any(each.reason.split() == reason.split() for each in episode.decided)
         return _show(request, episode, notice=notice, unsent=None if recorded else reason)
     if request.POST["do"] == "decide":
         form = BOARDS[episode.run.case_set.task].form.on(episode, request.POST)
@@ -153,6 +167,7 @@ def _show(
         "policy": episode.policy_version,
         "seen": play.observe(episode),
         "graded": episode.revision.answer_key is not None,
+        "labelled_by": run.case_set.labelled_by,
         "mean": totals_of([run.pk], request.user)[run.pk][1] if run.shows_feedback else None,
         # In a closed run, the next case to look at again.
         "following": run.episodes.filter(position=number).first() if run.closed_at else None,

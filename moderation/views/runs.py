@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from moderation import runs, secrecy
 from moderation.desk_forms import StartForm
 from moderation.models import Run
-from moderation.summary import summarise, totals_of
+from moderation.summary import cases_left, summarise, totals_of
 from players.models import User
 from players.requests import SignedInRequest
 
@@ -40,7 +40,13 @@ def summary(request: SignedInRequest, run_id: int) -> HttpResponse:
         return redirect(runs.next_episode(run=run) or run)
     runs.close_if_out_of_time(run=run)
     results = summarise(run, sealed_cases=set(secrecy.sealed_cases(request.user)))
-    return render(request, "moderation/summary.html", {"run": run, "summary": results})
+    context = {
+        "run": run,
+        "summary": results,
+        "kind": "exam" if run.mode == Run.Mode.EXAM else "run",
+        "undecided": cases_left([run])[run.pk],
+    }
+    return render(request, "moderation/summary.html", context)
 
 
 @never_cache
@@ -58,7 +64,9 @@ def _own_runs(request: SignedInRequest) -> QuerySet[Run]:
 
 def _with_results(page: list[Run], user: User) -> list[tuple[Run, dict[str, float | None]]]:
     totals, rows = totals_of([run.pk for run in page], user), []
+    left = cases_left(page)
     for run in page:
         decided, mean = totals[run.pk]
-        rows.append((run, {"decided": decided, "mean": mean if run.shows_feedback else None}))
+        mean = mean if run.shows_feedback else None
+        rows.append((run, {"decided": decided, "mean": mean, "left": left[run.pk]}))
     return rows

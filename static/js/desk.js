@@ -1,5 +1,6 @@
 // Ties the desk's parts to htmx's swaps.
 import { remindOfBreaks } from "./breaks.js";
+import "./cited.js";
 import { keepCovers, restoreCover } from "./covers.js";
 import { discard, restoreDrafts } from "./drafts.js";
 import { reportFailures } from "./failures.js";

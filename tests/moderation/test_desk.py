@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from moderation import runs
 from moderation.models import Decision, Episode, Run, Step
-from tests.cast import APPEAL, EXPLANATION, act, begin, make_case, make_set, search
+from tests.cast import APPEAL, EXPLANATION, act, begin, edit, make_case, make_set, search
 
 HTMX = {"HX-Request": "true"}
 
@@ -154,3 +154,37 @@ def test_a_verdict_costs_the_same_queries_however_much_is_stored(desk, ana, case
     for _ in range(20):
         act(begin(ana, case), "escalate")
     assert queries(searches=5) == first <= 14
+
+
+@pytest.mark.parametrize("reason", ["My reason ", "One\r\ntwo\r\n"])
+def test_a_repeat_is_not_told_that_its_recorded_reason_was_lost(desk, ana, case, reason):
+    episode = begin(ana, case)
+    for _ in range(2):
+        response = send(desk, episode, "decide", verdict="remove_content", reason=reason)
+    assert "The first result stands" in response.text
+    assert "not recorded" not in response.text
+
+
+@pytest.mark.parametrize(
+    ("reason", "said", "stored"),
+    [
+        ("Not a parody at all", "cites “Satire”", "satire"),
+        ("A dehumanising scam", "cites “Hateful attacks” and “Spam”", "hate"),
+        ("Whatever", "cites no one clause", ""),
+    ],
+)
+def test_the_clause_in_a_reason_is_shown_beforehand(desk, ana, case, reason, said, stored):
+    episode = begin(ana, case)
+    url = re.search(r'data-cited="(.+?)"', desk.get(episode.get_absolute_url()).text)[1]
+    assert said in desk.post(url, {"reason": reason}).text
+    send(desk, episode, "decide", verdict="remove_content", reason=reason)
+    assert Decision.objects.get().clause == stored
+
+
+def test_feedback_on_a_corrected_key_is_not_marked_model_labelled(desk, ana, curator, policy):
+    case = make_case(make_set(policy, "by-model", labelled_by="model"))
+    assert edit(curator, case, verdict="escalate").status_code == 302
+    episode = begin(ana, case)
+    assert "Model-labelled" in desk.get(episode.get_absolute_url()).text
+    response = send(desk, episode, "decide", verdict="escalate")
+    assert "Model-labelled" not in response.text.partition('class="desk ')[0]
