@@ -150,11 +150,11 @@ class _Form:
 
     def _tell_drafts(self, response: HttpResponseBase) -> None:
         """static/js/drafts.js learns from this what became of the form, on the next page."""
-        name = self._request.POST[_TOKEN][:8]
-        if name.isascii() and name.isalnum():
+        form = self._request.POST[_TOKEN][:8]
+        if form.isascii() and form.isalnum():
             response.set_cookie(
-                f"moot_sent_{name}",
-                str(response.status_code),
+                "moot_sent",
+                f"{form}-{response.status_code}",
                 max_age=_COPY_LASTS,
                 secure=settings.SESSION_COOKIE_SECURE,
                 samesite="Lax",

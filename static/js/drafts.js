@@ -11,10 +11,12 @@ import * as fields from "./drafts/fields.js";
 import * as storage from "./drafts/storage.js";
 
 const REFUSAL = "[aria-invalid=true], .errornote, .notice.error:not([hidden]), .messagelist .error";
-const SENT_COOKIE = /(?:^|; )moot_sent_(\w+)=(\d+)/g;
+const SENT_COOKIE = /(?:^|; )moot_sent=(\w+)-(\d+)/;
 
 // For each form that is being kept: what its fields started from, and what was last stored.
 const states = new WeakMap();
+// Forms that were typed in before the page had loaded.
+const typedEarly = new WeakSet();
 
 function isKept(form) {
   // A restored selection in the admin's list could delete rows that nobody had just ticked.
@@ -67,7 +69,8 @@ function save(form, sent) {
 
 function track(form, starts = {}) {
   const { changed, images } = draftOf(form, starts);
-  states.set(form, { starts, changed, images });
+  const isUnsaved = typedEarly.delete(form);
+  states.set(form, { starts, changed: isUnsaved ? null : changed, images });
 }
 
 /** Forgets a form's draft. A form's `reset()` does so too. */
@@ -107,6 +110,7 @@ function notify(form, message, texts, onDiscard) {
   const quotes = texts.map((text) => element("blockquote", { textContent: text, dir: "auto" }));
   notice.append(element("p", { textContent: message }), ...quotes, button);
   form.prepend(notice);
+  if (texts.length) notice.scrollIntoView({ block: "center" }); // A reload keeps its old place.
 }
 
 function showStale(form, draft) {
@@ -145,24 +149,19 @@ function adopt(form, { isRefused = false, isNewPage = false } = {}) {
   }
 }
 
-/** Drops the drafts that the server has accepted, and returns the keys of those that it refused. */
+/** Drops the draft that the server has just accepted, or returns the key of one that it refused. */
 function settleSent() {
-  const refused = new Set();
-  for (const [, token, status] of document.cookie.matchAll(SENT_COOKIE)) {
-    // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs HTTPS.
-    document.cookie = `moot_sent_${token}=; Max-Age=0; Path=/`;
-    const isRedirect = status.startsWith("3");
-    // A reload of this page then fetches it, where it would have sent the form again.
-    if (!isRedirect) history.replaceState(history.state, "");
-    for (const key of storage.draftKeys()) {
-      const draft = storage.readDraft(key);
-      if (draft?.sent !== token) continue;
-      if (document.querySelector(REFUSAL)) {
-        if (!isRedirect) refused.add(key);
-      } else if (Number(status) < 400) storage.dropDraft(key);
-    }
-  }
-  return refused;
+  const [, token, status] = SENT_COOKIE.exec(document.cookie) ?? [];
+  if (!token) return undefined;
+  // biome-ignore lint/suspicious/noDocumentCookie: cookieStore needs HTTPS.
+  document.cookie = "moot_sent=; Max-Age=0; Path=/";
+  const isRedirect = status.startsWith("3");
+  // A reload of this page then fetches it, where it would have sent the form again.
+  if (!isRedirect) history.replaceState(history.state, "");
+  const key = storage.draftKeys().find((each) => storage.readDraft(each)?.sent === token);
+  if (document.querySelector(REFUSAL)) return isRedirect ? undefined : key;
+  if (key && Number(status) < 400) storage.dropDraft(key);
+  return undefined;
 }
 
 const newForms = () => [...document.forms].filter((form) => !states.has(form) && isKept(form));
@@ -176,7 +175,7 @@ function start() {
   storage.dropExpired();
   const refused = settleSent();
   for (const form of newForms())
-    adopt(form, { isRefused: refused.has(keyOf(form)), isNewPage: true });
+    adopt(form, { isRefused: refused === keyOf(form), isNewPage: true });
   new MutationObserver(restoreDrafts).observe(document.body, { childList: true, subtree: true });
 }
 
@@ -188,8 +187,13 @@ function saveAll() {
 for (const type of ["input", "change", "focusout", "visibilitychange", "pagehide"]) {
   window.addEventListener(type, saveAll);
 }
+window.addEventListener("input", ({ target: { form } }) => {
+  if (form && !states.has(form)) typedEarly.add(form);
+});
 window.addEventListener("submit", ({ target }) => {
   save(target, target.elements.csrfmiddlewaretoken?.value.slice(0, 8));
+  // The admin's pop-up closes once it is accepted, with no page on which to learn so.
+  if (target.elements._popup) discard(target);
 });
 window.addEventListener("reset", ({ target }) => {
   if (!states.has(target)) return;

@@ -6,6 +6,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from moderation.models import Decision, Episode, Step
+from simulation.models import Batch, Simulation
 from tests.cast import PASSWORD, begin
 
 
@@ -122,3 +123,14 @@ def test_a_reason_past_the_limit_is_kept_for_shortening(page):
     expect(page.get_by_label("Reason")).to_be_focused()
     expect(page.get_by_label("Reason")).to_have_value("x" * 5001)
     expect(page.get_by_label("Remove")).to_be_checked()
+
+
+@pytest.mark.parametrize(
+    ("path", "made"), [("/simulations/", Simulation), ("/simulations/batches/", Batch)]
+)
+def test_a_form_sent_twice_at_once_makes_one(visit, rhea, path, made):
+    send_twice = """form => Promise.all([1, 2].map(async () =>
+        (await fetch(location.href, { method: "POST", body: new FormData(form) })).url))"""
+    first, second = visit(rhea, path).locator("main form").first.evaluate(send_twice)
+    assert first == second
+    assert first.endswith(made.objects.get().get_absolute_url())

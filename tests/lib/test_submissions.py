@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Barrier
 
+import httpx
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, connections
@@ -184,3 +185,21 @@ def test_repeats_on_other_connections_at_the_same_moment(transactional_db, ana):
     with ThreadPoolExecutor(4) as threads:
         (secret,) = set(threads.map(send, [twin_of(client) for _ in range(4)]))
     assert tokens.find(secret) == Token.objects.get()
+
+
+@pytest.mark.slow
+def test_a_repeat_that_reaches_another_process_waits_for_the_first(server, ana, monkeypatch):
+    client, issue, repeats = browser_of(ana), tokens.issue, []
+    form = filled_in(client, TOKENS, **NEW_TOKEN)
+    cookies = {name: cookie.value for name, cookie in client.cookies.items()}
+    with ThreadPoolExecutor(1) as thread, httpx.Client(cookies=cookies, timeout=60) as other:
+
+        def issue_slowly(**fields):
+            repeats.append(thread.submit(other.post, server + TOKENS, data=form))
+            with pytest.raises(TimeoutError):
+                repeats[0].result(timeout=2)
+            return issue(**fields)
+
+        monkeypatch.setattr(tokens, "issue", issue_slowly)
+        assert secret_in(client.post(TOKENS, form)) == secret_in(repeats[0].result())
+    assert Token.objects.count() == 1
