@@ -14,10 +14,9 @@ def withdraw_lapsed(user: User) -> None:
     if user.can_research:
         return
     # These call models on the server's keys. Someone who may can resume them.
-    for evaluation in Evaluation.objects.filter(created_by=user).exclude(
-        status=Evaluation.Status.FINISHED
-    ):
-        evaluations.cancel(evaluation=evaluation)
+    unfinished = Evaluation.objects.exclude(status=Evaluation.Status.FINISHED)
+    for evaluation in unfinished.filter(created_by=user):
+        evaluations.cancel(evaluation=evaluation, by=user)
     for batch in Batch.objects.filter(owner=user, status=Batch.Status.RUNNING):
         batches.cancel(batch=batch)
     for simulation in Simulation.objects.filter(owner=user, status=Simulation.Status.RUNNING):

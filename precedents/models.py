@@ -121,6 +121,19 @@ class PolicyVersion(models.Model):
         return self.titles.get(key, key)
 
 
+class SeenVersion(models.Model):
+    """This person has opened the version's page, or the page of what it changed."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    version = models.ForeignKey(PolicyVersion, models.CASCADE, related_name="seen")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "version"], name="seen_once")]
+
+    def __str__(self) -> str:
+        return f"seen version {self.pk}"
+
+
 class Tag(models.Model):
     name = models.CharField(max_length=60, unique=True)
 

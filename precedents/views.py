@@ -14,7 +14,7 @@ from players.models import User
 from players.requests import SignedInRequest
 from precedents import visibility
 from precedents.fields import LimitedText
-from precedents.models import Policy, Precedent, Tag, decision_choices
+from precedents.models import Policy, Precedent, SeenVersion, Tag, decision_choices
 from precedents.search import library_of
 
 _PER_PAGE = 20
@@ -85,6 +85,7 @@ def precedent(request: SignedInRequest, policy: str, key: str) -> HttpResponse:
 @require_safe
 def policy(request: SignedInRequest, policy: str) -> HttpResponse:
     found = get_object_or_404(Policy.objects.exclude(current=None), slug=policy)
+    SeenVersion.objects.get_or_create(user=request.user, version=found.current)
     return render(request, "precedents/policy.html", {"policy": found, "version": found.current})
 
 

@@ -4,10 +4,20 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from django.utils.html import format_html
+import regex
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
 from precedents.models import PolicyVersion
+
+_UNSPACED = (
+    r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\uff01-\uff65]"
+)
+# A line break, a word, or one character of a script without spaces; each with the spaces after it.
+_TOKEN = regex.compile(rf"(?:\n|(?={_UNSPACED})\X|(?:(?!{_UNSPACED})\S)+)[^\S\n]*")
+_IS_UNSPACED = regex.compile(_UNSPACED).match
+# Beyond this, matching on common tokens such as "the" takes seconds.
+_MOST_COMPARED_EXACTLY = 2000
 
 
 class Wording(NamedTuple):
@@ -60,12 +70,37 @@ def _wordings(version: PolicyVersion) -> dict[str, Wording]:
 
 
 def _marked(old: str, new: str) -> SafeString:
-    before, after = old.split(), new.split()
-    parts = []
-    for change, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():
-        if change in {"delete", "replace"}:
-            parts.append(format_html("<del>{}</del>", " ".join(before[i:j])))
-        if change != "delete":
-            markup = "{}" if change == "equal" else "<ins>{}</ins>"
-            parts.append(format_html(markup, " ".join(after[k:m])))
-    return SafeString(" ".join(parts))
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    parts, shown = [], 0
+    for i, j, k, m in _changes(before, after):
+        parts.append(escape("".join(after[shown:k])))
+        if i and k and before[i - 1].endswith(" ") and not after[k - 1].endswith(" "):
+            parts.append(escape(" "))  # It was the last word of its line, or is now.
+        deleted, inserted, shown = "".join(before[i:j]), "".join(after[k:m]), m
+        if deleted and inserted and not _IS_UNSPACED(before[j - 1]):
+            deleted = deleted.rstrip(" ") + " " * (not deleted.endswith("\n"))
+        parts += [_within("del", deleted), _within("ins", inserted)]
+    return SafeString("".join([*parts, escape("".join(after[shown:]))]))
+
+
+def _changes(before: list[str], after: list[str]) -> list[list[int]]:
+    """Each replaces before[i:j] with after[k:m]."""
+    old, new = ([token.rstrip() or "\n" for token in tokens] for tokens in (before, after))
+    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > _MOST_COMPARED_EXACTLY)
+    changes: list[list[int]] = []
+    for kind, i, j, k, m in matcher.get_opcodes():
+        if kind == "equal":
+            continue
+        # One character in common is chance, and would cut a rewritten phrase into pieces.
+        if changes and i - changes[-1][1] == 1 and _IS_UNSPACED(old[i - 1]):
+            changes[-1][1::2] = j, m
+        else:
+            changes.append([i, j, k, m])
+    return changes
+
+
+def _within(tag: str, text: str) -> SafeString:
+    if not (words := text.rstrip(" ")):
+        return SafeString("")
+    visible = words if words.strip() else words.replace("\n", "¶\n")
+    return format_html("<{0}>{1}</{0}>{2}", tag, visible, text[len(words) :])

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
@@ -77,6 +78,36 @@ class Change:
 
     def _confirmed(self, field: str) -> Exists:
         return Exists(self.version.confirmations.filter(**{field: OuterRef("pk")}))
+
+
+def last_seen_before(version: PolicyVersion, user: User) -> PolicyVersion | None:
+    """The latest earlier version that this person has read, or else the one they started with.
+
+    Playing under a later one does not count: the desk does not point out what has changed.
+    """
+    earlier = version.policy.versions.filter(number__lt=version.number).order_by("-number")
+    played = Episode.objects.filter(
+        run__player=user.player, run__case_set__policy=version.policy_id
+    )
+    first = (
+        played.order_by("run", "position").values_list("policy_version__number", flat=True).first()
+    )
+    if first is None:
+        first = (
+            earlier.filter(published_at__lte=user.joined_at)
+            .values_list("number", flat=True)
+            .first()
+        )
+    known = earlier.filter(Q(seen__user=user) | Q(number=min(first or 1, version.number - 1)))
+    return known.first()
+
+
+def steps_within(change: Change) -> list[Change]:
+    """The single versions in it that have clauses to confirm and drill, the latest first."""
+    first = change.earlier.number if change.earlier else change.version.number
+    spanned = change.version.policy.versions.filter(number__range=(first, change.version.number))
+    steps = (Change(*pair) for pair in pairwise(spanned.order_by("-number")))
+    return [step for step in steps if step.clauses]
 
 
 def confirm(*, version: PolicyVersion, records: QuerySet[Any], by: User) -> int:

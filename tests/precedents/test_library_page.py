@@ -56,3 +56,13 @@ def test_bad_searches_say_why(policy, ana, signed_in, query, message):
 
 def test_an_empty_install_says_what_to_do(ana, signed_in):
     assert "A curator can add one" in signed_in(ana).get("/precedents/").text
+
+
+def test_changing_policy_clears_the_last_ones_clause_and_tag(policy, ana, signed_in):
+    other = make_policy("other")
+    make_precedent(other, "An otter.")
+    policy.clauses.create(key="doxing", title="Doxing", text="No addresses.")
+    query = {"policy": "other", "clause": "doxing", "tag": "money"}
+    page = signed_in(ana).get("/precedents/", query).text
+    assert "An otter." in page
+    assert "This policy has no such clause or tag" in page

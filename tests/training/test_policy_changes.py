@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from moderation import runs
@@ -8,6 +10,7 @@ from tests.cast import (
     SPAM,
     act,
     admin_form,
+    begin,
     make_policy,
     make_precedent,
     make_triage_case,
@@ -112,11 +115,11 @@ def test_a_confirmation_lapses_when_the_clause_changes_again(curator, policy, ca
     make_cases(case_set, "spam", 1)
     reword(policy)
     curator.post(URL, {"confirm": "all"})
-    assert curator.get(URL).context["sets"] == [case_set]
+    assert curator.get(URL).context["drills"][0][1] == [case_set]
     reword(policy, text="Something else.")
     assert "Changed again since" in curator.get(URL).text
     for url in [URL, "/training/policies/house/3/"]:
-        assert curator.get(url).context["sets"] == []
+        assert not any(sets for _, sets in curator.get(url).context["drills"])
 
 
 def test_keywords_and_first_versions_put_nothing_in_doubt(curator, policy):
@@ -133,3 +136,49 @@ def test_one_policys_versions_do_not_hide_anothers(curator, policy, case):
     for number in range(10):
         reword(other, text=f"Rule {number}.")
     assert "needs confirming" in curator.get("/").text
+
+
+def marks(client, number, query=""):
+    text = client.get(f"/training/policies/house/{number}/{query}").text
+    return re.findall("<ins>(.*?)</ins>", text)
+
+
+def test_a_typo_fix_does_not_hide_the_change_before_it(ana, ben, signed_in, policy, case):
+    begin(ana, case)
+    reword(policy, text="The rule on spam bans all advrts.")
+    begin(ben, case)
+    reword(policy, text="The rule on spam bans all adverts.")
+    begin(ana, case)  # Which does not tell her what changed.
+    client = signed_in(ana)
+    assert "/training/policies/house/3/" in client.get("/precedents/house/").text
+    for _ in range(2):
+        assert marks(client, 3) == ["spam bans all adverts."]
+    assert marks(client, 3, "?alone") == marks(signed_in(ben), 3) == ["adverts."]
+    reword(policy, text="The rule on spam bans most adverts.")
+    assert marks(client, 4) == ["most"]
+
+
+def test_someone_who_has_not_played_is_shown_all_since_they_joined(policy, curator):
+    reword(policy, text="The rule on junk.")
+    reword(policy, "hate", text="The rule on hatred.")
+    assert marks(curator, 3) == ["hatred.", "junk."]
+    assert f"{URL}#confirm" in curator.get("/training/policies/house/3/").text
+
+
+def test_the_drill_of_an_earlier_change_is_still_offered(curator, ana, signed_in, policy, case_set):
+    make_cases(case_set, "spam", 1)
+    reword(policy)
+    curator.post(URL, {"confirm": "all"})
+    reword(policy, "hate", text="The rule on hate!")
+    assert f'action="{URL}"' in signed_in(ana).get("/training/policies/house/3/").text
+
+
+def test_an_edit_from_the_list_leads_back_to_it(curator, policy, case_set):
+    make_cases(case_set, "spam", 1)
+    reword(policy)
+    page = curator.get(URL).text
+    assert "Back to the policy" in page
+    link = re.search(r'href="(/admin/moderation/case/[^"]+)"', page)[1]
+    assert curator.post(link, admin_form(curator, link)).url == f"{URL}#confirm"
+    elsewhere = link.partition("?")[0] + "?next=//example.com/"
+    assert curator.post(elsewhere, admin_form(curator, link)).url == "/admin/moderation/case/"

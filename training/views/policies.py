@@ -11,11 +11,12 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from moderation import runs
+from moderation import disclosures, runs
 from moderation.models import Case, CaseSet
 from moderation.verdicts import expected_in
 from players.requests import SignedInRequest
-from precedents.models import PolicyVersion, Precedent
+from precedents import visibility
+from precedents.models import PolicyVersion, Precedent, SeenVersion
 from training import drills, policy_changes
 from training.access import lead
 from training.history import title_of
@@ -37,9 +38,26 @@ def change(request: SignedInRequest, policy: str, number: int) -> HttpResponse:
         return redirect(f"{change.url}?show={shown}#confirm")
     if request.method == "POST":
         return _drill(request, change)
-    context = {"change": change, "sets": change.sets_to_drill(request.user), "shown": shown}
-    if request.user.can_curate and change.clauses:
+    version, user = change.version, request.user
+    is_alone = "alone" in request.GET
+    span = change if is_alone else Change(version, policy_changes.last_seen_before(version, user))
+    SeenVersion.objects.get_or_create(user=user, version=version)
+    steps = policy_changes.steps_within(span)
+    context: dict[str, Any] = {
+        "change": change,
+        "span": span,
+        "is_alone": is_alone,
+        "drills": [(step, step.sets_to_drill(user)) for step in steps],
+        "shown": shown,
+    }
+    if user.can_curate:
+        context["to_confirm"] = policy_changes.to_confirm([s for s in steps if s != change])
+    if user.can_curate and change.clauses:
         context |= _listed(change, lists, shown, request.GET.get("page"))
+        if shown == "cases":
+            disclosures.record(user, [row["record"].pk for row in context["rows"]])
+        else:
+            visibility.screen.shown_to(user, [row["record"] for row in context["rows"]])
     return render(request, "training/policy.html", context)
 
 
