@@ -4,6 +4,7 @@ They are apart so that a search never holds the write lock, and so that the gate
 agents' moves in one transaction. `act` does both.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -12,7 +13,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from moderation import breaks, runs
+from moderation import breaks, disclosures, runs
 from moderation.games import label, review, triage
 from moderation.games.base import Game, Move
 from moderation.models import CaseSet, Decision, Episode
@@ -39,7 +40,8 @@ class OutdatedError(Exception):
 
 def episodes() -> QuerySet[Episode]:
     """Episodes with all that playing or showing one reads."""
-    return Episode.objects.select_related("run__case_set", "case", "revision", "policy_version")
+    related = ("run__case_set", "run__player", "case", "revision", "policy_version")
+    return Episode.objects.select_related(*related)
 
 
 def observe(episode: Episode) -> Any:
@@ -85,6 +87,7 @@ def commit(moves: Sequence[Move]) -> None:
         taken = [move for move, changes in claims if changes]
         sql.insert(cursor, [move.step for move in taken if move.step])
         sql.insert(cursor, _completed(cursor, taken, now))
+        _record_precedents(taken)
     for move in starts + taken:
         move.stored = True
     for move, changes in claims:
@@ -103,7 +106,8 @@ def _claim(cursor: Any, move: Move, now: datetime) -> dict[str, Any] | None:
     changes: dict[str, Any] = {"step_count": move.step.number}
     if move.done:
         changes |= {"status": _FINISHED, "score": move.score, "ended_at": now}
-    if move.decision:  # A queue's next post starts with a clear clock.
+    # A queue's next post starts with a clear clock.
+    if move.decision or len(move.episode.revision.posts) > 1:
         changes |= {"paused_at": None, "paused_seconds": None}
     elif move.episode.paused_at:  # A search from another tab ends the break.
         changes |= {"paused_at": None, "paused_seconds": breaks.seconds_away(move.episode, now)}
@@ -120,11 +124,33 @@ def _completed(cursor: Any, moves: list[Move], now: datetime) -> list[Decision]:
             whose = (decision.player_id, decision.case_id, decision.position)
             if whose not in attempts:
                 cursor.execute(_LAST_ATTEMPT, whose)
-                attempts[whose] = (cursor.fetchone() or [0])[0]
+                attempts[whose] = (cursor.fetchone() or [0])[0] or _head_start(move)
             decision.attempt = attempts[whose] = attempts[whose] + 1
-            earlier = move.episode.decided
-            began = earlier[-1].decided_at if earlier else move.episode.started_at
+            earlier = move.episode.history if decision.position else []  # A skip is a step too.
+            began = earlier[-1].taken_at if earlier else move.episode.started_at
             seconds = (now - began).total_seconds() - breaks.seconds_away(move.episode, now)
             decision.decided_at, decision.seconds = now, round(seconds, 3)
             decisions.append(decision)
     return decisions
+
+
+def _head_start(move: Move) -> int:
+    """A key that a person may have seen counts as one earlier attempt."""
+    person, decision = move.episode.run.player.user_id, move.decision
+    assert decision
+    return int(
+        bool(person and disclosures.may_have_seen(person, decision.case_id, decision.position))
+    )
+
+
+def _record_precedents(moves: list[Move]) -> None:
+    """What a search found, or the desk's feedback cites, may decide the post of another case."""
+    shown = defaultdict(list)
+    for move in moves:
+        run = move.episode.run
+        if move.step and (person := disclosures.person_behind(run.player)):
+            shown[person] += move.step.precedents
+            if move.decision and run.player.user_id and run.shows_feedback:
+                shown[person] += filter(None, [move.decision.deciding_precedent])
+    for person, precedents in shown.items():
+        disclosures.record_precedents(person, precedents)

@@ -6,10 +6,14 @@ from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from moderation.models import Case, CaseSet, Decision, Episode, Post, Run
+from moderation import disclosures, secrecy
+from moderation.models import Case, CaseSet, Decision, Episode, Post, Run, Seal
+from moderation.models.exams import with_copies
 from players import sql
 from players.models import Player
 from players.prepared import prepared
+
+_CANDIDATES = 1000  # Checking every case of a large set for a seen key would take seconds.
 
 
 class NoCasesError(Exception):
@@ -25,7 +29,7 @@ def start_run(
     difficulty: str = "",
     length: int = 10,
 ) -> Run:
-    """Plan a run in random order, from the cases that the player has not decided if it can."""
+    """Plan a run in random order, from posts that are new to the player if it can."""
     lock(player.pk)
     open_runs = list(player.runs.filter(case_set=case_set, closed_at=None).order_by("-pk"))
     cases = playable(player, case_set)
@@ -42,26 +46,43 @@ def start_run(
         if (run.mode, run.difficulty, len(run.plan)) == wanted and _is_free_and_untouched(run):
             return run
 
-    held = in_open_exams(player.pk)
-    if mode == Run.Mode.EXAM:  # A case that is open elsewhere is about to show its answer.
-        elsewhere = Episode.objects.filter(run__in=open_runs, status=Episode.Status.OPEN)
-        held += elsewhere.values_list("case", flat=True)
-        # An exam would take these out of an assignment's attempt, and so out of its mark.
-        assigned = player.runs.filter(closed_at=None, attempt__isnull=False)
-        held += [pk for plan in assigned.values_list("plan", flat=True) for pk in plan]
+    cases = cases.exclude(pk__in=secrecy.cases_sealed_from(player.user_id or 0))
+    if mode == Run.Mode.EXAM:
+        cases = cases.exclude(pk__in=with_copies(_in_use(player)))
     decided = Exists(Decision.objects.filter(player=player, case=OuterRef("pk")))
-    ordered = cases.exclude(pk__in=held).order_by(decided, "?")
-    plan = list(ordered.values_list("pk", flat=True)[:length])
-    if not plan:
+    candidates = cases.order_by(decided, "?").values("pk")[:_CANDIDATES]
+    seen = disclosures.seen_by([player.user_id or 0])
+    ordered = Case.objects.filter(pk__in=candidates).order_by(decided, seen, "?")
+    if not (plan := list(ordered.values_list("pk", flat=True)[:length])):
         raise NoCasesError("These cases are all in an exam or a run that you have open. End it.")
-    return player.runs.create(case_set=case_set, mode=mode, difficulty=difficulty, plan=plan)
+    return create_run(player=player, case_set=case_set, mode=mode, difficulty=difficulty, plan=plan)
+
+
+def create_run(*, player: Player, case_set: CaseSet, plan: list[int], **fields: Any) -> Run:
+    """A run that someone starts for themselves. An exam seals its posts until it is closed."""
+    run = player.runs.create(case_set=case_set, plan=plan, **fields)
+    if run.mode == Run.Mode.EXAM and player.user:
+        kind = Seal.Kind.SELF_STARTED
+        secrecy.seal(kind=kind, run=run, case_set=case_set, cases=plan, sitters=[player.user])
+    return run
+
+
+def _in_use(player: Player) -> list[int]:
+    """An exam on these cases would stall another run, or take them out of an assignment's mark."""
+    open_runs = player.runs.filter(closed_at=None)
+    at_the_desk = Episode.objects.filter(run__in=open_runs, status=Episode.Status.OPEN)
+    assigned = open_runs.filter(attempt__isnull=False).values_list("plan", "reserve")
+    return [
+        *at_the_desk.values_list("case", flat=True),
+        *(pk for plan, reserve in assigned for pk in plan + reserve),
+    ]
 
 
 @transaction.atomic
 def next_episode(*, run: Run) -> Episode | None:
     """The run's open episode, else a new one on its next case, else None: the run is closed."""
     lock(run.player_id)
-    ((run.plan, run.closed_at),) = _as_it_stands(run.pk)
+    ((run.plan, run.reserve, run.closed_at),) = _as_it_stands(run.pk)
     if close_if_out_of_time(run=run) or run.closed_at:
         return None
     position = 0
@@ -82,19 +103,22 @@ def next_episode(*, run: Run) -> Episode | None:
 
 
 def _replan(run: Run, position: int) -> None:
-    """Since the run was planned, a case may have been retired, left out or put in an exam."""
-    held = in_open_exams(run.player_id) if run.mode == Run.Mode.PRACTICE else []
+    """Since the run was planned, a case may have been retired, left out or sealed. One from the
+    reserve then takes its place."""
+    ahead = run.plan[position:]
+    # An exam is what its own cases are sealed for.
+    person = run.player.user_id if run.mode == Run.Mode.PRACTICE else None
     limits = {"secret_too": run.withheld, "left_out": _left_out(run.player)}
-    dealable = set(_dealable(run.case_set_id, run.plan[position:], **limits)).difference(held)
-    plan = run.plan[:position] + [pk for pk in run.plan[position:] if pk in dealable]
-    if plan != run.plan:
-        run.plan = plan
-        run.save(update_fields=["plan"])
+    dealable = set(_dealable(run.case_set_id, ahead + run.reserve, person or 0, **limits))
+    if not dealable.issuperset(ahead):
+        left = [pk for pk in ahead + run.reserve if pk in dealable]
+        run.plan, run.reserve = run.plan[:position] + left[: len(ahead)], left[len(ahead) :]
+        run.save(update_fields=["plan", "reserve"])
 
 
 @prepared
 def _as_it_stands(run: int) -> QuerySet[Any]:
-    return Run.objects.filter(pk=run).values_list("plan", "closed_at")
+    return Run.objects.filter(pk=run).values_list("plan", "reserve", "closed_at")
 
 
 @prepared
@@ -103,10 +127,9 @@ def _last_episode(run: int) -> QuerySet[Episode]:
 
 
 @prepared
-def _dealable(case_set: int, cases: list[int], **limits: Any) -> QuerySet[Any]:
-    return (
-        _playable(case_set, **limits).filter(pk__in=cases).order_by().values_list("pk", flat=True)
-    )
+def _dealable(case_set: int, cases: list[int], person: int, **limits: Any) -> QuerySet[Any]:
+    unsealed = _playable(case_set, **limits).exclude(pk__in=secrecy.cases_sealed_from(person))
+    return unsealed.filter(pk__in=cases).order_by().values_list("pk", flat=True)
 
 
 @prepared
@@ -134,15 +157,30 @@ def new_episode(
     )
 
 
-def leave(*, episode: Episode, status: Episode.Status) -> None:
-    """End an open episode without a score or a sight of its key."""
+def leave(*, episode: Episode, status: Episode.Status) -> bool:
+    """End an open episode without a score or a sight of its key. False if it had already ended."""
     still_open = Episode.objects.filter(pk=episode.pk, status=Episode.Status.OPEN)
-    if still_open.update(status=status, ended_at=timezone.now()):
+    if was_open := still_open.update(status=status, ended_at=timezone.now()):
         episode.status = status
+    return bool(was_open)
 
 
+@transaction.atomic
 def skip(*, episode: Episode) -> None:
-    leave(episode=episode, status=Episode.Status.SKIPPED)
+    """Where the skip is excused, a case from the run's reserve takes its place."""
+    run = episode.run
+    lock(run.player_id)
+    if leave(episode=episode, status=Episode.Status.SKIPPED):
+        run.refresh_from_db(fields=["plan", "reserve"])
+        if run.reserve and excused_by_a_skip(episode.revision.posts, episode.step_count):
+            run.plan.append(run.reserve.pop(0))
+            run.save(update_fields=["plan", "reserve"])
+
+
+def excused_by_a_skip(posts: list[dict[str, Any]], steps: int) -> int:
+    """How many posts it leaves unanswered without a penalty: all, if it is at a sensitive one."""
+    answered = steps if len(posts) > 1 else 0  # On a single post, the steps were searches.
+    return len(posts) - answered if posts[answered]["sensitive"] else 0
 
 
 @transaction.atomic
@@ -158,6 +196,8 @@ def close_run(*, run: Run) -> None:
         status=Episode.Status.ABANDONED, ended_at=now
     )
     Run.objects.filter(pk=run.pk, closed_at=None).update(closed_at=now)
+    if run.mode == Run.Mode.EXAM:
+        Seal.objects.filter(run=run).delete()
     run.closed_at = run.closed_at or now
 
 
@@ -194,17 +234,6 @@ def _playable(case_set: int, *, secret_too: bool, left_out: tuple[str, ...]) -> 
         posts = Post.objects.filter(case=OuterRef("pk"), sensitive__in=left_out)
         cases = cases.exclude(Exists(posts))
     return cases.filter(case_set=case_set)
-
-
-def in_open_exams(player_id: int) -> list[int]:
-    """Feedback on one of these cases would be feedback on the exam that holds it."""
-    return [pk for plan in _plans_of_open_exams(player_id) for pk in plan]
-
-
-@prepared
-def _plans_of_open_exams(player: int) -> QuerySet[Any]:
-    exams = Run.objects.filter(player=player, mode=Run.Mode.EXAM, closed_at=None)
-    return exams.values_list("plan", flat=True)
 
 
 def _is_free_and_untouched(run: Run) -> bool:

@@ -1,73 +1,122 @@
-"""Keeps an open exam's keys from those who sit it, wherever else its cases turn up."""
+"""Hides the keys of an open exam or round from its sitters and their tokens, wherever its posts
+turn up. `moderation.disclosures` covers what they may have seen before it."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, Q, QuerySet
 from django.utils import timezone
 
-from moderation import runs
 from moderation.curation import cases_changed
-from moderation.models import Case, CaseSet, Decision, Episode, Post, Seal
-from players.models import Player, Team, User
+from moderation.models import Case, CaseSet, Decision, Episode, Post, Run, Seal
+from moderation.models.exams import SealQuerySet
+from players.models import Player, Role, Team, User
 from players.prepared import prepared
 from precedents.models import Policy
 from precedents.visibility import deciding
 
-_IN_AN_EXAM = "This case is in an exam of yours. It reopens when that is closed."
+IS_SEALED = "This post is in an open exam or calibration round of yours."
+_UNTIL = {
+    Seal.Kind.ASSIGNED: "You have an exam on posts of {}. This reopens when it is closed.",
+    Seal.Kind.SELF_STARTED: "You have an exam on posts of {}. End it under My runs first.",
+    Seal.Kind.ROUND: "You are in a calibration round on a post of {}. This reopens when it ends.",
+}
 
 
 def seal(
-    *, case_set: CaseSet, cases: list[int], sitters: Iterable[User], team: Team | None
+    *,
+    case_set: CaseSet,
+    cases: list[int],
+    sitters: Iterable[User],
+    team: Team | None = None,
+    kind: Seal.Kind = Seal.Kind.ASSIGNED,
+    run: Run | None = None,
 ) -> Seal:
-    made = Seal.objects.create(case_set=case_set, team=team)
+    made = Seal.objects.create(kind=kind, case_set=case_set, team=team, run=run)
     made.cases.set(cases)
     made.sitters.set(sitters)
-    cases_changed(case_set.pk)
-    # Their next step would show a key. An evaluation's results are guarded where they are shown.
-    open_now = Episode.objects.filter(
-        case__in=cases, status=Episode.Status.OPEN, run__withheld=False
-    )
-    exposed = open_now.filter(Q(run__player__kind=Player.Kind.HUMAN) | Q(position=None))
-    exposed.update(status=Episode.Status.ABANDONED, ended_at=timezone.now())
+    if kind == Seal.Kind.ASSIGNED:
+        covered = Seal.objects.filter(pk=made.pk).covered()
+        cases_changed(*_sets_holding(covered).values_list("pk", flat=True))
+        # Their next step would show a key. An evaluation's results are guarded where they show.
+        open_now = Episode.objects.filter(
+            case__in=covered, status=Episode.Status.OPEN, run__withheld=False
+        )
+        exposed = open_now.filter(Q(run__player__kind=Player.Kind.HUMAN) | Q(position=None))
+        exposed.update(status=Episode.Status.ABANDONED, ended_at=timezone.now())
     return made
 
 
 def lift(seal: Seal) -> None:
-    cases_changed(seal.case_set_id)
+    if seal.kind == Seal.Kind.ASSIGNED:
+        covered = Seal.objects.filter(pk=seal.pk).covered()
+        cases_changed(*_sets_holding(covered).values_list("pk", flat=True))
     seal.delete()
 
 
-def sitter_id(user: User | None) -> int:
-    """Nobody's for a curator or an admin, who edits the keys and so sits no exam."""
-    return user.pk if user and not user.can_curate else 0
+def seals_on(user: User) -> SealQuerySet:
+    return _seals_on(user.pk)
 
 
-def seals_on(user: User) -> QuerySet[Seal]:
-    return _seals_on(sitter_id(user))
+def _seals_on(person: int) -> SealQuerySet:
+    named = Seal.sitters.through.objects.filter(user=person).values("seal")
+    teams = Team.members.through.objects.filter(user=person).values("team")
+    # Whoever edits the keys sits no assigned exam, even their team's.
+    edits_keys = User.objects.filter(pk=person, role__in=[Role.CURATOR, Role.ADMIN])
+    theirs = Seal.objects.filter(Q(pk__in=named) | Q(team__in=teams))
+    return theirs.exclude(Exists(edits_keys), kind=Seal.Kind.ASSIGNED)
 
 
 def sealed_cases(user: User) -> QuerySet[Any]:
-    return cases_sealed_from(sitter_id(user))
+    return cases_sealed_from(user.pk)
 
 
-def cases_sealed_from(sitter: int) -> QuerySet[Any]:
-    sealed = Seal.cases.through.objects.filter(seal__in=_seals_on(sitter))
-    return sealed.values_list("case", flat=True)
+def cases_sealed_from(person: int) -> QuerySet[Any]:
+    return _seals_on(person).covered()
 
 
-def _seals_on(sitter: int) -> QuerySet[Seal]:
-    return Seal.objects.filter(Q(sitters=sitter) | Q(team__members=sitter))
+def is_sealed(person: int, case_id: int) -> bool:
+    return bool(_sealed_case(person, case_id))
+
+
+@prepared
+def _sealed_case(person: int, case_id: int) -> QuerySet[Any]:
+    return cases_sealed_from(person).filter(case=case_id)[:1]
+
+
+def check_case(user: User, case_id: int) -> None:
+    """Before showing anything that bears on a case's key."""
+    if is_sealed(user.pk, case_id):
+        raise PermissionDenied(f"{IS_SEALED} It reopens when that is over.")
 
 
 def sealed_sets(user: User) -> QuerySet[CaseSet]:
     """Those whose keys and results this person may not study for now. A curator or an admin can
     read any key in the admin, so nothing would be gained by closing a set to them."""
-    if user.can_curate:
-        return CaseSet.objects.none()
-    holding = Case.objects.filter(pk__in=seals_on(user).covered())
-    return CaseSet.objects.filter(pk__in=holding.values("case_set"))
+    return CaseSet.objects.none() if user.can_curate else _sets_holding(sealed_cases(user))
+
+
+def _sets_holding(cases: QuerySet[Any]) -> QuerySet[CaseSet]:
+    return CaseSet.objects.filter(pk__in=Case.objects.filter(pk__in=cases).values("case_set"))
+
+
+def check_set(user: User, case_set: CaseSet) -> None:
+    """Before showing a researcher anything that holds a set's keys or others' answers."""
+    for kind, message in _UNTIL.items() if not user.can_curate else ():
+        if case_set in _sets_holding(seals_on(user).filter(kind=kind).covered()):
+            raise PermissionDenied(message.format(case_set))
+
+
+def check_drafts(user: User, policy: Policy) -> None:
+    """Before showing a researcher a policy's precedents, which may record sealed keys."""
+    for case_set in sealed_sets(user).filter(policy=policy):
+        check_set(user, case_set)
+    if not user.can_curate and hidden_precedents(user.pk, policy.pk):
+        raise PermissionDenied(
+            f"A precedent of {policy} decides a post in an open exam or calibration round of "
+            "yours. This reopens when that is over."
+        )
 
 
 def readable(decisions: QuerySet[Decision], user: User | None) -> QuerySet[Decision]:
@@ -83,47 +132,11 @@ def hidden_precedents(person: int | None, policy_id: int | None = None) -> set[i
     sealed = _sealed_posts(person) if person else []
     if not sealed:
         return set()
-    made_from_them = {precedent for precedent, _ in sealed if precedent}
-    return made_from_them.union(*deciding([text for _, text in sealed], policy_id).values())
+    made_from_them = {pk for pk, policy, _ in sealed if pk and policy_id in (None, policy)}
+    return made_from_them.union(*deciding({text for *_, text in sealed}, policy_id).values())
 
 
 @prepared
 def _sealed_posts(person: int) -> QuerySet[Any]:
-    posts = Post.objects.filter(case__in=_seals_on(person).covered()).order_by()
-    return posts.values_list("case__own_precedent", "text")
-
-
-@prepared
-def _is_sealed(sitter: int, case_id: int) -> QuerySet[Any]:
-    return cases_sealed_from(sitter).filter(case=case_id)
-
-
-def check_case(user: User, case_id: int) -> None:
-    """Before showing anything that bears on a case's key."""
-    if _is_sealed(sitter_id(user), case_id):
-        raise PermissionDenied(_IN_AN_EXAM)
-
-
-def check_set(user: User, case_set: CaseSet) -> None:
-    """Before showing a researcher anything that holds a set's keys or others' answers."""
-    if seals_on(user).filter(case_set=case_set).exists():
-        raise PermissionDenied(f"You have an exam on {case_set}. This reopens when it is closed.")
-
-
-def check_drafts(user: User, policy: Policy) -> None:
-    """Before showing a researcher a policy's draft precedents, which may record an exam's keys."""
-    for case_set in policy.sets.all():
-        check_set(user, case_set)
-
-
-def is_in_an_exam_of(user: User, case_id: int) -> bool:
-    """An assigned one, or one that they started themselves."""
-    if user.can_curate:
-        return False
-    return bool(_is_sealed(user.pk, case_id)) or case_id in runs.in_open_exams(user.player.pk)
-
-
-def check_in_no_exam(user: User, case_id: int) -> None:
-    """Before joining others at a case, since their answers and its key follow."""
-    if is_in_an_exam_of(user, case_id):
-        raise PermissionDenied(_IN_AN_EXAM)
+    posts = Post.objects.filter(case__in=cases_sealed_from(person)).order_by()
+    return posts.values_list("case__own_precedent", "case__own_precedent__policy", "text")

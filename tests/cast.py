@@ -4,7 +4,7 @@ from moderation import play, runs
 from moderation.case_forms import CaseForm
 from moderation.curation import revise, save_case
 from moderation.label_forms import LabelCaseForm
-from moderation.models import Case, CaseSet, Rubric, Run
+from moderation.models import Case, CaseSet, Rubric
 from moderation.rules.messages import LabelAction, ReviewAction
 from precedents.curation import publish_policy, save_precedent
 from precedents.models import Policy, Precedent, Tag
@@ -88,7 +88,7 @@ def make_case(case_set, **changes):
 def begin(user, *cases, mode="practice"):
     """The first episode of a run over exactly these cases."""
     plan = [case.pk for case in cases]
-    run = Run.objects.create(player=user.player, case_set=cases[0].case_set, mode=mode, plan=plan)
+    run = runs.create_run(player=user.player, case_set=cases[0].case_set, mode=mode, plan=plan)
     return runs.next_episode(run=run)
 
 

@@ -1,25 +1,23 @@
 """Setting, sitting and closing assignments. The playing itself is an ordinary run."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from moderation import runs, secrecy
 from moderation.curation import cases_changed
-from moderation.models import Case, CaseSet, Decision, Run
+from moderation.models import Case, CaseSet, Episode, Run, Seal
 from players import sql
 from players.models import Team, User
-from precedents.models import Policy, Precedent
-from precedents.sameness import plain
-from precedents.search import library_of
 from training.double_clicks import just_made
-from training.models import Assignment, Attempt, Round
+from training.drawing import draw
+from training.models import Assignment, Attempt
 
 
 @transaction.atomic
@@ -31,6 +29,7 @@ def assign(
     length: int,
     difficulty: str = "",
     keep_for_exams: bool = False,
+    reuse_kept: bool = False,
     **terms: Any,
 ) -> Assignment:
     sql.take_turn("curate")
@@ -42,12 +41,11 @@ def assign(
     assignment = Assignment(case_set=case_set, team=team, plan=[], **terms)
     assignment.save()
     assignment.people.set(people)
-    assignment.plan = _draw(assignment, length, difficulty)
+    assignment.plan, assignment.reserve = draw(assignment, length, difficulty, reuse_kept)
     if assignment.is_exam:
-        where = {"case_set": case_set, "cases": assignment.plan}
+        where = {"case_set": case_set, "cases": assignment.drawn}
         assignment.seal = secrecy.seal(**where, sitters=people, team=team)
-        if keep_for_exams:
-            Case.objects.filter(pk__in=assignment.plan).update(for_exams=True)
+        assignment.keeps_cases = keep_for_exams
     assignment.save()
     return assignment
 
@@ -64,12 +62,18 @@ def sit(*, assignment: Assignment, user: User) -> Run:
         raise ValidationError("This assignment is closed.")
     if assignment.is_exam and user.can_curate:
         raise ValidationError("You now edit the keys, and so cannot sit an exam.")
-    if len(own) >= assignment.attempt_limit:
+    if len(own) >= assignment.attempt_limits()[user.pk]:
         raise ValidationError("You have no attempt left.")
-    if not assignment.is_exam and set(runs.in_open_exams(user.player.pk)) & set(assignment.plan):
-        raise ValidationError("An exam that you have open holds some of its cases. End that first.")
-    dealable = runs.playable(user.player, assignment.case_set, secret_too=assignment.is_exam)
-    if not (plan := list(dealable.filter(pk__in=assignment.plan).values_list("pk", flat=True))):
+    sealed = secrecy.seals_on(user).exclude(kind=Seal.Kind.ASSIGNED).covered()
+    if not assignment.is_exam and sealed.filter(case__in=assignment.plan).exists():
+        raise ValidationError(
+            "An open exam or calibration round of yours holds some of its cases. End that first."
+        )
+    drawn, length = assignment.drawn, len(assignment.plan)
+    playable = runs.playable(user.player, assignment.case_set, secret_too=assignment.is_exam)
+    difficulties = dict(playable.filter(pk__in=drawn).values_list("pk", "difficulty"))
+    dealable, levels = [pk for pk in drawn if pk in difficulties], set(difficulties.values())
+    if not (plan := dealable[:length]):
         raise ValidationError("Its cases are all left out by your settings, or in use elsewhere.")
     random.SystemRandom().shuffle(plan)
     ends = [assignment.due_at] if assignment.is_exam else []
@@ -78,7 +82,9 @@ def sit(*, assignment: Assignment, user: User) -> Run:
     run = user.player.runs.create(
         case_set=assignment.case_set,
         mode=assignment.mode,
+        difficulty=levels.pop() if len(levels) == 1 else "",
         plan=plan,
+        reserve=dealable[length:],
         withheld=assignment.is_exam,
         deadline=min(ends, default=None),
     )
@@ -99,10 +105,35 @@ def close(*, assignment: Assignment) -> None:
     for run in attempts.filter(closed_at=None).order_by("player"):
         runs.close_run(run=run)
     assignment.people.add(*assignment.assignees())
+    if assignment.keeps_cases:
+        dealt = Episode.objects.filter(run__in=attempts).values_list("case", flat=True)
+        Case.objects.filter(pk__in={*assignment.plan, *dealt}).update(for_exams=True)
     if seal := assignment.seal:
         secrecy.lift(seal)
     Assignment.objects.filter(pk=assignment.pk).update(closed_at=timezone.now())
     attempts.update(withheld=False)
+
+
+@transaction.atomic
+def delete(*, assignment: Assignment) -> None:
+    """Its attempts stay, as closed runs of the people who made them."""
+    Assignment.objects.filter(pk=assignment.pk).update(keeps_cases=False)
+    close(assignment=assignment)
+    assignment.delete()
+
+
+@transaction.atomic
+def grant_attempt(*, assignment: Assignment, user: User) -> None:
+    """One more than they have finished, so granting it again before it is used adds nothing."""
+    assignment = _lock(assignment)
+    if assignment.closed_at:
+        raise ValidationError("This assignment is closed. Assign the set again instead.")
+    finished = assignment.attempts.filter(run__player__user=user, run__closed_at__isnull=False)
+    assignment.grants.update_or_create(user=user, defaults={"attempts": finished.count() + 1})
+
+
+def change_pass_mark(*, assignment: Assignment, pass_mark: int) -> None:
+    Assignment.objects.filter(pk=assignment.pk).update(pass_mark=pass_mark)
 
 
 @transaction.atomic
@@ -125,53 +156,13 @@ def close_what_is_due() -> None:
     ):
         runs.close_run(run=run)
     for exam in Assignment.objects.filter(mode=Run.Mode.EXAM, closed_at=None, due_at__lte=now):
-        close(assignment=exam)
+        with suppress(ValidationError):  # Deleted meanwhile.
+            close(assignment=exam)
 
 
 def _lock(assignment: Assignment) -> Assignment:
-    return Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
-
-
-def _draw(assignment: Assignment, length: int, difficulty: str) -> list[int]:
-    """At random: first those with a key, and first those that none of its people has decided."""
-    case_set = assignment.case_set
-    cases = _for_an_exam(case_set) if assignment.is_exam else case_set.cases.for_practice()
-    if difficulty:
-        cases = cases.filter(difficulty=difficulty)
-    theirs = Decision.objects.filter(case=OuterRef("pk"), player__user__in=assignment.assignees())
-    plan, is_given_away = [], _in_the_library(case_set.policy)
-    keyless = ExpressionWrapper(Q(revision__answer_key__isnull=True), BooleanField())
-    ordered = cases.order_by(keyless, Exists(theirs), "?").values_list("pk", "revision__posts")
-    for pk, posts in ordered[: length + 1000]:
-        if not (assignment.is_exam and any(is_given_away(post["text"]) for post in posts)):
-            plan.append(pk)
-    if not plan:
-        raise ValidationError(
-            f"{case_set} has no such case. An exam needs cases with a key that are not "
-            "precedents, and not in an open assignment or a calibration round."
-            if assignment.is_exam
-            else f"{case_set} has no such case that is free for practice."
-        )
-    return plan[:length]
-
-
-def _in_the_library(policy: Policy) -> Callable[[str], bool]:
-    """Whether a precedent decides a text word for word. Withdrawn ones keep their pages."""
-    library = library_of(policy.pk)
-    statuses = [Precedent.Status.SUPERSEDED, Precedent.Status.RETIRED]
-    contents = policy.precedents.filter(status__in=statuses).values_list("content", flat=True)
-    withdrawn = set(map(plain, contents))
-    return lambda text: bool(library.with_content(text)) or plain(text) in withdrawn
-
-
-def _for_an_exam(case_set: CaseSet) -> QuerySet[Case]:
-    cases = Case.objects.live().filter(case_set=case_set)
-    if (kept := cases.filter(for_exams=True)).exists() and not case_set.for_exams:
-        cases = kept
-    in_a_room = Round.objects.exclude(phase=Round.Phase.FINISHED).values("case")
-    unpublished = Q(own_precedent=None) | Q(own_precedent__status=Precedent.Status.DRAFT)
-    # Not those of another open exam, whose close would show their keys.
-    free = cases.filter(unpublished, seals=None, revision__answer_key__isnull=False)
-    practice = case_set.assignments.filter(mode=Run.Mode.PRACTICE, closed_at=None)
-    assigned = {pk for plan in practice.values_list("plan", flat=True) for pk in plan}
-    return free.exclude(pk__in=in_a_room).exclude(pk__in=assigned)
+    if not (
+        found := Assignment.objects.select_for_update(no_key=True).filter(pk=assignment.pk).first()
+    ):
+        raise ValidationError("This assignment has been deleted.")
+    return found

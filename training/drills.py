@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F, OuterRef, QuerySet, Subquery, Window
 from django.db.models.functions import Random, RowNumber
 
-from moderation import runs
+from moderation import runs, secrecy
 from moderation.models import Case, CaseSet, Decision, Episode, Run
 from players.models import User
 from precedents.models import PolicyVersion
@@ -42,9 +42,8 @@ def needs(user: User, memories: Sequence[Memory]) -> list[Need]:
     sets = list(CaseSet.objects.playable().filter(policy__in=policies))
     if not sets:
         return []
-    held = runs.in_open_exams(user.player.pk)
     first, *others = (
-        with_topics(_dealable(user, each, held), each).values_list("case_set", "topic").distinct()
+        with_topics(_dealable(user, each), each).values_list("case_set", "topic").distinct()
         for each in sets
     )
     stocked = set(first.union(*others) if others else first)
@@ -62,7 +61,7 @@ def needs(user: User, memories: Sequence[Memory]) -> list[Need]:
 
 
 def start_drill(*, user: User, case_set: CaseSet) -> Run:
-    stock = _stock(user, case_set, _dealable(user, case_set, runs.in_open_exams(user.player.pk)))
+    stock = _stock(user, case_set, _dealable(user, case_set))
     known = [
         each
         for each in memories_of(History.of(user))
@@ -82,7 +81,7 @@ def start_drill(*, user: User, case_set: CaseSet) -> Run:
 
 
 def start_policy_drill(*, user: User, case_set: CaseSet, change: Change) -> Run:
-    cases = _dealable(user, case_set, runs.in_open_exams(user.player.pk))
+    cases = _dealable(user, case_set)
     confirmed = _stock(user, case_set, cases & change.confirmed_cases())
     plan: list[int] = []
     changed = [topic for topic in confirmed if topic in change.clauses]
@@ -95,8 +94,8 @@ def start_policy_drill(*, user: User, case_set: CaseSet, change: Change) -> Run:
     return _begin(user, case_set, plan, change.version)
 
 
-def _dealable(user: User, case_set: CaseSet, held: list[int]) -> QuerySet[Case]:
-    return runs.playable(user.player, case_set).exclude(pk__in=held)
+def _dealable(user: User, case_set: CaseSet) -> QuerySet[Case]:
+    return runs.playable(user.player, case_set).exclude(pk__in=secrecy.sealed_cases(user))
 
 
 def _stock(user: User, case_set: CaseSet, cases: QuerySet[Case]) -> dict[str, list[int]]:

@@ -45,7 +45,11 @@ class DueForm(forms.Form):
         return due
 
 
-class AssignmentForm(DueForm):
+class PassMarkForm(forms.Form):
+    pass_mark = forms.IntegerField(label="Pass mark (%)", initial=80, min_value=0, max_value=100)
+
+
+class AssignmentForm(DueForm, PassMarkForm):
     title = forms.CharField(max_length=200, required=False, help_text="The set's name by default.")
     case_set = forms.ModelChoiceField(
         CaseSet.objects.filter(retired=False).order_by("pk"),
@@ -63,9 +67,11 @@ class AssignmentForm(DueForm):
         "falls due.",
     )
     keep_for_exams = forms.BooleanField(label="Keep its cases for exams afterwards", required=False)
+    reuse_kept = forms.BooleanField(
+        label="If it runs short, reuse kept cases that these people have seen", required=False
+    )
     team = forms.ModelChoiceField(Team.objects.all(), required=False, empty_label="No team")
     people = People(label="People besides the team")
-    pass_mark = forms.IntegerField(label="Pass mark (%)", initial=80, min_value=0, max_value=100)
     attempt_limit = forms.IntegerField(label="Attempts", initial=1, min_value=1, max_value=20)
     minutes = forms.IntegerField(
         label="Time limit (minutes)", min_value=1, max_value=24 * 60, required=False

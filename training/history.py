@@ -1,5 +1,6 @@
 """What a person has decided lately, as far as they may know how it went."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -85,11 +86,11 @@ class History:
 
     def _decisions(self) -> QuerySet[Decision]:
         # Through the runs, since no index of decisions starts with the player.
-        return Decision.objects.filter(
-            episode__run__in=list(self.runs), episode__status=Episode.Status.FINISHED
-        ).exclude(case__in=secrecy.sealed_cases(self.user))
+        own = Decision.objects.filter(episode__run__in=list(self.runs))
+        ended = own.exclude(episode__status=Episode.Status.OPEN)  # Also a queue that was cut short.
+        return ended.exclude(case__in=secrecy.sealed_cases(self.user))
 
 
-def title_of(policy: Policy, topic: str) -> str:
+def title_of(policy: Policy, topic: str, labels: Collection[str] = ()) -> str:
     titles = policy.current.titles if policy.current else {}
-    return titles.get(topic) or verdict_name(topic)
+    return titles.get(topic) or verdict_name(topic, labels)

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
+from moderation import runs
 from moderation.models import Case, Decision, Episode, Run
 from moderation.regrading import CURRENT, ORIGINAL, graded
+from moderation.summary import cases_left
 from players.models import User
 from training.models import Assignment
 
@@ -20,6 +23,12 @@ class Mark:
     run: Run
     right: int
     total: int
+    assigned: int  # The assignment's posts that have a key.
+    ended_early: bool
+
+    @property
+    def is_short(self) -> bool:
+        return self.total < self.assigned
 
     @property
     def percent(self) -> int | None:
@@ -32,42 +41,66 @@ class Standing:
     assignment: Assignment
     user: User
     marks: list[Mark]
+    attempt_limit: int
+    seen: int  # Cases of their first attempt whose answers they may have seen before it.
 
     @property
     def under_way(self) -> Run | None:
         return next((mark.run for mark in self.marks if not mark.run.closed_at), None)
 
     @property
-    def finished_at(self) -> datetime | None:
-        return next(filter(None, (mark.run.closed_at for mark in self.marks)), None)
+    def closed(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.run.closed_at]
+
+    @property
+    def has_finished(self) -> bool:
+        return any(not mark.ended_early for mark in self.closed)
 
     @property
     def best(self) -> Mark | None:
-        done = [mark for mark in self.marks if mark.run.closed_at and mark.total]
-        return max(done, key=lambda mark: mark.right / mark.total, default=None)
+        marked = [mark for mark in self.closed if mark.total]
+        return max(marked, key=lambda mark: (mark.right / mark.total, mark.total), default=None)
+
+    @property
+    def counted(self) -> Mark | None:
+        """The best, or where every case was excused or ungraded, the first that was finished."""
+        return self.best or next(iter(self.closed), None)
+
+    @property
+    def first_pass(self) -> Mark | None:
+        needed = self.assignment.pass_mark
+        return next((m for m in self.closed if m.total and (m.percent or 0) >= needed), None)
 
     @property
     def passed(self) -> bool:
-        best = self.best
-        return best is not None and (best.percent or 0) >= self.assignment.pass_mark
+        return self.first_pass is not None
 
     @property
-    def is_late(self) -> bool:
-        """An exam cannot be: it closes when it falls due."""
-        at = self.finished_at
-        return at is not None and not self.assignment.is_exam and at > self.assignment.due_at
+    def finished_at(self) -> datetime | None:
+        """When they passed, or else when they finished the attempt that counts."""
+        mark = self.first_pass or self.counted
+        return mark.run.closed_at if mark else None
+
+    @property
+    def lateness(self) -> str:
+        assignment, at = self.assignment, self.finished_at
+        has_more_to_do = not at or (self.status == "Not passed" and self.may_sit)
+        if has_more_to_do and assignment.due_at <= (assignment.closed_at or timezone.now()):
+            return "Overdue"
+        # An exam takes no late answer, though its attempts are closed just after it falls due.
+        return "Late" if at and at > assignment.due_at and not assignment.is_exam else ""
 
     @property
     def may_sit(self) -> bool:
-        has_one = self.under_way or len(self.marks) < self.assignment.attempt_limit
+        has_one = self.under_way or len(self.marks) < self.attempt_limit
         return bool(has_one) and not self.assignment.closed_at
 
     @property
     def status(self) -> str:
         if self.best:
             return "Passed" if self.passed else "Not passed"
-        if self.finished_at:
-            return "Finished"
+        if self.counted:
+            return "Ended early" if self.counted.ended_early else "Finished"
         return "In progress" if self.under_way else "Not started"
 
 
@@ -79,18 +112,34 @@ def standings(
     if len(people) == 1:
         attempts = attempts.filter(player__user=people[0])
     sizes: dict[int, int] = {}
-    rights, excused = Counter[int](), Counter[int]()
+    rights, seen, excused = Counter[int](), Counter[int](), Counter[int]()
     if graded_too:
-        decisions = graded(decisions_in(assignment, attempts), key)
-        tallies = decisions.filter(right=True).values_list("episode__run").annotate(Count("pk"))
-        rights.update(dict(tallies))
+        tallies = (
+            graded(decisions_in(assignment, attempts), key)
+            .values_list("episode__run")
+            .annotate(
+                hits=Count("pk", filter=Q(right=True)),
+                again=Count("case", filter=Q(attempt__gt=1), distinct=True),
+            )
+        )
+        for run, hits, again in tallies:
+            rights[run], seen[run] = hits, again
         sizes = _keyed_posts(assignment, key)
         excused = _excused(attempts, sizes)
-    marks = defaultdict(list)
-    for attempt in attempts.select_related("player").order_by("pk"):
-        dealt = sum(sizes.get(case, 0) for case in attempt.plan) - excused[attempt.pk]
-        marks[attempt.player.user_id].append(Mark(attempt, min(rights[attempt.pk], dealt), dealt))
-    return [Standing(assignment, user, marks[user.pk]) for user in people]
+    marks, assigned = defaultdict(list), sum(sizes.get(case, 0) for case in assignment.plan)
+    left = cases_left(made := list(attempts.select_related("player").order_by("pk")))
+    for run in made:
+        total = sum(sizes.get(case, 0) for case in run.plan) - excused[run.pk]
+        mark = Mark(
+            run, min(rights[run.pk], total), total, assigned, bool(run.closed_at and left[run.pk])
+        )
+        marks[run.player.user_id].append(mark)
+    limits = assignment.attempt_limits()
+    return [
+        Standing(assignment, user, own, limits[user.pk], seen[own[0].run.pk] if own else 0)
+        for user in people
+        for own in [marks[user.pk]]
+    ]
 
 
 def own_standing(assignment: Assignment, user: User, key: str = CURRENT) -> Standing:
@@ -103,28 +152,29 @@ def decisions_in(assignment: Assignment, attempts: QuerySet[Run]) -> QuerySet[De
     SQLite would otherwise go run by run through two more, and read most pages many times over.
     """
     candidates = Decision.objects.filter(
-        case__in=assignment.plan, player__in=attempts.values("player")
+        case__in=assignment.drawn, player__in=attempts.values("player")
     )
     return candidates.filter(Exists(attempts.filter(pk=OuterRef("episode__run"))))
 
 
 def _excused(attempts: QuerySet[Run], sizes: dict[int, int]) -> Counter[int]:
-    """By run, the posts left unanswered by a skip at a sensitive one, which has no penalty."""
-    skipped = Episode.objects.filter(run__in=attempts, status=Episode.Status.SKIPPED)
-    found = skipped.filter(case__in=sizes).values_list("run", "step_count", "revision__posts")
+    """By run, the posts that a skip left unanswered without a penalty."""
+    keyed = Episode.objects.filter(run__in=attempts, case__in=sizes)
     excused = Counter[int]()
-    for run, steps, posts in found:
-        answered = steps if len(posts) > 1 else 0  # On a single post, the steps were searches.
-        if posts[answered]["sensitive"]:
-            excused[run] += len(posts) - answered
+    skipped = keyed.filter(status=Episode.Status.SKIPPED)
+    for run, steps, posts in skipped.values_list("run", "step_count", "revision__posts"):
+        excused[run] += runs.excused_by_a_skip(posts, steps)
+    in_queues = keyed.filter(steps__action__has_key="skipped")
+    for run, number, posts in in_queues.values_list("run", "steps__number", "revision__posts"):
+        excused[run] += bool(posts[number - 1]["sensitive"])
     return excused
 
 
 def _keyed_posts(assignment: Assignment, key: str) -> dict[int, int]:
-    cases = Case.objects.filter(pk__in=assignment.plan, revision__answer_key__isnull=False)
+    cases = Case.objects.filter(pk__in=assignment.drawn, revision__answer_key__isnull=False)
     if key == ORIGINAL:  # Not one that was first given a key afterwards.
         then = Q(
             revisions__created_at__lte=assignment.created_at, revisions__answer_key__isnull=False
         )
-        cases = Case.objects.filter(pk__in=Case.objects.filter(then, pk__in=assignment.plan))
+        cases = Case.objects.filter(pk__in=Case.objects.filter(then, pk__in=assignment.drawn))
     return dict(cases.order_by().values_list("pk").annotate(Count("posts")))

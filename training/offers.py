@@ -16,7 +16,7 @@ from players.models import Team, User
 from training import drills, policy_changes, rooms
 from training.history import History
 from training.marks import own_standing
-from training.models import Assignment, Attempt, Dispute
+from training.models import Assignment, Attempt, Dispute, Grant
 from training.policy_changes import Change
 from training.schedule import Memory
 
@@ -99,9 +99,12 @@ def _assigned(user: User) -> Iterator[Offer]:
         )
         .order_by("due_at", "pk")
     )
+    granted = dict(Grant.objects.filter(user=user).values_list("assignment", "attempts"))
+    for each in listed:
+        each.left = max(0, max(each.attempt_limit, granted.get(each.pk, 0)) - each.begun)
     idle = [each for each in listed if each.begun == each.ended]
     # Marking takes queries, so only the practice that was tried last is offered again.
-    tried = [each for each in idle if 0 < each.begun < each.attempt_limit and not each.is_exam]
+    tried = [each for each in idle if each.begun and each.left and not each.is_exam]
     again = max(tried, key=lambda each: each.latest, default=None)
     for each in idle:
         url, kind = each.get_absolute_url(), "exam" if each.is_exam else "assignment"
@@ -109,7 +112,7 @@ def _assigned(user: User) -> Iterator[Offer]:
         if not each.begun:
             yield Offer(f"You have an {kind}", each.title, due, f"Open the {kind}", url)
         elif each.is_exam:  # No grade is read, so nothing here can tell how it went.
-            left = each.attempt_limit - each.begun
+            left = each.left
             detail = f"{left} attempt{pluralize(left)} left, {due}" if left else "results to come"
             yield Offer("Your answers are in", each.title, detail, "Open", url, is_aside=True)
         elif each is again and own_standing(each, user).status == "Not passed":

@@ -28,6 +28,7 @@ class Voter:
     name: str
     blind: Answer | None = None
     second: Answer | None = None
+    had_seen: bool = False  # The post or its key, before their blind vote.
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ def seen_by(user: User, round: Round) -> dict[str, Any]:
         if vote.blind or finished:
             voter = voters.setdefault(vote.decision.player_id, Voter(vote.decision.player.name))
             setattr(voter, "blind" if vote.blind else "second", answers[vote.decision_id])
+            voter.had_seen |= vote.blind and vote.decision.attempt > 1
     seen["voters"] = sorted(voters.values(), key=lambda voter: voter.name.casefold())
     seen["models"] = [Voter(each.player.name, answers[each.pk]) for each in models]
     seen["before"] = Tally.of([each.blind.verdict for each in voters.values() if each.blind])

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from moderation import play, runs, secrecy
-from moderation.models import Case, CaseSet, Decision, Episode, Run
+from moderation.models import Case, Decision, Episode, Run, Seal
+from moderation.models.exams import in_assigned_exams
 from moderation.rules.messages import Action
+from players import sql
 from players.models import User
 from players.streams import announce
 from training.double_clicks import just_made
@@ -30,14 +32,30 @@ def group_of(room_id: int) -> str:
 
 
 def eligible_cases() -> QuerySet[Case]:
-    return Case.objects.live().filter(revision__posts__1__isnull=True, seals=None)
+    single = Case.objects.live().filter(revision__posts__1__isnull=True)
+    return single.exclude(pk__in=in_assigned_exams())
 
 
 def check_eligible(case: Case) -> None:
-    if case.seals.exists():
+    if in_assigned_exams().filter(case=case).exists():
         raise ValidationError(f"{case} is in an open exam. Close the exam first.")
     if not eligible_cases().filter(pk=case.pk).exists():
         raise ValidationError(f"{case} is retired or has several posts. A room takes single posts.")
+
+
+def is_sealed_from(user: User, round: Round) -> bool:
+    """By an exam of theirs; or, once it shows the key, by another round on the same post."""
+    if user.can_curate:  # A lead must be able to move the room on.
+        return False
+    seals = secrecy.seals_on(user)
+    if round.phase != Round.Phase.FINISHED:
+        seals = seals.exclude(kind=Seal.Kind.ROUND)
+    return seals.covered().filter(case=round.case_id).exists()
+
+
+def check_unsealed(user: User, round: Round) -> None:
+    if is_sealed_from(user, round):
+        raise PermissionDenied(f"{secrecy.IS_SEALED} It reopens when that is over.")
 
 
 @transaction.atomic
@@ -57,7 +75,7 @@ def open_room(*, title: str, lead: User, people: Iterable[User], case: Case) -> 
 @transaction.atomic
 def add_people(*, room: Room, people: Iterable[User]) -> None:
     room = _lock_open(room.pk)
-    room.members.add(*people)
+    _admit(room, *people)
     _changed(room)
 
 
@@ -68,12 +86,14 @@ def start_round(*, room: Room, case: Case) -> Round:
         if under_way.case_id == case.pk:
             return under_way
         raise ValidationError("A round is under way. Finish it first.")
-    # An exam is drawn under this lock, so the two cannot take the same case.
-    CaseSet.objects.select_for_update(no_key=True).get(pk=case.case_set_id)
+    sql.take_turn("curate")  # As drawing an exam does, so that the two cannot take the same post.
     check_eligible(case)
     assert case.revision
     _changed(room)
-    return room.rounds.create(case=case, revision=case.revision)
+    seal = secrecy.seal(
+        kind=Seal.Kind.ROUND, case_set=case.case_set, cases=[case.pk], sitters=room.members.all()
+    )
+    return room.rounds.create(case=case, revision=case.revision, seal=seal)
 
 
 @transaction.atomic
@@ -82,6 +102,7 @@ def withdraw(*, round: Round) -> None:
     room = _lock_with(round)
     if round.phase != Round.Phase.BLIND or round.votes.exists():
         raise ValidationError("The round has begun, so its case cannot be withdrawn.")
+    Seal.objects.filter(pk=round.seal_id or 0).delete()
     Round.objects.filter(pk=round.pk).delete()
     _changed(room)
 
@@ -105,7 +126,7 @@ def ballot(round: Round, user: User) -> Episode:
 def vote(*, round: Round, user: User, blind: bool, action: Action) -> Vote:
     """`blind` is what the voter took it for. A repeat gives the first back."""
     room = _lock_with(round)
-    secrecy.check_in_no_exam(user, round.case_id)
+    check_unsealed(user, round)
     if earlier := round.votes.filter(user=user, blind=blind).first():
         return earlier
     if round.phase == Round.Phase.FINISHED:
@@ -124,7 +145,7 @@ def vote(*, round: Round, user: User, blind: bool, action: Action) -> Vote:
     if not blind:  # Even a latecomer has read the others' answers by now.
         decision.attempt = max(decision.attempt, 2)
     decision.save(update_fields=["seconds", "attempt"])
-    room.members.add(user)  # Any lead may drop in.
+    _admit(room, user)  # Any lead may drop in.
     _changed(room)
     return round.votes.create(user=user, blind=blind, decision=decision)
 
@@ -142,7 +163,7 @@ def reveal(*, round: Round) -> None:
 def remark(*, round: Round, user: User, text: str) -> Remark:
     """The same words twice running are one remark."""
     room = _lock_with(round)
-    secrecy.check_in_no_exam(user, round.case_id)
+    check_unsealed(user, round)
     if (last := round.remarks.filter(user=user).last()) and last.text == text:
         return last
     if room.closed_at:
@@ -193,7 +214,14 @@ def close(*, room: Room) -> None:
         _changed(room)
 
 
+def _admit(room: Room, *people: User) -> None:
+    room.members.add(*people)
+    for seal in Seal.objects.filter(pk__in=room.rounds.values("seal")):
+        seal.sitters.add(*people)
+
+
 def _release(round: Round) -> None:
+    Seal.objects.filter(pk=round.seal_id or 0).delete()
     round.phase = Round.Phase.FINISHED
     round.save(update_fields=["phase"])
     Run.objects.filter(pk__in=round.votes.values("decision__episode__run")).update(withheld=False)

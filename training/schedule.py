@@ -33,7 +33,7 @@ class Memory:
 
     @property
     def title(self) -> str:
-        return title_of(self.case_set.policy, self.topic)
+        return title_of(self.case_set.policy, self.topic, self.case_set.labels)
 
     @property
     def misses(self) -> int:

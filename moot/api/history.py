@@ -9,7 +9,9 @@ from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
+from moderation import disclosures
 from moderation.models import Decision, Run
+from moderation.regrading import released
 from moderation.summary import totals_of
 from moot.api.access import ApiRequest, researcher
 from moot.api.errors import answers
@@ -86,7 +88,15 @@ def list_decisions(request: ApiRequest, filters: Query[DecisionFilters]) -> Any:
     decisions, as_player = filters.decisions(request.auth), not request.auth.can_research
     if as_player:
         decisions = decisions.filter(player__user=request.auth)
-    return page_of(request, decisions, filters, Reader(filters.pseudonyms, as_player).rows)
+    reader = Reader(filters.pseudonyms, as_player)
+
+    def rows(ids: list[int]) -> Any:
+        if not as_player:
+            graded = released(Decision.objects.filter(pk__in=ids))
+            disclosures.record(request.auth, graded.values("case"))
+        return reader.rows(ids)
+
+    return page_of(request, decisions, filters, rows)
 
 
 def _visible(request: ApiRequest) -> QuerySet[Run]:

@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
-from moderation import images, play, runs
+from moderation import images, play, runs, secrecy
 from moderation.catalogue import Catalogue, catalogue_of
 from moderation.games.base import Move
-from moderation.models import CaseSet, Episode, Run
+from moderation.models import Case, CaseSet, Episode, Run
 from moot.gateway.callers import Caller
 from moot.gateway.protocol import (
     invalid,
@@ -24,6 +24,7 @@ from moot.gateway.protocol import (
 from moot.gateway.sessions import Pending, Session
 
 _Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
+_SEALED = f"{secrecy.IS_SEALED} Your tokens can play it again when that is over."
 
 
 class ResetArguments(BaseModel):
@@ -56,9 +57,7 @@ class CaseSession(Session):
         wanted = validate_reset(ResetArguments, arguments)
         self._caller.check_still_allowed()
         catalogue = self._catalogue(wanted.set)
-        index = (wanted.episode_index or 0) + (wanted.seed or 0)
-        difficulty = wanted.task_id and wanted.task_id.lower()
-        case = catalogue.find(key=wanted.case_id, difficulty=difficulty, index=index)
+        case = self._deal(catalogue, wanted)
         run = self._run(catalogue.case_set, wanted.run or "")
         episode = runs.new_episode(run=run, case=case, case_set=catalogue.case_set)
 
@@ -71,6 +70,7 @@ class CaseSession(Session):
 
     def step(self, action: Any, request_id: str = "") -> Pending:
         episode = require_open(self._episode)
+        self._check_unsealed(episode.case_id)
         move = play.prepare(episode, validate(play.GAMES[self._task].action, action))
         if request_id and move.step:
             move.step.action["request_id"] = request_id
@@ -117,6 +117,7 @@ class CaseSession(Session):
             self._episode = own.get(pk=UUID(episode_id))
         except (ValueError, Episode.DoesNotExist):
             raise no_such_episode() from None
+        self._check_unsealed(self._episode.case_id)
 
     def close(self) -> None:
         self._abandon()
@@ -124,6 +125,27 @@ class CaseSession(Session):
             # Another connection may have joined it by its id.
             if not (name or run.episodes.filter(status=Episode.Status.OPEN).exists()):
                 runs.close_run(run=run)
+
+    def _deal(self, catalogue: Catalogue, wanted: ResetArguments) -> Case:
+        """An index passes over the cases that are sealed from the token's owner."""
+        difficulty = wanted.task_id and wanted.task_id.lower()
+        index, passed_over = (wanted.episode_index or 0) + (wanted.seed or 0), set[int]()
+        while True:
+            at = index + len(passed_over)
+            case = catalogue.find(key=wanted.case_id, difficulty=difficulty, index=at)
+            if case.pk in passed_over:
+                raise invalid(_SEALED)
+            if not self._is_sealed(case.pk):
+                return case
+            passed_over.add(case.pk)
+
+    def _is_sealed(self, case_id: int) -> bool:
+        token = self._caller.token
+        return token is not None and secrecy.is_sealed(token.user_id, case_id)
+
+    def _check_unsealed(self, case_id: int) -> None:
+        if self._is_sealed(case_id):
+            raise invalid(_SEALED)
 
     def _abandon(self) -> None:
         if self._episode and self._episode.is_open:
@@ -157,7 +179,7 @@ class CaseSession(Session):
                 run = _open_run(own, name)
             else:
                 run, _ = own.get_or_create(player=player, case_set=case_set, name=name)
-            run.case_set = case_set
+            run.case_set, run.player = case_set, player
             self._runs[case_set.pk, name] = run
         return self._runs[case_set.pk, name]
 

@@ -14,9 +14,10 @@ RIGHT, WRONG = "remove_content", "allow_content"
 
 def make_cases(case_set, clause, count, **fields):
     pk = case_set.policy.clauses.get(key=clause).pk
+    first = case_set.cases.filter(clause=pk).count()
     return [
         make_case(case_set, clause=pk, text=f"A post, {clause} {number}.", **fields)
-        for number in range(count)
+        for number in range(first, first + count)
     ]
 
 

@@ -182,7 +182,7 @@ def test_an_exam_closes_when_it_falls_due_and_practice_does_not(assign, four, an
     exam.team.members.clear()
     assert list(Assignment.objects.get(pk=exam.pk).assignees()) == [ana, ben]
     sit(practice, ben)
-    assert own_standing(Assignment.objects.get(pk=practice.pk), ben).is_late
+    assert own_standing(Assignment.objects.get(pk=practice.pk), ben).lateness == "Late"
 
 
 def test_an_exam_prefers_kept_and_unseen_cases(assign, four, ana):

@@ -8,7 +8,7 @@ from django.utils import timezone
 from moderation import breaks, play, runs
 from moderation.models import Decision, Episode, Run
 from players.models import User
-from tests.cast import REPORT, act, begin, make_queue, search
+from tests.cast import REPORT, act, begin, make_case, make_queue, search
 from tests.moderation.test_triage import answer
 
 
@@ -95,7 +95,8 @@ def test_a_break_costs_a_verdict_no_query(ana, case):
 
 
 def test_the_reminder_is_optional_and_never_in_an_exam_or_a_timed_run(ana, case, do):
-    practice, timed, exam = begin(ana, case), begin(ana, case), begin(ana, case, mode="exam")
+    other = make_case(case.case_set, text=f"{REPORT['text']} Again.")
+    practice, timed, exam = begin(ana, case), begin(ana, case), begin(ana, other, mode="exam")
     Run.objects.filter(pk=timed.run_id).update(deadline=timezone.now() + timedelta(hours=1))
     assert "Take a break" not in do(practice)
     User.objects.update(break_minutes=30)

@@ -114,14 +114,13 @@ def test_a_curator_attaches_replaces_and_removes(
     plain = case.revision.posts
     assert "not a PNG" in save({field: upload(SVG)}).text
     unsaved = {field: upload(picture()), field.replace("image_file", "text"): ""}
-    assert "Choose the image again" in save(unsaved).text
-    assert not Image.objects.exists()
+    assert "Show the image that you chose" in save(unsaved).text
 
     save({field: upload(picture())})
     red, post = Image.objects.get(), case.revision.posts[0]
     assert post["image"] == red.pk
     assert post["metadata"].get("has_media") is (task == "review" or None)
-    assert red.pk in LogEntry.objects.latest("pk").get_change_message()
+    assert "Image: attached." in LogEntry.objects.latest("pk").get_change_message()
     assert sources(curator, url) == [f"/desk/images/{red.pk}/"]
     episode = begin(ana, case)
     assert (save({}).status_code, case.revision.number) == (302, 2)

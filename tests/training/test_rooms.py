@@ -176,9 +176,10 @@ def test_remarks_wait_for_the_reveal_stay_text_and_are_not_doubled(room, three):
     assert page(ben, room).count("&lt;b&gt;Hear me") == 1
 
 
-def test_settling_corrects_the_key_answers_the_dispute_and_publishes(room, three, case, ana):
+def test_settling_corrects_the_key_answers_the_dispute_and_publishes(three, case, ana, ben, cleo):
     lead, member, _ = three
     decision = act(begin(ana, case), ALLOW).decisions.get()
+    room = open_room(cleo, case, ana, ben)
     dispute = disputes.dispute(decision=decision, reason="It quotes someone.")
     fields = {"revision": case.revision_id, "verdict": ALLOW, "clause": "satire", "publish": "on"}
     assert "Finish the round first" in send(lead, room, "settle", reason="Early", **fields).text

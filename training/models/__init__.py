@@ -1,4 +1,4 @@
-from training.models.assignments import Assignment, Attempt
+from training.models.assignments import Assignment, Attempt, Grant
 from training.models.disputes import Dispute, Ruling
 from training.models.drills import Confirmation, Drill
 from training.models.rooms import Remark, Room, Round, Vote
@@ -9,6 +9,7 @@ __all__ = [
     "Confirmation",
     "Dispute",
     "Drill",
+    "Grant",
     "Remark",
     "Room",
     "Round",

@@ -1,3 +1,5 @@
+from collections import defaultdict
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -21,6 +23,8 @@ class Assignment(models.Model):
     case_set = models.ForeignKey(CaseSet, models.PROTECT, related_name="assignments")
     mode = models.CharField(max_length=8, choices=Run.Mode)
     plan = models.JSONField()  # The cases' ids.
+    reserve = models.JSONField(default=list)  # Dealt in place of sensitive ones that are excused.
+    keeps_cases = models.BooleanField(default=False)  # For exams, once it is closed.
     # Whoever is in the team has it while it is open. Closing it copies them to `people`.
     team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="assignments")
     people = models.ManyToManyField(User, related_name="+")
@@ -46,6 +50,15 @@ class Assignment(models.Model):
         return self.mode == Run.Mode.EXAM
 
     @property
+    def drawn(self) -> list[int]:
+        return [*self.plan, *self.reserve]
+
+    @property
+    def unit(self) -> str:
+        """What its marks count."""
+        return "posts" if self.case_set.task == CaseSet.Task.TRIAGE else "cases"
+
+    @property
     def is_overdue(self) -> bool:
         return not self.closed_at and self.due_at <= timezone.now()
 
@@ -53,6 +66,13 @@ class Assignment(models.Model):
     def shows_results(self) -> bool:
         """To those who were given it. A lead sees them at any time."""
         return not self.is_exam or self.closed_at is not None
+
+    def attempt_limits(self) -> defaultdict[int, int]:
+        """By user id."""
+        granted = {
+            each.user_id: max(each.attempts, self.attempt_limit) for each in self.grants.all()
+        }
+        return defaultdict(lambda: self.attempt_limit, granted)
 
     def assignees(self) -> models.QuerySet[User]:
         who = Q(pk__in=self.people.values("pk"))
@@ -62,6 +82,20 @@ class Assignment(models.Model):
                 members = members.exclude(role__in=[Role.CURATOR, Role.ADMIN])
             who |= Q(pk__in=members.values("pk"))
         return User.objects.filter(who).order_by("username")
+
+
+class Grant(models.Model):
+    """Lets one person make more attempts than the assignment does."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="grants")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    attempts = models.PositiveSmallIntegerField()  # In all.
+
+    class Meta:
+        constraints = [models.UniqueConstraint("assignment", "user", name="one_grant")]
+
+    def __str__(self) -> str:
+        return f"grant {self.pk}"
 
 
 class Attempt(models.Model):

@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from moderation.models import Case, CaseRevision, Decision
+from moderation.models import Case, CaseRevision, Decision, Seal
 from players.models import User
 from training.models.disputes import Ruling
 
@@ -34,6 +34,7 @@ class Round(models.Model):
     case = models.ForeignKey(Case, models.PROTECT, related_name="+")
     revision = models.ForeignKey(CaseRevision, models.PROTECT, related_name="+")
     phase = models.CharField(max_length=16, choices=Phase, default=Phase.BLIND)
+    seal = models.OneToOneField(Seal, models.SET_NULL, null=True, related_name="+")
     ruling = models.ForeignKey(Ruling, models.SET_NULL, null=True, related_name="+")
 
     class Meta:

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from moderation import secrecy
+from moderation import disclosures
 from moderation.desk_forms import DecisionForm
 from moderation.models import Case
 from moderation.views.boards import BOARDS
@@ -108,7 +108,7 @@ def _act(request: SignedInRequest, room: Room, bound: dict[str, Any]) -> None:
         return
     if not (round := _rounds(room).filter(pk=_id(data.get("round"))).first()):
         raise ValidationError("That case has been withdrawn.")
-    secrecy.check_in_no_exam(user, round.case_id)
+    rooms.check_unsealed(user, round)
     bound["sent_for"] = round.pk
     match do:
         case "vote":
@@ -155,7 +155,7 @@ def _show(request: SignedInRequest, room: Room, status: int = 200, **refusal: An
         "members": list(room.members.filter(is_active=True).order_by("username")),
         "between_rounds": all(each["phase"] == Round.Phase.FINISHED for each in rounds),
     }
-    if round and secrecy.is_in_an_exam_of(request.user, round.case_id):
+    if round and rooms.is_sealed_from(request.user, round):
         context["sealed"] = True
     elif round:
         context |= _round_shown(round, request.user, room)
@@ -180,6 +180,7 @@ def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
         "ruling": round.ruling,
     }
     if round.phase != Round.Phase.BLIND:
+        disclosures.record(user, [case.pk])  # The votes tell nearly as much as the key.
         shown["remarks"] = round.remarks.select_related("user")
         if not room.closed_at:
             shown["remark_form"] = _remark_form(None, round)
