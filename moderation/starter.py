@@ -14,13 +14,15 @@ from moderation.case_forms import CaseForm, CaseSetForm
 from moderation.curation import revise, save_case
 from moderation.models import CaseSet, Difficulty, Rubric, StarterLoad
 from moderation.triage_forms import MessageForm, TriageCaseForm, check_messages
-from precedents.curation import publish_policy, save_precedent
+from precedents.curation import library_changed, publish_policy, save_precedent
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
 from precedents.models import Policy, Precedent, Tag
+from precedents.search.forms import SynonymGroupForm
 
 _Form = TypeVar("_Form", bound=forms.BaseForm)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _SETS = ("starter-review", "starter-triage")
+_SYNONYMS = "starter-synonyms"
 
 
 class StarterError(Exception):
@@ -29,13 +31,16 @@ class StarterError(Exception):
 
 def pending() -> list[str]:
     loaded = set(StarterLoad.objects.values_list("name", flat=True))
-    return [name for name in _SETS if name not in loaded]
+    return [name for name in (*_SETS, _SYNONYMS) if name not in loaded]
 
 
 @transaction.atomic
 def load(name: str) -> None:
-    folder = _folder(name)
     StarterLoad.objects.create(name=name)
+    if name == _SYNONYMS:
+        _load_synonyms()
+        return
+    folder = _folder(name)
     policy = _load_policy(folder / "policy.yaml")
     if (folder / "precedents.yaml").exists():
         _load_precedents(folder / "precedents.yaml", policy)
@@ -68,6 +73,16 @@ def _is_as_loaded(case_set: CaseSet) -> bool:
 
 def _folder(name: str) -> Path:
     return settings.MOOT_FIXTURES_DIR / "starter" / name.removeprefix("starter-")
+
+
+def _load_synonyms() -> None:
+    path = settings.MOOT_FIXTURES_DIR / "starter" / "synonyms.yaml"
+    with _reading(path):
+        groups = list(_read(path))
+    for number, words in enumerate(groups, 1):
+        with _reading(path, f"group {number}"):
+            _valid(SynonymGroupForm, {"words": words}).save()
+    library_changed(Policy.objects.all())
 
 
 def _load_policy(path: Path) -> Policy:

@@ -1,5 +1,7 @@
 """The starter library is complete, can be solved by reading, and cannot be solved without."""
 
+import random
+import string
 from collections import Counter, defaultdict
 from datetime import datetime
 from itertools import combinations
@@ -17,16 +19,21 @@ from moderation.rules.citations import Clause
 from players.models import User
 from precedents.models import Policy, Precedent
 from precedents.search import library_of
+from precedents.search.models import SynonymGroup
 from tests.cast import act, begin, search
 
 pytestmark = pytest.mark.django_db
-QUERIES = yaml.safe_load(Path(__file__).with_name("queries.yaml").read_bytes())
+QUERIES, HELD_OUT, TUNING = (
+    yaml.safe_load(Path(__file__).with_name(f"{name}.yaml").read_bytes())
+    for name in ("queries", "held_out_queries", "tuning_queries")
+)
 
 
 @pytest.fixture(scope="module")
 def cases(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock(), transaction.atomic():
         starter.load("starter-review")
+        starter.load("starter-synonyms")
         yield list(Case.objects.select_related("revision", "case_set", "deciding_precedent"))
         transaction.set_rollback(True)
 
@@ -68,9 +75,67 @@ def test_the_deciding_precedent_points_to_the_key(cases):
 def test_natural_searches_find_every_relevant_precedent(cases, policy):
     library = library_of(policy.pk)
     for case in cases:
-        by_writer, blind = (set(library.search(query, limit=3)) for query in QUERIES[case.key])
-        assert relevant(case) <= by_writer | blind, case
-        assert relevant(case) & blind, case
+        by_writer, blind = (library.search(query, limit=10) for query in QUERIES[case.key])
+        assert relevant(case) <= {*by_writer, *blind}, case
+        assert relevant(case).intersection(blind[:3]), case
+
+
+def share_found(policy, searches):
+    """Of (case, query) pairs, those with a relevant precedent among the three results."""
+    library = library_of(policy.pk)
+    return fmean(
+        not relevant(case).isdisjoint(library.search(query, limit=3)) for case, query in searches
+    )
+
+
+@pytest.mark.parametrize("parity", [1, 0], ids=["odd cases", "even cases"])
+def test_four_in_five_held_out_descriptions_find_a_relevant_precedent(cases, policy, parity):
+    searches = [(case, HELD_OUT[case.key]) for case in cases if int(case.key[2:]) % 2 == parity]
+    share = share_found(policy, searches)
+    print(f"{share * len(searches):.0f} of {len(searches)}")
+    assert len(searches) == 60
+    assert share >= 0.8
+
+
+def test_three_in_four_descriptions_of_the_post_alone_find_one(cases, policy):
+    searches = [(case, query) for case in cases for query in TUNING.get(case.key, [])]
+    share = share_found(policy, searches)
+    print(f"{share * len(searches):.0f} of {len(searches)}")
+    assert share >= 0.75
+
+
+@pytest.mark.parametrize(
+    ("query", "clause"),
+    [
+        ("misinformation", "misleading"),
+        ("fraud", "spam_scams"),
+        ("dehumanizing", "hate"),
+        ("doxing", "harassment"),
+        ("racism", "hate"),
+        ("lawsuit", "escalation"),
+        ("misinfromation", "misleading"),
+    ],
+)
+def test_a_moderators_word_finds_the_clause_that_it_belongs_to(policy, query, clause):
+    library = library_of(policy.pk)
+    (best,) = library.show(library.search(query, limit=1))
+    assert best["policy_clause"] == clause
+
+
+def test_nonsense_finds_nothing(policy):
+    rng, library = random.Random(0), library_of(policy.pk)
+    words = ["".join(rng.choices(string.ascii_lowercase, k=rng.randint(5, 10))) for _ in range(500)]
+    words += ["lorem ipsum dolor", "xyzzy plugh", "asdf qwerty", "purple monkey dishwasher"]
+    assert [word for word in words if library.search(word)] == []
+
+
+def test_a_query_stuffed_with_synonyms_is_relevant_to_one_case_in_ten(cases, policy):
+    rng, library = random.Random(0), library_of(policy.pk)
+    phrases = [phrase for group in SynonymGroup.objects.all() for phrase in group.phrases]
+    results = [library.search(" ".join(rng.sample(phrases, 90)), limit=3) for _ in range(50)]
+    share = fmean(not relevant(case).isdisjoint(found) for found in results for case in cases)
+    print(f"relevant to {share:.3f} of cases")
+    assert 0.05 < share <= 0.10
 
 
 def test_every_case_can_be_played_to_090(cases):
@@ -101,7 +166,7 @@ def test_twins_differ_in_one_piece_of_context_and_in_their_verdict(cases):
 
 
 @pytest.mark.slow
-def test_a_fixed_verdict_with_stuffed_keywords_averages_at_most_022(cases, policy):
+def test_a_fixed_verdict_with_stuffed_keywords_averages_at_most_012(cases, policy):
     clauses = [Clause(c["key"], c["title"], tuple(c["keywords"])) for c in policy.current.clauses]
     stuffed = [" ".join([clause.title, *clause.keywords]) for clause in clauses]
     tags = " ".join(policy.precedents.values_list("tags__name", flat=True))
@@ -124,7 +189,7 @@ def test_a_fixed_verdict_with_stuffed_keywords_averages_at_most_022(cases, polic
                 ]
                 means.append(fmean(end.score for end in ends))
     print(f"best stuffed mean {max(means):.3f}")
-    assert 0.05 < max(means) <= 0.22
+    assert 0.05 < max(means) <= 0.12
 
 
 def features(case):

@@ -4,9 +4,12 @@ import pytest
 from django.conf import settings
 
 from moderation import starter
-from moderation.models import Case, CaseSet
+from moderation.models import Case, CaseSet, StarterLoad
 from moot.preparation import prepare
 from precedents.models import Policy, Precedent
+from precedents.search import library_of
+from precedents.search.models import SynonymGroup
+from tests.cast import make_policy, make_precedent
 
 
 @pytest.fixture
@@ -59,4 +62,19 @@ def test_a_mistake_is_located_and_nothing_is_loaded(db, folder, name, old, new, 
     with pytest.raises(starter.StarterError, match=message):
         starter.load("starter-review")
     assert not Policy.objects.exists()
-    assert starter.pending() == ["starter-review", "starter-triage"]
+    assert starter.pending() == ["starter-review", "starter-triage", "starter-synonyms"]
+
+
+def test_an_older_installation_gains_the_synonyms_once_and_keeps_its_edits(db):
+    StarterLoad.objects.bulk_create(StarterLoad(name=f"starter-{n}") for n in ("review", "triage"))
+    policy = make_policy()
+    precedent = make_precedent(policy, "My solicitor will be in touch.")
+    assert library_of(policy.pk).search("attorney") == []
+    prepare()
+    assert library_of(policy.pk).search("attorney") == [precedent.pk]
+
+    SynonymGroup.objects.filter(words__contains="attorney").delete()
+    SynonymGroup.objects.filter(words__contains="lawsuit").update(words="lawsuit, writ")
+    edited = list(SynonymGroup.objects.values_list("words", flat=True))
+    prepare()
+    assert list(SynonymGroup.objects.values_list("words", flat=True)) == edited

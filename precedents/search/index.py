@@ -1,8 +1,11 @@
-"""BM25 over a policy's published precedents, in memory, so that every database ranks alike."""
+"""A BM25 index of each policy's published precedents, rebuilt when they change."""
 
+import re
 import threading
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,9 +14,12 @@ from django.db.models import QuerySet
 from players import sql
 from precedents.models import Policy, Precedent
 from precedents.sameness import plain
-from precedents.terms import terms
+from precedents.search.models import SynonymGroup
+from precedents.search.vocabulary import Vocabulary
 
 _MOST_HELD = 5000
+_ID_PART = re.compile(r"[^\W\d_]+|[1-9][0-9]*|0(?![0-9])")
+_NUMBERED_ID = re.compile(r"\S [0-9]")
 _libraries: dict[int, "Library"] = {}
 _indexing: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
 
@@ -54,11 +60,11 @@ class Library:
         superseded = policy.precedents.filter(status=Precedent.Status.SUPERSEDED)
         self._successors: dict[int, Any] = dict(superseded.values_list("pk", "superseded_by"))
 
-        tags = _tags_of(published)
-        title_of = policy.current.title_of if policy.current else str
-        documents = [
-            terms(" ".join([*texts, title_of(clause), *tags[pk]])) for _, pk, clause, *texts in rows
-        ]
+        self._by_id = defaultdict(list)
+        for key, pk in sorted([*(row[:2] for row in rows), *superseded.values_list("key", "pk")]):
+            self._by_id[_id_form(key)].append(pk)
+
+        self._vocabulary, documents = _documents(policy, rows, _tags_of(published))
         self._bm25 = bm25s.BM25() if any(documents) else None
         if self._bm25:
             self._bm25.index(documents, show_progress=False)
@@ -70,12 +76,21 @@ class Library:
     def search(
         self, query: str, *, limit: int | None = None, exclude: Iterable[int] = ()
     ) -> list[int]:
-        """Precedents that share a term with the query, best first."""
-        words = sorted(set(terms(query)))
-        if not words or not self._bm25:
+        """The precedent whose id is the query, or those that share a term with it, best first."""
+        excluded, form = set(exclude), _id_form(query)
+        named = dict.fromkeys(map(self.standing_for, self._by_id.get(form, ())))
+        found = [pk for pk in named if pk and pk not in excluded]
+        # An id such as "spam" or "47" is also a word to look for, and one such as P-18 is not.
+        if not named or not _NUMBERED_ID.search(form):
+            found += self._ranked(query, limit, excluded.union(found))
+        return found[:limit]
+
+    def _ranked(self, query: str, limit: int | None, excluded: set[int]) -> list[int]:
+        wanted = self._vocabulary.terms_to_find(query)
+        if not wanted or not self._bm25:
             return []
-        scores = self._bm25.get_scores(words)
-        scores[[self._positions[pk] for pk in exclude if pk in self._positions]] = 0
+        scores = self._bm25.get_scores(wanted)
+        scores[[self._positions[pk] for pk in excluded if pk in self._positions]] = 0
         matches = np.flatnonzero(scores)
         if limit is not None and len(matches) > limit:
             found = scores[matches]
@@ -106,6 +121,26 @@ class Library:
         return [shown[pk] for pk in ids if pk in shown]
 
 
+def _documents(
+    policy: Policy, rows: list[Any], tags: dict[int, list[str]]
+) -> tuple[Vocabulary, list[list[str]]]:
+    """The terms to index each row under."""
+    version = policy.current
+    keywords = {each["key"]: each["keywords"] for each in version.clauses} if version else {}
+    synonyms = [group.phrases for group in SynonymGroup.objects.all()]
+    vocabulary = Vocabulary(synonyms, chain.from_iterable(keywords.values()))
+    keyword_terms = defaultdict[str, set[str]](set)
+    for clause, phrases in keywords.items():
+        keyword_terms[clause].update(*map(vocabulary.add, phrases))
+    title_of, documents = version.title_of if version else str, []
+    for _, pk, clause, *texts in rows:
+        own = vocabulary.add(" ".join([*texts, title_of(clause), *sorted(tags[pk])]))
+        # A keyword says the same of all its clause's precedents, so it only fills a gap.
+        documents.append([*own, *keyword_terms[clause].difference(own)])
+    vocabulary.finish()
+    return vocabulary, documents
+
+
 def _tags_of(precedents: QuerySet[Precedent]) -> defaultdict[int, list[str]]:
     tags = defaultdict(list)
     for pk, name in precedents.order_by().values_list("pk", "tags__name"):
@@ -116,3 +151,8 @@ def _tags_of(precedents: QuerySet[Precedent]) -> defaultdict[int, list[str]]:
 
 def _fingerprint(text: str) -> int:
     return hash(plain(text))
+
+
+def _id_form(text: str) -> str:
+    """The same for P-018, p018 and "P 18"."""
+    return " ".join(_ID_PART.findall(unicodedata.normalize("NFKC", text).casefold()))
