@@ -28,7 +28,8 @@ from players.language_models.replies import (
 from research.prompts import strings_in
 
 _SEARCH = review.ActionType.SEARCH
-_TEXT = {"type": "string"}
+# Without a bound, a small model can go on with its reason until the token limit.
+_TEXT = {"type": "string", "maxLength": 400}
 _GROUNDS = {"reason": _TEXT, "confidence": {"type": "number"}}
 
 

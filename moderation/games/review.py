@@ -7,7 +7,7 @@ from moderation.games import searching
 from moderation.games.base import Game, Move, common_fields, new_decision, new_step
 from moderation.models import Decision, Episode
 from moderation.rules import review
-from moderation.rules.citations import Clause
+from moderation.rules.citations import clauses_from
 from moderation.rules.messages import ReviewAction, ReviewObservation, State
 from precedents.search import Library, library_of
 
@@ -35,7 +35,7 @@ def _move(episode: Episode, action: ReviewAction | None) -> Move:
             action.action_type,
             reason=action.reason or "",
             clause=_checked_clause(episode, action.clause or ""),
-            clauses=[] if action.clause else _clauses(episode),
+            clauses=[] if action.clause else clauses_from(episode.policy_version.clauses),
             key=key,
             rubric=rubric,
         )
@@ -57,11 +57,6 @@ def _key(episode: Episode, library: Library) -> review.Key | None:
         return None
     relevant = frozenset(map(library.standing_for, key["precedents"]))
     return review.Key(review.ActionType(key["verdict"]), key["clause"], relevant)
-
-
-def _clauses(episode: Episode) -> list[Clause]:
-    clauses = episode.policy_version.clauses
-    return [Clause(each["key"], each["title"], tuple(each["keywords"])) for each in clauses]
 
 
 def _checked_clause(episode: Episode, key: str) -> str:
