@@ -67,8 +67,7 @@ def import_file(
                 bundles.plan_bundle(plan, path, mapping)
             else:
                 _plan_table(plan, path, mapping, name)
-            if case_set.policy_id:
-                in_use.check_plan(plan)
+            in_use.check_plan(plan)
             _note_likely_mistakes(plan)
             if case_set.retired:
                 plan.note("The set is retired, so nobody can play it until it is brought back.")

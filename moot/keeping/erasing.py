@@ -16,6 +16,7 @@ from django.db.models import F, Model, QuerySet
 from moderation import runs
 from moderation.importing import jobs
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
+from moot import authority
 from moot.keeping import KeepingError
 from players.models import Invitation, Player, Role, User
 from players.sessions import SessionStore
@@ -77,6 +78,7 @@ def _erase_account(user: User, player: Player) -> None:
     for run in player.runs.filter(closed_at=None):
         runs.close_run(run=run)
     user.tokens.all().delete()
+    user.failed_searches.all().delete()
     Disclosure.objects.filter(user=user).delete()
     _end_sessions(user)
     _erase_invitations(user)
@@ -85,6 +87,7 @@ def _erase_account(user: User, player: Player) -> None:
     blank = User(pk=user.pk, username=player.pseudonym, is_active=False)
     blank.set_unusable_password()
     blank.save(force_update=True)
+    authority.withdraw_lapsed(blank)
     _log_of(User, [user.pk]).update(object_repr=blank.username)
 
 
