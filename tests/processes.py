@@ -36,9 +36,9 @@ def shared_environment(**extra):
     return own_environment(settings.MOOT_DATA_DIR, **shared)
 
 
-def run(*arguments, env, command=MOOT, cwd=ROOT):
+def run(*arguments, env, command=MOOT, cwd=ROOT, seconds=300):
     return subprocess.run(
-        [*command, *arguments], env=env, cwd=cwd, capture_output=True, text=True, timeout=300
+        [*command, *arguments], env=env, cwd=cwd, capture_output=True, text=True, timeout=seconds
     )
 
 
