@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Barrier
 
-import httpx
+import httpx2
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, connections
@@ -192,7 +192,7 @@ def test_a_repeat_that_reaches_another_process_waits_for_the_first(server, ana, 
     client, issue, repeats = browser_of(ana), tokens.issue, []
     form = filled_in(client, TOKENS, **NEW_TOKEN)
     cookies = {name: cookie.value for name, cookie in client.cookies.items()}
-    with ThreadPoolExecutor(1) as thread, httpx.Client(cookies=cookies, timeout=60) as other:
+    with ThreadPoolExecutor(1) as thread, httpx2.Client(cookies=cookies, timeout=60) as other:
 
         def issue_slowly(**fields):
             repeats.append(thread.submit(other.post, server + TOKENS, data=form))

@@ -80,7 +80,7 @@ export function versionOf(form) {
 }
 
 // Other files are left out: an import can be 500 MB.
-const imageInputs = (form) => [...form.querySelectorAll("input[type=file][accept*='image/']")];
+const imageInputs = (form) => [...form.querySelectorAll("input[type=file][accept*='image/']:not([data-no-draft] *, [data-no-draft])")];
 
 export function chosenImages(form) {
   const chosen = imageInputs(form).filter((input) => input.files.length);
