@@ -1,14 +1,13 @@
 """Every built-in detector on every preset, as a Markdown table."""
 
+from collections.abc import Callable
 from statistics import fmean
 
-import numpy as np
-
+from moot.lib.intervals import Interval, share_interval, unbounded_interval
 from simulation.engine import DETECTORS, Episode, Parameters, Record, play, preset
 
 _FIRST_SEED = 1000  # synchrony was tuned on seeds 0 to 99. Never tune on these.
 _SEEDS = {"classic": 100, "crowd": 100, "city": 10}
-_RESAMPLES = 10_000
 
 
 def _records(parameters: Parameters, detector: str, seeds: int) -> list[Record]:
@@ -18,11 +17,12 @@ def _records(parameters: Parameters, detector: str, seeds: int) -> list[Record]:
     ]
 
 
-def _with_interval(values: list[float], places: int) -> str:
-    """The mean, and its 95% bootstrap interval, which cannot stray past a bound such as F1's."""
-    means = np.random.default_rng(0).choice(values, (_RESAMPLES, len(values))).mean(axis=1)
-    low, high = np.percentile(means, [2.5, 97.5])
-    return f"{fmean(values):.{places}f} ({low:.{places}f} to {high:.{places}f})"
+def _with_interval(
+    values: list[float], interval: Callable[[list[float]], Interval | None], places: int
+) -> str:
+    ends = interval(values)
+    reach = f"{ends[0]:.{places}f} to {ends[1]:.{places}f}" if ends else "always"
+    return f"{fmean(values):.{places}f} ({reach})"
 
 
 def main() -> None:
@@ -37,10 +37,10 @@ def main() -> None:
             cells = (
                 f"`{name}`",
                 f"`{detector}`",
-                _with_interval([each.f1 for each in results], 2),
+                _with_interval([each.f1 for each in results], share_interval, 2),
                 f"{fmean(each.precision for each in results):.2f}",
                 f"{fmean(each.recall for each in results):.2f}",
-                _with_interval([each.reward for each in results], 1),
+                _with_interval([each.reward for each in results], unbounded_interval, 1),
                 f"{fmean(steps):.0f}" if steps else "never",
             )
             print(f"| {' | '.join(cells)} |", flush=True)
@@ -49,7 +49,8 @@ def main() -> None:
     for name in ("crowd", "city"):
         quiet = _records(preset(name, amplified_chance=0), "synchrony", _SEEDS[name])
         flags = [float(sum(len(turn.flags) for turn in record.turns)) for record in quiet]
-        print(f"synchrony's flags an episode in {name} with no campaign:", _with_interval(flags, 2))
+        mean = _with_interval(flags, unbounded_interval, 2)
+        print(f"synchrony's flags an episode in {name} with no campaign: {mean}")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,8 @@ def _messages(row: Row, episode: Episode) -> list[dict[str, str]]:
     # Wound back, in memory, to the moment before the decision.
     episode.status, episode.step_count, episode.score = Episode.Status.OPEN, earlier, None
     episode.history = list(episode.steps.all())[:earlier]
-    episode.decided = sorted(episode.decisions.all(), key=lambda d: d.position)[: row["position"]]
+    in_order = sorted(episode.decisions.all(), key=lambda each: each.position)
+    episode.decided = [each for each in in_order if each.position < row["position"]]
     episode.rubric = episode.rubric or case_set.grading()
     may_search = case_set.task == CaseSet.Task.REVIEW or bool(earlier)
     instructions = episode.run.player.identity.get("prompt") or prompts.instructions(

@@ -21,7 +21,7 @@ from training.shares import Share
 
 
 def page(client, url):
-    return re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", client.get(url).text)
+    return re.sub(r'name="csrfmiddlewaretoken" value="\w+"|<meta [^>]+>', "", client.get(url).text)
 
 
 def next_thing(client):
