@@ -167,7 +167,7 @@ def _hidden_from(key: KeyState, precedent: str) -> str:
 
 
 def _stored_keys(cases: CaseQuerySet) -> list[KeyState]:
-    cited = defaultdict(set)
+    cited: dict[int, set[str]] = defaultdict(set)
     for pk, *named in cases.standing().values_list(
         "pk", "deciding_precedent__key", "other_precedents__key"
     ):

@@ -35,7 +35,7 @@ class RecordAdmin(admin.ModelAdmin[_M]):
             context = dict(extra_context or {})
             if object_id and (obj := self.get_object(request, unquote(object_id))):
                 fields, last = self._stored_fields(request, obj), self.log_of(obj.pk).first()
-                seen = {**concurrent_edits.snapshot(fields), "_log": last.pk if last else 0}
+                seen = concurrent_edits.snapshot(fields) | {"_log": str(last.pk if last else 0)}
                 context["seen_change"] = urlencode(seen)
                 if request.POST.get("seen_change"):
                     self._merge_other_edits(request, obj, fields)
@@ -82,7 +82,7 @@ class RecordAdmin(admin.ModelAdmin[_M]):
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
     ) -> Any:
         form: Any = super().get_form(request, obj, change, **kwargs)
-        if not (other_edits := getattr(request, "other_edits", None)):
+        if not (other_edits := getattr(request, "other_edits", [])):
             return form
 
         class Outdated(form):  # type: ignore[misc]

@@ -157,13 +157,14 @@ class _OpenExams:
 
 def harm_to_keys(policy: Policy, changed: list[PrecedentState]) -> dict[str, str]:
     """Why each of these changes that would contradict a case, or break its key, is refused."""
-    answers = precedents_changing.send(Precedent, policy=policy, changed=changed)
+    answers: Any = precedents_changing.send(Precedent, policy=policy, changed=changed)
     return {key: cause for _, causes in answers for key, cause in causes.items()}
 
 
 def check_unused(clause: Clause) -> None:
     """Refuse to retire what a live precedent or answer key still rests on."""
-    keys = [key for _, cases in clause_retiring.send(Clause, clause=clause) for key in cases]
+    answers: Any = clause_retiring.send(Clause, clause=clause)
+    keys = [key for _, cases in answers for key in cases]
     if keys := keys + list(clause.precedents.live().values_list("key", flat=True)[:9]):
         raise ValidationError(still_used_by(keys))
 

@@ -120,9 +120,9 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         if status == Precedent.Status.DRAFT != self.instance.status:
             self.add_error("status", curation.ONCE_PUBLISHED)
         if self.instance.pk and not self.errors:
-            fields = [data[name] for name in ("decision", "content", "status")]
+            successor_key = successor.key if successor else ""
             state = curation.PrecedentState.of(
-                self.instance.key, *fields, successor.key if successor else ""
+                self.instance.key, data["decision"], data["content"], data["status"], successor_key
             )
             for cause in curation.harm_to_keys(policy, [state]).values():
                 self.add_error(None, cause)

@@ -14,7 +14,7 @@ _UNSPACED = (
     r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\uff01-\uff65]"
 )
 # A line break, a word, or one character of a script without spaces; each with the spaces after it.
-_TOKEN = regex.compile(rf"(?:\n|(?={_UNSPACED})\X|(?:(?!{_UNSPACED})\S)+)[^\S\n]*")
+_TOKEN = regex.compile(rf"(?:\n|^[^\S\n]|(?={_UNSPACED})\X|(?:(?!{_UNSPACED})\S)+)[^\S\n]*")
 _IS_UNSPACED = regex.compile(_UNSPACED).match
 # Beyond this, matching on common tokens such as "the" takes seconds.
 _MOST_COMPARED_EXACTLY = 2000
@@ -70,6 +70,16 @@ def _wordings(version: PolicyVersion) -> dict[str, Wording]:
 
 
 def _marked(old: str, new: str) -> SafeString:
+    """Lines are matched first, so that a long clause costs only as much as what changed in it."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    parts = []
+    for kind, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():
+        was, now = "".join(before[i:j]), "".join(after[k:m])
+        parts.append(escape(now) if kind == "equal" else _marked_by_word(was, now))
+    return SafeString("".join(parts))
+
+
+def _marked_by_word(old: str, new: str) -> SafeString:
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
     parts, shown = [], 0
     for i, j, k, m in _changes(before, after):
@@ -85,7 +95,7 @@ def _marked(old: str, new: str) -> SafeString:
 
 def _changes(before: list[str], after: list[str]) -> list[list[int]]:
     """Each replaces before[i:j] with after[k:m]."""
-    old, new = ([token.rstrip() or "\n" for token in tokens] for tokens in (before, after))
+    old, new = ([token.rstrip() or token[0] for token in tokens] for tokens in (before, after))
     matcher = SequenceMatcher(None, old, new, autojunk=len(new) > _MOST_COMPARED_EXACTLY)
     changes: list[list[int]] = []
     for kind, i, j, k, m in matcher.get_opcodes():

@@ -43,11 +43,12 @@ def change(request: SignedInRequest, policy: str, number: int) -> HttpResponse:
     span = change if is_alone else Change(version, policy_changes.last_seen_before(version, user))
     SeenVersion.objects.get_or_create(user=user, version=version)
     steps = policy_changes.steps_within(span)
+    offered = [(step, step.sets_to_drill(user)) for step in steps]
     context: dict[str, Any] = {
         "change": change,
         "span": span,
         "is_alone": is_alone,
-        "drills": [(step, step.sets_to_drill(user)) for step in steps],
+        "drills": [(step, sets) for step, sets in offered if sets or step == steps[0]],
         "shown": shown,
     }
     if user.can_curate:
