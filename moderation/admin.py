@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
+import moderation.failed_searches.admin  # noqa: F401  (Django loads only this module of an app.)
 from moderation import curation, disclosures
 from moderation.case_forms import CaseForm, CaseSetForm
 from moderation.label_forms import LabelCaseForm

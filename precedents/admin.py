@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+import precedents.search.admin  # noqa: F401  (Django loads only this module of an app.)
 from precedents import curation
 from precedents.admin_base import CuratedAdmin
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm

@@ -219,3 +219,6 @@ class Precedent(models.Model):
             "sensitive": self.sensitive,
             "labelled_by": self.labelled_by,
         }
+
+
+import precedents.search.models  # noqa: E402, F401  (Django loads only this module of an app.)

@@ -16,6 +16,7 @@ from precedents import visibility
 from precedents.fields import LimitedText
 from precedents.models import Policy, Precedent, SeenVersion, Tag, decision_choices
 from precedents.search import library_of
+from precedents.search.models import FailedSearch
 
 _PER_PAGE = 20
 
@@ -105,9 +106,9 @@ def _matching(policy: Policy, filters: dict[str, str], user: User) -> Any:
     ids = precedents.exclude(pk__in=hidden).values_list("pk", flat=True)
     if not filters["q"]:
         return ids
-    if by_id := list(ids.filter(key=filters["q"].upper())):
-        return by_id
     ranked = library_of(policy.pk).search(filters["q"], exclude=hidden)
+    if not ranked:
+        FailedSearch.record(policy_id=policy.pk, user=user, query=filters["q"])
     if narrowed or left_out:
         allowed = set(ids)
         ranked = [pk for pk in ranked if pk in allowed]

@@ -21,6 +21,7 @@ from tests.cast import (
     url_of,
 )
 from tests.importing.loading import load, refusal
+from training import assignments
 
 ROW = {"set": "drill", "text": "", "id": "id", "answer": "key", "clause": "rule", "update": True}
 
@@ -122,7 +123,7 @@ def test_an_open_form_is_refused_once_after_an_unlogged_change(curator, case, as
     if change == "import":
         load("id,key,rule\nR-001,allow,satire\n", **ROW)
     else:
-        assign(keep_for_exams=True)
+        assignments.close(assignment=assign(keep_for_exams=True))
     stored = Case.objects.values().get()
     page = curator.post(url_of(case), form)
     assert told in page.text
