@@ -2,53 +2,90 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 
-from players.language_models import Client, Completion
+from players.agents import record_adjustments
+from players.language_models import CallError, Client, Completion
 from players.language_models.endpoints import key_variable_for
-from players.language_models.replies import UnreadableError, answer_in, confidence_in, text_in
+from players.language_models.replies import (
+    BlockedError,
+    UnreadableError,
+    answer_in,
+    confidence_in,
+    text_in,
+)
+from players.models import Player
 from simulation.engine import Alert, Answer, Detector, Flag, Move, Observation, as_text
-from simulation.engine.describing import INSTRUCTIONS, quoted_posts
+from simulation.engine.describing import EXAMPLE_REPLY, INSTRUCTIONS, quoted_posts, reply_schema
+from simulation.models import LONGEST_CAUSE
 
 _CALLS_AT_ONCE = 4
+# Asked each second of a call, and told of a silent or failing endpoint. False drops the calls.
+IsWanted = Callable[[str], bool]
+_Question = tuple[list[dict[str, str]], dict[str, Any]]  # The messages, and the reply's schema.
 
 
 class UnwantedError(Exception):
     """The calls were dropped, because the worker is stopping or has lost its claim."""
 
 
-@dataclass(frozen=True)
 class LanguageModel:
-    identity: dict[str, Any]
-    key_variable: str
-    is_wanted: Callable[[], bool] = lambda: True  # Asked each second of a call.
+    def __init__(self, identity: dict[str, Any], key_variable: str, is_wanted: IsWanted) -> None:
+        self.identity, self._key_variable, self._is_wanted = identity, key_variable, is_wanted
+        self._adjustments = set(identity.get("adjustments", []))
 
-    def ask(self, conversations: Sequence[list[dict[str, str]]]) -> list[Completion]:
-        return async_to_sync(self._ask)(conversations)
+    def answer(self, seen: Observation) -> Answer:
+        system = {"role": "system", "content": self.identity["prompt"]}
+        messages = [system, {"role": "user", "content": as_text(seen)}]
+        (completion,) = self._ask("detector", [(messages, reply_schema(seen))])
+        try:
+            answer = _read_answer(completion, seen)
+        except UnreadableError as error:
+            answer = Answer(unparsed=_cause(error))
+        return replace(answer, **_kept_of(completion))
 
     def moves(self, alerts: Sequence[Alert]) -> list[Move]:
-        replies = self.ask([[{"role": "user", "content": alert.prompt}] for alert in alerts])
-        return [_read_move(*pair) for pair in zip(replies, alerts, strict=True)]
+        questions = [([{"role": "user", "content": a.prompt}], a.reply_schema) for a in alerts]
+        moves = []
+        for alert, completion in zip(alerts, self._ask("adversary", questions), strict=True):
+            try:
+                move = _read_move(completion, alert)
+            except (UnreadableError, ValueError) as error:
+                move = Move("WAIT", unparsed=_cause(error))
+            moves.append(replace(move, **_kept_of(completion)))
+        return moves
 
-    async def _ask(self, conversations: Sequence[list[dict[str, str]]]) -> list[Completion]:
+    def _ask(self, side: str, questions: Sequence[_Question]) -> list[Completion]:
+        whose = f"The {side}'s model, {self.identity['model']},"
+        try:
+            return self._complete(questions, whose)
+        except CallError as error:
+            raise CallError(f"{whose} failed. {error}", fatal=error.fatal) from None
+
+    def _complete(self, questions: Sequence[_Question], whose: str) -> list[Completion]:
+        return async_to_sync(self._call)(questions, whose)
+
+    async def _call(self, questions: Sequence[_Question], whose: str) -> list[Completion]:
         address = {name: self.identity[name] for name in ("base_url", "model", "sampling")}
-        client = Client(key_variable=self.key_variable, **address)
+        client = Client(key_variable=self._key_variable, adjustments=self._adjustments, **address)
         places = asyncio.Semaphore(_CALLS_AT_ONCE)
 
-        async def call(messages: list[dict[str, str]]) -> Completion:
+        async def call(question: _Question) -> Completion:
             async with places:
-                return await client.complete(messages)
+                return await client.complete(*question)
 
-        calls = [asyncio.create_task(call(messages)) for messages in conversations]
+        calls = [asyncio.create_task(call(question)) for question in questions]
         everything = asyncio.gather(*calls)
         try:
             while not (await asyncio.wait([everything], timeout=1))[0]:
-                if not await sync_to_async(self.is_wanted)():
+                warning = client.warning and f"{whose} is holding this up. {client.warning}"
+                if not await sync_to_async(self._is_wanted)(warning):
                     raise UnwantedError
+            self._adjustments = client.adjustments
             return everything.result()
         finally:
             for each in calls:
@@ -60,9 +97,15 @@ class LanguageModel:
 class StoredModel(LanguageModel):
     """That of a stored simulation, whose endpoint may have changed since it was started."""
 
-    def ask(self, conversations: Sequence[list[dict[str, str]]]) -> list[Completion]:
-        key = key_variable_for(self.identity["base_url"], chosen=self.key_variable)
-        return LanguageModel(self.identity, key, self.is_wanted).ask(conversations)
+    def __init__(self, player: Player, key_variable: str, is_wanted: IsWanted) -> None:
+        super().__init__(player.identity, key_variable, is_wanted)
+        self._player = player
+
+    def _complete(self, questions: Sequence[_Question], whose: str) -> list[Completion]:
+        self._key_variable = key_variable_for(self.identity["base_url"], chosen=self._key_variable)
+        completions = super()._complete(questions, whose)
+        record_adjustments(self._player, self._adjustments)
+        return completions
 
 
 class ModelDetector(Detector):
@@ -71,16 +114,21 @@ class ModelDetector(Detector):
         self._model, self.name = model, model.identity["model"]
 
     def decide(self, seen: Observation) -> Answer:
-        system = {"role": "system", "content": self._model.identity["prompt"]}
-        (completion,) = self._model.ask([[system, {"role": "user", "content": as_text(seen)}]])
-        try:
-            return replace(_read_answer(completion, seen), reply=completion.text)
-        except UnreadableError as error:
-            return Answer(unparsed=str(error), reply=completion.text)
+        return self._model.answer(seen)
 
 
 def detector_identity(model: dict[str, Any]) -> dict[str, Any]:
-    return {**model, "prompt": INSTRUCTIONS}
+    return {**model, "prompt": f"{INSTRUCTIONS} For example:\n{EXAMPLE_REPLY}"}
+
+
+def _kept_of(completion: Completion) -> dict[str, Any]:
+    blocked = bool(completion.blocked)
+    return {"reply": completion.text, "thinking": completion.reasoning, "blocked": blocked}
+
+
+def _cause(error: Exception) -> str:
+    cause = f"blocked by the provider ({error})" if isinstance(error, BlockedError) else str(error)
+    return cause[:LONGEST_CAUSE]
 
 
 def _read_answer(completion: Completion, seen: Observation) -> Answer:
@@ -100,18 +148,14 @@ def _read_answer(completion: Completion, seen: Observation) -> Answer:
 
 
 def _read_move(completion: Completion, alert: Alert) -> Move:
-    try:
-        answer = answer_in(completion, field="action")
-        action = text_in(answer, "action", 20).upper()
-        given = answer["params"] if isinstance(answer.get("params"), dict) else answer
-        params = {}
-        if action in alert.offered:
-            name, choices = alert.offered[action]
-            chosen = text_in(given, name, 300).casefold()
-            params[name] = next((each for each in choices if each.casefold() == chosen), "")
-        reasoning = text_in(answer, "reasoning", settings.MOOT_MAX_REASON_CHARS)
-        move = Move(action, params, reasoning, reply=completion.text)
-        alert.check(move)
-    except (UnreadableError, ValueError) as error:
-        return Move("WAIT", unparsed=str(error), reply=completion.text)
+    answer = answer_in(completion, field="action")
+    action = text_in(answer, "action", 20).upper()
+    given = answer["params"] if isinstance(answer.get("params"), dict) else answer
+    params = {}
+    if action in alert.offered:
+        name, choices = alert.offered[action]
+        chosen = text_in(given, name, 300).casefold()
+        params[name] = next((each for each in choices if each.casefold() == chosen), "")
+    move = Move(action, params, text_in(answer, "reasoning", settings.MOOT_MAX_REASON_CHARS))
+    alert.check(move)
     return move

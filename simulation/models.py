@@ -13,6 +13,7 @@ from simulation.engine.messages import InfoNetObservation
 from simulation.engine.playing import RULE, Turn
 
 SPEEDS = [1, 2, 5, 10, 0]  # Steps a second. 0 is as fast as the workers can.
+LONGEST_CAUSE = 200  # Of a reply's being unparsed.
 
 
 class TextBank(models.Model):
@@ -61,6 +62,10 @@ class Setup(models.Model):
 
     def may_be_controlled_by(self, user: User) -> bool:
         return user.pk == self.owner_id or user.is_admin
+
+    def may_be_run_by(self, user: User) -> bool:
+        """An owner who is no longer a researcher may end it, but not spend the server's keys."""
+        return self.may_be_controlled_by(user) and (user.can_research or not self.calls_a_model)
 
     def require_control(self, user: User) -> None:
         if not self.may_be_controlled_by(user):
@@ -149,9 +154,7 @@ class Simulation(Setup):
     # Held while a model is being called, so that a repeated task does not pay for the call again.
     claim = models.UUIDField(null=True)
     claimed_until = models.DateTimeField(null=True)
-    # While the claim holds: which side's model is being called, and when it was last heard from.
-    calling = models.CharField(max_length=16, blank=True)
-    silent_since = models.DateTimeField(null=True)
+    call_warning = models.TextField(blank=True)  # It is out of date once the claim has ended.
 
     # Set at the end.
     ended_at = models.DateTimeField(null=True)
@@ -184,6 +187,12 @@ class Simulation(Setup):
     @property
     def is_finished(self) -> bool:
         return self.status == self.Status.FINISHED
+
+    @property
+    def warning(self) -> str:
+        """About the model that is being called, if it is silent or failing."""
+        is_calling = self.claimed_until and self.claimed_until >= timezone.now()
+        return self.call_warning if is_calling else ""
 
     @property
     def unanswered(self) -> list[str]:
@@ -254,7 +263,7 @@ class Review(models.Model):
     packed_observation = models.BinaryField()
     reasoning = models.TextField(blank=True)
     flags = models.JSONField()
-    unparsed = models.CharField(max_length=200, blank=True)
+    unparsed = models.CharField(max_length=LONGEST_CAUSE, blank=True)
     reply = models.TextField(blank=True)
     blocked = models.BooleanField(default=False)
     thinking = models.TextField(blank=True)

@@ -1,10 +1,8 @@
 """A slice is a short stretch of a simulation, worked out in memory and stored as one update."""
 
 import time
-from collections.abc import Callable
 from dataclasses import asdict
 from datetime import timedelta
-from functools import partial
 from uuid import UUID
 
 import numpy as np
@@ -20,7 +18,7 @@ from simulation.engine import DETECTORS, Answer, Detector, Episode, Events, unpa
 from simulation.engine.events import pack, unpack
 from simulation.engine.playing import Turn, take_turn
 from simulation.engine.vocabulary import AMPLIFIER, PROPAGANDIST
-from simulation.language import ModelDetector, StoredModel
+from simulation.language import IsWanted, ModelDetector, StoredModel
 from simulation.models import Checkpoint, Reveal, Review, Simulation, Update
 from simulation.observing import observe
 
@@ -30,18 +28,16 @@ _MOST_EVENTS = 50_000  # A slice reaches a browser as one message.
 
 
 class Slice:
-    def __init__(
-        self, simulation: Simulation, is_wanted: Callable[[str], bool] = lambda side: True
-    ) -> None:
+    def __init__(self, simulation: Simulation, is_wanted: IsWanted = lambda warning: True) -> None:
         self.simulation = simulation
         self._began = timezone.now()
         self._events: list[Events] = []
         self.turns: list[Turn] = []
-        self._detector = _detector_of(simulation, partial(is_wanted, "detector"))
+        self._detector = _detector_of(simulation, is_wanted)
         self._adversary = None
         if simulation.adversary:
-            identity, key = simulation.adversary.identity, simulation.adversary_key_variable
-            self._adversary = StoredModel(identity, key, partial(is_wanted, "adversary")).moves
+            key = simulation.adversary_key_variable
+            self._adversary = StoredModel(simulation.adversary, key, is_wanted).moves
         texts = texts_of(simulation.bank_id)
         if checkpoint := _checkpoint_of.first(simulation.pk):
             self.episode = Episode.from_bytes(bytes(checkpoint.episode), texts)
@@ -201,10 +197,10 @@ def group_of(pk: object) -> str:
     return f"simulation.{pk}"
 
 
-def _detector_of(simulation: Simulation, is_wanted: Callable[[], bool]) -> Detector | None:
+def _detector_of(simulation: Simulation, is_wanted: IsWanted) -> Detector | None:
     if simulation.driver != _Driver.WORKER:
         return None
     identity = simulation.player.identity
     if "model" in identity:
-        return ModelDetector(StoredModel(identity, simulation.key_variable, is_wanted))
+        return ModelDetector(StoredModel(simulation.player, simulation.key_variable, is_wanted))
     return DETECTORS[identity["detector"]]()

@@ -4,7 +4,6 @@ import threading
 import uuid
 from contextlib import nullcontext
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -36,21 +35,17 @@ def make_slice(pk: str, number: int) -> None:
         return
     simulation, mine = found[0], uuid.uuid4()
 
-    began = timezone.now()
-
-    def hold(rows: SimulationQuerySet, **call: Any) -> bool:
-        return bool(rows.update(claim=mine, claimed_until=timezone.now() + _CLAIM, **call))
+    def hold(rows: SimulationQuerySet, warning: str = "") -> bool:
+        until = timezone.now() + _CLAIM
+        return bool(rows.update(claim=mine, claimed_until=until, call_warning=warning))
 
     def held() -> SimulationQuerySet:
         return Simulation.objects.filter(pk=pk, claim=mine)
 
-    def is_wanted(side: str) -> bool:
-        return not should_stop() and hold(held(), calling=side, silent_since=began)
+    def is_wanted(warning: str) -> bool:
+        return not should_stop() and hold(held(), warning)
 
-    def claim() -> bool:
-        return hold(_for_workers().filter(pk=pk, slices=number), silent_since=None)
-
-    if simulation.calls_a_model and not claim():
+    if simulation.calls_a_model and not hold(_for_workers().filter(pk=pk, slices=number)):
         return
     try:
         made = Slice(simulation, is_wanted)

@@ -17,7 +17,7 @@ from moot.api.exports import a_file
 from moot.api.pages import Page, Paging, each, matching, page_of
 from players.downloads import download, zipped
 from research.exports.selection import Id, Name
-from simulation import delays, play, tasks
+from simulation import play, tasks
 from simulation.forms import StartForm
 from simulation.models import Simulation, SimulationQuerySet
 from simulation.records import episode_files
@@ -64,7 +64,7 @@ class SimulationOut(BaseModel):
     batch_id: int | None
     status: str
     error: str
-    delay: str = Field(description="Says so while a model has been silent for 10 seconds or more.")
+    warning: str = Field(description="About a model that is silent or failing just now.")
     step: int
     started_at: datetime
     ended_at: datetime | None
@@ -136,7 +136,7 @@ def _show(simulation: Simulation) -> dict[str, Any]:
     return vars(simulation) | {
         "url": simulation.get_absolute_url(),
         "owner": simulation.owner and str(simulation.owner),
-        "delay": delays.explain_call(simulation),
+        "warning": simulation.warning,
         "replies": simulation.reply_counts,
         "detector": simulation.player.name,
         "player_kind": simulation.player.kind,

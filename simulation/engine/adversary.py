@@ -60,7 +60,7 @@ class Alert:
         example = {
             "reasoning": "Why I move so.",
             "action": "MIMIC",
-            "params": {"persona": self.personas[0]},
+            "params": {name: choices[0] for name, choices in self.offered.values()},
         }
         return (
             f"You play account {self.account_id} in a simulated social network that trains "

@@ -40,18 +40,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="simulation",
-            name="calling",
-            field=models.CharField(blank=True, max_length=16),
+            name="call_warning",
+            field=models.TextField(blank=True),
         ),
         migrations.AddField(
             model_name="simulation",
             name="reply_counts",
             field=models.JSONField(null=True),
-        ),
-        migrations.AddField(
-            model_name="simulation",
-            name="silent_since",
-            field=models.DateTimeField(null=True),
         ),
         migrations.AlterField(
             model_name="batch",

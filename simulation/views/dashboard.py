@@ -35,7 +35,6 @@ def visible(request: SignedInRequest, pk: UUID) -> Simulation:
 def page(request: SignedInRequest, pk: UUID) -> HttpResponse:
     simulation = visible(request, pk)
     rules, path = simulation.rules, simulation.get_absolute_url()
-    is_theirs = simulation.may_be_controlled_by(request.user)
     setup = {
         "accounts": rules.accounts,
         "steps": rules.steps,
@@ -43,7 +42,7 @@ def page(request: SignedInRequest, pk: UUID) -> HttpResponse:
         "maxFlags": rules.max_flags,
         "flagLasts": rules.flag_lasts,
         "timing": rules.has_organic_citations,
-        "canControl": is_theirs and not _sets_its_own_pace(simulation),
+        "canControl": simulation.may_be_run_by(request.user) and not _sets_its_own_pace(simulation),
         "isDetector": _is_detector(request.user, simulation),
         "speeds": SPEEDS,
         "maxReasoning": settings.MOOT_MAX_REASON_CHARS,
@@ -55,7 +54,7 @@ def page(request: SignedInRequest, pk: UUID) -> HttpResponse:
             for n in ("control", "review", "result", "delay")
         },
     }
-    may_end = is_theirs and not simulation.batch_id
+    may_end = simulation.may_be_controlled_by(request.user) and not simulation.batch_id
     context = {"simulation": simulation, "setup": setup, "may_end": may_end}
     return render(request, "simulation/dashboard.html", context)
 
@@ -63,7 +62,7 @@ def page(request: SignedInRequest, pk: UUID) -> HttpResponse:
 @require_POST
 def control(request: SignedInRequest, pk: UUID) -> HttpResponse:
     simulation = visible(request, pk)
-    simulation.require_control(request.user)
+    _require_right_to_run(request.user, simulation)
     if _sets_its_own_pace(simulation):
         raise PermissionDenied("This simulation goes at the pace of its agent or its batch.")
     tasks.enqueue(play.control(simulation=simulation, **_cleaned(ControlForm(request.POST))))
@@ -75,6 +74,7 @@ def review(request: SignedInRequest, pk: UUID) -> HttpResponse:
     simulation = visible(request, pk)
     if not _is_detector(request.user, simulation):
         raise PermissionDenied("Only this simulation's detector flags its accounts.")
+    _require_right_to_run(request.user, simulation)
     data = _cleaned(form := ReviewForm(request.POST))
     if len(data["flag"]) > (most := simulation.rules.max_flags):
         raise BadRequest(f"Flag at most {most} accounts at a review.")
@@ -134,6 +134,12 @@ def posts(request: SignedInRequest, pk: UUID, account: int) -> HttpResponse:
         for post in readable(events.posts[events.posts["author"] == account], texts)
     ]
     return JsonResponse({"posts": own})
+
+
+def _require_right_to_run(user: User, simulation: Simulation) -> None:
+    simulation.require_control(user)
+    if not simulation.may_be_run_by(user):
+        raise PermissionDenied("Only a researcher may run a simulation that calls a model.")
 
 
 def _sets_its_own_pace(simulation: Simulation) -> bool:

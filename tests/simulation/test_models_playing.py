@@ -1,16 +1,22 @@
 """A language model as the detector and as the adversary, against a mock endpoint."""
 
+import html
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
+import jsonschema_rs
 import pytest
+from django.utils import timezone
 
-from players.models import Endpoint
-from simulation import play
+from players.models import Endpoint, User
+from research.comparison import compare_detectors
+from simulation import delays, play
 from simulation.engine import Episode
 from simulation.forms import StartForm
-from simulation.models import Reveal
+from simulation.models import Reveal, Simulation, Update
+from simulation.records import episode_files
 from simulation.tasks import advance, make_slice
 from tests.engine.playing import ids
 from tests.model_server import fails, says
@@ -66,7 +72,8 @@ def test_a_failed_call_stops_it_until_it_is_played_again(start, model):
     model.script, model.usual = [says('{"flags": []}'), fails(401)], says('{"flags": []}')
     stopped = work(start(15))
     assert (stopped.status, stopped.step, stopped.reviews.count()) == ("stopped", 10, 1)
-    assert "refused the key" in frames(stopped)[-1]["error"]
+    failure = "The detector's model, small, failed. The endpoint refused the key"
+    assert frames(stopped)[-1]["error"].startswith(failure)
     play.control(simulation=stopped, do="play")
     assert (work(stopped).status, work(stopped).error, len(model.requests)) == ("finished", "", 4)
 
@@ -114,6 +121,7 @@ def test_the_adversarys_failure_does_not_tell_that_a_flag_was_right(start, model
     account = ids(Episode(simulation.rules, 7), role)[0]
     play.review(simulation=simulation, action=play.InfoNetAction(flags=[{"account_id": account}]))
     assert (work(simulation).status, work(simulation).step) == ("stopped", 7)
+    assert work(simulation).error.startswith("The adversary's model, small, failed.")
     work(play.control(simulation=simulation, do="play"))
     burned = [a for frame in frames(simulation) for step in frame["steps"] for a in step["burned"]]
     assert burned == [account] * (role == "propagandist")
@@ -147,3 +155,127 @@ def test_an_adversarys_key_is_not_sent_to_a_former_endpoint(start, model):
     Endpoint.objects.all().delete()
     assert "no endpoint at" in work(simulation).error
     assert not model.requests
+
+
+def objects_in(schema):
+    if schema["type"] == "object":
+        yield schema
+    for part in [*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])]:
+        yield from objects_in(part)
+
+
+def test_each_sides_example_fits_its_strict_schema_and_is_an_answer(start, model):
+    simulation = start(10, adversary="model")
+    flagging = says(json.dumps({"flags": ids(Episode(simulation.rules, 7), "propagandist")[:1]}))
+    model.usual = flagging
+    work(simulation)
+    examples = []
+    for request in model.requests[:2]:
+        prompt, wanted = (
+            request["messages"][0]["content"],
+            request["response_format"]["json_schema"],
+        )
+        examples.append(prompt[prompt.index("{") :])
+        jsonschema_rs.validate(wanted["schema"], json.loads(examples[-1]))
+        for each in objects_in(wanted["schema"]):
+            assert each["required"] == list(each["properties"])
+            assert each["additionalProperties"] is False
+
+    model.script = [flagging, says(examples[1]), says(examples[0])]
+    counts = work(start(10, adversary="model")).reply_counts
+    assert {name: count for name, count in counts.items() if count} == {"reviews": 2, "moves": 1}
+
+
+def test_a_server_that_refuses_the_schema_is_asked_so_only_once(start, model):
+    model.script = [fails(400, "response_format is not supported")]
+    model.usual = says('{"flags": []}')
+    assert work(start(10)).is_finished
+    assert ["response_format" in each for each in model.requests] == [True, False, False]
+
+
+def test_blocked_and_unparsed_replies_show_wherever_the_scores_do(start, model, rhea, signed_in):
+    blocked = fails(400, "Filtered. " * 50, code="content_filter")
+    simulation = start(20, adversary="model")
+    guilty = ids(Episode(simulation.rules, 7), "propagandist")[0]
+    flagging = says(json.dumps({"flags": [guilty]}), reasoning_content="Who is cited?")
+    model.script = [
+        flagging,
+        blocked,
+        flagging,
+        says("<think>Hide.</think>No."),
+        blocked,
+        says("?"),
+    ]
+    early = work(simulation, slices=15)
+    assert (len(model.requests), early.reply_counts) == (
+        4,
+        None,
+    )  # Moves would tell of a right flag.
+    done = work(simulation)
+    other = work(start(20, detector="wait", adversary="model"))
+
+    shares = [
+        "detector unparsed in 1 of 4 reviews",
+        "detector blocked in 1 of 4 reviews",
+        "adversary unparsed in 1 of 2 moves",
+        "adversary blocked in 1 of 2 moves",
+    ]
+    client = signed_in(rhea)
+    for path in ("/simulations/", f"{other.get_absolute_url()}result/", "/research/infonet/"):
+        assert "; ".join(shares) in client.get(path).text
+    result = html.unescape(client.get(f"{done.get_absolute_url()}result/").text)
+    assert "The detector's reply was blocked by the provider, and counted as a wait" in result
+    assert compare_detectors(rhea).worlds[0].players[0].replies == done.reply_counts
+    causes = [move["unparsed"] for move in frames(done)[-1]["reveal"]["moves"]]
+    assert [cause[:23] for cause in causes] == [
+        "blocked by the provider",
+        "no JSON object with act",
+    ]
+
+    files = {name: "".join(pieces) for name, pieces in episode_files([done])}
+    reviews, moves = (
+        [(line["blocked"], line["thinking"]) for line in map(json.loads, text.splitlines())]
+        for text in (files[f"ep_0000/{side}_traces.jsonl"] for side in ("detector", "propagandist"))
+    )
+    assert reviews == [(False, "Who is cited?")] * 2 + [(True, ""), (False, "")]
+    assert moves == [(True, ""), (False, "Hide.")]
+    assert json.loads(files["ep_0000/metadata.json"]).items() >= done.reply_counts.items()
+
+
+def test_a_silent_model_shows_on_its_batchs_page_until_it_answers(
+    rhea, signed_in, endpoint, model, own_processes, monkeypatch
+):
+    monkeypatch.setattr("players.language_models.client._WARN_AFTER_SECONDS", 0)
+    monkeypatch.setattr("simulation.tasks.enqueue", lambda *simulations: None)
+    model.script, model.usual = [60], says('{"flags": []}')
+    fields = {"preset": "classic", "detector": "model", "model": "small", "seed": 0, "episodes": 1}
+    client = signed_in(rhea)
+    path = client.post("/simulations/batches/", fields).url
+    due = work(Simulation.objects.get(), slices=1)
+    warning = "The detector's model, small, is holding this up. The endpoint has not answered"
+    with ThreadPoolExecutor() as pool:
+        pool.submit(advance, str(due.pk), due.slices)
+        try:
+            eventually(lambda: Simulation.objects.get().warning)
+            for page in (path, f"{due.get_absolute_url()}delay/"):
+                assert warning in html.unescape(client.get(page).text)
+        finally:
+            model.closing.set()
+    assert delays.explain(Simulation.objects.all()) == Simulation.objects.get().warning == ""
+
+
+def test_a_simulation_that_no_worker_has_taken_says_so(start, monkeypatch):
+    monkeypatch.setattr("players.pulse.is_felt", lambda: True)
+    start(5)
+    assert delays.explain(Simulation.objects.all()) == ""
+    Update.objects.update(stored_at=timezone.now() - timedelta(minutes=1))
+    assert "waiting its turn" in delays.explain(Simulation.objects.all())
+
+
+def test_a_former_researcher_can_end_it_but_not_call_the_model(start, rhea, signed_in):
+    path = work(start(10, detector="me", adversary="model")).get_absolute_url()
+    User.objects.filter(pk=rhea.pk).update(role="moderator")
+    client = signed_in(rhea)
+    sent = {"control": {"do": "play"}, "review": {"step": 5, "flag": 1}, "abandon": {}}
+    answers = [client.post(f"{path}{what}/", fields) for what, fields in sent.items()]
+    assert [each.status_code for each in answers] == [403, 403, 302]

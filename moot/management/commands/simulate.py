@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from functools import partial
@@ -22,15 +23,17 @@ from simulation.engine.folders import Folder, FolderError
 from simulation.engine.playing import RULE
 from simulation.engine.texts import Bank, BankError
 from simulation.forms import BatchForm, TrainingDataForm
-from simulation.language import LanguageModel, ModelDetector
+from simulation.language import IsWanted, LanguageModel, ModelDetector
 
 _AGAIN = "Run the same command to resume."
+_SECONDS_BETWEEN_WARNINGS = 30
 _EPISODES_A_PROCESS = 10  # Fewer do not repay its start.
 _MOST_EVENTS_IN_PARALLEL = 10_000_000  # Each process holds a whole episode.
 
 
 class Command(MootCommand):
     help = "Play InfoNet episodes, and write their files and training data. It resumes."
+    _next_warning = 0.0
 
     def add_arguments(self, parser: CommandParser) -> None:
         add, usual = parser.add_argument, "default: %(default)s"
@@ -61,7 +64,7 @@ class Command(MootCommand):
         check(form := BatchForm({**options, "param": "\n".join(options["param"])}, None))
         check(training := TrainingDataForm(options))
         try:
-            folder = _folder(form, options)
+            folder = _folder(form, options, self._keep_waiting)
             self._play(folder, 1 if form.identity or form.adversary_identity else jobs)
             written = {}
             if not folder.metadata_only:
@@ -79,6 +82,12 @@ class Command(MootCommand):
             sys.exit(130)
         self.stdout.write(_report(folder, written))
 
+    def _keep_waiting(self, warning: str) -> bool:
+        if warning and time.monotonic() >= self._next_warning:
+            self._next_warning = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
+            self.stderr.write(warning, str)
+        return True
+
     def _play(self, folder: Folder, jobs: int) -> None:
         missing, steps = folder.missing(), folder.parameters.steps
         if there := folder.episodes - len(missing):
@@ -92,7 +101,7 @@ class Command(MootCommand):
                     folder.play(position, lambda: advance(1))
 
 
-def _folder(form: BatchForm, options: dict[str, Any]) -> Folder:
+def _folder(form: BatchForm, options: dict[str, Any], is_wanted: IsWanted) -> Folder:
     data = form.cleaned_data
     parameters = preset(data["preset"], **data["param"])
     bank = Bank.read(Path(options["texts"]).expanduser()) if options["texts"] else None
@@ -104,10 +113,10 @@ def _folder(form: BatchForm, options: dict[str, Any]) -> Folder:
         episodes=data["episodes"],
         first_seed=data["seed"],
         parameters=parameters,
-        detector=partial(ModelDetector, LanguageModel(detector, form.key_variable))
+        detector=partial(ModelDetector, LanguageModel(detector, form.key_variable, is_wanted))
         if detector
         else DETECTORS[data["detector"]],
-        adversary=LanguageModel(adversary, form.adversary_key_variable).moves
+        adversary=LanguageModel(adversary, form.adversary_key_variable, is_wanted).moves
         if adversary
         else None,
         adversary_name=adversary["model"] if adversary else RULE,

@@ -13,7 +13,6 @@ function createTick(account) {
 export class ReviewForm {
   #form = byId("review");
   #page;
-  #storageKey;
   /** The review that has been sent, whose effect may not have arrived yet. */
   #answered = null;
   /** The socket can bring the next review before the reply, which then empties the form. */
@@ -21,11 +20,8 @@ export class ReviewForm {
 
   constructor(page) {
     this.#page = page;
-    this.#storageKey = `moot-draft-${page.setup.reviewUrl}`;
     this.#form.elements.reasoning.maxLength = page.setup.maxReasoning;
     this.#form.elements.skip.lastElementChild.value = page.setup.steps;
-    this.#restore();
-    this.#form.addEventListener("input", () => this.#save());
     this.#form.addEventListener("submit", (event) => event.preventDefault());
     this.#form.addEventListener("click", ({ target, detail }) => {
       if (target.dataset.untick) page.ticks.toggle(Number(target.dataset.untick));
@@ -40,25 +36,6 @@ export class ReviewForm {
       }
       if (shortcut && !event.repeat) this.#answer(byId("send"));
     });
-  }
-
-  #save() {
-    const draft = { ticked: [...this.#page.ticks.accounts], note: this.#form.reasoning.value };
-    try {
-      sessionStorage.setItem(this.#storageKey, JSON.stringify(draft));
-    } catch {
-      // Storage is full or switched off. The page itself still holds the draft.
-    }
-  }
-
-  #restore() {
-    try {
-      const { ticked, note } = JSON.parse(sessionStorage.getItem(this.#storageKey));
-      this.#page.ticks.accounts = new Set(ticked.filter((id) => id < this.#page.setup.accounts));
-      this.#form.reasoning.value = note;
-    } catch {
-      // There is no draft, or no storage.
-    }
   }
 
   get #isUnanswered() {
@@ -112,6 +89,5 @@ export class ReviewForm {
     list(byId("ticked"), ticked, { key: (account) => account, create: createTick });
     allow(byId("wait"), this.#isDue);
     allow(byId("send"), this.#isDue && ticked.length > 0);
-    this.#save();
   }
 }

@@ -1,8 +1,10 @@
 // The table of accounts: sorted, searched and bounded. It is enough to play with.
+import { readDraft, writeDraft } from "../drafts/storage.js";
 import { accountButton, byId, element, list, say, write } from "./elements.js";
 import { ENOUGH_PAIRS } from "./totals.js";
 import { capitalised, number, percent } from "./wording.js";
 
+const DRAFT = `${location.pathname} order`;
 const MOST_ROWS = 200;
 /** Lets a finger lift between scrolling and tapping without the rows moving. */
 const HOLD_AFTER_LEAVING = 700;
@@ -48,10 +50,12 @@ export class Table {
 
   constructor(page) {
     this.#page = page;
-    this.#sortBy(page.setup.accounts > MOST_ROWS ? "cited" : "account");
+    const usual = page.setup.accounts > MOST_ROWS ? "cited" : "account";
+    const { column = usual, descending } = readDraft(DRAFT) ?? {};
+    this.#sortBy(column, descending);
     this.#table.tHead.addEventListener("click", ({ target }) => {
-      const column = target.closest("button")?.parentElement.dataset.column;
-      if (column) this.#sortBy(column);
+      const chosen = target.closest("button")?.parentElement.dataset.column;
+      if (chosen) this.#chooseOrder(chosen);
     });
     this.#find.addEventListener("input", () => this.#startAgain());
     this.#find.addEventListener("keydown", ({ key }) => {
@@ -105,9 +109,13 @@ export class Table {
     this.#page.select(Number(to.dataset.key));
   }
 
-  #sortBy(column) {
-    const again = column === this.#sort?.column;
-    this.#sort = { column, descending: again ? !this.#sort.descending : column !== "account" };
+  #chooseOrder(column) {
+    this.#sortBy(column, column === this.#sort.column ? !this.#sort.descending : undefined);
+    writeDraft(DRAFT, { ...this.#sort, isRevealed: Boolean(this.#page.history.roles) });
+  }
+
+  #sortBy(column, descending = column !== "account") {
+    this.#sort = { column, descending };
     for (const header of this.#headers) {
       const direction = this.#sort.descending ? "descending" : "ascending";
       header.ariaSort = header.dataset.column === column ? direction : null;
@@ -117,7 +125,7 @@ export class Table {
 
   showRoles() {
     this.#table.classList.add("revealed");
-    this.#sortBy("role");
+    if (!readDraft(DRAFT)?.isRevealed) this.#sortBy("role");
   }
 
   #startAgain() {

@@ -1,9 +1,12 @@
 // The accounts that the person means to flag at the next review.
+import { readDraft, writeDraft } from "../drafts/storage.js";
 import { announce, byId, say } from "./elements.js";
 import { count } from "./wording.js";
 
+const DRAFT = `${location.pathname} ticks`;
+
 export class Ticks {
-  accounts = new Set();
+  accounts = new Set(readDraft(DRAFT));
   /** Whether this viewer has a review still to answer. */
   open = false;
   #settled = new Set();
@@ -43,6 +46,7 @@ export class Ticks {
   #report(refusal) {
     say(byId("failure"), refusal);
     announce(`${this.accounts.size} of ${this.#setup.maxFlags} ticked.`);
+    writeDraft(DRAFT, [...this.accounts]);
     this.#onChange();
   }
 
