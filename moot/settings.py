@@ -21,6 +21,8 @@ MOOT_MAX_IMPORT_BYTES = environment.count("MOOT_MAX_IMPORT_BYTES", 500_000_000)
 MOOT_MAX_IMPORT_ROWS = environment.count("MOOT_MAX_IMPORT_ROWS", 1_000_000)
 MOOT_MAX_IMPORT_COLUMNS = environment.count("MOOT_MAX_IMPORT_COLUMNS", 2_000)
 MOOT_MAX_IMPORT_CELLS = environment.count("MOOT_MAX_IMPORT_CELLS", 20_000_000)
+MOOT_MAX_READER_BYTES = environment.count("MOOT_MAX_READER_BYTES", 400_000_000)
+MOOT_MAX_READER_SECONDS = environment.count("MOOT_MAX_READER_SECONDS", 60)
 MOOT_MAX_IMAGE_BYTES = environment.count("MOOT_MAX_IMAGE_BYTES", 10_000_000)
 MOOT_MAX_IMAGE_PIXELS = environment.count("MOOT_MAX_IMAGE_PIXELS", 40_000_000)
 MOOT_UPLOAD_DAYS = environment.count("MOOT_UPLOAD_DAYS", 3)
@@ -89,6 +91,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = max(2_621_440, 24 * MOOT_MAX_POST_CHARS)
 
 INSTALLED_APPS = [
     "moot",
+    "moot.lib",
     "research",
     "training",
     "moderation",
@@ -115,6 +118,7 @@ MIDDLEWARE = [
     "moot.middleware.require_the_proxy",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
+    "moot.lib.submissions.SubmitOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from moderation.models import Decision, Episode, Run, Step
 from players.models import Invitation, Player
+from precedents.search.models import FailedSearch
 from simulation.models import Simulation, Update
 
 
@@ -78,6 +79,7 @@ def leftovers(*, before: datetime) -> list[Leftovers]:
         Leftovers("Agents' empty runs", runs),
         Leftovers("Anonymous agents' simulations", simulations.filter(player__in=anonymous), 5),
         Leftovers("Other agents' unfinished simulations", unfinished, 5),
+        Leftovers("Failed searches", FailedSearch.objects.filter(searched_at__lt=before)),
         Leftovers("Expired invitations", unused),
         Leftovers("Expired sessions", Session.objects.filter(expire_date__lt=now)),
         Leftovers("Lapsed failed sign-ins", lapsed),

@@ -11,7 +11,7 @@ from django.db.models import Max, Model
 Migrations = frozenset[tuple[str, str]]
 # A session's key would let whoever reads the file sign in, and failed sign-ins lapse in minutes.
 # Older files are read by these two sets as well, so a table that was carried must stay carried.
-_APPS_LEFT_OUT = {"sessions", "axes"}
+_APPS_LEFT_OUT = {"sessions", "axes", "lib"}
 _CACHES = {"research_snapshot"}
 
 
