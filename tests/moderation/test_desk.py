@@ -150,10 +150,11 @@ def test_a_verdict_costs_the_same_queries_however_much_is_stored(desk, ana, case
             assert "Correct" in send(desk, episode, "decide", verdict="remove_content").text
         return len(captured)
 
+    act(begin(ana, case), "escalate")  # A first attempt also asks whether its key was seen.
     first = queries(searches=1)
     for _ in range(20):
         act(begin(ana, case), "escalate")
-    assert queries(searches=5) == first <= 14
+    assert queries(searches=5) == first <= 15
 
 
 @pytest.mark.parametrize("reason", ["My reason ", "One\r\ntwo\r\n"])

@@ -54,7 +54,8 @@ function choose(select, values, labels = []) {
   labels.forEach((label, index) => {
     if (!offers(values[index])) select.add(new Option(label, values[index]));
   });
-  if (select.multiple) for (const each of select.options) each.selected = values.includes(each.value);
+  if (select.multiple)
+    for (const each of select.options) each.selected = values.includes(each.value);
   else if (!values.length || offers(values[0])) select.value = values[0] ?? "";
 }
 
@@ -80,7 +81,11 @@ export function versionOf(form) {
 }
 
 // Other files are left out: an import can be 500 MB.
-const imageInputs = (form) => [...form.querySelectorAll("input[type=file][accept*='image/']:not([data-no-draft] *, [data-no-draft])")];
+const imageInputs = (form) => [
+  ...form.querySelectorAll(
+    "input[type=file][accept*='image/']:not([data-no-draft] *, [data-no-draft])",
+  ),
+];
 
 export function chosenImages(form) {
   const chosen = imageInputs(form).filter((input) => input.files.length);
