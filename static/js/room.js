@@ -1,4 +1,5 @@
 // A calibration room. The socket only says that something has changed; the page then fetches itself.
+import "./cited.js";
 import { patch } from "./room-patch.js";
 import { follow } from "./stream.js";
 

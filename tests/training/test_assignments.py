@@ -191,6 +191,7 @@ def test_an_exam_prefers_kept_and_unseen_cases(assign, four, ana):
     Run.objects.create(player=ana.player, case_set=four[0].case_set, plan=first.plan, withheld=True)
     while episode := runs.next_episode(run=Run.objects.get()):
         act(episode, "escalate")
+    Run.objects.update(withheld=False)
     assert assign(length=1).plan == list({case.pk for case in four[1:]} - set(first.plan))
 
 
