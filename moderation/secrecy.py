@@ -11,9 +11,11 @@ from django.utils import timezone
 from moderation.curation import cases_changed
 from moderation.models import Case, CaseSet, Decision, Episode, Post, Run, Seal
 from moderation.models.exams import SealQuerySet
+from players import sql
 from players.models import Player, Role, Team, User
 from players.prepared import prepared
 from precedents.models import Policy
+from precedents.search import library_of
 from precedents.visibility import deciding
 
 IS_SEALED = "This post is in an open exam or calibration round of yours."
@@ -22,6 +24,14 @@ _UNTIL = {
     Seal.Kind.SELF_STARTED: "You have an exam on posts of {}. End it under My runs first.",
     Seal.Kind.ROUND: "You are in a calibration round on a post of {}. This reopens when it ends.",
 }
+# Most people have none, and the gateway asks this only once for a whole batch of moves.
+_ANY_SEAL = """
+    SELECT 1 FROM moderation_seal_sitters WHERE user_id = %s
+    UNION ALL
+    SELECT 1 FROM moderation_seal s JOIN players_team_members m ON m.team_id = s.team_id
+    WHERE m.user_id = %s
+    LIMIT 1
+"""
 
 
 def seal(
@@ -77,7 +87,11 @@ def cases_sealed_from(person: int) -> QuerySet[Any]:
 
 
 def is_sealed(person: int, case_id: int) -> bool:
-    return bool(_sealed_case(person, case_id))
+    return _has_a_seal(person) and bool(_sealed_case(person, case_id))
+
+
+def _has_a_seal(person: int) -> bool:
+    return sql.fetch_one(_ANY_SEAL, person, person) is not None
 
 
 @prepared
@@ -112,7 +126,7 @@ def check_drafts(user: User, policy: Policy) -> None:
     """Before showing a researcher a policy's precedents, which may record sealed keys."""
     for case_set in sealed_sets(user).filter(policy=policy):
         check_set(user, case_set)
-    if not user.can_curate and hidden_precedents(user.pk, policy.pk):
+    if not user.can_curate and policy.precedents.filter(pk__in=hidden_precedents(user.pk)).exists():
         raise PermissionDenied(
             f"A precedent of {policy} decides a post in an open exam or calibration round of "
             "yours. This reopens when that is over."
@@ -128,15 +142,18 @@ def readable(decisions: QuerySet[Decision], user: User | None) -> QuerySet[Decis
 
 
 def hidden_precedents(person: int | None, policy_id: int | None = None) -> set[int]:
-    """Those that decide a post which is sealed from this person, in one policy or in all."""
-    sealed = _sealed_posts(person) if person else []
+    """Those that decide a post which is sealed from this person. Given a policy, it is quicker,
+    and covers only what a search of that policy could find."""
+    sealed = _sealed_posts(person) if person and _has_a_seal(person) else []
     if not sealed:
         return set()
-    made_from_them = {pk for pk, policy, _ in sealed if pk and policy_id in (None, policy)}
-    return made_from_them.union(*deciding({text for *_, text in sealed}, policy_id).values())
+    made_from_them, texts = {pk for pk, _ in sealed if pk}, {text for _, text in sealed}
+    if policy_id:
+        return made_from_them.union(*map(library_of(policy_id).with_content, texts))
+    return made_from_them.union(*deciding(texts).values())
 
 
 @prepared
 def _sealed_posts(person: int) -> QuerySet[Any]:
     posts = Post.objects.filter(case__in=cases_sealed_from(person)).order_by()
-    return posts.values_list("case__own_precedent", "case__own_precedent__policy", "text")
+    return posts.values_list("case__own_precedent", "text")

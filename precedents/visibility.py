@@ -24,15 +24,14 @@ class Screen:
 screen = Screen()
 
 
-def deciding(texts: Collection[str], policy_id: int | None = None) -> dict[str, set[int]]:
+def deciding(texts: Collection[str]) -> dict[str, set[int]]:
     """By text, the precedents that decide it word for word. Withdrawn ones keep their pages."""
-    policies = Policy.objects.filter(pk=policy_id) if policy_id else Policy.objects.all()
     statuses = [Precedent.Status.SUPERSEDED, Precedent.Status.RETIRED]
-    rows = Precedent.objects.filter(policy__in=policies, status__in=statuses).order_by()
+    rows = Precedent.objects.filter(status__in=statuses).order_by()
     withdrawn = defaultdict(set)
     for pk, content in rows.values_list("pk", "content"):
         withdrawn[plain(content)].add(pk)
-    libraries = [library_of(pk) for pk in policies.values_list("pk", flat=True)]
+    libraries = [library_of(pk) for pk in Policy.objects.values_list("pk", flat=True)]
     return {
         text: withdrawn[plain(text)].union(*(each.with_content(text) for each in libraries))
         for text in texts

@@ -8,7 +8,8 @@ from tests.cast import act, begin, make_case
 
 @pytest.fixture
 def cases(case_set):
-    return [make_case(case_set, difficulty=level) for level in ["easy", "easy", "hard"]]
+    levels = enumerate(["easy", "easy", "hard"])
+    return [make_case(case_set, text=f"Post {n}.", difficulty=level) for n, level in levels]
 
 
 def start(user, case_set, **options):
