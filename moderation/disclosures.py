@@ -40,11 +40,12 @@ def seen_by(people: Any) -> Exists:
 
 
 def may_have_seen(person: int, case: int, position: int) -> bool:
-    return bool(_seen_post(person, case, position))
+    return bool(_seen_post(person, case, position=position))
 
 
 @prepared
-def _seen_post(person: int, case: int, position: int) -> QuerySet[Any]:
+def _seen_post(person: int, case: int, *, position: int) -> QuerySet[Any]:
+    """`position` is a keyword, since a stand-in would not fit its column on PostgreSQL."""
     wordings = Fingerprint.objects.filter(case=case, position=position)
     return _seen([person], wordings).values_list("pk")[:1]
 
