@@ -30,8 +30,10 @@ from tests.simulation.conftest import work
 from training.models import Assignment, Room
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
-# Django adds to these for each new model.
-GROWING = {"django_content_type", "auth_permission"}
+# Django adds to the first two for each new model, and Moot to the third for new starter data.
+GROWING = {"django_content_type", "auth_permission", "moderation_starterload"}
+# Comparisons are worked out again, so an upgrade may drop them.
+DERIVED = {"research_snapshot"}
 
 
 def open_database(release, scratch):
@@ -54,7 +56,7 @@ def restore_backup(release, scratch):
 @pytest.mark.parametrize("way", [open_database, restore_backup])
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_it_opens_whole(release, way, own_processes, tmp_path, settings):
-    left_out = way(release, tmp_path) | GROWING
+    left_out = way(release, tmp_path) | GROWING | DERIVED
     facts, counts = json.loads((release / "facts.json").read_text()), contents.row_counts()
     expected = {table: count for table, count in facts["rows"].items() if table not in left_out}
     assert {table: counts[table] for table in expected} == expected
@@ -100,6 +102,8 @@ def parsed(name, content):
     match name.rpartition(".")[2]:
         case "json":
             return json.loads(content)
+        case "jsonl" if name == "decisions.sft.jsonl":
+            return [without_instructions(json.loads(line)) for line in content.splitlines()]
         case "jsonl":
             return [json.loads(line) for line in content.splitlines()]
         case "csv":
@@ -107,6 +111,13 @@ def parsed(name, content):
         case "parquet":
             return parquet.read_table(io.BytesIO(content)).to_pylist()
     return content
+
+
+def without_instructions(example):
+    """They follow the policy, and are the present release's unless a model's own are stored."""
+    system = example["messages"][0]
+    system["content"], _ = system["content"].split("You are a content moderator.")
+    return example
 
 
 def narrowed(now, then):
