@@ -160,7 +160,8 @@ def test_a_queue_is_many_cases_and_one_cluster(ana, triage_set):
 
 def test_slices_by_a_posts_metadata(ana, case):
     act(begin(ana, case), "remove_content")
-    act(begin(ana, make_case(case.case_set, content_type="text_post")), "escalate")
+    other = make_case(case.case_set, text="Another post.", content_type="text_post")
+    act(begin(ana, other), "escalate")
     result = compare(case.case_set, by="content_type")
     shares = {each.value: each.cells[0].share for each in result.slices[0].slices}
     assert shares == {"comment": 1, "text_post": 0}
@@ -273,3 +274,10 @@ def test_a_stored_table_outlives_decisions_that_have_been_deleted(policy):
     Decision.objects.filter(player__name="ben").delete()
     (example,) = examples(marked, disputed(marked))
     assert [answer.title for answer in example.answers] == ["ana"]
+
+
+def test_an_answer_to_a_post_whose_key_was_seen_elsewhere_is_left_out(ana, case):
+    for each in (case, make_case(case.case_set)):
+        act(begin(ana, each), "remove_content")
+    result = compare(case.case_set)
+    assert (result.decisions, result.left_out.repeat_attempts) == (1, 1)
