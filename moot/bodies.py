@@ -21,9 +21,9 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from moderation.importing import jobs
-from moderation.importing.tables import limits
 from moot.api.access import owner_of_full_token
 from moot.api.errors import error
+from moot.lib.tables import limits
 from players import outages, sessions
 
 _log = logging.getLogger(__name__)

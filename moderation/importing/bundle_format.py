@@ -23,12 +23,12 @@ from moderation.importing.drafts import (
     PrecedentDraft,
 )
 from moderation.importing.faults import Faults, quoted
-from moderation.importing.tables import limits
 from moderation.label_forms import check_labels
 from moderation.models import Difficulty, Post, Rubric
 from moderation.post_form import PostForm
 from moderation.rules import review, triage
 from moderation.triage_forms import check_messages
+from moot.lib.tables import limits
 from players.models import Sensitivity
 from precedents.fields import check_text
 

@@ -13,9 +13,9 @@ from moderation.importing.grouping import Groups
 from moderation.importing.plan import Plan, PlannedCase, Rating, batches
 from moderation.importing.rating_rows import Ratings
 from moderation.importing.samples import Samples
-from moderation.importing.tables.table import Row
 from moderation.models import CaseSet
 from moot.lib.plurals import counted
+from moot.lib.tables.table import Row
 
 _REPORT = {"is_appeal": False, "content_type": "text_post"}
 _UPDATE = "Give it another id, or replace the case (--update)."

@@ -7,9 +7,9 @@ from moderation.importing.columns import Columns
 from moderation.importing.drafts import PolicyDraft
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.labels import Reader
-from moderation.importing.tables.table import Row
 from moderation.models import Difficulty
 from moderation.rules.label import folded
+from moot.lib.tables.table import Row
 from players.models import Sensitivity
 
 

@@ -7,9 +7,9 @@ from django.core.exceptions import ValidationError
 
 from moderation.importing.faults import quoted
 from moderation.importing.mapping import Mapping
-from moderation.importing.tables import Table
 from moderation.models import CaseSet
 from moderation.rules.label import folded
+from moot.lib.tables import Table
 
 _SINGLE = ("text", "id", "answer", "explanation", "clause", "difficulty", "sensitive", "tags")
 _RATINGS = ("raters", "models", "rater_id", "rating", "model_raters", "confidences")

@@ -11,12 +11,12 @@ from moderation.importing import roles
 from moderation.importing.mapping import Mapping
 from moderation.importing.outline import Column, Outline
 from moderation.importing.suggesting import looks_like_a_model
-from moderation.importing.tables.encodings import CODE_PAGES
-from moderation.importing.tables.table import UNSTORABLE
 from moderation.label_forms import Lines
 from moderation.models import Import
 from moderation.rules import review, triage
 from moderation.rules.label import folded
+from moot.lib.tables.encodings import CODE_PAGES
+from moot.lib.tables.table import UNSTORABLE
 from precedents.models import Labeller, Policy, verdict_name
 
 READING = ("encoding", "delimiter", "sheet")

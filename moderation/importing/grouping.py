@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from moderation.importing.columns import plain_id
-from moderation.importing.tables.table import Row
+from moot.lib.tables.table import Row
 
 
 def id_from(text: str) -> str:

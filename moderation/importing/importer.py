@@ -29,8 +29,8 @@ from moderation.importing.rating_writer import RatingWriter
 from moderation.importing.report import Report
 from moderation.importing.suggesting import looks_like_a_model
 from moderation.importing.survey import Survey
-from moderation.importing.tables import read_table
 from moderation.models import CaseSet, Post
+from moot.lib.tables import read_table
 from players import sql
 from players.models import User
 

@@ -27,10 +27,10 @@ from moderation import secrecy
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 from moderation.importing.outline import outline_of
-from moderation.importing.tables import limits
-from moderation.importing.tables.table import UNSTORABLE
 from moderation.models import CaseSet
 from moderation.models.imports import Import, uploads
+from moot.lib.tables import limits
+from moot.lib.tables.table import UNSTORABLE
 from players import outages
 from players.models import User
 

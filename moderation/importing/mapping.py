@@ -5,7 +5,7 @@ from typing import Any, Literal
 from django.core.exceptions import ValidationError
 from pydantic import BaseModel, ConfigDict, Field
 
-from moderation.importing.tables.table import UNSTORABLE
+from moot.lib.tables.table import UNSTORABLE
 
 
 def _text(description: str) -> Any:

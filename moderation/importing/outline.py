@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from moderation.importing import bundles
 from moderation.importing.mapping import Mapping
 from moderation.importing.suggesting import SAMPLE_ROWS, Suggestion, suggest
-from moderation.importing.tables import read_table
 from moderation.rules.label import folded
+from moot.lib.tables import read_table
 
 # Each column is two fields of a form, and Django takes a thousand.
 MOST_COLUMNS = 300

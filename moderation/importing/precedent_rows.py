@@ -14,7 +14,7 @@ from moderation.importing.grouping import Groups
 from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Plan, batches
 from moderation.importing.samples import Samples
-from moderation.importing.tables.table import Row
+from moot.lib.tables.table import Row
 
 _LONGEST_TAG = 60
 

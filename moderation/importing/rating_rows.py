@@ -17,10 +17,10 @@ from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Plan, PlannedCase, PlannedRater, Rating
 from moderation.importing.report import Rater
 from moderation.importing.survey import Survey
-from moderation.importing.tables.table import Row
 from moderation.models import Decision, Episode
 from moderation.rules.label import folded
 from moot.lib.plurals import counted
+from moot.lib.tables.table import Row
 
 RUN_NAME = "imported"
 _KINDS = {"human": "a person", "agent": "a model"}

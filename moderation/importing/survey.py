@@ -11,8 +11,8 @@ from moderation.importing.faults import Faults, quoted
 from moderation.importing.grouping import Groups
 from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Progress, batches
-from moderation.importing.tables import Table
-from moderation.importing.tables.table import Row
+from moot.lib.tables import Table
+from moot.lib.tables.table import Row
 from precedents.fields import check_text
 
 _MOST_SPELLINGS, _LONGEST_ID = 2000, 200

@@ -17,8 +17,8 @@ from moderation.importing import jobs, roles
 from moderation.importing.forms import MappingForm, UploadForm
 from moderation.importing.mapping import Mapping
 from moderation.importing.report import Report
-from moderation.importing.tables import limits
 from moderation.models import CaseSet, Import
+from moot.lib.tables import limits
 from players.requests import SignedInRequest
 
 # A file up to this size is read and previewed within the request, in a second or so.

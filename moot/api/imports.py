@@ -12,10 +12,10 @@ from moderation import tasks
 from moderation.importing import jobs
 from moderation.importing.mapping import Mapping
 from moderation.importing.report import Report
-from moderation.importing.tables import limits
 from moderation.models import Import
 from moot.api.access import ApiRequest
 from moot.api.errors import answers, error
+from moot.lib.tables import limits
 
 router = Router(tags=["Imports"])
 _OPTIONS = "\n".join(

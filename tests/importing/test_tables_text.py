@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from moderation.importing.tables import read_table
+from moot.lib.tables import read_table
 
 CLEAN = 'id,text,label\n1,"Café, s’il vous plaît",ok\n2,"two\nlines",None\n3,NA,hate\n'
 ROWS = [["1", "Café, s’il vous plaît", "ok"], ["2", "two\nlines", "None"], ["3", "NA", "hate"]]

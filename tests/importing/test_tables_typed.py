@@ -8,7 +8,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from openpyxl import Workbook
 
-from moderation.importing.tables import read_table
+from moot.lib.tables import read_table
 
 RECORDS = [
     {"id": 1.0, "text": " a\r\nb ", "by": {"name": "None"}},

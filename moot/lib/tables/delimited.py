@@ -10,9 +10,9 @@ from itertools import chain, dropwhile, islice
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moderation.importing.tables import grid, limits
-from moderation.importing.tables.encodings import Text
-from moderation.importing.tables.table import Row, Table, excerpt
+from moot.lib.tables import grid, limits
+from moot.lib.tables.encodings import Text
+from moot.lib.tables.table import Row, Table, excerpt
 
 DELIMITERS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "pipe"}
 SPELLINGS = {name: mark for mark, name in DELIMITERS.items()} | {"\\t": "\t"}

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from django.core.exceptions import ValidationError
 
-from moderation.importing.tables import delimited, encodings, limits, records, sheets
-from moderation.importing.tables.table import Table
+from moot.lib.tables import delimited, encodings, limits, records, sheets
+from moot.lib.tables.table import Table
 
 __all__ = ["Table", "read_table"]
 

@@ -8,9 +8,9 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moderation.importing.tables import grid, limits
-from moderation.importing.tables.encodings import Text
-from moderation.importing.tables.table import (
+from moot.lib.tables import grid, limits
+from moot.lib.tables.encodings import Text
+from moot.lib.tables.table import (
     UNSTORABLE,
     Row,
     Table,

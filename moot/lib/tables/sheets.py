@@ -10,8 +10,8 @@ from typing import IO, TYPE_CHECKING
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moderation.importing.tables import grid, limits
-from moderation.importing.tables.table import Row, Table, as_cell, excerpt, fold, listed
+from moot.lib.tables import grid, limits
+from moot.lib.tables.table import Row, Table, as_cell, excerpt, fold, listed
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

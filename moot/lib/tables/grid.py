@@ -8,8 +8,8 @@ from itertools import islice
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moderation.importing.tables import limits
-from moderation.importing.tables.table import Row, Table, distinct, excerpt, fold, unstorable
+from moot.lib.tables import limits
+from moot.lib.tables.table import Row, Table, distinct, excerpt, fold, unstorable
 
 TOP_ROWS = 60
 NUMBER = re.compile(r"-?\d+(\.\d+)?")

@@ -8,7 +8,7 @@ from typing import TextIO
 
 from django.core.exceptions import ValidationError
 
-from moderation.importing.tables.table import excerpt
+from moot.lib.tables.table import excerpt
 
 CHUNK = 1 << 20
 MARKS = {
