@@ -1,86 +1,28 @@
 """Turns an untrusted file into an image that is safe to store and serve."""
 
 import hashlib
-from io import BytesIO
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
-from PIL import Image as Pillow
-from PIL import ImageOps, UnidentifiedImageError
 
 from moderation.models import Image
+from moot.lib.images import Picture, check_size, clean_one
+from moot.lib.isolation import run_isolated
 
-LONGEST_SIDE = 1600
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
-_LARGEST_PNG = 500_000  # A larger one is a photograph, which JPEG suits.
-_BACKDROP = (200, 200, 200)  # Both black and white lettering can be read on it.
-_ENDINGS = {"PNG": b"IEND\xaeB`\x82", "JPEG": b"\xff\xd9"}
+__all__ = ["as_image", "check_size", "read"]
 
 
-def check_size(size: int) -> None:
-    if size > (most := settings.MOOT_MAX_IMAGE_BYTES):
-        raise ValidationError(f"The image has {size:,} bytes; the limit is {most:,}.")
-
-
-def read(content: bytes, *, keep_if_clean: bool = False) -> Image:
-    """An unsaved image. With `keep_if_clean`, an exported one keeps its bytes and its digest."""
+def read(content: bytes) -> Image:
+    """An unsaved image."""
     check_size(len(content))
-    try:
-        with Pillow.open(BytesIO(content), formats=_FORMATS) as opened:
-            if opened.width * opened.height > settings.MOOT_MAX_IMAGE_PIXELS:
-                raise Pillow.DecompressionBombError
-            opened.load()
-            if keep_if_clean and _is_clean(opened, content):
-                return _image(content, str(opened.format), opened.size)
-            return _encoded(_pixels(opened), lossless=opened.format in {"PNG", "GIF", "WEBP"})
-    except (Pillow.DecompressionBombError, Pillow.DecompressionBombWarning):
-        most = settings.MOOT_MAX_IMAGE_PIXELS
-        raise ValidationError(f"The image has too many pixels; the limit is {most:,}.") from None
-    except UnidentifiedImageError:
-        raise ValidationError("This is not a PNG, JPEG, WebP or GIF image.") from None
-    except Exception:  # Pillow's decoders have no one error for a bad file.
-        raise ValidationError("The image is damaged or cut short.") from None
+    (picture,) = run_isolated(clean_one, content, size=settings.MOOT_MAX_IMAGE_PIXELS)
+    return as_image(picture)
 
 
-def _pixels(opened: Pillow.Image) -> Pillow.Image:
-    """Upright, opaque and scaled down, in a new image that inherits no metadata."""
-    source = ImageOps.exif_transpose(opened)
-    if source.mode.startswith("I"):  # Conversion would clip 16-bit greys to white.
-        source = source.point(lambda grey: grey / 256).convert("L")
-    source = source.convert("RGBA")
-    source.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Pillow.Resampling.LANCZOS)
-    pixels = Pillow.new("RGB", source.size, _BACKDROP)
-    pixels.paste(source, mask=source)
-    return pixels
-
-
-def _encoded(pixels: Pillow.Image, *, lossless: bool) -> Image:
-    if lossless:
-        pixels.save(png := BytesIO(), "PNG")
-        if png.tell() <= _LARGEST_PNG:
-            return _image(png.getvalue(), "PNG", pixels.size)
-    pixels.save(jpeg := BytesIO(), "JPEG", quality=85)
-    return _image(jpeg.getvalue(), "JPEG", pixels.size)
-
-
-def _is_clean(opened: Pillow.Image, content: bytes) -> bool:
-    ending = _ENDINGS.get(str(opened.format))
-    segments = [marker for marker, _ in getattr(opened, "applist", [])]
-    return (
-        bool(ending and content.endswith(ending))
-        and opened.mode == "RGB"
-        and max(opened.size) <= LONGEST_SIDE
-        and all(str(name).startswith("jfif") for name in opened.info)
-        and segments in ([], ["APP0"])
-        and not getattr(opened, "private_chunks", None)
-    )
-
-
-def _image(content: bytes, kind: str, size: tuple[int, int]) -> Image:
+def as_image(picture: Picture) -> Image:
     return Image(
-        digest=hashlib.sha256(content).hexdigest(),
-        content_type=f"image/{kind.lower()}",
-        width=size[0],
-        height=size[1],
-        content=content,
+        digest=hashlib.sha256(picture.content).hexdigest(),
+        content_type=f"image/{picture.format.lower()}",
+        width=picture.size[0],
+        height=picture.size[1],
+        content=picture.content,
     )

@@ -1,18 +1,18 @@
 """The shape of a bundle, and the checks that a curator's edits would have had to pass."""
 
-import codecs
 import json
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
 import pydantic
-from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moderation.importing.bundle_images import ImageDraft
+from moderation.importing import bundle_parts
+from moderation.importing.bundle_images import Images
 from moderation.importing.drafts import (
     CaseDraft,
     Labeller,
@@ -28,11 +28,15 @@ from moderation.models import Difficulty, Post, Rubric
 from moderation.post_form import PostForm
 from moderation.rules import review, triage
 from moderation.triage_forms import check_messages
+from moot.lib.isolation import run_isolated
+from moot.lib.spool import Spool, batches
 from moot.lib.tables import limits
 from players.models import Sensitivity
 from precedents.fields import check_text
 
 FORMAT = 1
+_T = TypeVar("_T")
+_STRICT = pydantic.ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 _NOTES = {"thread_context", "media_description", "current_events_context"}
 
 
@@ -48,55 +52,101 @@ class SetDraft:
     for_exams: bool = False
 
 
-class Bundle(pydantic.BaseModel):
-    model_config = pydantic.ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+class _Head(pydantic.BaseModel):
+    model_config = _STRICT
 
     moot_set_format: Literal[1]
     set: SetDraft
     rubric: review.Rubric
     policy: PolicyDraft
-    precedents: list[PrecedentDraft]
-    cases: list[CaseDraft]
-    images: list[ImageDraft] = []
+    precedents: tuple[()]
+    cases: tuple[()]
+
+
+class Records(Generic[_T]):
+    """Read from disk at each pass, so a change to one is not kept."""
+
+    def __init__(self, parts: Spool[tuple[str, bytes]], name: str, kind: type[_T]) -> None:
+        self._batches, self._count = Spool[list[_T]](), 0
+        # Only in a list does a plain dataclass take the strict settings.
+        adapter = pydantic.TypeAdapter(list[kind], config=_STRICT)  # type: ignore[valid-type]
+        for contents in batches((content for of, content in parts if of == name), len):
+            drafts = []
+            for content in contents:
+                try:
+                    drafts += adapter.validate_json(b"[%b]" % content)
+                except pydantic.ValidationError as error:
+                    raise _explained(error, (name, self._count + len(drafts))) from None
+            self._batches.append(drafts)
+            self._count += len(drafts)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[_T]:
+        return chain.from_iterable(self._batches)
+
+    def batches(self) -> Iterator[list[_T]]:
+        return iter(self._batches)
+
+    def change_each(self, change: Callable[[_T], None]) -> None:
+        before, self._batches = self._batches, Spool()
+        for drafts in before:
+            for draft in drafts:
+                change(draft)
+            self._batches.append(drafts)
+
+
+@dataclass
+class Bundle:
+    set: SetDraft
+    rubric: review.Rubric
+    policy: PolicyDraft
+    precedents: Records[PrecedentDraft]
+    cases: Records[CaseDraft]
+    images: Images
 
 
 _FIELDS = pydantic.TypeAdapter(list[tuple[str, str]])
 
 
 def read(path: Path) -> Bundle:
-    limits.check_size(path.stat().st_size)
-    content = as_utf8(path.read_bytes())
-    if b"\\u0000" in content.replace(b"\\\\", b""):
-        raise ValidationError("The set's file holds a null character, which cannot be stored.")
+    limits.check_size(size := path.stat().st_size)
+    parts = run_isolated(bundle_parts.records, path, size=size)
     try:
-        bundle = Bundle.model_validate_json(content)
+        head = _Head.model_validate_json(next(iter(parts))[1])
     except pydantic.ValidationError as error:
         raise _explained(error) from None
-    if (count := len(bundle.cases) + len(bundle.precedents)) > settings.MOOT_MAX_IMPORT_ROWS:
-        raise ValidationError(
-            f"The file has {count:,} records; the limit is {settings.MOOT_MAX_IMPORT_ROWS:,}."
-        )
+    precedents = Records(parts, "precedents", PrecedentDraft)
+    cases = Records(parts, "cases", CaseDraft)
+    images = Images(path, cases)
+
+    def tidy_precedent(draft: PrecedentDraft) -> None:
+        draft.tags = tuple(sorted(set(draft.tags)))
+
+    def tidy_case(draft: CaseDraft) -> None:
+        draft.other_precedents = tuple(sorted(set(draft.other_precedents)))
+        for post in draft.posts:
+            post.image = images.digests.get(post.image, "")
+
+    precedents.change_each(tidy_precedent)
+    cases.change_each(tidy_case)
+    bundle = Bundle(head.set, head.rubric, head.policy, precedents, cases, images)
     _Checks(bundle).run()
     return bundle
 
 
-def as_utf8(content: bytes) -> bytes:
-    """Windows PowerShell saves a command's output as UTF-16."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace").encode()
-    return content.removeprefix(codecs.BOM_UTF8)
-
-
-def _explained(error: pydantic.ValidationError) -> ValidationError:
+def _explained(
+    error: pydantic.ValidationError, record: tuple[str | int, ...] = ()
+) -> ValidationError:
     errors = error.errors(include_url=False)
     if other := [each for each in errors if each["loc"] == ("moot_set_format",)]:
         number = json.dumps(other[0]["input"])[:20]
         return ValidationError(f"The set's file has format {number}. This Moot reads {FORMAT}.")
-    if errors[0]["type"] == "json_invalid":
-        return ValidationError(f"The set's file is damaged or cut short. {errors[0]['msg']}.")
     faults = Faults()
     for each in errors:
-        steps = [f"item {at + 1}" if isinstance(at, int) else at[:50] for at in each["loc"]]
+        place = (*record, *each["loc"][1:]) if record else each["loc"]
+        steps = [f"item {at + 1}" if isinstance(at, int) else at[:50] for at in place]
         is_extra = each["type"] in {"extra_forbidden", "unexpected_keyword_argument"}
         cause = "There is no such field" if is_extra else each["msg"]
         faults.add_at(", ".join(["In the set's file", *steps]), f"{cause}.")
@@ -156,7 +206,6 @@ class _Checks:
         _among(draft.sensitive, ["", *Sensitivity.values], "sensitivity")
         citable = self._live_clauses if draft.status == "published" else self._clauses
         _among(draft.clause, citable, "clause")
-        draft.tags = tuple(sorted(set(draft.tags)))
         if bool(draft.superseded_by) != (draft.status == "superseded"):
             raise ValidationError("It has a successor exactly when its status is superseded.")
         key, seen = draft.superseded_by, {draft.id}
@@ -172,7 +221,6 @@ class _Checks:
         check_text(draft.explanation, "reason")
         if draft.clause:
             _among(draft.clause, self._clauses if draft.retired else self._live_clauses, "clause")
-        draft.other_precedents = tuple(sorted(set(draft.other_precedents)))
         cited = filter(None, [draft.deciding_precedent, draft.own_precedent])
         for key in [*cited, *draft.other_precedents]:
             _among(key, self._successors, "precedent")

@@ -1,16 +1,19 @@
 """A bundle's images, each once, under the digest by which its posts name it."""
 
-import binascii
-from base64 import b64decode, b64encode
-from collections.abc import Iterator
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
-from django.core.exceptions import ValidationError
+from django.conf import settings
 
 from moderation import image_files
+from moderation.importing import bundle_parts
 from moderation.importing.drafts import CaseDraft
 from moderation.importing.faults import Faults, quoted
 from moderation.models import CaseSet, Image, Post
+from moot.lib.images import Picture
+from moot.lib.isolation import run_isolated
 
 
 @dataclass
@@ -26,25 +29,26 @@ def pages(case_set: CaseSet) -> Iterator[list[ImageDraft]]:
         yield [ImageDraft(digest, b64encode(Image.objects.get(pk=digest).content).decode())]
 
 
-def checked(drafts: list[ImageDraft], cases: list[CaseDraft]) -> list[Image]:
-    """Checked as uploads are. One that must be encoded again is renamed in its posts."""
-    faults, read = Faults(), {}
-    given = {draft.digest: draft.base64 for draft in drafts}
-    for case in cases:
-        for post in filter(lambda post: post.image, case.posts):
-            with faults.caught(f"Case {quoted(case.id)}"):
-                if post.image not in read:
-                    read[post.image] = _read(given.get(post.image))
-                post.image = read[post.image].digest
-    faults.raise_any()
-    return list(read.values())
+class Images:
+    """Those that these cases use, kept on disk."""
 
+    def __init__(self, path: Path, cases: Iterable[CaseDraft]) -> None:
+        users = {post.image: case.id for case in cases for post in case.posts if post.image}
+        self._read: Iterable[tuple[str, Picture | str]] = ()
+        if users:
+            size = path.stat().st_size + settings.MOOT_MAX_IMAGE_PIXELS
+            self._read = run_isolated(bundle_parts.images, path, set(users), size=size)
+        faults = Faults()
+        self.digests: dict[str, str] = {}  # One that had to be encoded again has a new one.
+        for digest, picture in self._read:
+            case = users.pop(digest)
+            if isinstance(picture, str):
+                faults.add_at(f"Case {quoted(case)}", picture)
+            else:
+                self.digests[digest] = image_files.as_image(picture).digest
+        for case in users.values():
+            faults.add_at(f"Case {quoted(case)}", "Its image is not in the file.")
+        faults.raise_any()
 
-def _read(base64: str | None) -> Image:
-    if base64 is None:
-        raise ValidationError("Its image is not in the file.")
-    try:
-        content = b64decode(base64.encode(), validate=True)
-    except binascii.Error:
-        raise ValidationError("Its image is not valid base64.") from None
-    return image_files.read(content, keep_if_clean=True)
+    def __iter__(self) -> Iterator[Image]:
+        return (image_files.as_image(each) for _, each in self._read if isinstance(each, Picture))

@@ -11,14 +11,17 @@ from django.core.exceptions import ValidationError
 
 from moderation.importing import bundle_format, bundle_images, in_use, policies, stored
 from moderation.importing.bundle_format import Bundle, SetDraft
+from moderation.importing.bundle_parts import as_utf8
 from moderation.importing.drafts import CaseDraft
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.mapping import Mapping
-from moderation.importing.plan import BATCH, Plan, PlannedCase, batches
+from moderation.importing.plan import Plan, PlannedCase
 from moderation.importing.precedent_rows import stored_among
 from moderation.importing.samples import Samples
 from moderation.models import CaseSet, Rubric
 from moderation.verdicts import verdicts_of
+from moot.lib.spool import BATCH
+from moot.lib.tables import limits
 
 _MARK = re.compile(rb'"moot_set_format"\s*:')
 _MARK_WITHIN = 4096
@@ -47,7 +50,7 @@ def is_bundle(path: Path) -> bool:
     """By its mark, which is at the start unless a tool has sorted the keys."""
     try:
         with path.open("rb") as file:
-            start = bundle_format.as_utf8(file.read(_MARK_WITHIN))
+            start = as_utf8(file.read(_MARK_WITHIN))
             if not start.lstrip().startswith(b"{"):
                 return False
             if _MARK.search(start):
@@ -71,7 +74,7 @@ def plan_bundle(plan: Plan, path: Path, mapping: Mapping) -> None:
     task = bundle.set.task
     if task != plan.case_set.task and (mapping.task or not plan.is_new):
         raise ValidationError(f"This file is a {task} set, and not a {plan.case_set.task} set.")
-    plan.images = bundle_images.checked(bundle.images, bundle.cases)
+    plan.images = bundle.images
     _plan_set(plan, bundle, mapping)
     _plan_precedents(plan, bundle, faults, update=mapping.update)
     if mapping.update and not plan.is_new:
@@ -122,7 +125,7 @@ def _plan_set(plan: Plan, bundle: Bundle, mapping: Mapping) -> None:
 
 def _plan_precedents(plan: Plan, bundle: Bundle, faults: Faults, *, update: bool) -> None:
     counts = plan.report.precedents
-    for drafts in batches(bundle.precedents):
+    for drafts in bundle.precedents.batches():
         known = stored_among(plan, [draft.id for draft in drafts])
         written = [draft for draft in drafts if draft != known.get(draft.id)]
         changed = [draft for draft in written if draft.id in known]
@@ -137,7 +140,7 @@ def _plan_precedents(plan: Plan, bundle: Bundle, faults: Faults, *, update: bool
 def _plan_cases(plan: Plan, bundle: Bundle, faults: Faults, *, update: bool) -> None:
     report, samples = plan.report, Samples(plan)
     counts = report.cases
-    for drafts in batches(bundle.cases):
+    for drafts in bundle.cases.batches():
         known = {}
         if not plan.is_new:
             keys = [draft.id for draft in drafts]
@@ -154,12 +157,16 @@ def _plan_cases(plan: Plan, bundle: Bundle, faults: Faults, *, update: bool) -> 
             in_use.check_queues(written, faults)
         plan.cases.add(written)
         plan.on_progress("Checking", counts.total, len(bundle.cases))
-    for number, draft in enumerate(bundle.cases):
+    shown: set[str] = set()
+    kept: set[str] = set()
+    for number, draft in enumerate(bundle.cases, 1):
         samples.offer(number, draft, [])
-    shown = {name for draft in bundle.cases for name in _shown(draft)}
-    hidden = {name for draft in bundle.cases for name in draft.metadata} - shown
-    report.shown, report.hidden, report.samples = sorted(shown), sorted(hidden), samples.earliest()
-    report.with_key = sum(bool(draft.answer) for draft in bundle.cases)
+        shown.update(_shown(draft))
+        kept.update(draft.metadata)
+        limits.check_columns(max(len(shown), len(kept)), number)
+        report.with_key += bool(draft.answer)
+    report.shown, report.hidden = sorted(shown), sorted(kept - shown)
+    report.samples = samples.earliest()
 
 
 def _shown(draft: CaseDraft) -> list[str]:

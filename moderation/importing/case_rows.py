@@ -10,7 +10,7 @@ from moderation.importing.columns import Columns
 from moderation.importing.drafts import CaseDraft, MessageKey, PostDraft
 from moderation.importing.faults import Faults, listed, quoted
 from moderation.importing.grouping import Groups
-from moderation.importing.plan import Plan, PlannedCase, Rating, batches
+from moderation.importing.plan import Plan, PlannedCase, Rating
 from moderation.importing.rating_rows import Ratings
 from moderation.importing.samples import Samples
 from moderation.models import CaseSet
@@ -43,7 +43,7 @@ class CaseRows:
         plan = self._plan
         self._sort_columns(groups)
         done = 0
-        for batch in batches(groups):
+        for batch in groups.batches():
             known = {}
             if not plan.is_new:
                 keys = [key for key, _ in batch]

@@ -7,6 +7,7 @@ from moderation.importing.columns import Columns
 from moderation.importing.drafts import PolicyDraft
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.labels import Reader
+from moderation.importing.missing import Missing
 from moderation.models import Difficulty
 from moderation.rules.label import folded
 from moot.lib.tables.table import Row
@@ -15,9 +16,14 @@ from players.models import Sensitivity
 
 class Cells:
     def __init__(
-        self, columns: Columns, policy: PolicyDraft, labels: Reader, faults: Faults
+        self,
+        columns: Columns,
+        policy: PolicyDraft,
+        labels: Reader,
+        faults: Faults,
+        missing: Missing,
     ) -> None:
-        self._columns, self._faults = columns, faults
+        self._columns, self._faults, self._is_missing = columns, faults, missing
         self._roles = {role: at for role, at in columns.single.items() if role != "id"}
         clauses = [clause.key for clause in policy.clauses]
         advice = "Give a clause's key or title; a policy's headings are its clauses (--policy)."
@@ -35,7 +41,8 @@ class Cells:
         for role, at in self._roles.items():
             reader, first = self._readers.get(role), 0
             for number, cells in rows:
-                if not (cell := cells[at]):
+                cell = cells[at]
+                if not cell or (role != "text" and self._is_missing(cell, reader)):
                     continue
                 value = reader(cell) if reader else cell
                 if reader and not value:

@@ -79,6 +79,8 @@ class Columns:
         # By `rater_key`. The one for every row's own rater, or for a precedent, is under "".
         self.reasons = self._by_rater(mapping, "reasons")
         self.confidences = self._by_rater(mapping, "confidences")
+        labelled = [self.single.get("answer"), *self.people, *self.models, self.rating]
+        self.with_labels = [at for at in labelled if at is not None]
         self.shown = sorted({self._to_show(name) for name in mapping.show})
         self.never_shown = {
             self.names[at] for at, roles in self._roles.items() if roles - _MAY_SHOW

@@ -8,21 +8,35 @@ from django import forms
 from django.utils.text import slugify
 
 from moderation.importing import roles
-from moderation.importing.mapping import Mapping
+from moderation.importing.mapping import READING, Mapping
 from moderation.importing.outline import Column, Outline
 from moderation.importing.suggesting import looks_like_a_model
 from moderation.label_forms import Lines
 from moderation.models import Import
 from moderation.rules import review, triage
 from moderation.rules.label import folded
-from moot.lib.tables.encodings import CODE_PAGES
 from moot.lib.tables.table import UNSTORABLE
 from precedents.models import Labeller, Policy, verdict_name
 
-READING = ("encoding", "delimiter", "sheet")
 _VERDICTS = {"review": list(map(str, review.REPORT_VERDICTS)), "triage": list(triage.DECISIONS)}
 _MOST_VALUES = 100
 _DETECT = ("", "Detect it")
+_CODE_PAGES = {
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1250": "Central European",
+    "gb18030": "Chinese, Simplified",
+    "cp950": "Chinese, Traditional",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1255": "Hebrew",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "cp874": "Thai",
+    "cp1254": "Turkish",
+    "cp1252": "Western",
+    "mac_roman": "Western, on an old Mac",
+}
 
 
 class UploadForm(forms.Form):
@@ -95,17 +109,25 @@ class MappingForm(forms.Form):
     encoding = _choice(
         "Encoding",
         [_DETECT, ("utf-8", "UTF-8"), ("utf-16-le", "UTF-16")]
-        + [(code, f"{name} ({code})") for code, name in CODE_PAGES.items()]
-        + [("cp1254", "Turkish (cp1254)"), ("mac_roman", "Western (Mac)")],
+        + [(code, f"{name} ({code})") for code, name in _CODE_PAGES.items()],
     )
     delimiter = _choice(
         "Delimiter", [_DETECT, *((n, n.title()) for n in ("comma", "semicolon", "tab", "pipe"))]
     )
     sheet = forms.CharField(label="Sheet", required=False, strip=False)
+    header_row = forms.IntegerField(
+        label="Header row",
+        required=False,
+        min_value=1,
+        max_value=10**7,
+        widget=forms.NumberInput({"placeholder": "Detect it"}),
+    )
+    no_header = forms.BooleanField(label="The file has no header", required=False)
 
     def __init__(self, data: Any, *, upload: Import) -> None:
         super().__init__(data)
         self.upload, self.outline = upload, Outline.model_validate(upload.outline or {})
+        self.notes = list(map(roles.reworded, self.outline.notes))
         stem = "" if self.outline.is_bundle else PurePath(upload.name).stem[:200]
         slug = slugify(PurePath(upload.name).stem.replace("_", "-"))[:50]
         self.initial = {"set": slug or _key("set", upload.name), "name": stem.replace("_", " ")}
@@ -168,8 +190,9 @@ class MappingForm(forms.Form):
         kept = {k: UNSTORABLE.sub("", v) if isinstance(v, str) else v for k, v in sent.items()}
         return {**self.upload.typed, **kept}
 
-    def reading(self) -> dict[str, str]:
+    def reading(self) -> dict[str, Any]:
         typed = self.typed()
+        typed["header_row"] = self.base_fields["header_row"].to_python(typed.get("header_row"))
         return {name: typed[name] for name in READING if typed.get(name)}
 
     def needs_reading(self) -> bool:

@@ -8,13 +8,32 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
+from django.core.exceptions import ValidationError
+
 from moderation.importing.columns import plain_id
-from moot.lib.tables.table import Row
+from moderation.importing.faults import quoted
+from moot.lib.spool import batches
+from moot.lib.tables.table import Row, size_of
+
+_LARGEST_CASE = 50_000_000
 
 
 def id_from(text: str) -> str:
     """Tells nothing of the answer or of the row's place, and never looks like a number."""
     return f"t-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
+
+
+def _held(key: str, rows: Iterator[Row]) -> list[Row]:
+    """A case's rows are the only ones that must be in memory together."""
+    held, size = [], 0
+    for row in rows:
+        held.append(row)
+        if (size := size + size_of(row)) > _LARGEST_CASE:
+            raise ValidationError(
+                f"The rows of the case {quoted(key)}, from row {held[0][0]} on, hold more than "
+                f"{_LARGEST_CASE // 10**6} MB. Is it the right column for the id (--id)?"
+            )
+    return held
 
 
 class Groups:
@@ -48,7 +67,10 @@ class Groups:
                     self.counts["twins"] += twin > 1
                     yield (f"{key}-{twin}" if twin > 1 else key), [row]
             else:
-                yield key, list(rows)
+                yield key, _held(key, rows)
+
+    def batches(self) -> Iterator[list[tuple[str, list[Row]]]]:
+        return batches(self, lambda group: sum(map(size_of, group[1])))
 
     def close(self) -> None:
         self._database.close()

@@ -7,7 +7,6 @@ transaction, unless the set has changed meanwhile, in which case it is made agai
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
@@ -22,7 +21,8 @@ from moderation.importing.faults import Faults, quoted
 from moderation.importing.grouping import Groups
 from moderation.importing.labels import plan_labels
 from moderation.importing.mapping import Mapping
-from moderation.importing.plan import Plan, Progress, Spool
+from moderation.importing.missing import Missing
+from moderation.importing.plan import Plan, Progress
 from moderation.importing.precedent_rows import PrecedentRows
 from moderation.importing.rating_rows import Ratings
 from moderation.importing.rating_writer import RatingWriter
@@ -61,23 +61,22 @@ def import_file(
         report = Report(
             set=case_set.slug, task=case_set.task, dry_run=dry_run, new_set=not case_set.pk
         )
-        with TemporaryFile() as cases, TemporaryFile() as precedents:
-            plan = Plan(case_set, by, report, Spool(cases), Spool(precedents), on_progress)
-            if is_bundle:
-                bundles.plan_bundle(plan, path, mapping)
-            else:
-                _plan_table(plan, path, mapping, name)
-            in_use.check_plan(plan)
-            _note_likely_mistakes(plan)
-            if case_set.retired:
-                plan.note("The set is retired, so nobody can play it until it is brought back.")
-            if dry_run or not _has_work(plan):
+        plan = Plan(case_set, by, report, on_progress)
+        if is_bundle:
+            bundles.plan_bundle(plan, path, mapping)
+        else:
+            _plan_table(plan, path, mapping, name)
+        in_use.check_plan(plan)
+        _note_likely_mistakes(plan)
+        if case_set.retired:
+            plan.note("The set is retired, so nobody can play it until it is brought back.")
+        if dry_run or not _has_work(plan):
+            return report
+        with transaction.atomic():
+            sets.lock(case_set)
+            if sets.state_of(mapping.set) == state:
+                _write(plan)
                 return report
-            with transaction.atomic():
-                sets.lock(case_set)
-                if sets.state_of(mapping.set) == state:
-                    _write(plan)
-                    return report
     raise ValidationError(f"{mapping.set} kept changing while the file was read. Try again.")
 
 
@@ -92,16 +91,9 @@ def _check_no_exam(user: User, case_set: CaseSet, *, with_precedents: bool) -> N
 def _plan_table(plan: Plan, path: Path, mapping: Mapping, name: str) -> None:
     columns.check(mapping, plan.case_set)
     policies.plan_from_text(plan, mapping)
-    table = read_table(
-        path,
-        name=name,
-        wanted=columns.wanted(mapping),
-        encoding=mapping.encoding,
-        delimiter=mapping.delimiter,
-        sheet=mapping.sheet,
-    )
-    found, faults = columns.Columns(table, mapping), Faults()
-    survey = Survey(found, mapping, faults)
+    table = read_table(path, mapping.reading(name, columns.wanted(mapping)))
+    found, faults, missing = columns.Columns(table, mapping), Faults(), Missing()
+    survey = Survey(found, mapping, faults, missing)
     with closing(
         Groups(
             text=found.single.get("text"),
@@ -110,17 +102,24 @@ def _plan_table(plan: Plan, path: Path, mapping: Mapping, name: str) -> None:
         )
     ) as groups:
         survey.read(table, groups, plan.on_progress)
-        labels = plan_labels(plan, mapping, survey.answers or survey.human_ratings)
-        cells = Cells(found, plan.policy, labels, faults)
+        labels = plan_labels(plan, mapping, survey.answers, survey.human_ratings)
+        cells = Cells(found, plan.policy, labels, faults, missing)
         if mapping.precedents:
             PrecedentRows(plan, mapping, found, cells, faults).plan(groups)
         else:
-            ratings = Ratings(plan, mapping, found, survey, labels, faults)
+            ratings = Ratings(plan, mapping, found, survey, labels, faults, missing)
             CaseRows(plan, found, cells, ratings, faults).plan(groups, update=mapping.update)
     if mapping.labelled_by and not mapping.precedents:
         sets.plan_labeller(plan, mapping.labelled_by, update=mapping.update)
     report = plan.report
-    report.rows, report.notes = groups.counts["rows"], [*table.notes, *report.notes]
+    report.rows = groups.counts["rows"]
+    report.notes = [*table.notes, *missing.notes(), *labels.notes(), *report.notes]
+    names = [found.names[at] for at in found.with_labels]
+    if table.header_row and not mapping.header_row and (label := next(filter(labels, names), "")):
+        plan.note(
+            f"Row {table.header_row} was read as the header, but {quoted(label)} in it is one of "
+            "the labels. If that row is a case, say that there is no header (--no-header)."
+        )
     report.labels, report.ordinal = labels.values, plan.case_set.ordinal
 
 
@@ -155,7 +154,8 @@ def _write(plan: Plan) -> None:
     if plan.precedents.count:
         precedent_writer.write(plan)
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    images.store(plan.images)
+    for image in plan.images:
+        images.store([image])
     cases = CaseWriter(plan, now)
     ratings, done = RatingWriter(plan, cases, now), 0
     with sql.reading_once():  # Grading a review asks each time whether the precedents changed.

@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.core.exceptions import ValidationError
 
 from moderation.importing.faults import listed, quoted
 from moderation.importing.mapping import Mapping
+from moderation.importing.missing import is_mark
 from moderation.importing.plan import Plan
 from moderation.label_forms import MOST_LABELS, check_labels
 from moderation.models import CaseSet
@@ -17,7 +19,7 @@ from moderation.rules.label import Taxonomy, folded
 from precedents.models import Verdict, verdict_name
 
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
-_MOST_HELD = 5000
+_MOST_HELD, _LONGEST_HELD = 5000, 1000
 
 
 @dataclass
@@ -26,14 +28,30 @@ class Reader:
     by_folding: dict[str, str]
     advice: str
     _read: dict[str, str] = field(default_factory=dict)
+    _loose: dict[str, str] = field(default_factory=dict)
 
     def __call__(self, cell: str) -> str:
         """The label or verdict that this is, or nothing."""
         if (value := self._read.get(cell)) is None:
-            value = self.by_folding.get(folded(cell), "")
-            if len(self._read) < _MOST_HELD:
+            spelling = self._spellings.read_loosely(cell)
+            value = self.by_folding.get(spelling, "")
+            if len(self._read) < _MOST_HELD and len(cell) < _LONGEST_HELD:
                 self._read[cell] = value
+                if value and spelling != folded(cell):
+                    self._loose[cell] = value
         return value
+
+    @cached_property
+    def _spellings(self) -> Taxonomy:
+        return Taxonomy(tuple(self.by_folding))
+
+    def notes(self) -> list[str]:
+        if not self._loose:
+            return []
+        return [
+            f"Read as labels, without their punctuation: {listed(sorted(self._loose))}. To keep "
+            "one apart, list it with the others (--labels)."
+        ]
 
     def refusal(self, cell: str) -> str:
         joined = len(self.values) == 1 and folded(cell) in folded(self.values[0])
@@ -41,8 +59,10 @@ class Reader:
         return f"{quoted(cell)} is not one of {listed(self.values)}. {advice}"
 
 
-def plan_labels(plan: Plan, mapping: Mapping, found: Counter[str]) -> Reader:
-    """`found` counts the values that the labels default to."""
+def plan_labels(
+    plan: Plan, mapping: Mapping, answers: Counter[str], ratings: Counter[str]
+) -> Reader:
+    """The labels default to the values of the key, or else to those of people's ratings."""
     case_set = plan.case_set
     if case_set.task != CaseSet.Task.LABEL:
         return _verdicts(case_set.task, mapping)
@@ -52,7 +72,14 @@ def plan_labels(plan: Plan, mapping: Mapping, found: Counter[str]) -> Reader:
     if case_set.labels:
         labels = _extended(case_set, given, ordinal=case_set.ordinal or mapping.ordinal)
     else:
+        rated = Counter({value: n for value, n in ratings.items() if not is_mark(value)})
+        found = rated if all(map(is_mark, answers)) else answers
         labels = given or _in_order(_commonest_spellings(found))
+        if not given and (marks := list(filter(is_mark, labels))):
+            plan.note(
+                f"{listed(marks)} is in the key, so it was read as a label. If it means that there "
+                "is no answer, list the labels without it (--labels)."
+            )
     if mapping.ordinal and not case_set.ordinal and len(given) < len(labels):
         if not _are_numbers(labels):
             raise ValidationError(
@@ -82,6 +109,11 @@ def _commonest_spellings(found: Counter[str]) -> list[str]:
     spellings: dict[str, Counter[str]] = {}
     for value, count in found.items():
         spellings.setdefault(folded(value), Counter())[_tidied(value)] += count
+    for longer in sorted(spellings, key=len, reverse=True)[: 2 * MOST_LABELS]:
+        # "fine." beside "fine" is the same label, loosely written.
+        within = tuple(each for each in spellings if each != longer and each in longer)
+        if Taxonomy(within).read_loosely(longer):
+            del spellings[longer]
     if not spellings:
         raise ValidationError(
             "There is no answer or human rating to take the labels from. List them (--labels)."

@@ -1,11 +1,14 @@
 """What each column of a file means. The command, the page and REST all fill in one of these."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from django.core.exceptions import ValidationError
 from pydantic import BaseModel, ConfigDict, Field
 
-from moot.lib.tables.table import UNSTORABLE
+from moot.lib.tables.table import UNSTORABLE, Reading
+
+READING = ("encoding", "delimiter", "sheet", "header_row", "no_header")
 
 
 def _text(description: str) -> Any:
@@ -67,12 +70,26 @@ class Mapping(BaseModel):
     )
     tags: str = _text("For precedents, the column of tags, with commas between them.")
     update: bool = Field(
-        default=False, description="Change what is already there under the same id, if it differs."
+        default=False,
+        description="Change the cases, precedents and ratings that are there and differ.",
     )
 
     encoding: str = _text("The file's encoding, such as cp1252. By default, it is detected.")
     delimiter: str = _text("What separates the cells. By default, it is detected.")
     sheet: str = _text("The sheet of a workbook.")
+    header_row: int | None = Field(
+        default=None,
+        ge=1,
+        le=10**7,
+        description="The header's row, from 1. By default, it is detected.",
+    )
+    no_header: bool = Field(
+        default=False, description="Every row is data, and the columns are named 1, 2 and so on."
+    )
+
+    def reading(self, name: str, wanted: Sequence[str] = ()) -> Reading:
+        how = self.model_dump(include=set(READING), exclude_defaults=True)
+        return Reading(name, wanted, **how)
 
     def check_storable(self) -> None:
         for field, value in self:

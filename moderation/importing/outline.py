@@ -11,10 +11,12 @@ from moderation.importing.mapping import Mapping
 from moderation.importing.suggesting import SAMPLE_ROWS, Suggestion, suggest
 from moderation.rules.label import folded
 from moot.lib.tables import read_table
+from moot.lib.tables.table import size_of
 
 # Each column is two fields of a form, and Django takes a thousand.
 MOST_COLUMNS = 300
 _FIRST_ROWS, _MOST_VALUES, _LONGEST_CELL = 3, 50, 140
+_SAMPLE_BYTES = 30_000_000
 
 
 class Column(BaseModel):
@@ -27,6 +29,7 @@ class Column(BaseModel):
 class Outline(BaseModel):
     is_bundle: bool = False
     rows: int = 0
+    size: int = 0  # In memory, which a workbook's size on disk does not tell.
     first_rows: list[int] = []
     columns: list[Column] = []
     notes: list[str] = []
@@ -35,17 +38,17 @@ class Outline(BaseModel):
 
 def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
     if bundles.is_bundle(path):
-        return Outline(is_bundle=True)
-    table = read_table(
-        path, name=name, encoding=how.encoding, delimiter=how.delimiter, sheet=how.sheet
-    )
+        return Outline(is_bundle=True, size=path.stat().st_size)
+    table = read_table(path, how.reading(name))
     names, notes = table.columns[:MOST_COLUMNS], table.notes
     if len(table.columns) > MOST_COLUMNS:
         notes.append(f"Columns past the first {MOST_COLUMNS} are kept as hidden metadata.")
     sample: list[list[str]] = []
     counts = {at: Counter[str]() for at in range(len(names))}
-    for _, cells in table.rows():
-        if len(sample) < SAMPLE_ROWS:
+    size = 0
+    for number, cells in table.rows():
+        size += size_of((number, cells))
+        if not sample or (len(sample) < SAMPLE_ROWS and size < _SAMPLE_BYTES):
             sample.append([cell[:1000] for cell in cells[:MOST_COLUMNS]])
         for at, count in list(counts.items()):
             count[cells[at]] += 1
@@ -63,6 +66,7 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
     ]
     return Outline(
         rows=table.count,
+        size=size,
         first_rows=[number for number, _ in first],
         columns=columns,
         notes=notes,

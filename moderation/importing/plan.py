@@ -1,10 +1,8 @@
 """Everything that an import will write, worked out before the write lock is taken."""
 
-import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import IO, Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.core.exceptions import ValidationError
 
@@ -12,36 +10,21 @@ from moderation.importing.drafts import CaseDraft, PolicyDraft, PrecedentDraft
 from moderation.importing.report import Rater, Report
 from moderation.importing.stored import StoredCase
 from moderation.models import CaseSet, Image
+from moot.lib.spool import Spool
 from players.models import User
 
 # Is given a stage, how much of it is done, and its total.
 Progress = Callable[[str, int, int], None]
 _T = TypeVar("_T")
-BATCH = 200  # Larger batches spend more in the garbage collector than they save in queries.
 
 
-def batches(items: Iterable[_T]) -> Iterator[list[_T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, BATCH)):
-        yield batch
-
-
-class Spool(Generic[_T]):
-    """Batches kept in a private temporary file, so that memory does not grow with the import."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file, self._batches, self.count = file, 0, 0
+class Batches(Spool[list[_T]]):
+    count = 0  # Of the items in them.
 
     def add(self, batch: list[_T]) -> None:
         if batch:
-            pickle.dump(batch, self._file, pickle.HIGHEST_PROTOCOL)
-            self._batches += 1
+            self.append(batch)
             self.count += len(batch)
-
-    def __iter__(self) -> Iterator[list[_T]]:
-        self._file.seek(0)
-        for _ in range(self._batches):
-            yield pickle.load(self._file)
 
 
 class Rating(NamedTuple):
@@ -59,6 +42,9 @@ class PlannedCase:
     # The id of the episode to make, the number of the attempt, and a `Rating` as a plain tuple,
     # which is several times quicker to pickle.
     ratings: list[tuple[str, int, tuple[Any, ...]]] = field(default_factory=list)
+    corrected: list[int] = field(
+        default_factory=list
+    )  # Players whose stored ratings these replace.
 
     @property
     def is_written(self) -> bool:
@@ -77,15 +63,15 @@ class Plan:
     case_set: CaseSet  # As it will be. A new one is not saved yet.
     by: User | None
     report: Report
-    cases: Spool[PlannedCase]
-    precedents: Spool[PrecedentDraft]
     on_progress: Progress
+    cases: Batches[PlannedCase] = field(default_factory=Batches)
+    precedents: Batches[PrecedentDraft] = field(default_factory=Batches)
     policy: PolicyDraft = field(init=False)
     publishes: bool = False
     rubric: dict[str, Any] | None = None  # Only if it is new or different.
     edited: list[str] = field(default_factory=list)  # Fields of an existing set.
     raters: list[PlannedRater] = field(default_factory=list)
-    images: list[Image] = field(default_factory=list)
+    images: Iterable[Image] = ()
 
     @property
     def is_new(self) -> bool:

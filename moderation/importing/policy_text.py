@@ -12,7 +12,7 @@ from moderation.importing.faults import quoted
 from precedents.fields import check_text
 
 WHOLE = "policy"
-_MOST_CLAUSES, _LONGEST = 1000, 1_000_000
+_MOST_CLAUSES, LONGEST_POLICY = 1000, 1_000_000
 _NUMBERING = re.compile(r"^\d+(\.\d+)*[.):]?\s+")
 
 
@@ -24,10 +24,8 @@ class _Section(NamedTuple):
 
 def parse(text: str, *, name: str) -> PolicyDraft:
     """`name` is used unless the text starts with a title, which is a heading above all others."""
-    if len(text) > _LONGEST:
-        raise ValidationError(
-            f"The policy has {len(text):,} characters; the limit is {_LONGEST:,}."
-        )
+    if len(text) > LONGEST_POLICY:
+        raise ValidationError(f"The policy has more characters than the limit, {LONGEST_POLICY:,}.")
     summary, sections = _sections(
         text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     )

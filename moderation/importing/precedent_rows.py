@@ -12,7 +12,7 @@ from moderation.importing.drafts import CaseDraft, PostDraft, PrecedentDraft
 from moderation.importing.faults import Faults, listed, quoted
 from moderation.importing.grouping import Groups
 from moderation.importing.mapping import Mapping
-from moderation.importing.plan import Plan, batches
+from moderation.importing.plan import Plan
 from moderation.importing.samples import Samples
 from moot.lib.tables.table import Row
 
@@ -40,7 +40,7 @@ class PrecedentRows:
 
     def plan(self, groups: Groups) -> None:
         plan, done = self._plan, 0
-        for batch in batches(groups):
+        for batch in groups.batches():
             known = stored_among(plan, [key for key, _ in batch])
             drafts = [self._read(key, rows, known.get(key)) for key, rows in batch]
             plan.precedents.add([draft for draft in drafts if draft])

@@ -2,7 +2,8 @@
 
 from moderation.importing import bulk
 from moderation.importing.drafts import PrecedentDraft
-from moderation.importing.plan import Plan, batches
+from moderation.importing.plan import Plan
+from moot.lib.spool import batches
 from precedents.curation import library_changed
 from precedents.models import Policy, Precedent, Tag
 

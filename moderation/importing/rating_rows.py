@@ -3,17 +3,19 @@
 import json
 import secrets
 from collections import Counter, defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db.models import F, TextField
+from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from moderation.importing.columns import Columns, rater_key
+from moderation.importing.erased_raters import ErasedRaters
 from moderation.importing.faults import Faults, listed, quoted
 from moderation.importing.labels import Reader, commonest
 from moderation.importing.mapping import Mapping
+from moderation.importing.missing import Missing
 from moderation.importing.plan import Plan, PlannedCase, PlannedRater, Rating
 from moderation.importing.report import Rater
 from moderation.importing.survey import Survey
@@ -26,6 +28,13 @@ RUN_NAME = "imported"
 _KINDS = {"human": "a person", "agent": "a model"}
 
 
+class _Stored(NamedTuple):
+    answer: str | tuple[str]  # An invalid one is its text, in a tuple.
+    action: str
+    reason: str
+    confidence: float | None
+
+
 class Ratings:
     def __init__(
         self,
@@ -35,9 +44,11 @@ class Ratings:
         survey: Survey,
         labels: Reader,
         faults: Faults,
+        missing: Missing,
     ) -> None:
         self._plan, self._columns, self._labels, self._faults = plan, columns, labels, faults
-        self._scales = survey.scales
+        self._scales, self._is_missing, self._update = survey.scales, missing, mapping.update
+        self._erased, self._left_out = ErasedRaters(plan.case_set), set[int]()
         self._indexes: dict[str, int] = {}
         self._counts: Counter[str] = Counter()
         self._given: Counter[int] = Counter()
@@ -63,46 +74,71 @@ class Ratings:
         for number, cells in rows:
             for at, key in self._in_columns:
                 # With one rating a row, a rater's own column is repeated down the case's rows.
-                if cells[at] and (at, cells[at]) not in seen:
+                if (at, cells[at]) not in seen and not self._is_missing(cells[at], self._labels):
                     seen.add((at, cells[at]))
                     ratings.append(self._rating(number, cells, at, key))
-            if who is not None and what is not None and cells[what]:
-                ratings.append(self._rating(number, cells, what, rater_key(cells[who])))
-        return ratings
+            if who is None or what is None or self._is_missing(cells[what], self._labels):
+                continue
+            ratings.append(self._rating(number, cells, what, rater_key(cells[who])))
+        return [rating for rating in ratings if rating.rater not in self._left_out]
 
     def attach(self, cases: list[tuple[PlannedCase, list[Rating]]]) -> None:
-        """Give each case those of its ratings that are new."""
+        """Give each case those of its ratings that are new, or that correct a stored one."""
         stored = self._stored([case.before.pk for case, _ in cases if case.before])
         ids = iter(_episode_ids(sum(len(ratings) for _, ratings in cases)))
         for case, ratings in cases:
             known = stored[case.before.pk] if case.before else {}
+            answers: dict[int, set[str | tuple[str]]] = {}
             for rating in ratings:
                 self._given[rating.rater] += 1
-                answer = rating.action or (folded(rating.details["raw"]),)
-                answers = known.setdefault(rating.rater, [])
-                if answer in answers:
+                answer, outcome = rating.action or (folded(rating.details["raw"]),), "changed"
+                if (given := answers.get(rating.rater)) is None:  # Their first in the file.
+                    rater = self._plan.raters[rating.rater]
+                    earlier = known.get(rater.player_id or 0, [])
+                    if not earlier:
+                        outcome = "added"
+                        if known and not rater.player_id and rater.summary.kind == "human":
+                            self._compare_with_erased(rater.summary.name, answer, known)
+                    elif self._update and (corrected := _correction(rating, answer, earlier[0])):
+                        rating, earlier, outcome = corrected, [], "corrected"
+                        case.corrected.append(rater.player_id or 0)
+                    given = answers[rating.rater] = {each.answer for each in earlier}
+                if answer in given:
                     self._counts["unchanged"] += 1
                     continue
-                answers.append(answer)
-                self._counts["changed" if len(answers) > 1 else "added"] += 1
-                case.ratings.append((next(ids), len(answers), tuple(rating)))
+                given.add(answer)
+                self._counts[outcome] += 1
+                case.ratings.append((next(ids), len(given), tuple(rating)))
+
+    def _compare_with_erased(self, name: str, answer: Any, known: dict[int, list[_Stored]]) -> None:
+        theirs = {pk: known[pk][0].answer for pk in self._erased.unrecognisable if pk in known}
+        self._erased.compare(name, answer, theirs)
 
     def finish(self) -> None:
-        report = self._plan.report
+        plan, report = self._plan, self._plan.report
+        self._erased.refuse_twins()
         report.ratings = report.ratings.model_copy(update=self._counts)
-        for index, rater in enumerate(self._plan.raters):
+        if report.ratings.corrected:
+            plan.needs_curator("correct an existing set's ratings")
+        for index, rater in enumerate(plan.raters):
             rater.summary.ratings = self._given[index]
-        report.raters = [rater.summary for rater in self._plan.raters if rater.summary.ratings]
-        if idle := [each.summary.name for each in self._plan.raters if not each.summary.ratings]:
-            self._plan.note(f"No rating was found for {listed(idle)}.")
-        if report.ratings.unchanged and (self._columns.reasons or self._columns.confidences):
-            self._plan.note(
-                "Ratings that are already there keep the reasons and confidences they had."
+        report.raters = [rater.summary for rater in plan.raters if rater.summary.ratings]
+        idle = {n: each.summary.name for n, each in enumerate(plan.raters) if not self._given[n]}
+        if erased := [idle.pop(index) for index in sorted(self._left_out)]:
+            plan.note(f"Left out: the ratings of {listed(erased)}, who was erased from this set.")
+        if idle:
+            plan.note(f"No rating was found for {listed(idle.values())}.")
+        has_remarks = self._columns.reasons or self._columns.confidences
+        if report.ratings.unchanged and has_remarks and not self._update:
+            plan.note(
+                "Ratings that are already there keep the reasons and confidences they had. "
+                "--update changes them."
             )
         if later := report.ratings.changed:
-            self._plan.note(
+            plan.note(
                 f"Kept as a later attempt: {counted(later, 'rating')} of a case that the rater had "
-                "already rated differently. Comparisons count only the first."
+                "already rated differently. Comparisons count only the first. To correct a rating, "
+                "give it as the rater's first in the file, with --update."
             )
 
     def _rating(self, number: int, cells: list[str], at: int, key: str) -> Rating:
@@ -146,29 +182,37 @@ class Ratings:
                         f"{_KINDS[rater.summary.kind]}. To correct that, import into a new set."
                     )
                 rater.player_id, rater.run_id, rater.summary.name = player_id, run_id, name
-        new = [each.summary for each in self._plan.raters if not each.player_id]
-        people = [each.name for each in new if each.kind == "human"]
-        if people and runs.filter(player__name=F("player__pseudonym")).exists():
-            self._plan.note(
-                f"A rater of this set has been erased. If that was {listed(people)}, this brings "
-                "the name back and counts their ratings twice: leave them out of the file."
-            )
+        for index, rater in enumerate(self._plan.raters):
+            if not rater.player_id and rater.summary.name in self._erased:
+                self._left_out.add(index)
 
-    def _stored(self, case_ids: list[int]) -> dict[int, dict[int, list[Any]]]:
-        """The answer of each attempt, by case and then by rater."""
-        stored: dict[int, dict[int, list[Any]]] = defaultdict(dict)
-        indexes = {each.player_id: n for n, each in enumerate(self._plan.raters) if each.player_id}
-        if indexes and case_ids:
-            decisions = Decision.objects.filter(case__in=case_ids)
+    def _stored(self, case_ids: list[int]) -> dict[int, dict[int, list[_Stored]]]:
+        """Each attempt in order, by case and then by player."""
+        stored: dict[int, dict[int, list[_Stored]]] = defaultdict(dict)
+        players = {each.player_id for each in self._plan.raters if each.player_id}
+        if case_ids and (players := players | self._erased.unrecognisable):
+            decisions = Decision.objects.filter(case__in=case_ids).order_by("attempt")
             # As text, so that only the few invalid ones are parsed.
-            columns = ("case", "player", "action", Cast("details", TextField()))
-            for case, player, action, details in decisions.values_list(*columns):
-                if player in indexes:
+            columns = ("case", "player", Cast("details", TextField()), *_Stored._fields[1:])
+            for case, player, details, action, *remarks in decisions.values_list(*columns):
+                if player in players:
                     raw = "" if action else json.loads(details)["raw"]
                     # What was invalid then may be a label now, and is still the same answer.
                     answer = action or self._labels(raw) or (folded(raw),)
-                    stored[case].setdefault(indexes[player], []).append(answer)
+                    attempt = _Stored(answer, action, *remarks)
+                    stored[case].setdefault(player, []).append(attempt)
         return stored
+
+
+def _correction(rating: Rating, answer: str | tuple[str], stored: _Stored) -> Rating | None:
+    """What replaces a stored rating, if this differs. An empty cell leaves what is there."""
+    if answer != stored.answer:
+        return rating  # The stored reason and confidence were for the other answer.
+    reason = rating.reason or stored.reason
+    confidence = stored.confidence if rating.confidence is None else rating.confidence
+    if (rating.action, reason, confidence) == stored[1:]:
+        return None
+    return rating._replace(reason=reason, confidence=confidence)
 
 
 def _episode_ids(count: int) -> list[str]:

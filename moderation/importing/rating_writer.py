@@ -1,6 +1,5 @@
 """Stores each rating as a finished episode with one decision, graded as any other is."""
 
-import hashlib
 from typing import Any
 
 from django.utils import timezone
@@ -8,11 +7,12 @@ from django.utils import timezone
 from moderation import play, runs
 from moderation.importing import bulk
 from moderation.importing.case_writer import CaseWriter
-from moderation.importing.columns import rater_key
 from moderation.importing.drafts import CaseDraft
+from moderation.importing.erased_raters import fingerprint
 from moderation.importing.plan import Plan, PlannedCase
 from moderation.importing.rating_rows import RUN_NAME
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
+from moot.lib.spool import batches
 from players.models import Player
 
 _ACTION_FIELDS = {"label": "label", "review": "action_type", "triage": "decision"}
@@ -49,6 +49,7 @@ class RatingWriter:
         self._enrol()
 
     def write(self, cases: list[PlannedCase], ids: list[tuple[int, int]]) -> None:
+        self._drop_corrected(cases)
         episodes, decisions = [], []
         reads_reason = self._case_set.task == CaseSet.Task.REVIEW
         for case, (pk, revision) in zip(cases, ids, strict=True):
@@ -68,6 +69,15 @@ class RatingWriter:
                 decisions.append((episode, rater.player_id, pk, attempt, *said, self._now, *graded))
         bulk.insert(Episode, (*_EPISODE, *_EPISODE_END), episodes)
         bulk.insert(Decision, (*_RATING, *_GRADE, *_GRADE_JSON), decisions)
+
+    def _drop_corrected(self, cases: list[PlannedCase]) -> None:
+        pairs = {(c.before.pk, player) for c in cases if c.before for player in c.corrected}
+        if pairs:
+            stored = Decision.objects.filter(case__in={case for case, _ in pairs})
+            rows = stored.values_list("episode", "case", "player")
+            wrong = (episode for episode, case, player in rows if (case, player) in pairs)
+            for episodes in batches(wrong):
+                Episode.objects.filter(pk__in=episodes).delete()
 
     def _grade(self, draft: CaseDraft, action: str, reason: str) -> _Grade:
         case_set = self._case_set
@@ -92,10 +102,7 @@ class RatingWriter:
                 kind=rater.summary.kind,
                 name=rater.summary.name,
                 identity={"imported": case_set.slug, "name": rater.summary.name},
-                # By the set's row, since its slug can be changed and then used again.
-                fingerprint=hashlib.sha256(
-                    f"imported/{case_set.pk}/{rater_key(rater.summary.name)}".encode()
-                ).hexdigest(),
+                fingerprint=fingerprint(case_set, rater.summary.name),
             )
             for rater in new
         )

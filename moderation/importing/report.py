@@ -12,14 +12,16 @@ _MOST_LISTED = 20
 class Counts(BaseModel):
     added: int = 0
     changed: int = Field(default=0, description="For ratings, those kept as a later attempt.")
+    corrected: int = Field(default=0, description="Ratings that replaced stored ones.")
     unchanged: int = Field(default=0, description="Already there.")
 
     @property
     def total(self) -> int:
-        return self.added + self.changed + self.unchanged
+        return self.added + self.changed + self.corrected + self.unchanged
 
     def in_words(self, changed: str = "changed") -> str:
-        parts = {"added": self.added, changed: self.changed, "already there": self.unchanged}
+        parts = {"added": self.added, changed: self.changed, "corrected": self.corrected}
+        parts["already there"] = self.unchanged
         return ", ".join(f"{n:,} {word}" for word, n in parts.items() if n or word == "added")
 
 

@@ -42,6 +42,8 @@ _FIELDS = NAMES | {
     "use_policy": "Share a policy",
     "model_raters": "Raters that are models",
     "labelled_by": "Key made by",
+    "header_row": "Header row",
+    "no_header": "The file has no header",
 }
 _QUOTE_OR_FLAG = re.compile(r"“[^”]*”|(?<![\w-])--([a-z][a-z-]*)(?: [A-Z]+=[A-Z]+)?")
 

@@ -9,9 +9,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from moderation.rules.label import folded
+from moderation.importing.missing import is_mark
+from moderation.rules.label import Taxonomy, folded
 
 SAMPLE_ROWS = 5000
+_MOST_COMPARED = 30
 
 
 def _words(english: str, chinese: str) -> re.Pattern[str]:
@@ -31,12 +33,12 @@ _LABEL = _words(
 _CLASS = _words("class|category|toxic|severity", "类别|類別|分类|分類")
 _TALLY = _words("maj|majority|count|agreement|mean|avg|consensus|sum|total", "多数|一致|数量")
 _PERSON = _words(
-    "annotator|annotation|rater|reviewer|moderator|mod|worker|coder|labell?er|human|judge",
+    "annotator|annotation|rater|reviewer|moderator|mod|worker|coder|labell?er|human|judge|who",
     "标注员|标注者|标注人|標註員|审核员|审核人|審核員|人工",
 )
 _MODEL = _words(
     "(?:chat)?gpt|claude|llama|gemini|gemma|mistral|qwen|deepseek|bert|model|llm|ai|pred|"
-    "prediction|predicted|classifier",
+    "prediction|predicted|classifier|^bot",
     "模型|机器|機器|预测",
 )
 # Without the names that people also have.
@@ -59,7 +61,7 @@ class _Column:
     def __init__(self, name: str, cells: list[str]) -> None:
         self.name, self.cells = name, cells
         self.words = re.sub(r"[\W_]+", " ", re.sub("(?<=[a-z])(?=[A-Z])", " ", name)).lower()
-        self.filled = [cell for cell in cells if cell]
+        self.filled = [cell for cell in cells if cell and not is_mark(cell)]
         self.length = sum(map(len, self.filled)) / max(len(cells), 1)
         self.values = Counter(folded(cell[:60]) for cell in self.filled)
         self.suggestion = Suggestion()
@@ -75,7 +77,13 @@ class _Column:
         return covered > 0.9 * len(self.filled) and not self.says(_REASON, _CONFIDENCE)
 
     def is_mostly(self, values: set[str]) -> bool:
-        return sum(self.values[value] for value in values) > 0.6 * len(self.filled)
+        read = Taxonomy(tuple(values)).read_loosely
+        known = sum(count for value, count in self.values.most_common(100) if read(value))
+        return known > 0.6 * len(self.filled)
+
+    def agrees_with(self, other: "_Column") -> bool:
+        pairs = [pair for pair in zip(self.cells, other.cells, strict=True) if all(pair)]
+        return 2 * sum(folded(mine) == folded(theirs) for mine, theirs in pairs) > len(pairs)
 
 
 def suggest(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Suggestion]:
@@ -87,7 +95,10 @@ def suggest(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Suggest
     if text := max(free(), key=_as_text, default=None):
         text.suggestion = Suggestion("text")
         is_long = _one_rating_a_row(text, free())
-        _id(text, free(), may_repeat=is_long)
+        _id(text, sorted(free(), key=lambda c: c.words == "key"), may_repeat=is_long)
+        for column in free():
+            if column.words.strip() in {"key", "answer key", "gold key"}:  # It is not the id.
+                column.words = "answer"
         raters = _labels([c for c in free() if c.has_labels], is_long=is_long)
         _remarks(free(), raters, is_long=is_long)
     return [column.suggestion for column in columns]
@@ -145,24 +156,50 @@ def _labels(columns: list[_Column], *, is_long: bool) -> list[_Column]:
     named = [c for c in columns if c.says(_PERSON, _LABEL) and not c.says(_MODEL)]
     if not keys and not named and not is_long:
         keys = [c for c in impersonal if c.says(_CLASS)]
+    if not keys and not named and not is_long:
+        named = _alike(columns)
+        if len(repeating := [c for c in columns if len(c.values) < len(c.filled)]) == 1:
+            keys = [c for c in repeating if c.name.isdecimal() and not named]  # No header.
     if keys:
         keys[0].suggestion = Suggestion("answer")
     if is_long or not (keys or named):
         return []
     labels = set(keys[0].values) if keys else _shared_values(named)
-    # Any flag can hold 0 and 1, so with such labels only a name marks a column of ratings.
-    needs_name = all(map(_GENERIC.fullmatch, labels))
     raters = []
     for column in columns:
-        is_named = column.says(_PERSON, _MODEL, _LABEL)
-        if column not in keys[:1] and column.is_mostly(labels) and (is_named or not needs_name):
+        is_named = column.says(_PERSON, _MODEL, _LABEL) or column in named
+        if column in keys[:1] or not column.is_mostly(labels):
+            continue
+        if is_named or _could_rate(column, (keys or named)[0], labels):
             column.suggestion = Suggestion("models" if column.says(_MODEL) else "raters")
             raters.append(column)
     return raters
 
 
+def _could_rate(column: _Column, like: _Column, labels: set[str]) -> bool:
+    """Any flag can hold 0 and 1, and any count 1 to 5. So only a name marks ratings with two such
+    labels, and on a longer scale they must mostly agree."""
+    if not all(map(_GENERIC.fullmatch, labels)):
+        return True
+    return len(labels) > 2 and column.agrees_with(like)
+
+
+def _alike(columns: list[_Column]) -> list[_Column]:
+    """The most columns that hold the same labels, as those named after their raters do."""
+    groups = []
+    for one in columns[:_MOST_COMPARED]:
+        labels = set(one.values)
+        alike = [c for c in columns if c.is_mostly(labels) and _could_rate(c, one, labels)]
+        if len(alike) > 1 and sum(len(c.filled) for c in alike) >= 2 * len(labels) > 2:
+            groups.append(alike)
+    return max(groups, key=len, default=[])
+
+
 def _shared_values(columns: list[_Column]) -> set[str]:
-    best = max(columns, key=lambda one: sum(other.is_mostly(set(one.values)) for other in columns))
+    best = max(
+        columns[:_MOST_COMPARED],
+        key=lambda one: sum(other.is_mostly(set(one.values)) for other in columns),
+    )
     return {value for c in columns if c.is_mostly(set(best.values)) for value in c.values}
 
 

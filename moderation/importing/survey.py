@@ -10,27 +10,32 @@ from moderation.importing.confidence import Scale
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.grouping import Groups
 from moderation.importing.mapping import Mapping
-from moderation.importing.plan import Progress, batches
+from moderation.importing.missing import Missing, is_mark
+from moderation.importing.plan import Progress
+from moot.lib.spool import batches
 from moot.lib.tables import Table
-from moot.lib.tables.table import Row
+from moot.lib.tables.table import Row, size_of
 from precedents.fields import check_text
 
-_MOST_SPELLINGS, _LONGEST_ID = 2000, 200
+_MOST_SPELLINGS, _LONGEST_ID, _MOST_RATERS = 2000, 200, 100_000
 
 
 class Survey:
-    def __init__(self, columns: Columns, mapping: Mapping, faults: Faults) -> None:
-        self._columns, self._faults = columns, faults
+    def __init__(
+        self, columns: Columns, mapping: Mapping, faults: Faults, missing: Missing
+    ) -> None:
+        self._columns, self._faults, self._is_missing = columns, faults, missing
         self._models = {rater_key(name.strip()) for name in mapping.model_raters}
         self.answers: Counter[str] = Counter()
         self.human_ratings: Counter[str] = Counter()
         self.rater_ids: defaultdict[str, Counter[str]] = defaultdict(Counter)  # By `rater_key`.
         self.scales = {at: Scale() for at in columns.confidences.values()}
         self._reasons = {*columns.reasons.values(), columns.single.get("explanation")}
+        self._remarks = {*columns.reasons.values(), *self.scales}
         self._surely_short = min(settings.MOOT_MAX_POST_CHARS, settings.MOOT_MAX_REASON_CHARS)
 
     def read(self, table: Table, groups: Groups, on_progress: Progress) -> None:
-        for rows in batches(table.rows()):
+        for rows in batches(table.rows(), size_of):
             rows = [row for row in rows if self._is_sound(row)]
             self._count(rows)
             groups.add(rows)
@@ -45,13 +50,17 @@ class Survey:
     def _is_sound(self, row: Row) -> bool:
         number, cells = row
         columns, faults = self._columns, []
+        for remark in self._remarks:
+            if self._is_missing(cells[remark]):
+                cells[remark] = ""
         if max(map(len, cells)) > self._surely_short:
             faults = [(at, cause) for at in range(len(cells)) if (cause := self._fault(at, cells))]
         key = columns.single.get("id", columns.single.get("text", 0))
         if not cells[key]:
             faults.append((key, "It is empty."))
         who, what = columns.rater_id, columns.rating
-        if who is not None and what is not None and cells[what] and not cells[who]:
+        rating = "" if what is None else cells[what]
+        if who is not None and not cells[who] and rating and not is_mark(rating):
             faults.append((who, "It is empty, so the rating has no rater."))
         for at in (columns.single.get("id"), columns.rater_id):
             if at is not None and len(cells[at]) > _LONGEST_ID:
@@ -84,9 +93,14 @@ class Survey:
                     if key not in self._models:
                         human.append(cells[columns.rating])
             _tally(self.human_ratings, human)
+            if len(self.rater_ids) > _MOST_RATERS:
+                raise ValidationError(
+                    f"{quoted(columns.names[columns.rater_id])} names more than {_MOST_RATERS:,} "
+                    "raters. Is it the right column?"
+                )
 
 
 def _tally(spellings: Counter[str], values: list[str]) -> None:
     """Stops once the column is plainly free text, which cannot give labels."""
     if len(spellings) < _MOST_SPELLINGS:
-        spellings.update(filter(None, values))
+        spellings.update(value[:1000] for value in values if value)

@@ -22,12 +22,13 @@ from moot.lib.tables import limits
 from players.requests import SignedInRequest
 
 # A file up to this size is read and previewed within the request, in a second or so.
-_SMALL_BYTES = 1_000_000
+_SMALL_BYTES, _SMALL_IN_MEMORY = 1_000_000, 10_000_000
 _STALE = "This import had moved on in another tab or by an earlier click. Here it is as it stands."
 
 
 def _begin(upload: Import, job: str) -> HttpResponse:
-    if job != Import.Job.IMPORT and upload.size <= _SMALL_BYTES:
+    is_small = (upload.outline or {}).get("size", 0) <= _SMALL_IN_MEMORY
+    if job != Import.Job.IMPORT and upload.size <= _SMALL_BYTES and is_small:
         jobs.work(upload.pk)
     else:
         tasks.enqueue(upload.pk)
@@ -98,6 +99,8 @@ def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
     # A form from an earlier turn, as after Back, is still what its sender wants previewed.
     elif upload.can_change:
         form = MappingForm(request.POST, upload=upload)
+        if form.has_error("header_row"):
+            return _page(request, upload, "columns.html", form=form, errors=[])
         if action == "read" or form.needs_reading():
             job, changes = Import.Job.READ, {"mapping": {"set": "", **form.reading()}}
         elif form.is_valid():

@@ -1,5 +1,7 @@
 """Importing a file, by the same jobs as the page."""
 
+import json
+from collections import Counter
 from typing import Any
 from uuid import UUID
 
@@ -62,10 +64,14 @@ def get_import(request: ApiRequest, id: UUID) -> Any:
 
 def _mapping(source: str) -> Mapping:
     try:
-        return Mapping.model_validate_json(source)
+        mapping = Mapping.model_validate_json(source)
     except pydantic.ValidationError as failure:
         faults = {".".join(["mapping", *map(str, f["loc"])]): f["msg"] for f in failure.errors()}
         raise ValidationError(faults) from failure
+    given = Counter(name for name, _ in json.loads(source, object_pairs_hook=list))
+    if twice := [name for name, count in given.items() if count > 1]:
+        raise ValidationError({f"mapping.{twice[0]}": "It is given twice."})
+    return mapping
 
 
 def _described(upload: Import) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from django.db import transaction
 from django.db.models import F, Model, QuerySet
 
 from moderation import runs
-from moderation.importing import jobs
+from moderation.importing import erased_raters, jobs
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
 from moot import authority
 from moot.keeping import KeepingError
@@ -60,8 +60,11 @@ def erase(player: Player) -> None:
     Snapshot.objects.filter(case_set__in=theirs.values("case_set")).delete()
     theirs.filter(player__in=agents).update(name="")
     for each in [player, *agents]:
-        each.name, each.fingerprint = each.public_name, None
+        fingerprint, each.name, each.fingerprint = each.fingerprint, each.public_name, None
         each.identity = {k: v for k, v in each.identity.items() if k in {"owner", "imported"}}
+        if fingerprint and "imported" in each.identity:
+            each.fingerprint = erased_raters.keyed(fingerprint)
+            each.identity["key_id"] = erased_raters.key_id()
         each.save()
     _log_of(Player, [player.pk]).update(object_repr=player.name)
 

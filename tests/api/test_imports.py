@@ -44,6 +44,19 @@ def test_an_earlier_report_is_closed_to_someone_examined_on_its_set(api, rhea, s
     assert [client.get(path).status_code for client, path in ways] == [200, 200]
 
 
+@pytest.mark.parametrize(
+    ("how", "cases"),
+    [({"no_header": True, "text": "1", "answer": "2"}, 3), ({"header_row": 1}, 2)],
+)
+def test_the_header_can_be_chosen(api, cleo, how, cases):
+    assert finished(api(cleo), form(mapping=MAPPING | how))["report"]["cases"]["added"] == cases
+
+
+def test_a_field_given_twice_is_refused(api, cleo):
+    data = form() | {"mapping": '{"set": "a", "text": "t", "answer": "x", "answer": "y"}'}
+    assert "mapping.answer" in api(cleo).post(ROUTE, data).json()["message"]
+
+
 def test_faults_in_the_file_are_the_jobs_errors(api, cleo):
     found = finished(api(cleo), form(mapping=MAPPING | {"text": "body"}))
     assert (found["status"], found["report"]) == ("failed", None)

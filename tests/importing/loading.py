@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 from moderation.models import Case, Decision
+from moot.lib import tables
 
 WIDE = """id,text,topic,key,ana,ben,bot
 1,Win a prize now,ads,spam,spam,spam,spam
@@ -41,6 +42,14 @@ def load(content, *, by=None, dry_run=False, on_progress=lambda *_: None, **fiel
         path.write_bytes(content)
         mapping = Mapping(**{"set": "team", **fields})
         return import_file(path, mapping, by=by, dry_run=dry_run, on_progress=on_progress)
+
+
+def sample(name):
+    return (Path(__file__).parent / "files" / name).read_bytes()
+
+
+def read_table(path, **how):
+    return tables.read_table(path, tables.Reading(**how))
 
 
 def refusal(content, **fields):

@@ -30,11 +30,23 @@ def test_the_result_is_on_standard_output_and_progress_is_not(run, capsys):
     assert (made.labels, made.policy.name) == (["fine", "odd, very", "spam"], "House rules")
 
 
+def test_a_files_escape_codes_do_not_reach_the_terminal(run, tmp_path, capsys):
+    (tmp_path / "rows.csv").write_text("text,key,to\x1b[2Jpic\nHello,o\x1b]0;k\x07,chat\n")
+    run("rows.csv --set team --text text --answer key")
+    printed = "".join(capsys.readouterr())
+    assert "[2Jpic" in printed
+    assert not {"\x1b", "\x07"} & set(printed)
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
         ("missing.csv", "Cannot read missing.csv"),
         ("rows.csv --policy missing.md", "--policy: cannot read missing.md"),
+        ("rows.csv --answer ana --answer ben", "--multi-label, which this version does not have"),
+        ("rows.csv --header-row 0", "give a row's number"),
+        ("rows.csv --header-row 9", "Row 9 is empty"),
+        ("rows.csv --no-header", "no column “text”. Choose from “1”, “2”"),
         ("rows.csv --task review --map spam", "give VALUE=VERDICT"),
         ("rows.csv --task review --answer key --map spam=remove", "Row 3, column “key”: “fine”"),
     ],

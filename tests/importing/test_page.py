@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from moderation.importing import bundles, jobs, views
 from moderation.models import CaseSet, Import
+from tests.importing.loading import sample
 
 FILE = "id,text,label,site\n1,<b>Go home</b>,bad,forum\n2,Café,fine,chat\n".encode()
 
@@ -61,6 +62,24 @@ def test_an_error_keeps_the_file_and_what_was_typed(client):
     page = send(client, page, roles={"site": "text"}, labels="fine\nbad")
     assert "“text” is already “The post”" in page.text
     assert send(client, page, roles={"site": ""}).context["report"].labels == ["fine", "bad"]
+
+
+@pytest.mark.parametrize(("name", "cases"), [("no-header.tsv", 5), ("title-with-a-date.csv", 3)])
+def test_the_guesses_alone_import_a_file_with_no_header_or_a_title(client, name, cases):
+    done = confirm(client, send(client, upload(client, sample(name), name)))
+    assert (done.context["report"].cases.added, "--header" in done.text) == (cases, False)
+
+
+def test_the_header_can_be_chosen(client):
+    def names(page):
+        return [row.column.name for row in page.context["form"].columns]
+
+    page = upload(client, b"a,b\npost,label\nHello there,ok\nGo home,bad\n")
+    assert "Enter a whole number" in send(client, page, "read", header_row="two").text
+    assert names(send(client, page, "read", no_header="on")) == ["1", "2"]
+    page = send(client, page, "read", header_row="2")
+    assert names(page) == ["post", "label"]
+    assert send(client, page).context["report"].cases.added == 2
 
 
 def test_values_are_mapped_onto_verdicts(client):

@@ -49,7 +49,7 @@ BY_ROW = {"rater_id": "who", "rating": "said"}
             {**BY_ROW, "model_raters": ["y"], "labels": ["a"]},
             "no rater “y”",
         ),
-        ("text,ana,sure\nOne,a,nan\n", SURE, "Row 2, column “sure”: “nan” is not from 0 to 1"),
+        ("text,ana,sure\nOne,a,inf\n", SURE, "Row 2, column “sure”: “inf” is not from 0 to 1"),
         ("text,ana,sure\nOne,a,1\nTwo,a,5\n", SURE, "Row 3, column “sure”: 5 is the highest"),
         ("text,ana,sure\nOne,a,0.9\nTwo,a,80\n", SURE, "0.9 is a fraction, but row 3 has 80"),
     ],

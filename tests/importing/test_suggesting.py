@@ -6,6 +6,7 @@ import pytest
 from moderation.importing.mapping import Mapping
 from moderation.importing.outline import outline_of
 from moderation.importing.suggesting import suggest
+from tests.importing.loading import WIDE, sample
 
 POSTS = [f"Post number {number}, of some length" for number in range(6)]
 LABELS = ["ok", "hate"] * 3
@@ -55,6 +56,34 @@ def test_a_flag_is_not_taken_for_a_rater():
 def test_raters_without_a_key():
     found = roles(text=POSTS, label_1=LABELS, label_2=LABELS)
     assert list(found.values()) == ["text", "raters", "raters"]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (WIDE.encode(), "id text - answer raters raters models"),
+        (sample("written-by-r.csv"), "id text raters raters raters"),
+        (sample("title-with-a-date.csv"), "id text raters raters"),
+        (sample("nan-confidence.csv"), "id text answer models confidences"),
+        (sample("half-an-emoji.jsonl"), "id text answer"),
+        (sample("no-header.tsv"), "text answer"),
+        (sample("label-columns.csv"), "id text - -"),
+    ],
+    ids=range(7),
+)
+def test_small_files(tmp_path, content, expected):
+    (tmp_path / "file").write_bytes(content)
+    columns = outline_of(tmp_path / "file", Mapping(set=""), name="").columns
+    assert " ".join(column.suggestion.role or "-" for column in columns) == expected
+
+
+def test_a_key_that_never_repeats_is_an_id():
+    assert list(roles(key="abcdef", text=POSTS, label=LABELS).values()) == ["id", "text", "answer"]
+
+
+def test_on_a_scale_raters_are_told_from_counts_by_agreeing():
+    found = roles(text=POSTS, ana="123123", ben="123122", likes="312311")
+    assert list(found.values()) == ["text", "raters", "raters", ""]
 
 
 @pytest.mark.skipif("MOOT_PUBLIC_DATA" not in os.environ, reason="MOOT_PUBLIC_DATA is not set")

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from moot.lib.tables import read_table
+from tests.importing.loading import read_table
 
 CLEAN = 'id,text,label\n1,"Café, s’il vous plaît",ok\n2,"two\nlines",None\n3,NA,hate\n'
 ROWS = [["1", "Café, s’il vous plaît", "ok"], ["2", "two\nlines", "None"], ["3", "NA", "hate"]]
@@ -28,6 +28,7 @@ SAVED = {
     "a title": "Weekly queue\n" + CLEAN,
     "a padded title": "Weekly queue,,\nExported:,today,\n,,\n" + CLEAN,
     "a title with commas": "Queue, week 3, all sites\n\n" + SEMICOLONS,
+    "in a Markdown fence": f"```csv\n{CLEAN}```\n",
     "empty rows": CLEAN.replace("ok\n", "ok\n\n,,\n") + ",,\n",
     "empty columns": SEMICOLONS.replace("l\n", "l;;\n").replace("hate", "hate;;;"),
     "an index": INDEXED,
@@ -63,7 +64,7 @@ def test_a_saved_file_gives_the_clean_rows(read, how, wanted):
 @pytest.mark.parametrize(
     ("encoding", "text"),
     [
-        ("cp1252", "é"),
+        ("cp1252", "café"),
         ("cp1252", "Größe"),
         ("cp1252", "£5 – “não”"),
         ("cp1251", "Привет, как дела"),
@@ -84,6 +85,11 @@ def test_code_pages_are_recognised_and_said(read, encoding, text):
     table = read(f'id,text\n1,"{text}"\n2,plain\n'.encode(encoding))
     assert cells(table)[0][1] == text
     assert "give its encoding" in table.notes[0]
+
+
+def test_a_code_page_that_shows_only_late_in_the_file(read):
+    content = "id,text\n" + "1,Lunch at noon?\n" * 20_000 + "2,Уходи отсюда и не пиши\n"
+    assert cells(read(content.encode("cp1251")))[-1][1] == "Уходи отсюда и не пиши"
 
 
 def test_a_given_encoding_and_delimiter_win(read):

@@ -8,7 +8,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from openpyxl import Workbook
 
-from moot.lib.tables import read_table
+from tests.importing.loading import read_table
 
 RECORDS = [
     {"id": 1.0, "text": " a\r\nb ", "by": {"name": "None"}},
@@ -60,7 +60,7 @@ def test_json_by_column_as_pandas_writes_it(path):
     [
         ('{"a": 1}\n\n{"a": }\n', "Line 3, character 7"),
         ('[{"a": 1}, 5]', "Row 2 must be an object"),
-        (r'[{"a": "\ud800"}]', "Row 1, column “a”"),
+        (r'[{"a": "\u0000"}]', "Row 1, column “a”"),
         ('[{"a": {"b": 1}, "a.b": 2}]', "given twice"),
         ('{"a":' * 33 + "1" + "}" * 33, "MOOT_MAX_JSON_DEPTH"),
         ('{"a":' + "[" * 100_000, "MOOT_MAX_JSON_DEPTH"),

@@ -127,7 +127,7 @@ def test_a_rater_with_a_number_for_a_name(cleo, django_capture_on_commit_callbac
     with django_capture_on_commit_callbacks(execute=True):
         command("erase", "7", "--set", "team", "--yes")
     assert Import.objects.exists()
-    assert "counts their ratings twice" in load(content, dry_run=True, **mapping).model_dump_json()
+    assert "“7”, who was erased" in load(content, dry_run=True, **mapping).model_dump_json()
 
 
 def test_a_password_change_in_flight_undoes_no_erasure(cleo):

@@ -1,14 +1,18 @@
 """Reading CSV, TSV, JSON, JSON Lines and xlsx files as people really save them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from moot.lib.isolation import run_isolated
+from moot.lib.spool import batches
 from moot.lib.tables import delimited, encodings, limits, records, sheets
-from moot.lib.tables.table import Table
+from moot.lib.tables.table import Reading, Table, size_of
 
-__all__ = ["Table", "read_table"]
+__all__ = ["Reading", "Table", "read_table"]
 
 UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook, or one with a password",
@@ -20,36 +24,45 @@ UNREADABLE = {
 }
 
 
-def read_table(
-    path: Path,
-    *,
-    name: str = "",
-    wanted: Sequence[str] = (),
-    encoding: str = "",
-    delimiter: str = "",
-    sheet: str = "",
-) -> Table:
+def read_table(path: Path, how: Reading) -> Table:
     """Go through the file once, so that every fault in its form is raised before a row is used.
 
-    `name` is what the user calls the file. `wanted` are the columns that the caller expects, which
-    help to find the sheet, the delimiter and the header.
+    Delimited text is streamed, a bounded row at a time. The other formats are parsed by native code
+    that takes whatever memory the file asks for, so a child process reads them.
     """
-    name = name or path.name
+    name = how.name or path.name
+    if how.no_header and how.header_row:
+        raise ValidationError("Give --no-header or --header-row, and not both.")
     try:
-        limits.check_size(path.stat().st_size)
+        limits.check_size(size := path.stat().st_size)
         with path.open("rb") as file:
             start = file.read(8)
     except OSError as error:
         raise ValidationError(f"Cannot read {name}: {error.strerror}.") from error
     if start.startswith(b"PK\x03\x04"):
-        return sheets.read(path, wanted, sheet)
+        return _isolated(sheets.read, path, how, size)
     for signature, kind in UNREADABLE.items():
         if start.startswith(signature):
             raise ValidationError(f"{name} is {kind}. Save it as CSV or as a plain xlsx workbook.")
-    text = encodings.recognise(path, encoding)
-    if records.is_json(text, name):
-        table = records.read(text, wanted, sheet)
+    text = encodings.recognise(path, how.encoding)
+    if not records.is_json(text, name):
+        table = delimited.read(text, how)
+    elif how.no_header or how.header_row:
+        flag = "--no-header" if how.no_header else "--header-row"
+        raise ValidationError(f"{flag} does not apply to JSON, whose keys name the columns.")
     else:
-        table = delimited.read(text, wanted, delimiter)
+        table = _isolated(records.read, text, how, size)
     table.notes[:0] = text.notes
     return table
+
+
+def _isolated(read: Callable[[Any, Reading], Table], file: Any, how: Reading, size: int) -> Table:
+    parts = run_isolated(_parts, read, file, how, size=size)
+    return Table(**next(iter(parts)), source=lambda: chain.from_iterable(islice(parts, 1, None)))
+
+
+def _parts(read: Callable[[Any, Reading], Table], file: Any, how: Reading) -> Iterator[Any]:
+    """The table without its rows, and then those in batches, as plain strings."""
+    table = read(file, how)
+    yield {name: value for name, value in vars(table).items() if name != "source"}
+    yield from batches(((number, list(map(str, cells))) for number, cells in table.rows()), size_of)

@@ -3,6 +3,8 @@
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
+_POSTS_IN_A_ROW = 20
+
 
 def too_large(subject: str = "The file") -> str:
     limit = settings.MOOT_MAX_IMPORT_BYTES
@@ -29,3 +31,40 @@ def check_columns(count: int, row: int) -> None:
             f"Row {row} takes the file past {settings.MOOT_MAX_IMPORT_COLUMNS:,} columns "
             "(MOOT_MAX_IMPORT_COLUMNS). Leave out those that are not needed."
         )
+
+
+def longest_row() -> int:
+    return _POSTS_IN_A_ROW * settings.MOOT_MAX_POST_CHARS
+
+
+def too_long(place: str) -> ValidationError:
+    return ValidationError(
+        f"{place} has more than {longest_row():,} characters, which is {_POSTS_IN_A_ROW} times the "
+        "limit for a post (MOOT_MAX_POST_CHARS). Shorten it, or leave it out."
+    )
+
+
+class Allowance:
+    """The limits that are checked at every row, read from the settings once."""
+
+    def __init__(self, file_bytes: int) -> None:
+        self._row_chars, self._chars = longest_row(), settings.MOOT_MAX_IMPORT_BYTES
+        self._rows = settings.MOOT_MAX_IMPORT_ROWS
+        # A cell that a text file spells out takes a byte, so only those that it leaves out count.
+        self._cells = settings.MOOT_MAX_IMPORT_CELLS + file_bytes
+
+    def check(self, *, row: int, row_chars: int, chars: int) -> None:
+        if row_chars > self._row_chars:
+            raise too_long(f"Row {row}")
+        if chars > self._chars:
+            raise ValidationError(too_large("As it is read, the file's text"))
+
+    def check_shape(self, rows: int, columns: int) -> None:
+        if rows > self._rows:
+            check_rows(rows)
+        if rows * columns > self._cells:
+            raise ValidationError(
+                f"With {columns:,} columns, most of them empty, the table has more than "
+                f"{settings.MOOT_MAX_IMPORT_CELLS:,} cells (MOOT_MAX_IMPORT_CELLS). Leave out the "
+                "columns that are not needed."
+            )

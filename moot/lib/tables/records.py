@@ -3,22 +3,25 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moot.lib.tables import grid, limits
+from moot.lib.tables import header, limits
+from moot.lib.tables.checks import RowChecks, has_nul
 from moot.lib.tables.encodings import Text
 from moot.lib.tables.table import (
-    UNSTORABLE,
+    Reading,
     Row,
     Table,
     as_cell,
     excerpt,
     fold,
+    half_characters,
     listed,
-    unstorable,
+    some_rows,
 )
 
 Records = Callable[[], Iterator[tuple[int, Any]]]
@@ -26,6 +29,7 @@ OPENING = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 # A comment or a Markdown fence above the data, and a fence below it.
 ASIDES = ("//", "#", "```")
 PREAMBLE = re.compile(r"(?:\s*+(?://|#|```).*)*+")
+SURROGATE = re.compile("[\ud800-\udfff]")  # The decoder has joined those that are in pairs.
 # Not strict, so that a tab or a line break typed straight into a string is taken as it is.
 DECODER = json.JSONDecoder(strict=False)
 
@@ -38,26 +42,30 @@ def is_json(text: Text, name: str) -> bool:
     return bool(OPENING.match(start)) or (is_named and start.lstrip().startswith(("[", "{")))
 
 
-def read(text: Text, wanted: Sequence[str], sheet: str) -> Table:
+def read(text: Text, how: Reading) -> Table:
+    wanted, sheet = how.wanted, how.sheet
+    tabulate = partial(_tabulate, RowChecks(text.path.stat().st_size))
     if _has_lines(text):
         if text.has_more_lines_than(settings.MOOT_MAX_IMPORT_ROWS):
             limits.check_rows(sum(1 for _ in _lines(text)))
-        return _tabulate(
+        return tabulate(
             lambda: ((n, _parse(line.removesuffix(","), n)) for n, line in _lines(text))
         )
     with text.open() as file:
         source = PREAMBLE.sub(lambda aside: "\n" * aside[0].count("\n"), file.read(), count=1)
     document = _parse(source.rstrip().removesuffix("```"), 1)
     lists = _lists(document) if isinstance(document, dict) else {}
-    if not lists or (not sheet and grid.matches(list(document), wanted) > _best(lists, wanted)[1]):
+    if not lists or (
+        not sheet and header.matches(list(document), wanted) > _best(lists, wanted)[1]
+    ):
         records = document if isinstance(document, list) else _by_column(document) or [document]
         limits.check_rows(len(records))
-        return _tabulate(lambda: enumerate(records, 1))
+        return tabulate(lambda: enumerate(records, 1))
     if sheet and sheet not in lists:
         raise ValidationError(f"There is no list “{sheet}”. Choose {listed(list(lists))}.")
     key = sheet or _best(lists, wanted)[0]
     limits.check_rows(len(lists[key]))
-    table = _tabulate(lambda: enumerate(lists[key], 1))
+    table = tabulate(lambda: enumerate(lists[key], 1))
     table.sheets = list(lists)
     table.notes.append(f"The rows were read from the list {excerpt(key)}.")
     return table
@@ -110,7 +118,7 @@ def _lists(document: dict[str, Any], levels: int = 3) -> dict[str, list[Any]]:
 
 
 def _best(lists: dict[str, list[Any]], wanted: Sequence[str]) -> tuple[str, int]:
-    found = {key: grid.matches(list(_flat(rows[0], 1)), wanted) for key, rows in lists.items()}
+    found = {key: header.matches(list(_flat(rows[0], 1)), wanted) for key, rows in lists.items()}
     key = max(lists, key=lambda key: (found[key], len(lists[key])))
     return key, found[key]
 
@@ -157,19 +165,29 @@ def _is_deeper(value: Any, levels: int) -> bool:
     return levels < 1 or any(_is_deeper(item, levels - 1) for item in inner)
 
 
-def _tabulate(records: Records) -> Table:
+def _whole(cells: dict[str, str]) -> dict[str, str]:
+    """The same object, unless it holds half of a character, which no database can store."""
+    if not SURROGATE.search("".join([*cells, *cells.values()])):
+        return cells
+    replaced = partial(SURROGATE.sub, "\ufffd")
+    return {replaced(name): replaced(cell) for name, cell in cells.items()}
+
+
+def _tabulate(checks: RowChecks, records: Records) -> Table:
     columns: list[str] = []
     positions: dict[str, int] = {}
     by_spelling: dict[str, int] = {}
-    count = 0
+    halves = []
     for number, record in records():
-        cells = _flat(record, number)
-        count += any(cells.values())
-        limits.check_rows(count)
-        for name, cell in cells.items():
-            if UNSTORABLE.search(name + cell):
-                raise unstorable(number, UNSTORABLE.sub("?", name))
+        cells = _whole(given := _flat(record, number))
+        if cells is not given:
+            halves.append(number)
+        if any(cells.values()):
+            checks.add(number, list(cells), list(cells.values()), len(columns))
+        for name in cells:
             if name not in positions:
+                if "\0" in name:
+                    raise has_nul(number, name)
                 at = by_spelling.get(fold(name))
                 # "Label" in one row is "label" in another, unless a row has both.
                 if at is None or any(positions.get(other) == at for other in cells):
@@ -177,17 +195,18 @@ def _tabulate(records: Records) -> Table:
                     columns.append(name)
                     limits.check_columns(len(columns), number)
                 positions[name] = at
-    if not count:
+    if not checks.count:
         raise ValidationError("The file is empty. It needs at least one object with a post in it.")
 
     def rows() -> Iterator[Row]:
         for number, record in records():
-            row = [""] * len(columns)
-            for name, cell in _flat(record, number).items():
+            row, cells = [""] * len(columns), _flat(record, number)
+            for name, cell in (_whole(cells) if halves else cells).items():
                 if row[positions[name]] and cell:
                     raise ValidationError(f"Row {number}, column “{name}”: it is given twice.")
                 row[positions[name]] = cell or row[positions[name]]
             if any(row):
                 yield number, row
 
-    return Table(columns, count, rows)
+    notes = [half_characters(some_rows(halves[0], len(halves)))] if halves else []
+    return Table(columns, checks.count, rows, notes + checks.finish(columns))

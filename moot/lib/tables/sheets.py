@@ -10,8 +10,8 @@ from typing import IO, TYPE_CHECKING
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moot.lib.tables import grid, limits
-from moot.lib.tables.table import Row, Table, as_cell, excerpt, fold, listed
+from moot.lib.tables import grid, header, limits
+from moot.lib.tables.table import Reading, Row, Table, as_cell, excerpt, fold, listed
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -25,9 +25,10 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Runtime
 NOT_A_WORKBOOK = "The file is a zip archive or a damaged workbook. Save it again as xlsx or CSV."
 
 
-def read(path: Path, wanted: Sequence[str], name: str) -> Table:
+def read(path: Path, how: Reading) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    name, wanted = how.sheet, how.wanted
     try:
         _check_archive(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
@@ -41,7 +42,7 @@ def read(path: Path, wanted: Sequence[str], name: str) -> Table:
             sheet = max(map(book.get_sheet_by_name, choices), key=lambda s: _fit(s, wanted))
     except (CalamineError, *DAMAGE) as error:
         raise ValidationError(NOT_A_WORKBOOK) from error
-    table = grid.tabulate(lambda: _rows(sheet), wanted)
+    table = grid.tabulate(lambda: _rows(sheet), how, 0)
     table.sheets = names
     if len(names) > 1 and not name:
         others = listed([other for other in names if other != sheet.name])
@@ -59,11 +60,11 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
 
 def _fit(sheet: "CalamineSheet", wanted: Sequence[str]) -> tuple[int, bool, bool]:
     """The first sheet with the wanted columns wins, or else the first that looks like a table."""
-    rows = grid.top(_rows(sheet))
+    rows = header.top(_rows(sheet))
     if not rows:
         return -1, False, False
-    at = grid.find_header(rows, wanted)
-    return grid.matches(rows[at][1], wanted), at + 1 < len(rows), sum(map(bool, rows[at][1])) > 1
+    at = header.find_header(rows, wanted)
+    return header.matches(rows[at][1], wanted), at + 1 < len(rows), sum(map(bool, rows[at][1])) > 1
 
 
 def _check_archive(path: Path) -> None:
@@ -79,7 +80,7 @@ def _check_archive(path: Path) -> None:
 
 
 def _check_range(content: IO[bytes]) -> None:
-    """The library allocates the whole rectangle, and aborts the process if it cannot."""
+    """The library allocates the whole rectangle, so name the cause before memory runs out."""
     height = width = run = 0
     rest = b""
     while chunk := content.read(1 << 20):

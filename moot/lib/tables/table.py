@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
 
@@ -15,6 +15,24 @@ Row = tuple[int, list[str]]
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file. Whatever is left empty is detected."""
+
+    name: str = ""  # What the user calls the file.
+    # The columns that the caller expects, which help to find the sheet, delimiter and header.
+    wanted: Sequence[str] = ()
+    encoding: str = ""
+    delimiter: str = ""
+    sheet: str = ""
+    header_row: int = 0
+    no_header: bool = False
+
+
+class Rounded(str):
+    """A whole number with more digits than a float, which is how the file held it, can keep."""
+
+
 @dataclass
 class Table:
     columns: list[str]
@@ -23,6 +41,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     # The sheets of a workbook, or the lists in a JSON object.
     sheets: list[str] = field(default_factory=list)
+    header_row: int = 0  # Or 0, where the columns are numbered or are JSON's keys.
 
     def rows(self) -> Iterator[Row]:
         """Each row that is not empty, numbered as the user's own program shows it."""
@@ -39,7 +58,27 @@ class Table:
         alike = [c for c in self.columns if fold(re.sub(r" \(\d+\)$", "", c)) == key]
         if len(alike) > 1:
             raise ValidationError(f"Several columns are named “{name}”. Choose {listed(alike)}.")
-        raise ValidationError(f"There is no column “{name}”. Choose {listed(self.columns)}.")
+        advice = ""
+        if self.header_row and name.isdecimal():
+            advice = " If the file has no header, say so (--no-header)."
+        elif self.header_row:
+            advice = f" If row {self.header_row} is not the header, give its row (--header-row)."
+        raise ValidationError(
+            f"There is no column “{name}”. Choose {listed(self.columns)}.{advice}"
+        )
+
+
+def size_of(row: Row) -> int:
+    """About how many bytes of memory it takes."""
+    return sum(map(len, row[1])) + 50 * len(row[1])
+
+
+def some_rows(first: int, count: int) -> str:
+    return f"Row {first}" + (f" and {count - 1:,} more" if count > 1 else "")
+
+
+def half_characters(place: str) -> str:
+    return f"{place}: half of a character, as of an emoji that was cut short, was read as \ufffd."
 
 
 def fold(name: str) -> str:
@@ -78,14 +117,7 @@ def as_cell(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:
-        return str(int(value))
+        return str(int(value)) if abs(value) < 1e15 else Rounded(int(value))
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
     return str(value)
-
-
-def unstorable(row: int, column: str) -> ValidationError:
-    return ValidationError(
-        f"Row {row}, column {excerpt(column)}: there is a NUL or half of a character, which is not "
-        "text. Remove it, or check the file's encoding."
-    )

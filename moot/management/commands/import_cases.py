@@ -1,3 +1,4 @@
+import argparse
 import csv
 import gc
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from django.core.management.base import CommandError, CommandParser
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 from moderation.importing.plan import Progress
+from moderation.importing.policy_text import LONGEST_POLICY
 from moderation.models import CaseSet
 from moot.lib.tables import encodings, limits
 from moot.management.base import MootCommand
@@ -28,6 +30,23 @@ def _commas(text: str) -> list[str]:
     return [cell.strip() for cell in cells if cell.strip()]
 
 
+def _row_number(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 10**7:
+        raise argparse.ArgumentTypeError("give a row's number, from 1, or else --no-header.")
+    return int(text)
+
+
+class _OneAnswer(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, value: Any, flag: str | None = None) -> None:
+        if namespace.answer is not None:
+            raise CommandError(
+                "--answer is given twice, but a case has one key. Several labels for a case would "
+                "need --multi-label, which this version does not have yet. Import each column "
+                "into a set of its own."
+            )
+        namespace.answer = value
+
+
 # Each fills the field of `Mapping` that has its name, which also describes it.
 _FLAGS: dict[str, dict[str, dict[str, Any]]] = {
     "the set": {
@@ -39,8 +58,9 @@ _FLAGS: dict[str, dict[str, dict[str, Any]]] = {
         "--update": _SWITCH,
     },
     "cases": {
-        **dict.fromkeys(["--text", "--id", "--answer", "--explanation", "--clause"], _COLUMN),
-        **dict.fromkeys(["--difficulty", "--sensitive"], _COLUMN),
+        **dict.fromkeys(["--text", "--id"], _COLUMN),
+        "--answer": {**_COLUMN, "action": _OneAnswer},
+        **dict.fromkeys(["--explanation", "--clause", "--difficulty", "--sensitive"], _COLUMN),
         "--show": _COLUMNS,
         "--labelled-by": {"choices": Labeller.values},
     },
@@ -60,7 +80,13 @@ _FLAGS: dict[str, dict[str, dict[str, Any]]] = {
         "--confidence": {**_BY_RATER, "dest": "confidences"},
     },
     "precedents": {"--precedents": _SWITCH, "--tags": _COLUMN},
-    "the file": {"--encoding": {}, "--delimiter": {}, "--sheet": {}},
+    "the file": {
+        "--encoding": {},
+        "--delimiter": {},
+        "--sheet": {},
+        "--header-row": {"metavar": "N", "type": _row_number},
+        "--no-header": _SWITCH,
+    },
 }
 
 
@@ -129,7 +155,7 @@ def _read_policy(path: Path) -> str:
     try:
         limits.check_size(path.stat().st_size)
         with encodings.recognise(path, "").open() as file:
-            text: str = file.read()
+            text: str = file.read(LONGEST_POLICY + 1)
     except OSError as error:
         raise CommandError(f"--policy: cannot read {path}: {error.strerror}.") from None
     except ValidationError as error:

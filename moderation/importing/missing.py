@@ -1,0 +1,38 @@
+"""Reads `NA` and the like, which R, pandas, spreadsheets and databases write for an empty cell."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from moderation.importing.faults import listed
+from moot.lib.plurals import counted
+
+# Not "None", which is a common label.
+_MARKS = frozenset(["na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"])
+
+
+def is_mark(cell: str) -> bool:
+    return len(cell) < 5 and cell.lower() in _MARKS
+
+
+class Missing:
+    """Counts the marks that were read as empty cells."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def __call__(self, cell: str, read: Callable[[str], str] | None = None) -> bool:
+        """Whether the cell is empty, or is a mark that `read` does not know as a value."""
+        if not cell:
+            return True
+        if not is_mark(cell) or (read and read(cell)):
+            return False
+        self._seen[cell] += 1
+        return True
+
+    def notes(self) -> list[str]:
+        if not self._seen:
+            return []
+        return [
+            f"Read as empty: {counted(self._seen.total(), 'cell')} with {listed(self._seen)}. To "
+            "keep such a value as a label, list it with the others (--labels)."
+        ]
