@@ -1,6 +1,8 @@
 import uuid
 import zlib
+from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
@@ -108,7 +110,7 @@ class SimulationQuerySet(models.QuerySet["Simulation"]):
     def with_players(self) -> "SimulationQuerySet":
         return self.select_related("player", "adversary")
 
-    def reply_counts(self) -> "models.QuerySet[Simulation, dict[str, int]]":
+    def reply_counts(self) -> Iterable[Any]:
         return self.filter(reply_counts__isnull=False).values_list("reply_counts", flat=True)
 
 

@@ -16,7 +16,7 @@ _Replies = Iterable[Mapping[str, Any]]
 
 
 def count(reviews: _Replies, moves: _Replies) -> dict[str, int]:
-    counts = {}
+    counts: dict[str, int] = {}
     for names, replies in zip(_SIDES.values(), (list(reviews), list(moves)), strict=True):
         unparsed = sum(bool(each["unparsed"]) for each in replies)
         blocked = sum(each.get("blocked", False) for each in replies)  # 0.1.0 stored none.

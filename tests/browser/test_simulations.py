@@ -8,6 +8,7 @@ from simulation import play
 from simulation.models import Batch, Simulation
 from tests.browser.test_accessibility import faults
 from tests.browser.test_network import WITHOUT_WEBGL, answer, box, column, reach_review, start
+from tests.processes import eventually
 from tests.simulation.conftest import work
 
 
@@ -38,6 +39,7 @@ def test_a_form_sent_twice_starts_one(visit, rhea, path, made):
     )
     assert first == second
     assert first.endswith(made.objects.get().get_absolute_url())
+    eventually(lambda: not made.objects.filter(status="running"))
 
 
 def test_a_reload_keeps_the_review_and_the_order(page):

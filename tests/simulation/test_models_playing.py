@@ -5,9 +5,11 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from importlib import import_module
 
 import jsonschema_rs
 import pytest
+from django.apps import apps
 from django.utils import timezone
 
 from players.models import Endpoint, User
@@ -262,6 +264,19 @@ def test_a_silent_model_shows_on_its_batchs_page_until_it_answers(
         finally:
             model.closing.set()
     assert delays.explain(Simulation.objects.all()) == Simulation.objects.get().warning == ""
+
+
+def test_the_upgrade_counts_the_replies_of_stored_simulations(start, model, begin):
+    model.usual = says("?")
+    for side in ({}, {"detector": "most-cited", "adversary": "model"}):
+        work(start(35, **side))
+    work(begin("wait", steps=5))
+    counts = Simulation.objects.order_by("started_at").values_list("reply_counts", flat=True)
+    detector, adversary, neither = expected = list(counts)
+    assert (detector["unparsed"], adversary["unparsed_moves"] > 0, neither) == (7, True, None)
+    Simulation.objects.update(reply_counts=None)
+    import_module("simulation.migrations.0003_replies_and_deleting").count_replies(apps, None)
+    assert list(counts.all()) == expected
 
 
 def test_a_simulation_that_no_worker_has_taken_says_so(start, monkeypatch):
