@@ -57,7 +57,7 @@ class InfoNetSession(Session):
         made.run()
         made.store()
         self._alias = wanted.episode_id
-        return self._reply(made, None)
+        return self._reply(made, 0.0)
 
     def step(self, action: Any, request_id: str = "") -> Pending:
         simulation = protocol.require_open(self._simulation)
@@ -98,11 +98,11 @@ class InfoNetSession(Session):
             with suppress(Simulation.DoesNotExist):  # It was pruned while the socket idled.
                 play.halt(simulation=self._simulation, status=Simulation.Status.ABANDONED)
 
-    def _reply(self, made: Slice, reward: float | None) -> Pending:
+    def _reply(self, made: Slice, reward: float) -> Pending:
         self._simulation = made.simulation
         observation = observe(made.simulation, made.episode)
         return Pending(lambda: _result(observation, reward))
 
 
-def _result(observation: InfoNetObservation, reward: float | None) -> dict[str, Any]:
+def _result(observation: InfoNetObservation, reward: float) -> dict[str, Any]:
     return {"observation": observation, "reward": reward, "done": observation.score is not None}
