@@ -136,7 +136,8 @@ def _documents(
     for _, pk, clause, *texts in rows:
         own = vocabulary.add(" ".join([*texts, title_of(clause), *sorted(tags[pk])]))
         # A keyword says the same of all its clause's precedents, so it only fills a gap.
-        documents.append([*own, *keyword_terms[clause].difference(own)])
+        own += keyword_terms[clause].difference(own)
+        documents.append(own)
     vocabulary.finish()
     return vocabulary, documents
 

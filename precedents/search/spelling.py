@@ -1,6 +1,7 @@
 """Reads a misspelt word as the nearest one that the library knows."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterable
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -11,15 +12,15 @@ _SHORTEST_WITH_TWO_SLIPS = 9
 
 
 class Speller:
-    def __init__(self, counts: Counter[str]) -> None:
+    def __init__(self, known: Iterable[str]) -> None:
         # Few slips are in the first letter, and trusting it leaves far fewer words to compare.
         self._by_initial: defaultdict[str, list[str]] = defaultdict(list)
-        for word in sorted(filter(str.isalpha, counts), key=lambda word: (-counts[word], word)):
+        for word in filter(str.isalpha, known):
             self._by_initial[word[0]].append(word)
 
     def correct(self, word: str) -> str:
         """A slip is a letter added, missed or changed, or two swapped. Of equally near words the
-        commonest wins, and a word with none near stays as it is."""
+        first known wins, and a word with none near stays as it is."""
         if len(word) < _SHORTEST or not word.isalpha():
             return word
         slips = 2 if len(word) >= _SHORTEST_WITH_TWO_SLIPS else 1

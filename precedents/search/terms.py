@@ -3,7 +3,6 @@
 import threading
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import chain
 
 import regex
@@ -48,11 +47,10 @@ def words(text: str) -> list[str]:
 
 def terms(written: Iterable[str]) -> list[str]:
     """Of those words, in order and with stop words, so that a phrase can be found among them."""
-    return list(chain.from_iterable(map(_terms_of_word, written)))
+    return list(chain.from_iterable(map(terms_of_word, written)))
 
 
-@lru_cache(maxsize=100_000)
-def _terms_of_word(word: str) -> tuple[str, ...]:
+def terms_of_word(word: str) -> tuple[str, ...]:
     if _IS_UNSPACED.match(word):
         # Without spaces there are no words to cut at: characters match, and pairs rank higher.
         ends = range(1, len(word) + 1)

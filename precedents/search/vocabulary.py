@@ -1,10 +1,19 @@
 """What a library's texts are indexed under, and which of those terms a query asks for."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain, filterfalse
 
 from precedents.search.spelling import Speller
-from precedents.search.terms import STOP_WORDS, terms, words
+from precedents.search.terms import STOP_WORDS, terms, terms_of_word, words
+
+
+class _TermsByWord(dict[str, tuple[str, ...]]):
+    """Stems each word once, and keeps the words in the order in which they were met."""
+
+    def __missing__(self, word: str) -> tuple[str, ...]:
+        self[word] = terms_of_word(word)
+        return self[word]
 
 
 class Vocabulary:
@@ -15,26 +24,23 @@ class Vocabulary:
     """
 
     def __init__(self, synonym_groups: Iterable[list[str]], keywords: Iterable[str]) -> None:
-        self._counts = Counter[str]()
+        self._words = _TermsByWord()
         # By a phrase's first term: the rest of its terms, and its group's term.
         self._phrases: defaultdict[str, list[tuple[list[str], str]]] = defaultdict(list)
         for number, phrases in enumerate(synonym_groups):
-            written = list(filter(None, map(words, phrases)))
-            self._counts.update(word for phrase in written for word in phrase)
-            for first, *rest in {tuple(terms(phrase)) for phrase in written}:
+            for first, *rest in {tuple(self._learn(phrase)) for phrase in phrases} - {()}:
                 self._phrases[first].append((rest, f"synonyms:{number}"))
         # As in a reason, a keyword may be only the start of a word: "satir" stands for "satirist".
         self._word_starts = {word for keyword in keywords for word in words(keyword)[-1:]}
 
     def add(self, text: str) -> list[str]:
         """Learn the text's words, and return the terms to index it under."""
-        written = words(text)
-        self._counts.update(written)
-        return self._terms_and_groups(written)
+        return self._to_index(self._learn(text))
 
     def finish(self) -> None:
-        self._known_terms = frozenset(terms(self._counts)) | STOP_WORDS
-        self._speller = Speller(self._counts)
+        self._known_terms = STOP_WORDS.union(*self._words.values())
+        self._speller = Speller(self._words)
+        self._words.clear()
 
     def terms_to_find(self, query: str) -> list[str]:
         """Sorted, so that their scores add up in the same order in every process."""
@@ -45,10 +51,14 @@ class Vocabulary:
         ]
         line = " ".join(["", *typed, *meant])
         keywords = terms(start for start in self._word_starts if f" {start}" in line)
-        return sorted({*self._terms_and_groups(meant), *keywords} - STOP_WORDS)
+        return sorted({*self._to_index(terms(meant)), *keywords} - STOP_WORDS)
 
-    def _terms_and_groups(self, written: list[str]) -> list[str]:
-        found, phrases = terms(written), self._phrases
+    def _learn(self, text: str) -> list[str]:
+        return list(chain.from_iterable(map(self._words.__getitem__, words(text))))
+
+    def _to_index(self, found: list[str]) -> list[str]:
+        """Without the stop words, and with a term for each use of a synonym group."""
+        phrases = self._phrases
         groups = [
             group
             for after, term in enumerate(found, 1)
@@ -56,4 +66,4 @@ class Vocabulary:
             for rest, group in phrases[term]
             if not rest or found[after : after + len(rest)] == rest
         ]
-        return [term for term in found if term not in STOP_WORDS] + groups
+        return [*filterfalse(STOP_WORDS.__contains__, found), *groups]

@@ -142,9 +142,9 @@ def test_does_not_guess_at_short_words_distant_words_or_numbers(policy, query):
     assert found(policy, query) == []
 
 
-def test_a_known_word_is_not_corrected_and_a_slip_goes_to_the_commoner_word(policy):
-    rare, common = make_precedent(policy, "batter"), make_precedent(policy, "butter butter")
-    assert (found(policy, "batter"), found(policy, "botter")) == ([rare.key], [common.key])
+def test_a_known_word_is_not_corrected_and_a_slip_goes_to_the_word_met_first(policy):
+    first, second = make_precedent(policy, "butter"), make_precedent(policy, "batter")
+    assert (found(policy, "batter"), found(policy, "botter")) == ([second.key], [first.key])
 
 
 @pytest.mark.parametrize(
