@@ -66,7 +66,7 @@ def test_manage_py_needs_only_python(clone, tmp_path):
     assert not subprocess.check_output(["git", "status", "--porcelain"], cwd=clone)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", "git", "lowest versions"])
 def test_the_installed_command_serves(clone, tmp_path, source):
     uv, venv = find_uv_bin(), tmp_path / "venv"
     target = f"git+{clone.as_uri()}"
@@ -74,7 +74,10 @@ def test_the_installed_command_serves(clone, tmp_path, source):
         call(uv, "build", "-q", "--out-dir", tmp_path / "dist", cwd=clone)
         (target,) = (tmp_path / "dist").glob("*.whl")
     call(uv, "venv", "-q", "--python", sys.executable, venv, cwd=tmp_path)
-    call(uv, "pip", "install", "-q", "--python", venv, target, cwd=tmp_path)
+    install = [uv, "pip", "install", "-q", "--python", venv]
+    if source == "lowest versions":
+        call(*install, "--resolution", "lowest-direct", "-r", "pyproject.toml", cwd=clone)
+    call(*install, target, cwd=tmp_path)
     shutil.rmtree(clone)
     environment = own_environment(tmp_path / "data")
     with serving(environment, command=[venv / "bin/moot"], cwd=tmp_path) as server:
