@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import socket
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -27,6 +28,7 @@ from moot import bodies
 _BACKLOG = 1024  # Twisted's 50 would make most of a trainer's sockets wait to be retried.
 _GRACE_SECONDS = 5
 _MOST_UNSENT_BYTES = 1024 * 1024
+_UNACKNOWLEDGED_SECONDS = 60
 
 
 class _Server(Server):  # type: ignore[misc]
@@ -39,6 +41,10 @@ class _Server(Server):  # type: ignore[misc]
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if isinstance(protocol, bodies.GuardedRequest):
             protocol.hand_over(scope)
+        elif sys.platform == "linux":  # Which would resend a ping for a quarter of an hour.
+            protocol.transport.getHandle().setsockopt(
+                socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * _UNACKNOWLEDGED_SECONDS
+            )
         return super().create_application(protocol, scope)
 
     def listen_success(self, port: Any) -> None:
@@ -91,6 +97,9 @@ def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:
         bodies.from_disk(application),
         websocket_max_message_size=largest,
         websocket_max_frame_size=largest,
+        # A synchronous client answers no ping while its agent thinks. Its machine still
+        # acknowledges each one, so TCP tells it from a peer that has gone.
+        ping_timeout=0,
         endpoints=[f"{endpoint}:backlog={_BACKLOG}"],
         ready_callable=lambda: on_listening(server.listening_addresses[0][1]),
     )

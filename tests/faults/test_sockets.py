@@ -1,17 +1,24 @@
+import asyncio
+import ctypes
 import json
 import socket
+import struct
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
-from django.db import transaction
+import pytest
+from django.db import connections, transaction
+from websockets.asyncio.client import connect
 
 from benchmarks.clients import VERDICT, Agent, Browser
 from benchmarks.usage import resident_bytes
 from moderation import runs
-from moderation.models import Decision
+from moderation.models import Decision, Episode
 from tests import cast
 from tests.faults.conftest import check_undisturbed, simulate, watch_to_the_end
+from tests.processes import eventually
 
 
 def test_sockets_that_idle_for_a_minute_go_on(token, moot, ana):
@@ -26,6 +33,37 @@ def test_sockets_that_idle_for_a_minute_go_on(token, moot, ana):
         assert agent.ask("step", action_type="escalate", reason="Unsure.")["done"]
         browser.control(simulation, do="play")
         watch_to_the_end(viewer)
+
+
+def drop_every_packet(plain):
+    """As if its machine had been switched off. The filter's one instruction is `return 0`."""
+    program, so_attach_filter = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0)), 26
+    plain.setsockopt(
+        socket.SOL_SOCKET, so_attach_filter, struct.pack("HP", 1, ctypes.addressof(program))
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a socket filter")
+def test_an_agent_that_thinks_keeps_its_socket_and_one_that_has_vanished_does_not(token, moot):
+    async def think():
+        url, headers = f"{moot.url.replace('http', 'ws')}/ws", {"Authorization": f"Bearer {token}"}
+        async with connect(url, additional_headers=headers, proxy=None) as thinker:
+            await thinker.send(json.dumps({"type": "reset"}))
+            await thinker.recv()
+            with Agent(moot.url, token, ping_interval=None, close_timeout=0) as vanished:
+                its = Episode.objects.filter(pk=vanished.ask("reset")["observation"]["episode_id"])
+                drop_every_packet(vanished.socket.socket)
+                began = time.monotonic()
+                # This holds up the loop, so no ping is answered, as with the stock client.
+                with ThreadPoolExecutor(1) as pool:
+                    pool.submit(eventually, its.filter(status="abandoned").exists, 120).result()
+                    pool.submit(connections.close_all)
+            print(f"The vanished agent was let go after {time.monotonic() - began:.0f} s")
+            action = {"action_type": "escalate", "reason": "Unsure."}
+            await thinker.send(json.dumps({"type": "step", "data": action}))
+            return json.loads(await thinker.recv())["data"]
+
+    assert asyncio.run(think())["done"]
 
 
 def test_viewers_that_stop_reading_hold_up_nobody(moot, ana, case):
