@@ -1,20 +1,33 @@
-"""Whether the database, the broker and a worker all answer."""
+"""Whether the database, the broker and a worker all answer, and the disk has room."""
 
+import shutil
 from collections.abc import Callable
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
+from moot import sqlite
 from moot.celery import app
-from players import pulse
+from players import outages, pulse
+
+_LEAST_FREE_BYTES = 10_000_000
 
 
 def _database() -> bool:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
         return bool(cursor.fetchone())
+
+
+def _disk() -> bool:
+    folders = [settings.MOOT_DATA_DIR]
+    if connection.vendor == "sqlite":
+        folders.append(sqlite.database_file().parent)
+    free = min(shutil.disk_usage(folder).free for folder in folders)
+    return free >= _LEAST_FREE_BYTES and not outages.disk_was_just_full()
 
 
 def _broker() -> bool:
@@ -32,7 +45,7 @@ def _passes(check: Callable[[], bool]) -> bool:
 @login_not_required
 @never_cache
 def ready(request: HttpRequest) -> JsonResponse:
-    checks = {"database": _database, "broker": _broker, "worker": pulse.is_felt}
+    checks = {"database": _database, "disk": _disk, "broker": _broker, "worker": pulse.is_felt}
     parts = {name: _passes(check) for name, check in checks.items()}
     is_ready = all(parts.values())
     return JsonResponse({"ready": is_ready, **parts}, status=200 if is_ready else 503)

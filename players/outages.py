@@ -2,7 +2,9 @@
 
 import errno
 import logging
+import math
 import sqlite3
+import time
 
 from django.db import InterfaceError, OperationalError
 
@@ -10,6 +12,8 @@ _log = logging.getLogger(__name__)
 _FAULT = "Moot failed, and has logged the cause."
 _FULL = "The disk is full."
 _DISK_FULL, _PAST_A_LIMIT, _DEADLOCK = "53100", "54", "40"  # PostgreSQL's codes and classes.
+_FULL_FOR_SECONDS = 15
+_last_full = -math.inf
 
 
 def cause_of(error: BaseException | None) -> str | None:
@@ -33,11 +37,19 @@ def cause_of(error: BaseException | None) -> str | None:
 
 def answer(error: BaseException | None, what: str, *, retry: str = "Try again") -> tuple[int, str]:
     """Log a request's failure, and give its status and sentence: 503 in an outage, or else 500."""
+    global _last_full
     if cause := cause_of(error):
+        if cause == _FULL:
+            _last_full = time.monotonic()
         _log.warning("%s %s was refused.", cause, what)
         return 503, f"{cause} {retry} shortly."
     _log.error("%s failed", what, exc_info=error)
     return 500, _FAULT
+
+
+def disk_was_just_full() -> bool:
+    """The only sign that this process has of a quota, or of a full disk on PostgreSQL's host."""
+    return time.monotonic() - _last_full < _FULL_FOR_SECONDS
 
 
 def raise_or_log(error: Exception, what: str) -> str:

@@ -1,6 +1,7 @@
 """The hooks that fit django-axes to Moot."""
 
 import ipaddress
+import re
 from typing import Any
 
 from django.conf import settings
@@ -8,6 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from players.models import User
+
+# Azure's gateways add the client's port, which changes with each connection.
+_WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([^:]+):\d+")
 
 
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
@@ -21,7 +25,10 @@ def client_address(request: HttpRequest) -> str | None:
     hops = request.headers.get("X-Forwarded-For", "").split(",")
     peer: str | None = request.META.get("REMOTE_ADDR")
     try:
-        return str(ipaddress.ip_address([*hops, peer or ""][-1 - settings.MOOT_PROXIES].strip()))
+        hop = [*hops, peer or ""][-1 - settings.MOOT_PROXIES].strip()
+        if found := _WITH_PORT.fullmatch(hop):
+            hop = found[1] or found[2]
+        return str(ipaddress.ip_address(hop))
     except (IndexError, ValueError):
         return peer
 

@@ -110,6 +110,11 @@ def test_a_later_releases_database_is_refused(db):
         (2, "1.1.1.1, 2.2.2.2", "1.1.1.1"),
         (2, "1.1.1.1", "9.9.9.9"),
         (1, "nonsense", "9.9.9.9"),
+        (1, "1.1.1.1, 2.2.2.2:50123", "2.2.2.2"),
+        (1, "[2001:DB8::1]:50123", "2001:db8::1"),
+        (1, "[2001:db8::1]", "2001:db8::1"),
+        (1, "2001:db8::1:443", "2001:db8::1:443"),
+        (1, "nonsense:80", "9.9.9.9"),
     ],
 )
 def test_only_the_proxies_are_believed_about_an_address(settings, proxies, header, address):

@@ -14,7 +14,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from benchmarks.clients import Browser
 from benchmarks.services import PostgreSQL, Redis
-from tests.faults.conftest import Agents, become_ready
+from tests.faults.conftest import Agents, become_ready, readiness
 from tests.processes import eventually, own_environment, run, whole
 
 
@@ -64,6 +64,7 @@ def test_a_full_disk_is_named_and_loses_nothing(disk):
             # The import's end deletes its file, which would make room again.
             eventually(lambda: not any((disk / "data/uploads").iterdir()))
             fill(disk)
+            assert not readiness(moot.url)["disk"]
             eventually(lambda: len(agents.refusals) >= 32, 120)
             for rows in (1, 20_000, 500_000):
                 refused = upload(Browser(moot.url), token, rows)
@@ -71,6 +72,7 @@ def test_a_full_disk_is_named_and_loses_nothing(disk):
             assert Browser(moot.url).get("/api/v1/sets", Authorization=f"Bearer {token}").json()
             (disk / "filler").unlink()
             agents.wait_for_more(50)
+        become_ready(moot.url)
         assert all("full" in refusal for refusal in agents.refusals), set(agents.refusals)
         assert len([*(disk / "data/uploads").iterdir()]) <= 1
 

@@ -46,7 +46,13 @@ def test_redis_restarted_empty(token, moot, ana, rhea, case):
         browser.control(simulation, do="play")
         reach(simulation, 5)
         with stopped(settings.OWN_REDIS):
-            state = {"ready": False, "database": True, "broker": False, "worker": False}
+            state = {
+                "ready": False,
+                "database": True,
+                "disk": True,
+                "broker": False,
+                "worker": False,
+            }
             assert readiness(moot.url) == state
             reply = browser.post(episode.get_absolute_url(), VERDICT, htmx=True)
             assert "Deciding clause" in reply.text
@@ -155,7 +161,7 @@ def test_a_worker_takes_over_from_one_killed_beside_it(own_processes, ana):
 
 def test_a_server_is_not_ready_without_a_worker(own_processes):
     with serving(shared_environment()) as server:
-        state = {"ready": False, "database": True, "broker": True, "worker": False}
+        state = {"ready": False, "database": True, "disk": True, "broker": True, "worker": False}
         assert readiness(server.url) == state
         with working(shared_environment()) as worker:
             become_ready(server.url)

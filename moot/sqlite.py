@@ -1,0 +1,80 @@
+"""What SQLite needs beyond its settings if no commit is to be lost."""
+
+import logging
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+from django.db import connection
+
+LOG_BYTES = 16_000_000
+_POLL_SECONDS = 0.5
+_NETWORK_FILE_SYSTEMS = {"nfs", "nfs4", "cifs", "smb3", "smbfs", "afpfs", "webdav", "fuse.sshfs"}
+_log = logging.getLogger(__name__)
+
+
+def database_file() -> Path:
+    return Path(connection.settings_dict["NAME"]).resolve()
+
+
+@contextmanager
+def checkpointing() -> Iterator[None]:
+    """Takes checkpoints over from SQLite, for connections opened within the block.
+
+    Its own run beside other writers. Before 3.51.3, a writer that restarts the write-ahead log just
+    as one begins can make a later one skip commits: https://sqlite.org/wal.html#walresetbug
+    """
+    options, stopping = connection.settings_dict["OPTIONS"], threading.Event()
+    usual = options["init_command"]
+    # With the limit, the file shrinks as the log restarts, so its size says when one is due.
+    options["init_command"] += (
+        f"; PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={LOG_BYTES}"
+    )
+    thread = threading.Thread(
+        target=_keep_log_short, args=(database_file(), stopping), name="checkpoints"
+    )
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
+        options["init_command"] = usual
+
+
+def _keep_log_short(file: Path, stopping: threading.Event) -> None:
+    while not stopping.wait(_POLL_SECONDS):
+        # After a long write or on a full disk, the commits stay in the log until the next try.
+        with suppress(FileNotFoundError, sqlite3.DatabaseError):
+            if Path(f"{file}-wal").stat().st_size > LOG_BYTES:
+                checkpoint(file)
+
+
+def checkpoint(file: Path) -> None:
+    """One connection keeps writers out while another copies the log. A FULL checkpoint would wait
+    for readers, such as a backup, and would go ahead without the write lock if that were busy."""
+    with (
+        closing(sqlite3.connect(file, timeout=1)) as lock,
+        closing(sqlite3.connect(file, timeout=1)) as copier,
+    ):
+        for each in (lock, copier):
+            each.executescript("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
+        lock.execute("BEGIN IMMEDIATE")
+        copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
+def warn_of_network_drive() -> None:
+    file = database_file()
+    mounts = [each for each in psutil.disk_partitions(True) if file.is_relative_to(each.mountpoint)]
+    # Of two at one place, the later hides the earlier, as with an automount.
+    mount = max(reversed(mounts), key=lambda each: len(each.mountpoint), default=None)
+    if mount and (mount.fstype in _NETWORK_FILE_SYSTEMS or "remote" in mount.opts.split(",")):
+        _log.warning(
+            "%s is on a network drive (%s), where SQLite can lose data. Move the data folder to a "
+            "local disk and set MOOT_DATA_DIR, or use PostgreSQL.",
+            file,
+            mount.fstype,
+        )
