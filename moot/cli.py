@@ -1,9 +1,11 @@
 """The `moot` command, which is also what manage.py runs."""
 
 import os
+import signal
 import sys
 from contextlib import ExitStack
 from importlib import import_module
+from typing import NoReturn
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -11,6 +13,7 @@ from django.core.management import CommandError, execute_from_command_line, get_
 from django.db import DatabaseError, OperationalError, connection
 
 from moot import environment
+from moot.lib.terminal import printable
 
 _USAGE = """\
 Usage: {program} COMMAND [ARGUMENTS]
@@ -49,18 +52,22 @@ def main() -> None:
             _test(arguments[1:])
         _manage(program, arguments)
     except (ImproperlyConfigured, CommandError) as error:
-        sys.exit(f"Error: {error}")
+        _fail(str(error))
     except OperationalError as error:
-        sys.exit(f"Error: the database cannot be used: {' '.join(str(error).split())}")
+        _fail(f"the database cannot be used: {' '.join(str(error).split())}")
     except DatabaseError as error:
         if not getattr(error.__cause__, "sqlite_errorname", "").startswith(_DAMAGED):
             raise
-        sys.exit(
-            f"Error: {connection.settings_dict['NAME']} is damaged ({error}). Move it and its -wal "
+        _fail(
+            f"{connection.settings_dict['NAME']} is damaged ({error}). Move it and its -wal "
             "and -shm files elsewhere, and then restore a backup."
         )
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _fail(message: str) -> NoReturn:
+    sys.exit(f"Error: {printable(message)}")
 
 
 def _manage(program: str, arguments: list[str]) -> None:
@@ -73,10 +80,17 @@ def _manage(program: str, arguments: list[str]) -> None:
     asks_for_help = not {"-h", "--help"}.isdisjoint(arguments)
     with ExitStack() as held:
         if command in get_commands() and not asks_for_help:
-            from moot import preparation, presence
+            from moot import preparation, presence, replacement, sqlite
 
             if command in {"serve", "worker"}:
                 preparation.check_mode(command)
+            if connection.vendor == "sqlite":
+                if command == "serve":
+                    held.enter_context(presence.only_server())
+                sqlite.warn_of_network_drive()
+                held.enter_context(sqlite.checkpointing())
+            if command in {"backup", "restore"}:  # So that they remove their unfinished files.
+                signal.signal(signal.SIGTERM, signal.default_int_handler)
             if command == "migrate":
                 held.enter_context(preparation.one_at_a_time())
             if command == "restore":
@@ -84,6 +98,7 @@ def _manage(program: str, arguments: list[str]) -> None:
             elif command not in _UNPREPARED:
                 held.enter_context(presence.shown())  # First, so a restore sees it or holds it up.
                 preparation.prepare()
+                held.enter_context(replacement.watching())
         execute_from_command_line([program, *arguments])
 
 

@@ -151,13 +151,15 @@ def database(folder: Path) -> dict[str, Any]:
                 "postgresql://USER:PASSWORD@HOST:5432/moot."
             )
     if config["ENGINE"].endswith("sqlite3"):
+        if not (parent := Path(config["NAME"]).parent).is_dir():
+            raise ImproperlyConfigured(f"DATABASE_URL names a file in {parent}, which is missing.")
         # A transaction that starts as a reader cannot wait for the write lock, whatever the
-        # timeout, so each takes the lock as it begins. FULL makes a commit survive a power cut.
+        # timeout, so each takes the lock as it begins. FULL makes a commit survive a power cut,
+        # which on macOS also takes fullfsync, since fsync there stops at the drive's cache.
         config["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
-            "PRAGMA wal_autocheckpoint=4000",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         }
         config["CONN_MAX_AGE"] = None  # A new connection reads the whole schema.
     else:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from moderation import starter
-from moot import logs, presence
+from moot import logs, presence, replacement
 from moot.keeping import tables
 
 _status = logging.getLogger(logs.STATUS)
@@ -77,7 +77,7 @@ def check_mode(command: str) -> None:
 def one_at_a_time() -> Iterator[None]:
     """Keeps other processes from migrating this database meanwhile."""
     if connection.vendor == "sqlite":
-        with FileLock(settings.MOOT_DATA_DIR / "prepare.lock"):
+        with FileLock(presence.lock_folder() / "prepare.lock"):
             yield
         return
     with _connect() as own:
@@ -89,8 +89,13 @@ def one_at_a_time() -> Iterator[None]:
 def prepared_alone() -> Iterator[None]:
     """Refuses beside another command, whose ids could come to mean other records. One that starts
     meanwhile waits in `prepare`."""
-    with one_at_a_time():
-        if others := presence.count():
+    with one_at_a_time(), ExitStack() as held:
+        others = presence.count()
+        if connection.vendor == "postgresql":
+            own = held.enter_context(_connect())
+            taken = own.execute("SELECT pg_try_advisory_lock(%s)", [replacement.ADVISORY_LOCK])
+            others = max(others, int(not taken.fetchone()[0]))
+        if others:
             raise CommandError(
                 f"this database is in use by servers, workers or other commands ({others}). Stop "
                 "them first. If theirs is another of the same name, set another MOOT_DATA_DIR."

@@ -1,7 +1,7 @@
 """Which commands are running on this database, so that a restore does not replace it under them.
 
-Each holds the lock on one of a row of files in the data folder, which ends with it however it dies.
-On PostgreSQL it also names its connections, which shows one that has another data folder.
+Each holds the lock on one of a row of files, which ends with it however it dies. On PostgreSQL it
+also names its connections, which shows one that has another data folder.
 """
 
 import itertools
@@ -13,8 +13,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
+from django.core.management import CommandError
 from django.db import connection
 from filelock import BaseFileLock, FileLock, Timeout
+
+from moot import sqlite
 
 _NAME = "fallback_application_name"
 
@@ -32,6 +35,27 @@ def shown() -> Iterator[None]:
                     held.enter_context(_lock(_folder() / f"{number}.lock"))
                     break
         yield
+
+
+@contextmanager
+def only_server() -> Iterator[None]:
+    """An embedded server keeps its tasks and its live updates in memory, out of another's reach."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(_lock(Path(f"{sqlite.database_file()}.server.lock")))
+        except Timeout:
+            raise CommandError(
+                f"another server is already running on {sqlite.database_file()}. Use that one or "
+                "stop it, or set another MOOT_DATA_DIR."
+            ) from None
+        yield
+
+
+def lock_folder() -> Path:
+    """Processes on one SQLite file need not share a data folder, so their locks are beside it."""
+    return (
+        sqlite.database_file().parent if connection.vendor == "sqlite" else settings.MOOT_DATA_DIR
+    )
 
 
 def count() -> int:
@@ -62,5 +86,6 @@ def _lock(file: Path) -> BaseFileLock:
 
 def _folder() -> Path:
     """Databases may share a data folder. Hosts and paths have many spellings, so go by the name."""
-    name = Path(connection.settings_dict["NAME"]).name
-    return Path(settings.MOOT_DATA_DIR, "running", f"{zlib.crc32(name.encode()):08x}")
+    is_sqlite = connection.vendor == "sqlite"
+    name = sqlite.database_file().name if is_sqlite else connection.settings_dict["NAME"]
+    return lock_folder() / "running" / f"{zlib.crc32(name.encode()):08x}"

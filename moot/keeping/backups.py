@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -19,6 +20,7 @@ from moot.keeping import KeepingError, archive, tables, values
 
 # Given the number of rows, it yields what is told of each few that are done.
 Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
+_DRAFT = ".moot-backup-"
 
 
 def unreported(total: int) -> AbstractContextManager[Callable[[int], None]]:
@@ -54,15 +56,34 @@ def _check_replaceable(path: Path) -> None:
 def _whole_or_not_at_all(path: Path) -> Iterator[IO[bytes]]:
     """Only its owner may read the file."""
     path = Path(os.path.realpath(path))
-    handle, draft = tempfile.mkstemp(prefix=".moot-backup-", suffix=".part", dir=path.parent)
+    _remove_abandoned_drafts(path.parent)
+    handle, draft = tempfile.mkstemp(prefix=_DRAFT, suffix=".part", dir=path.parent)
     try:
         with os.fdopen(handle, "wb") as file:
+            with suppress(OSError):  # Where there are no locks, no draft is taken for abandoned.
+                _lock(file)
             yield file
             file.flush()
             os.fsync(handle)
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Those of backups that were killed, whose locks ended with them."""
+    for draft in folder.glob(f"{_DRAFT}*.part"):
+        with suppress(OSError):
+            with draft.open("r+b") as file:
+                _lock(file)
+            draft.unlink()
+
+
+def _lock(file: IO[bytes]) -> None:
+    if sys.platform != "win32":  # There, an open file cannot be deleted anyway.
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 @contextmanager

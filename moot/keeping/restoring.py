@@ -18,6 +18,7 @@ from django.db.models import Model
 from moderation import starter
 from moderation.importing import bulk
 from moderation.models.imports import Import, uploads
+from moot import replacement
 from moot.keeping import KeepingError, archive, tables, values
 from moot.keeping.backups import Progress, unreported
 from players.models import Invitation
@@ -51,6 +52,7 @@ def restore(path: Path, *, overwrite: bool = False, progress: Progress = unrepor
                     _unpack_uploads(reader, Path(folder))
                     replaced = [each.folder for each in Import.objects.only("pk")]
                     mended = _replace_rows(reader, progress)
+                    replacement.mark_replaced()
                 _replace_uploads(replaced, Path(folder))
         except OSError as error:
             raise KeepingError(f"cannot write to {uploads()}: {error.strerror}.") from None

@@ -50,6 +50,7 @@ def test_serve_sets_up_a_new_folder_and_adduser_links_to_it(folder):
         (["token", "nobody", "--name", "x"], {}, "there is no active user 'nobody'"),
         (["evaluate", "--set", "starter-review", "--model", "m"], {}, "Set API_BASE_URL"),
         (["serve", "--port", "70000"], {}, "the port must be from 0 to 65535"),
+        (["check"], {"DATABASE_URL": "sqlite:////no\x1b[2J/moot.db"}, "in /no\\u001b[2J, which"),
         (["serve"], {"MOOT_TEXT_BANK": __file__}, "MOOT_TEXT_BANK cannot be used"),
         (["serve"], {"MOOT_DATA_DIR": __file__}, "Set MOOT_DATA_DIR to another folder"),
     ],
@@ -67,6 +68,20 @@ def test_a_port_in_use_is_named(folder):
         result = run("serve", "--port", port, env=own_environment(folder))
     assert (result.returncode, result.stdout) == (1, "")
     assert f"cannot listen on 127.0.0.1 port {port}: Address already in use" in result.stderr
+
+
+def test_a_second_server_on_one_database_is_refused(folder, tmp_path):
+    elsewhere = own_environment(tmp_path, DATABASE_URL=f"sqlite:///{folder}/moot.db")
+    with serving(own_environment(folder)) as first:
+        for environment in (own_environment(folder), elsewhere):
+            second = run("serve", "--port", "0", env=environment, seconds=60)
+            assert (second.returncode, second.stdout) == (1, "")
+            assert f"another server is already running on {folder}/moot.db" in second.stderr
+        assert (folder / "address").read_text() == first.url
+        first.kill()
+        first.wait()
+    with serving(elsewhere) as after:
+        assert after.url
 
 
 def test_token_prints_the_token_alone(folder):

@@ -27,7 +27,7 @@ from players import invitations
 from players.models import Team, User
 from precedents.models import Precedent
 from tests import cast, processes
-from tests.faults.conftest import become_ready, deployed
+from tests.faults.conftest import become_ready
 from tests.importing.loading import load
 from tests.keeping.conftest import command
 from tests.releases import contents, world
@@ -207,6 +207,29 @@ def test_a_database_that_is_as_new_replaces_no_backup(file, monkeypatch):
         command("backup", file)
 
 
+def test_a_backup_leaves_the_draft_of_one_that_is_running(file, ana):
+    def another():
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(back_up, file.with_name("other.zip")).result()
+            pool.submit(connections.close_all)
+
+    back_up(file, progress=during_rows(another))
+    assert sorted(each.name for each in file.parent.iterdir()) == ["moot.zip", "other.zip"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("stop", "left"), [(signal.SIGTERM, 0), (signal.SIGKILL, 1)])
+def test_the_draft_of_a_killed_backup_is_removed(file, case, stop, left):
+    Post.objects.bulk_create(Post(case=case, text="Long. " * 200) for _ in range(10_000))
+    arguments, environment = [*processes.MOOT, "backup", file], processes.shared_environment()
+    with subprocess.Popen(arguments, env=environment, cwd=processes.ROOT) as process:
+        processes.eventually(lambda: any(each.stat().st_size for each in file.parent.iterdir()))
+        process.send_signal(stop)
+    assert [each.suffix for each in file.parent.iterdir()] == [".part"] * left
+    back_up(file)
+    assert list(file.parent.iterdir()) == [file]
+
+
 def test_a_restore_spares_another_databases_uploads(file, ana):
     (theirs := Import().folder).mkdir(parents=True)
     back_up(file)
@@ -215,7 +238,7 @@ def test_a_restore_spares_another_databases_uploads(file, ana):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("folder", ["shared", pytest.param("other", marks=deployed)])
+@pytest.mark.parametrize("folder", ["shared", "other"])
 def test_a_restore_is_refused_until_servers_and_workers_have_gone(file, ana, folder, tmp_path):
     back_up(file)
     Team.objects.create(name="Since the backup")
@@ -242,10 +265,10 @@ def test_a_command_on_another_database_is_not_counted(monkeypatch):
     assert presence.count() == 0
 
 
-def test_a_lock_made_under_one_account_can_be_taken_under_another(settings, tmp_path):
-    settings.MOOT_DATA_DIR = tmp_path
+def test_a_lock_made_under_one_account_can_be_taken_under_another():
     with presence.shown():
-        assert [lock.stat().st_mode & 0o777 for lock in tmp_path.rglob("*.lock")] == [0o666]
+        locks = (presence.lock_folder() / "running").rglob("*.lock")
+        assert {lock.stat().st_mode & 0o777 for lock in locks} == {0o666}
 
 
 def test_a_refused_restore_has_not_migrated_the_database(file, tmp_path):
