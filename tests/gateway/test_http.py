@@ -15,6 +15,11 @@ from tests.cast import SAFE, begin, make_queue
 from tests.gateway.test_socket import SEARCH, VERDICT
 
 
+@pytest.mark.parametrize("base", ["", "/envs/review", "/envs/triage", "/envs/infonet"])
+def test_a_reset_is_rewarded_with_a_float(call, base):
+    assert repr(call(f"{base}/reset", {}).json()["reward"]) == "0.0"
+
+
 def test_an_episode_is_played_by_its_id(call):
     episode_id = call("/reset", "").json()["episode_id"]
     assert call("/step", {"episode_id": episode_id, "action": SEARCH}).json()["reward"] == 0.15

@@ -22,7 +22,7 @@ def test_an_agent_that_knows_the_roles_scores_four(dial, ana):
     while not replies[-1]["done"]:
         replies.append(ask("step", reasoning="Known.", flags=[*flags, {"account_id": 99}]))
     seen = [reply["observation"] for reply in replies]
-    assert [reply["reward"] for reply in replies] == [None, 4, *[0] * 29]
+    assert [reply["reward"] for reply in replies] == [0.0, 4, *[0] * 29]
     assert [each["step"] for each in seen] == [*range(5, 151, 5), 150]
     assert [each["score"] for each in seen] == [None] * 30 + [1]
     assert {event["step"] for event in seen[1]["events"]} <= set(range(6, 11))

@@ -20,7 +20,7 @@ def test_an_episode_is_stored_as_a_persons_is_before_each_reply(dial, base):
     ask = dial(base)
     assert ask("state") == {"episode_id": None, "step_count": 0, "run_id": None, "done": False}
     first = ask("reset")
-    assert (first["reward"], first["done"]) == (None, False)
+    assert (first["reward"], first["done"]) == (0.0, False)
     assert str(Episode.objects.get().pk) == first["observation"]["episode_id"]
     found = ask("step", **SEARCH, metadata={"any": 1})
     assert found["reward"] == 0.15
