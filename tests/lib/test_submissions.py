@@ -167,7 +167,7 @@ def test_a_verdict_pays_nothing_for_it(ana, case):
     with CaptureQueriesContext(connection) as queries:
         client.post(url, form)
         client.post(url, form)
-    assert not [query for query in queries if Submission._meta.db_table in query["sql"]]
+    assert Submission._meta.db_table not in str(queries.captured_queries)
     assert Decision.objects.count() == 1
 
 
