@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.test_accessibility import LOOKS, faults
+from tests.importing.loading import sample
 
 FILE = "Week 3\n\nid;comment;label;ana;site\n1;Go home;abuse;abuse;forum\n2;Schön;fine;abuse;chat\n"
 
@@ -42,6 +43,25 @@ def test_from_an_upload_to_a_playable_set(visit, root):
     page.get_by_role("button", name="Play the set").click()
     expect(page.locator(".post")).to_be_visible()
     expect(page.get_by_role("radio", name="abuse")).to_be_attached()
+
+
+def test_the_header_is_chosen_on_the_page(visit, root):
+    page = visit(root, "/import/", **LOOKS["dark-390"])
+    file = {"name": "round.csv", "mimeType": "text/csv", "buffer": sample("title-with-a-date.csv")}
+    page.get_by_label("Your file").set_input_files(file)
+    page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_label("ana", exact=True)).to_have_value("raters")
+    page.get_by_label("The file has no header").check()
+    page.get_by_role("button", name="Read the file again").click()
+    expect(page.get_by_label("4", exact=True)).to_be_visible()
+    page.get_by_label("The file has no header").uncheck()
+    page.get_by_label("Header row").fill("2")
+    page.get_by_label("Header row").press("Enter")
+    expect(page.get_by_label("ana", exact=True)).to_have_value("raters")
+    page.wait_for_load_state()
+    assert faults(page) == []
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text("Cases", exact=True).locator("+ dd")).to_contain_text("3 added")
 
 
 def test_the_slug_follows_a_name_typed_before_its_script_came(visit, root):
