@@ -33,6 +33,7 @@ class Rating(NamedTuple):
     reason: str
     confidence: float | None
     details: dict[str, Any]
+    is_blocked: bool = False
 
 
 @dataclass

@@ -77,10 +77,21 @@ class Ratings:
                 if (at, cells[at]) not in seen and not self._is_missing(cells[at], self._labels):
                     seen.add((at, cells[at]))
                     ratings.append(self._rating(number, cells, at, key))
-            if who is None or what is None or self._is_missing(cells[what], self._labels):
+            if who is None or what is None:
                 continue
-            ratings.append(self._rating(number, cells, what, rater_key(cells[who])))
+            if not self._is_missing(cells[what], self._labels) or self._is_unanswered(cells, who):
+                ratings.append(self._rating(number, cells, what, rater_key(cells[who])))
         return [rating for rating in ratings if rating.rater not in self._left_out]
+
+    def _is_unanswered(self, cells: list[str], who: int) -> bool:
+        """Moot's own exports leave a model's invalid or blocked answer empty. To take that for a
+        missing rating would raise the model's accuracy."""
+        index = self._indexes.get(rater_key(cells[who]))
+        is_model = index is not None and self._plan.raters[index].summary.kind == "agent"
+        return is_model and self._exported(cells, "valid").lower() == "false"
+
+    def _exported(self, cells: list[str], name: str) -> str:
+        return cells[self._columns.names.index(name)] if name in self._columns.names else ""
 
     def attach(self, cases: list[tuple[PlannedCase, list[Rating]]]) -> None:
         """Give each case those of its ratings that are new, or that correct a stored one."""
@@ -146,7 +157,8 @@ class Ratings:
         details: dict[str, Any] = {}
         if not (action := self._labels(cells[at])):
             rater = self._plan.raters[index].summary
-            details["raw"] = cells[at][: settings.MOOT_MAX_REASON_CHARS]
+            raw = cells[at] or self._exported(cells, "raw_answer")
+            details["raw"] = raw[: settings.MOOT_MAX_REASON_CHARS]
             rater.invalid += 1
             if rater.kind == "human":
                 self._faults.add(number, columns.names[at], self._labels.refusal(cells[at]))
@@ -159,7 +171,8 @@ class Ratings:
         shared = columns.confidences.get("") if of_row else None
         if (n := columns.confidences.get(key, shared)) is not None:
             confidence = self._scales[n].read(cells[n])
-        return Rating(index, action, reason, confidence, details)
+        is_blocked = not cells[at] and self._exported(cells, "blocked").lower() == "true"
+        return Rating(index, action, reason, confidence, details, is_blocked)
 
     def _add_rater(self, name: str, *, is_model: bool) -> None:
         if rater_key(name) in self._indexes or len(name) > 200:

@@ -12,6 +12,7 @@ from moderation.importing.erased_raters import fingerprint
 from moderation.importing.plan import Plan, PlannedCase
 from moderation.importing.rating_rows import RUN_NAME
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
+from moderation.rules.review import ErrorKind
 from moot.lib.spool import batches
 from players.models import Player
 
@@ -56,12 +57,12 @@ class RatingWriter:
             draft = case.draft
             category = key.category if (key := draft.posts[0].answer_key) else ""
             answer = (draft.answer, draft.clause, category, draft.deciding_precedent)
-            for episode, attempt, (index, action, reason, confidence, own) in case.ratings:
-                question = (answer, action, reason if reads_reason else "")
+            for episode, attempt, (index, action, reason, confidence, own, blocked) in case.ratings:
+                question = (answer, action, reason if reads_reason else "", blocked)
                 if not (grade := self._grades.get(question)):
                     if len(self._grades) >= _MOST_HELD:
                         self._grades.clear()
-                    grade = self._grades[question] = self._grade(draft, action, reason)
+                    grade = self._grades[question] = self._grade(draft, action, reason, blocked)
                 score, details, plain, graded = grade
                 rater = self._raters[index]
                 episodes.append((episode, rater.run_id, pk, revision, score, *self._ending))
@@ -79,7 +80,7 @@ class RatingWriter:
             for episodes in batches(wrong):
                 Episode.objects.filter(pk__in=episodes).delete()
 
-    def _grade(self, draft: CaseDraft, action: str, reason: str) -> _Grade:
+    def _grade(self, draft: CaseDraft, action: str, reason: str, blocked: bool) -> _Grade:
         case_set = self._case_set
         case = Case(revision=CaseRevision(**self._cases.revision_of(draft)))
         episode = runs.new_episode(run=Run(case_set=case_set), case=case, case_set=case_set)
@@ -88,6 +89,8 @@ class RatingWriter:
         move = play.prepare(episode, sent)
         decision = move.decision
         assert decision, "A verdict ends in a decision."
+        if blocked:
+            decision.error = ErrorKind.BLOCKED.value
         graded = [getattr(decision, name) for name in _GRADE]
         cited = decision.deciding_precedent
         graded += [bulk.as_json(decision.breakdown), cited and bulk.as_json(cited)]

@@ -11,6 +11,7 @@ from moderation import secrecy
 from moderation.importing import jobs
 from moderation.models import Case, Import
 from players import tokens
+from tests.importing.oversized import shared_string_workbook
 from tests.processes import eventually
 
 MAPPING = {"set": "mine", "text": "text", "answer": "label"}
@@ -122,3 +123,16 @@ def test_a_large_upload_arrives_whole(server, cleo, is_chunked):
         assert connection.getresponse().status == 202
     eventually(lambda: Import.objects.get().is_imported)
     assert Case.objects.count() == 60
+
+
+@pytest.mark.slow
+def test_the_server_outlives_a_workbook_that_asks_for_gigabytes(server, cleo):
+    headers = bearer(cleo) | {"Content-Type": MULTIPART_CONTENT}
+    for data in (form(shared_string_workbook(20_000, 3, 90_000)), form()):
+        with connect(server) as connection:
+            connection.request("POST", ROUTE, encode_multipart(BOUNDARY, data), headers)
+            assert connection.getresponse().status == 202
+        eventually(lambda: not Import.objects.active().exists())
+    ordinary, huge = Import.objects.all()
+    assert "MOOT_MAX_READER_BYTES" in huge.errors[0]
+    assert (huge.deaths, ordinary.is_imported) == (0, True)

@@ -86,3 +86,10 @@ def test_an_imported_case_is_played_and_edited(ana, cleo, signed_in, task, verdi
     own = Decision.objects.filter(player=ana.player).order_by("pk")
     assert [decision.correct for decision in own] == [True, None]
     assert CaseRevision.objects.count() == 3
+
+
+def test_a_teams_own_label_is_not_renamed_as_a_verdict(ana, signed_in):
+    load("id,text,key\n1,Win a prize,remove_content\n2,Lunch?,keep\n", id="id", answer="key")
+    desk, url = signed_in(ana), begin(ana, case("1")).get_absolute_url()
+    answer = {"do": "decide", "verdict": "keep", "position": 1}
+    assert "<bdi>remove_content</bdi>" in desk.post(url, answer, headers=HTMX).text

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 
 from moderation import play
 from moderation.models import Case, Decision, Episode, Run, Step
@@ -142,3 +143,14 @@ def test_an_invalid_answer_is_not_imported_again_once_it_is_a_label():
     before = Decision.objects.count()
     load(WIDE, labels=["unsure"], **RATED)
     assert Decision.objects.count() == before
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl"])
+def test_an_exports_invalid_and_blocked_answers_come_back(kind, tmp_path):
+    load(WIDE.replace("spam,,fine", "spam,,?"), **RATED)
+    Decision.objects.filter(case__key="3", action="").update(error="blocked")
+    call_command("export", "--set", "team", "--format", kind, "--out", str(tmp_path / "out"))
+    options = {"text": "text", "id": "case_id", "rater_id": "player", "rating": "action"}
+    load((tmp_path / "out").read_bytes(), set="copy", **options, model_raters=["bot"])
+    copied = decisions("action", "error", case__case_set__slug="copy", player__name="bot")
+    assert copied == [("spam", ""), ("", "invalid"), ("", "blocked")]
