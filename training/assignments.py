@@ -15,7 +15,6 @@ from moderation.curation import cases_changed
 from moderation.models import Case, CaseSet, Episode, Run, Seal
 from players import sql
 from players.models import Team, User
-from training.double_clicks import just_made
 from training.drawing import draw
 from training.models import Assignment, Attempt
 
@@ -34,10 +33,6 @@ def assign(
 ) -> Assignment:
     sql.take_turn("curate")
     cases_changed(case_set.pk)
-    still_open = Assignment.objects.filter(just_made(), closed_at=None)
-    twins = still_open.filter(case_set=case_set, team=team, **terms)
-    if twin := next((each for each in twins if set(each.people.all()) == set(people)), None):
-        return twin
     assignment = Assignment(case_set=case_set, team=team, plan=[], **terms)
     assignment.save()
     assignment.people.set(people)

@@ -14,7 +14,6 @@ from moderation.rules.messages import Action
 from players import sql
 from players.models import User
 from players.streams import announce
-from training.double_clicks import just_made
 from training.models import Remark, Room, Round, Vote
 from training.rulings import RulingForm
 
@@ -60,14 +59,8 @@ def check_unsealed(user: User, round: Round) -> None:
 
 @transaction.atomic
 def open_room(*, title: str, lead: User, people: Iterable[User], case: Case) -> Room:
-    runs.lock(lead.player.pk)  # Locks out a twin request.
-    members = {lead, *people}
-    recent = open_rooms_of(lead).filter(just_made(), lead=lead)
-    for twin in recent.filter(title=title, rounds__case__case_set=case.case_set_id):
-        if set(twin.members.all()) == members:
-            return twin
     room = Room.objects.create(title=title, lead=lead)
-    room.members.set(members)
+    room.members.set({lead, *people})
     start_round(room=room, case=case)
     return room
 

@@ -64,7 +64,7 @@ class CaseSession(Session):
         def reply() -> Any:
             self._abandon()
             self._episode, self._alias = episode, wanted.episode_id
-            return _result(episode, None)
+            return _result(episode, None) | {"reward": 0.0}  # Typed clients declare a float.
 
         return Pending(reply, Move(episode))
 

@@ -14,6 +14,7 @@ from moderation.curation import revise
 from moderation.models import Case, Decision, Post, Run
 from players.models import Team, User
 from tests.cast import PASSWORD, act, edit, make_label_case, make_queue
+from tests.lib.test_submissions import filled_in
 from tests.moderation.test_triage import answer
 from tests.training.conftest import sit
 from training import assignments
@@ -38,8 +39,9 @@ def test_a_lead_assigns_a_team_and_whoever_joins_it_later(cleo, four, signed_in)
     ]:
         assert cause in lead.post("/training/assignments/new/", fields | changes).text
     assert not Assignment.objects.exists()
+    sent = filled_in(lead, "/training/assignments/new/", **fields, team=Team.objects.get().pk)
     for _ in range(2):
-        lead.post("/training/assignments/new/", {**fields, "team": Team.objects.get().pk})
+        lead.post("/training/assignments/new/", sent)
     link = re.search(r"/account/join/[^<]+", lead.post(path, {"do": "invite"}).text)[0]
     Client().post(link, {"username": "dee", "password": PASSWORD, "password_again": PASSWORD})
     (dee,) = Assignment.objects.get().assignees()

@@ -6,6 +6,7 @@ from moderation import secrecy
 from moderation.models import Case
 from players.models import Team
 from tests.cast import EXPLANATION, REPORT, act, begin, make_case, make_queue
+from tests.lib.test_submissions import filled_in
 from tests.training.room_steps import open_room, page, send, vote
 from training import disputes
 from training.models import Room, Vote
@@ -33,8 +34,9 @@ def test_a_lead_opens_one_room_for_a_team_and_people(lead, cleo, ana, ben, case)
     assert f'value="{case.key}"' in lead.get(f"{NEW}?case={case.pk}").text
     fields = {"title": "Monday", "case_set": "drill", "key": case.key}
     assert "at least one person" in lead.post(NEW, fields).text
+    sent = filled_in(lead, NEW, **fields, team=team.pk, people=ben.pk)
     for _ in range(2):
-        lead.post(NEW, {**fields, "team": team.pk, "people": ben.pk})
+        lead.post(NEW, sent)
     room = Room.objects.get()
     assert set(room.members.all()) == {cleo, ana, ben}
     assert room.rounds.get().case == case
