@@ -68,7 +68,7 @@ class AssignmentForm(DueForm, PassMarkForm):
     )
     keep_for_exams = forms.BooleanField(label="Keep its cases for exams afterwards", required=False)
     reuse_kept = forms.BooleanField(
-        label="If it runs short, reuse kept cases that these people have seen", required=False
+        label="Reuse kept cases if it runs short", required=False
     )
     team = forms.ModelChoiceField(Team.objects.all(), required=False, empty_label="No team")
     people = People(label="People besides the team")

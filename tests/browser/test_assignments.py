@@ -12,13 +12,13 @@ from training.models import Assignment
 @pytest.mark.parametrize("width", [1280, 390])
 def test_a_lead_grants_an_attempt_changes_the_pass_mark_and_deletes_it(
     visit,
-    assign,
-    four,
+    assign,  # noqa: F811
+    four,  # noqa: F811
     case_set,
     ana,
     ben,
     cleo,
-    width,  # noqa: F811
+    width,
 ):
     sensitive = [make_case(case_set, text=f"Slur {n}.", sensitive="hate") for n in range(6)]
     practice = assign(mode="practice")
