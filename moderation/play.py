@@ -145,7 +145,7 @@ def _head_start(move: Move) -> int:
 
 def _record_precedents(moves: list[Move]) -> None:
     """What a search found, or the desk's feedback cites, may decide the post of another case."""
-    shown = defaultdict(list)
+    shown: defaultdict[int, list[dict[str, Any]]] = defaultdict(list)
     for move in moves:
         run = move.episode.run
         if move.step and (person := disclosures.person_behind(run.player)):

@@ -38,8 +38,9 @@ def assign(
     assignment.people.set(people)
     assignment.plan, assignment.reserve = draw(assignment, length, difficulty, reuse_kept)
     if assignment.is_exam:
-        where = {"case_set": case_set, "cases": assignment.drawn}
-        assignment.seal = secrecy.seal(**where, sitters=people, team=team)
+        assignment.seal = secrecy.seal(
+            case_set=case_set, cases=assignment.drawn, sitters=people, team=team
+        )
         assignment.keeps_cases = keep_for_exams
     assignment.save()
     return assignment

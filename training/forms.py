@@ -67,9 +67,7 @@ class AssignmentForm(DueForm, PassMarkForm):
         "falls due.",
     )
     keep_for_exams = forms.BooleanField(label="Keep its cases for exams afterwards", required=False)
-    reuse_kept = forms.BooleanField(
-        label="Reuse kept cases if it runs short", required=False
-    )
+    reuse_kept = forms.BooleanField(label="Reuse kept cases if it runs short", required=False)
     team = forms.ModelChoiceField(Team.objects.all(), required=False, empty_label="No team")
     people = People(label="People besides the team")
     attempt_limit = forms.IntegerField(label="Attempts", initial=1, min_value=1, max_value=20)

@@ -1,10 +1,13 @@
 """Which cases hold the same post, whose keys are hidden for now, and who has been shown which."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
 from players.models import Team, User
+
+if TYPE_CHECKING:
+    from moderation.models.cases import Case
 
 
 class Fingerprint(models.Model):
@@ -48,7 +51,9 @@ class Seal(models.Model):
 
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.ASSIGNED)
     case_set = models.ForeignKey("CaseSet", models.CASCADE, related_name="seals")
-    cases = models.ManyToManyField("Case", related_name="seals")
+    cases: "models.ManyToManyField[Case, Any]" = models.ManyToManyField(
+        "Case", related_name="seals"
+    )
     sitters = models.ManyToManyField(User, related_name="+")
     team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="+")  # Also sitters.
     # A self-started exam, whose close lifts it.
