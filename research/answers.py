@@ -30,7 +30,7 @@ from research.prompts import strings_in
 _SEARCH = review.ActionType.SEARCH
 # Without a bound, a small model can go on with its reason until the token limit.
 _TEXT = {"type": "string", "maxLength": 400}
-_GROUNDS = {"reason": _TEXT, "confidence": {"type": "number"}}
+_GROUNDS: dict[str, dict[str, Any]] = {"reason": _TEXT, "confidence": {"type": "number"}}
 
 
 def schema_for(seen: Any, *, may_search: bool) -> dict[str, Any]:
