@@ -1,4 +1,5 @@
 import argparse
+import io
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -75,6 +76,8 @@ class MootCommand(BaseCommand):
             raise
 
     def run_from_argv(self, argv: list[str]) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot take every label.
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         options = vars(self._parse(argv))
         self.execute(**options)
 

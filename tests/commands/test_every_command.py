@@ -1,7 +1,8 @@
 """What every command does alike."""
 
 import json
-from io import StringIO
+import sys
+from io import BytesIO, StringIO, TextIOWrapper
 
 import pytest
 from django.core.management import CommandError, call_command, get_commands, load_command_class
@@ -49,3 +50,14 @@ def test_output_and_errors_cannot_control_the_terminal():
 def test_printed_json_keeps_its_meaning():
     text = f"{NASTY} 中文\n\t"
     assert json.loads(printable(json.dumps(text, ensure_ascii=False))) == text
+
+
+def test_output_is_utf_8_whatever_the_locale(monkeypatch):
+    class Echo(MootCommand):
+        def handle(self, **options):
+            self.stdout.write("“中文”")
+            self.stdout.flush()
+
+    monkeypatch.setattr(sys, "stdout", TextIOWrapper(piped := BytesIO(), encoding="ascii"))
+    Echo().run_from_argv(["moot", "echo"])
+    assert piped.getvalue().decode().strip() == "“中文”"
