@@ -1,5 +1,5 @@
 // A running simulation that has gone quiet may be waiting for a model, or may have no worker.
-import { announce, byId } from "./elements.js";
+import { byId } from "./elements.js";
 import { request } from "./requests.js";
 
 const QUIET = 3000;
@@ -11,10 +11,10 @@ export function watchForStalls({ history, setup }) {
   async function look() {
     // A failure here is the socket's too, which says so.
     const html = isQuiet() ? await request(setup.delayUrl).catch(() => "") : "";
-    const wasHidden = notice.hidden;
+    // A screen reader is told once, and not each time that the seconds go up.
+    notice.ariaLive = notice.hidden ? "polite" : "off";
     notice.innerHTML = html;
     notice.hidden = !(html.trim() && isQuiet());
-    if (wasHidden && !notice.hidden) announce(notice.textContent);
     seen = history.number;
     setTimeout(look, QUIET);
   }
