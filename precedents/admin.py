@@ -16,7 +16,15 @@ import precedents.search.admin  # noqa: F401  (Django loads only this module of 
 from precedents import curation
 from precedents.admin_base import CuratedAdmin
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
-from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag, verdict_name
+from precedents.models import (
+    Clause,
+    Policy,
+    PolicyVersion,
+    Precedent,
+    Tag,
+    labels_under,
+    verdict_name,
+)
 from precedents.wording import compare
 
 _M = TypeVar("_M", bound=Model)
@@ -154,8 +162,9 @@ class PolicyVersionAdmin(admin.ModelAdmin[PolicyVersion]):
 
 class _DecisionFilter(admin.AllValuesFieldListFilter):
     def choices(self, changelist: Any) -> Iterator[Any]:
+        labels = labels_under(Policy.objects.all())
         for choice in super().choices(changelist):
-            yield {**choice, "display": verdict_name(str(choice["display"]))}
+            yield {**choice, "display": verdict_name(str(choice["display"]), labels)}
 
 
 @admin.register(Precedent)
@@ -175,13 +184,17 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
     search_fields = ["key", "content", "context", "reason", "tags__name", "policy__name"]
     actions = ["publish"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Precedent]:
+        # Rows then share their policy, which reads its labels once.
+        return super().get_queryset(request).prefetch_related("policy")
+
     @admin.display(ordering="content")
     def post(self, precedent: Precedent) -> tuple[str, str]:
         return precedent.content, precedent.sensitive
 
     @admin.display(description="Decision", ordering="decision")
     def outcome(self, precedent: Precedent) -> str:
-        return verdict_name(precedent.decision)
+        return verdict_name(precedent.decision, precedent.policy.labels)
 
     def view_on_site(self, precedent: Precedent) -> str | None:
         return None if precedent.status == Precedent.Status.DRAFT else precedent.get_absolute_url()

@@ -38,11 +38,17 @@ def sensitive_label(category: str) -> str:
     return f"Sensitive: {Sensitivity(category).label.lower()}" if category else ""
 
 
+def labels_under(policies: "models.QuerySet[Policy]") -> list[str]:
+    """The teams' own labels, of the sets under these policies."""
+    sets = policies.order_by("sets__pk").values_list("sets__labels", flat=True)
+    return [label for labels in sets for label in labels or []]
+
+
 def decision_choices(policies: "models.QuerySet[Policy]") -> list[tuple[str, str]]:
     """What a precedent may decide: a verdict, or a label of a set under one of these policies."""
-    sets = policies.order_by("sets__pk").values_list("sets__labels", flat=True)
-    labels = [label for labels in sets for label in labels or []]
-    return [(each, verdict_name(each)) for each in dict.fromkeys([*Verdict.values, *labels])]
+    labels = labels_under(policies)
+    decisions = dict.fromkeys([*Verdict.values, *labels])
+    return [(each, verdict_name(each, labels)) for each in decisions]
 
 
 class Policy(models.Model):
@@ -67,6 +73,10 @@ class Policy(models.Model):
     def __str__(self) -> str:
         """The published name, so that no page shows players one that is still being edited."""
         return self.current.name if self.current else self.name
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return labels_under(Policy.objects.filter(pk=self.pk))
 
 
 class Clause(models.Model):

@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django import template
 
 from precedents.models import Verdict, verdict_name
@@ -18,8 +20,8 @@ register.filter(verdict_name)
 
 
 @register.filter
-def outcome_name(verdict: str) -> str:
-    return _OUTCOMES.get(verdict, verdict)
+def outcome_name(verdict: str, labels: Collection[str] = ()) -> str:
+    return verdict if verdict in labels else _OUTCOMES.get(verdict, verdict)
 
 
 @register.filter

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cast import make_policy, make_precedent
+from tests.cast import make_policy, make_precedent, make_set
 
 
 @pytest.fixture
@@ -66,3 +66,14 @@ def test_changing_policy_clears_the_last_ones_clause_and_tag(policy, ana, signed
     page = signed_in(ana).get("/precedents/", query).text
     assert "An otter." in page
     assert "This policy has no such clause or tag" in page
+
+
+@pytest.mark.parametrize(
+    "path", ["/precedents/", "/precedents/{}/P-001/", "/admin/precedents/precedent/"]
+)
+def test_a_teams_own_label_is_not_renamed_as_a_verdict(policy, curator, path):
+    assert ">remove_content<" not in curator.get(path.format(policy.slug)).text
+    make_set(policy, "tags", task="label", labels=["remove_content", "keep"])
+    page = curator.get(path.format(policy.slug)).text
+    assert ">remove_content<" in page
+    assert ">Remove" not in page
