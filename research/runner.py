@@ -83,8 +83,7 @@ class _Runner:
     ) -> None:
         renew = sync_to_async(evaluations.renew)
         while await renew(self._evaluation.pk, self._mine, warning=self._agent.warning):
-            if warning := self._agent.warning:
-                on_warning(warning)
+            on_warning(self._agent.warning)
             for _ in range(_POLLS_PER_RENEWAL):
                 if should_stop():
                     return

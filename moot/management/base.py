@@ -12,6 +12,7 @@ from django.forms import BaseForm
 from moot.lib.terminal import printable
 
 _SECONDS_BETWEEN_LINES = 2
+_SECONDS_BETWEEN_WARNINGS = 30
 
 
 def check(form: BaseForm) -> None:
@@ -36,7 +37,7 @@ class _StoreOnce(argparse.Action):
 
 
 class _PrintableOutput(OutputWrapper):
-    def write(self, msg: str = "", *args: Any, **kwargs: Any) -> None:
+    def write(self, msg: str = "", *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
         super().write(printable(msg), *args, **kwargs)
 
 
@@ -46,6 +47,7 @@ class MootCommand(BaseCommand):
     Nothing that it prints or raises can control the terminal.
     """
 
+    _next_warning = 0.0
     requires_system_checks: Any = []
     suppressed_base_arguments = {
         "--version",
@@ -80,6 +82,12 @@ class MootCommand(BaseCommand):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         options = vars(self._parse(argv))
         self.execute(**options)
+
+    def warn(self, warning: str) -> None:
+        """Of something that lasts, such as a silent endpoint, so it prints only now and then."""
+        if warning and time.monotonic() >= self._next_warning:
+            self._next_warning = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
+            self.stderr.write(warning, str)
 
     @contextmanager
     def progress(self, what: str, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:

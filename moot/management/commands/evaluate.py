@@ -17,12 +17,10 @@ from research.models import Evaluation
 from research.progress import progress_of
 
 _AGAIN = "Run the same command to resume."
-_SECONDS_BETWEEN_WARNINGS = 30
 
 
 class Command(MootCommand):
     help = "Have a language model or a baseline play a set. An unfinished run is resumed."
-    _next_warning = 0.0
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
@@ -84,15 +82,10 @@ class Command(MootCommand):
                     self.stdout.write("\n".join(harness_log.lines(episode, model=log_as)))
                     self.stdout.flush()
 
-            listeners: dict[str, Any] = {"on_episode": on_episode, "on_warning": self._warn}
+            listeners: dict[str, Any] = {"on_episode": on_episode, "on_warning": self.warn}
             if not runner.work(evaluation.pk, should_stop=interrupted.is_set, **listeners):
                 raise CommandError(f"run {evaluation.pk} is being played by another process.")
         return interrupted.is_set()
-
-    def _warn(self, warning: str) -> None:
-        if time.monotonic() >= self._next_warning:
-            self._next_warning = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
-            self.stderr.write(warning, str)
 
 
 def _report(evaluation: Evaluation) -> str:

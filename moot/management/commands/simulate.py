@@ -4,7 +4,6 @@ import multiprocessing
 import os
 import signal
 import sys
-import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from functools import partial
@@ -26,14 +25,12 @@ from simulation.forms import BatchForm, TrainingDataForm
 from simulation.language import IsWanted, LanguageModel, ModelDetector
 
 _AGAIN = "Run the same command to resume."
-_SECONDS_BETWEEN_WARNINGS = 30
 _EPISODES_A_PROCESS = 10  # Fewer do not repay its start.
 _MOST_EVENTS_IN_PARALLEL = 10_000_000  # Each process holds a whole episode.
 
 
 class Command(MootCommand):
     help = "Play InfoNet episodes, and write their files and training data. It resumes."
-    _next_warning = 0.0
 
     def add_arguments(self, parser: CommandParser) -> None:
         add, usual = parser.add_argument, "default: %(default)s"
@@ -83,9 +80,7 @@ class Command(MootCommand):
         self.stdout.write(_report(folder, written))
 
     def _keep_waiting(self, warning: str) -> bool:
-        if warning and time.monotonic() >= self._next_warning:
-            self._next_warning = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
-            self.stderr.write(warning, str)
+        self.warn(warning)
         return True
 
     def _play(self, folder: Folder, jobs: int) -> None:
