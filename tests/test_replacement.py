@@ -9,10 +9,12 @@ from players.models import Team
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL keeps the restore out")
-def test_a_connection_that_is_already_open_stores_nothing_more(transactional_db, monkeypatch):
+def test_a_connection_that_is_already_open_stores_nothing_more(
+    transactional_db, monkeypatch, request
+):
     signals = []
     monkeypatch.setattr(signal, "raise_signal", signals.append)
-    monkeypatch.setattr(connection, "execute_wrappers", [])
+    request.addfinalizer(connection.execute_wrappers.clear)
 
     @transaction.atomic
     def store(name):

@@ -11,12 +11,13 @@ from moot.gateway import lanes
 from moot.gateway.sessions import Pending
 from players import tokens
 from players.models import Token, User
-from tests.cast import SAFE, begin, make_queue
+from tests.cast import SAFE, begin, make_queue, make_triage_case
 from tests.gateway.test_socket import SEARCH, VERDICT
 
 
 @pytest.mark.parametrize("base", ["", "/envs/review", "/envs/triage", "/envs/infonet"])
-def test_a_reset_is_rewarded_with_a_float(call, base):
+def test_a_reset_is_rewarded_with_a_float(call, triage_set, base):
+    make_triage_case(triage_set, "easy", SAFE)
     assert repr(call(f"{base}/reset", {}).json()["reward"]) == "0.0"
 
 
