@@ -11,7 +11,7 @@ from research.exports.selection import Selection
 from simulation import records
 from simulation.models import Batch, Simulation
 
-NOT_BACKED_UP = {"django_session", "axes_accessattempt", "research_snapshot"}
+NOT_BACKED_UP = {"django_session", "axes_accessattempt", "research_snapshot", "lib_submission"}
 
 
 def models():

@@ -10,6 +10,7 @@ from unittest.mock import patch
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.test import Client, override_settings
+from django.urls import reverse
 
 from moderation import play as desk
 from moderation import runs
@@ -23,7 +24,7 @@ from research.comparison import snapshots
 from simulation import batches, play
 from simulation.engine.messages import InfoNetAction
 from tests import cast, pictures
-from tests.model_server import SEARCH, ModelServer, says
+from tests.model_server import SEARCH, ModelServer, fails, says
 from tests.simulation.conftest import work, write_bank
 from tests.training import room_steps
 from training import assignments, disputes, drills, policy_changes, rooms
@@ -121,6 +122,7 @@ def _train(root, team, cases):
         run = assignments.sit(assignment=quiz, user=user)
         while episode := runs.next_episode(run=run):
             cast.act(cast.search(episode, "vermin"), verdict, reason=TEXT, confidence=0.7)
+    assignments.grant_attempt(assignment=quiz, user=person)
     disputes.dispute(decision=person.player.decisions.earliest("pk"), reason="Too easy.")
     drills.start_drill(user=person, case_set=case_set)
     inbox = Case.objects.get(case_set__slug="inbox")
@@ -151,6 +153,10 @@ def _curate(person, ana, cases):
     version = policy.versions.get(number=2)
     records = policy_changes.Change.of(version).precedents()
     policy_changes.confirm(version=version, records=records, by=person)
+    client.get(reverse("policy", args=[policy.slug]))
+    client.get("/precedents/", {"q": "qqqzzz"})
+    form = {"words": "vermin, pests", "csrfmiddlewaretoken": "a" * 64}
+    assert client.post("/admin/precedents/synonymgroup/add/", form).status_code == 302
 
 
 def _import(person, root):
@@ -166,7 +172,8 @@ def _import(person, root):
 
 def _evaluate(case_set):
     with ModelServer() as model:
-        model.script = [says(SEARCH)]
+        model.script = [says(SEARCH, reasoning="Look it up."), model.usual]
+        model.script.append(fails(400, "Filtered.", "content_filter"))
         Endpoint.objects.create(name="mock", base_url=model.url)
         arguments = [
             "--set",
