@@ -15,6 +15,7 @@ from moot.gateway.protocol import ProtocolError
 from moot.keeping.pruning import Leftovers, leftovers
 from players import tokens
 from players.models import Invitation
+from precedents.search.models import FailedSearch
 from simulation import play
 from simulation.models import Simulation, Update
 from tests import cast
@@ -28,6 +29,7 @@ VERDICT = {"action_type": "remove_content"}
 def age(days):
     times = {Run: "started_at", Episode: "started_at", Simulation: "started_at", Step: "taken_at"}
     times |= {Update: "stored_at", Invitation: "expires_at", Session: "expire_date"}
+    times |= {FailedSearch: "searched_at"}
     for model, field in times.items():
         model.objects.update(**{field: F(field) - timedelta(days=days)})
 
@@ -62,19 +64,20 @@ def test_only_old_leftovers_go(db, settings):
     episode(None, environment="infonet")
     episode(token, environment="infonet")
     age(29)
-    assert counts("--dry-run")[:5] == [0] * 5
+    assert counts("--dry-run")[:6] == [0] * 6
     age(11)
     search = {"action_type": "retrieve_precedents", "query": "vermin"}
     as_agent(token, "step", {"episode_id": resumed, "action": search})
     before, sessions = contents.rows(), Session.objects.count()
 
-    assert counts("--dry-run") == [2, 2, 3, 1, 1, 2, sessions, 0]
+    assert counts("--dry-run") == [2, 2, 3, 1, 1, 1, 2, sessions, 0]
     assert contents.rows() == before
-    assert counts() == [2, 2, 3, 1, 1, 2, sessions, 0]
+    assert counts() == [2, 2, 3, 1, 1, 1, 2, sessions, 0]
     changes = {t: n - kept[t] for t, n in contents.row_counts().items() if n != kept[t]}
     assert changes == {
         "players_player": 1,
         "moderation_step": 1,
+        "precedents_failedsearch": -1,
         "players_invitation": -2,
         "django_session": -sessions,
     }
