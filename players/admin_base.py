@@ -56,15 +56,18 @@ class RecordAdmin(admin.ModelAdmin[_M]):
 
     def _stored_fields(self, request: HttpRequest, obj: _M) -> list[forms.BoundField]:
         parts = [self.get_form(request, obj, change=True)(instance=obj)]
-        for formset_class, _ in self.get_formsets_with_inlines(request, obj):
-            formset = formset_class(instance=obj)
-            parts += [formset.management_form, *formset]
+        parts += [form for formset in self._stored_inlines(request, obj) for form in formset]
         return [field for form in parts for field in form]
+
+    def _stored_inlines(self, request: HttpRequest, obj: _M) -> list[Any]:
+        return [each(instance=obj) for each, _ in self.get_formsets_with_inlines(request, obj)]
 
     def _merge_other_edits(self, request: Any, obj: _M, fields: list[forms.BoundField]) -> None:
         opened = dict(QueryDict(request.POST["seen_change"]).items())
+        inlines = self._stored_inlines(request, obj)
+        deleted = [note for each in inlines for note in _match_rows(request, opened, each)]
         request.POST, edits = concurrent_edits.merge(request.POST, opened, fields)  # type: ignore[arg-type]
-        if not edits:
+        if not (edits or deleted):
             return
         last_seen = str(opened.get("_log"))
         since = self.log_of(obj.pk).filter(
@@ -75,6 +78,7 @@ class RecordAdmin(admin.ModelAdmin[_M]):
             f"{get_text_list(editors, 'and') or 'An import or a lead'} changed this after you "
             "opened it. Nothing is saved yet. The form now holds their changes and yours: check "
             "it, and save again.",
+            *deleted,
             *(_as_stored(edit) for edit in edits if not edit.field.is_hidden),
         ]
 
@@ -117,6 +121,20 @@ def _in_turn(request: HttpRequest) -> Iterator[None]:
     with transaction.atomic():
         sql.take_turn("curate")
         yield
+
+
+def _match_rows(request: Any, opened: dict[str, Any], formset: Any) -> list[str]:
+    """Numbers the submitted rows as the stored ones are, and names those that are gone."""
+    prefix, stored = formset.prefix, [str(form.instance.pk) for form in formset.initial_forms]
+    request.POST = request.POST.copy()
+    numbers = concurrent_edits.new_row_numbers(request.POST, prefix, stored)
+    for values in (request.POST, request.FILES, opened):
+        concurrent_edits.move_rows(values, prefix, numbers)
+    total = len({*range(len(stored)), *numbers.values()} - {None})
+    request.POST[f"{prefix}-INITIAL_FORMS"] = str(len(stored))
+    request.POST[f"{prefix}-TOTAL_FORMS"] = str(total)
+    gone = [row for row, number in numbers.items() if number is None]
+    return [f"Row {int(row) + 1} of your form has been deleted." for row in gone]
 
 
 def _as_stored(edit: concurrent_edits.OtherEdit) -> str:

@@ -5,7 +5,9 @@ changed by the person, by someone else, or by both.
 """
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping
+from itertools import count
 from typing import Any, NamedTuple
 
 from django import forms
@@ -43,6 +45,30 @@ def merge(
             if not is_conflict:
                 merged.setlist(field.html_name, theirs)
     return merged, edits
+
+
+def new_row_numbers(data: QueryDict, prefix: str, stored_ids: list[str]) -> dict[str, int | None]:
+    """Where each submitted row of an inline now belongs, since others may have added, moved or
+    deleted some. A deleted row has None, and the person's new rows follow the stored ones."""
+    ids = {
+        found[1]: str(data.get(f"{prefix}-{found[1]}-id", ""))
+        for name in data
+        if (found := re.match(rf"{prefix}-(\d{{1,4}})-", name))
+    }
+    places = {pk: number for number, pk in enumerate(stored_ids)}
+    following = count(len(stored_ids))
+    return {row: places.get(pk) if pk else next(following) for row, pk in ids.items()}
+
+
+def move_rows(values: dict[str, Any], prefix: str, numbers: Mapping[str, int | None]) -> None:
+    """Renames the fields of an inline's rows in place. It also takes a `MultiValueDict`."""
+    moved = {}
+    for name in list(values):
+        if found := re.match(rf"{prefix}-(\d{{1,4}})(-.*)", name):
+            value = dict.pop(values, name)
+            if (number := numbers.get(found[1])) is not None:
+                moved[f"{prefix}-{number}{found[2]}"] = value
+    dict.update(values, moved)
 
 
 def _as_sent(field: forms.BoundField, value: Any) -> list[str]:

@@ -59,6 +59,37 @@ def test_a_colleagues_fix_to_one_message_of_a_queue_is_kept(curator, triage_set)
     assert (first.text, second.answer_key["decision"]) == ("Reworded.", "BLOCK")
 
 
+@pytest.mark.parametrize(
+    ("theirs", "texts"),
+    [
+        ({"posts-0-DELETE": "on"}, ["Mine.", "C", "New."]),
+        ({"posts-1-DELETE": "on"}, ["A", "C", "New."]),
+        ({"posts-0-position": 5}, ["Mine.", "C", "A", "New."]),
+        ("added", ["A", "Mine.", "C", "Theirs.", "New."]),
+    ],
+)
+def test_an_edit_stays_with_its_message_when_a_colleague_moves_the_rows(
+    curator, triage_set, theirs, texts
+):
+    queue = TriageCase.objects.get(pk=make_triage_case(triage_set, "hard", SAFE, SAFE, SAFE).pk)
+    named = {f"posts-{row}-text": text for row, text in enumerate("ABC")}
+    curator.post(url_of(queue), shown(curator.get(url_of(queue))) | named)
+    opened = shown(curator.get(url_of(queue)))
+
+    def added(text, position):
+        row = {n.replace("-2-", "-3-"): v for n, v in opened.items() if n.startswith("posts-2-")}
+        own = {"posts-3-id": "", "posts-3-text": text, "posts-3-position": position}
+        return row | own | {"posts-TOTAL_FORMS": 4}
+
+    theirs = added("Theirs.", 6) if theirs == "added" else theirs
+    assert curator.post(url_of(queue), opened | theirs).status_code == 302
+    refused = curator.post(url_of(queue), opened | {"posts-1-text": "Mine."} | added("New.", 9))
+    assert "Nothing is saved yet" in refused.text
+    assert ("of your form has been deleted" in refused.text) == (len(texts) == 3)
+    assert curator.post(url_of(queue), shown(refused)).status_code == 302
+    assert [post.text for post in queue.posts.all()] == texts
+
+
 def test_a_stale_form_does_not_reactivate_a_user(root, ana, signed_in):
     admin = signed_in(root)
     opened = shown(admin.get(url_of(ana))) | {"role": "curator"}
