@@ -47,6 +47,8 @@ class Catalogue:
 
     def find(self, *, key: str | None, difficulty: str | None, index: int) -> Case:
         """The case with this id, or else the one at this index, which wraps around."""
+        if not self._ids:
+            raise ValidationError(f"{self.case_set.slug} has no case to play.")
         if key is not None:
             if key not in self._ids:
                 some = ", ".join(list(self._ids)[:_MOST_LISTED])
@@ -54,8 +56,6 @@ class Catalogue:
                 raise ValidationError(f"There is no case {key!r}. Use one of: {some}{more}.")
             return self._case(self._ids[key])
         offered = [level for level in Difficulty.values if level in self._by_difficulty]
-        if not offered:
-            raise ValidationError(f"{self.case_set.slug} has no case to play.")
         if difficulty is not None and difficulty not in offered:
             listed = ", ".join(offered)
             raise ValidationError(f"There is no task {difficulty!r}. Use one of: {listed}.")
