@@ -7,7 +7,8 @@ import re
 from typing import Any
 
 # Tokenizers split at words and at every third digit, so each of these is at least one token.
-_PIECE = re.compile(r"[^\W\d_]{1,16}|\d{1,3}|[^\w\s]{2,}")
+# Beyond ASCII a word takes any sign, since the vowels of Hindi or Thai are not letters to `\w`.
+_PIECE = re.compile(r"(?:[A-Za-z]|[^\0-\x7f\s\d]){1,16}|\d{1,3}|[^\w\s]{2,}")
 # No context is shorter. A server that reports fewer is counting something else.
 _SHORTEST_CONTEXT = 256
 _PADDING = " ok" * 32

@@ -91,6 +91,7 @@ def _objects(text: str) -> list[list[tuple[str, Any]]]:
             break
         try:
             value, end = _DECODER.raw_decode(text, start.start())
+            repr(value)  # Raises for one that could be decoded, but is too deep to compare or show.
             found.append(value)
         except (ValueError, RecursionError):
             end = start.end()

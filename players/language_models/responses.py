@@ -14,11 +14,18 @@ _FATAL = {
     404: "The endpoint has no such model, or the base URL is wrong",
 }
 _FATAL_CODES = {"model_not_found": 404, "invalid_api_key": 401, "insufficient_quota": 402}
-# Azure's and OpenAI's codes, and the name that LiteLLM gives to any provider's.
-_FILTER_CODES = {"content_filter", "content_policy_violation", "moderation_blocked"}
+_FILTER_CODES = {
+    *("content_filter", "content_policy_violation", "moderation_blocked"),  # Azure, OpenAI
+    "data_inspection_failed",  # Alibaba
+    "1301",  # Z.ai
+}
 _FILTER_WORDS = re.compile(
-    r"ContentPolicyViolation|content management policy"
-    r"|^Invalid prompt: .*(usage polic|safety reasons)"
+    r"ContentPolicyViolation"  # LiteLLM, for any provider
+    r"|content management policy|^Invalid prompt: .*(usage polic|safety reasons)"  # Azure, OpenAI
+    r"|data may contain inappropriate content"  # Alibaba
+    r"|Content Exists Risk"  # DeepSeek
+    r"|rejected because it was considered high risk"  # Moonshot
+    r"|Content violates usage guidelines"  # xAI
 )
 _LONGEST_CAUSE = 500
 _NOT_A_COMPLETION = "The endpoint's answer is not a chat completion."

@@ -107,6 +107,7 @@ def test_a_draft_in_a_cut_off_reply_is_invalid(evaluate, model, reply):
         (says(None, reasoning='Perhaps {"label": "spam"}, though I cannot tell'), ""),
         (says('[THINK]Perhaps {"label": "spam"}'), ""),
         (says("Not spam."), ""),
+        (says('{"label": ' * 600 + "1" + "}" * 600), ""),
         ((400, {"error": {"code": "json_validate_failed", "failed_generation": "Hm"}}, {}), ""),
     ],
 )
@@ -122,6 +123,11 @@ def test_other_replies(evaluate, model, reply, label):
         *map(REPLIES.get, BLOCKED),
         says(SPAM, "content_filter"),
         fails(400, "Invalid prompt: flagged under our usage policy.", "invalid_prompt"),
+        fails(400, "Content Exists Risk", "invalid_request_error"),
+        fails(400, "Input data may contain inappropriate content.", "data_inspection_failed"),
+        fails(400, "The request was rejected because it was considered high risk"),
+        fails(400, "敏感内容", "1301"),
+        (403, {"code": "permission-denied", "error": "Content violates usage guidelines."}, {}),
         (200, {"error": {"code": 403, "message": "No.", "metadata": {"reasons": ["hate"]}}}, {}),
     ],
 )
@@ -130,6 +136,12 @@ def test_a_filtered_post_is_blocked_stays_in_the_count_and_the_run_goes_on(evalu
     assert "1 of 2 right, 0 invalid, 1 blocked, 0 failed" in evaluate()
     assert outcomes() == [("", "blocked", False), ("spam", "", True)]
     assert (len(model.requests), Evaluation.objects.get().status) == (2, "finished")
+
+
+def test_a_transcript_names_no_clause_where_the_key_has_none(evaluate, rhea, signed_in):
+    evaluate("--limit", "1")
+    page = signed_in(rhea).get(f"/research/runs/{Evaluation.objects.get().pk}/1/").text
+    assert "the answer is <b>spam</b>." in page
 
 
 def test_blocked_shows_on_the_pages_and_in_the_log(evaluate, model, rhea, signed_in):
@@ -197,9 +209,18 @@ def test_a_prompt_that_is_cut_by_a_little_is_found_by_sending_a_longer_one(evalu
         evaluate()
 
 
-def test_a_post_of_long_tokens_is_not_taken_for_a_cut_prompt(evaluate, model, tags):
-    cast.make_label_case(tags, "spam", text="=" * 4000 + " " * 4000 + "!", difficulty="hard")
-    model.script = [counted(500)]
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("=" * 4000 + " " * 4000 + "!", 500),
+        # XLM-RoBERTa's tokenizer makes 17 tokens of this sentence.
+        ("किसी व्यक्ति को उसके धर्म या जाति के कारण धमकी देना हमारी नीति के विरुद्ध है। " * 100, 2000),
+    ],
+    ids=["signs", "Hindi"],
+)
+def test_a_post_of_long_tokens_is_not_taken_for_a_cut_prompt(evaluate, model, tags, text, tokens):
+    cast.make_label_case(tags, "spam", text=text, difficulty="hard")
+    model.script = [counted(tokens)]
     assert "1 of 1 right" in evaluate("--task", "hard")
 
 
