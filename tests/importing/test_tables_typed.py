@@ -65,8 +65,10 @@ def test_json_by_column_as_pandas_writes_it(path):
         ('{"a":' * 33 + "1" + "}" * 33, "MOOT_MAX_JSON_DEPTH"),
         ('{"a":' + "[" * 100_000, "MOOT_MAX_JSON_DEPTH"),
         ("[]", "is empty"),
+        ('{"a": 1, "a": 1}\n{"a": "x", "a": "y"}', "line 2: .* “a” twice, as “x” and “y”"),
+        ('{"rows": [{"a": 1}], "rows": [{"a": 2}]}', "“rows” twice"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_faults_in_json(path, content, message):
     path.write_text(content)

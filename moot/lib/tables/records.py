@@ -30,8 +30,26 @@ OPENING = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 ASIDES = ("//", "#", "```")
 PREAMBLE = re.compile(r"(?:\s*+(?://|#|```).*)*+")
 SURROGATE = re.compile("[\ud800-\udfff]")  # The decoder has joined those that are in pairs.
+
+
+class _RepeatedKeyError(Exception):
+    pass
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A plain decoder keeps only the last value of a key."""
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        for key, value in pairs:
+            if (first := str(value)) != (last := str(members[key])):
+                raise _RepeatedKeyError(
+                    f"an object has {excerpt(key)} twice, as {excerpt(first)} and {excerpt(last)}"
+                )
+    return members
+
+
 # Not strict, so that a tab or a line break typed straight into a string is taken as it is.
-DECODER = json.JSONDecoder(strict=False)
+DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_object)
 
 
 def is_json(text: Text, name: str) -> bool:
@@ -93,6 +111,9 @@ def _parse(source: str, line: int) -> Any:
         place = f"Line {line + error.lineno - 1}, character {error.colno}"
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise ValidationError(f"{place}: this is not valid JSON. {cause}.") from error
+    except _RepeatedKeyError as error:
+        cause = SURROGATE.sub("\ufffd", str(error)).replace("\0", "?")
+        raise ValidationError(f"From line {line}: {cause}. Keep one.") from error
     except RecursionError as error:
         raise _too_deep(f"From line {line}") from error
     except ValueError as error:
