@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.utils.text import slugify
@@ -13,6 +13,7 @@ from precedents.fields import check_text
 
 WHOLE = "policy"
 _MOST_CLAUSES, LONGEST_POLICY = 1000, 1_000_000
+_LONGEST_HEADING_MARKUP = 2000
 _NUMBERING = re.compile(r"^\d+(\.\d+)*[.):]?\s+")
 
 
@@ -55,13 +56,16 @@ def _sections(text: str) -> tuple[str, list[_Section]]:
     """The text before the first heading, and each heading with the text under it."""
     from markdown_it import MarkdownIt  # Kept off the start-up path.
 
-    tokens, lines = MarkdownIt().parse(text), text.split("\n")
+    # Markup within lines is slow to parse, and only that of a heading is needed.
+    markdown, links = MarkdownIt(), dict[str, Any]()
+    tokens, lines = MarkdownIt().disable("inline").parse(text, links), text.split("\n")
     headings: list[tuple[int, str, int, int]] = []
     for token, inline in pairwise(tokens):
         if token.type == "heading_open" and token.level == 0 and token.map:
-            words = "".join(
-                part.content or " " * ("break" in part.type) for part in inline.children or []
-            )
+            words = inline.content
+            if len(words) <= _LONGEST_HEADING_MARKUP:
+                parts = markdown.parseInline(words, links)[0].children or []
+                words = "".join(part.content or " " * ("break" in part.type) for part in parts)
             if words.strip():
                 start, end = token.map
                 headings.append((int(token.tag[1]), " ".join(words.split()), start, end))

@@ -1,6 +1,8 @@
 """Importing a policy and its precedents."""
 
 import pytest
+from django.core.exceptions import ValidationError
+from markdown_it.parser_inline import ParserInline
 
 from moderation.importing.policy_text import parse
 from moderation.models import CaseSet
@@ -39,6 +41,20 @@ def test_headings_become_clauses(text, name, summary, clauses):
     assert (policy.name, policy.summary) == (name, summary)
     assert {clause.key: clause.title for clause in policy.clauses} == clauses
     assert all(clause.text and clause.text in text.replace("\r", "") for clause in policy.clauses)
+
+
+def test_markup_is_parsed_only_in_headings_of_a_likely_length(monkeypatch):
+    parsed, parse_inline = [], ParserInline.parse
+    monkeypatch.setattr(
+        ParserInline,
+        "parse",
+        lambda self, text, *rest: parsed.append(text) or parse_inline(self, text, *rest),
+    )
+    policy = parse("# [Ads][rule] &amp; spam\n[[[\n\n[rule]: /ads", name="Ours")
+    assert policy.clauses[0].title == "Ads & spam"
+    with pytest.raises(ValidationError, match="more than 200 characters"):
+        parse(f"# {'[' * 3000}\nNo.", name="Ours")
+    assert parsed == ["[Ads][rule] &amp; spam"]
 
 
 def test_only_a_changed_policy_is_a_new_version(db):
