@@ -18,6 +18,7 @@ from moot.keeping import KeepingError
 
 FORMAT = 1
 MANIFEST = "moot-backup.json"
+_LARGEST_MANIFEST = 10_000_000
 _BYTES_AT_ONCE = 256 * 1024
 # What zipfile, its decompressors and Pydantic raise on bytes that have been changed.
 _DAMAGE = (
@@ -80,8 +81,10 @@ class Reader:
 
     def __init__(self, path: Path, file: zipfile.ZipFile) -> None:
         self.path, self._file = path, file
-        with self._checked():
-            content = from_json(file.read(MANIFEST))
+        with self._checked(), file.open(MANIFEST) as entry:
+            if len(source := entry.read(_LARGEST_MANIFEST + 1)) > _LARGEST_MANIFEST:
+                raise self.damaged(f"its manifest is over {_LARGEST_MANIFEST // 10**6} MB")
+            content = from_json(source)
             if isinstance(content, dict) and content.get("format", FORMAT) != FORMAT:
                 raise self.too_new(f"is in format {content['format']!r}")
             self.manifest = Manifest.model_validate(content)

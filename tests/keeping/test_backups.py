@@ -139,6 +139,7 @@ def test_a_refused_restore_changes_nothing(file, ana, case):
         ("is not a Moot backup", {archive.MANIFEST: lambda _: None}),
         ("is in format 2, so a newer Moot", in_manifest(format=2, tables=None)),
         ("players.9999_later, so a newer", in_manifest(migrations=[["players", "9999_later"]])),
+        ("its manifest is over 10 MB", in_manifest(release=" " * 10**7)),
         ("its tables are not those", in_manifest(tables={})),
         ("is damaged", in_manifest(uploads=["../elsewhere"])),
         ("is damaged", {users: lambda _: None}),
