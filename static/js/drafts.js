@@ -195,6 +195,12 @@ window.addEventListener("submit", ({ target }) => {
   // The admin's pop-up closes once it is accepted, with no page on which to learn so.
   if (target.elements._popup) discard(target);
 });
+// Whoever uses this browser next must not find them. A session that only expires keeps its drafts.
+document.getElementById("sign-out")?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  await Promise.all(storage.draftKeys().map(storage.dropDraft));
+  event.target.submit();
+});
 window.addEventListener("reset", ({ target }) => {
   if (!states.has(target)) return;
   discard(target);

@@ -14,6 +14,12 @@ from tests import pictures
 from tests.cast import SAFE, begin, edit, make_triage_case, url_of
 
 TOKENS = "/account/tokens/"
+COUNT_IMAGES = """() => new Promise((resolve) => {
+    indexedDB.open("moot-drafts").onsuccess = ({ target }) => {
+        const count = target.result.transaction("images").objectStore("images").count();
+        count.onsuccess = () => resolve(count.result);
+    };
+})"""
 
 
 def tab_of(page, url=None):
@@ -107,6 +113,21 @@ def test_an_admin_form_outlasts_being_signed_out_and_is_only_its_writers(
     precedent.refresh_from_db()
     assert (precedent.reason, precedent.tags.get().name) == ("A better reason.", "money")
     assert stored(page) == "{}"
+
+
+def test_signing_out_deletes_text_and_images(visit, cleo, triage_set):
+    case = make_triage_case(triage_set, "hard", SAFE, SAFE)
+    page = visit(cleo, f"/admin/moderation/triagecase/{case.pk}/change/")
+    image = {"name": "a.png", "mimeType": "image/png", "buffer": pictures.picture()}
+    page.locator("[name=posts-0-image_file]").set_input_files(image)
+    other = tab_of(page, TOKENS)
+    other.get_by_label("Name").fill("Half written")
+    assert "Half written" in stored(other)
+    assert other.evaluate(COUNT_IMAGES) == 1
+    other.get_by_role("button", name="Sign out").click()
+    other.wait_for_url("**/sign-in/")
+    page.goto(other.url)  # Nor does a tab that was open write its draft back as it leaves.
+    assert (stored(page), page.evaluate(COUNT_IMAGES)) == ("{}", 0)
 
 
 def test_a_draft_is_not_put_over_a_record_that_has_changed(visit, cleo, curator, precedent):

@@ -24,9 +24,11 @@ export function writeDraft(key, value) {
   attempt(() => localStorage.setItem(owner + key, JSON.stringify({ value, at: Date.now() })));
 }
 
-export function dropDraft(key) {
-  if (readDraft(key)?.hasImages) writeImages(key, undefined);
+/** The text goes at once. The promise settles when any images have gone too. */
+export async function dropDraft(key) {
+  const hasImages = readDraft(key)?.hasImages;
   attempt(() => localStorage.removeItem(owner + key));
+  if (hasImages) await withImages((store) => store.delete(owner + key));
 }
 
 export function draftKeys() {
@@ -73,5 +75,5 @@ export const readImages = (key) => withImages((store) => store.get(owner + key))
 
 /** `images` maps a field's name to its File. */
 export function writeImages(key, images) {
-  withImages((store) => (images ? store.put(images, owner + key) : store.delete(owner + key)));
+  withImages((store) => store.put(images, owner + key));
 }
