@@ -204,6 +204,8 @@ class Case(models.Model):
         ordering = ["case_set_id", "key"]
         verbose_name = "review case"
         constraints = [models.UniqueConstraint(fields=["case_set", "key"], name="case_key")]
+        # The desk asks which difficulties each set has, and would read a whole set to find none.
+        indexes = [models.Index(fields=["case_set", "difficulty"], name="case_difficulties")]
 
     def __str__(self) -> str:
         return self.key
