@@ -116,6 +116,10 @@ def test_from_an_invitation_to_a_precedent(visit, cleo):
     press(lead, "Settle it")
     sees(ben, "P-081")
     picture(ben, "room")
+    chip, votes = (
+        ben.locator(f".voters {each}").first.bounding_box() for each in (".chip", ".stack")
+    )
+    assert chip["x"] + chip["width"] < votes["x"]
     assert Precedent.objects.get(key="P-081").made_from.get() == doubted
 
     ana.goto("/")
