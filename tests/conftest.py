@@ -19,11 +19,21 @@ hypothesis_settings.load_profile("seeded")
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     for item in items:
         is_slow = item.path.parent.name in {"browser", "faults", "deployment"}
         if is_slow and not item.get_closest_marker("install"):
             item.add_marker("slow")
+    if settings.OWN_POSTGRESQL:
+        config.hook.pytest_deselected(items=[item for item in items if not depends_on_mode(item)])
+        items[:] = filter(depends_on_mode, items)
+
+
+def depends_on_mode(item):
+    """Whether --deployed can change its result. Those of one mode only have a `skipif`."""
+    marks = {mark.name for mark in item.iter_markers()}
+    uses_database = {"db", "transactional_db"} & set(item.fixturenames) or "django_db" in marks
+    return ("skipif" in marks or bool(uses_database)) and "either_mode" not in marks
 
 
 def pytest_collection_finish():

@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 
 import pytest
@@ -83,7 +84,7 @@ def test_an_open_exam_and_an_unfinished_queue_show_no_key(api, ana, rhea, case, 
         client = api(user)
         row, queued = client.get(f"{V1}decisions").json()["items"]
         for word in ("remove_content", "secret", "under_enforcement", "0.15", "hate"):
-            assert word not in json.dumps(row)
+            assert word not in re.sub(r'"seconds": [\d.]+|"\d{4}-[^"]+"', "", json.dumps(row))
         assert (row["correct"], row["score"], row["action"]) == (None, None, "allow_content")
         assert queued["expected"] == (None if user == ana else "APPROVE")
         assert client.get(f"{V1}decisions?correct=false&set=drill").json()["count"] == 0

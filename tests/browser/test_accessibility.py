@@ -11,6 +11,8 @@ from tests.cast import APPEAL, SCAM, act, begin, make_case, make_queue, make_tri
 from tests.moderation.test_triage import answer
 from tests.processes import run, shared_environment
 
+pytestmark = pytest.mark.either_mode
+
 LOOKS = {
     "light": {"color_scheme": "light", "viewport": {"width": 1366, "height": 850}},
     "dark-390": {"color_scheme": "dark", "viewport": {"width": 390, "height": 844}},

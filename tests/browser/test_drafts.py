@@ -13,6 +13,8 @@ from precedents.models import Precedent, Tag
 from tests import pictures
 from tests.cast import SAFE, begin, edit, make_triage_case, url_of
 
+pytestmark = pytest.mark.either_mode
+
 TOKENS = "/account/tokens/"
 COUNT_IMAGES = """() => new Promise((resolve) => {
     indexedDB.open("moot-drafts").onsuccess = ({ target }) => {

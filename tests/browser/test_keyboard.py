@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from moderation.models import Decision, Episode, Step
 from players import invitations
 from tests.cast import PASSWORD, SCAM, begin, make_case, make_queue, make_triage_case
+
+pytestmark = pytest.mark.either_mode
 
 
 def test_a_newcomer_does_ten_cases_without_the_mouse(visit, case_set):

@@ -13,6 +13,8 @@ from tests.training.conftest import assign, four, sit, team  # noqa: F401
 from training import assignments
 from training.disputes import dispute
 
+pytestmark = pytest.mark.either_mode
+
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_axe(visit, root, ana, assign, four, label_case, look):  # noqa: F811

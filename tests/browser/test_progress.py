@@ -4,6 +4,8 @@ from tests.browser.test_accessibility import LOOKS, check, faults
 from tests.training.learning import RIGHT, WRONG, decide, make_cases
 from tests.training.test_policy_changes import URL, reword
 
+pytestmark = pytest.mark.either_mode
+
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_from_progress_to_a_drill_on_a_change(visit, cleo, policy, case_set, look):

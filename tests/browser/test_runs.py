@@ -1,11 +1,14 @@
 """Starting, citing and ending, and the desk on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from moderation.models import Run
 from precedents.curation import publish_policy
 from tests.browser.test_accessibility import faults
 from tests.cast import begin, make_case, make_set
+
+pytestmark = pytest.mark.either_mode
 
 PHONE = {"viewport": {"width": 390, "height": 800}}
 

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from moderation.models import Decision, Episode, Step
 from tests.cast import begin
 
+pytestmark = pytest.mark.either_mode
+
 
 class Held:
     """Holds the desk's actions back until `release`."""

@@ -3,6 +3,8 @@ from playwright.sync_api import expect
 
 from tests.cast import APPEAL, act, begin, make_case, make_precedent, search
 
+pytestmark = pytest.mark.either_mode
+
 MARKUP = '<img src=x class=planted> <b class="planted">bold</b> {{ 7 }} &amp;'
 URL = "https://example.com/2026/05/"
 LEFT_EDGES = """element => {
