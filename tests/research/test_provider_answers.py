@@ -265,7 +265,7 @@ def test_each_example_in_a_prompt_is_a_valid_answer(evaluate, model, case, triag
     episode.status = Episode.Status.OPEN
     lines = model.requests[0]["messages"][0]["content"].splitlines()
     examples = [line for line in lines if line.startswith("{")]
-    assert len(examples) == (1 if slug == "inbox" else 2)
+    assert len(examples) == {"drill": 7, "inbox": 3, "tags": 3}[slug]
     for example in examples:
         json.loads(example)
         action = answers.read(Completion(example), play.observe(episode), may_search=True)
