@@ -46,7 +46,7 @@ def run(*arguments, env, command=MOOT, cwd=ROOT, seconds=300):
 def serving(env, *arguments, command=MOOT, cwd=ROOT, stderr=None):
     """Yields the process, with its address as `url`."""
     process = subprocess.Popen(
-        [*command, "serve", "--port", "0", *arguments],
+        [*command, "serve", *([] if "--port" in arguments else ["--port", "0"]), *arguments],
         env=env,
         cwd=cwd,
         stdout=subprocess.PIPE,

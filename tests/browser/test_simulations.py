@@ -51,7 +51,8 @@ def test_a_reload_keeps_the_review_and_the_order(page):
     reach_review(page, 10)
     page.get_by_label("Confidence").select_option("75%")
     page.get_by_label("Note").fill("Cited early")
-    order = column(page, "posts")
+    page.mouse.move(0, 0)  # Rows keep their places while the pointer is over them.
+    order = sorted(column(page, "posts"), key=lambda row: (int(row[1]), row[0]))
     page.reload()
     reach_review(page, 10)
     expect(page.get_by_label("Confidence")).to_have_value("0.75")

@@ -103,7 +103,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.RunPython(_seal_what_is_open),
-        migrations.RunPython(_name_difficulties),
-        migrations.RunPython(_renumber_attempts),
+        migrations.RunPython(_seal_what_is_open, migrations.RunPython.noop),
+        migrations.RunPython(_name_difficulties, migrations.RunPython.noop),
+        migrations.RunPython(_renumber_attempts, migrations.RunPython.noop),
     ]
