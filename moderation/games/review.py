@@ -3,9 +3,10 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from moderation import secrecy
 from moderation.games import searching
 from moderation.games.base import Game, Move, common_fields, new_decision, new_step
-from moderation.models import Decision, Episode
+from moderation.models import Decision, Episode, Run
 from moderation.rules import review
 from moderation.rules.citations import clauses_from
 from moderation.rules.messages import ReviewAction, ReviewObservation, State
@@ -86,8 +87,15 @@ def _decision(
         if key["clause"] in state.cited:
             decision.clause = key["clause"]
         deciding = library.standing_for(key["deciding_precedent"])
-        decision.deciding_precedent = next(iter(library.show([deciding] if deciding else [])), None)
+        if deciding and not _is_hidden(episode.run, deciding):
+            decision.deciding_precedent = next(iter(library.show([deciding])), None)
     return decision
+
+
+def _is_hidden(run: Run, precedent: int) -> bool:
+    """Whether citing it at the desk now would give away a post in an exam or a vote of theirs."""
+    person = run.player.user_id if run.shows_feedback else None
+    return precedent in secrecy.hidden_precedents(person, run.case_set.policy_id)
 
 
 def _observe(episode: Episode) -> ReviewObservation:

@@ -154,7 +154,7 @@ def test_a_verdict_costs_the_same_queries_however_much_is_stored(desk, ana, case
     first = queries(searches=1)
     for _ in range(20):
         act(begin(ana, case), "escalate")
-    assert queries(searches=5) == first <= 15 + connection.features.has_select_for_update
+    assert queries(searches=5) == first <= 16 + connection.features.has_select_for_update
 
 
 @pytest.mark.parametrize("reason", ["My reason ", "One\r\ntwo\r\n"])

@@ -158,7 +158,7 @@ def test_a_blind_vote_hides_the_cases_precedents(original, policy, ana, ben, cle
     own.status, own.content = "published", "Reworded zebra."
     save_precedent(precedent=own)
     elsewhere = make_precedent(make_policy("annex"), TEXT, reason="A zebra too.")
-    other_case = make_case(original.case_set, text="Another post.")
+    other_case = make_case(original.case_set, text="Another post.", deciding_precedent=own.pk)
     room = open_room(cleo, original, ana)
 
     def found_by(user):
@@ -170,6 +170,7 @@ def test_a_blind_vote_hides_the_cases_precedents(original, policy, ana, ben, cle
             client.get("/api/v1/precedents", headers={"Authorization": f"Bearer {secret}"}).text
         ]
         texts += [str(search(begin(user, other_case), "zebra").history[0].precedents)]
+        texts += [client.get(act(begin(user, other_case), "escalate").get_absolute_url()).text]
         return ["Reworded zebra" in text or "A zebra too" in text for text in texts]
 
     assert not any(found_by(ana))

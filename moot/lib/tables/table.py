@@ -62,7 +62,8 @@ class Table:
         if self.header_row and name.isdecimal():
             advice = " If the file has no header, say so (--no-header)."
         elif self.header_row:
-            advice = f" If row {self.header_row} is not the header, give its row (--header-row)."
+            advice = f" If row {self.header_row} is not the header, give its row (--header-row)"
+            advice += " or say that there is none (--no-header)."
         raise ValidationError(
             f"There is no column “{name}”. Choose {listed(self.columns)}.{advice}"
         )
