@@ -10,7 +10,7 @@ from moderation.models import Decision
 from moot.keeping.backups import back_up
 from moot.keeping.restoring import restore
 from tests.faults.conftest import deployed
-from tests.processes import own_environment, run, serving, shared_environment
+from tests.processes import eventually, own_environment, run, serving, shared_environment
 
 
 def disconnect_the_others():
@@ -24,9 +24,13 @@ def disconnect_the_others():
 
 
 def check_it_stops(server, agent):
-    with pytest.raises((RefusedError, ConnectionClosed)):
-        agent.play()
-    assert server.wait(60) == 1
+    def has_stopped():  # A try that only meets a dead connection does not reach the new database.
+        with pytest.raises((RefusedError, ConnectionClosed)):
+            agent.play()
+        return server.poll() is not None
+
+    eventually(has_stopped)
+    assert server.returncode == 1
     assert "Error: the database was replaced" in server.stderr.read()
 
 
