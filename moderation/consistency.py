@@ -20,11 +20,11 @@ from moderation.models import Case, CaseSet, Post
 from moderation.models.cases import CaseQuerySet
 from moderation.rules import triage
 from moderation.verdicts import clause_of
+from moot.lib.spool import batches
 from precedents.curation import PrecedentState, clause_retiring, precedents_changing, still_used_by
 from precedents.models import Clause, Policy, Precedent
 from precedents.sameness import plain
 
-_AT_ONCE = 500  # A statement's parameters are limited.
 _PUBLISHED = Precedent.Status.PUBLISHED
 
 
@@ -95,7 +95,7 @@ class ProposedLibrary:
     def _load(self, keys: Collection[KeyState]) -> None:
         wanted = {self._chain(cited)[-1] for key in keys for cited in key.cited}
         wanted |= {key.own_precedent for key in keys if key.own_precedent}
-        for some in _batches(wanted - self._known.keys()):
+        for some in batches(wanted - self._known.keys()):
             rows = self._stored.filter(key__in=some).values_list(
                 "key", "decision", "content", "status"
             )
@@ -104,10 +104,10 @@ class ProposedLibrary:
     def _resting_on_changes(self, but: Collection[int]) -> Iterator[list[KeyState]]:
         earlier = {key for key in self._successors if self._changed.keys() & self._chain(key)}
         cases: set[Any] = set()
-        for some in _batches(earlier):  # The changed ones are among them.
+        for some in batches(earlier):  # The changed ones are among them.
             for relation in ("made_from", "decides", "bears_on"):
                 cases.update(self._stored.filter(key__in=some).values_list(relation, flat=True))
-        for some in _batches(cases.difference([None], but)):
+        for some in batches(cases.difference([None], but)):
             yield _stored_keys(Case.objects.filter(pk__in=some))
 
 
@@ -176,8 +176,3 @@ def _stored_keys(cases: CaseQuerySet) -> list[KeyState]:
     return [
         KeyState(key, verdict, text, own or "", cited[pk]) for pk, key, verdict, text, own in rows
     ]
-
-
-def _batches(items: Collection[Any]) -> Iterator[list[Any]]:
-    ordered = sorted(items)
-    return (ordered[at : at + _AT_ONCE] for at in range(0, len(ordered), _AT_ONCE))

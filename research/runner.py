@@ -35,8 +35,7 @@ def work(
         return False
     evaluation = Evaluation.objects.select_related("run__player", "run__case_set").get(pk=pk)
     try:
-        runner = _Runner(evaluation, mine, on_episode)
-        complete = async_to_sync(runner.run)(should_stop, on_warning)
+        complete = async_to_sync(_Runner(evaluation, mine, on_episode, on_warning).run)(should_stop)
         failed = evaluation.run.episodes.filter(status=Episode.Status.FAILED).count()
         if complete and failed:
             cause = Call.objects.filter(episode__run=pk).exclude(error="").latest("pk").error
@@ -54,18 +53,22 @@ def work(
 
 class _Runner:
     def __init__(
-        self, evaluation: Evaluation, mine: uuid.UUID, on_episode: Callable[[Episode], None]
+        self,
+        evaluation: Evaluation,
+        mine: uuid.UUID,
+        on_episode: Callable[[Episode], None],
+        on_warning: Callable[[str], None],
     ) -> None:
         self._evaluation, self._run, self._mine = evaluation, evaluation.run, mine
-        self._on_episode = on_episode
+        self._on_episode, self._on_warning = on_episode, on_warning
         self._failures_in_a_row = 0
         self._episodes = self._unfinished()
         self._agent = agents.build(self._run.player.identity, evaluation.key_variable)
 
-    async def run(self, should_stop: Callable[[], bool], on_warning: Callable[[str], None]) -> bool:
+    async def run(self, should_stop: Callable[[], bool]) -> bool:
         """Whether every case was reached."""
         players = [asyncio.create_task(self._play()) for _ in range(self._evaluation.concurrency)]
-        watch: asyncio.Future[Any] = asyncio.create_task(self._watch(should_stop, on_warning))
+        watch: asyncio.Future[Any] = asyncio.create_task(self._watch(should_stop))
         everyone: asyncio.Future[Any] = asyncio.gather(*players)
         try:
             done, _ = await asyncio.wait([everyone, watch], return_when=asyncio.FIRST_COMPLETED)
@@ -78,12 +81,10 @@ class _Runner:
             await asyncio.gather(*players, everyone, watch, return_exceptions=True)
             await self._agent.close()
 
-    async def _watch(
-        self, should_stop: Callable[[], bool], on_warning: Callable[[str], None]
-    ) -> None:
+    async def _watch(self, should_stop: Callable[[], bool]) -> None:
         renew = sync_to_async(evaluations.renew)
         while await renew(self._evaluation.pk, self._mine, warning=self._agent.warning):
-            on_warning(self._agent.warning)
+            self._on_warning(self._agent.warning)
             for _ in range(_POLLS_PER_RENEWAL):
                 if should_stop():
                     return

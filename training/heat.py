@@ -81,9 +81,8 @@ def heat_map(
     titles = policy.current.titles if policy.current else {}
     present = {topic for _, topic in found}
     topics = [key for key in titles if key in present] + sorted(present - titles.keys())
-    labels = {label for each in policy.sets.values_list("labels", flat=True) for label in each}
     return HeatMap(
-        [titles.get(topic) or verdict_name(topic, labels) for topic in topics],
+        [titles.get(topic) or verdict_name(topic, policy.labels) for topic in topics],
         {user.pk: [found.get((user.pk, topic), Cell()) for topic in topics] for user in people},
     )
 

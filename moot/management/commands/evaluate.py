@@ -82,8 +82,12 @@ class Command(MootCommand):
                     self.stdout.write("\n".join(harness_log.lines(episode, model=log_as)))
                     self.stdout.flush()
 
-            listeners: dict[str, Any] = {"on_episode": on_episode, "on_warning": self.warn}
-            if not runner.work(evaluation.pk, should_stop=interrupted.is_set, **listeners):
+            if not runner.work(
+                evaluation.pk,
+                should_stop=interrupted.is_set,
+                on_episode=on_episode,
+                on_warning=self.warn,
+            ):
                 raise CommandError(f"run {evaluation.pk} is being played by another process.")
         return interrupted.is_set()
 
