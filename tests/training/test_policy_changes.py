@@ -13,6 +13,7 @@ from tests.cast import (
     begin,
     make_policy,
     make_precedent,
+    make_set,
     make_triage_case,
 )
 from tests.training.learning import RIGHT, clauses_in, decide, make_cases
@@ -182,3 +183,11 @@ def test_an_edit_from_the_list_leads_back_to_it(curator, policy, case_set):
     assert curator.post(link, admin_form(curator, link)).url == f"{URL}#confirm"
     elsewhere = link.partition("?")[0] + "?next=//example.com/"
     assert curator.post(elsewhere, admin_form(curator, link)).url == "/admin/moderation/case/"
+
+
+def test_a_precedent_to_confirm_shows_a_teams_own_label_as_written(curator, policy):
+    reword(policy)
+    url = f"{URL}?show=precedents"
+    assert "<bdi>Remove</bdi>" in curator.get(url).text
+    make_set(policy, "tags", task="label", labels=["remove_content", "keep"])
+    assert "<bdi>remove_content</bdi>" in curator.get(url).text

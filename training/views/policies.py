@@ -94,7 +94,7 @@ def _listed(
     if shown == "cases":
         rows = [_case_row(change, each) for each in records.select_related("case_set", "revision")]
     else:
-        rows = [_precedent_row(each) for each in records.select_related("clause")]
+        rows = [_precedent_row(change, each) for each in records.select_related("clause")]
     waiting = [str(row["record"].pk) for row in rows if not row["record"].confirmed]
     return {
         "counts": counts,
@@ -124,12 +124,12 @@ def _case_row(change: Change, case: Case) -> dict[str, Any]:
     }
 
 
-def _precedent_row(precedent: Precedent) -> dict[str, Any]:
+def _precedent_row(change: Change, precedent: Precedent) -> dict[str, Any]:
     post = {"text": precedent.content, "sensitive": precedent.sensitive}
     context = {"thread_context": precedent.context}
     return {
         "record": precedent,
-        "labels": [],
+        "labels": change.version.policy.labels,
         "why": precedent.reason,
         "edit": reverse("admin:precedents_precedent_change", args=[precedent.pk]),
         "posts": [
