@@ -12,8 +12,8 @@ from benchmarks import scratch, usage
 scratch.set_up()
 
 from benchmarks.spreadsheets import import_ratings
-from players import tokens
 from players.models import User
+from players.people import tokens
 
 _STALL_SECONDS = 10
 

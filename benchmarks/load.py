@@ -33,8 +33,8 @@ from django.db import connection
 from benchmarks.clients import VERDICT, Agent, Browser
 from moderation import runs
 from moderation.models import CaseSet, Decision, Run
-from players import tokens
 from players.models import Player, User
+from players.people import tokens
 from simulation import play, tasks
 
 _AGENTS, _SIMULATIONS, _SECONDS_A_CASE, _WARM_UP_SECONDS = 16, 5, 5, 15

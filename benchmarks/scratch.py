@@ -32,7 +32,7 @@ def set_up(*, deployed: bool = False) -> None:
     django.setup()
 
     from moot import celery  # noqa: F401  (So that this process can send tasks.)
-    from moot.preparation import prepare
+    from moot.database.preparation import prepare
 
     prepare()
 

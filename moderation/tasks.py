@@ -1,6 +1,6 @@
 from moderation.importing import jobs
 from moderation.models import Import
-from players.background import should_stop, task, wake
+from moot.lib.jobs.queues import should_stop, task, wake
 
 
 @task("moderation.import")

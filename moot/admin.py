@@ -9,7 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from moot import authority
-from moot.keeping import KeepingError, erasing
+from moot.backups import KeepingError
+from moot.retention import erasing
 from players import admin as players_admin
 from players.models import Player, User
 

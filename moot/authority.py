@@ -1,7 +1,7 @@
 """Ends what a user set going, once they may no longer start it."""
 
-from players import invitations
 from players.models import User
+from players.people import invitations
 from research import evaluations
 from research.models import Evaluation
 from simulation import batches, play

@@ -22,7 +22,12 @@ def make_app() -> Any:
     app = Celery(
         "moot",
         fixups=[],
-        include=["moderation.tasks", "players.pulse", "research.tasks", "simulation.tasks"],
+        include=[
+            "moderation.tasks",
+            "moot.lib.jobs.heartbeat",
+            "research.tasks",
+            "simulation.tasks",
+        ],
         set_as_current=False,
     )
     app.conf.update(

@@ -80,7 +80,7 @@ def _manage(program: str, arguments: list[str]) -> None:
     asks_for_help = not {"-h", "--help"}.isdisjoint(arguments)
     with ExitStack() as held:
         if command in get_commands() and not asks_for_help:
-            from moot import preparation, presence, replacement, sqlite
+            from moot.database import preparation, presence, replacement, sqlite
 
             if command in {"serve", "worker"}:
                 preparation.check_mode(command)

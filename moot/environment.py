@@ -163,7 +163,7 @@ def database(folder: Path) -> dict[str, Any]:
         }
         config["CONN_MAX_AGE"] = None  # A new connection reads the whole schema.
     else:
-        config["ENGINE"] = "moot.postgresql"
+        config["ENGINE"] = "moot.database.postgresql"
         # The pool's pauses between tries double, so a long outage would mean a slow recovery. One
         # that has given up starts afresh for the next request.
         pool = {"min_size": 2, "max_size": size, "timeout": 10, "reconnect_timeout": 3}

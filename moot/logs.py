@@ -94,7 +94,7 @@ def configuration(*, as_json: bool, level: str) -> dict[str, Any]:
         "loggers": {
             **{name: {"level": level} for name in _OWN},
             STATUS: {"level": "INFO"},
-            # A refusal is answered on the page, and `players.outages` logs a failure.
+            # A refusal is answered on the page, and `moot.lib.outages` logs a failure.
             "django.request": {"level": "CRITICAL"},
             **{name: {"level": "ERROR"} for name in ("django.security.csrf", "axes")},
             # It warns of putting back a task that arrived as the worker stopped.

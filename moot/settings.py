@@ -43,7 +43,9 @@ SECRET_KEY = environment.secret_key(MOOT_DATA_DIR)
 DATABASES = {"default": environment.database(MOOT_DATA_DIR)}
 REDIS_URL = environment.redis_url(DATABASES["default"])
 REDIS_TIMEOUTS = {"socket_connect_timeout": 2, "socket_timeout": 5}
-CHANNEL_LAYERS: dict[str, dict[str, object]] = {"default": {"BACKEND": "moot.layer.InProcessLayer"}}
+CHANNEL_LAYERS: dict[str, dict[str, object]] = {
+    "default": {"BACKEND": "moot.server.channel_layer.InProcessLayer"}
+}
 if REDIS_URL:
     # Redis's core layer closes idle sockets after five seconds; its pub/sub layer does not. Pub/sub
     # ignores the database's number, so the prefix keeps two Moots on one Redis apart.
@@ -85,7 +87,7 @@ MOOT_PORT = environment.count("PORT", 8000, least=0)
 SESSION_COOKIE_NAME = "moot_session"
 SESSION_ENGINE = "players.sessions"
 CSRF_COOKIE_NAME = "moot_csrf"
-CSRF_FAILURE_VIEW = "moot.errors.stale_form"
+CSRF_FAILURE_VIEW = "moot.server.error_pages.stale_form"
 # A character takes at most 12 bytes in a form, and a case has a post and its surroundings.
 DATA_UPLOAD_MAX_MEMORY_SIZE = max(2_621_440, 24 * MOOT_MAX_POST_CHARS)
 
@@ -113,18 +115,18 @@ INSTALLED_APPS = [
 
 # `moot.asgi` puts ServeStatic in front of these.
 MIDDLEWARE = [
-    "moot.middleware.answer_probes",
-    "moot.middleware.log_requests",
-    "moot.middleware.require_the_proxy",
+    "moot.server.middleware.answer_probes",
+    "moot.server.middleware.log_requests",
+    "moot.server.middleware.require_the_proxy",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
-    "moot.lib.submissions.SubmitOnceMiddleware",
+    "moot.lib.forms.submissions.SubmitOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "players.middleware.SignInRequiredMiddleware",
+    "players.people.middleware.SignInRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -175,9 +177,9 @@ LOGIN_REDIRECT_URL = "home"
 AXES_FAILURE_LIMIT = environment.count("MOOT_MAX_FAILED_SIGN_INS", 10)
 AXES_COOLOFF_TIME = timedelta(minutes=environment.count("MOOT_SIGN_IN_PAUSE_MINUTES", 15))
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "players.throttling.attempted_name"
-AXES_CLIENT_IP_CALLABLE = "players.throttling.client_address"
-AXES_LOCKOUT_CALLABLE = "players.throttling.paused"
+AXES_USERNAME_CALLABLE = "players.people.throttling.attempted_name"
+AXES_CLIENT_IP_CALLABLE = "players.people.throttling.client_address"
+AXES_LOCKOUT_CALLABLE = "players.people.throttling.paused"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True

@@ -3,7 +3,7 @@ from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter
 
 from moot import celery  # noqa: F401  (Sets up the app that the views send tasks to.)
-from moot.readiness import ready
+from moot.server.readiness import ready
 from training.views.home import home
 
 
@@ -22,13 +22,13 @@ urlpatterns = [
     path("simulations/", include("simulation.urls")),
     path("research/", include("research.urls")),
     path("api/v1/", include("moot.api.root")),
-    path("account/", include("players.urls")),
+    path("account/", include("players.people.urls")),
     path("admin/", admin.site.urls),
     path("ready", ready),
     path("", include("moot.gateway.http")),
 ]
 
-handler400 = "moot.errors.bad_request"
-handler403 = "moot.errors.forbidden"
-handler404 = "moot.errors.not_found"
-handler500 = "moot.errors.server_error"
+handler400 = "moot.server.error_pages.bad_request"
+handler403 = "moot.server.error_pages.forbidden"
+handler404 = "moot.server.error_pages.not_found"
+handler500 = "moot.server.error_pages.server_error"

@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from players import invitations
 from players.admin_base import RecordAdmin
 from players.models import Endpoint, Invitation, Role, User
+from players.people import invitations
 
 
 def _link_message(request: HttpRequest, who: object, path: str) -> str:

@@ -15,7 +15,7 @@ from django.http import HttpRequest, QueryDict
 from django.utils.http import urlencode
 from django.utils.text import Truncator, capfirst, get_text_list
 
-from moot.lib import concurrent_edits
+from moot.lib.forms import concurrent_edits
 from players import sql
 
 _M = TypeVar("_M", bound=Model)

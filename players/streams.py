@@ -20,9 +20,10 @@ from django.conf import settings
 from django.db import transaction
 from django.http import parse_cookie
 
-from players import outages, sessions
+from moot.lib import outages
+from moot.lib.streams.sockets import Socket
+from players import sessions
 from players.models import User
-from players.sockets import Socket
 
 NOT_ALLOWED, TRY_AGAIN = 4403, 4503
 _LOOK_SECONDS = 3

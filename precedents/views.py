@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from players.models import User
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from precedents import visibility
 from precedents.fields import LimitedText
 from precedents.models import Policy, Precedent, SeenVersion, Tag, decision_choices

@@ -6,7 +6,7 @@ from django import forms
 
 from moderation import secrecy
 from moderation.models import CaseSet, Difficulty
-from players.model_choice import MODEL, SAMPLING, ModelChoiceForm, list_choices_on_error
+from players.language_models.forms import MODEL, SAMPLING, ModelChoiceForm, list_choices_on_error
 from players.models import User
 from research import agents, evaluations, prompts
 from research.models import Evaluation

@@ -12,7 +12,7 @@ from django.db import transaction
 from moderation import play, runs
 from moderation.models import Case, CaseSet, Episode
 from moderation.rules.review import ErrorKind
-from players import outages
+from moot.lib import outages
 from players.agents import record_adjustments
 from players.language_models import CallError
 from research import agents, evaluations

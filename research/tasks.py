@@ -1,4 +1,4 @@
-from players.background import should_stop, task, wake
+from moot.lib.jobs.queues import should_stop, task, wake
 from research import runner
 from research.comparison import snapshots
 from research.models import Evaluation, Snapshot

@@ -10,8 +10,8 @@ from django_htmx.http import HttpResponseClientRefresh
 from moderation import disclosures, play, secrecy
 from moderation.models import CaseSet
 from moderation.summary import summarise
-from players.access import require_researcher
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
+from players.permissions import require_researcher
 from research import evaluations, tasks
 from research.forms import EvaluationForm
 from research.models import Evaluation

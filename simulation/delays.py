@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import F, Max
 from django.utils import timezone
 
-from players import pulse
+from moot.lib.jobs import heartbeat
 from simulation.models import Simulation, SimulationQuerySet, Update
 
 _NOTICEABLE = timedelta(seconds=15)
@@ -20,6 +20,6 @@ def explain(simulations: SimulationQuerySet) -> str:
         return next(filter(None, warnings), "")
     latest = Update.objects.filter(simulation__in=running, number=F("simulation__latest"))
     waited = now - (latest.aggregate(at=Max("stored_at"))["at"] or now)
-    if waited > _NOTICEABLE and pulse.is_felt():
+    if waited > _NOTICEABLE and heartbeat.is_felt():
         return "The workers are busy with other work, so this is waiting its turn."
     return ""

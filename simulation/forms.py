@@ -7,7 +7,7 @@ from django import forms
 from django.conf import settings
 
 from players.agents import agent
-from players.model_choice import MODEL, ModelChoiceForm, list_choices_on_error
+from players.language_models.forms import MODEL, ModelChoiceForm, list_choices_on_error
 from players.models import Player, User
 from precedents.fields import LimitedText
 from simulation import batches, play

@@ -8,8 +8,8 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from players import outages
-from players.background import LONG, QUICK, should_stop, task, wake
+from moot.lib import outages
+from moot.lib.jobs.queues import LONG, QUICK, should_stop, task, wake
 from players.language_models import CallError
 from players.prepared import prepared
 from simulation import batches, play

@@ -6,7 +6,7 @@ import pytest
 from django.core.signals import request_finished, request_started
 from django.http import HttpResponse, StreamingHttpResponse
 
-from moot.handler import Handler
+from moot.server.handler import Handler
 
 SCOPE = {"type": "http", "method": "POST", "path": "/", "headers": [(b"content-length", b"4")]}
 HALVES = [{"type": "http.request", "body": b"ab", "more_body": more} for more in (True, False)]

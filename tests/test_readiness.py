@@ -3,12 +3,13 @@ import shutil
 
 import pytest
 
-from players import outages, pulse
+from moot.lib import outages
+from moot.lib.jobs import heartbeat
 
 
 @pytest.fixture(autouse=True)
 def all_is_well(db, monkeypatch):
-    monkeypatch.setattr(pulse, "is_felt", lambda: True)
+    monkeypatch.setattr(heartbeat, "is_felt", lambda: True)
     monkeypatch.setattr(outages, "_last_full", float("-inf"))
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 from django.db import OperationalError, connection, transaction
 
-from moot import replacement
+from moot.database import replacement
 from players.models import Team
 
 

@@ -6,7 +6,7 @@ import psutil
 import pytest
 from django.db import connection, connections
 
-from moot import sqlite
+from moot.database import sqlite
 from tests.processes import eventually
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="needs SQLite")

@@ -1,7 +1,7 @@
 from django.core.exceptions import PermissionDenied
 
 from players.models import User
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 
 
 def lead(request: SignedInRequest) -> User:

@@ -9,7 +9,7 @@ from moderation.desk_forms import PLAYED_ALONE
 from moderation.models import CaseSet, Difficulty, Run
 from moderation.regrading import CURRENT, ORIGINAL
 from players.models import Team, User
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from precedents.fields import LimitedText
 
 

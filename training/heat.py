@@ -14,9 +14,9 @@ from django.utils.http import content_disposition_header
 
 from moderation.models import Decision
 from moderation.regrading import graded
+from moot.lib.downloads.spreadsheets import as_cell
 from moot.lib.heat import shade
 from players.models import User
-from players.spreadsheets import as_cell
 from precedents.models import Policy, verdict_name
 
 _MOST_NAMED = 3

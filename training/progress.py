@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from moderation.desk_forms import CONFIDENCES
 from moderation.rules.review import ErrorKind
-from players.charts import Axis, LineChart
+from moot.lib.charts import Axis, LineChart
 from precedents.models import Labeller, Policy
 from training.history import Answer, title_of
 from training.schedule import Memory

@@ -29,9 +29,9 @@ from moderation.importing.mapping import Mapping
 from moderation.importing.outline import outline_of
 from moderation.models import CaseSet
 from moderation.models.imports import Import, uploads
+from moot.lib import outages
 from moot.lib.tables import limits
 from moot.lib.tables.table import UNSTORABLE
-from players import outages
 from players.models import User
 
 _Status, _Job = Import.Status, Import.Job

@@ -19,7 +19,7 @@ from moderation.importing.mapping import Mapping
 from moderation.importing.report import Report
 from moderation.models import CaseSet, Import
 from moot.lib.tables import limits
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 
 # A file up to this size is read and previewed within the request, in a second or so.
 _SMALL_BYTES, _SMALL_IN_MEMORY = 1_000_000, 10_000_000

@@ -18,9 +18,9 @@ from moderation.games.searching import searches
 from moderation.models import CaseSet, Episode, Run
 from moderation.summary import totals_of
 from moderation.views.boards import BOARDS
-from moot.lib.submissions import handles_repeats
+from moot.lib.forms.submissions import handles_repeats
+from players.people.requests import SignedInRequest
 from players.prepared import prepared
-from players.requests import SignedInRequest
 
 _PAGE = "moderation/desk.html"
 _UNPROCESSABLE = 422

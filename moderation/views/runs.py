@@ -12,7 +12,7 @@ from moderation.desk_forms import StartForm
 from moderation.models import Run
 from moderation.summary import cases_left, summarise, totals_of
 from players.models import User
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 
 
 @never_cache

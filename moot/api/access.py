@@ -4,9 +4,9 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from players import tokens
-from players.access import require_researcher
 from players.models import Token, User
+from players.people import tokens
+from players.permissions import require_researcher
 
 
 class ApiRequest(HttpRequest):

@@ -10,7 +10,7 @@ from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from pydantic import BaseModel, Field
 
-from players import outages
+from moot.lib import outages
 
 _HOW = "Send a token from /account/tokens/ or `moot token` as `Authorization: Bearer TOKEN`."
 _CODES = {413: "too_large", 422: "invalid"}  # Python's names for these depend on its version.

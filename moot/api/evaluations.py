@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from moderation import secrecy
 from moot.api.access import ApiRequest, researcher
 from moot.api.errors import answers, check
-from players.model_choice import MODEL
+from players.language_models.forms import MODEL
 from players.models import User
 from research import evaluations, tasks
 from research.exports.selection import Id, Name

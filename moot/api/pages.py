@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from pydantic import BaseModel, Field
 
-from players.keysets import settled_up_to
+from moot.lib.keysets import settled_up_to
 
 _Item = TypeVar("_Item")
 

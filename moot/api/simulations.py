@@ -15,7 +15,7 @@ from moot.api.errors import answers, check
 from moot.api.evaluations import ModelIn
 from moot.api.exports import a_file
 from moot.api.pages import Page, Paging, each, matching, page_of
-from players.downloads import download, zipped
+from moot.lib.downloads.streaming import download, zipped
 from research.exports.selection import Id, Name
 from simulation import play, tasks
 from simulation.forms import StartForm

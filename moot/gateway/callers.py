@@ -10,9 +10,9 @@ from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
 from moot.gateway.protocol import ProtocolError
-from players import tokens
 from players.agents import agent
 from players.models import Player, Token
+from players.people import tokens
 
 _HOW = (
     "Make a token at /account/tokens/ or with `moot token`, and send it as "

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from pydantic_core import from_json
 
-from players import outages
+from moot.lib import outages
 
 
 class _Playable(Protocol):

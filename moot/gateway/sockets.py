@@ -9,12 +9,12 @@ from django.conf import settings
 from pydantic_core import to_json
 
 from moot.gateway import protocol
+from moot.gateway.batching import Lane
 from moot.gateway.callers import identify
 from moot.gateway.environments import ENVIRONMENTS, unknown_route
-from moot.gateway.lanes import Lane
 from moot.gateway.protocol import ProtocolError
 from moot.gateway.sessions import Environment, Pending, Session
-from players.sockets import Socket
+from moot.lib.streams.sockets import Socket
 
 _lanes: defaultdict[str, Lane] = defaultdict(Lane)
 _ENVELOPES = {

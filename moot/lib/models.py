@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Submission(models.Model):
-    """A form that was sent, so that `moot.lib.submissions` knows a repeat of it."""
+    """A form that was sent, so that `moot.lib.forms.submissions` knows a repeat of it."""
 
     key = models.CharField(primary_key=True, max_length=64)
     updated_at = models.DateTimeField(db_index=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from moderation.models import CaseSet
+from moot.lib.charts import Axis, LineChart
 from moot.lib.heat import shade
-from players.charts import Axis, LineChart
 from research.comparison.results import Comparison, PlayerResult, SliceCell, Slices
 from research.comparison.selection import PEOPLE
 from research.comparison.slices import label_name

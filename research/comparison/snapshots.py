@@ -7,7 +7,7 @@ from django.db.models import Count, Max
 from django.utils import timezone
 
 from moderation.models import CaseSet, Decision, Episode, Run
-from players import outages
+from moot.lib import outages
 from players.models import Player
 from research.comparison.building import EPSILON, adjust, build, checked
 from research.comparison.loading import load

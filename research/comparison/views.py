@@ -12,9 +12,9 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from moderation import secrecy
 from moderation.models import CaseSet
-from players.access import require_researcher
-from players.background import wake
-from players.requests import SignedInRequest
+from moot.lib.jobs.queues import wake
+from players.people.requests import SignedInRequest
+from players.permissions import require_researcher
 from research import tasks
 from research.comparison import charts, snapshots
 from research.comparison.building import EPSILON, checked

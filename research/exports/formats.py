@@ -12,9 +12,9 @@ from typing import Any, Literal
 from pydantic import BaseModel
 from pydantic_core import to_json
 
-from players.downloads import Sink
-from players.json_lines import escape_line_ends
-from players.spreadsheets import as_cell
+from moot.lib.downloads.json_lines import escape_line_ends
+from moot.lib.downloads.spreadsheets import as_cell
+from moot.lib.downloads.streaming import Sink
 from research.exports import chat
 from research.exports.rows import DecisionRow, Row
 

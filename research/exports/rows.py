@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from moderation.models import Case, CaseRevision, Decision, Episode, Run, Step
 from moderation.rules.review import ErrorKind
 from moderation.verdicts import expected_in
-from players.keysets import settled_up_to
+from moot.lib.keysets import settled_up_to
 from precedents.models import Labeller, PolicyVersion
 from research.exports.ordering import leading
 

@@ -8,7 +8,7 @@ from moderation import disclosures, secrecy
 from moderation.importing import bundles
 from moderation.models import CaseSet, Run
 from moderation.regrading import released
-from players.downloads import download
+from moot.lib.downloads.streaming import download
 from players.models import User
 from research.exports.formats import FORMATS
 from research.exports.rows import Reader

@@ -5,8 +5,8 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from moderation.models import CaseSet
-from players.access import require_researcher
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
+from players.permissions import require_researcher
 from research.exports import serving
 from research.exports.formats import FORMATS
 from research.exports.selection import Selection

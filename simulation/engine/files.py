@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from players.json_lines import escape_line_ends
-from players.spreadsheets import as_cell
+from moot.lib.downloads.json_lines import escape_line_ends
+from moot.lib.downloads.spreadsheets import as_cell
 from simulation.engine import unparsed
 from simulation.engine.adversary import Move
 from simulation.engine.describing import readable

@@ -14,9 +14,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from players.access import require_researcher
-from players.downloads import download, zipped
-from players.requests import SignedInRequest
+from moot.lib.downloads.streaming import download, zipped
+from players.people.requests import SignedInRequest
+from players.permissions import require_researcher
 from simulation import batches, delays, records, tasks
 from simulation.engine import sft, unparsed
 from simulation.forms import BatchForm, TrainingDataForm

@@ -15,7 +15,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
 from players.models import User
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from simulation import delays, play, tasks
 from simulation.banks import texts_of
 from simulation.engine.describing import readable

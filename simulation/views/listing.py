@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from pydantic_core import to_json
 
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from simulation import tasks
 from simulation.engine import PRESETS, Parameters
 from simulation.forms import StartForm

@@ -11,10 +11,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from players.charts import Axis, LineChart
-from players.downloads import download, zipped
+from moot.lib.charts import Axis, LineChart
+from moot.lib.downloads.streaming import download, zipped
 from players.models import User
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from simulation import play, tasks
 from simulation.engine import DETECTORS, unparsed
 from simulation.forms import DetectorForm

@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from players import tokens
+from players.people import tokens
 
 
 @pytest.fixture

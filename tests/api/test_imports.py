@@ -10,7 +10,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from moderation import secrecy
 from moderation.importing import jobs
 from moderation.models import Case, Import
-from players import tokens
+from players.people import tokens
 from tests.importing.oversized import shared_string_workbook
 from tests.processes import eventually
 

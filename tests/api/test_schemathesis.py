@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from players import tokens
+from players.people import tokens
 from tests.cast import act, begin
 
 

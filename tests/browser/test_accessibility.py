@@ -4,8 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from moderation import runs
-from players import invitations
 from players.models import Invitation
+from players.people import invitations
 from research.models import Evaluation
 from tests.cast import APPEAL, SCAM, act, begin, make_case, make_queue, make_triage_case, search
 from tests.moderation.test_triage import answer

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from moderation.models import Decision, Episode, Step
-from players import invitations
+from players.people import invitations
 from tests.cast import PASSWORD, SCAM, begin, make_case, make_queue, make_triage_case
 
 pytestmark = pytest.mark.either_mode

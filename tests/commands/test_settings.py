@@ -10,8 +10,9 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.test import RequestFactory
 
 from benchmarks.services import free_port
-from moot import logs, preparation
-from players.throttling import client_address
+from moot import logs
+from moot.database import preparation
+from players.people.throttling import client_address
 from tests.processes import ROOT, own_environment, run
 
 POSTGRESQL, REDIS = "postgresql://moot:hunter2@127.0.0.1/moot", "redis://127.0.0.1/3"
@@ -127,7 +128,7 @@ def test_only_the_proxies_are_believed_about_an_address(settings, proxies, heade
 @pytest.mark.parametrize(
     ("logger", "message", "arguments"),
     [
-        ("players.outages", "A request failed", ()),
+        ("moot.lib.outages", "A request failed", ()),
         ("daphne.server", "Exception inside application: %s", ("a slur",)),
         ("celery.app.trace", "Task %(name)s raised: %(exc)s", ({"name": "x", "exc": "a slur"},)),
         ("asyncio", "Exception in callback send('a slur')\nhandle: a slur", ()),

@@ -15,7 +15,7 @@ from websockets.exceptions import InvalidStatus
 from benchmarks.clients import VERDICT, Agent, Browser
 from benchmarks.services import free_port, program
 from moderation.models import Case
-from players import invitations, tokens
+from players.people import invitations, tokens
 from tests import cast
 from tests.faults.conftest import become_ready, simulate, watch_to_the_end
 from tests.faults.test_full_disk import upload

@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 
 from benchmarks.clients import Agent, Browser, RefusedError
 from moderation.models import Decision
-from players import tokens
+from players.people import tokens
 from simulation import engine, play
 from simulation.models import Simulation
 from tests.processes import eventually, shared_environment, whole

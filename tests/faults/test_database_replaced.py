@@ -7,8 +7,8 @@ from websockets.exceptions import ConnectionClosed
 
 from benchmarks.clients import Agent, RefusedError
 from moderation.models import Decision
-from moot.keeping.backups import back_up
-from moot.keeping.restoring import restore
+from moot.backups.restoring import restore
+from moot.backups.writing import back_up
 from tests.faults.conftest import deployed
 from tests.processes import eventually, own_environment, run, serving, shared_environment
 

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from benchmarks.clients import VERDICT, Agent, Browser
 from moderation.models import Decision
-from players import tokens
+from players.people import tokens
 from players.streams import announce
 from research.models import Evaluation
 from simulation import tasks

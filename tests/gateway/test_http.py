@@ -7,10 +7,10 @@ import pytest
 from moderation import play
 from moderation.games.base import Move
 from moderation.models import Decision, Episode
-from moot.gateway import lanes
+from moot.gateway import batching
 from moot.gateway.sessions import Pending
-from players import tokens
 from players.models import Token, User
+from players.people import tokens
 from tests.cast import SAFE, begin, make_queue, make_triage_case
 from tests.gateway.test_socket import SEARCH, VERDICT
 
@@ -119,7 +119,7 @@ def test_a_move_that_cannot_be_stored_fails_alone(transactional_db, ana, case):
     good = play.episodes().get(pk=begin(ana, case).pk)
     twin = Episode.objects.get()  # Its id is taken.
     moves = [Move(twin), play.prepare(good, play.GAMES["review"].action(**VERDICT))]
-    bad, fine = lanes._run([lambda move=move: Pending(lambda: "ok", move) for move in moves])
+    bad, fine = batching._run([lambda move=move: Pending(lambda: "ok", move) for move in moves])
     assert (bad.status, fine) == (503, "ok")
     assert Decision.objects.count() == good.step_count == 1
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from players import tokens
+from players.people import tokens
 from simulation.engine import Episode, preset
 from simulation.models import Review, Simulation
 from simulation.slices import Slice

@@ -1,6 +1,6 @@
 import pytest
 
-from players import tokens
+from players.people import tokens
 from simulation import play
 from simulation.models import Simulation
 

@@ -6,8 +6,8 @@ from websockets.exceptions import ConnectionClosedOK
 
 from moderation.curation import cases_changed
 from moderation.models import Case, Decision, Episode, Run
-from players import tokens
 from players.models import Token
+from players.people import tokens
 from tests.cast import EXPLANATION, make_case, make_precedent, make_queue, make_set
 from tests.processes import eventually
 

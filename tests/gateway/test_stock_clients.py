@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import stock
 from moderation.models import Decision
-from players import tokens
+from players.people import tokens
 from tests.cast import SCAM, make_triage_case
 from tests.processes import ROOT
 

@@ -3,7 +3,7 @@
 import pytest
 
 from moderation.models import Decision, Episode
-from moot.keeping.erasing import erase
+from moot.retention.erasing import erase
 from players.models import Player
 from tests.importing.loading import RATED, WIDE, decisions, load, refusal
 

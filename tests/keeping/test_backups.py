@@ -20,11 +20,11 @@ from filelock import FileLock
 
 from moderation import starter
 from moderation.models import Decision, Import, Post, Run, StarterLoad
-from moot import presence
-from moot.keeping import archive, restoring, tables
-from moot.keeping.backups import back_up
-from players import invitations
+from moot.backups import archive, restoring, tables
+from moot.backups.writing import back_up
+from moot.database import presence
 from players.models import Team, User
+from players.people import invitations
 from precedents.models import Precedent
 from tests import cast, processes
 from tests.faults.conftest import become_ready

@@ -6,10 +6,10 @@ from django.core.management import CommandError
 
 from moderation.models import CaseSet, Import
 from moderation.models.imports import uploads
-from moot.keeping.erasing import erase
-from players import tokens
-from players.forms import PasswordForm
+from moot.retention.erasing import erase
 from players.models import Invitation, Player, Team, User
+from players.people import tokens
+from players.people.forms import PasswordForm
 from tests import cast
 from tests.importing.loading import RATED, WIDE, load
 from tests.keeping.conftest import command

@@ -12,9 +12,9 @@ from moderation.models import CaseSet, Episode, Run, Step
 from moot.gateway.callers import identify
 from moot.gateway.environments import BASE_PATHS
 from moot.gateway.protocol import ProtocolError
-from moot.keeping.pruning import Leftovers, leftovers
-from players import tokens
+from moot.retention.pruning import Leftovers, leftovers
 from players.models import Invitation
+from players.people import tokens
 from precedents.search.models import FailedSearch
 from simulation import play
 from simulation.models import Simulation, Update

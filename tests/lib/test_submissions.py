@@ -15,8 +15,8 @@ from django.test.utils import CaptureQueriesContext
 
 from moderation.models import Decision, Import
 from moot.lib.models import Submission
-from players import invitations, tokens
 from players.models import Invitation, Token, User
+from players.people import invitations, tokens
 from tests.cast import PASSWORD, begin
 
 TOKENS = "/account/tokens/"

@@ -9,7 +9,7 @@ from kombu.exceptions import EncodeError
 
 from benchmarks.services import Redis
 from moot import celery
-from players import background, pulse
+from moot.lib.jobs import heartbeat, queues
 from tests.processes import eventually
 
 UNREACHABLE = ("WARNING", "The broker is unreachable. A test task will wait for it.")
@@ -27,7 +27,7 @@ def broker(settings, monkeypatch):
         with celery.make_app() as app:
             task = app.task(name="test", shared=False, lazy=False)(do_nothing)
             yield SimpleNamespace(
-                service=service, client=client, send=lambda: background.send(task, queue="unread")
+                service=service, client=client, send=lambda: queues.send(task, queue="unread")
             )
 
 
@@ -66,6 +66,6 @@ def test_the_first_task_after_a_restart_arrives(broker, caplog, missed):
 
 
 def test_a_failure_that_is_not_the_brokers_is_logged_as_a_fault(caplog):
-    background.send(pulse._beat, object(), queue="unread")
-    assert logged(caplog) == [("ERROR", "A players.pulse task could not be sent")]
+    queues.send(heartbeat._beat, object(), queue="unread")
+    assert logged(caplog) == [("ERROR", "A moot.lib.jobs.heartbeat task could not be sent")]
     assert caplog.records[0].exc_info[0] is EncodeError

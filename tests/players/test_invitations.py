@@ -3,8 +3,8 @@ import re
 import pytest
 from django.utils import timezone
 
-from players import invitations
 from players.models import Invitation, User
+from players.people import invitations
 from tests.cast import PASSWORD
 
 

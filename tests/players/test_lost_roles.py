@@ -2,9 +2,9 @@
 
 import pytest
 
-from moot.keeping import erasing
-from players import invitations
+from moot.retention import erasing
 from players.models import Invitation, Role, User
+from players.people import invitations
 from research import evaluations
 from simulation import batches, play
 from tests.cast import PASSWORD, edit

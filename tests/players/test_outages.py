@@ -3,8 +3,9 @@ import sqlite3
 import pytest
 from django.db import OperationalError
 
-from moot import bodies
-from players import outages, sessions
+from moot.lib import outages
+from moot.server import bodies
+from players import sessions
 
 FULL = "The disk is full. Try again shortly."
 FAULT = "Moot failed, and has logged the cause."

@@ -6,7 +6,7 @@ from django.db import OperationalError, connection, connections
 from django.db.models import Count
 
 from moderation.models import Episode
-from players import outages
+from moot.lib import outages
 from players.models import User
 from players.prepared import prepared
 from tests import cast

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from moderation import disclosures, runs, secrecy
 from moderation.models import Step
-from moot.keeping.erasing import erase
+from moot.retention.erasing import erase
 from players.models import Player
 from precedents.search.models import FailedSearch
 from tests.cast import act, begin, search

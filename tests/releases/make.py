@@ -19,7 +19,7 @@ def make(folder, scratch):
 
     from moderation import starter
     from moderation.models import StarterLoad
-    from moot.keeping.backups import back_up
+    from moot.backups.writing import back_up
     from tests.releases import contents, world
 
     call_command("migrate", verbosity=0)

@@ -16,8 +16,8 @@ from django.db import connection
 from pyarrow import parquet
 
 from moderation.models import CaseSet, Episode, Image
-from moot.keeping.restoring import restore
-from moot.preparation import prepare
+from moot.backups.restoring import restore
+from moot.database.preparation import prepare
 from players.models import Team
 from research.models import Evaluation
 from simulation import play

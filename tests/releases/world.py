@@ -18,8 +18,8 @@ from moderation.importing import jobs
 from moderation.importing.mapping import Mapping
 from moderation.models import Case, Decision, Episode
 from moderation.rules.messages import TriageAction
-from players import tokens
 from players.models import Endpoint, Team, User
+from players.people import tokens
 from research.comparison import snapshots
 from simulation import batches, play
 from simulation.engine.messages import InfoNetAction

@@ -13,7 +13,7 @@ from benchmarks import stock
 from moderation import play
 from moderation.curation import revise
 from moderation.models import Case, Decision, Disclosure
-from players import tokens
+from players.people import tokens
 from research import prompts
 from research.exports import rows
 from research.exports.selection import Selection

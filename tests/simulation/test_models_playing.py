@@ -280,7 +280,7 @@ def test_the_upgrade_counts_the_replies_of_stored_simulations(start, model, begi
 
 
 def test_a_simulation_that_no_worker_has_taken_says_so(start, monkeypatch):
-    monkeypatch.setattr("players.pulse.is_felt", lambda: True)
+    monkeypatch.setattr("moot.lib.jobs.heartbeat.is_felt", lambda: True)
     start(5)
     assert delays.explain(Simulation.objects.all()) == ""
     Update.objects.update(stored_at=timezone.now() - timedelta(minutes=1))

@@ -5,7 +5,7 @@ from django.conf import settings
 
 from moderation import starter
 from moderation.models import Case, CaseSet, StarterLoad
-from moot.preparation import prepare
+from moot.database.preparation import prepare
 from precedents.models import Policy, Precedent
 from precedents.search import library_of
 from precedents.search.models import SynonymGroup

@@ -12,7 +12,7 @@ from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 from moderation.models import Case, CaseSet, Decision, Episode
 from moderation.summary import totals_of
-from players import tokens
+from players.people import tokens
 from precedents.forms import PrecedentForm
 from precedents.models import Precedent
 from research.forms import DEFAULTS, EvaluationForm

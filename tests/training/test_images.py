@@ -17,8 +17,8 @@ from PIL.PngImagePlugin import PngInfo
 
 from moderation import image_files
 from moderation.models import Case, CaseSet, Image
-from players import tokens
 from players.models import Team
+from players.people import tokens
 from research.models import Call, Evaluation
 from tests.cast import SAFE, act, admin_form, begin, make_case, make_queue, make_triage_case
 from tests.importing.loading import load, refusal

@@ -9,7 +9,7 @@ from moderation.curation import draft_precedent
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 from moderation.models import Case, CaseSet, Decision
-from players import tokens
+from players.people import tokens
 from precedents.curation import check_not_in_an_exam, save_precedent
 from research.forms import DEFAULTS, EvaluationForm
 from tests.cast import (

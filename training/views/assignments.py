@@ -16,7 +16,7 @@ from moderation import disclosures, runs
 from moderation.models import Case, Run
 from moderation.summary import cases_left
 from players.models import User
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from training import assignments
 from training.access import lead
 from training.forms import AssignmentForm, DueForm, PassMarkForm, key_asked_for

@@ -16,7 +16,7 @@ from moderation import disclosures, secrecy
 from moderation.models import Case, CaseRevision, Decision, Episode
 from moderation.regrading import released
 from players.models import Player
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from training import disputes
 from training.access import lead
 from training.forms import DisputeForm

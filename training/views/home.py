@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from training import assignments
 from training.history import History
 from training.offers import offers

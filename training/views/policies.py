@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods
 from moderation import disclosures, runs
 from moderation.models import Case, CaseSet
 from moderation.verdicts import expected_in
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from precedents import visibility
 from precedents.models import PolicyVersion, Precedent, SeenVersion
 from training import drills, policy_changes

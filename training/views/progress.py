@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from moderation import runs
 from moderation.models import CaseSet
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from training import assignments, drills
 from training.forms import key_asked_for
 from training.history import History

@@ -16,7 +16,7 @@ from moderation.desk_forms import DecisionForm
 from moderation.models import Case
 from moderation.views.boards import BOARDS
 from players.models import User
-from players.requests import SignedInRequest
+from players.people.requests import SignedInRequest
 from training import room_tallies, rooms
 from training.access import lead
 from training.models import Dispute, Room, Round

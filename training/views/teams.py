@@ -12,9 +12,9 @@ from django.views.decorators.http import require_http_methods
 
 from moderation.models import Decision, Run
 from moderation.regrading import graded
-from players import invitations
 from players.models import Invitation, Team, User
-from players.requests import SignedInRequest
+from players.people import invitations
+from players.people.requests import SignedInRequest
 from precedents.models import Policy
 from training.access import lead
 from training.forms import TeamForm, key_asked_for

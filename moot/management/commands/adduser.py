@@ -4,10 +4,10 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 from django.db import transaction
 
-from moot import address
+from moot.management import address
 from moot.management.base import MootCommand
-from players import invitations
 from players.models import Role, User
+from players.people import invitations
 
 
 class Command(MootCommand):

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from rich.filesize import decimal
 
-from moot.keeping.backups import back_up
-from moot.keeping.restoring import holds_data
+from moot.backups.restoring import holds_data
+from moot.backups.writing import back_up
 from moot.management.base import MootCommand
 
 

@@ -9,7 +9,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from moderation.models import Difficulty, Episode
 from moot.management.base import MootCommand, check
-from players.model_choice import MODEL
+from players.language_models.forms import MODEL
 from research import evaluations, harness_log, runner
 from research.agents import BASELINES
 from research.forms import DEFAULTS, EvaluationForm

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from django.utils import timezone
 
-from moot.keeping.pruning import leftovers
 from moot.management.base import MootCommand
+from moot.retention.pruning import leftovers
 
 _MOST_DAYS = 36_500
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from moot.keeping.restoring import restore
+from moot.backups.restoring import restore
 from moot.management.base import MootCommand
 
 

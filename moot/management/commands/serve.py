@@ -7,9 +7,10 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
-from moot import address, logs
+from moot import logs
+from moot.management import address
 from moot.management.base import MootCommand
-from players import invitations
+from players.people import invitations
 from simulation.banks import current_bank
 
 _status = logging.getLogger(logs.STATUS)
@@ -37,8 +38,8 @@ class Command(MootCommand):
         elif not settings.MOOT_URL:
             settings.ALLOWED_HOSTS.append("*")  # Reached by names that cannot be known here.
 
-        from moot import server, workers
         from moot.gateway.callers import is_loopback
+        from moot.server import serving, workers
 
         try:
             current_bank()
@@ -48,7 +49,7 @@ class Command(MootCommand):
         settings.MOOT_IS_LOCAL = embedded and is_loopback(host) and not settings.MOOT_URL
 
         with workers.running() if embedded else nullcontext():
-            server.run(host, port, on_listening=lambda bound: self._announce(host, bound))
+            serving.run(host, port, on_listening=lambda bound: self._announce(host, bound))
 
     def _announce(self, host: str, port: int) -> None:
         address.remember(f"http://{_bracketed(_EVERY_INTERFACE.get(host, host))}:{port}")

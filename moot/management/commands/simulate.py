@@ -16,7 +16,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from moot.management.base import MootCommand, check
 from players.language_models import CallError
-from players.model_choice import MODEL, SAMPLING
+from players.language_models.forms import MODEL, SAMPLING
 from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, sft, unparsed
 from simulation.engine.folders import Folder, FolderError
 from simulation.engine.playing import RULE

@@ -4,8 +4,8 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 
 from moot.management.base import MootCommand
-from players import tokens
 from players.models import Token, User
+from players.people import tokens
 
 
 class Command(MootCommand):

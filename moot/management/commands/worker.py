@@ -19,7 +19,7 @@ class Command(MootCommand):
         )
 
     def handle(self, *args: Any, touch: Path | None, **options: Any) -> None:
-        from moot import workers
+        from moot.server import workers
 
         stopping = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):

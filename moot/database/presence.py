@@ -17,7 +17,7 @@ from django.core.management import CommandError
 from django.db import connection
 from filelock import BaseFileLock, FileLock, Timeout
 
-from moot import sqlite
+from moot.database import sqlite
 
 _NAME = "fallback_application_name"
 

@@ -4,18 +4,18 @@ from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 from redis import RedisError
 
-from players import background
+from moot.lib.jobs import queues
 
 SECONDS = 3
 _KEY = "pulse"
 _LASTS_SECONDS = 15
 
 
-def send(queue: str = background.QUICK) -> None:
-    background.send(_beat, queue=queue)
+def send(queue: str = queues.QUICK) -> None:
+    queues.send(_beat, queue=queue)
 
 
-@background.task("players.pulse")
+@queues.task("moot.lib.jobs.heartbeat")
 def _beat() -> None:
     cache.set(_KEY, _fingerprint(), _LASTS_SECONDS)
 

@@ -9,7 +9,7 @@ from django.template.defaultfilters import filesizeformat
 from django.template.loader import render_to_string
 
 from moot.api.errors import explain
-from players import outages
+from moot.lib import outages
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

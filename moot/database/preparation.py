@@ -12,8 +12,9 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from moderation import starter
-from moot import logs, presence, replacement
-from moot.keeping import tables
+from moot import logs
+from moot.backups import tables
+from moot.database import presence, replacement
 
 _status = logging.getLogger(logs.STATUS)
 _ADVISORY_LOCK = int.from_bytes(b"migrate")
@@ -57,7 +58,7 @@ def check_mode(command: str) -> None:
         return
     import redis
 
-    from players import pulse
+    from moot.lib.jobs import heartbeat
 
     try:
         with redis.Redis.from_url(settings.REDIS_URL, **settings.REDIS_TIMEOUTS) as broker:
@@ -66,7 +67,7 @@ def check_mode(command: str) -> None:
         raise CommandError(
             f"cannot use Redis: {_cause(error)}. Check REDIS_URL, and that Redis is running."
         ) from None
-    if pulse.has_another_secret_key():
+    if heartbeat.has_another_secret_key():
         logging.getLogger(__name__).warning(
             "A running worker has another secret key, and servers that differ sign people out. "
             "Give every process the same MOOT_DATA_DIR, or the same MOOT_SECRET_KEY."

@@ -12,8 +12,9 @@ from django.db import connections
 
 from moderation import tasks as moderation
 from moot.celery import make_app
-from players import outages, pulse
-from players.background import LONG, QUICK
+from moot.lib import outages
+from moot.lib.jobs import heartbeat
+from moot.lib.jobs.queues import LONG, QUICK
 from research import tasks as research
 from simulation import tasks as simulation
 from training.assignments import close_what_is_due
@@ -57,7 +58,7 @@ def running() -> Iterator[Callable[[], bool]]:
         if not settings.REDIS_URL:
             # Celery looks at that twice before it stops, each time after a message or two seconds.
             for queue in [*_TASKS_AT_ONCE] * 2:
-                pulse.send(queue)
+                heartbeat.send(queue)
         for thread in threads:
             thread.join(10)
         if settings.REDIS_URL:  # For the other workers, who would not look for ten seconds.
@@ -87,5 +88,5 @@ def _try(sweep: Callable[[], None]) -> bool:
 
 def _send_pulses(stopping: threading.Event) -> None:
     while not stopping.is_set():
-        pulse.send()
-        stopping.wait(pulse.SECONDS)
+        heartbeat.send()
+        stopping.wait(heartbeat.SECONDS)

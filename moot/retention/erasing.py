@@ -17,7 +17,7 @@ from moderation import runs
 from moderation.importing import erased_raters, jobs
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
 from moot import authority
-from moot.keeping import KeepingError
+from moot.backups import KeepingError
 from players.models import Invitation, Player, Role, User
 from players.sessions import SessionStore
 from research.models import Snapshot

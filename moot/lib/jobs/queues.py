@@ -10,7 +10,7 @@ from celery.worker import state
 from django.db import connections, transaction
 from kombu.exceptions import OperationalError
 
-from players import outages
+from moot.lib import outages
 
 LONG, QUICK = "celery", "quick"  # The queues. A quick task is one that someone is watching.
 _log = logging.getLogger(__name__)

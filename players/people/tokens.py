@@ -5,8 +5,8 @@ import secrets
 from django.utils import timezone
 
 from players import sql
-from players.invitations import hash_secret
 from players.models import Token, User
+from players.people.invitations import hash_secret
 
 _STILL_VALID = """
     SELECT 1 FROM players_token t JOIN players_user u ON u.id = t.user_id

@@ -1,4 +1,4 @@
-"""Looking after stored data: backups, erasing a person, and pruning."""
+"""Writing a backup, and restoring one."""
 
 from django.core.management import CommandError
 

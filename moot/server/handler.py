@@ -17,7 +17,7 @@ from django.http.response import HttpResponseBase
 from django.urls import set_script_prefix
 from servestatic.middleware import ServeStaticMiddleware
 
-from moot.middleware import PROBES
+from moot.server.middleware import PROBES
 
 _AT_ONCE, _TURN_SECONDS, _LONGEST_WAIT_SECONDS = 2, 0.1, 10
 _MOST_IDLE_THREADS = 16

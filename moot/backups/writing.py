@@ -16,7 +16,7 @@ from django.utils import timezone
 
 import moot
 from moderation.models import Import
-from moot.keeping import KeepingError, archive, tables, values
+from moot.backups import KeepingError, archive, tables, values
 
 # Given the number of rows, it yields what is told of each few that are done.
 Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]

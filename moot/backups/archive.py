@@ -14,7 +14,7 @@ from uuid import UUID
 from pydantic import BaseModel
 from pydantic_core import from_json
 
-from moot.keeping import KeepingError
+from moot.backups import KeepingError
 
 FORMAT = 1
 MANIFEST = "moot-backup.json"

@@ -23,8 +23,9 @@ from django.urls import reverse
 from moderation.importing import jobs
 from moot.api.access import owner_of_full_token
 from moot.api.errors import error
+from moot.lib import outages
 from moot.lib.tables import limits
-from players import outages, sessions
+from players import sessions
 
 _log = logging.getLogger(__name__)
 _MIB = 1024 * 1024

@@ -23,7 +23,7 @@ from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 from twisted.internet.defer import Deferred
 
-from moot import bodies
+from moot.server import bodies
 
 _BACKLOG = 1024  # Twisted's 50 would make most of a trainer's sockets wait to be retried.
 _GRACE_SECONDS = 5

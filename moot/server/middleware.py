@@ -8,7 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import resolve
 
-from moot import errors
+from moot.server import error_pages
 
 _Next = Callable[[HttpRequest], HttpResponse]
 PROBES = {"/health", "/ready"}
@@ -49,7 +49,7 @@ def require_the_proxy(get_response: _Next) -> _Next:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if settings.SECURE_SSL_REDIRECT and "X-Forwarded-Proto" not in request.headers:
-            return errors.not_proxied(request)
+            return error_pages.not_proxied(request)
         return get_response(request)
 
     return middleware

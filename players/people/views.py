@@ -11,9 +11,9 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from players import invitations, tokens
-from players.forms import JoinForm, PasswordForm, PreferencesForm, TokenForm
-from players.requests import SignedInRequest
+from players.people import invitations, tokens
+from players.people.forms import JoinForm, PasswordForm, PreferencesForm, TokenForm
+from players.people.requests import SignedInRequest
 
 
 class PasswordView(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]

@@ -1,8 +1,8 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from players import views
-from players.forms import SignInForm
+from players.people import views
+from players.people.forms import SignInForm
 
 sign_in = LoginView.as_view(
     template_name="players/sign_in.html",

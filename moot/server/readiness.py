@@ -9,9 +9,10 @@ from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
-from moot import sqlite
 from moot.celery import app
-from players import outages, pulse
+from moot.database import sqlite
+from moot.lib import outages
+from moot.lib.jobs import heartbeat
 
 _LEAST_FREE_BYTES = 10_000_000
 
@@ -45,7 +46,7 @@ def _passes(check: Callable[[], bool]) -> bool:
 @login_not_required
 @never_cache
 def ready(request: HttpRequest) -> JsonResponse:
-    checks = {"database": _database, "disk": _disk, "broker": _broker, "worker": pulse.is_felt}
+    checks = {"database": _database, "disk": _disk, "broker": _broker, "worker": heartbeat.is_felt}
     parts = {name: _passes(check) for name, check in checks.items()}
     is_ready = all(parts.values())
     return JsonResponse({"ready": is_ready, **parts}, status=200 if is_ready else 503)

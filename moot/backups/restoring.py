@@ -18,9 +18,9 @@ from django.db.models import Model
 from moderation import starter
 from moderation.importing import bulk
 from moderation.models.imports import Import, uploads
-from moot import replacement
-from moot.keeping import KeepingError, archive, tables, values
-from moot.keeping.backups import Progress, unreported
+from moot.backups import KeepingError, archive, tables, values
+from moot.backups.writing import Progress, unreported
+from moot.database import replacement
 from players.models import Invitation
 
 # Anything else that is stored belongs to a user, to a player or to the library.

@@ -1,0 +1,6 @@
+from django import template
+
+from moot.lib.jobs import heartbeat
+
+register = template.Library()
+register.simple_tag(heartbeat.is_felt, name="a_worker_answers")
