@@ -13,7 +13,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from moderation import play, runs
-from moderation.games.review import verdicts_for
+from moderation.games.review.moves import verdicts_for
 from moderation.models import Case, CaseSet, Run
 from moderation.rules.messages import ReviewAction
 from players.models import User

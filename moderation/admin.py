@@ -9,13 +9,14 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-import moderation.failed_searches.admin  # noqa: F401  (Django loads only this module of an app.)
-from moderation import curation, disclosures
-from moderation.case_forms import CaseForm, CaseSetForm
-from moderation.label_forms import LabelCaseForm
+import moderation.curation.failed_searches.admin  # noqa: F401  (Django loads only this module of an app.)
+from moderation import disclosures
+from moderation.curation import services as curation
+from moderation.curation.forms import CaseForm, CaseSetForm
+from moderation.curation.post_form import APPEAL_FIELDS
+from moderation.games.label.case_form import LabelCaseForm
+from moderation.games.triage.case_form import MessageForm, MessageFormSet, TriageCaseForm
 from moderation.models import Case, CaseSet, LabelCase, Post, Rubric, TriageCase
-from moderation.post_form import APPEAL_FIELDS
-from moderation.triage_forms import MessageForm, MessageFormSet, TriageCaseForm
 from moderation.verdicts import expected_in
 from precedents.admin_base import CuratedAdmin
 from precedents.models import Labeller

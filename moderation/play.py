@@ -13,9 +13,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from moderation import breaks, disclosures, runs
-from moderation.games import label, review, triage
+from moderation import disclosures, runs
+from moderation.desk import breaks
 from moderation.games.base import Game, Move
+from moderation.games.label import moves as label
+from moderation.games.review import moves as review
+from moderation.games.triage import moves as triage
 from moderation.models import CaseSet, Decision, Episode
 from moderation.rules.messages import Action
 from players import sql

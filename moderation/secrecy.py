@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, Q, QuerySet
 from django.utils import timezone
 
-from moderation.curation import cases_changed
+from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseSet, Decision, Episode, Post, Run, Seal
 from moderation.models.exams import SealQuerySet
 from players import sql

@@ -15,8 +15,8 @@ register_converter(_Id, "id")
 
 urlpatterns = [
     path("", home, name="home"),
-    path("desk/", include("moderation.urls")),
-    path("import/", include("moderation.importing.urls")),
+    path("desk/", include("moderation.desk.urls")),
+    path("import/", include("moderation.importing.pages.urls")),
     path("precedents/", include("precedents.urls")),
     path("training/", include("training.urls")),
     path("simulations/", include("simulation.urls")),

@@ -10,8 +10,8 @@ from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moderation import images
-from moderation.games.review import verdicts_for
+from moderation.games.review.moves import verdicts_for
+from moderation.images import storage as images
 from moderation.models import CaseRevision, CaseSet
 from moderation.rules import triage
 from moderation.rules.messages import (

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 
-from moderation.games.review import verdicts_for
+from moderation.games.review.moves import verdicts_for
 from moderation.rules import review, triage
 from moderation.rules.label import Taxonomy
 from moderation.rules.messages import (

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Avg, Count, Q, Sum, TextField
 from django.db.models.functions import Cast
 
+from moderation.desk.summary import totals_of
 from moderation.models import Decision, Episode
-from moderation.summary import totals_of
 from research.models import Call, Evaluation
 
 

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from moderation import disclosures, play, secrecy
+from moderation.desk.summary import summarise
 from moderation.models import CaseSet
-from moderation.summary import summarise
 from players.people.requests import SignedInRequest
 from players.permissions import require_researcher
 from research import evaluations, tasks

@@ -1,9 +1,9 @@
 """The small library that most tests share, built through the curator's own forms."""
 
 from moderation import play, runs
-from moderation.case_forms import CaseForm
-from moderation.curation import revise, save_case
-from moderation.label_forms import LabelCaseForm
+from moderation.curation.forms import CaseForm
+from moderation.curation.services import revise, save_case
+from moderation.games.label.case_form import LabelCaseForm
 from moderation.models import Case, CaseSet, Rubric
 from moderation.rules.messages import LabelAction, ReviewAction
 from precedents.curation import publish_policy, save_precedent

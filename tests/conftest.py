@@ -8,7 +8,7 @@ from django.db import OperationalError, connection
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
-from moderation import starter
+from moderation.curation import starter
 from moderation.models import StarterLoad
 from players.models import User
 from tests import cast, processes

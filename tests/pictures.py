@@ -4,8 +4,9 @@ from io import BytesIO
 
 from PIL import Image
 
-from moderation import image_files, images
-from moderation.curation import revise
+from moderation.curation.services import revise
+from moderation.images import storage as images
+from moderation.images import uploads
 
 
 def picture(kind="PNG", colour="red", size=(60, 40), mode="RGB", **options):
@@ -14,7 +15,7 @@ def picture(kind="PNG", colour="red", size=(60, 40), mode="RGB", **options):
 
 
 def attach(case, content=None, post=0):
-    images.store([image := image_files.read(content or picture())])
+    images.store([image := uploads.read(content or picture())])
     case.posts.filter(pk=case.posts.all()[post].pk).update(image=image)
     revise(case=case, by=None)
     return image

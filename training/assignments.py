@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from moderation import runs, secrecy
-from moderation.curation import cases_changed
+from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseSet, Episode, Run, Seal
 from players import sql
 from players.models import Team, User

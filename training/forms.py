@@ -5,7 +5,7 @@ from django import forms
 from django.db.models import Max, Q
 from django.utils import timezone
 
-from moderation.desk_forms import PLAYED_ALONE
+from moderation.desk.forms import PLAYED_ALONE
 from moderation.models import CaseSet, Difficulty, Run
 from moderation.regrading import CURRENT, ORIGINAL
 from players.models import Team, User

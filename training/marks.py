@@ -9,9 +9,9 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from moderation import runs
+from moderation.desk.summary import cases_left
 from moderation.models import Case, Decision, Episode, Run
 from moderation.regrading import CURRENT, ORIGINAL, graded
-from moderation.summary import cases_left
 from players.models import User
 from training.models import Assignment
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from moderation.desk_forms import CONFIDENCES
+from moderation.desk.forms import CONFIDENCES
 from moderation.rules.review import ErrorKind
 from moot.lib.charts import Axis, LineChart
 from precedents.models import Labeller, Policy

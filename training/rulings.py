@@ -6,12 +6,13 @@ from django import forms
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
 
-from moderation import consistency, curation
-from moderation.games.review import verdicts_for
+from moderation.curation import consistency
+from moderation.curation import services as curation
+from moderation.games.review.moves import verdicts_for
+from moderation.games.triage.case_form import MessageForm, check_messages, choices
 from moderation.models import Case, CaseSet, LabelCase, Post, TriageCase
 from moderation.models.exams import in_assigned_exams
 from moderation.rules import triage
-from moderation.triage_forms import MessageForm, check_messages, choices
 from moderation.verdicts import verdicts_of
 from players import sql
 from players.models import User

@@ -12,7 +12,7 @@ from datetime import datetime
 from django.utils import timezone
 from fsrs import Card, Rating, Scheduler
 
-from moderation.desk_forms import CONFIDENCES
+from moderation.desk.forms import CONFIDENCES
 from moderation.models import CaseSet
 from training.history import Answer, History, title_of
 

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from moderation import images
+from moderation.images import storage as images
 from moderation.models import Decision, Episode, Step
 from moderation.rules.messages import Action, Observation, State
 

@@ -12,23 +12,28 @@ from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 from django.utils import timezone
 
-from moderation import curation, images, secrecy
-from moderation.importing import bundles, columns, in_use, policies, precedent_writer, sets
-from moderation.importing.case_rows import CaseRows
-from moderation.importing.case_writer import CaseWriter
-from moderation.importing.cells import Cells
+from moderation import secrecy
+from moderation.curation import services as curation
+from moderation.images import storage as images
+from moderation.importing.bundles import bundles
 from moderation.importing.faults import Faults, quoted
-from moderation.importing.grouping import Groups
-from moderation.importing.labels import plan_labels
 from moderation.importing.mapping import Mapping
-from moderation.importing.missing import Missing
-from moderation.importing.plan import Plan, Progress
-from moderation.importing.precedent_rows import PrecedentRows
-from moderation.importing.rating_rows import Ratings
-from moderation.importing.rating_writer import RatingWriter
+from moderation.importing.pages.suggesting import looks_like_a_model
+from moderation.importing.planning import in_use, policies, sets
+from moderation.importing.planning.case_rows import CaseRows
+from moderation.importing.planning.labels import plan_labels
+from moderation.importing.planning.plan import Plan, Progress
+from moderation.importing.planning.precedent_rows import PrecedentRows
+from moderation.importing.planning.rating_rows import Ratings
+from moderation.importing.reading import columns
+from moderation.importing.reading.cells import Cells
+from moderation.importing.reading.grouping import Groups
+from moderation.importing.reading.missing import Missing
+from moderation.importing.reading.survey import Survey
 from moderation.importing.report import Report
-from moderation.importing.suggesting import looks_like_a_model
-from moderation.importing.survey import Survey
+from moderation.importing.writing import precedent_writer
+from moderation.importing.writing.case_writer import CaseWriter
+from moderation.importing.writing.rating_writer import RatingWriter
 from moderation.models import CaseSet, Post
 from moot.lib.tables import read_table
 from players import sql

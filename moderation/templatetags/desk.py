@@ -5,8 +5,8 @@ from typing import Any
 
 from django import template
 
-from moderation.desk_forms import CONFIDENCES
-from moderation.post_form import CONTENT_TYPES
+from moderation.curation.post_form import CONTENT_TYPES
+from moderation.desk.forms import CONFIDENCES
 from moderation.rules.review import ErrorKind, Event
 from moot.lib.plurals import counted
 from precedents.models import PolicyVersion

@@ -1,6 +1,6 @@
 from django import template
 
-from moderation import images
+from moderation.images import storage as images
 from players.models import User
 
 register = template.Library()

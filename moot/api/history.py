@@ -10,9 +10,9 @@ from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
 from moderation import disclosures
+from moderation.desk.summary import totals_of
 from moderation.models import Decision, Run
 from moderation.regrading import released
-from moderation.summary import totals_of
 from moot.api.access import ApiRequest, researcher
 from moot.api.errors import answers
 from moot.api.pages import Page, Paging, each, matching, page_of

@@ -15,8 +15,8 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
-from moderation import starter
-from moderation.importing import bulk
+from moderation.curation import starter
+from moderation.importing.writing import bulk
 from moderation.models.imports import Import, uploads
 from moot.backups import KeepingError, archive, tables, values
 from moot.backups.writing import Progress, unreported

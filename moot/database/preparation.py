@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from moderation import starter
+from moderation.curation import starter
 from moot import logs
 from moot.backups import tables
 from moot.database import presence, replacement

@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
-from moderation import images, play, runs, secrecy
+from moderation import play, runs, secrecy
 from moderation.catalogue import Catalogue, catalogue_of
 from moderation.games.base import Move
+from moderation.images import storage as images
 from moderation.models import Case, CaseSet, Episode, Run
 from moot.gateway.callers import Caller
 from moot.gateway.protocol import (

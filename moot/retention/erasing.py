@@ -14,7 +14,8 @@ from django.db import transaction
 from django.db.models import F, Model, QuerySet
 
 from moderation import runs
-from moderation.importing import erased_raters, jobs
+from moderation.importing import jobs
+from moderation.importing.planning import erased_raters
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
 from moot import authority
 from moot.backups import KeepingError

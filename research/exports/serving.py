@@ -5,7 +5,7 @@ from django.http import HttpResponseBase
 from django.utils.text import slugify
 
 from moderation import disclosures, secrecy
-from moderation.importing import bundles
+from moderation.importing.bundles import bundles
 from moderation.models import CaseSet, Run
 from moderation.regrading import released
 from moot.lib.downloads.streaming import download

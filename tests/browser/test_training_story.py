@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from moderation import starter
+from moderation.curation import starter
 from moderation.models import Case, Episode, StarterLoad
 from precedents.models import Precedent, verdict_name
 from tests.browser.test_rooms import fill_in, press, sees

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from websockets.exceptions import ConnectionClosedOK
 
-from moderation.curation import cases_changed
+from moderation.curation.services import cases_changed
 from moderation.models import Case, Decision, Episode, Run
 from players.models import Token
 from players.people import tokens

@@ -3,8 +3,8 @@
 import pytest
 
 from moderation import secrecy
-from moderation.curation import draft_precedent
-from moderation.importing.bundles import dump
+from moderation.curation.services import draft_precedent
+from moderation.importing.bundles.bundles import dump
 from moderation.models import Case, CaseSet, LabelCase, Post, TriageCase
 from precedents.models import Clause, Precedent
 from tests.cast import REPORT, SCAM, edit, make_case, make_precedent, make_triage_case

@@ -5,9 +5,10 @@ import json
 import pytest
 from django.db import transaction
 
-from moderation import play, starter
-from moderation.curation import revise
-from moderation.importing.bundles import dump
+from moderation import play
+from moderation.curation import starter
+from moderation.curation.services import revise
+from moderation.importing.bundles.bundles import dump
 from moderation.models import CaseRevision, CaseSet, Rubric
 from precedents.models import Precedent
 from tests.cast import begin, make_precedent

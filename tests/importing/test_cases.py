@@ -4,7 +4,7 @@ import pytest
 
 from moderation import play
 from moderation.catalogue import catalogue_of
-from moderation.curation import revise
+from moderation.curation.services import revise
 from moderation.models import Case, CaseRevision, CaseSet
 from tests.cast import begin
 from tests.importing.loading import KEYED, POLICY, RATED, WIDE, case, everything, load, refusal

@@ -9,9 +9,9 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from moderation import image_files
+from moderation.images import uploads
 from moderation.importing import jobs
-from moderation.importing.bundles import dump
+from moderation.importing.bundles.bundles import dump
 from moderation.importing.mapping import Mapping
 from moderation.models import Import
 from moot.lib.isolation import run_isolated
@@ -87,7 +87,7 @@ def test_a_whole_set_with_an_endless_record(case_set, case):
 def test_an_image_is_decoded_under_the_cap(settings):
     settings.MOOT_MAX_READER_BYTES, settings.MOOT_MAX_IMAGE_PIXELS = 1, 100_000
     with pytest.raises(ValidationError, match="MOOT_MAX_READER_BYTES"):
-        image_files.read(picture())
+        uploads.read(picture())
 
 
 @pytest.mark.parametrize(

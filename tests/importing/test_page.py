@@ -4,7 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from moderation.importing import bundles, jobs, views
+from moderation.importing import jobs
+from moderation.importing.bundles import bundles
+from moderation.importing.pages import views
 from moderation.models import CaseSet, Import
 from tests.importing.loading import sample
 

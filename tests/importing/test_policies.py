@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from markdown_it.parser_inline import ParserInline
 
-from moderation.importing.policy_text import parse
+from moderation.importing.reading.policy_text import parse
 from moderation.models import CaseSet
 from precedents.models import Policy, Precedent
 from precedents.search import library_of

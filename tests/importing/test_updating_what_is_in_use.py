@@ -5,8 +5,8 @@ import json
 import pytest
 
 from moderation import secrecy
-from moderation.curation import draft_precedent
-from moderation.importing.bundles import dump
+from moderation.curation.services import draft_precedent
+from moderation.importing.bundles.bundles import dump
 from tests.cast import begin, make_case, make_queue, make_set
 from tests.importing.loading import KEYED, WIDE, case, decisions, load, refusal
 

@@ -18,7 +18,7 @@ from django.db import connection, connections, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
-from moderation import starter
+from moderation.curation import starter
 from moderation.models import Decision, Import, Post, Run, StarterLoad
 from moot.backups import archive, restoring, tables
 from moot.backups.writing import back_up

@@ -5,7 +5,7 @@ from django.contrib.admin.models import LogEntry
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from moderation.curation import draft_precedent
+from moderation.curation.services import draft_precedent
 from moderation.models import Case, CaseSet, Post
 from precedents.models import Precedent
 from tests.cast import (

@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from moderation.curation import draft_precedent
+from moderation.curation.services import draft_precedent
 from moderation.models import Case
 from tests.cast import SAFE, SPAM, edit, make_case, make_set, make_triage_case
 from tests.importing.loading import load

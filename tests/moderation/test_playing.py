@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 
 from moderation import play
-from moderation.curation import draft_precedent
+from moderation.curation.services import draft_precedent
 from moderation.models import Decision, Step
 from moderation.rules.messages import ReviewAction
 from precedents.curation import save_precedent

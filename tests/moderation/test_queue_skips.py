@@ -3,8 +3,8 @@
 import pytest
 
 from moderation import runs
+from moderation.desk.summary import Tally, summarise
 from moderation.models import Decision, Episode
-from moderation.summary import Tally, summarise
 from tests.cast import EXPLANATION, begin, make_queue
 from tests.moderation.test_desk import send, words
 

@@ -1,8 +1,8 @@
 import pytest
 
 from moderation import runs
+from moderation.desk.summary import Tally, summarise
 from moderation.models import Case, Run
-from moderation.summary import Tally, summarise
 from tests.cast import act, begin, make_case
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from moderation import play
-from moderation.curation import revise
+from moderation.curation.services import revise
 from moderation.models import Case, Decision
 from moderation.rules.messages import TriageAction
 from tests.cast import EXPLANATION, SAFE, SCAM, SPAM, begin, make_queue, make_triage_case

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from moderation.curation import draft_precedent
-from moderation.importing.bundles import dump
+from moderation.curation.services import draft_precedent
+from moderation.importing.bundles.bundles import dump
 from moderation.models import Case, TriageCase
 from precedents.models import Precedent
 from tests.cast import REPORT, SAFE, SPAM, edit, make_case, make_precedent, make_triage_case

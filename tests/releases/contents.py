@@ -2,7 +2,7 @@
 
 from django.apps import apps
 
-from moderation.importing import bundles
+from moderation.importing.bundles import bundles
 from moderation.models import CaseSet
 from research.comparison.snapshots import compare
 from research.exports.formats import FORMATS

@@ -17,7 +17,7 @@ def make(folder, scratch):
     from django.core.management import call_command
     from django.db import connection
 
-    from moderation import starter
+    from moderation.curation import starter
     from moderation.models import StarterLoad
     from moot.backups.writing import back_up
     from tests.releases import contents, world

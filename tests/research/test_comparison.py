@@ -10,8 +10,8 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 
 from moderation import runs
-from moderation.case_forms import CaseForm
-from moderation.curation import revise
+from moderation.curation.forms import CaseForm
+from moderation.curation.services import revise
 from moderation.models import Decision, Run
 from players.agents import agent
 from players.models import Player

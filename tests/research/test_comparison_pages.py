@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from moderation.curation import cases_changed
+from moderation.curation.services import cases_changed
 from research import tasks
 from research.comparison import compare, snapshots
 from research.models import Evaluation, Snapshot

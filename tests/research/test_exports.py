@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 
 from benchmarks import stock
 from moderation import play
-from moderation.curation import revise
+from moderation.curation.services import revise
 from moderation.models import Case, Decision, Disclosure
 from players.people import tokens
 from research import prompts

@@ -12,7 +12,7 @@ import pytest
 import yaml
 from django.db import transaction
 
-from moderation import starter
+from moderation.curation import starter
 from moderation.models import Case
 from moderation.rules import review
 from moderation.rules.citations import Clause

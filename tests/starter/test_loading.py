@@ -3,7 +3,7 @@ import shutil
 import pytest
 from django.conf import settings
 
-from moderation import starter
+from moderation.curation import starter
 from moderation.models import Case, CaseSet, StarterLoad
 from moot.database.preparation import prepare
 from precedents.models import Policy, Precedent

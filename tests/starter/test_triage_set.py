@@ -1,7 +1,7 @@
 from collections import Counter
 from statistics import fmean
 
-from moderation import starter
+from moderation.curation import starter
 from moderation.models import Case
 from moderation.rules import triage
 

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from moderation import play, runs
-from moderation.curation import revise
+from moderation.curation.services import revise
 from moderation.models import Case, Decision, Post, Run
 from players.models import Team, User
 from tests.cast import PASSWORD, act, edit, make_label_case, make_queue

@@ -5,7 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from moderation import breaks, play, runs
+from moderation import play, runs
+from moderation.desk import breaks
 from moderation.models import Decision, Episode, Run
 from players.models import User
 from tests.cast import REPORT, act, begin, make_case, make_queue, search

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from django.utils import timezone
 
-from moderation.curation import revise
+from moderation.curation.services import revise
 from moderation.models import Case, Run
 from tests import cast
 from tests.cast import SAFE, SCAM, SPAM, begin, make_set, make_triage_case

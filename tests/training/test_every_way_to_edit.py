@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from moderation.curation import draft_precedent, revise
-from moderation.importing.bundles import dump
+from moderation.curation.services import draft_precedent, revise
+from moderation.importing.bundles.bundles import dump
 from moderation.models import Case, LabelCase, TriageCase
 from precedents.models import Precedent
 from tests.cast import (

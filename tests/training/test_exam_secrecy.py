@@ -7,11 +7,11 @@ from django.core.exceptions import ValidationError
 
 from moderation import runs
 from moderation.catalogue import catalogue_of
-from moderation.curation import draft_precedent
+from moderation.curation.services import draft_precedent
+from moderation.desk.summary import totals_of
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 from moderation.models import Case, CaseSet, Decision, Episode
-from moderation.summary import totals_of
 from players.people import tokens
 from precedents.forms import PrecedentForm
 from precedents.models import Precedent

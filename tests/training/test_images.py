@@ -15,7 +15,7 @@ from django.test.utils import CaptureQueriesContext
 from PIL import Image as Pillow
 from PIL.PngImagePlugin import PngInfo
 
-from moderation import image_files
+from moderation.images import uploads
 from moderation.models import Case, CaseSet, Image
 from players.models import Team
 from players.people import tokens
@@ -55,10 +55,10 @@ def with_exif():
 
 
 def test_an_image_is_turned_scaled_and_stripped():
-    photograph = image_files.read(with_exif())
+    photograph = uploads.read(with_exif())
     assert (photograph.width, photograph.height) == opened(photograph).size == (400, 1600)
     (notes := PngInfo()).add_text("Author", "A secret")
-    drawing = image_files.read(picture(pnginfo=notes))
+    drawing = uploads.read(picture(pnginfo=notes))
     assert b"secret" not in photograph.content + drawing.content
     assert (photograph.content_type, drawing.content_type) == ("image/jpeg", "image/png")
 
@@ -71,13 +71,13 @@ def test_each_kind_keeps_what_a_viewer_would_see():
         (picture(mode="RGBA", colour=(255, 0, 0, 0)), (200, 200, 200)),
         (picture(mode="I;16", colour=0x8000), (128, 128, 128)),
     ]:
-        assert opened(image_files.read(content)).getpixel((0, 0)) == colour
+        assert opened(uploads.read(content)).getpixel((0, 0)) == colour
 
 
 def test_a_photograph_sent_as_png_is_stored_as_jpeg():
     noise = Pillow.frombytes("RGB", (500, 500), random.Random(0).randbytes(750_000))
     noise.save(file := BytesIO(), "PNG")
-    assert image_files.read(file.getvalue()).content_type == "image/jpeg"
+    assert uploads.read(file.getvalue()).content_type == "image/jpeg"
 
 
 def test_bad_files_are_refused_with_the_reason(settings):
@@ -90,7 +90,7 @@ def test_bad_files_are_refused_with_the_reason(settings):
         (picture() + bytes(9000), "the limit is 9,000"),
     ]:
         with pytest.raises(ValidationError, match=reason):
-            image_files.read(content)
+            uploads.read(content)
 
 
 @pytest.mark.parametrize("task", ["review", "label", "triage"])

@@ -7,9 +7,9 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from moderation import runs
-from moderation.curation import revise
+from moderation.curation.services import revise
+from moderation.desk.summary import summarise
 from moderation.models import Case, Decision, Run, Seal
-from moderation.summary import summarise
 from tests.cast import act, make_case, make_queue
 from tests.moderation.test_triage import answer
 from tests.training.conftest import sit

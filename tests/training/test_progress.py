@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from scipy.stats import binomtest
 
-from moderation.curation import revise
+from moderation.curation.services import revise
 from moderation.models import Run
 from players.models import Team
 from tests.cast import act, begin, make_case, make_queue, make_set

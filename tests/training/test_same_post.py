@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.test import Client
 
 from moderation import runs
-from moderation.curation import draft_precedent
+from moderation.curation.services import draft_precedent
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 from moderation.models import Case, CaseSet, Decision

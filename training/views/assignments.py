@@ -13,8 +13,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from moderation import disclosures, runs
+from moderation.desk.summary import cases_left
 from moderation.models import Case, Run
-from moderation.summary import cases_left
 from players.models import User
 from players.people.requests import SignedInRequest
 from training import assignments

@@ -12,9 +12,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from moderation import disclosures
-from moderation.desk_forms import DecisionForm
+from moderation.desk.boards import BOARDS
+from moderation.desk.forms import DecisionForm
 from moderation.models import Case
-from moderation.views.boards import BOARDS
 from players.models import User
 from players.people.requests import SignedInRequest
 from training import room_tallies, rooms

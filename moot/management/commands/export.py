@@ -8,7 +8,7 @@ from typing import Any
 import pydantic
 from django.core.management.base import CommandError, CommandParser
 
-from moderation.importing import bundles
+from moderation.importing.bundles import bundles
 from moderation.models import CaseSet, Run
 from moot.management.base import MootCommand
 from research.exports.formats import FORMATS

@@ -11,8 +11,8 @@ from django.core.management.base import CommandError, CommandParser
 
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
-from moderation.importing.plan import Progress
-from moderation.importing.policy_text import LONGEST_POLICY
+from moderation.importing.planning.plan import Progress
+from moderation.importing.reading.policy_text import LONGEST_POLICY
 from moderation.models import CaseSet
 from moot.lib.tables import encodings, limits
 from moot.management.base import MootCommand

@@ -1,0 +1,72 @@
+"""The pages around the desk: starting a run, its summary, and past runs."""
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from moderation import runs, secrecy
+from moderation.desk.forms import StartForm
+from moderation.desk.summary import cases_left, summarise, totals_of
+from moderation.models import Run
+from players.models import User
+from players.people.requests import SignedInRequest
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def start(request: SignedInRequest) -> HttpResponse:
+    form = StartForm(request.POST or None)
+    if form.is_valid():
+        try:
+            run = runs.start_run(player=request.user.player, **form.cleaned_data)
+        except runs.NoCasesError as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect(runs.next_episode(run=run) or run)
+    context = {"form": form, "open_run": _own_runs(request).filter(closed_at=None).first()}
+    return render(request, "moderation/start.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def summary(request: SignedInRequest, run_id: int) -> HttpResponse:
+    run = get_object_or_404(_own_runs(request), pk=run_id)
+    if request.method == "POST":
+        if request.POST.get("do") == "end":
+            runs.close_run(run=run)
+        return redirect(runs.next_episode(run=run) or run)
+    runs.close_if_out_of_time(run=run)
+    results = summarise(run, sealed_cases=set(secrecy.sealed_cases(request.user)))
+    context = {
+        "run": run,
+        "summary": results,
+        "kind": "exam" if run.mode == Run.Mode.EXAM else "run",
+        "undecided": cases_left([run])[run.pk],
+    }
+    return render(request, "moderation/summary.html", context)
+
+
+@never_cache
+@require_safe
+def past(request: SignedInRequest) -> HttpResponse:
+    page = Paginator(_own_runs(request), 25).get_page(request.GET.get("page"))
+    context = {"page": page, "runs": _with_results(list(page), request.user)}
+    return render(request, "moderation/runs.html", context)
+
+
+def _own_runs(request: SignedInRequest) -> QuerySet[Run]:
+    own = Run.objects.filter(player__user=request.user).exclude(mode=Run.Mode.VOTE)
+    return own.select_related("case_set").order_by("-pk")
+
+
+def _with_results(page: list[Run], user: User) -> list[tuple[Run, dict[str, float | None]]]:
+    totals, rows = totals_of([run.pk for run in page], user), []
+    left = cases_left(page)
+    for run in page:
+        decided, mean = totals[run.pk]
+        mean = mean if run.shows_feedback else None
+        rows.append((run, {"decided": decided, "mean": mean, "left": left[run.pk]}))
+    return rows

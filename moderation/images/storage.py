@@ -1,0 +1,54 @@
+"""Stored images: how a revision, a page and an agent refer to one."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.signing import Signer
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare
+
+from moderation.models import Image
+from players.models import User
+
+_REFERENCE = "sha256:"
+
+
+def store(images: Iterable[Image]) -> None:
+    Image.objects.bulk_create(images, batch_size=10, ignore_conflicts=True)
+
+
+def attached(post: dict[str, Any], digest: str | None) -> dict[str, Any]:
+    """A revision's post. One without an image has no key for it."""
+    if not digest:
+        return post
+    signals = {"has_media": True} if "is_appeal" in post["metadata"] else {}  # Only in review.
+    return post | {"image": digest, "metadata": post["metadata"] | signals}
+
+
+def reference_in(post: dict[str, Any]) -> str | None:
+    """What an observation holds until someone needs the bytes."""
+    return _REFERENCE + post["image"] if "image" in post else None
+
+
+def data_url(reference: str) -> str:
+    image = Image.objects.get(pk=reference.removeprefix(_REFERENCE))
+    return f"data:{image.content_type};base64,{b64encode(image.content).decode()}"
+
+
+def url_for(user: User, digest: str) -> str:
+    """Grants this user the image, so call it only from a page that shows them its post."""
+    query = None if _sees_every_case(user) else {"pass": _signature(user, digest)}
+    return reverse("image", args=[digest], query=query)
+
+
+def may_see(user: User, digest: str, signature: str) -> bool:
+    return _sees_every_case(user) or constant_time_compare(signature, _signature(user, digest))
+
+
+def _sees_every_case(user: User) -> bool:
+    return user.can_curate or user.can_research
+
+
+def _signature(user: User, digest: str) -> str:
+    return Signer(salt="moderation.images.storage").signature(f"{user.pk}:{digest}")

@@ -1,0 +1,85 @@
+"""What the page knows of a file, kept so that no request has to read it again."""
+
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from moderation.importing.bundles import bundles
+from moderation.importing.mapping import Mapping
+from moderation.importing.pages.suggesting import SAMPLE_ROWS, Suggestion, suggest
+from moderation.rules.label import folded
+from moot.lib.tables import read_table
+from moot.lib.tables.table import size_of
+
+# Each column is two fields of a form, and Django takes a thousand.
+MOST_COLUMNS = 300
+_FIRST_ROWS, _MOST_VALUES, _LONGEST_CELL = 3, 50, 140
+_SAMPLE_BYTES = 30_000_000
+
+
+class Column(BaseModel):
+    name: str
+    first: list[str]
+    values: list[str]  # Commonest first. Empty if there are too many to be labels.
+    suggestion: Suggestion
+
+
+class Outline(BaseModel):
+    is_bundle: bool = False
+    rows: int = 0
+    size: int = 0  # In memory, which a workbook's size on disk does not tell.
+    first_rows: list[int] = []
+    columns: list[Column] = []
+    notes: list[str] = []
+    sheets: list[str] = []
+
+
+def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
+    if bundles.is_bundle(path):
+        return Outline(is_bundle=True, size=path.stat().st_size)
+    table = read_table(path, how.reading(name))
+    names, notes = table.columns[:MOST_COLUMNS], table.notes
+    if len(table.columns) > MOST_COLUMNS:
+        notes.append(f"Columns past the first {MOST_COLUMNS} are kept as hidden metadata.")
+    sample: list[list[str]] = []
+    counts = {at: Counter[str]() for at in range(len(names))}
+    size = 0
+    for number, cells in table.rows():
+        size += size_of((number, cells))
+        if not sample or (len(sample) < SAMPLE_ROWS and size < _SAMPLE_BYTES):
+            sample.append([cell[:1000] for cell in cells[:MOST_COLUMNS]])
+        for at, count in list(counts.items()):
+            count[cells[at]] += 1
+            if len(count) > _MOST_VALUES or len(cells[at]) > _LONGEST_CELL:
+                del counts[at]
+    first = list(islice(table.rows(), _FIRST_ROWS))
+    columns = [
+        Column(
+            name=names[at],
+            first=[_shortened(cells[at]) for _, cells in first],
+            values=_spelt_once(counts.get(at, Counter())),
+            suggestion=suggestion,
+        )
+        for at, suggestion in enumerate(suggest(names, sample))
+    ]
+    return Outline(
+        rows=table.count,
+        size=size,
+        first_rows=[number for number, _ in first],
+        columns=columns,
+        notes=notes,
+        sheets=table.sheets,
+    )
+
+
+def _shortened(cell: str) -> str:
+    return cell if len(cell) <= _LONGEST_CELL else f"{cell[:_LONGEST_CELL]}…"
+
+
+def _spelt_once(counts: Counter[str]) -> list[str]:
+    values: dict[str, str] = {}
+    for value, _ in counts.most_common():
+        values.setdefault(folded(value), value)
+    return [value for value in values.values() if value]

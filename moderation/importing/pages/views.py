@@ -1,0 +1,121 @@
+"""The import's pages: upload, columns, preview, progress and result."""
+
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRefresh
+
+from moderation import tasks
+from moderation.importing import jobs
+from moderation.importing.mapping import Mapping
+from moderation.importing.pages import roles
+from moderation.importing.pages.forms import MappingForm, UploadForm
+from moderation.importing.report import Report
+from moderation.models import CaseSet, Import
+from moot.lib.tables import limits
+from players.people.requests import SignedInRequest
+
+# A file up to this size is read and previewed within the request, in a second or so.
+_SMALL_BYTES, _SMALL_IN_MEMORY = 1_000_000, 10_000_000
+_STALE = "This import had moved on in another tab or by an earlier click. Here it is as it stands."
+
+
+def _begin(upload: Import, job: str) -> HttpResponse:
+    is_small = (upload.outline or {}).get("size", 0) <= _SMALL_IN_MEMORY
+    if job != Import.Job.IMPORT and upload.size <= _SMALL_BYTES and is_small:
+        jobs.work(upload.pk)
+    else:
+        tasks.enqueue(upload.pk)
+    return redirect(upload)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def start(request: SignedInRequest) -> HttpResponse:
+    visible = Import.objects.visible_to(jobs.importer(request.user))
+    recent = visible.defer("outline", "typed", "mapping", "report")[:10]
+    form = UploadForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        try:
+            file, job = form.cleaned_data["file"], Import.Job.READ
+            upload = jobs.receive(file, owner=request.user, job=job, mapping=Mapping(set=""))
+        except ValidationError as error:
+            form.add_error("file", error)
+        else:
+            return _begin(upload, job)
+    form.fields["file"].widget.attrs |= {
+        "data-limit": settings.MOOT_MAX_IMPORT_BYTES,
+        "data-too-large": limits.too_large(),
+    }
+    context = {"form": form, "recent": recent, "days": settings.MOOT_UPLOAD_DAYS}
+    return render(request, "moderation/importing/start.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    upload = jobs.read_by(request.user, pk)
+    if request.method == "POST":
+        return _act(request, upload)
+    if upload.is_active:
+        page = "progress.html#progress" if request.htmx else "progress.html"
+        return _page(request, upload, page, progress=jobs.progress_of(upload))
+    if request.htmx:
+        return HttpResponseClientRefresh()
+    if upload.can_change and (not upload.can_confirm or "change" in request.GET):
+        return _page(request, upload, "columns.html", form=MappingForm(None, upload=upload))
+    if not upload.report:
+        return _page(request, upload, "base.html")
+    report = Report.model_validate(upload.report)
+    facts = report.model_copy(
+        update={"notes": [], "dry_run": False, "policy": roles.reworded(report.policy)}
+    )
+    context = {
+        "report": report,
+        "facts": [line.split(": ", 1) for line in facts.lines()[1:]],
+        "samples": [(sample, list(sample.ratings.items())) for sample in report.samples],
+        "notes": [roles.reworded(note) for note in report.notes],
+        "is_playable": CaseSet.objects.playable().filter(slug=report.set).exists(),
+        "case_set": CaseSet.objects.filter(slug=report.set).first(),
+    }
+    return _page(request, upload, "report.html", **context)
+
+
+def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
+    action, turn = request.POST.get("do"), upload.turn
+    is_current = upload.can_change and request.POST.get("turn") == str(turn)
+    if action == "discard" and upload.can_change:
+        jobs.discard(upload)
+        return redirect("import")
+    if action == "confirm":
+        if is_current and upload.can_confirm and jobs.queue(upload, Import.Job.IMPORT, turn=turn):
+            return _begin(upload, Import.Job.IMPORT)
+    # A form from an earlier turn, as after Back, is still what its sender wants previewed.
+    elif upload.can_change:
+        form = MappingForm(request.POST, upload=upload)
+        if form.has_error("header_row"):
+            return _page(request, upload, "columns.html", form=form, errors=[])
+        if action == "read" or form.needs_reading():
+            job, changes = Import.Job.READ, {"mapping": {"set": "", **form.reading()}}
+        elif form.is_valid():
+            mapping = form.mapping().model_dump(exclude_defaults=True)
+            job, changes = Import.Job.PREVIEW, {"mapping": mapping}
+        else:
+            return _page(request, upload, "columns.html", form=form, errors=[])
+        if jobs.queue(upload, job, turn=turn, typed=form.typed(), **changes):
+            return _begin(upload, job)
+    if action != "confirm" or upload.job != Import.Job.IMPORT:
+        messages.info(request, _STALE)
+    return redirect(upload)
+
+
+def _page(request: SignedInRequest, upload: Import, name: str, **context: Any) -> HttpResponse:
+    context = {"upload": upload, "errors": list(map(roles.reworded, upload.errors))} | context
+    return render(request, f"moderation/importing/{name}", context)

@@ -1,0 +1,61 @@
+"""Recognises an erased rater in a later file, so that their name and ratings do not come back."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import F
+from django.utils.crypto import salted_hmac
+
+from moderation.importing.faults import quoted
+from moderation.importing.reading.columns import rater_key
+from moderation.models import CaseSet, Decision
+from players.models import Player
+
+
+def fingerprint(case_set: CaseSet, name: str) -> str:
+    """By the set's row, since its slug can be changed and then used again."""
+    return hashlib.sha256(f"imported/{case_set.pk}/{rater_key(name)}".encode()).hexdigest()
+
+
+def keyed(value: str) -> str:
+    """What an erased rater keeps of their fingerprint. Only with the site's secret key, which is
+    in no database or backup, can a name be tried against it."""
+    return salted_hmac("moot.erased-rater", value, algorithm="sha256").hexdigest()
+
+
+def key_id() -> str:
+    return keyed("")[:8]
+
+
+class ErasedRaters:
+    """Those erased by 0.1.0, or under another secret key, are known only by their ratings."""
+
+    def __init__(self, case_set: CaseSet) -> None:
+        self._case_set = case_set
+        players = Player.objects.filter(
+            runs__case_set=case_set.pk or 0, identity__has_key="imported", name=F("pseudonym")
+        )
+        self._fingerprints = {player.fingerprint for player in players}
+        self.unrecognisable = {p.pk for p in players if p.identity.get("key_id") != key_id()}
+        self._agreements: Counter[tuple[str, int]] = Counter()
+
+    def __contains__(self, name: str) -> bool:
+        known = self._fingerprints
+        return bool(known) and keyed(fingerprint(self._case_set, name)) in known
+
+    def compare(self, name: str, answer: Any, theirs: Mapping[int, Any]) -> None:
+        """Takes a new rater's first answer to a case, and those of the unrecognisable ones."""
+        self._agreements.update((name, pk) for pk, stored in theirs.items() if stored == answer)
+
+    def refuse_twins(self) -> None:
+        firsts = Decision.objects.filter(case__case_set=self._case_set.pk or 0, attempt=1)
+        totals = {pk: firsts.filter(player=pk).count() for pk in self.unrecognisable}
+        for (name, pk), count in self._agreements.items():
+            if count == totals[pk]:
+                raise ValidationError(
+                    f"{quoted(name)} has every rating of a rater who was erased from this set, so "
+                    "they would count twice. Leave them out, or import into a new set."
+                )

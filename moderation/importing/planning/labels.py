@@ -1,0 +1,175 @@
+"""Settles a set's labels, and reads a cell as one of them or as a verdict."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.core.exceptions import ValidationError
+
+from moderation.games.label.case_form import MOST_LABELS, check_labels
+from moderation.importing.faults import listed, quoted
+from moderation.importing.mapping import Mapping
+from moderation.importing.planning.plan import Plan
+from moderation.importing.reading.missing import is_mark
+from moderation.models import CaseSet
+from moderation.rules import review, triage
+from moderation.rules.label import Taxonomy, folded
+from precedents.models import Verdict, verdict_name
+
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+_MOST_HELD, _LONGEST_HELD = 5000, 1000
+
+
+@dataclass
+class Reader:
+    values: list[str]
+    by_folding: dict[str, str]
+    advice: str
+    _read: dict[str, str] = field(default_factory=dict)
+    _loose: dict[str, str] = field(default_factory=dict)
+
+    def __call__(self, cell: str) -> str:
+        """The label or verdict that this is, or nothing."""
+        if (value := self._read.get(cell)) is None:
+            spelling = self._spellings.read_loosely(cell)
+            value = self.by_folding.get(spelling, "")
+            if len(self._read) < _MOST_HELD and len(cell) < _LONGEST_HELD:
+                self._read[cell] = value
+                if value and spelling != folded(cell):
+                    self._loose[cell] = value
+        return value
+
+    @cached_property
+    def _spellings(self) -> Taxonomy:
+        return Taxonomy(tuple(self.by_folding))
+
+    def notes(self) -> list[str]:
+        if not self._loose:
+            return []
+        return [
+            f"Read as labels, without their punctuation: {listed(sorted(self._loose))}. To keep "
+            "one apart, list it with the others (--labels)."
+        ]
+
+    def refusal(self, cell: str) -> str:
+        joined = len(self.values) == 1 and folded(cell) in folded(self.values[0])
+        advice = "On the page, give each label a line of its own." if joined else self.advice
+        return f"{quoted(cell)} is not one of {listed(self.values)}. {advice}"
+
+
+def plan_labels(
+    plan: Plan, mapping: Mapping, answers: Counter[str], ratings: Counter[str]
+) -> Reader:
+    """The labels default to the values of the key, or else to those of people's ratings."""
+    case_set = plan.case_set
+    if case_set.task != CaseSet.Task.LABEL:
+        return _verdicts(case_set.task, mapping)
+    given = [_tidied(label) for label in mapping.labels]
+    if given:
+        check_labels(given)
+    if case_set.labels:
+        labels = _extended(case_set, given, ordinal=case_set.ordinal or mapping.ordinal)
+    else:
+        rated = Counter({value: n for value, n in ratings.items() if not is_mark(value)})
+        found = rated if all(map(is_mark, answers)) else answers
+        labels = given or _in_order(_commonest_spellings(found))
+        if not given and (marks := list(filter(is_mark, labels))):
+            plan.note(
+                f"{listed(marks)} is in the key, so it was read as a label. If it means that there "
+                "is no answer, list the labels without it (--labels)."
+            )
+    if mapping.ordinal and not case_set.ordinal and len(given) < len(labels):
+        if not _are_numbers(labels):
+            raise ValidationError(
+                f"Only you know the order of {listed(labels)}. List them all, mildest first "
+                "(--labels)."
+            )
+        labels = _in_order(labels)
+    taxonomy = Taxonomy(tuple(labels))
+    allowed = {taxonomy.read(label) or label for label in mapping.allowed}
+    check_labels(labels, sorted(allowed))
+    plan.edit("labels", labels)
+    plan.edit("ordinal", case_set.ordinal or mapping.ordinal)
+    if allowed:
+        plan.edit("allowed_labels", [label for label in labels if label in allowed])
+    if len(labels) == 1:
+        plan.note(f"{quoted(labels[0])} is the only label. Add the others with --labels.")
+    advice = "Correct it, empty the cell, or add it to the labels (--labels)."
+    return Reader(labels, {folded(label): label for label in labels}, advice)
+
+
+def commonest(spellings: Counter[str]) -> str:
+    """Of equally common ones, that in lower case."""
+    return max(spellings, key=lambda spelling: (spellings[spelling], spelling))
+
+
+def _commonest_spellings(found: Counter[str]) -> list[str]:
+    spellings: dict[str, Counter[str]] = {}
+    for value, count in found.items():
+        spellings.setdefault(folded(value), Counter())[_tidied(value)] += count
+    for longer in sorted(spellings, key=len, reverse=True)[: 2 * MOST_LABELS]:
+        # "fine." beside "fine" is the same label, loosely written.
+        within = tuple(each for each in spellings if each != longer and each in longer)
+        if Taxonomy(within).read_loosely(longer):
+            del spellings[longer]
+    if not spellings:
+        raise ValidationError(
+            "There is no answer or human rating to take the labels from. List them (--labels)."
+        )
+    if len(spellings) > MOST_LABELS:
+        raise ValidationError(
+            f"The answers or ratings have over {MOST_LABELS} different values, such as "
+            f"{listed(list(found)[:3])}, which is too many for labels. Is it the right column?"
+        )
+    return [commonest(each) for each in spellings.values()]
+
+
+def _extended(case_set: CaseSet, given: list[str], *, ordinal: bool) -> list[str]:
+    known: list[str] = case_set.labels
+    given = [case_set.taxonomy.read(label) or label for label in given]
+    added = [label for label in given if label not in known]
+    if not ordinal or not given:
+        return known + added
+    repeated = [label for label in given if label in known]
+    if not case_set.ordinal:
+        return given + [label for label in known if label not in given]
+    if repeated == known:
+        return given
+    if not added and repeated == [label for label in known if label in given]:
+        return known
+    raise ValidationError(
+        f"The labels of {case_set.slug} are in the order {listed(known)}. To add one, list them "
+        "all in that order, with the new one in its place (--labels)."
+    )
+
+
+def _verdicts(task: str, mapping: Mapping) -> Reader:
+    values = [str(verdict) for verdict in review.REPORT_VERDICTS]
+    if task == CaseSet.Task.TRIAGE:
+        values = list(triage.DECISIONS)
+    elif mapping.precedents:
+        values = list(Verdict.values)
+    own = {folded(name): value for value in values for name in (value, verdict_name(value))}
+    mapped: dict[str, str] = {}
+    for value, name in mapping.map.items():
+        if not (verdict := own.get(folded(name))):
+            raise ValidationError(f"--map: {quoted(name)} is not one of {', '.join(values)}.")
+        if mapped.setdefault(folded(value), verdict) != verdict:
+            raise ValidationError(f"--map: {quoted(value)} is given two verdicts.")
+    return Reader(values, own | mapped, "Say which it stands for (--map VALUE=VERDICT).")
+
+
+def _tidied(label: str) -> str:
+    return folded(label) if _are_numbers([label.strip()]) else " ".join(label.split())
+
+
+def _are_numbers(labels: Iterable[str]) -> bool:
+    return all(map(_NUMBER.fullmatch, labels))
+
+
+def _in_order(labels: list[str]) -> list[str]:
+    if _are_numbers(labels):
+        return sorted(labels, key=lambda label: (float(label.replace(",", ".")), label))
+    return sorted(labels, key=folded)

@@ -1,0 +1,81 @@
+"""Gathers the rows of each case, on disk, since they may be anywhere in a large file."""
+
+import hashlib
+import marshal
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from django.core.exceptions import ValidationError
+
+from moderation.importing.faults import quoted
+from moderation.importing.reading.columns import plain_id
+from moot.lib.spool import batches
+from moot.lib.tables.table import Row, size_of
+
+_LARGEST_CASE = 50_000_000
+
+
+def id_from(text: str) -> str:
+    """Tells nothing of the answer or of the row's place, and never looks like a number."""
+    return f"t-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
+
+
+def _held(key: str, rows: Iterator[Row]) -> list[Row]:
+    """A case's rows are the only ones that must be in memory together."""
+    held, size = [], 0
+    for row in rows:
+        held.append(row)
+        if (size := size + size_of(row)) > _LARGEST_CASE:
+            raise ValidationError(
+                f"The rows of the case {quoted(key)}, from row {held[0][0]} on, hold more than "
+                f"{_LARGEST_CASE // 10**6} MB. Is it the right column for the id (--id)?"
+            )
+    return held
+
+
+class Groups:
+    """Yields each id with its rows.
+
+    They come in the order of a hash of the id. Files are often sorted by their answers, and agents
+    are dealt cases in the order in which they were stored.
+    """
+
+    def __init__(self, *, text: int | None, id: int | None, split_twins: bool) -> None:
+        self._text, self._id, self._split_twins = text, id, split_twins
+        self._database = sqlite3.connect("")  # A temporary file, which goes when it is closed.
+        self._database.execute("PRAGMA journal_mode = OFF")
+        self._database.execute("CREATE TABLE rows (place, id, number, cells)")
+        self.counts: Counter[str] = Counter()
+
+    def add(self, rows: list[Row]) -> None:
+        self._database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?)", map(self._record, rows))
+        self.counts["rows"] += len(rows)
+
+    def __iter__(self) -> Iterator[tuple[str, list[Row]]]:
+        self._database.execute("CREATE INDEX IF NOT EXISTS by_place ON rows (place, id, number)")
+        records = self._database.execute(
+            "SELECT id, number, cells FROM rows ORDER BY place, id, number"
+        )
+        self.counts["twins"] = 0
+        for key, same in groupby(records, itemgetter(0)):
+            rows = ((number, marshal.loads(cells)) for _, number, cells in same)
+            if self._id is None and self._split_twins:
+                for twin, row in enumerate(rows, 1):
+                    self.counts["twins"] += twin > 1
+                    yield (f"{key}-{twin}" if twin > 1 else key), [row]
+            else:
+                yield key, _held(key, rows)
+
+    def batches(self) -> Iterator[list[tuple[str, list[Row]]]]:
+        return batches(self, lambda group: sum(map(size_of, group[1])))
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _record(self, row: Row) -> tuple[bytes, str, int, bytes]:
+        number, cells = row
+        key = id_from(cells[self._text or 0]) if self._id is None else plain_id(cells[self._id])
+        return hashlib.sha256(key.encode()).digest()[:8], key, number, marshal.dumps(cells)
