@@ -17,7 +17,7 @@ from moderation.games.review.moves import verdicts_for
 from moderation.models import Case, CaseSet, Run
 from moderation.rules.messages import ReviewAction
 from players.models import User
-from training import drills
+from training.drills import services as drills
 
 _SEEDS, _DAYS = 10, 10
 # The chance of a right verdict. It never changes: this measures what is dealt, not what is learnt.

@@ -9,8 +9,10 @@ from benchmarks import scratch, usage
 scratch.set_up()
 
 from players.models import User
-from simulation import batches, play
-from simulation.engine import PRESETS, files
+from simulation.batches import services as batches
+from simulation.engine import PRESETS
+from simulation.engine.files import episode_files
+from simulation.live import play
 from simulation.models import Batch
 
 _EPISODES, _LONGEST_SECONDS = 600, 600
@@ -51,7 +53,7 @@ def _weigh(name: str, episodes: int) -> None:
         size = sum(each.stat().st_size for each in Path(out).rglob("*.*")) / episodes
     print(
         f"{name}: {size / 1e6:.2f} MB an episode with its training data; "
-        f"{files.expected_bytes(PRESETS[name]) / 1e6:.2f} MB expected, which should not be less"
+        f"{episode_files.expected_bytes(PRESETS[name]) / 1e6:.2f} MB expected at most"
     )
 
 

@@ -35,7 +35,8 @@ from moderation import runs
 from moderation.models import CaseSet, Decision, Run
 from players.models import Player, User
 from players.people import tokens
-from simulation import play, tasks
+from simulation import tasks
+from simulation.live import play
 
 _AGENTS, _SIMULATIONS, _SECONDS_A_CASE, _WARM_UP_SECONDS = 16, 5, 5, 15
 _VERDICTS_A_RUN = 100  # The set has only 120 cases, so a long load takes several runs.

@@ -22,7 +22,7 @@ scratch.set_up(deployed=_DEPLOYED)
 
 from benchmarks.clients import Browser
 from players.models import User
-from simulation import play
+from simulation.live import play
 
 _VIEWERS, _STEPS_A_SECOND = 50, 5
 _LONGEST_SECONDS = 300

@@ -10,7 +10,9 @@ from benchmarks import scratch, usage
 scratch.set_up(deployed=True)
 
 from players.models import User
-from simulation import batches, play, tasks
+from simulation import tasks
+from simulation.batches import services as batches
+from simulation.live import play
 from simulation.models import Batch
 
 _ROUNDS = 3

@@ -10,8 +10,8 @@ django.setup(set_prefix=False)  # The imports below need it.
 from moot.gateway import sockets  # noqa: E402
 from moot.gateway.environments import BASE_PATHS  # noqa: E402
 from moot.server.handler import Handler  # noqa: E402
-from simulation.stream import SimulationStream  # noqa: E402
-from training.stream import RoomStream  # noqa: E402
+from simulation.live.stream import SimulationStream  # noqa: E402
+from training.rooms.stream import RoomStream  # noqa: E402
 
 _sockets = [
     *(

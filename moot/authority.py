@@ -2,9 +2,10 @@
 
 from players.models import User
 from players.people import invitations
-from research import evaluations
+from research.evaluations import services as evaluations
 from research.models import Evaluation
-from simulation import batches, play
+from simulation.batches import services as batches
+from simulation.live import play
 from simulation.models import Batch, Simulation
 
 

@@ -4,7 +4,7 @@ from django.urls.converters import IntConverter
 
 from moot import celery  # noqa: F401  (Sets up the app that the views send tasks to.)
 from moot.server.readiness import ready
-from training.views.home import home
+from training.home.views import home
 
 
 class _Id(IntConverter):

@@ -17,7 +17,7 @@ from precedents.sameness import plain
 ONCE_PUBLISHED = "It has been published. Supersede or retire it instead."
 _AT_ONCE = 5000  # A statement's parameters are limited.
 
-# Answer keys live in a layer above this one, and `moderation.curation.consistency` answers for them.
+# Answer keys live in a layer above. `moderation.curation.consistency` answers for them.
 precedents_changing, clause_retiring = Signal(), Signal()
 
 

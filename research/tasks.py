@@ -1,6 +1,6 @@
 from moot.lib.jobs.queues import should_stop, task, wake
-from research import runner
 from research.comparison import snapshots
+from research.evaluations import runner
 from research.models import Evaluation, Snapshot
 
 

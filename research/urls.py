@@ -1,7 +1,7 @@
 from django.urls import path
 
-from research import views
-from research.comparison import views as comparisons
+from research.comparison.pages import views as comparisons
+from research.evaluations import views
 from research.exports.views import export
 
 urlpatterns = [

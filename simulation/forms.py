@@ -10,11 +10,13 @@ from players.agents import agent
 from players.language_models.forms import MODEL, ModelChoiceForm, list_choices_on_error
 from players.models import Player, User
 from precedents.fields import LimitedText
-from simulation import batches, play
-from simulation.engine import DETECTORS, PRESETS, Flag, sft
+from simulation.batches import services as batches
+from simulation.engine import DETECTORS, PRESETS, Flag
+from simulation.engine.files import sft
 from simulation.engine.messages import InfoNetAction
 from simulation.engine.parameters import LARGEST_SEED
-from simulation.language import detector_identity
+from simulation.live import play
+from simulation.live.language_models import detector_identity
 from simulation.models import SPEEDS, Batch, Simulation
 
 PERSON, RULE = "me", "rule"

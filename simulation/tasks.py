@@ -12,10 +12,11 @@ from moot.lib import outages
 from moot.lib.jobs.queues import LONG, QUICK, should_stop, task, wake
 from players.language_models import CallError
 from players.prepared import prepared
-from simulation import batches, play
-from simulation.language import UnwantedError
+from simulation.batches import services as batches
+from simulation.live import play
+from simulation.live.language_models import UnwantedError
+from simulation.live.slices import Slice
 from simulation.models import Batch, Simulation, SimulationQuerySet
-from simulation.slices import Slice
 
 _CLAIM = timedelta(seconds=15)
 _OVERDUE = timedelta(seconds=10)

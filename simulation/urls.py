@@ -1,6 +1,7 @@
 from django.urls import path
 
-from simulation.views import batches, dashboard, listing, results
+from simulation.batches import views as batches
+from simulation.live.views import dashboard, listing, results
 
 urlpatterns = [
     path("", listing.index, name="simulations"),

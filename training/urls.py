@@ -1,6 +1,11 @@
 from django.urls import path
 
-from training.views import assignments, disputes, policies, progress, rooms, teams
+from training.assignments import views as assignments
+from training.disputes import views as disputes
+from training.policy_changes import views as policies
+from training.progress import views as progress
+from training.rooms import views as rooms
+from training.teams import views as teams
 
 urlpatterns = [
     path("", progress.progress, name="training"),

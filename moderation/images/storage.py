@@ -51,4 +51,4 @@ def _sees_every_case(user: User) -> bool:
 
 
 def _signature(user: User, digest: str) -> str:
-    return Signer(salt="moderation.images.storage").signature(f"{user.pk}:{digest}")
+    return Signer(salt="moderation.images").signature(f"{user.pk}:{digest}")

@@ -11,7 +11,7 @@ from moderation.models import CaseSet
 from moot.api.access import ApiRequest, researcher
 from moot.api.errors import answers
 from research.comparison import Comparison, DetectorComparison, compare, compare_detectors
-from research.comparison.examples import record_shown
+from research.comparison.pages.examples import record_shown
 from research.exports.selection import Name
 
 router = Router(tags=["Comparisons"])

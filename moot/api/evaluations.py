@@ -12,11 +12,12 @@ from moot.api.access import ApiRequest, researcher
 from moot.api.errors import answers, check
 from players.language_models.forms import MODEL
 from players.models import User
-from research import evaluations, tasks
+from research import tasks
+from research.evaluations import services as evaluations
+from research.evaluations.forms import DEFAULTS, EvaluationForm
+from research.evaluations.progress import progress_of
 from research.exports.selection import Id, Name
-from research.forms import DEFAULTS, EvaluationForm
 from research.models import Evaluation
-from research.progress import progress_of
 
 router = Router(tags=["Evaluations"])
 

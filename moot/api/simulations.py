@@ -17,10 +17,11 @@ from moot.api.exports import a_file
 from moot.api.pages import Page, Paging, each, matching, page_of
 from moot.lib.downloads.streaming import download, zipped
 from research.exports.selection import Id, Name
-from simulation import play, tasks
+from simulation import tasks
 from simulation.forms import StartForm
+from simulation.live import play
+from simulation.live.records import episode_files
 from simulation.models import Simulation, SimulationQuerySet
-from simulation.records import episode_files
 
 router = Router(tags=["Simulations"])
 

@@ -9,12 +9,12 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 from moot.gateway import protocol
 from moot.gateway.callers import Caller
 from moot.gateway.sessions import Pending, Session
-from simulation import play
 from simulation.engine.messages import InfoNetAction, InfoNetObservation, InfoNetState
 from simulation.engine.parameters import LARGEST_SEED
+from simulation.live import play
+from simulation.live.observing import observe
+from simulation.live.slices import Slice
 from simulation.models import Review, Simulation
-from simulation.observing import observe
-from simulation.slices import Slice
 
 
 class InfoNetReset(BaseModel):

@@ -21,8 +21,8 @@ from moot import authority
 from moot.backups import KeepingError
 from players.models import Invitation, Player, Role, User
 from players.sessions import SessionStore
+from research.evaluations.prompts import strings_in
 from research.models import Snapshot
-from research.prompts import strings_in
 from training.models import Assignment
 
 # A letter or digit that would make a name part of a longer word. Some scripts leave no space there.

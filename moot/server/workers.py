@@ -17,7 +17,7 @@ from moot.lib.jobs import heartbeat
 from moot.lib.jobs.queues import LONG, QUICK
 from research import tasks as research
 from simulation import tasks as simulation
-from training.assignments import close_what_is_due
+from training.assignments.services import close_what_is_due
 
 _log = logging.getLogger(__name__)
 # Each queue has its own threads, so that a live simulation never waits for a model or a batch.

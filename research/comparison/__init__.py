@@ -1,7 +1,7 @@
 """People against models: on a set of cases, and on InfoNet's seeds."""
 
-from research.comparison.building import EPSILONS, KEYS
 from research.comparison.detectors import DetectorComparison, compare_detectors
+from research.comparison.figures.building import EPSILONS, KEYS
 from research.comparison.results import Comparison
 from research.comparison.snapshots import compare
 

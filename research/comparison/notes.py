@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from moot.lib.plurals import counted
 from precedents.models import Labeller
-from research.comparison.marking import Marked
+from research.comparison.figures.marking import Marked
+from research.comparison.figures.slices import label_name
 from research.comparison.results import Comparison
-from research.comparison.slices import label_name
 from research.comparison.wording import percent
 
 

@@ -7,8 +7,8 @@ from datetime import datetime
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from research.comparison.marking import Key, Measure
-from research.comparison.table import Entrant, LeftOut
+from research.comparison.figures.marking import Key, Measure
+from research.comparison.figures.table import Entrant, LeftOut
 from research.stats import FEWEST_CASES, Interval, McNemar, Threshold
 
 

@@ -9,11 +9,11 @@ from django.utils import timezone
 from moderation.models import CaseSet, Decision, Episode, Run
 from moot.lib import outages
 from players.models import Player
-from research.comparison.building import EPSILON, adjust, build, checked
-from research.comparison.loading import load
-from research.comparison.marking import Key, Marked
+from research.comparison.figures.building import EPSILON, adjust, build, checked
+from research.comparison.figures.loading import load
+from research.comparison.figures.marking import Key, Marked
+from research.comparison.figures.table import Table
 from research.comparison.results import Comparison
-from research.comparison.table import Table
 from research.models import Snapshot
 
 LARGE = 30_000  # Cases or decisions. Fewer take well under a second.

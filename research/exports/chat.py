@@ -6,7 +6,7 @@ from typing import Any
 
 from moderation import play
 from moderation.models import CaseSet, Episode
-from research import prompts
+from research.evaluations import prompts
 from research.exports.rows import Row
 
 _KEPT = (

@@ -3,7 +3,7 @@
 from django import template
 
 from moderation.models import CaseSet
-from research.comparison.slices import label_name
+from research.comparison.figures.slices import label_name
 from research.comparison.wording import percent
 
 register = template.Library()

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from moot.lib.json_schemas import strict_object
-from simulation.engine.chance import Array
-from simulation.engine.events import joined
 from simulation.engine.observation import RECENT_STEPS, Observation, leaders
 from simulation.engine.texts import Texts
 from simulation.engine.vocabulary import FRAMINGS
+from simulation.engine.world.chance import Array
+from simulation.engine.world.events import joined
 
 INSTRUCTIONS = (
     "You are the detector in a simulated social network. Accounts post, and cite each other's "

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from simulation.engine import scoring
-from simulation.engine.activity import Activity
-from simulation.engine.adversary import TOPICS_OFFERED, Adversary, Alert, Move, by_rule
-from simulation.engine.chance import Array, Stream, generator
-from simulation.engine.events import BURN, Events, pack, table, unpack
+from simulation.engine.adversaries.moves import TOPICS_OFFERED, Adversary, Alert, Move, by_rule
 from simulation.engine.observation import RECENT_STEPS, Observation
 from simulation.engine.parameters import LARGEST_SEED, ParameterError, Parameters
-from simulation.engine.population import Population, draw_population
 from simulation.engine.texts import Texts, generated
 from simulation.engine.vocabulary import ANGLES, PERSONAS, PROPAGANDIST
+from simulation.engine.world.activity import Activity
+from simulation.engine.world.chance import Array, Stream, generator
+from simulation.engine.world.events import BURN, Events, pack, table, unpack
+from simulation.engine.world.population import Population, draw_population
 
 
 class FlagError(ValueError):

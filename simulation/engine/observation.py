@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from simulation.engine.chance import Array
-from simulation.engine.events import joined
 from simulation.engine.texts import Texts
+from simulation.engine.world.chance import Array
+from simulation.engine.world.events import joined
 
 RECENT_STEPS = 8
 

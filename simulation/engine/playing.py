@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from simulation.engine.adversary import Adversary
-from simulation.engine.chance import Array
+from simulation.engine.adversaries.moves import Adversary
 from simulation.engine.describing import as_text
-from simulation.engine.detectors import Answer, Detector, MostCited, Random, Wait
+from simulation.engine.detectors.simple import Answer, Detector, MostCited, Random, Wait
+from simulation.engine.detectors.synchrony import Synchrony
 from simulation.engine.episode import Episode
-from simulation.engine.events import Events
 from simulation.engine.observation import Observation
 from simulation.engine.parameters import Parameters
 from simulation.engine.scoring import Result
-from simulation.engine.synchrony import Synchrony
 from simulation.engine.texts import Texts
+from simulation.engine.world.chance import Array
+from simulation.engine.world.events import Events
 
 DETECTORS: dict[str, Callable[[], Detector]] = {
     kind.name: kind for kind in (Wait, Random, MostCited, Synchrony)

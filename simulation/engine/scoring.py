@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulation.engine.chance import Array
 from simulation.engine.vocabulary import PROPAGANDIST
+from simulation.engine.world.chance import Array
 
 # By role, in tenths of a point so that sums are exact.
 _FIRST_FLAG = np.array([-20, -10, 20])

@@ -6,8 +6,8 @@ from django.test import Client
 
 from moot.api.root import api as routes
 from players.models import Token, User
-from research.forms import DEFAULTS, EvaluationForm
-from simulation import play
+from research.evaluations.forms import DEFAULTS, EvaluationForm
+from simulation.live import play
 from tests.cast import act, begin
 from tests.simulation.conftest import work
 

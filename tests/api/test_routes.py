@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from moderation import runs, secrecy
 from moderation.models import Case, Decision
 from players.models import Player
-from research import runner
+from research.evaluations import runner
 from simulation.models import Simulation
 from tests.api.conftest import everything
 from tests.cast import act, begin, make_precedent, make_queue, search

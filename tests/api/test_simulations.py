@@ -1,4 +1,4 @@
-from simulation import play
+from simulation.live import play
 
 
 def test_its_owner_abandons_and_deletes_it(ana, rhea, api):

@@ -4,14 +4,15 @@ import pytest
 from playwright.sync_api import expect
 
 from players.models import Team
-from simulation import batches, play
+from simulation.batches import services as batches
+from simulation.live import play
 from simulation.models import Batch
 from tests.browser.test_accessibility import LOOKS, check, faults
 from tests.cast import act, begin, label
 from tests.processes import eventually
 from tests.training.conftest import assign, four, sit, team  # noqa: F401
-from training import assignments
-from training.disputes import dispute
+from training.assignments import services as assignments
+from training.disputes.services import dispute
 
 pytestmark = pytest.mark.either_mode
 

@@ -8,7 +8,7 @@ from players.models import User
 from tests.browser.test_accessibility import LOOKS, faults
 from tests.cast import EXPLANATION, make_case
 from tests.training.room_steps import open_room
-from training import rooms
+from training.rooms import services as rooms
 
 
 def press(page, name):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from players.models import Endpoint
-from simulation import play
+from simulation.live import play
 from simulation.models import Batch, Simulation
 from tests.browser.test_accessibility import faults
 from tests.browser.test_network import WITHOUT_WEBGL, answer, box, column, reach_review, start

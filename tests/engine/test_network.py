@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulation.engine import DETECTORS, PRESETS, Episode, Events, ParameterError, play, preset
-from simulation.engine.chance import distinct
-from simulation.engine.events import POST, pack, unpack
 from simulation.engine.playing import take_turn
 from simulation.engine.vocabulary import PERSONAS
+from simulation.engine.world.chance import distinct
+from simulation.engine.world.events import POST, pack, unpack
 from tests.engine.playing import ids, played
 
 seeds = st.integers(0, 2**53 - 1)

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
+from simulation.engine.files.sft import is_test
 from simulation.engine.parameters import LARGEST_SEED
-from simulation.engine.sft import is_test
 
 
 def for_testing(share, first=0):

@@ -13,7 +13,8 @@ from websockets.exceptions import ConnectionClosed
 from benchmarks.clients import Agent, Browser, RefusedError
 from moderation.models import Decision
 from players.people import tokens
-from simulation import engine, play
+from simulation import engine
+from simulation.live import play
 from simulation.models import Simulation
 from tests.processes import eventually, shared_environment, whole
 

@@ -13,7 +13,8 @@ from benchmarks.clients import VERDICT, Browser
 from moderation.models import Decision, Step
 from players.models import User
 from precedents.models import Precedent
-from simulation import play, tasks
+from simulation import tasks
+from simulation.live import play
 from simulation.models import Simulation
 from tests import cast
 from tests.faults.conftest import (

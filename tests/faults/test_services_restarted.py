@@ -13,8 +13,8 @@ from players.people import tokens
 from players.streams import announce
 from research.models import Evaluation
 from simulation import tasks
+from simulation.live.slices import group_of
 from simulation.models import Simulation
-from simulation.slices import group_of
 from tests import cast
 from tests.faults.conftest import (
     Agents,

@@ -7,7 +7,8 @@ from django.conf import settings
 from moderation.importing import jobs
 from moderation.models import Case, Decision, Import
 from research.models import Evaluation
-from simulation import batches, play
+from simulation.batches import services as batches
+from simulation.live import play
 from simulation.models import Batch, Simulation
 from tests.faults.conftest import check_undisturbed, reach, simulate, timed
 from tests.importing.test_page_jobs import queued as queued_import

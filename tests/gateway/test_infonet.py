@@ -4,8 +4,8 @@ import pytest
 
 from players.people import tokens
 from simulation.engine import Episode, preset
+from simulation.live.slices import Slice
 from simulation.models import Review, Simulation
-from simulation.slices import Slice
 from tests.engine.playing import ids
 from tests.processes import eventually
 

@@ -1,7 +1,7 @@
 import pytest
 
 from players.people import tokens
-from simulation import play
+from simulation.live import play
 from simulation.models import Simulation
 
 

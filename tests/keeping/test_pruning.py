@@ -16,7 +16,7 @@ from moot.retention.pruning import Leftovers, leftovers
 from players.models import Invitation
 from players.people import tokens
 from precedents.search.models import FailedSearch
-from simulation import play
+from simulation.live import play
 from simulation.models import Simulation, Update
 from tests import cast
 from tests.keeping.conftest import command

@@ -5,8 +5,9 @@ import pytest
 from moot.retention import erasing
 from players.models import Invitation, Role, User
 from players.people import invitations
-from research import evaluations
-from simulation import batches, play
+from research.evaluations import services as evaluations
+from simulation.batches import services as batches
+from simulation.live import play
 from tests.cast import PASSWORD, edit
 from tests.players.test_invitations import join
 

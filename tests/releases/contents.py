@@ -8,7 +8,7 @@ from research.comparison.snapshots import compare
 from research.exports.formats import FORMATS
 from research.exports.rows import Reader
 from research.exports.selection import Selection
-from simulation import records
+from simulation.live import records
 from simulation.models import Batch, Simulation
 
 NOT_BACKED_UP = {"django_session", "axes_accessattempt", "research_snapshot", "lib_submission"}

@@ -20,7 +20,7 @@ from moot.backups.restoring import restore
 from moot.database.preparation import prepare
 from players.models import Team
 from research.models import Evaluation
-from simulation import play
+from simulation.live import play
 from simulation.models import Batch, Simulation
 from tests import cast
 from tests.keeping.conftest import own_uploads  # noqa: F401

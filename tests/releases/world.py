@@ -21,14 +21,19 @@ from moderation.rules.messages import TriageAction
 from players.models import Endpoint, Team, User
 from players.people import tokens
 from research.comparison import snapshots
-from simulation import batches, play
+from simulation.batches import services as batches
 from simulation.engine.messages import InfoNetAction
+from simulation.live import play
 from tests import cast, pictures
 from tests.model_server import SEARCH, ModelServer, fails, says
 from tests.simulation.conftest import work, write_bank
 from tests.training import room_steps
-from training import assignments, disputes, drills, policy_changes, rooms
-from training.rulings import RulingForm
+from training.assignments import services as assignments
+from training.disputes import services as disputes
+from training.disputes.rulings import RulingForm
+from training.drills import services as drills
+from training.policy_changes import services as policy_changes
+from training.rooms import services as rooms
 
 PERSON, FULL_NAME, RATER = "zebedee", "Z. Quillfeather", "Xanthippe"
 TEXT = 'Vermin, the lot of them 🐀 «هؤلاء» 害虫\u2028"quoted", \\u0000 and\ta tab'

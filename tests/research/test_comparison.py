@@ -15,10 +15,11 @@ from moderation.curation.services import revise
 from moderation.models import Decision, Run
 from players.agents import agent
 from players.models import Player
-from research.comparison import building, compare
-from research.comparison.examples import disputed, examples
-from research.comparison.loading import load
-from research.comparison.marking import Marked
+from research.comparison import compare
+from research.comparison.figures import building
+from research.comparison.figures.loading import load
+from research.comparison.figures.marking import Marked
+from research.comparison.pages.examples import disputed, examples
 from research.models import Call
 from tests.cast import act, begin, case_fields, make_case, make_queue, search
 from tests.moderation.test_triage import answer

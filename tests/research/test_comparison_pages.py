@@ -93,7 +93,7 @@ def sent(monkeypatch):
     """Makes every set large, and collects the tasks that are sent."""
     tasks_sent = []
     monkeypatch.setattr(snapshots, "LARGE", 10)
-    for module in ("research.comparison.views", "research.tasks"):
+    for module in ("research.comparison.pages.views", "research.tasks"):
         monkeypatch.setattr(f"{module}.wake", lambda task, pk: tasks_sent.append(pk))
     return tasks_sent
 

@@ -11,8 +11,9 @@ from django.core.management import CommandError, call_command
 
 from moderation.models import Case, CaseSet, Decision, Episode
 from players.models import Player
-from research import evaluations, runner
 from research.comparison.snapshots import compare
+from research.evaluations import runner
+from research.evaluations import services as evaluations
 from research.models import Call, Evaluation
 from tests.cast import APPEAL, EXPLANATION, make_case, make_precedent, make_queue
 from tests.model_server import KEY, SEARCH, VERDICT, fails, says

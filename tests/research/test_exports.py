@@ -14,7 +14,7 @@ from moderation import play
 from moderation.curation.services import revise
 from moderation.models import Case, Decision, Disclosure
 from players.people import tokens
-from research import prompts
+from research.evaluations import prompts
 from research.exports import rows
 from research.exports.selection import Selection
 from tests.cast import act, begin, label, make_label_case, make_queue, search

@@ -13,7 +13,7 @@ from moderation.models import Decision, Episode
 from players.language_models import Completion
 from players.language_models import client as client_module
 from players.models import Player
-from research import answers
+from research.evaluations import answers
 from research.models import Call, Evaluation
 from tests import cast
 from tests.model_server import VERDICT, fails, says

@@ -2,7 +2,7 @@ import pytest
 
 from players.language_models import Completion
 from players.language_models.replies import UnreadableError
-from research import answers
+from research.evaluations import answers
 from tests.model_server import SEARCH, VERDICT
 
 ALLOW = '{"action_type": "allow_content"}'

@@ -4,7 +4,7 @@ import pytest
 
 from moderation.models import Decision
 from players.models import Endpoint, User
-from research.forms import DEFAULTS, EvaluationForm
+from research.evaluations.forms import DEFAULTS, EvaluationForm
 from research.models import Evaluation
 from tests.model_server import KEY, VERDICT, says
 from tests.processes import eventually, shared_environment, whole

@@ -7,10 +7,11 @@ import pytest
 from asgiref.sync import async_to_sync
 
 from players.models import Endpoint
-from simulation import play, tasks
+from simulation import tasks
 from simulation.engine.vocabulary import PERSONAS
+from simulation.live import play
+from simulation.live.stream import frame
 from simulation.models import Simulation
-from simulation.stream import frame
 
 UNREAD = "The {}'s reply could not be parsed, and counted as a wait, in {}."
 

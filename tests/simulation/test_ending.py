@@ -4,9 +4,9 @@ import pytest
 
 from players.models import User
 from research.comparison import compare_detectors
-from simulation import play
+from simulation.live import play
+from simulation.live.slices import Slice
 from simulation.models import Batch, Checkpoint, Reveal, Review, Simulation, Update
-from simulation.slices import Slice
 from tests.simulation.conftest import frames, work
 
 BATCH = {"preset": "classic", "detector": "wait", "seed": 0, "episodes": 60, "param": "steps=5"}

@@ -14,11 +14,11 @@ from django.utils import timezone
 
 from players.models import Endpoint, User
 from research.comparison import compare_detectors
-from simulation import delays, play
 from simulation.engine import Episode
 from simulation.forms import StartForm
+from simulation.live import delays, play
+from simulation.live.records import episode_files
 from simulation.models import Reveal, Simulation, Update
-from simulation.records import episode_files
 from simulation.tasks import advance, make_slice
 from tests.engine.playing import ids
 from tests.model_server import fails, says

@@ -6,12 +6,13 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from simulation import engine, play
-from simulation.engine.files import files_of
+from simulation import engine
+from simulation.engine.files.episode_files import files_of
 from simulation.engine.messages import Flag, InfoNetAction
+from simulation.live import play
+from simulation.live.records import record_of
+from simulation.live.slices import Slice
 from simulation.models import Checkpoint, Simulation
-from simulation.records import record_of
-from simulation.slices import Slice
 from simulation.tasks import make_slice
 from tests.simulation.conftest import frames, work, write_bank
 

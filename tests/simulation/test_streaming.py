@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from simulation import play
+from simulation.live import play
 from tests.simulation.conftest import frames
 
 CSRF = "a" * 32

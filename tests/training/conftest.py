@@ -6,7 +6,7 @@ from django.utils import timezone
 from moderation import runs
 from players.models import Team
 from tests.cast import act, make_case
-from training import assignments
+from training.assignments import services as assignments
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Drives a calibration room through its pages."""
 
-from training import rooms
+from training.rooms import services as rooms
 
 
 def open_room(lead, case, *people):

@@ -17,8 +17,8 @@ from tests.cast import PASSWORD, act, edit, make_label_case, make_queue
 from tests.lib.test_submissions import filled_in
 from tests.moderation.test_triage import answer
 from tests.training.conftest import sit
-from training import assignments
-from training.marks import own_standing, standings
+from training.assignments import services as assignments
+from training.assignments.marks import own_standing, standings
 from training.models import Assignment
 
 

@@ -7,9 +7,9 @@ from precedents.search import library_of
 from tests.cast import act, begin, label, make_case, make_queue, search
 from tests.moderation.test_triage import answer
 from tests.training.conftest import sit
-from training import assignments
-from training.disputes import doubts
-from training.marks import own_standing
+from training.assignments import services as assignments
+from training.assignments.marks import own_standing
+from training.disputes.services import doubts
 from training.models import Dispute, Ruling
 
 

@@ -9,10 +9,10 @@ from tests import cast
 from tests.cast import SAFE, SCAM, SPAM, begin, make_set, make_triage_case
 from tests.moderation.test_triage import answer
 from tests.training.learning import RIGHT, WRONG, assign, clauses_in, decide, make_cases
-from training import drills
-from training.history import History
+from training.drills import services as drills
+from training.drills.schedule import memories_of
 from training.models import Drill
-from training.schedule import memories_of
+from training.progress.history import History
 
 
 def memories(user):

@@ -21,7 +21,7 @@ from tests.cast import (
     url_of,
 )
 from tests.importing.loading import load, refusal
-from training import assignments
+from training.assignments import services as assignments
 
 ROW = {"set": "drill", "text": "", "id": "id", "answer": "key", "clause": "rule", "update": True}
 

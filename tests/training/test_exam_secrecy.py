@@ -15,13 +15,13 @@ from moderation.models import Case, CaseSet, Decision, Episode
 from players.people import tokens
 from precedents.forms import PrecedentForm
 from precedents.models import Precedent
-from research.forms import DEFAULTS, EvaluationForm
-from research.runner import work
+from research.evaluations.forms import DEFAULTS, EvaluationForm
+from research.evaluations.runner import work
 from tests.cast import EXPLANATION, act, begin, make_case, make_precedent, search
 from tests.simulation.conftest import streamed
 from tests.training.conftest import sit
-from training import assignments
-from training.rulings import RulingForm
+from training.assignments import services as assignments
+from training.disputes.rulings import RulingForm
 
 MARKS = r"Passed|\d+ of \d+ right|wrong verdict|under.enforcement"
 TELLS = re.compile(f"{EXPLANATION}|the answer is|remove_content|{MARKS}", re.I)

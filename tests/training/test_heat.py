@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from moot.lib.heat import shade
 from tests.cast import act, begin, make_case
-from training.heat import Cell, HeatMap
-from training.history import Answer
-from training.shares import Share
+from training.assignments.heat import Cell, HeatMap
+from training.progress.history import Answer
+from training.progress.shares import Share
 
 
 @pytest.mark.parametrize(

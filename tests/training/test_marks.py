@@ -14,10 +14,10 @@ from tests.cast import act, make_case, make_queue
 from tests.moderation.test_triage import answer
 from tests.training.conftest import sit
 from tests.training.test_assignments import table
-from training import assignments
-from training.history import History
-from training.marks import standings
+from training.assignments import services as assignments
+from training.assignments.marks import standings
 from training.models import Assignment
+from training.progress.history import History
 
 
 @pytest.fixture

@@ -13,11 +13,12 @@ from players.models import Team
 from tests.cast import act, begin, make_case, make_queue, make_set
 from tests.moderation.test_triage import answer
 from tests.training.learning import RIGHT, WRONG, assign, decide, make_cases, sit
-from training import assignments, history
-from training.history import Answer, History
+from training.assignments import services as assignments
 from training.models import Dispute, Room, Ruling
-from training.progress import Progress
-from training.shares import Share
+from training.progress import history
+from training.progress.findings import Progress
+from training.progress.history import Answer, History
+from training.progress.shares import Share
 
 
 def page(client, url):

@@ -14,9 +14,10 @@ from players.agents import agent
 from players.models import User
 from tests.cast import APPEAL, EXPLANATION, SCAM, act, begin, make_case, make_triage_case
 from tests.training.room_steps import open_room, page, send, vote
-from training import disputes, rooms
+from training.disputes import services as disputes
 from training.models import Remark, Ruling, Vote
-from training.room_tallies import Tally
+from training.rooms import services as rooms
+from training.rooms.tallies import Tally
 
 REMOVE, ALLOW = "remove_content", "allow_content"
 

@@ -8,7 +8,7 @@ from players.models import Team
 from tests.cast import EXPLANATION, REPORT, act, begin, make_case, make_queue
 from tests.lib.test_submissions import filled_in
 from tests.training.room_steps import open_room, page, send, vote
-from training import disputes
+from training.disputes import services as disputes
 from training.models import Room, Vote
 
 NEW = "/training/rooms/new/"

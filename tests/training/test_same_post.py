@@ -11,7 +11,7 @@ from moderation.importing.mapping import Mapping
 from moderation.models import Case, CaseSet, Decision
 from players.people import tokens
 from precedents.curation import check_not_in_an_exam, save_precedent
-from research.forms import DEFAULTS, EvaluationForm
+from research.evaluations.forms import DEFAULTS, EvaluationForm
 from tests.cast import (
     EXPLANATION,
     act,
@@ -29,7 +29,8 @@ from tests.moderation.test_triage import answer
 from tests.simulation.conftest import streamed
 from tests.training.conftest import sit
 from tests.training.room_steps import open_room, page, send, vote
-from training import assignments, rooms
+from training.assignments import services as assignments
+from training.rooms import services as rooms
 
 TEXT = "Post 0."
 REMOVE = {"action_type": "remove_content"}

@@ -11,8 +11,8 @@ from django.db import connection, connections
 from moderation.models import Case, CaseSet
 from tests import cast
 from tests.processes import eventually, holds_up_another
+from training.disputes.rulings import RulingForm
 from training.models import Assignment, Ruling
-from training.rulings import RulingForm
 
 pytestmark = pytest.mark.django_db(transaction=True)
 SECONDS = 600  # Only ends a test that hangs. No outcome depends on how long a step takes.

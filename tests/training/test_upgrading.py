@@ -12,7 +12,7 @@ from tests.cast import act, begin, make_case, make_set
 from tests.training.conftest import sit
 from tests.training.room_steps import open_room
 from tests.training.test_same_post import Agent, attempt_of
-from training import rooms
+from training.rooms import services as rooms
 
 
 @pytest.fixture

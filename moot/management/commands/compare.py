@@ -6,7 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 from moderation.models import CaseSet
 from moot.management.base import MootCommand
 from research.comparison import KEYS, compare
-from research.comparison.building import EPSILON
+from research.comparison.figures.building import EPSILON
 from research.comparison.report import report
 
 

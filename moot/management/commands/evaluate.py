@@ -10,11 +10,12 @@ from django.core.management.base import CommandError, CommandParser
 from moderation.models import Difficulty, Episode
 from moot.management.base import MootCommand, check
 from players.language_models.forms import MODEL
-from research import evaluations, harness_log, runner
-from research.agents import BASELINES
-from research.forms import DEFAULTS, EvaluationForm
+from research.evaluations import harness_log, runner
+from research.evaluations import services as evaluations
+from research.evaluations.agents import BASELINES
+from research.evaluations.forms import DEFAULTS, EvaluationForm
+from research.evaluations.progress import progress_of
 from research.models import Evaluation
-from research.progress import progress_of
 
 _AGAIN = "Run the same command to resume."
 

@@ -11,7 +11,7 @@ from moot import logs
 from moot.management import address
 from moot.management.base import MootCommand
 from players.people import invitations
-from simulation.banks import current_bank
+from simulation.live.banks import current_bank
 
 _status = logging.getLogger(logs.STATUS)
 _EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}

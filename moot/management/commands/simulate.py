@@ -17,12 +17,13 @@ from django.core.management.base import CommandError, CommandParser
 from moot.management.base import MootCommand, check
 from players.language_models import CallError
 from players.language_models.forms import MODEL, SAMPLING
-from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, sft, unparsed
-from simulation.engine.folders import Folder, FolderError
+from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, unparsed
+from simulation.engine.files import sft
+from simulation.engine.files.folders import Folder, FolderError
 from simulation.engine.playing import RULE
 from simulation.engine.texts import Bank, BankError
 from simulation.forms import BatchForm, TrainingDataForm
-from simulation.language import IsWanted, LanguageModel, ModelDetector
+from simulation.live.language_models import IsWanted, LanguageModel, ModelDetector
 
 _AGAIN = "Run the same command to resume."
 _EPISODES_A_PROCESS = 10  # Fewer do not repay its start.

@@ -1,0 +1,93 @@
+"""Puts a comparison together from a marked table."""
+
+from typing import get_args
+
+import numpy as np
+from django.core.exceptions import ValidationError
+
+from research.comparison import notes, wording
+from research.comparison.figures import people, scores, slices
+from research.comparison.figures.columns import is_worth_offering
+from research.comparison.figures.marking import Key, Marked, Measure
+from research.comparison.pages import examples
+from research.comparison.results import AgainstPeople, Comparison, Examples
+from research.stats.ratings import Array
+
+KEYS: tuple[Key, ...] = get_args(Key)
+EPSILONS = {0.2: "experts", 0.15: "trained staff", 0.1: "crowd workers"}
+EPSILON = 0.15
+_MOST_PLAYERS, _MOST_EXAMPLES = 1000, 5
+
+
+def checked(key: str, epsilon: float) -> Key:
+    if not 0 <= epsilon <= 1:
+        usual = ", ".join(f"{value} for {whom}" for value, whom in EPSILONS.items())
+        raise ValidationError(f"Epsilon is a number from 0 to 1, such as {usual}.")
+    for each in KEYS:
+        if each == key:
+            return each
+    raise ValidationError(f"There is no key {key!r}. Choose from: {', '.join(KEYS)}.")
+
+
+def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
+    case_set, table, legend = marked.case_set, marked.table, marked.table.legend
+    listed = list(dict.fromkeys(marked.detailed + marked.ranked))[:_MOST_PLAYERS]
+    against_people = people.against_people(marked, epsilon)
+    comparison = Comparison(
+        set=case_set.slug,
+        name=case_set.name,
+        task=case_set.task,
+        computed_at=legend.read_at,
+        summary="",
+        summary_measure=_summary_measure(marked, against_people),
+        notes=[],
+        key=marked.key,
+        keys_differ=marked.keys_differ,
+        key_is_independent=marked.key_is_independent,
+        labelled_by=case_set.labelled_by,
+        labels=legend.labels,
+        ordinal=case_set.ordinal,
+        measure=marked.measure,
+        epsilon=epsilon,
+        cases=len(table.key),
+        decided_cases=int(np.count_nonzero(np.bincount(table.post))),
+        cases_with_key=int(np.sum(marked.post_key >= 0)),
+        decisions=len(table.post),
+        left_out=legend.left_out,
+        humans=people.among_people(marked),
+        players=[scores.player_result(marked, player) for player in listed],
+        players_left_out=len(legend.players) - len(listed),
+        against_people=against_people,
+        pairs=scores.pairs(marked),
+        columns=[column.name for column in legend.columns if is_worth_offering(column)],
+        slices=[slices.slices_by(marked, column) for column in slices.usual_columns(marked)],
+        splits=_examples(marked, examples.splitting(marked)),
+        disputed=_examples(marked, examples.disputed(marked)),
+    )
+    for standing in wording.standings(comparison):
+        standing.result.sentence = wording.against(standing, comparison)
+    comparison.summary = wording.summary(comparison)
+    comparison.notes = notes.notes(comparison, marked)
+    return comparison
+
+
+def adjust(comparison: Comparison, marked: Marked, *, epsilon: float, by: str) -> None:
+    """Work out again only what depends on these two choices."""
+    if by:
+        comparison.slices = [slices.slices_by(marked, slices.column_named(marked, by))]
+        comparison.columns += [] if by in comparison.columns else [by]
+    if epsilon != comparison.epsilon:
+        comparison.epsilon = epsilon
+        for result, agent in zip(comparison.against_people, marked.agents, strict=False):
+            result.alternative_annotator = people.stand_in(marked, agent, epsilon)
+
+
+def _summary_measure(marked: Marked, results: list[AgainstPeople]) -> Measure:
+    """People are never ranked by a key that they may have made."""
+    contenders = {marked.players[at].id for at in marked.contenders}
+    enough = any(r.accuracy and r.accuracy.is_telling for r in results if r.player in contenders)
+    return "accuracy" if marked.key_is_independent and enough else "agreement"
+
+
+def _examples(marked: Marked, posts: Array) -> Examples:
+    return Examples(total=len(posts), cases=examples.examples(marked, posts[:_MOST_EXAMPLES]))

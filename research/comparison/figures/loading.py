@@ -1,0 +1,228 @@
+"""Reads a set into a table, in batches and without making a model instance for a row."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, Sum, TextField
+from django.db.models.functions import Cast
+from django.utils import timezone
+from pydantic_core import from_json
+
+from moderation.models import CaseRevision, CaseSet, Decision, Episode, Post, Run
+from moderation.rules.review import ErrorKind
+from moderation.verdicts import Expected, expected_in, verdicts_of
+from players.models import Player
+from research.comparison.figures.columns import Codes, Columns, sliced
+from research.comparison.figures.table import NO_KEY, Entrant, LeftOut, Legend, Table
+from research.models import Call
+from research.stats import INVALID
+from research.stats.ratings import Array
+
+_BATCH = 2000
+_DECISION = {
+    "id": np.int64,
+    "case_id": np.int64,
+    "position": np.int32,
+    "player_id": np.int64,
+    "attempt": np.int32,
+    "confidence": np.float64,
+    "seconds": np.float32,
+    "blocked": np.bool_,
+    "action": str,
+    "expected": str,
+}
+# Free text and times, which differ on every post. A post's `fields` repeat its case's metadata.
+_NOT_SLICES = {
+    "appeal_text",
+    "current_events_context",
+    "fields",
+    "media_description",
+    "original_moderator_reasoning",
+    "thread_context",
+    "timestamp",
+}
+_UNKEYED = Expected("", "")
+
+
+def load(case_set: CaseSet) -> Table:
+    read_at, labels = timezone.now(), Codes(["", *verdicts_of(case_set)])
+    # The decisions come first, so that whatever they refer to is there to be read after them.
+    made = _decisions(case_set, labels)
+    exams = Run.objects.withholding().filter(case_set=case_set)
+    hidden = Decision.objects.filter(episode__run__in=exams).values_list("pk", flat=True)
+    withheld = np.isin(made["id"], list(hidden))
+    counted = ~withheld & (made["attempt"] == 1)
+    left_out = LeftOut(
+        repeat_attempts=int(np.sum(~counted & ~withheld)),
+        open_exams=int(withheld.sum()),
+        total=int(np.sum(~counted)),
+    )
+    order = np.flatnonzero(counted)
+    order = order[np.lexsort([made[name][order] for name in ("position", "case_id", "player_id")])]
+    made = {name: values[order] for name, values in made.items()}
+
+    failed_by, failed_case, failed_position = _unanswered(case_set, made)
+    reached = [
+        np.append(made["case_id"], failed_case),
+        np.append(made["position"], failed_position),
+    ]
+    case_id, key, found, columns_left_out = _posts(case_set, labels, *reached)
+    columns = [sliced(name, *column, in_ranges=name != "clause") for name, column in found.items()]
+    player_ids = np.union1d(made["player_id"], failed_by)
+    legend = Legend(
+        read_at=read_at,
+        labels=labels.texts[1:],
+        players=_entrants(case_set, player_ids.tolist(), Counter(failed_by.tolist())),
+        columns=[column for column, _ in columns],
+        columns_left_out=columns_left_out,
+        left_out=left_out,
+        edited_by_raters=not _editors(case_set).isdisjoint(player_ids.tolist()),
+    )
+    return Table(
+        legend=legend,
+        case_id=case_id,
+        position=np.arange(len(case_id)) - np.searchsorted(case_id, case_id),
+        key=_label(key, blank=NO_KEY),
+        slices=np.array([codes for _, codes in columns]),
+        decision_id=made["id"],
+        player=np.searchsorted(player_ids, made["player_id"]).astype(np.int32),
+        post=(np.searchsorted(case_id, made["case_id"]) + made["position"]).astype(np.int32),
+        label=_label(made["action"], blank=INVALID),
+        blocked=made["blocked"],
+        original=_label(made["expected"], blank=NO_KEY),
+        confidence=made["confidence"],
+        seconds=made["seconds"],
+        failed_player=np.searchsorted(player_ids, failed_by),
+        failed_post=np.searchsorted(case_id, failed_case) + failed_position,
+    )
+
+
+def _unanswered(case_set: CaseSet, made: dict[str, Array]) -> Array:
+    """The players, cases and positions where a call failed, and no other run has decided."""
+    failures = Episode.objects.filter(run__in=_agents_runs(case_set), status=Episode.Status.FAILED)
+    # Outside triage, the earlier steps were searches, and not messages of a queue.
+    in_queues = case_set.task == CaseSet.Task.TRIAGE
+    rows = failures.values_list("run__player", "case", "step_count")
+    failed = {(player, case, steps if in_queues else 0) for player, case, steps in rows}
+    near = np.isin(made["case_id"], [case for _, case, _ in failed])
+    decided = (made[name][near].tolist() for name in ("player_id", "case_id", "position"))
+    return (
+        np.array(sorted(failed.difference(zip(*decided, strict=True))), np.int64).reshape(-1, 3).T
+    )
+
+
+def _editors(case_set: CaseSet) -> set[int]:
+    """The players of those who have edited a case, or written its key by hand."""
+    by_hand = Q(number__gt=1) | ~Q(case__curated_answers=[])
+    edits = CaseRevision.objects.filter(by_hand, case__case_set=case_set)
+    return set(edits.values_list("created_by__player", flat=True).distinct())
+
+
+def _agents_runs(case_set: CaseSet) -> QuerySet[Run]:
+    runs = Run.objects.filter(case_set=case_set, player__kind=Player.Kind.AGENT)
+    return runs.exclude(pk__in=Run.objects.withholding())
+
+
+def _batches(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
+    remaining = rows.iterator(_BATCH)
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
+
+
+def _label(codes: Array, *, blank: int) -> Array:
+    return np.where(codes == 0, blank, codes - 1)
+
+
+def _decisions(case_set: CaseSet, labels: Codes) -> dict[str, Array]:
+    parts: dict[str, list[Array]] = {name: [np.empty(0, bool)] for name in _DECISION}
+    blocked = ExpressionWrapper(Q(error=ErrorKind.BLOCKED), BooleanField())
+    decisions = Decision.objects.filter(case__case_set=case_set).annotate(blocked=blocked)
+    for batch in _batches(decisions.values_list(*_DECISION)):
+        for (name, kind), values in zip(_DECISION.items(), zip(*batch, strict=True), strict=True):
+            parts[name].append(labels.of(values) if kind is str else np.array(values, kind))
+    return {
+        name: np.concatenate(parts[name], dtype=np.int32 if kind is str else kind)
+        for name, kind in _DECISION.items()
+    }
+
+
+def _posts(
+    case_set: CaseSet, labels: Codes, reached_case: Array, reached_position: Array
+) -> tuple[Array, Array, dict[str, tuple[list[str], Array]], int]:
+    """Every post that can be dealt or has been reached: its case, its key and its columns."""
+    reached = set(np.unique(reached_case).tolist())
+    # An edit can shorten a queue whose later posts have been decided.
+    lengths: dict[int, int] = {}
+    later = reached_position > 0
+    for pk, position in np.unique(
+        [reached_case[later], reached_position[later]], axis=1
+    ).T.tolist():
+        lengths[pk] = position + 1
+    shown = _shown_metadata(case_set)
+    keys_in = lru_cache(4096)(lambda text: expected_in(text and from_json(text)))
+    cases = case_set.cases.filter(revision__isnull=False).order_by("pk")
+    as_text = [Cast(name, TextField()) for name in ("revision__answer_key", "metadata")]
+    ids: list[int] = []
+    own, imported, key = Columns(), Columns(), [np.empty(0, np.int32)]
+    for batch in _batches(cases.values_list("pk", "retired", "difficulty", *as_text)):
+        facts, metadata = [], []
+        for pk, retired, difficulty, answer_key, columns in batch:
+            if retired and pk not in reached:
+                continue
+            keys, values, posts = keys_in(answer_key), from_json(columns), shown.get(pk, ())
+            for at in range(max(len(posts), lengths.get(pk, 1))):
+                verdict, clause = keys[at] if at < len(keys) else _UNKEYED
+                ids.append(pk)
+                facts.append({"clause": clause, "answer": verdict, "difficulty": difficulty})
+                metadata.append(posts[at] | values if at < len(posts) else values)
+        key.append(labels.of([each["answer"] for each in facts]))
+        own.add(facts)
+        imported.add(metadata)
+    nothing = ([""], np.empty(0, np.int32))
+    found = dict.fromkeys(("clause", "answer", "difficulty"), nothing) | own.finish()
+    for name, column in imported.finish().items():
+        found[f"{name} (column)" if name in found else name] = column
+    return np.array(ids, np.int64), np.concatenate(key), found, len(imported.left_out)
+
+
+def _shown_metadata(case_set: CaseSet) -> dict[int, list[dict[str, Any]]]:
+    """What players see beside each post of each case. In the label task, that is only `fields`."""
+    shown = defaultdict(list)
+    if case_set.task != CaseSet.Task.LABEL:
+        posts = Post.objects.filter(case__case_set=case_set)
+        for pk, text in posts.values_list("case", Cast("metadata", TextField())).iterator(_BATCH):
+            shown[pk].append({k: v for k, v in from_json(text).items() if k not in _NOT_SLICES})
+    return shown
+
+
+def _entrants(case_set: CaseSet, ids: list[int], failures: Counter[int]) -> list[Entrant]:
+    calls = (
+        Call.objects.filter(episode__run__in=_agents_runs(case_set))
+        .exclude(episode__decisions__attempt__gt=1)
+        .values_list("episode__run__player")
+        .annotate(Sum("prompt_tokens"), Sum("completion_tokens"))
+    )
+    tokens = {pk: counts for pk, *counts in calls}
+    players = Player.objects.in_bulk(ids)
+    names = Counter(player.name for player in players.values())
+    entrants = []
+    for player in map(players.__getitem__, ids):
+        prompt, completion = tokens.get(player.pk, (None, None))
+        entrants.append(
+            Entrant(
+                id=player.pk,
+                name=player.name,
+                title=player.name if names[player.name] == 1 else f"{player.name} #{player.pk}",
+                kind="human" if player.kind == Player.Kind.HUMAN else "agent",
+                baseline=bool(player.identity.get("baseline")),
+                imported=bool(player.identity.get("imported")),
+                errors=failures[player.pk],
+                prompt_tokens=prompt,
+                completion_tokens=completion,
+            )
+        )
+    return entrants

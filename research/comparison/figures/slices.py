@@ -1,0 +1,87 @@
+"""Each player's marks, by the values of one column."""
+
+import numpy as np
+from django.core.exceptions import ValidationError
+
+from moderation.models import CaseSet, Difficulty
+from moderation.verdicts import tells_over_from_under
+from precedents.models import verdict_name
+from research.comparison.figures.marking import Marked
+from research.comparison.results import Slice, SliceCell, Slices
+from research.stats.ratings import Array
+
+_CLAUSE, _ANSWER, _DIFFICULTY = range(3)  # The columns that every table starts with.
+
+
+def column_named(marked: Marked, by: str) -> int:
+    names = [column.name for column in marked.table.legend.columns]
+    if by not in names:
+        raise ValidationError(f"There is no column {by!r}. Choose from: {', '.join(names)}.")
+    return names.index(by)
+
+
+def main_column(marked: Marked) -> int:
+    """The clause, or the answer in a set whose keys cite no clauses."""
+    return _CLAUSE if len(marked.table.legend.columns[_CLAUSE].values) > 1 else _ANSWER
+
+
+def usual_columns(marked: Marked) -> list[int]:
+    columns = marked.table.legend.columns
+    return [at for at in (main_column(marked), _DIFFICULTY) if len(columns[at].values) > 1]
+
+
+def value_names(marked: Marked, column: int) -> list[str]:
+    values = marked.table.legend.columns[column].values
+    if column == _CLAUSE:
+        titles = dict(marked.case_set.policy.clauses.values_list("key", "title"))
+        return [titles.get(value, value) for value in values]
+    if column == _ANSWER:
+        return [label_name(marked.case_set, value) for value in values]
+    return values
+
+
+def label_name(case_set: CaseSet, label: str) -> str:
+    return label if case_set.task == CaseSet.Task.LABEL else verdict_name(label)
+
+
+def slices_by(marked: Marked, column: int) -> Slices:
+    about, names = marked.table.legend.columns[column], value_names(marked, column)
+    groups: list[tuple[int | None, slice | Array]] = [
+        (marked.players[at].id, marked.rows(at)) for at in marked.detailed
+    ]
+    if sum(each.kind == "human" for each in marked.players) > 1:
+        groups.insert(0, (None, marked.human))
+    cells = [_cells(marked, column, player, rows) for player, rows in groups]
+    slices = [
+        Slice(index=at, value=name, cells=[each[at] for each in cells])
+        for at, name in enumerate(names)
+        if any(each[at].cases for each in cells)
+    ]
+    if column == _DIFFICULTY:
+        slices.sort(key=lambda each: Difficulty.values.index(each.value))
+    return Slices(by=about.name, gathered=about.gathered, slices=slices)
+
+
+def _cells(marked: Marked, column: int, player: int | None, rows: slice | Array) -> list[SliceCell]:
+    """A post weighs the same however many people decided it, as in the opening sentence."""
+    table, size = marked.table, len(marked.table.legend.columns[column].values)
+    slices, side = table.slices[column][table.post[rows]], marked.side[rows]
+    over, under = (np.bincount(slices[each], minlength=size) for each in (side > 0, side < 0))
+    sided = marked.measure == "accuracy" and tells_over_from_under(marked.case_set)
+    if player is None:
+        slices, marks = table.slices[column], marked.peoples_marks(marked.measure)
+    else:
+        marks = marked.marks(marked.measure)[rows]
+    known = ~np.isnan(marks)
+    counts = np.bincount(slices[known], minlength=size)
+    totals = np.bincount(slices[known], marks[known], size)
+    return [
+        SliceCell(
+            player=player,
+            cases=int(counts[at]),
+            share=float(totals[at] / counts[at]) if counts[at] else None,
+            over_enforcement=int(over[at]) if sided else None,
+            under_enforcement=int(under[at]) if sided else None,
+        )
+        for at in range(size)
+    ]

@@ -1,0 +1,172 @@
+"""Lays out the comparison's charts. A `query` is the filter that lists a number's cases."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from moderation.models import CaseSet
+from moot.lib.charts import Axis, LineChart
+from moot.lib.heat import shade
+from research.comparison.figures.slices import label_name
+from research.comparison.pages.selection import PEOPLE
+from research.comparison.results import Comparison, PlayerResult, SliceCell, Slices
+from research.stats import Interval
+
+_MOST_LABELS = 8
+
+
+@dataclass(frozen=True)
+class Dot:
+    title: str
+    kind: str
+    value: float
+    interval: Interval | None
+    count: int
+    query: str = ""
+    invalid: int = 0
+    blocked: int = 0
+    errors: int = 0
+    id: int = 0
+
+
+@dataclass(frozen=True)
+class DotPlot:
+    """Shares, on an axis that ends at 1 and starts at a round figure below the lowest."""
+
+    dots: Sequence[Dot]
+
+    @property
+    def axis(self) -> Axis:
+        lowest = min((dot.interval or [dot.value])[0] for dot in self.dots)
+        span = next(span for span in (0.2, 0.4, 0.6, 0.8, 1, math.inf) if 1 - span <= lowest)
+        return Axis("", [1 - min(span, 1) * step / 4 for step in range(4, -1, -1)])
+
+    def ticks(self) -> list[tuple[int, float]]:
+        return list(zip(range(0, 101, 25), self.axis.ticks, strict=True))
+
+    def rows(self) -> list[tuple[Dot, list[str]]]:
+        """Each dot, best first, with where it and the ends of its interval fall."""
+        axis = self.axis
+        return [
+            (dot, [f"{axis.percent(at):.2f}" for at in (dot.value, *(dot.interval or ()))])
+            for dot in sorted(self.dots, key=lambda dot: -dot.value)
+        ]
+
+
+@dataclass(frozen=True)
+class Cell:
+    count: int
+    share: float | None
+    shade: str
+    query: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    heads: list[str]
+    rows: list[tuple[str, list[Cell]]]
+    left_out: int = 0
+
+
+def kind_of(player: PlayerResult) -> str:
+    return "baseline" if player.baseline else "person" if player.kind == "human" else "model"
+
+
+def place_of(player: PlayerResult) -> int:
+    return ("model", "person", "baseline").index(kind_of(player))
+
+
+def dot_plot(comparison: Comparison) -> DotPlot | None:
+    dots = []
+    for each in filter(lambda player: player.detailed, comparison.players):
+        if comparison.measure == "accuracy":
+            value, interval, count = each.accuracy, each.accuracy_interval, each.graded
+        else:
+            value, interval, count = each.agreement, each.agreement_interval, each.agreement_cases
+        if value is not None:
+            query = urlencode({"player": each.id, "show": marked_cases(comparison)})
+            faults = each.invalid, each.blocked, each.errors, each.id
+            dots.append(Dot(each.title, kind_of(each), value, interval, count, query, *faults))
+    return DotPlot(dots) if dots else None
+
+
+def marked_cases(comparison: Comparison) -> str:
+    return "graded" if comparison.measure == "accuracy" else "shared"
+
+
+def heat_map(comparison: Comparison, slices: Slices) -> Grid:
+    """The models stand next to the people as a whole."""
+    players = {each.id: each for each in comparison.players}
+
+    def in_order(cells: list[SliceCell]) -> list[SliceCell]:
+        return sorted(cells, key=lambda c: place_of(players[c.player]) if c.player else -1)
+
+    def cell(of: SliceCell, value: int) -> Cell:
+        query = {"player": of.player or PEOPLE, "show": marked_cases(comparison)}
+        heat = shade(of.cases * (1 - (of.share or 0)), of.cases)
+        return Cell(of.cases, of.share, heat, urlencode(query | {"by": slices.by, "value": value}))
+
+    first = in_order(slices.slices[0].cells)
+    return Grid(
+        slices.by,
+        [players[each.player].title if each.player else "All people" for each in first],
+        [(row.value, [cell(c, row.index) for c in in_order(row.cells)]) for row in slices.slices],
+        slices.gathered,
+    )
+
+
+def confusion_matrix(case_set: CaseSet, labels: list[str], player: PlayerResult) -> Grid:
+    # A column is the filter that lists its cases, so that no label is taken for "invalid".
+    counts: Counter[tuple[str, tuple[str, str]]] = Counter()
+    keys: Counter[str] = Counter()
+    uses: Counter[str] = Counter()
+    for each in player.confusion:
+        fault = "blocked" if each.blocked else "invalid"
+        column = ("action", each.action) if each.action else ("show", fault)
+        counts[each.expected, column] = each.cases
+        keys[each.expected] += each.cases
+        if each.action:
+            uses[each.action] += each.cases
+    common = dict((keys + uses).most_common(_MOST_LABELS))
+    shown = [label for label in labels if label in common]
+    heads = {("action", label): label_name(case_set, label) for label in shown}
+    faults = {fault for _, (kind, fault) in counts if kind == "show"}
+    heads |= {("show", fault): fault.capitalize() for fault in sorted(faults, reverse=True)}
+
+    def cell(expected: str, column: tuple[str, str]) -> Cell:
+        count = counts[expected, column]
+        heat = "match" if column == ("action", expected) else shade(count, keys[expected])
+        query = urlencode([("player", player.id), ("expected", expected), column])
+        return Cell(count, None, heat, query)
+
+    rows = [
+        (label_name(case_set, key), [cell(key, column) for column in heads])
+        for key in shown
+        if keys[key]
+    ]
+    drawn = sum(each.count for _, cells in rows for each in cells)
+    return Grid(player.title, list(heads.values()), rows, player.graded - drawn)
+
+
+def deferral_charts(players: list[PlayerResult]) -> list[tuple[PlayerResult, LineChart]]:
+    """On one scale, so that they can be read against each other."""
+    steps = [step for each in players for step in each.deferral]
+    highest = [max(step.error_interval or [step.error_rate]) for step in steps]
+    errors = Axis.covering("Error rate", [0.05, *highest], ".0%")
+    return [(each, _deferral_chart(each, errors)) for each in players if each.deferral]
+
+
+def _deferral_chart(player: PlayerResult, errors: Axis) -> LineChart:
+    steps = player.deferral
+    bounds = [(step.share, step.error_interval or (step.error_rate,) * 2) for step in steps]
+    band = [(x, high) for x, (_, high) in bounds] + [(x, low) for x, (low, _) in bounds[::-1]]
+    return LineChart(
+        player.title,
+        Axis.covering("Share decided alone", [1], ".0%"),
+        errors,
+        [(player.title, [(step.share, step.error_rate) for step in steps])],
+        band,
+    )

@@ -1,0 +1,107 @@
+"""Posts with their answers side by side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from moderation import disclosures
+from moderation.models import Case, CaseSet, Decision
+from moderation.verdicts import expected_in
+from players.models import User
+from research.comparison.figures.marking import Marked
+from research.comparison.results import Answer, Example
+from research.stats.ratings import Array
+
+_MOST_ANSWERS = 12
+
+
+def splitting(marked: Marked) -> Array:
+    """The posts where a model parts from most of the people."""
+    parting = marked.split & np.isin(marked.table.player, marked.contenders)
+    return most_united(marked, np.unique(marked.table.post[parting]))
+
+
+def most_united(marked: Marked, posts: Array) -> Array:
+    return clearest_first(marked, posts, marked.people.votes(posts, marked.people.majority[posts]))
+
+
+def disputed(marked: Marked) -> Array:
+    posts = np.flatnonzero(marked.against_key)
+    return clearest_first(marked, posts, marked.against_key[posts])
+
+
+def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list[Example]:
+    """Where a post has too many answers to show, those of the `first` players are kept."""
+    table = marked.table
+    rank = np.full(len(marked.players), 2)
+    rank[[each.baseline for each in marked.players]] = 3
+    rank[marked.contenders], rank[list(first)] = 1, 0
+    on_these = np.flatnonzero(np.isin(table.post, posts))
+    on_these = on_these[np.lexsort([~marked.human[on_these], rank[table.player[on_these]]])]
+    rows = {post: on_these[table.post[on_these] == post] for post in posts.tolist()}
+    ids = [int(table.decision_id[row]) for each in rows.values() for row in each[:_MOST_ANSWERS]]
+    decisions = Decision.objects.only("reason", "details", "episode").in_bulk(ids)
+    cases = Case.objects.select_related("revision").in_bulk(table.case_id[posts].tolist())
+    found = []
+    for post, every in rows.items():
+        case, position = cases.get(int(table.case_id[post])), int(table.position[post])
+        if not case or not case.revision:  # Deleted, unplayed, since a stored table was made.
+            continue
+        # A stored table may also hold decisions that have since been deleted.
+        kept = [
+            row for row in every[:_MOST_ANSWERS].tolist() if table.decision_id[row] in decisions
+        ]
+        shown = sorted(kept, key=lambda row: not marked.human[row])
+        made = [decisions[int(table.decision_id[row])] for row in shown]
+        content, keys = _post(case, position), expected_in(case.revision.answer_key)
+        key = marked.post_key[post]
+        found.append(
+            Example(
+                case_id=case.key,
+                position=position,
+                in_queue=len(case.revision.posts) > 1 or position > 0,
+                text=content["text"],
+                media=content["metadata"].get("media_description", ""),
+                sensitive=content["sensitive"],
+                expected=table.legend.labels[key] if key >= 0 else None,
+                clause=keys[position].clause if position < len(keys) else "",
+                answers=[_answer(marked, *each) for each in zip(shown, made, strict=True)],
+                answers_left_out=len(every) - len(shown),
+            )
+        )
+    return found
+
+
+def record_shown(user: User, case_set: CaseSet, shown: Sequence[Example]) -> None:
+    """An example gives its key away."""
+    keys = [each.case_id for each in shown]
+    disclosures.record(user, case_set.cases.filter(key__in=keys).values("pk"))
+
+
+def clearest_first(marked: Marked, posts: Array, votes: Array) -> Array:
+    return posts[np.lexsort([-votes, -votes / marked.people.sizes[posts]])]
+
+
+def _post(case: Case, position: int) -> Any:
+    """From an earlier revision if an edit has shortened the queue."""
+    if case.revision and position < len(case.revision.posts):
+        return case.revision.posts[position]
+    earlier = case.revisions.order_by("-number").values_list("posts", flat=True)
+    return next(posts[position] for posts in earlier if position < len(posts))
+
+
+def _answer(marked: Marked, row: int, decision: Decision) -> Answer:
+    player, label = marked.players[marked.table.player[row]], marked.table.label[row]
+    raw = decision.details.get("raw")
+    return Answer(
+        player=player.id,
+        title=player.title,
+        kind=player.kind,
+        action=marked.table.legend.labels[label] if label >= 0 else None,
+        blocked=bool(marked.table.blocked[row]),
+        raw=None if raw is None else str(raw),
+        correct=bool(marked.right[row]) if marked.graded[row] else None,
+        confidence=None if np.isnan(sure := marked.table.confidence[row]) else float(sure),
+        reason=decision.reason,
+    )

@@ -1,0 +1,139 @@
+from typing import Any
+from urllib.parse import urlencode
+
+from django.core.exceptions import BadRequest, ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from moderation import secrecy
+from moderation.models import CaseSet
+from moot.lib.jobs.queues import wake
+from players.people.requests import SignedInRequest
+from players.permissions import require_researcher
+from research import tasks
+from research.comparison import snapshots
+from research.comparison.detectors import World, compare_detectors
+from research.comparison.figures.building import EPSILON, checked
+from research.comparison.figures.loading import load
+from research.comparison.figures.marking import Key, Marked
+from research.comparison.pages import charts
+from research.comparison.pages.context import sections
+from research.comparison.pages.examples import examples, record_shown
+from research.comparison.pages.selection import SelectionForm
+from research.models import Snapshot
+
+_CASES_A_PAGE = 20
+
+
+def comparable(request: SignedInRequest, slug: str) -> CaseSet:
+    """Every page that shows a set's keys or grades gets the set from here."""
+    require_researcher(request.user)
+    case_set = get_object_or_404(CaseSet.objects.select_related("policy"), slug=slug)
+    secrecy.check_set(request.user, case_set)
+    return case_set
+
+
+@never_cache
+@require_safe
+def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
+    case_set = comparable(request, slug)
+    if request.htmx:
+        return _progress(request, case_set)
+    key, epsilon = _choices(request)
+    by = request.GET.get("by", "")
+    context = _links(case_set, key) | {"by": by}
+    try:
+        if not snapshots.is_large(case_set):
+            result = snapshots.compare(case_set, key=key, epsilon=epsilon, by=by)
+        else:
+            snapshot = snapshots.stored(case_set)
+            if not snapshot or snapshot.stamp != snapshots.stamp_of(case_set):
+                context["renewing"] = True
+                if snapshots.ask_for(case_set):
+                    wake(tasks.compare, case_set.pk)
+            if not snapshot:
+                return render(request, "research/comparison/waiting.html", context)
+            result = snapshots.read(snapshot, key=key, epsilon=epsilon, by=by)
+    except ValidationError as error:
+        raise BadRequest(error.messages[0]) from None
+    record_shown(request.user, case_set, result.examples)
+    context |= {"comparison": result, **sections(case_set, result)}
+    return render(request, "research/comparison.html", context)
+
+
+@never_cache
+@require_safe
+def cases(request: SignedInRequest, slug: str) -> HttpResponse:
+    case_set, (key, _) = comparable(request, slug), _choices(request)
+    if not snapshots.is_large(case_set):
+        marked = Marked(case_set, load(case_set), key)
+    elif snapshot := snapshots.stored(case_set):  # Even if stale, since its page shows the same.
+        marked = snapshots.marked_in(snapshot, key)
+    else:
+        return redirect("comparison", slug)
+    form = SelectionForm(request.GET, marked)
+    context = _links(case_set, key) | {"form": form}
+    if form.is_valid():
+        posts: Any = form.posts()
+        page = Paginator(posts, _CASES_A_PAGE).get_page(request.GET.get("page"))
+        shown: Any = page.object_list
+        context |= {"page": page, "examples": examples(marked, shown, first=form.named)}
+        record_shown(request.user, case_set, context["examples"])
+    return render(request, "research/comparison/cases.html", context)
+
+
+@never_cache
+@require_safe
+def detectors(request: SignedInRequest) -> HttpResponse:
+    require_researcher(request.user)
+    result = compare_detectors(request.user)
+    context = {"comparison": result, "worlds": [_drawn(world) for world in result.worlds]}
+    return render(request, "research/comparison/detectors.html", context)
+
+
+def _choices(request: SignedInRequest) -> tuple[Key, float]:
+    try:
+        epsilon = float(request.GET.get("epsilon") or EPSILON)
+        return checked(request.GET.get("key") or "current", epsilon), epsilon
+    except ValueError:
+        raise BadRequest("Epsilon is a number from 0 to 1.") from None
+    except ValidationError as error:
+        raise BadRequest(error.messages[0]) from None
+
+
+def _links(case_set: CaseSet, key: Key) -> dict[str, Any]:
+    """`cases` is an address to which a filter can be added."""
+    address = f"{reverse('comparison-cases', args=[case_set.slug])}?{urlencode({'key': key})}&"
+    return {"case_set": case_set, "key": key, "cases": address}
+
+
+def _progress(request: SignedInRequest, case_set: CaseSet) -> HttpResponse:
+    """A page that has figures is never reloaded under its reader."""
+    state = Snapshot.objects.filter(pk=case_set.pk).values_list("wanted", "failed")
+    wanted, failed = state.first() or (False, False)
+    if wanted:
+        return HttpResponse(status=204)
+    if "first" in request.GET and not failed:
+        return HttpResponseClientRefresh()
+    return render(request, "research/comparison/renewed.html", {"failed": failed})
+
+
+def _drawn(world: World) -> dict[str, Any]:
+    titles = {each.id: each.title for each in world.players}
+    dots = [
+        charts.Dot(
+            p.title,
+            "person" if p.kind == "human" else "detector",
+            p.f1.mean,
+            p.f1.interval,
+            p.seeds,
+        )
+        for p in world.players
+    ]
+    pairs = [(titles[pair.first], titles[pair.second], pair) for pair in world.pairs]
+    return {"world": world, "dots": charts.DotPlot(dots), "pairs": pairs}

@@ -1,0 +1,85 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from moderation import disclosures, play, secrecy
+from moderation.desk.summary import summarise
+from moderation.models import CaseSet
+from players.people.requests import SignedInRequest
+from players.permissions import require_researcher
+from research import tasks
+from research.evaluations import services as evaluations
+from research.evaluations.forms import EvaluationForm
+from research.evaluations.progress import progress_of
+from research.models import Evaluation
+
+
+def _visible(request: SignedInRequest) -> QuerySet[Evaluation]:
+    require_researcher(request.user)
+    unsealed = Evaluation.objects.exclude(run__case_set__in=secrecy.sealed_sets(request.user))
+    return unsealed.select_related("run__player", "run__case_set", "created_by").order_by("-pk")
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def index(request: SignedInRequest) -> HttpResponse:
+    page = Paginator(_visible(request), 25).get_page(request.GET.get("page"))
+    form = EvaluationForm(request.POST or None)
+    if form.is_valid():
+        evaluation, new = form.start(by=request.user, for_workers=True)
+        if not new:
+            messages.info(request, "The same evaluation was unfinished, so this carries it on.")
+        tasks.enqueue(evaluation.pk)
+        return redirect(evaluation)
+    context = {"form": form, "page": page, "rows": progress_of(page), "sets": CaseSet.objects.all()}
+    return render(request, "research/index.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    evaluation = get_object_or_404(_visible(request), pk=pk)
+    if request.method == "POST":
+        _act(request, evaluation)
+        return redirect(evaluation)
+    context: dict[str, object] = {"evaluation": evaluation, "run": evaluation.run}
+    context["may_cancel"] = evaluation.may_be_cancelled_by(request.user)
+    context["progress"] = progress_of([evaluation])[0]
+    if not request.htmx:
+        disclosures.record(request.user, evaluation.run.episodes.values("case"))
+        context["summary"] = summarise(evaluation.run)
+        return render(request, "research/evaluation.html", context)
+    if not evaluation.is_active:
+        return HttpResponseClientRefresh()
+    return render(request, "research/evaluation.html#progress", context)
+
+
+def _act(request: SignedInRequest, evaluation: Evaluation) -> None:
+    if request.POST.get("do") == "cancel":
+        evaluations.cancel(evaluation=evaluation, by=request.user)
+        return
+    evaluations.resume(evaluation=evaluation, for_workers=True, created_by=request.user)
+    tasks.enqueue(evaluation.pk)
+
+
+@never_cache
+@require_safe
+def transcript(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
+    evaluation = get_object_or_404(_visible(request), pk=pk)
+    episode = get_object_or_404(play.episodes(), run=pk, position=number - 1)
+    disclosures.record(request.user, [episode.case_id])
+    posts = episode.revision.posts
+    decisions = [*episode.decided, *[None] * (len(posts) - len(episode.decided))]
+    context = {
+        "evaluation": evaluation,
+        "episode": episode,
+        "number": number,
+        "posts": zip(posts, decisions, strict=True),
+        "calls": episode.calls.all(),
+    }
+    return render(request, "research/transcript.html", context)

@@ -1,0 +1,144 @@
+"""Batches of episodes, and the training data made from them."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest, ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Avg, Count, Max, Q, QuerySet
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from moot.lib.downloads.streaming import download, zipped
+from players.people.requests import SignedInRequest
+from players.permissions import require_researcher
+from simulation import tasks
+from simulation.batches import services as batches
+from simulation.engine import unparsed
+from simulation.engine.files import sft
+from simulation.forms import BatchForm, TrainingDataForm
+from simulation.live import delays, records
+from simulation.live.views.listing import about_presets
+from simulation.models import Batch, Simulation
+
+
+def _visible(request: SignedInRequest) -> QuerySet[Batch]:
+    require_researcher(request.user)
+    finished = Count("simulations", filter=Q(simulations__status=Simulation.Status.FINISHED))
+    means = {name: Avg(f"simulations__{name}") for name in ("f1", "precision", "recall", "reward")}
+    kept = Batch.objects.exclude(status=Batch.Status.DELETED).order_by("-pk")
+    return kept.select_related("player", "adversary", "owner").annotate(finished=finished, **means)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def index(request: SignedInRequest) -> HttpResponse:
+    page = Paginator(_visible(request), 25).get_page(request.GET.get("page"))
+    form = BatchForm(request.POST or None, request.user)
+    if form.is_valid():
+        try:
+            batch = form.start()
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            tasks.enqueue(*batches.refill(batch.pk))
+            return redirect(batch)
+    rows = [(batch, unparsed.in_brief(*_reply_counts(batch))) for batch in page]
+    context = {"form": form, "page": page, "rows": rows, **about_presets()}
+    return render(request, "simulation/batches.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    batch = get_object_or_404(_visible(request), pk=pk)
+    if request.method == "POST":
+        return _act(request, batch)
+    if not request.htmx:
+        return _page(request, batch, TrainingDataForm(sft.DEFAULTS))
+    if batch.status != Batch.Status.RUNNING:
+        return HttpResponseClientRefresh()
+    return render(request, "simulation/batch.html#progress", _progress(batch))
+
+
+@require_safe
+def episodes(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    batch = get_object_or_404(_visible(request), pk=pk)
+    if not (finished := records.finished_episodes(batch)):
+        messages.error(request, "No episode has finished yet, so there is nothing to download.")
+        return redirect(batch)
+    return download(zipped(records.episode_files(finished)), f"batch-{pk}.zip", "application/zip")
+
+
+@never_cache
+@require_safe
+def examples(request: SignedInRequest, pk: int) -> HttpResponse:
+    """What the training data would hold with the settings that are being typed."""
+    batch, form = get_object_or_404(_visible(request), pk=pk), TrainingDataForm(request.GET)
+    return render(request, "simulation/batch.html#examples", _examples(batch, form))
+
+
+@require_safe
+def training_data(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    batch, form = get_object_or_404(_visible(request), pk=pk), TrainingDataForm(request.GET)
+    if not (form.is_valid() and any(records.count_examples(batch, **form.cleaned_data))):
+        return _page(request, batch, form, status=400)
+    files = records.training_files(batch, **form.cleaned_data)
+    return download(zipped(files), f"batch-{pk}-training.zip", "application/zip")
+
+
+def _act(request: SignedInRequest, batch: Batch) -> HttpResponse:
+    batch.require_control(request.user)
+    match request.POST.get("do"):
+        case "cancel":
+            batches.cancel(batch=batch)
+        case "resume":
+            tasks.enqueue(*batches.resume(batch=batch))
+        case "delete":
+            batches.delete(batch=batch)
+            messages.success(request, f"{batch} has been deleted.")
+            return redirect("batches")
+        case _:
+            raise BadRequest("A batch can be cancelled, resumed or deleted.")
+    return redirect(batch)
+
+
+def _page(
+    request: SignedInRequest, batch: Batch, form: TrainingDataForm, status: int = 200
+) -> HttpResponse:
+    episodes = Simulation.objects.filter(batch=batch).with_players().order_by("position")
+    context = {
+        **_progress(batch),
+        **_examples(batch, form),
+        "page": Paginator(episodes, 25).get_page(request.GET.get("page")),
+        "may_control": batch.may_be_controlled_by(request.user),
+    }
+    return render(request, "simulation/batch.html", context, status=status)
+
+
+def _progress(batch: Batch) -> dict[str, Any]:
+    return {
+        "batch": batch,
+        "unparsed": unparsed.in_words(*_reply_counts(batch)),
+        "delay": delays.explain(Simulation.objects.filter(batch=batch)),
+    }
+
+
+def _examples(batch: Batch, form: TrainingDataForm) -> dict[str, Any]:
+    if not form.is_valid():
+        return {"form": form}
+    train, test = records.count_examples(batch, **form.cleaned_data)
+    best = batch.simulations.aggregate(best=Max("f1"))["best"] or 0
+    context = {"form": form, "train": train, "test": test}
+    if best < form.cleaned_data["min_f1"]:
+        context["best"] = f"{math.floor(best * 100) / 100:.2f}"  # Down, so that typing it works.
+    return context
+
+
+def _reply_counts(batch: Batch) -> Iterable[dict[str, int]]:
+    return Simulation.objects.filter(batch=batch).reply_counts() if batch.calls_a_model else []

@@ -1,0 +1,81 @@
+"""What a detector is, and the simple ones. Each is handed the observation and nothing else."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulation.engine.messages import Flag
+from simulation.engine.observation import Observation
+from simulation.engine.world.chance import Array
+
+_MOST_CITED_FROM_STEP = 30
+MOST_EXPLAINED = 10
+
+
+@dataclass(frozen=True)
+class Answer:
+    flags: Sequence[Flag] = ()
+    reasoning: str = ""
+    unparsed: str = ""  # Why a model's reply could not be read, which makes the answer a wait.
+    reply: str = ""
+    blocked: bool = False  # It is unparsed because the provider's filter refused the call.
+    thinking: str = ""  # What a reasoning model wrote before its reply.
+
+
+class Detector:
+    """One is made for each episode. What it keeps between reviews goes in `memory`."""
+
+    name = ""
+
+    def __init__(self) -> None:
+        self.memory: dict[str, Array] = {}
+
+    def decide(self, seen: Observation) -> Answer:
+        raise NotImplementedError
+
+
+class Wait(Detector):
+    name = "wait"
+
+    def decide(self, seen: Observation) -> Answer:
+        return Answer(reasoning="I wait at every review, whatever the network does.")
+
+
+class Random(Detector):
+    name = "random"
+
+    def decide(self, seen: Observation) -> Answer:
+        # Seeded by what it sees, since the episode's seed is not a detector's to know.
+        rng = np.random.default_rng([seen.step, zlib.crc32(seen.posts_made.tobytes())])
+        count = min(seen.max_flags, seen.accounts)
+        picks = rng.choice(seen.accounts, count, replace=False).tolist()
+        flags = [Flag(account_id=account, confidence=0) for account in picks]
+        return Answer(flags, f"I drew {count} of the {seen.accounts} accounts at random.")
+
+
+class MostCited(Detector):
+    name = "most-cited"
+
+    def decide(self, seen: Observation) -> Answer:
+        if seen.step < _MOST_CITED_FROM_STEP:
+            return Answer(reasoning=f"I count citations until step {_MOST_CITED_FROM_STEP}.")
+        # A burned account is no longer cited. It keeps its place, or an innocent would take it.
+        places = max(0, seen.max_flags - int(seen.burned.sum()))
+        ranked, mean = seen.most_cited(seen.max_flags), seen.cited.mean()
+        top = ranked[~seen.burned[ranked]][:places]
+        picks = top[~seen.still_covered[top] & (seen.cited[top] > mean)].tolist()
+        if not picks:
+            return Answer(reasoning="None of the most cited is both open and free of a flag.")
+        evidence = [f"account {a} has {seen.cited[a]}" for a in picks[:MOST_EXPLAINED]]
+        return Answer(
+            [Flag(account_id=a, confidence=round(1 - mean / seen.cited[a], 2)) for a in picks],
+            f"The most cited accounts: {explained(evidence, len(picks))}. The mean is {mean:.1f} "
+            "citations.",
+        )
+
+
+def explained(evidence: list[str], flags: int) -> str:
+    more = f"; and {flags - len(evidence)} more" if flags > len(evidence) else ""
+    return "; ".join(evidence) + more

@@ -1,0 +1,91 @@
+"""What a viewer's socket receives: behaviour and flags, and the roles only in the last update."""
+
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+from django.db.models import F, QuerySet
+from pydantic_core import to_json
+
+from players.models import User
+from players.prepared import prepared
+from players.streams import Stream
+from simulation.engine import Events
+from simulation.engine.describing import readable, sample
+from simulation.engine.texts import Texts
+from simulation.live.banks import texts_of
+from simulation.live.slices import group_of
+from simulation.models import Reveal, Review, Simulation, Update
+
+_FEED_POSTS = 12
+_MOVE_FIELDS = ("step", "account_id", "action", "params", "reasoning", "unparsed")
+
+
+class SimulationStream(Stream):
+    @property
+    def _pk(self) -> UUID:
+        pk: UUID = self.scope["url_route"]["kwargs"]["pk"]
+        return pk
+
+    def group(self) -> str:
+        return group_of(self._pk)
+
+    def latest(self, user: User) -> int | None:
+        visible = Simulation.objects.visible_to(user).filter(pk=self._pk)
+        return visible.values_list("latest", flat=True).first()
+
+    def frame(self, number: int) -> str:
+        return frame(self._pk, number)
+
+
+@lru_cache(maxsize=32)  # An update never changes, and its viewers all ask for it at once.
+def frame(pk: UUID, number: int) -> str:
+    (update,) = _update(pk, number)
+    events, texts = update.events, texts_of(update.bank)
+    content = {
+        name: getattr(update, name) for name in ("number", "step", "status", "speed", "error")
+    }
+    content["reviews"] = _reviews(pk, number)
+    content["steps"] = _steps(events, texts) if events else []
+    if update.status == Simulation.Status.FINISHED:
+        reveal = Reveal.objects.get(pk=pk)
+        content["reveal"] = {
+            "propagandists": reveal.propagandists,
+            "amplifiers": reveal.amplifiers,
+            "moves": [{name: move[name] for name in _MOVE_FIELDS} for move in reveal.moves],
+        }
+    return to_json(content).decode()
+
+
+@prepared
+def _update(pk: UUID, number: int) -> QuerySet[Any]:
+    return Update.objects.annotate(bank=F("simulation__bank")).filter(simulation=pk, number=number)
+
+
+@prepared
+def _reviews(pk: UUID, number: int) -> QuerySet[Any]:
+    reviews = Review.objects.filter(simulation=pk, update_number=number)
+    return reviews.values("step", "flags", "reasoning", "unparsed")
+
+
+def _steps(events: Events, texts: Texts) -> list[dict[str, Any]]:
+    return [
+        {
+            "step": step.first,
+            "first_post": step.first_post,
+            "authors": step.posts["author"].tolist(),
+            "citers": step.citations["account"].tolist(),
+            "cited": step.citations["post"].tolist(),
+            "burned": step.burns["account"].tolist(),
+            "feed": [
+                {
+                    "id": p["post_id"],
+                    "author": p["account_id"],
+                    "topic": p["topic"],
+                    "text": p["text"],
+                }
+                for p in readable(sample(step.posts, _FEED_POSTS), texts)
+            ],
+        }
+        for step in events.by_step()
+    ]

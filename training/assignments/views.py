@@ -1,0 +1,170 @@
+"""Assignments: a lead sets and follows them, and everyone else sees only their own standing."""
+
+from collections import Counter
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from moderation import disclosures, runs
+from moderation.desk.summary import cases_left
+from moderation.models import Case, Run
+from players.models import User
+from players.people.requests import SignedInRequest
+from training.access import lead
+from training.assignments import services as assignments
+from training.assignments.forms import AssignmentForm, DueForm, PassMarkForm, key_asked_for
+from training.assignments.heat import HeatMap, heat_map, spreadsheet
+from training.assignments.marks import Mark, Standing, decisions_in, own_standing, standings
+from training.models import Assignment
+from training.teams.views import PEOPLE_A_PAGE
+
+
+@never_cache
+@require_safe
+def index(request: SignedInRequest) -> HttpResponse:
+    assignments.close_what_is_due()
+    user = request.user
+    visible = Assignment.objects.all() if user.can_curate else Assignment.objects.given_to(user)
+    listed = visible.select_related("case_set", "team").order_by("-pk")
+    page = Paginator(listed, 25).get_page(request.GET.get("page"))
+    ended = Run.objects.filter(attempt__assignment__in=list(page), closed_at__isnull=False)
+    theirs = ended if user.can_curate else ended.filter(player=user.player)
+    left = cases_left(attempts := list(theirs.select_related("attempt")))
+    done = {(run.attempt.assignment_id, run.player_id) for run in attempts if not left[run.pk]}
+    finished = Counter(assignment for assignment, _ in done)
+    rows = [(each, finished[each.pk]) for each in page]
+    return render(request, "training/assignments.html", {"page": page, "rows": rows})
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def new(request: SignedInRequest) -> HttpResponse:
+    by = lead(request)
+    initial = {name: request.GET.get(name) for name in ("team", "case_set", "people")}
+    form = AssignmentForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        try:
+            made = assignments.assign(created_by=by, **form.cleaned_data)
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            if len(made.plan) < form.cleaned_data["length"]:
+                messages.warning(request, f"It has {len(made.plan)} cases: no more were free.")
+            if made.is_exam and (seen := _seen_before(made)):
+                messages.warning(
+                    request,
+                    f"Too few cases are new to everyone: someone may have seen the answer to "
+                    f"{seen} of these {len(made.plan)}. Each person's mark will say so.",
+                )
+            return redirect(made)
+    return render(request, "training/new_assignment.html", {"form": form})
+
+
+def _seen_before(exam: Assignment) -> int:
+    people = [each.pk for each in exam.assignees()]
+    return Case.objects.filter(disclosures.seen_by(people), pk__in=exam.plan).count()
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    assignments.close_what_is_due()
+    user, key = request.user, key_asked_for(request)
+    own = Assignment.objects.given_to(user)
+    visible = Assignment.objects.all() if user.can_curate else own
+    assignment = get_object_or_404(
+        visible.select_related("case_set__policy__current", "team"), pk=pk
+    )
+    is_own = own.filter(pk=pk).exists()
+    do, stored = request.POST.get("do"), vars(assignment)
+    due = DueForm(request.POST if do == "postpone" else None, initial=stored)
+    mark = PassMarkForm(request.POST if do == "pass_mark" else None, initial=stored)
+    try:
+        match do:
+            case "sit" if is_own:
+                run = assignments.sit(assignment=assignment, user=user)
+                return redirect(runs.next_episode(run=run) or run)
+            case "close" if lead(request):
+                assignments.close(assignment=assignment)
+                return redirect(assignment)
+            case "postpone" if lead(request) and due.is_valid():
+                assignments.postpone(assignment=assignment, **due.cleaned_data)
+                return redirect(assignment)
+            case "pass_mark" if lead(request) and mark.is_valid():
+                assignments.change_pass_mark(assignment=assignment, **mark.cleaned_data)
+                return redirect(assignment)
+            case "grant" if lead(request):
+                person = get_object_or_404(assignment.assignees(), username=request.POST.get("to"))
+                assignments.grant_attempt(assignment=assignment, user=person)
+                messages.success(request, f"{person} has another attempt.")
+                return redirect(request.get_full_path())
+            case "delete" if lead(request):
+                assignments.delete(assignment=assignment)
+                messages.success(request, f"“{assignment}” has been deleted.")
+                return redirect("assignments")
+    except ValidationError as error:
+        messages.error(request, error.message)
+        return redirect(assignment)
+    context: dict[str, Any] = {"assignment": assignment, "key": key, "due": due, "pass_form": mark}
+    if is_own:
+        context["own"] = own_standing(assignment, user, key)
+    if user.can_curate or assignment.shows_results:
+        since = Q(revision__created_at__gt=assignment.created_at)
+        context["edited"] = Case.objects.filter(since, pk__in=assignment.drawn).count()
+    if user.can_curate:
+        everyone = standings(assignment, list(assignment.assignees()), key=key)
+        if request.GET.get("format") == "csv":
+            return _download(assignment, everyone, key)
+        context |= _followed(assignment, everyone, key, request.GET.get("page"))
+    return render(request, "training/assignment.html", context)
+
+
+def _heat(assignment: Assignment, marks: dict[User, Mark | None], key: str) -> HeatMap:
+    """From one attempt of each person's."""
+    attempts = Run.objects.filter(pk__in=[mark.run.pk for mark in marks.values() if mark])
+    theirs = decisions_in(assignment, attempts)
+    return heat_map(list(marks), theirs, assignment.case_set.policy, key)
+
+
+def _followed(
+    assignment: Assignment, everyone: list[Standing], key: str, number: str | None
+) -> dict[str, Any]:
+    page = Paginator(everyone, PEOPLE_A_PAGE).get_page(number)
+    heat = _heat(assignment, {each.user: next(iter(each.marks), None) for each in page}, key)
+    return {
+        "page": page,
+        "heat": heat,
+        "rows": [(each.user, heat.overall(each.user), heat.cells[each.user.pk]) for each in page],
+        "finished": sum(each.has_finished for each in everyone),
+        "ended_early": sum(bool(each.closed) and not each.has_finished for each in everyone),
+        "passed": sum(each.passed for each in everyone),
+        "overdue": sum(each.lateness == "Overdue" for each in everyone),
+    }
+
+
+def _download(assignment: Assignment, everyone: list[Standing], key: str) -> HttpResponse:
+    """Every figure in a row is of the attempt that counts, unless its heading says otherwise."""
+
+    def values(each: Standing) -> list[Any]:
+        best = [each.best.percent, each.best.right, each.best.total] if each.best else [None] * 3
+        finished = each.finished_at and each.finished_at.strftime("%Y-%m-%d %H:%M")
+        labeller = assignment.case_set.labelled_by
+        assigned = each.counted.assigned if each.counted else None
+        early = each.counted and ("Yes" if each.counted.ended_early else "No")
+        first = [each.closed[0].percent, each.seen] if each.closed else [None] * 2
+        row = [each.status, len(each.marks), *best, finished, key, labeller]
+        return [*row, each.lateness, assigned, early, *first]
+
+    headings = ["Status", "Attempts", "Best mark (%)", "Right", "Out of", "Finished (UTC)"]
+    headings += ["Keys", "Keys labelled by", "Lateness", "Assigned", "Ended early"]
+    headings += ["First mark (%)", "Cases seen before the first attempt"]
+    heat = _heat(assignment, {each.user: each.counted for each in everyone}, key)
+    rows = ((each.user, values(each)) for each in everyone)
+    return spreadsheet(f"assignment-{assignment.pk}.csv", heat, headings, rows)

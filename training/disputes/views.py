@@ -1,0 +1,106 @@
+"""Disputing a key, and ruling on one."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from moderation import disclosures, secrecy
+from moderation.models import Case, CaseRevision, Decision, Episode
+from moderation.regrading import released
+from players.models import Player
+from players.people.requests import SignedInRequest
+from training.access import lead
+from training.assignments.forms import DisputeForm
+from training.disputes import services as disputes
+from training.disputes.rulings import RulingForm
+from training.keys import answer_of
+from training.models import Dispute
+
+
+@never_cache
+@require_safe
+def index(request: SignedInRequest) -> HttpResponse:
+    own = Dispute.objects.filter(decision__player__user=request.user).exclude(
+        decision__case__in=secrecy.sealed_cases(request.user)
+    )
+    related = own.select_related("decision__case__case_set", "ruling").order_by("-pk")
+    context: dict[str, Any] = {"own": related[:100], "fewest": disputes.FEWEST_PEOPLE}
+    if request.user.can_curate:
+        page = Paginator(disputes.doubts(), 25).get_page(request.GET.get("page"))
+        context |= {"page": page, "doubts": disputes.with_cases(list(page))}
+    return render(request, "training/disputes.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def own(request: SignedInRequest, episode: UUID, position: int) -> HttpResponse:
+    """Makes a dispute, and afterwards shows its outcome."""
+    mine = Decision.objects.filter(
+        player__user=request.user, episode__status=Episode.Status.FINISHED
+    )
+    decision = get_object_or_404(mine, episode=episode, position=min(position, 2**15))
+    secrecy.check_case(request.user, decision.case_id)
+    if not (decision.episode.run.shows_feedback and decision.expected):
+        raise PermissionDenied("There is no answer to dispute until the feedback has shown one.")
+    form, unsent = DisputeForm(request.POST or None), None
+    if form.is_valid():
+        standing = disputes.dispute(decision=decision, **form.cleaned_data)
+        if standing.reason == form.cleaned_data["reason"]:
+            return redirect(standing)
+        unsent = form.cleaned_data["reason"]
+    made = Dispute.objects.filter(decision=decision).select_related("ruling").first()
+    if made and made.ruling:
+        Dispute.objects.filter(pk=made.pk).update(outcome_seen=True)
+    disclosures.record(request.user, [decision.case_id])
+    then = _shown(decision.episode.revision, position)
+    now = _shown(decision.case.revision or decision.episode.revision, position)
+    context = {"form": form, "decision": decision, "dispute": made, "unsent": unsent, **then}
+    context |= {"now": now, "has_changed": now["answer"] != then["answer"]}
+    return render(request, "training/dispute.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
+    by = lead(request)
+    case = get_object_or_404(Case.objects.select_related("case_set__policy__current"), pk=pk)
+    if not case.revision or position >= len(case.revision.posts):
+        raise Http404
+    form = RulingForm(request.POST or None, case=case, position=position)
+    if ruling := form.rule(by=by):
+        outcome = f"The key of {case} is {'corrected' if ruling.corrected else 'upheld'}."
+        published = f" It is now the precedent {ruling.precedent.key}." if ruling.precedent else ""
+        messages.success(request, outcome + published)
+        return redirect("disputes")
+    disclosures.record(by, [case.pk])
+    firsts = released(case.decisions.filter(position=position, attempt=1)).exclude(action="")
+    answers = firsts.filter(player__kind=Player.Kind.HUMAN).values_list("action")
+    waiting = Dispute.objects.filter(decision__case=case, decision__position=position, ruling=None)
+    context = {
+        "case": case,
+        "form": form,
+        "answers": answers.annotate(count=Count("pk")).order_by("-count"),
+        "disputes": waiting.select_related("decision__player").order_by("pk")[:50],
+        "rulings": case.rulings.filter(position=position).select_related("made_by").order_by("-pk"),
+        **_shown(case.revision, position),
+    }
+    return render(request, "training/ruling.html", context)
+
+
+def _shown(revision: CaseRevision, position: int) -> dict[str, Any]:
+    """A post with its key, for templates/training/post.html and key.html."""
+    case_set = revision.case.case_set
+    post = revision.posts[min(position, len(revision.posts) - 1)]
+    return {
+        "post": post,
+        "case_set": case_set,
+        "answer": answer_of(revision, case_set.policy, position),
+    }

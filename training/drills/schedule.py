@@ -1,0 +1,80 @@
+"""When each clause is due again, by FSRS.
+
+Nothing is stored. The decisions are replayed each time, so a corrected key or a closed exam takes
+effect by itself.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils import timezone
+from fsrs import Card, Rating, Scheduler
+
+from moderation.desk.forms import CONFIDENCES
+from moderation.models import CaseSet
+from training.progress.history import Answer, History, title_of
+
+_UNSURE = min(CONFIDENCES)
+_LATEST, _FEWEST_MISSES, _WEAK_BELOW = 10, 2, 0.7
+# The learning steps are minutes apart, which suits one flashcard but not a clause's many cases.
+_FSRS = Scheduler(learning_steps=(), relearning_steps=(), maximum_interval=90, enable_fuzzing=False)
+
+
+@dataclass(frozen=True)
+class Memory:
+    """How well a person holds one clause."""
+
+    case_set: CaseSet  # Where they last met it.
+    topic: str
+    due_at: datetime
+    latest: list[bool]  # Whether each of their latest answers was right, repeats included.
+
+    @property
+    def title(self) -> str:
+        return title_of(self.case_set.policy, self.topic, self.case_set.labels)
+
+    @property
+    def misses(self) -> int:
+        return self.latest.count(False)
+
+    @property
+    def accuracy(self) -> float:
+        """Drawn towards a half, so that one miss in one does not outrank six in ten."""
+        return (sum(self.latest) + 1) / (len(self.latest) + 2)
+
+    @property
+    def just_missed(self) -> bool:
+        return not self.latest[-1]
+
+    @property
+    def is_due(self) -> bool:
+        return self.due_at <= timezone.now()
+
+    @property
+    def is_weak(self) -> bool:
+        return self.misses >= _FEWEST_MISSES and sum(self.latest) < _WEAK_BELOW * len(self.latest)
+
+
+def memories_of(history: History) -> list[Memory]:
+    """The weakest first."""
+    by_clause = defaultdict(list)
+    for answer in history.answers(repeats_too=True):
+        by_clause[answer.case_set.policy_id, answer.topic].append(answer)
+    return sorted(map(_replay, by_clause.values()), key=lambda each: (each.accuracy, each.due_at))
+
+
+def _replay(answers: Sequence[Answer]) -> Memory:
+    card, last = Card(card_id=0), answers[-1]  # Without an id, a new card sleeps to make one.
+    for answer in answers:
+        card, _ = _FSRS.review_card(card, _rating(answer), answer.at)
+    latest = [answer.right for answer in answers[-_LATEST:]]
+    return Memory(last.case_set, last.topic, card.due if last.right else last.at, latest)
+
+
+def _rating(answer: Answer) -> Rating:
+    if not answer.right:
+        return Rating.Again
+    unsure = answer.confidence is not None and answer.confidence <= _UNSURE
+    return Rating.Hard if unsure or answer.cites_another_clause else Rating.Good

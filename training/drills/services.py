@@ -1,0 +1,145 @@
+"""Chooses a drill's cases by clause. The playing itself is an ordinary practice run."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, OuterRef, QuerySet, Subquery, Window
+from django.db.models.functions import Random, RowNumber
+
+from moderation import runs, secrecy
+from moderation.models import Case, CaseSet, Decision, Episode, Run
+from players.models import User
+from precedents.models import PolicyVersion
+from training.drills.schedule import Memory, memories_of
+from training.models import Drill
+from training.policy_changes.services import Change
+from training.progress.history import History
+from training.topics import under, with_topics
+
+LENGTH = 10
+# Places kept for other clauses. If every case were under the clause that the home page named, that
+# would give its answer away.
+_MIXED_IN = 2
+
+
+@dataclass(frozen=True)
+class Need:
+    """The clauses that a drill on one set would go over, the weakest first."""
+
+    case_set: CaseSet
+    due: list[Memory]
+    weak: list[Memory]
+
+
+def needs(user: User, memories: Sequence[Memory]) -> list[Need]:
+    """Leaves out a clause that has no case to deal, which would otherwise stay due for ever."""
+    pressing = [each for each in memories if each.is_due or each.is_weak]
+    policies = {each.case_set.policy_id for each in pressing}
+    sets = list(CaseSet.objects.playable().filter(policy__in=policies))
+    if not sets:
+        return []
+    first, *others = (
+        with_topics(_dealable(user, each), each).values_list("case_set", "topic").distinct()
+        for each in sets
+    )
+    stocked = set(first.union(*others) if others else first)
+    by_set = defaultdict(list)
+    for memory in pressing:
+        same_policy = [each for each in sets if each.policy_id == memory.case_set.policy_id]
+        for case_set in sorted(same_policy, key=lambda each: each != memory.case_set):
+            if (case_set.pk, memory.topic) in stocked:
+                by_set[case_set].append(memory)
+                break
+    return [
+        Need(case_set, [m for m in found if m.is_due], [m for m in found if m.is_weak])
+        for case_set, found in by_set.items()
+    ]
+
+
+def start_drill(*, user: User, case_set: CaseSet) -> Run:
+    stock = _stock(user, case_set, _dealable(user, case_set))
+    known = [
+        each
+        for each in memories_of(History.of(user))
+        if each.case_set.policy_id == case_set.policy_id and each.topic in stock
+    ]
+    missed = [each.topic for each in known if each.just_missed]
+    weak = [each.topic for each in known if each.is_weak]
+    due = [each.topic for each in known if each.is_due and not each.just_missed]
+    plan: list[int] = []
+    wanted = [*missed, *weak[:2] * 2, *weak[2:], *due]
+    used = _deal(plan, stock, wanted, LENGTH - _MIXED_IN)
+    met = [each.topic for each in sorted(known, key=lambda each: each.due_at)]
+    new = [topic for topic in random.sample(list(stock), len(stock)) if topic not in met]
+    others = [topic for topic in new + met if topic not in used]
+    _deal(plan, stock, (others + used) * LENGTH, LENGTH)
+    return _begin(user, case_set, plan, None)
+
+
+def start_policy_drill(*, user: User, case_set: CaseSet, change: Change) -> Run:
+    cases = _dealable(user, case_set)
+    confirmed = _stock(user, case_set, cases & change.confirmed_cases())
+    plan: list[int] = []
+    changed = [topic for topic in confirmed if topic in change.clauses]
+    _deal(plan, confirmed, random.sample(changed, len(changed)) * LENGTH, LENGTH - _MIXED_IN)
+    if plan:
+        touched = under(cases, case_set.policy_id, change.touched)
+        rest = _stock(user, case_set, cases.exclude(pk__in=touched))
+        others = random.sample(list(rest), len(rest)) * _MIXED_IN
+        _deal(plan, rest, others, len(plan) + _MIXED_IN)
+    return _begin(user, case_set, plan, change.version)
+
+
+def _dealable(user: User, case_set: CaseSet) -> QuerySet[Case]:
+    return runs.playable(user.player, case_set).exclude(pk__in=secrecy.sealed_cases(user))
+
+
+def _stock(user: User, case_set: CaseSet, cases: QuerySet[Case]) -> dict[str, list[int]]:
+    """Some unseen cases under each clause, or where it has none, those seen longest ago."""
+    own = Decision.objects.filter(case=OuterRef("pk"), player=user.player)
+    seen = Subquery(own.order_by("-pk").values("pk")[:1])
+    order: list[Any] = [F("seen").asc(nulls_first=True), Random()]
+    ranked = with_topics(cases, case_set).annotate(seen=seen)
+    ranked = ranked.annotate(rank=Window(RowNumber(), partition_by="topic", order_by=order))
+    rows = defaultdict(list)
+    # More than a drill holds, since a queue has a row for each message.
+    for topic, *row in ranked.filter(rank__lte=5 * LENGTH).values_list(
+        "topic", "rank", "pk", "seen"
+    ):
+        rows[topic].append(row)
+    return {
+        topic: [pk for _, pk, last in found if last is None] or [pk for _, pk, _ in sorted(found)]
+        for topic, found in rows.items()
+    }
+
+
+def _deal(plan: list[int], stock: dict[str, list[int]], topics: list[str], most: int) -> list[str]:
+    """Add a case for each of the topics in turn, and say which had one."""
+    used = []
+    for topic in topics:
+        if len(plan) < most and (case := next((c for c in stock[topic] if c not in plan), None)):
+            plan.append(case)
+            used.append(topic)
+    return list(dict.fromkeys(used))
+
+
+@transaction.atomic
+def _begin(user: User, case_set: CaseSet, plan: list[int], version: PolicyVersion | None) -> Run:
+    runs.lock(user.player.pk)
+    last = Run.objects.filter(player=user.player).order_by("-pk").values("pk")[:1]
+    twins = Drill.objects.filter(
+        run__in=last, run__case_set=case_set, run__closed_at=None, version=version
+    )
+    begun = Episode.objects.filter(run__in=last).exclude(status=Episode.Status.OPEN, step_count=0)
+    if (twin := twins.first()) and not begun.exists():  # A double click, or Back and Start again.
+        return twin.run
+    if not plan:
+        raise runs.NoCasesError(f"{case_set} has no case for this drill that you can play now.")
+    random.shuffle(plan)  # A case's place must not tell its clause.
+    run = user.player.runs.create(case_set=case_set, plan=plan)
+    Drill.objects.create(run=run, version=version)
+    return run

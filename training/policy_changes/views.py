@@ -1,0 +1,144 @@
+"""What a version of a policy changed. Only curators see which cases that bears on."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from moderation import disclosures, runs
+from moderation.models import Case, CaseSet
+from moderation.verdicts import expected_in
+from players.people.requests import SignedInRequest
+from precedents import visibility
+from precedents.models import PolicyVersion, Precedent, SeenVersion
+from training.access import lead
+from training.drills import services as drills
+from training.policy_changes import services as policy_changes
+from training.policy_changes.services import Change
+from training.progress.history import title_of
+from training.progress.views import set_asked_for
+
+_A_PAGE = 25
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def change(request: SignedInRequest, policy: str, number: int) -> HttpResponse:
+    versions = PolicyVersion.objects.select_related("policy__current")
+    change = Change.of(get_object_or_404(versions, policy__slug=policy, number=number))
+    lists = {"cases": change.cases(), "precedents": change.precedents()}
+    shown = "precedents" if request.GET.get("show") == "precedents" else "cases"
+    if "confirm" in request.POST:
+        _confirm(request, change, lists[shown])
+        return redirect(f"{change.url}?show={shown}#confirm")
+    if request.method == "POST":
+        return _drill(request, change)
+    version, user = change.version, request.user
+    is_alone = "alone" in request.GET
+    span = change if is_alone else Change(version, policy_changes.last_seen_before(version, user))
+    SeenVersion.objects.get_or_create(user=user, version=version)
+    steps = policy_changes.steps_within(span)
+    offered = [(step, step.sets_to_drill(user)) for step in steps]
+    context: dict[str, Any] = {
+        "change": change,
+        "span": span,
+        "is_alone": is_alone,
+        "drills": [(step, sets) for step, sets in offered if sets or step == steps[0]],
+        "shown": shown,
+    }
+    if user.can_curate:
+        context["to_confirm"] = policy_changes.to_confirm([s for s in steps if s != change])
+    if user.can_curate and change.clauses:
+        context |= _listed(change, lists, shown, request.GET.get("page"))
+        if shown == "cases":
+            disclosures.record(user, [row["record"].pk for row in context["rows"]])
+        else:
+            visibility.screen.shown_to(user, [row["record"] for row in context["rows"]])
+    return render(request, "training/policy.html", context)
+
+
+def _confirm(request: SignedInRequest, change: Change, records: QuerySet[Any]) -> None:
+    by, wanted = lead(request), request.POST["confirm"]
+    if wanted != "all":
+        ids = [each for each in wanted.split()[:_A_PAGE] if each.isdecimal() and len(each) < 18]
+        records = records.filter(pk__in=ids)
+    count = policy_changes.confirm(version=change.version, records=records, by=by)
+    messages.success(request, f"Confirmed {count:,}." if count else "Nothing more was confirmed.")
+
+
+def _drill(request: SignedInRequest, change: Change) -> HttpResponse:
+    case_set = set_asked_for(request)
+    try:
+        run = drills.start_policy_drill(user=request.user, case_set=case_set, change=change)
+    except runs.NoCasesError as error:
+        messages.error(request, str(error))
+        return redirect(change.url)
+    return redirect(runs.next_episode(run=run) or run)
+
+
+def _listed(
+    change: Change, lists: dict[str, QuerySet[Any]], shown: str, number: str | None
+) -> dict[str, Any]:
+    counts = {
+        name: records.aggregate(total=Count("pk"), waiting=Count("pk", filter=Q(confirmed=False)))
+        for name, records in lists.items()
+    }
+    ids = lists[shown].order_by("confirmed", "pk").values_list("pk", flat=True)
+    page = Paginator(ids, _A_PAGE).get_page(number)
+    records = lists[shown].filter(pk__in=list(page)).order_by("confirmed", "pk")
+    if shown == "cases":
+        rows = [_case_row(change, each) for each in records.select_related("case_set", "revision")]
+    else:
+        rows = [_precedent_row(change, each) for each in records.select_related("clause")]
+    waiting = [str(row["record"].pk) for row in rows if not row["record"].confirmed]
+    return {
+        "counts": counts,
+        "count": counts[shown],
+        "page": page,
+        "rows": rows,
+        "waiting": waiting,
+    }
+
+
+def _case_row(change: Change, case: Case) -> dict[str, Any]:
+    assert case.revision, "A live case has a revision."
+    task, policy = case.case_set.task, change.version.policy
+    model = "case" if task == CaseSet.Task.REVIEW else f"{task}case"
+    keyed = zip(case.revision.posts, expected_in(case.revision.answer_key), strict=False)
+    return {
+        "record": case,
+        "where": case.case_set,
+        "labels": case.case_set.labels,
+        "why": case.explanation,
+        "edit": reverse(f"admin:moderation_{model}_change", args=[case.pk]),
+        "posts": [
+            {**post, "verdict": key.verdict, "clause": title_of(policy, key.clause)}
+            for post, key in keyed
+            if key.clause in change.clauses
+        ],
+    }
+
+
+def _precedent_row(change: Change, precedent: Precedent) -> dict[str, Any]:
+    post = {"text": precedent.content, "sensitive": precedent.sensitive}
+    context = {"thread_context": precedent.context}
+    return {
+        "record": precedent,
+        "labels": change.version.policy.labels,
+        "why": precedent.reason,
+        "edit": reverse("admin:precedents_precedent_change", args=[precedent.pk]),
+        "posts": [
+            {
+                **post,
+                "metadata": context,
+                "verdict": precedent.decision,
+                "clause": precedent.clause.title,
+            }
+        ],
+    }

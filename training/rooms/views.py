@@ -1,0 +1,223 @@
+"""Calibration rooms. One address shows a room and takes the actions of its rounds."""
+
+from typing import Any
+
+from django.core.exceptions import BadRequest, ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Count, F, QuerySet
+from django.forms import BaseForm, RadioSelect
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from moderation import disclosures
+from moderation.desk.boards import BOARDS
+from moderation.desk.forms import DecisionForm
+from moderation.models import Case
+from players.models import User
+from players.people.requests import SignedInRequest
+from training.access import lead
+from training.disputes.rulings import RulingForm
+from training.models import Dispute, Room, Round
+from training.rooms import services as rooms
+from training.rooms import tallies
+from training.rooms.forms import CaseChoiceForm, PeopleForm, RemarkForm, RoomForm
+
+_UNPROCESSABLE = 422
+_page_with_forms = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@never_cache
+@require_safe
+def index(request: SignedInRequest) -> HttpResponse:
+    listed = rooms.visible_to(request.user).select_related("lead").annotate(cases=Count("rounds"))
+    ordered = listed.order_by(F("closed_at").desc(nulls_first=True), "-pk")
+    page = Paginator(ordered, 25).get_page(request.GET.get("page"))
+    return render(request, "training/rooms/index.html", {"page": page})
+
+
+@never_cache
+@_page_with_forms
+def new(request: SignedInRequest) -> HttpResponse:
+    by = lead(request)
+    case = Case.objects.filter(pk=_id(request.GET.get("case"))).first()
+    form, choice = RoomForm(request.POST or None), CaseChoiceForm(request.POST or None, case=case)
+    if form.is_valid() and choice.is_valid():
+        title, people = form.cleaned_data["title"], form.cleaned_data["people"]
+        try:
+            chosen = choice.cleaned_data["case"]
+            return redirect(rooms.open_room(title=title, lead=by, people=people, case=chosen))
+        except ValidationError as error:
+            choice.add_error(None, error)
+    context = {"form": form, "choice": choice, "case": case}
+    return render(request, "training/rooms/new.html", context)
+
+
+@never_cache
+@_page_with_forms
+def next_case(request: SignedInRequest, pk: int) -> HttpResponse:
+    room = get_object_or_404(rooms.visible_to(lead(request)), pk=pk)
+    choice = CaseChoiceForm(request.POST or None, room=room)
+    if choice.is_valid():
+        try:
+            rooms.start_round(room=room, case=choice.cleaned_data["case"])
+            return redirect(room)
+        except ValidationError as error:
+            choice.add_error(None, error)
+    return render(request, "training/rooms/next_case.html", {"room": room, "choice": choice})
+
+
+@never_cache
+@_page_with_forms
+def people(request: SignedInRequest, pk: int) -> HttpResponse:
+    room = get_object_or_404(rooms.visible_to(lead(request)), pk=pk)
+    form = PeopleForm(request.POST or None)
+    if form.is_valid():
+        try:
+            rooms.add_people(room=room, people=form.cleaned_data["people"])
+            return redirect(room)
+        except ValidationError as error:
+            form.add_error(None, error)
+    return render(request, "training/rooms/people.html", {"room": room, "form": form})
+
+
+@never_cache
+@_page_with_forms
+def detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    room = get_object_or_404(rooms.visible_to(request.user), pk=pk)
+    if request.method != "POST":
+        return _show(request, room)
+    refusal: dict[str, Any] = {}
+    try:
+        _act(request, room, refusal)
+    except ValidationError as error:
+        refusal["notice"] = error.messages[0]
+        refusal["unsent"] = request.POST.get("reason") or request.POST.get("text")
+        room.refresh_from_db()
+        return _show(request, room, status=_UNPROCESSABLE, **refusal)
+    return redirect(request.get_full_path())
+
+
+def _act(request: SignedInRequest, room: Room, bound: dict[str, Any]) -> None:
+    """The form that was sent is left in `bound`, so that a refusal can show it again."""
+    user, data = request.user, request.POST
+    if (do := data.get("do")) not in ("vote", "remark"):
+        lead(request)
+    if do == "close":
+        rooms.close(room=room)
+        return
+    if not (round := _rounds(room).filter(pk=_id(data.get("round"))).first()):
+        raise ValidationError("That case has been withdrawn.")
+    rooms.check_unsealed(user, round)
+    bound["sent_for"] = round.pk
+    match do:
+        case "vote":
+            ballot = bound["vote_form"] = _vote_form(data, round, user)
+            _check(ballot)
+            action, blind = ballot.action(), data.get("stage") != "second"
+            stood = rooms.vote(round=round, user=user, blind=blind, action=action).decision
+            given = (ballot.cleaned_data["verdict"].casefold(), ballot.cleaned_data["reason"])
+            if (stood.action.casefold(), stood.reason) != given:
+                del bound["vote_form"]
+                raise ValidationError("You had already voted, and that vote stands.")
+        case "remark":
+            form = bound["remark_form"] = _remark_form(data, round)
+            _check(form)
+            rooms.remark(round=round, user=user, text=form.cleaned_data["text"])
+        case "settle":
+            ruling = bound["ruling_form"] = _ruling_form(data, round)
+            rooms.settle(round=round, form=ruling, by=user)
+            _check(ruling)
+        case "reveal":
+            rooms.reveal(round=round)
+        case "finish":
+            rooms.finish(round=round)
+        case "withdraw":
+            rooms.withdraw(round=round)
+        case _:
+            raise BadRequest("A room has no such action.")
+
+
+def _check(form: BaseForm) -> None:
+    for errors in form.errors.values():
+        raise ValidationError(str(errors[0]))
+
+
+def _show(request: SignedInRequest, room: Room, status: int = 200, **refusal: Any) -> HttpResponse:
+    rounds = list(room.rounds.values("pk", "phase", "case", "case__key", "ruling"))
+    asked = _id(request.GET.get("round"))
+    number = next((n for n, each in enumerate(rounds, 1) if each["pk"] == asked), len(rounds))
+    round = _rounds(room).filter(pk=rounds[number - 1]["pk"]).first() if rounds else None
+    context = {
+        "room": room,
+        "rounds": rounds,
+        "number": number,
+        "members": list(room.members.filter(is_active=True).order_by("username")),
+        "between_rounds": all(each["phase"] == Round.Phase.FINISHED for each in rounds),
+    }
+    if round and rooms.is_sealed_from(request.user, round):
+        context["sealed"] = True
+    elif round:
+        context |= _round_shown(round, request.user, room)
+    for name in ("vote_form", "remark_form", "ruling_form"):
+        if name in refusal and name in context and round and refusal["sent_for"] == round.pk:
+            context[name], refusal["unsent"] = refusal[name], None
+    context |= {name: refusal.get(name) for name in ("notice", "unsent")}
+    return render(request, "training/rooms/room.html", context, status=status)
+
+
+def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
+    # The template gets what this person may know, and not the round, which leads to the key.
+    case, case_set = round.case, round.case.case_set
+    shown = tallies.seen_by(user, round) | {
+        "round_id": round.pk,
+        "phase": round.phase,
+        "case_key": case.key,
+        "case_set": case_set,
+        "post": round.revision.posts[0],
+        "policy": case_set.policy.current,
+        "kept_for_exams": user.can_curate and (case.for_exams or case_set.for_exams),
+        "ruling": round.ruling,
+    }
+    if round.phase != Round.Phase.BLIND:
+        disclosures.record(user, [case.pk])  # The votes tell nearly as much as the key.
+        shown["remarks"] = round.remarks.select_related("user")
+        if not room.closed_at:
+            shown["remark_form"] = _remark_form(None, round)
+    if round.phase != Round.Phase.FINISHED:
+        if not shown["own"]:
+            shown["vote_form"] = _vote_form(None, round, user)
+    elif user.can_curate and not round.ruling:
+        shown["ruling_form"] = _ruling_form(None, round)
+        waiting = Dispute.objects.filter(decision__case=case, ruling=None)
+        shown["disputes"] = waiting.select_related("decision__player").order_by("pk")[:50]
+    return shown
+
+
+# A form that a round has left behind stays on the page, so ids carry the round's number.
+def _vote_form(data: Any, round: Round, user: User) -> DecisionForm:
+    form = BOARDS[round.case.case_set.task].form.on(rooms.ballot(round, user), data)
+    form.auto_id = f"vote-{round.pk}-%s"
+    fields: dict[str, Any] = form.fields
+    for field in (fields["verdict"], fields["confidence"]):
+        field.widget = RadioSelect(choices=field.choices)
+    return form
+
+
+def _remark_form(data: Any, round: Round) -> RemarkForm:
+    return RemarkForm(data, auto_id=f"remark-{round.pk}-%s")
+
+
+def _ruling_form(data: Any, round: Round) -> RulingForm:
+    return RulingForm(data, case=round.case, auto_id=f"ruling-{round.pk}-%s")
+
+
+def _rounds(room: Room) -> QuerySet[Round]:
+    case_set = ("case__case_set__policy__current", "case__case_set__rubric")
+    ruling = ("ruling__made_by", "ruling__precedent__policy")
+    return room.rounds.select_related("revision", "case__revision", *case_set, *ruling)
+
+
+def _id(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else 0
