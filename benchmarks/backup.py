@@ -8,8 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.services import PostgreSQL
-from benchmarks.usage import Usage, peak_bytes
+from tests.support.services import PostgreSQL
+from tests.support.usage import Usage, peak_bytes
 
 _FILL = """
 from benchmarks.spreadsheets import import_ratings

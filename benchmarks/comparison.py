@@ -11,7 +11,7 @@ from statistics import median
 from typing import Any
 from urllib.request import Request, urlopen
 
-from benchmarks import scratch
+from benchmarks.support import scratch
 
 scratch.set_up()
 

@@ -10,7 +10,7 @@ from statistics import median
 from typing import Any
 from urllib.parse import urljoin
 
-from benchmarks import scratch
+from benchmarks.support import scratch
 
 scratch.set_up()
 
@@ -19,10 +19,10 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.clients import Browser
 from moderation import runs
 from moderation.models import Case, CaseSet, Decision, Episode, Run, Step
 from players.models import User
+from tests.support.clients import Browser
 
 _ROUNDS = 200
 _VERDICT = {"do": "decide", "verdict": "escalate", "reason": "A legal threat.", "clause": "hate"}

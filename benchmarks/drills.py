@@ -5,7 +5,7 @@ from datetime import timedelta
 from statistics import fmean
 from unittest.mock import patch
 
-from benchmarks import scratch
+from benchmarks.support import scratch
 
 scratch.set_up()
 

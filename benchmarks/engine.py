@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from statistics import median
 
-from benchmarks.mesa_model import Network
 from simulation.engine import Episode, preset
+from tests.support.mesa_model import Network
 
 _ACCOUNTS, _TARGET = 100_000, 25
 _ROUNDS = 5

@@ -4,7 +4,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import scratch, usage
+from benchmarks.support import scratch
+from tests.support import usage
 
 scratch.set_up()
 

@@ -7,7 +7,8 @@ import time
 from pathlib import Path
 from urllib.request import Request, urlopen
 
-from benchmarks import scratch, usage
+from benchmarks.support import scratch
+from tests.support import usage
 
 scratch.set_up()
 

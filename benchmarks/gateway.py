@@ -6,7 +6,8 @@ With --deployed, Moot is on PostgreSQL.
 import subprocess
 import sys
 
-from benchmarks import scratch, stock
+from benchmarks.support import scratch
+from tests.support import stock
 
 scratch.set_up(deployed="--deployed" in sys.argv)
 
@@ -15,10 +16,10 @@ from moderation.models import Decision
 
 def main() -> None:
     python = str(stock.programs("openenv") / "python")
-    reference = [python, "-m", "benchmarks.reference_server"]
+    reference = [python, "-m", "benchmarks.support.reference_server"]
     serving = scratch.serving(MOOT_ANONYMOUS_AGENTS="yes")
     with serving as ours, scratch.running(reference) as (_, theirs):
-        subprocess.run([python, "-m", "benchmarks.stock_agents", ours, theirs], check=True)
+        subprocess.run([python, "-m", "benchmarks.support.stock_agents", ours, theirs], check=True)
     print(f"Decisions stored: {Decision.objects.count():,}")
 
 

@@ -14,7 +14,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.usage import Usage, peak_bytes
+from tests.support.usage import Usage, peak_bytes
 
 _MOOT = [sys.executable, "-m", "moot"]
 _FLAGS = "--text text --id id --answer key --rater ana --rater ben --model bot"

@@ -15,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import scratch, usage
+from benchmarks.support import scratch
+from tests.support import usage
 
 _parser = argparse.ArgumentParser(description=__doc__)
 _parser.add_argument("--embedded", action="store_true")
@@ -30,13 +31,13 @@ scratch.set_up(deployed=not _options.embedded)
 from django.conf import settings
 from django.db import connection
 
-from benchmarks.clients import VERDICT, Agent, Browser
 from moderation import runs
 from moderation.models import CaseSet, Decision, Run
 from players.models import Player, User
 from players.people import tokens
 from simulation import tasks
 from simulation.live import play
+from tests.support.clients import VERDICT, Agent, Browser
 
 _AGENTS, _SIMULATIONS, _SECONDS_A_CASE, _WARM_UP_SECONDS = 16, 5, 5, 15
 _VERDICTS_A_RUN = 100  # The set has only 120 cases, so a long load takes several runs.

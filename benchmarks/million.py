@@ -2,7 +2,8 @@
 
 from tempfile import TemporaryDirectory
 
-from benchmarks import scratch, usage
+from benchmarks.support import scratch
+from tests.support import usage
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from itertools import cycle
 from statistics import median
 from typing import Any
 
-from benchmarks import scratch
+from benchmarks.support import scratch
 
 scratch.set_up()
 

@@ -5,8 +5,8 @@ import multiprocessing
 import resource
 import time
 
-from benchmarks.usage import peak_bytes
 from simulation.engine import DETECTORS, Episode, play, preset
+from tests.support.usage import peak_bytes
 
 _SIZES = (10_000, 30_000, 100_000)
 _ROUNDS = 3

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 from statistics import median, quantiles
 
-from benchmarks import scratch
+from benchmarks.support import scratch
 
 scratch.set_up()
 

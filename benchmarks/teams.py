@@ -4,7 +4,8 @@ import time
 from datetime import timedelta
 from statistics import median
 
-from benchmarks import scratch, usage
+from benchmarks.support import scratch
+from tests.support import usage
 
 scratch.set_up()
 

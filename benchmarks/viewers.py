@@ -14,15 +14,16 @@ import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Origin
 
-from benchmarks import scratch, usage
+from benchmarks.support import scratch
+from tests.support import usage
 
 _DEPLOYED = "--deployed" in sys.argv
 scratch.set_up(deployed=_DEPLOYED)
 
 
-from benchmarks.clients import Browser
 from players.models import User
 from simulation.live import play
+from tests.support.clients import Browser
 
 _VIEWERS, _STEPS_A_SECOND = 50, 5
 _LONGEST_SECONDS = 300

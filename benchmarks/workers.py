@@ -5,7 +5,8 @@ import time
 from contextlib import ExitStack
 from statistics import median
 
-from benchmarks import scratch, usage
+from benchmarks.support import scratch
+from tests.support import usage
 
 scratch.set_up(deployed=True)
 

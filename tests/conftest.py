@@ -11,8 +11,8 @@ from hypothesis import settings as hypothesis_settings
 from moderation.curation import starter
 from moderation.models import StarterLoad
 from players.models import User
-from tests import cast, processes
-from tests.model_server import KEY, ModelServer
+from tests.support import cast, processes
+from tests.support.model_server import KEY, ModelServer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -21,7 +21,7 @@ hypothesis_settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
-        is_slow = item.path.parent.name in {"browser", "faults", "deployment"}
+        is_slow = {"browser", "faults", "deployment"} & set(item.nodeid.split("/"))
         if is_slow and not item.get_closest_marker("install"):
             item.add_marker("slow")
     if settings.OWN_POSTGRESQL:

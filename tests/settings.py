@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-from benchmarks.services import PostgreSQL, Redis
+from tests.support.services import PostgreSQL, Redis
 
 OWN_POSTGRESQL = PostgreSQL(durable=False) if os.environ.get("MOOT_TEST_DEPLOYED") else None
 for name in [name for name in os.environ if name.startswith("MOOT_")]:

@@ -10,7 +10,7 @@ from moderation.curation.services import draft_precedent
 from moderation.models import Decision, Step
 from moderation.rules.messages import ReviewAction
 from precedents.curation import save_precedent
-from tests.cast import APPEAL, REPORT, act, begin, make_case, make_precedent, search
+from tests.support.cast import APPEAL, REPORT, act, begin, make_case, make_precedent, search
 
 
 def shown(episode):

@@ -3,7 +3,7 @@ import pytest
 from moderation import runs
 from moderation.desk.summary import Tally, summarise
 from moderation.models import Case, Run
-from tests.cast import act, begin, make_case
+from tests.support.cast import act, begin, make_case
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 
 from moderation import play, runs
 from moderation.models import Episode
-from tests.cast import EXPLANATION, act, begin, make_case, search
+from tests.support.cast import EXPLANATION, act, begin, make_case, search
 
 
 @pytest.fixture

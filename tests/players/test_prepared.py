@@ -9,7 +9,7 @@ from moderation.models import Episode
 from moot.lib import outages
 from players.models import User
 from players.prepared import prepared
-from tests import cast
+from tests.support import cast
 
 
 def users(ids, name, *, role):

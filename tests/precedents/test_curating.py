@@ -4,8 +4,8 @@ from django.contrib.admin.models import LogEntry
 
 from precedents import curation
 from precedents.models import Policy, Precedent, Tag
-from tests.cast import edit, make_policy, make_precedent, url_of
-from tests.precedents.test_search import found
+from tests.precedents.search.test_search import found
+from tests.support.cast import edit, make_policy, make_precedent, url_of
 
 
 def add_precedent(client, policy, **changes):

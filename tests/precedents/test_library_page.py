@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cast import make_policy, make_precedent, make_set
+from tests.support.cast import make_policy, make_precedent, make_set
 
 
 @pytest.fixture

@@ -22,11 +22,11 @@ from players.models import Team
 from research.models import Evaluation
 from simulation.live import play
 from simulation.models import Batch, Simulation
-from tests import cast
-from tests.keeping.conftest import own_uploads  # noqa: F401
 from tests.releases import contents
 from tests.releases.world import as_agent, client_of
 from tests.simulation.conftest import work
+from tests.support import cast
+from tests.support.commands import own_uploads  # noqa: F401
 from training.models import Assignment, Room
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))

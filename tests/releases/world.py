@@ -24,10 +24,10 @@ from research.comparison import snapshots
 from simulation.batches import services as batches
 from simulation.engine.messages import InfoNetAction
 from simulation.live import play
-from tests import cast, pictures
-from tests.model_server import SEARCH, ModelServer, fails, says
 from tests.simulation.conftest import work, write_bank
-from tests.training import room_steps
+from tests.support import cast, pictures
+from tests.support.model_server import SEARCH, ModelServer, fails, says
+from tests.training.rooms import room_steps
 from training.assignments import services as assignments
 from training.disputes import services as disputes
 from training.disputes.rulings import RulingForm

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from moderation import runs
 from players.models import Team
-from tests.cast import act, make_case
+from tests.support.cast import act, make_case
 from training.assignments import services as assignments
 
 

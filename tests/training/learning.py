@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from moderation import runs
 from moderation.models import Case, Decision
-from tests.cast import act, begin, make_case
+from tests.support.cast import act, begin, make_case
 from training.assignments import services as assignments
 
 RIGHT, WRONG = "remove_content", "allow_content"

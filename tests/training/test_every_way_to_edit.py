@@ -8,7 +8,8 @@ from moderation.curation.services import draft_precedent, revise
 from moderation.importing.bundles.bundles import dump
 from moderation.models import Case, LabelCase, TriageCase
 from precedents.models import Precedent
-from tests.cast import (
+from tests.moderation.importing.loading import load, refusal
+from tests.support.cast import (
     REPORT,
     SCAM,
     admin_form,
@@ -20,7 +21,6 @@ from tests.cast import (
     make_triage_case,
     url_of,
 )
-from tests.importing.loading import load, refusal
 from training.assignments import services as assignments
 
 ROW = {"set": "drill", "text": "", "id": "id", "answer": "key", "clause": "rule", "update": True}

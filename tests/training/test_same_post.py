@@ -12,7 +12,9 @@ from moderation.models import Case, CaseSet, Decision
 from players.people import tokens
 from precedents.curation import check_not_in_an_exam, save_precedent
 from research.evaluations.forms import DEFAULTS, EvaluationForm
-from tests.cast import (
+from tests.moderation.games.test_triage import answer
+from tests.simulation.conftest import streamed
+from tests.support.cast import (
     EXPLANATION,
     act,
     begin,
@@ -25,10 +27,8 @@ from tests.cast import (
     make_triage_case,
     search,
 )
-from tests.moderation.test_triage import answer
-from tests.simulation.conftest import streamed
 from tests.training.conftest import sit
-from tests.training.room_steps import open_room, page, send, vote
+from tests.training.rooms.room_steps import open_room, page, send, vote
 from training.assignments import services as assignments
 from training.rooms import services as rooms
 

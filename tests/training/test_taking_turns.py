@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.db import connection, connections
 
 from moderation.models import Case, CaseSet
-from tests import cast
-from tests.processes import eventually, holds_up_another
+from tests.support import cast
+from tests.support.processes import eventually, holds_up_another
 from training.disputes.rulings import RulingForm
 from training.models import Assignment, Ruling
 

@@ -8,9 +8,9 @@ from django.db.models import F
 
 from moderation import secrecy
 from moderation.models import Decision, Disclosure, Fingerprint, Run, Seal
-from tests.cast import act, begin, make_case, make_set
+from tests.support.cast import act, begin, make_case, make_set
 from tests.training.conftest import sit
-from tests.training.room_steps import open_room
+from tests.training.rooms.room_steps import open_room
 from tests.training.test_same_post import Agent, attempt_of
 from training.rooms import services as rooms
 

@@ -1,0 +1,79 @@
+"""Throwaway Moots to measure. They have services of their own, whatever the environment says."""
+
+import atexit
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import IO
+
+import django
+
+from tests.support.services import PostgreSQL, Redis
+
+
+def set_up(*, deployed: bool = False) -> None:
+    """Point this process, and those it starts, at a new data folder with the starter library."""
+    folder = tempfile.mkdtemp(prefix="moot-benchmark-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for name in ("DATABASE_URL", "REDIS_URL", "MOOT_URL"):
+        os.environ.pop(name, None)
+    if deployed:
+        services = ExitStack()
+        atexit.register(services.close)
+        os.environ["DATABASE_URL"] = services.enter_context(PostgreSQL()).url
+        os.environ["REDIS_URL"] = services.enter_context(Redis()).url
+    os.environ.update(MOOT_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="moot.settings")
+    django.setup()
+
+    from moot import celery  # noqa: F401  (So that this process can send tasks.)
+    from moot.database.preparation import prepare
+
+    prepare()
+
+
+@contextmanager
+def serving(**environment: str) -> Iterator[str]:
+    with server(**environment) as (_, url):
+        yield url
+
+
+def server(
+    log: IO[str] | None = None, /, **environment: str
+) -> AbstractContextManager[tuple[subprocess.Popen[str], str]]:
+    return running([sys.executable, "-m", "moot", "serve", "--port", "0"], log, **environment)
+
+
+@contextmanager
+def working() -> Iterator[subprocess.Popen[str]]:
+    command = [sys.executable, "-m", "moot", "worker"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stderr
+            assert "is running" in process.stderr.readline()
+            threading.Thread(target=sys.stderr.writelines, args=[process.stderr]).start()
+            yield process
+        finally:
+            process.terminate()
+            process.wait()
+
+
+@contextmanager
+def running(
+    command: list[str], log: IO[str] | None = None, /, **environment: str
+) -> Iterator[tuple[subprocess.Popen[str], str]]:
+    """Run a server, and yield it with the address that it prints."""
+    quietly = os.environ | {"MOOT_LOG_LEVEL": "warning", **environment}
+    with subprocess.Popen(
+        command, env=quietly, stdout=subprocess.PIPE, stderr=log, text=True
+    ) as process:
+        try:
+            assert process.stdout
+            yield process, re.findall(r"(http\S+)/", process.stdout.readline())[0]
+        finally:
+            process.terminate()

@@ -1,0 +1,113 @@
+"""Every route, against every role and scope."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from moot.api.root import api as routes
+from players.models import Token, User
+from research.evaluations.forms import DEFAULTS, EvaluationForm
+from simulation.live import play
+from tests.simulation.conftest import work
+from tests.support.cast import act, begin
+
+EVERYONE = {"moderator", "curator", "researcher", "admin"}
+RESEARCH = {"researcher", "admin"}
+WATCHERS = RESEARCH | {"curator"}
+# Who gets through, where the record is someone else's.
+ALLOWED = {
+    "GET sets": EVERYONE,
+    "GET sets/{slug}": EVERYONE,
+    "GET sets/{slug}/export": RESEARCH,
+    "GET sets/{slug}/comparison": RESEARCH,
+    "GET simulations/comparison": RESEARCH,
+    "GET precedents": EVERYONE,
+    "POST imports": WATCHERS,
+    "GET imports/{id}": {"admin"},
+    "GET players": RESEARCH,
+    "GET runs": EVERYONE,
+    "GET runs/{id}": RESEARCH,
+    "GET runs/{id}/export": RESEARCH,
+    "GET decisions": EVERYONE,
+    "GET decisions/export": RESEARCH,
+    "POST evaluations": RESEARCH,
+    "GET evaluations/{id}": RESEARCH,
+    "POST evaluations/{id}/cancel": RESEARCH,
+    "GET simulations": EVERYONE,
+    "POST simulations": EVERYONE,
+    "GET simulations/{id}": WATCHERS,
+    "GET simulations/{id}/export": WATCHERS,
+    "POST simulations/{id}/abandon": {"admin"},
+    "DELETE simulations/{id}": {"admin"},
+}
+
+
+def test_the_table_names_every_route():
+    paths = routes.get_openapi_schema()["paths"]
+    served = {
+        f"{verb.upper()} {path.removeprefix('/api/v1/')}" for path in paths for verb in paths[path]
+    }
+    assert served == ALLOWED.keys()
+
+
+@pytest.fixture
+def call(ana, cleo, case, api):
+    def upload(client):
+        file = SimpleUploadedFile("cases.csv", b"text,label\nHello,fine\n")
+        mapping = '{"set": "new", "text": "text", "answer": "label"}'
+        return client.post("/api/v1/imports", {"file": file, "mapping": mapping, "dry_run": True})
+
+    act(begin(ana, case), "allow_content")
+    form = EvaluationForm({**DEFAULTS, "set": "drill", "agent": "random"})
+    assert not form.errors
+    run = form.start(by=None, for_workers=False)[0].pk
+    setup = {"player": play.heuristic("wait"), "preset": "classic", "changes": {"steps": 5}}
+    ids = {"runs": run, "evaluations": run, "simulations": work(play.start(owner=ana, **setup)).pk}
+    ids["imports"] = upload(api(cleo)).json()["id"]
+    bodies = {
+        "evaluations": {"set": "drill", "baseline": "random"},
+        "simulations": {"detector": "wait"},
+    }
+
+    def call(client, route):
+        verb, path = route.split()
+        address = "/api/v1/" + path.format(slug="drill", id=ids.get(path.split("/")[0]))
+        if route == "POST imports":
+            return upload(client)
+        if route in {"POST simulations/{id}/abandon", "DELETE simulations/{id}"}:
+            unfinished = play.start(owner=ana, **setup)
+            return client.generic(verb, "/api/v1/" + path.format(id=unfinished.pk))
+        if verb == "GET":
+            return client.get(address)
+        return client.post(address, bodies.get(path, {}), content_type="application/json")
+
+    return call
+
+
+def statuses(call, client):
+    answers = {route: call(client, route) for route in ALLOWED}
+    for answer in answers.values():
+        assert answer.status_code < 300 or answer.json().keys() == {"code", "message", "faults"}
+    return {route: answer.status_code for route, answer in answers.items()}
+
+
+@pytest.mark.parametrize("role", sorted(EVERYONE))
+def test_each_role_and_scope(call, api, signed_in, role):
+    user = User.objects.create_user("someone", role=role)
+    found = statuses(call, client := api(user))
+    assert {route for route in found if found[route] < 300} == {
+        r for r in ALLOWED if role in ALLOWED[r]
+    }
+    assert set(found.values()) <= {200, 202, 204, 403, 404}
+    assert set(statuses(call, api(user, "play")).values()) == {403}
+    Token.objects.update(revoked_at="2026-01-01T00:00Z")
+    for stranger in (client, signed_in(user), Client()):
+        assert set(statuses(call, stranger).values()) == {401}
+
+
+def test_lists_hold_only_ones_own(call, api, ana, ben, rhea):
+    for user, counts in [(ben, [0, 0, 0]), (ana, [1, 1, 1]), (rhea, [2, 1, 1])]:
+        pages = [
+            call(api(user), f"GET {name}").json() for name in ("runs", "decisions", "simulations")
+        ]
+        assert [page["count"] for page in pages] == [len(page["items"]) for page in pages] == counts
