@@ -10,6 +10,7 @@ django.setup(set_prefix=False)  # The imports below need it.
 from moot.gateway import sockets  # noqa: E402
 from moot.gateway.environments import BASE_PATHS  # noqa: E402
 from moot.server.handler import Handler  # noqa: E402
+from players.sessions import user_of  # noqa: E402
 from simulation.live.stream import SimulationStream  # noqa: E402
 from training.rooms.stream import RoomStream  # noqa: E402
 
@@ -19,8 +20,8 @@ _sockets = [
         for base, environment in BASE_PATHS.items()
     ),
     *(path(f"{base}mcp", sockets.McpSocket.as_asgi()) for base in BASE_PATHS),
-    path("simulations/<uuid:pk>/stream", SimulationStream.as_asgi()),
-    re_path(r"^training/rooms/(?P<pk>[0-9]{1,9})/stream$", RoomStream.as_asgi()),
+    path("simulations/<uuid:pk>/stream", SimulationStream.as_asgi(user_of=user_of)),
+    re_path(r"^training/rooms/(?P<pk>[0-9]{1,9})/stream$", RoomStream.as_asgi(user_of=user_of)),
     re_path("", sockets.NoSocket.as_asgi()),
 ]
 application = ProtocolTypeRouter({"http": Handler(), "websocket": URLRouter(_sockets)})

@@ -94,6 +94,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = max(2_621_440, 24 * MOOT_MAX_POST_CHARS)
 INSTALLED_APPS = [
     "moot",
     "moot.lib",
+    "moot.retention",
     "research",
     "training",
     "moderation",

@@ -11,8 +11,9 @@ from django.utils.html import format_html
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.text import Truncator
 
+from moot.lib.templatetags.reading import as_text
 from players.admin_base import RecordAdmin
-from players.templatetags.reading import as_text, covered_for
+from players.templatetags.exposure import covered_for
 
 _M = TypeVar("_M", bound=Model)
 

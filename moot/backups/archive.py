@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
+from django.core.management import CommandError
 from pydantic import BaseModel
 from pydantic_core import from_json
-
-from moot.backups import KeepingError
 
 FORMAT = 1
 MANIFEST = "moot-backup.json"
@@ -105,11 +104,11 @@ class Reader:
         with self._checked(), self._file.open(upload_entry(pk)) as file:
             yield from iter(lambda: file.read(1 << 20), b"")
 
-    def damaged(self, how: object) -> KeepingError:
-        return KeepingError(f"{self.path} is damaged: {str(how).partition(chr(10))[0][:200]}.")
+    def damaged(self, how: object) -> CommandError:
+        return CommandError(f"{self.path} is damaged: {str(how).partition(chr(10))[0][:200]}.")
 
-    def too_new(self, sign: str) -> KeepingError:
-        return KeepingError(f"{self.path} {sign}, so a newer Moot made it. Upgrade, and try again.")
+    def too_new(self, sign: str) -> CommandError:
+        return CommandError(f"{self.path} {sign}, so a newer Moot made it. Upgrade, and try again.")
 
     @contextmanager
     def _checked(self) -> Iterator[None]:
@@ -124,9 +123,9 @@ def reading(path: Path) -> Iterator[Reader]:
     try:
         file = path.open("rb")
     except OSError as error:
-        raise KeepingError(f"cannot read {path}: {error.strerror}.") from None
+        raise CommandError(f"cannot read {path}: {error.strerror}.") from None
     with file:
         if not path.is_file() or not is_backup(path):
-            raise KeepingError(f"{path} is not a Moot backup, or has been cut short.")
+            raise CommandError(f"{path} is not a Moot backup, or has been cut short.")
         with zipfile.ZipFile(file) as entries:
             yield Reader(path, entries)

@@ -10,6 +10,7 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib.contenttypes.models import ContentType
+from django.core.management import CommandError
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -18,7 +19,7 @@ from django.db.models import Model
 from moderation.curation import starter
 from moderation.importing.writing import bulk
 from moderation.models.imports import Import, uploads
-from moot.backups import KeepingError, archive, tables, values
+from moot.backups import archive, tables, values
 from moot.backups.writing import Progress, unreported
 from moot.database import replacement
 from players.models import Invitation
@@ -46,7 +47,7 @@ def restore(path: Path, *, overwrite: bool = False, progress: Progress = unrepor
                 with connection.constraint_checks_disabled(), transaction.atomic():
                     tables.lock(tables.existing(), "ACCESS EXCLUSIVE")
                     if not overwrite and holds_data():
-                        raise KeepingError(
+                        raise CommandError(
                             "this database holds data. Give --overwrite to replace all of it."
                         )
                     _unpack_uploads(reader, Path(folder))
@@ -55,7 +56,7 @@ def restore(path: Path, *, overwrite: bool = False, progress: Progress = unrepor
                     replacement.mark_replaced()
                 _replace_uploads(replaced, Path(folder))
         except OSError as error:
-            raise KeepingError(f"cannot write to {uploads()}: {error.strerror}.") from None
+            raise CommandError(f"cannot write to {uploads()}: {error.strerror}.") from None
         finally:
             ContentType.objects.clear_cache()
     return Restored(reader.manifest, mended)
@@ -91,7 +92,7 @@ def _replace_rows(reader: archive.Reader, progress: Progress) -> Counter[str]:
         connection.check_constraints()
     except (DataError, IntegrityError) as error:
         cause = " ".join(str(error).split())[:300]
-        raise KeepingError(f"{reader.path} holds a row that cannot be stored: {cause}") from None
+        raise CommandError(f"{reader.path} holds a row that cannot be stored: {cause}") from None
     if is_older:
         _migrate()
         ContentType.objects.clear_cache()

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import IO
 from uuid import UUID
 
+from django.core.management import CommandError
 from django.db import connection, transaction
 from django.utils import timezone
 
 import moot
 from moderation.models import Import
-from moot.backups import KeepingError, archive, tables, values
+from moot.backups import archive, tables, values
 
 # Given the number of rows, it yields what is told of each few that are done.
 Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
@@ -41,7 +42,7 @@ def back_up(path: Path, *, progress: Progress = unreported) -> archive.Manifest:
             manifest.uploads = [pk for pk in manifest.uploads if _write_upload(file, pk)]
             file.writestr(archive.MANIFEST, manifest.model_dump_json(indent=1))
     except OSError as error:
-        raise KeepingError(f"cannot write to {path}: {error.strerror}.") from None
+        raise CommandError(f"cannot write to {path}: {error.strerror}.") from None
     return manifest
 
 
@@ -49,7 +50,7 @@ def _check_replaceable(path: Path) -> None:
     if path.exists() and not (
         path.is_file() and (archive.is_backup(path) or not path.stat().st_size)
     ):
-        raise KeepingError(f"{path} is there already, and is not a backup. Choose another name.")
+        raise CommandError(f"{path} is there already, and is not a backup. Choose another name.")
 
 
 @contextmanager

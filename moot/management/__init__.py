@@ -1,0 +1,1 @@
+"""The base class of Moot's commands, and the address that they print."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser, OutputWrapper
 from django.forms import BaseForm
 
@@ -44,7 +45,7 @@ class _PrintableOutput(OutputWrapper):
 class MootCommand(BaseCommand):
     """A command that reports a user's mistake in one line, without the usage text.
 
-    Nothing that it prints or raises can control the terminal.
+    A ValidationError counts as one. Nothing that it prints or raises can control the terminal.
     """
 
     _next_warning = 0.0
@@ -73,6 +74,8 @@ class MootCommand(BaseCommand):
         self.stderr = _PrintableOutput(options.pop("stderr", None) or sys.stderr)
         try:
             return super().execute(*args, **options)
+        except ValidationError as error:
+            raise CommandError(printable(" ".join(error.messages))) from error
         except CommandError as error:
             error.args = (printable(str(error)),)
             raise

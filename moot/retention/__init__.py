@@ -1,0 +1,1 @@
+"""Erasing people, and pruning old records."""

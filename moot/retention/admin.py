@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from moot import authority
-from moot.backups import KeepingError
 from moot.retention import erasing
 from players import admin as players_admin
 from players.models import Player, User
@@ -33,8 +33,8 @@ def erase(page: admin.ModelAdmin[Any], request: Any, chosen: QuerySet[Any]) -> H
             for player in people:
                 erasing.erase(player)
                 page.log_change(request, page.model.objects.get(pk=_id_in(page, player)), "Erased.")
-    except KeepingError as error:
-        page.message_user(request, f"Nobody was erased: {error}", messages.ERROR)
+    except ValidationError as error:
+        page.message_user(request, f"Nobody was erased: {error.messages[0]}", messages.ERROR)
     else:
         page.message_user(request, f"Erased, and now known as {', '.join(map(str, people))}.")
     return None
@@ -52,7 +52,7 @@ class UserAdmin(players_admin.UserAdmin):
     actions = [*players_admin.UserAdmin.actions, erase]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        """Without what is left of the erased, which nobody may bring back to life."""
+        """Leaves out the blank accounts of erased people, so that nobody reactivates one."""
         erased = User.objects.filter(username=F("player__pseudonym"))
         return super().get_queryset(request).exclude(pk__in=erased)
 

@@ -10,6 +10,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 from django.core import signing
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, Model, QuerySet
 
@@ -18,7 +19,6 @@ from moderation.importing import jobs
 from moderation.importing.planning import erased_raters
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
 from moot import authority
-from moot.backups import KeepingError
 from players.models import Invitation, Player, Role, User
 from players.sessions import SessionStore
 from research.evaluations.prompts import strings_in
@@ -73,7 +73,7 @@ def erase(player: Player) -> None:
 def _check_not_the_last_admin(user: User) -> None:
     admins = User.objects.filter(role=Role.ADMIN, is_active=True).order_by("pk")
     if list(admins.select_for_update(no_key=True)) == [user]:
-        raise KeepingError(f"{user} is the only admin. Make someone else an admin first.")
+        raise ValidationError(f"{user} is the only admin. Make someone else an admin first.")
 
 
 def _erase_account(user: User, player: Player) -> None:
@@ -151,7 +151,7 @@ def _discard_imports(player: Player) -> None:
             or (is_telling and _names(player.name, *strings_in([*said, upload.errors])))
         ):
             if upload.is_active:
-                raise KeepingError(f"{upload} is being imported. Try again when that has ended.")
+                raise ValidationError(f"{upload} is being imported. Try again when that has ended.")
             transaction.on_commit(lambda upload=upload: jobs.discard(upload))  # type: ignore[misc]
 
 

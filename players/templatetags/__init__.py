@@ -1,0 +1,1 @@
+"""Template filters about the signed-in person."""

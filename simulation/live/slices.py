@@ -10,9 +10,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from moot.lib.streams.updates import announce
 from players import sql
 from players.prepared import prepared
-from players.streams import announce
 from simulation.engine import DETECTORS, Answer, Detector, Episode, Events, unparsed
 from simulation.engine.playing import Turn, take_turn
 from simulation.engine.vocabulary import AMPLIFIER, PROPAGANDIST

@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db.models import F, QuerySet
 from pydantic_core import to_json
 
+from moot.lib.streams.updates import Stream
 from players.models import User
 from players.prepared import prepared
-from players.streams import Stream
 from simulation.engine import Events
 from simulation.engine.describing import readable, sample
 from simulation.engine.texts import Texts

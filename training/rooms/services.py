@@ -11,9 +11,9 @@ from moderation import play, runs, secrecy
 from moderation.models import Case, Decision, Episode, Run, Seal
 from moderation.models.exams import in_assigned_exams
 from moderation.rules.messages import Action
+from moot.lib.streams.updates import announce
 from players import sql
 from players.models import User
-from players.streams import announce
 from training.disputes.rulings import RulingForm
 from training.models import Remark, Room, Round, Vote
 

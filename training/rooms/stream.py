@@ -2,8 +2,8 @@
 
 import json
 
+from moot.lib.streams.updates import Stream
 from players.models import User
-from players.streams import Stream
 from training.rooms import services as rooms
 
 

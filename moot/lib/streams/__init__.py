@@ -1,0 +1,1 @@
+"""WebSockets that survive a failing channel layer, and streams of numbered updates."""

@@ -1,7 +1,7 @@
 """Sockets that give a signed-in person numbered updates, with no gap and no repeat.
 
 Updates are read from the database. The channel layer only says that there is a new one, so a lost
-message, or a lost layer, delays a viewer until its next look and does no more.
+message, or a lost layer, delays a viewer until its next poll and does no more.
 """
 
 import asyncio
@@ -9,9 +9,10 @@ import logging
 import random
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
+from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from channels.db import database_sync_to_async
@@ -22,11 +23,9 @@ from django.http import parse_cookie
 
 from moot.lib import outages
 from moot.lib.streams.sockets import Socket
-from players import sessions
-from players.models import User
 
 NOT_ALLOWED, TRY_AGAIN = 4403, 4503
-_LOOK_SECONDS = 3
+_POLL_SECONDS = 3
 _log = logging.getLogger(__name__)
 _being_read: dict[tuple[str, int], asyncio.Task[str]] = {}
 
@@ -36,7 +35,7 @@ def announce(group: str, number: int) -> None:
 
     async def send() -> None:
         try:
-            async with asyncio.timeout(_LOOK_SECONDS):
+            async with asyncio.timeout(_POLL_SECONDS):
                 await get_channel_layer().group_send(group, {"type": "new", "number": number})
         except Exception:
             _log.warning("The channel layer is unreachable. Viewers will be a little late.")
@@ -57,10 +56,15 @@ class Stream(Socket):
 
     _tasks: Sequence[asyncio.Task[None]] = ()
 
+    def __init__(self, *, user_of: Callable[[str | None], Any]) -> None:
+        """`user_of` gives the user who is signed in with a session's key, or None."""
+        super().__init__()
+        self._user_of = user_of
+
     def group(self) -> str:
         raise NotImplementedError
 
-    def latest(self, user: User) -> int | None:
+    def latest(self, user: Any) -> int | None:
         """The newest update's number, or None if this user may not watch."""
         raise NotImplementedError
 
@@ -79,7 +83,7 @@ class Stream(Socket):
             await self.close()
             return
         await self.accept()
-        self._latest, self._look_at, self._news = 0, 0.0, asyncio.Event()
+        self._latest, self._poll_at, self._has_update = 0, 0.0, asyncio.Event()
         self._tasks = [asyncio.create_task(job) for job in (self._listen(), self._send(int(after)))]
 
     def _is_same_origin(self) -> bool:
@@ -93,27 +97,27 @@ class Stream(Socket):
     async def _listen(self) -> None:
         layer = get_channel_layer()
         while True:
-            with suppress(Exception):  # Whatever ails the layer, the looks carry on without it.
+            with suppress(Exception):  # If the layer fails, polling carries on without it.
                 channel = await layer.new_channel()
                 await layer.group_add(self.group(), channel)
                 try:
-                    self._look_at = 0  # Something may have been announced before this listened.
+                    self._poll_at = 0  # Something may have been announced before this listened.
                     while True:
-                        self._news.set()
+                        self._has_update.set()
                         self._latest = max((await layer.receive(channel))["number"], self._latest)
                 finally:
                     with suppress(Exception):
                         await layer.group_discard(self.group(), channel)
-            await asyncio.sleep(_LOOK_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
 
     async def _send(self, sent: int) -> None:
         try:
             while True:
-                self._news.clear()
-                if time.monotonic() >= self._look_at:
-                    # Viewers who came together would otherwise hold up an update with their looks.
-                    self._look_at = time.monotonic() + _LOOK_SECONDS * random.uniform(0.7, 1)
-                    if (latest := await database_sync_to_async(self._look)()) is None:
+                self._has_update.clear()
+                if time.monotonic() >= self._poll_at:
+                    # Jitter, or viewers who joined together would all poll at the same moment.
+                    self._poll_at = time.monotonic() + _POLL_SECONDS * random.uniform(0.7, 1)
+                    if (latest := await database_sync_to_async(self._poll)()) is None:
                         await self.close(NOT_ALLOWED)
                         return
                     self._latest = max(self._latest, latest)
@@ -122,8 +126,8 @@ class Stream(Socket):
                     await self.send(await self._shared_frame(sent))
                 else:
                     with suppress(TimeoutError):
-                        async with asyncio.timeout(self._look_at - time.monotonic()):
-                            await self._news.wait()
+                        async with asyncio.timeout(self._poll_at - time.monotonic()):
+                            await self._has_update.wait()
         except Exception as error:
             if not outages.cause_of(error):
                 _log.exception("A stream failed")
@@ -137,8 +141,8 @@ class Stream(Socket):
             _being_read[key].add_done_callback(lambda _: _being_read.pop(key))
         return await asyncio.shield(_being_read[key])  # One viewer's leaving must not cancel it.
 
-    def _look(self) -> int | None:
+    def _poll(self) -> int | None:
         """The user is read afresh each time, so signing out or losing a role ends the stream."""
         key = parse_cookie(self.headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
-        user = sessions.user_of(key)
+        user = self._user_of(key)
         return self.latest(user) if user else None

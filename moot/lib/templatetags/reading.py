@@ -1,4 +1,4 @@
-"""Shows other people's text: as text, in its own direction, and covered where the reader wants."""
+"""Shows other people's text: escaped, and with links and handles kept left to right."""
 
 from functools import lru_cache
 
@@ -6,8 +6,6 @@ import regex
 from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
-
-from players.models import Exposure, Sensitivity, User
 
 register = template.Library()
 
@@ -25,8 +23,8 @@ _LEFT_TO_RIGHT = regex.compile(
 
 @register.filter
 def as_text(text: str) -> SafeString:
-    """A team sees the same posts and precedents, so short texts are remembered."""
-    return _remembered(text) if len(text) < 2_000 else _marked_up(text)
+    """A team sees the same posts and precedents, so short texts are cached."""
+    return _cached(text) if len(text) < 2_000 else _marked_up(text)
 
 
 def _marked_up(text: str) -> SafeString:
@@ -40,12 +38,4 @@ def _marked_up(text: str) -> SafeString:
     return mark_safe("".join([*parts, escape(text[end:])]))
 
 
-_remembered = lru_cache(maxsize=2_000)(_marked_up)
-
-
-@register.filter
-def covered_for(category: str, user: User) -> str:
-    """The name of the category if this reader wants it covered, else nothing."""
-    if not category or user.exposure.get(category) == Exposure.SHOW:
-        return ""
-    return str(Sensitivity(category).label)
+_cached = lru_cache(maxsize=2_000)(_marked_up)

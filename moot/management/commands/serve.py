@@ -3,7 +3,6 @@ from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
@@ -41,10 +40,7 @@ class Command(MootCommand):
         from moot.gateway.callers import is_loopback
         from moot.server import serving, workers
 
-        try:
-            current_bank()
-        except ValidationError as error:
-            raise CommandError(error.messages[0]) from None
+        current_bank()  # A faulty MOOT_TEXT_BANK stops the server here, and not a simulation later.
         embedded = not settings.REDIS_URL
         settings.MOOT_IS_LOCAL = embedded and is_loopback(host) and not settings.MOOT_URL
 

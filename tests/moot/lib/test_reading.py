@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from players.templatetags.reading import as_text
+from moot.lib.templatetags.reading import as_text
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from django.conf import settings
 from websockets.exceptions import ConnectionClosed
 
 from moderation.models import Decision
+from moot.lib.streams.updates import announce
 from players.people import tokens
-from players.streams import announce
 from research.models import Evaluation
 from simulation import tasks
 from simulation.live.slices import group_of
