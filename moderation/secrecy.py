@@ -12,7 +12,8 @@ from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseSet, Decision, Episode, Post, Run, Seal
 from moderation.models.exams import SealQuerySet
 from players import sql
-from players.models import Player, Role, Team, User
+from players.models import Player, Team, User
+from players.permissions import may_read_any_key
 from players.prepared import prepared
 from precedents.models import Policy
 from precedents.search import library_of
@@ -73,7 +74,7 @@ def _seals_on(person: int) -> SealQuerySet:
     named = Seal.sitters.through.objects.filter(user=person).values("seal")
     teams = Team.members.through.objects.filter(user=person).values("team")
     # Whoever edits the keys sits no assigned exam, even their team's.
-    edits_keys = User.objects.filter(pk=person, role__in=[Role.CURATOR, Role.ADMIN])
+    edits_keys = User.objects.filter(may_read_any_key.holders(), pk=person)
     theirs = Seal.objects.filter(Q(pk__in=named) | Q(team__in=teams))
     return theirs.exclude(Exists(edits_keys), kind=Seal.Kind.ASSIGNED)
 
@@ -108,7 +109,7 @@ def check_case(user: User, case_id: int) -> None:
 def sealed_sets(user: User) -> QuerySet[CaseSet]:
     """Those whose keys and results this person may not study for now. A curator or an admin can
     read any key in the admin, so nothing would be gained by closing a set to them."""
-    return CaseSet.objects.none() if user.can_curate else _sets_holding(sealed_cases(user))
+    return CaseSet.objects.none() if may_read_any_key(user) else _sets_holding(sealed_cases(user))
 
 
 def _sets_holding(cases: QuerySet[Any]) -> QuerySet[CaseSet]:
@@ -117,7 +118,7 @@ def _sets_holding(cases: QuerySet[Any]) -> QuerySet[CaseSet]:
 
 def check_set(user: User, case_set: CaseSet) -> None:
     """Before showing a researcher anything that holds a set's keys or others' answers."""
-    for kind, message in _UNTIL.items() if not user.can_curate else ():
+    for kind, message in _UNTIL.items() if not may_read_any_key(user) else ():
         if case_set in _sets_holding(seals_on(user).filter(kind=kind).covered()):
             raise PermissionDenied(message.format(case_set))
 
@@ -126,7 +127,10 @@ def check_drafts(user: User, policy: Policy) -> None:
     """Before showing a researcher a policy's precedents, which may record sealed keys."""
     for case_set in sealed_sets(user).filter(policy=policy):
         check_set(user, case_set)
-    if not user.can_curate and policy.precedents.filter(pk__in=hidden_precedents(user.pk)).exists():
+    if (
+        not may_read_any_key(user)
+        and policy.precedents.filter(pk__in=hidden_precedents(user.pk)).exists()
+    ):
         raise PermissionDenied(
             f"A precedent of {policy} decides a post in an open exam or calibration round of "
             "yours. This reopens when that is over."
@@ -135,7 +139,7 @@ def check_drafts(user: User, policy: Policy) -> None:
 
 def readable(decisions: QuerySet[Decision], user: User | None) -> QuerySet[Decision]:
     """Without those on posts that are sealed from this person, but for their own ungraded ones."""
-    if not user or user.can_curate or not seals_on(user).exists():
+    if not user or may_read_any_key(user) or not seals_on(user).exists():
         return decisions
     ungraded = Episode.objects.filter(run__in=user.player.runs.withholding())
     return decisions.filter(~Q(case__in=sealed_cases(user)) | Q(episode__in=ungraded))

@@ -6,11 +6,13 @@ from django.contrib import admin
 from django.contrib.admin.apps import AdminConfig
 from django.contrib.admin.views.autocomplete import AutocompleteJsonView
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.decorators import method_decorator
 from django.utils.http import urlencode
+
+from players.permissions import may_use_admin
 
 _MOST_SEARCH_WORDS = 50
 
@@ -32,8 +34,8 @@ class MootAdminSite(admin.AdminSite):
     @method_decorator(login_not_required)
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """There is one sign-in page; someone who is signed in lacks the role, not a password."""
-        if request.user.is_authenticated and not self.has_permission(request):
-            raise PermissionDenied("The admin is for curators and admins.")
+        if request.user.is_authenticated:
+            may_use_admin.require(request.user)
         target = request.GET.get("next") or resolve_url("admin:index")
         return redirect(f"{resolve_url('sign-in')}?{urlencode({'next': target})}")
 

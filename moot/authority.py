@@ -2,6 +2,7 @@
 
 from players.models import User
 from players.people import invitations
+from players.permissions import may_call_models
 from research.evaluations import services as evaluations
 from research.models import Evaluation
 from simulation.batches import services as batches
@@ -12,7 +13,7 @@ from simulation.models import Batch, Simulation
 def withdraw_lapsed(user: User) -> None:
     """Call it after a change of role, a deactivation or an erasure has been saved."""
     invitations.revoke_lapsed()
-    if user.can_research:
+    if may_call_models(user):
         return
     # These call models on the server's keys. Someone who may can resume them.
     unfinished = Evaluation.objects.exclude(status=Evaluation.Status.FINISHED)

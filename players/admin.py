@@ -9,8 +9,9 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 
 from players.admin_base import RecordAdmin
-from players.models import Endpoint, Invitation, Role, User
+from players.models import Endpoint, Invitation, User
 from players.people import invitations
+from players.permissions import may_administer
 
 
 def _link_message(request: HttpRequest, who: object, path: str) -> str:
@@ -26,9 +27,9 @@ def _link_message(request: HttpRequest, who: object, path: str) -> str:
 class _UserForm(forms.ModelForm[User]):
     def clean(self) -> None:
         super().clean()
-        stays = self.cleaned_data.get("role") == Role.ADMIN and self.cleaned_data.get("is_active")
-        others = User.objects.filter(role=Role.ADMIN, is_active=True).exclude(pk=self.instance.pk)
-        if self.instance.is_admin and not stays and not others.exists():
+        stays = may_administer(User(**self.cleaned_data))
+        others = User.objects.filter(may_administer.holders()).exclude(pk=self.instance.pk)
+        if may_administer(self.instance) and not stays and not others.exists():
             raise forms.ValidationError("This is the only admin. Make someone else an admin first.")
 
 

@@ -13,16 +13,9 @@ from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from players import permissions
 from players.language_models import hosts
-
-_LIBRARY_APPS = {"precedents", "moderation"}
-
-
-class Role(models.TextChoices):
-    MODERATOR = "moderator"
-    CURATOR = "curator"
-    RESEARCHER = "researcher"
-    ADMIN = "admin"
+from players.permissions import Role
 
 
 class Sensitivity(models.TextChoices):
@@ -99,20 +92,21 @@ class User(AbstractBaseUser):
         return unicodedata.normalize("NFKC", username).strip().lower()
 
     @property
-    def is_admin(self) -> bool:
-        return self.is_active and self.role == Role.ADMIN
+    def may(self) -> dict[str, bool]:
+        """For templates: `user.may.lead` is `permissions.may_lead(user)`."""
+        return {action: allows(self) for action, allows in permissions.BY_ACTION.items()}
 
     @property
     def can_curate(self) -> bool:
-        return self.is_active and self.role in {Role.CURATOR, Role.ADMIN}
+        return permissions.may_edit_library(self)
 
     @property
     def can_research(self) -> bool:
-        return self.is_active and self.role in {Role.RESEARCHER, Role.ADMIN}
+        return permissions.may_evaluate(self)
 
     @property
     def is_staff(self) -> bool:
-        return self.can_curate
+        return permissions.may_use_admin(self)
 
     @property
     def left_out(self) -> list[str]:
@@ -135,7 +129,7 @@ class User(AbstractBaseUser):
         }
 
     def has_module_perms(self, app_label: str) -> bool:
-        return self.is_admin or (self.can_curate and app_label in _LIBRARY_APPS)
+        return permissions.may_administer_app(self, app_label)
 
     def has_perm(self, perm: str, obj: object = None) -> bool:
         return self.has_module_perms(perm.partition(".")[0])

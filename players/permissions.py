@@ -1,10 +1,116 @@
-"""The refusals of a role that every page and route shares."""
+"""Who may do what. Nothing else reads a role to decide.
+
+Ask in Python with `may_lead(user)`, and in a template with `{% if user.may.lead %}`. A view or
+a route refuses with `may_lead.require(user)`. A query filters by `may_lead.holders()`.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q, TextChoices
 
-from players.models import User
+if TYPE_CHECKING:
+    from players.models import User
 
 
-def require_researcher(user: User) -> None:
-    if not user.can_research:
-        raise PermissionDenied("This is for researchers and admins.")
+class Role(TextChoices):
+    MODERATOR = "moderator"
+    CURATOR = "curator"
+    RESEARCHER = "researcher"
+    ADMIN = "admin"
+
+
+@dataclass(frozen=True)
+class Permission:
+    """An action that active users of some roles may take."""
+
+    roles: tuple[Role, ...]
+    refusal: str = "Your role does not allow this."
+
+    def __call__(self, user: "User") -> bool:
+        return user.is_active and user.role in self.roles
+
+    def require(self, user: "User") -> "User":
+        if not self(user):
+            raise PermissionDenied(self.refusal)
+        return user
+
+    def holders(self, path: str = "") -> Q:
+        """Matches the users who have it, or the rows whose user at `path` has it."""
+        prefix = f"{path}__" if path else ""
+        return Q(**{f"{prefix}is_active": True, f"{prefix}role__in": self.roles})
+
+
+_ADMINS = (Role.ADMIN,)
+_CURATORS = (Role.CURATOR, Role.ADMIN)
+_RESEARCHERS = (Role.RESEARCHER, Role.ADMIN)
+_CURATORS_AND_RESEARCHERS = (Role.CURATOR, Role.RESEARCHER, Role.ADMIN)
+_FOR_RESEARCHERS = "This is for researchers and admins."
+
+# Teams, assignments, calibration rooms and rulings.
+may_lead = Permission(_CURATORS, "This is for curators and admins.")
+may_use_admin = Permission(_CURATORS, "The admin is for curators and admins.")
+# Policies, precedents (with their drafts), sets and cases.
+may_edit_library = Permission(_CURATORS)
+# The admin shows every key, so no set is hidden from these people and they sit no assigned exam.
+may_read_any_key = Permission(_CURATORS)
+
+may_import = Permission(
+    _CURATORS_AND_RESEARCHERS, "Importing is for curators, researchers and admins."
+)
+may_see_any_image = Permission(_CURATORS_AND_RESEARCHERS)
+may_see_any_simulation = Permission(_CURATORS_AND_RESEARCHERS)
+
+may_evaluate = Permission(_RESEARCHERS, _FOR_RESEARCHERS)
+may_compare = Permission(_RESEARCHERS, _FOR_RESEARCHERS)
+may_export = Permission(_RESEARCHERS, _FOR_RESEARCHERS)
+may_run_batches = Permission(_RESEARCHERS, _FOR_RESEARCHERS)
+# Other players, their runs and their decisions.
+may_see_any_run = Permission(_RESEARCHERS, _FOR_RESEARCHERS)
+# In a simulation, where a model is called with the server's keys.
+may_call_models = Permission(
+    _RESEARCHERS, "Only a researcher may run a simulation that calls a model."
+)
+may_change_parameters = Permission(_RESEARCHERS, "Only a researcher may change parameters.")
+
+# People, their invitations and endpoints.
+may_administer = Permission(_ADMINS)
+# The imports, evaluations, simulations and batches that other people started.
+may_control_any_job = Permission(_ADMINS)
+
+BY_ACTION = {
+    name.removeprefix("may_"): value
+    for name, value in globals().items()
+    if isinstance(value, Permission)
+}
+
+
+def may_administer_app(user: "User", app_label: str) -> bool:
+    is_library = app_label in {"precedents", "moderation"}
+    return may_edit_library(user) if is_library else may_administer(user)
+
+
+def may_control(user: "User", owner_id: int | None) -> bool:
+    """Whether they may pause, cancel or delete a job that this owner started."""
+    return user.pk == owner_id or may_control_any_job(user)
+
+
+class _SimulationOrBatch(Protocol):
+    @property
+    def owner_id(self) -> int | None: ...
+    @property
+    def owner(self) -> "User | None": ...
+    @property
+    def calls_a_model(self) -> bool: ...
+
+
+def require_control(user: "User", job: _SimulationOrBatch) -> None:
+    if not may_control(user, job.owner_id):
+        who = f"{job.owner}, who started it, or an admin" if job.owner else "an admin"
+        raise PermissionDenied(f"Only {who} can control this {type(job).__name__.lower()}.")
+
+
+def may_run(user: "User", job: _SimulationOrBatch) -> bool:
+    """An owner who is no longer a researcher may end it, but not spend the server's keys."""
+    return may_control(user, job.owner_id) and (may_call_models(user) or not job.calls_a_model)

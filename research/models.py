@@ -56,9 +56,6 @@ class Evaluation(models.Model):
     def can_resume(self) -> bool:
         return self.status != self.Status.FINISHED and not self.is_active
 
-    def may_be_cancelled_by(self, user: User) -> bool:
-        return user.is_admin or user.pk == self.created_by_id
-
     @property
     def standing(self) -> str:
         interrupted = self.can_resume and self.status in {self.Status.QUEUED, self.Status.RUNNING}

@@ -9,6 +9,7 @@ from django.conf import settings
 from players.agents import agent
 from players.language_models.forms import MODEL, ModelChoiceForm, list_choices_on_error
 from players.models import Player, User
+from players.permissions import may_call_models, may_change_parameters
 from precedents.fields import LimitedText
 from simulation.batches import services as batches
 from simulation.engine import DETECTORS, PRESETS, Flag
@@ -49,7 +50,7 @@ class DetectorForm(ModelChoiceForm):
 
     def __init__(self, data: Any, user: User | None) -> None:
         super().__init__(data)
-        self.user, self.may_research = user, user is None or user.can_research
+        self.user, self.may_research = user, user is None or may_call_models(user)
         choices = [*self.own_choices(), *((name, name) for name in DETECTORS)]
         if self.may_research:
             choices.append((MODEL, "A language model"))
@@ -101,8 +102,8 @@ class SetupForm(DetectorForm):
         if self.errors:
             return
         data = self.cleaned_data
-        if data["param"] and not self.may_research:
-            raise forms.ValidationError({"param": "Only a researcher may change parameters."})
+        if data["param"] and self.user and not may_change_parameters(self.user):
+            raise forms.ValidationError({"param": may_change_parameters.refusal})
         if data["adversary"] == MODEL:
             chosen = self.chosen_model(data["adversary_model"] or data["model"])
             self.adversary_identity, self.adversary_key_variable = chosen

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from players.models import Player, User
+from players.permissions import may_see_any_simulation
 from simulation.engine import PRESETS, Events, Parameters, unparsed
 from simulation.engine.messages import InfoNetObservation
 from simulation.engine.playing import RULE, Turn
@@ -62,18 +62,6 @@ class Setup(models.Model):
     def calls_a_model(self) -> bool:
         return bool(self.adversary_id) or "model" in self.player.identity
 
-    def may_be_controlled_by(self, user: User) -> bool:
-        return user.pk == self.owner_id or user.is_admin
-
-    def may_be_run_by(self, user: User) -> bool:
-        """An owner who is no longer a researcher may end it, but not spend the server's keys."""
-        return self.may_be_controlled_by(user) and (user.can_research or not self.calls_a_model)
-
-    def require_control(self, user: User) -> None:
-        if not self.may_be_controlled_by(user):
-            who = f"{self.owner}, who started it, or an admin" if self.owner else "an admin"
-            raise PermissionDenied(f"Only {who} can control this {self._meta.model_name}.")
-
 
 class Batch(Setup):
     """Episodes on consecutive seeds. Each becomes a simulation when its turn comes."""
@@ -102,7 +90,7 @@ class SimulationQuerySet(models.QuerySet["Simulation"]):
 
     def open_to(self, user: User) -> "SimulationQuerySet":
         """With the deleted ones."""
-        return self.all() if user.can_research or user.can_curate else self.filter(owner=user)
+        return self.all() if may_see_any_simulation(user) else self.filter(owner=user)
 
     def finished(self) -> "SimulationQuerySet":
         return self.filter(status=Simulation.Status.FINISHED)

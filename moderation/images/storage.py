@@ -10,6 +10,7 @@ from django.utils.crypto import constant_time_compare
 
 from moderation.models import Image
 from players.models import User
+from players.permissions import may_see_any_image
 
 _REFERENCE = "sha256:"
 
@@ -38,16 +39,12 @@ def data_url(reference: str) -> str:
 
 def url_for(user: User, digest: str) -> str:
     """Grants this user the image, so call it only from a page that shows them its post."""
-    query = None if _sees_every_case(user) else {"pass": _signature(user, digest)}
+    query = None if may_see_any_image(user) else {"pass": _signature(user, digest)}
     return reverse("image", args=[digest], query=query)
 
 
 def may_see(user: User, digest: str, signature: str) -> bool:
-    return _sees_every_case(user) or constant_time_compare(signature, _signature(user, digest))
-
-
-def _sees_every_case(user: User) -> bool:
-    return user.can_curate or user.can_research
+    return may_see_any_image(user) or constant_time_compare(signature, _signature(user, digest))
 
 
 def _signature(user: User, digest: str) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.core.files.move import file_move_safe
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.db.models import F
@@ -33,10 +33,10 @@ from moot.lib import outages
 from moot.lib.tables import limits
 from moot.lib.tables.table import UNSTORABLE
 from players.models import User
+from players.permissions import may_import
 
 _Status, _Job = Import.Status, Import.Job
 _MOST_DEATHS = 3
-NOT_ALLOWED = "Importing is for curators, researchers and admins."
 
 
 class Progress(BaseModel):
@@ -49,18 +49,8 @@ class _StoppingError(Exception):
     pass
 
 
-def may_import(user: User) -> bool:
-    return user.is_active and (user.can_curate or user.can_research)
-
-
-def importer(user: User) -> User:
-    if not may_import(user):
-        raise PermissionDenied(NOT_ALLOWED)
-    return user
-
-
 def read_by(user: User, pk: UUID) -> Import:
-    upload = get_object_or_404(Import.objects.visible_to(importer(user)), pk=pk)
+    upload = get_object_or_404(Import.objects.visible_to(may_import.require(user)), pk=pk)
     # A report quotes keys.
     if upload.report and (its_set := CaseSet.objects.filter(slug=upload.report["set"]).first()):
         secrecy.check_set(user, its_set)

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from players.models import User
+from players.permissions import may_control_any_job
 
 
 def uploads() -> Path:
@@ -18,7 +19,7 @@ class ImportQuerySet(models.QuerySet["Import"]):
         return self.filter(status__in=[Import.Status.QUEUED, Import.Status.RUNNING])
 
     def visible_to(self, user: User) -> "ImportQuerySet":
-        return self if user.is_admin else self.filter(owner=user)
+        return self if may_control_any_job(user) else self.filter(owner=user)
 
 
 class Import(models.Model):

@@ -6,7 +6,6 @@ from ninja.security import HttpBearer
 
 from players.models import Token, User
 from players.people import tokens
-from players.permissions import require_researcher
 
 
 class ApiRequest(HttpRequest):
@@ -27,8 +26,3 @@ def owner_of_full_token(secret: str) -> User | None:
     if found and found.scope != Token.Scope.FULL:
         raise PermissionDenied("This token may only play. Make one with the scope full.")
     return found.user if found else None
-
-
-def researcher(request: ApiRequest) -> User:
-    require_researcher(request.auth)
-    return request.auth

@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 
 from moderation import secrecy
 from moderation.models import CaseSet
-from moot.api.access import ApiRequest, researcher
+from moot.api.access import ApiRequest
 from moot.api.errors import answers
+from players.permissions import may_compare
 from research.comparison import Comparison, DetectorComparison, compare, compare_detectors
 from research.comparison.pages.examples import record_shown
 from research.exports.selection import Name
@@ -27,7 +28,7 @@ class Options(BaseModel):
 
 @router.get("sets/{slug}/comparison", response=answers(Comparison))
 def compare_on_a_set(request: ApiRequest, slug: Path[Name], options: Query[Options]) -> Any:
-    user, case_set = researcher(request), get_object_or_404(CaseSet, slug=slug)
+    user, case_set = may_compare.require(request.auth), get_object_or_404(CaseSet, slug=slug)
     secrecy.check_set(user, case_set)
     comparison = compare(case_set, **options.model_dump())
     record_shown(user, case_set, comparison.examples)
@@ -36,4 +37,4 @@ def compare_on_a_set(request: ApiRequest, slug: Path[Name], options: Query[Optio
 
 @router.get("simulations/comparison", response=answers(DetectorComparison))
 def compare_on_infonet(request: ApiRequest) -> Any:
-    return compare_detectors(researcher(request))
+    return compare_detectors(may_compare.require(request.auth))

@@ -8,10 +8,11 @@ from ninja import Path, Router, Status
 from pydantic import BaseModel, ConfigDict, Field
 
 from moderation import secrecy
-from moot.api.access import ApiRequest, researcher
+from moot.api.access import ApiRequest
 from moot.api.errors import answers, check
 from players.language_models.forms import MODEL
 from players.models import User
+from players.permissions import may_evaluate
 from research import tasks
 from research.evaluations import services as evaluations
 from research.evaluations.forms import DEFAULTS, EvaluationForm
@@ -72,7 +73,7 @@ class EvaluationOut(BaseModel):
 @router.post("evaluations", response=answers(EvaluationOut, 202))
 def start_evaluation(request: ApiRequest, wanted: EvaluationIn) -> Any:
     """The same request resumes an unfinished one."""
-    by = researcher(request)
+    by = may_evaluate.require(request.auth)
     if wanted.model and wanted.baseline:
         raise ValidationError({"baseline": "Give a model or a baseline, not both."})
     given = wanted.model_dump(exclude_none=True)
@@ -84,13 +85,13 @@ def start_evaluation(request: ApiRequest, wanted: EvaluationIn) -> Any:
 
 @router.get("evaluations/{id}", response=answers(EvaluationOut))
 def get_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
-    return _evaluation(researcher(request), id)
+    return _evaluation(may_evaluate.require(request.auth), id)
 
 
 @router.post("evaluations/{id}/cancel", response=answers(EvaluationOut))
 def cancel_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
     """For whoever started it, and admins."""
-    by, evaluation = researcher(request), get_object_or_404(Evaluation, pk=id)
+    by, evaluation = may_evaluate.require(request.auth), get_object_or_404(Evaluation, pk=id)
     secrecy.check_set(by, evaluation.run.case_set)
     evaluations.cancel(evaluation=evaluation, by=by)
     return _evaluation(by, id)

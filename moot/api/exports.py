@@ -7,8 +7,9 @@ from ninja import Path, Query, Router
 from pydantic import Field
 
 from moderation.models import CaseSet, Run
-from moot.api.access import ApiRequest, researcher
+from moot.api.access import ApiRequest
 from moot.api.errors import answers
+from players.permissions import may_export
 from research.exports import serving
 from research.exports.formats import FORMATS, FormatName
 from research.exports.selection import Id, Name, Selection
@@ -39,19 +40,19 @@ class SetExport(Export):
 
 @router.get("decisions/export", **a_file(*_TYPES))
 def export_decisions(request: ApiRequest, wanted: Query[Export]) -> Any:
-    researcher(request)
+    may_export.require(request.auth)
     return _file(request, wanted)
 
 
 @router.get("runs/{id}/export", **a_file(*_TYPES))
 def export_run(request: ApiRequest, id: Path[Id], wanted: Query[Export]) -> Any:
-    researcher(request)
+    may_export.require(request.auth)
     return _file(request, wanted.model_copy(update={"run": get_object_or_404(Run, pk=id).pk}))
 
 
 @router.get("sets/{slug}/export", **a_file(*_TYPES, "application/json"))
 def export_set(request: ApiRequest, slug: Path[Name], wanted: Query[SetExport]) -> Any:
-    researcher(request)
+    may_export.require(request.auth)
     case_set = get_object_or_404(CaseSet, slug=slug)
     if wanted.format == "set":
         return serving.set_file(case_set, user=request.auth)

@@ -13,10 +13,11 @@ from moderation import disclosures
 from moderation.desk.summary import totals_of
 from moderation.models import Decision, Run
 from moderation.regrading import released
-from moot.api.access import ApiRequest, researcher
+from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from moot.api.pages import Page, Paging, each, matching, page_of
 from players.models import Player, User
+from players.permissions import may_see_any_run
 from research.exports.rows import DecisionRow, Reader
 from research.exports.selection import Id, Name, Selection
 
@@ -65,7 +66,7 @@ class DecisionFilters(Selection, Paging):
 
 @router.get("players", response=answers(Page[PlayerOut]))
 def list_players(request: ApiRequest, filters: Query[PlayerFilters]) -> Any:
-    researcher(request)
+    may_see_any_run.require(request.auth)
     players = matching(Player.objects.all(), filters, kind="kind", name="name")
     return page_of(request, players, filters, each(Player.objects.all(), vars))
 
@@ -85,7 +86,7 @@ def get_run(request: ApiRequest, id: Path[Id]) -> Any:
 @router.get("decisions", response=answers(Page[DecisionRow]))
 def list_decisions(request: ApiRequest, filters: Query[DecisionFilters]) -> Any:
     """The rows of an export, a page at a time."""
-    decisions, as_player = filters.decisions(request.auth), not request.auth.can_research
+    decisions, as_player = filters.decisions(request.auth), not may_see_any_run(request.auth)
     if as_player:
         decisions = decisions.filter(player__user=request.auth)
     reader = Reader(filters.pseudonyms, as_player)
@@ -101,7 +102,7 @@ def list_decisions(request: ApiRequest, filters: Query[DecisionFilters]) -> Any:
 
 def _visible(request: ApiRequest) -> QuerySet[Run]:
     runs = Run.objects.all()
-    return runs if request.auth.can_research else runs.filter(player__user=request.auth)
+    return runs if may_see_any_run(request.auth) else runs.filter(player__user=request.auth)
 
 
 def _runs(user: User, ids: list[int]) -> list[dict[str, Any]]:

@@ -18,6 +18,7 @@ from moderation.models import Import
 from moot.api.access import ApiRequest
 from moot.api.errors import answers, error
 from moot.lib.tables import limits
+from players.permissions import may_import
 
 router = Router(tags=["Imports"])
 _OPTIONS = "\n".join(
@@ -46,7 +47,7 @@ class ImportOut(BaseModel):
 @router.post("imports", response=answers(ImportOut, 202))
 def start_import(request: ApiRequest, file: File[UploadedFile], wanted: Form[ImportIn]) -> Any:
     """All of the file is imported, or none of it. Sending it again adds nothing."""
-    owner = jobs.importer(request.auth)
+    owner = may_import.require(request.auth)
     try:
         limits.check_size(file.size or 0)
     except ValidationError as refusal:

@@ -13,6 +13,7 @@ from moderation.verdicts import verdicts_of
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from moot.api.pages import Page, Paging, each, matching, page_of
+from players.permissions import may_edit_library
 from precedents import visibility
 from precedents.models import Precedent
 from research.exports.selection import Name
@@ -79,7 +80,7 @@ def get_set(request: ApiRequest, slug: Path[Name]) -> Any:
 @router.get("precedents", response=answers(Page[PrecedentOut]))
 def list_precedents(request: ApiRequest, filters: Query[PrecedentFilters]) -> Any:
     visible = Precedent.objects.exclude(pk__in=visibility.screen.hidden_from(request.auth))
-    if not request.auth.can_curate:
+    if not may_edit_library(request.auth):
         visible = visible.exclude(status=Precedent.Status.DRAFT)
     lookups = {"policy": "policy__slug", "clause": "clause__key", "tag": "tags__name"}
     found = matching(visible, filters, decision="decision", status="status", **lookups)

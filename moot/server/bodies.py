@@ -20,12 +20,12 @@ from django.db import connections
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from moderation.importing import jobs
 from moot.api.access import owner_of_full_token
 from moot.api.errors import error
 from moot.lib import outages
 from moot.lib.tables import limits
 from players import sessions
+from players.permissions import may_import
 
 _log = logging.getLogger(__name__)
 _MIB = 1024 * 1024
@@ -144,7 +144,7 @@ def _refusal(authorization: str, session_key: str) -> tuple[int, str] | None:
         connections.close_all()
     if user is None:
         return 401, "Sign in, or send a valid token, before uploading a file."
-    return None if jobs.may_import(user) else (403, jobs.NOT_ALLOWED)
+    return None if may_import(user) else (403, may_import.refusal)
 
 
 def from_disk(application: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:

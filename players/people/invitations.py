@@ -12,7 +12,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
-from players.models import Invitation, Role, User
+from players.models import Invitation, User
+from players.permissions import Role, may_administer, may_lead
 
 
 class InvitationUsedError(Exception):
@@ -84,13 +85,13 @@ def _usable() -> QuerySet[Invitation]:
 def _lapsed() -> QuerySet[Invitation]:
     """Those that their maker could no longer make, and those for a deactivated user."""
     of_a_moderator = Q(purpose=Invitation.Purpose.JOIN, role=Role.MODERATOR)
-    may_invite = Q(created_by__role=Role.ADMIN) | Q(of_a_moderator, created_by__role=Role.CURATOR)
-    stands = Q(created_by=None) | Q(may_invite, created_by__is_active=True)
+    allowed = may_administer.holders("created_by") | of_a_moderator & may_lead.holders("created_by")
+    stands = Q(created_by=None) | allowed
     return Invitation.objects.filter(~stands | Q(user__is_active=False))
 
 
 def has_admin() -> bool:
-    admins = User.objects.filter(role=Role.ADMIN, is_active=True)
+    admins = User.objects.filter(may_administer.holders())
     return admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
 
 

@@ -12,6 +12,7 @@ from moderation import disclosures, runs
 from moderation.models import CaseSet, Episode, Run
 from players.agents import agent
 from players.models import User
+from players.permissions import may_control
 from research.models import Evaluation
 
 _Status = Evaluation.Status
@@ -77,7 +78,7 @@ def resume(*, evaluation: Evaluation, **job: Any) -> None:
 
 
 def cancel(*, evaluation: Evaluation, by: User) -> None:
-    if not evaluation.may_be_cancelled_by(by):
+    if not may_control(by, evaluation.created_by_id):
         raise PermissionDenied("Only whoever started this evaluation, or an admin, can cancel it.")
     active = Evaluation.objects.filter(
         pk=evaluation.pk, status__in=[_Status.QUEUED, _Status.RUNNING]

@@ -11,7 +11,7 @@ from moderation import disclosures, play, secrecy
 from moderation.desk.summary import summarise
 from moderation.models import CaseSet
 from players.people.requests import SignedInRequest
-from players.permissions import require_researcher
+from players.permissions import may_control, may_evaluate
 from research import tasks
 from research.evaluations import services as evaluations
 from research.evaluations.forms import EvaluationForm
@@ -20,7 +20,7 @@ from research.models import Evaluation
 
 
 def _visible(request: SignedInRequest) -> QuerySet[Evaluation]:
-    require_researcher(request.user)
+    may_evaluate.require(request.user)
     unsealed = Evaluation.objects.exclude(run__case_set__in=secrecy.sealed_sets(request.user))
     return unsealed.select_related("run__player", "run__case_set", "created_by").order_by("-pk")
 
@@ -48,7 +48,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         _act(request, evaluation)
         return redirect(evaluation)
     context: dict[str, object] = {"evaluation": evaluation, "run": evaluation.run}
-    context["may_cancel"] = evaluation.may_be_cancelled_by(request.user)
+    context["may_cancel"] = may_control(request.user, evaluation.created_by_id)
     context["progress"] = progress_of([evaluation])[0]
     if not request.htmx:
         disclosures.record(request.user, evaluation.run.episodes.values("case"))

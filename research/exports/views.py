@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from moderation.models import CaseSet
 from players.people.requests import SignedInRequest
-from players.permissions import require_researcher
+from players.permissions import may_export
 from research.exports import serving
 from research.exports.formats import FORMATS
 from research.exports.selection import Selection
@@ -14,7 +14,7 @@ from research.exports.selection import Selection
 
 @require_safe
 def export(request: SignedInRequest) -> HttpResponseBase:
-    require_researcher(request.user)
+    may_export.require(request.user)
     try:
         selection = Selection.model_validate({k: v for k, v in request.GET.items() if v})
     except pydantic.ValidationError as failure:

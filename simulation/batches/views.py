@@ -16,7 +16,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from moot.lib.downloads.streaming import download, zipped
 from players.people.requests import SignedInRequest
-from players.permissions import require_researcher
+from players.permissions import may_control, may_run_batches, require_control
 from simulation import tasks
 from simulation.batches import services as batches
 from simulation.engine import unparsed
@@ -28,7 +28,7 @@ from simulation.models import Batch, Simulation
 
 
 def _visible(request: SignedInRequest) -> QuerySet[Batch]:
-    require_researcher(request.user)
+    may_run_batches.require(request.user)
     finished = Count("simulations", filter=Q(simulations__status=Simulation.Status.FINISHED))
     means = {name: Avg(f"simulations__{name}") for name in ("f1", "precision", "recall", "reward")}
     kept = Batch.objects.exclude(status=Batch.Status.DELETED).order_by("-pk")
@@ -93,7 +93,7 @@ def training_data(request: SignedInRequest, pk: int) -> HttpResponseBase:
 
 
 def _act(request: SignedInRequest, batch: Batch) -> HttpResponse:
-    batch.require_control(request.user)
+    require_control(request.user, batch)
     match request.POST.get("do"):
         case "cancel":
             batches.cancel(batch=batch)
@@ -116,7 +116,7 @@ def _page(
         **_progress(batch),
         **_examples(batch, form),
         "page": Paginator(episodes, 25).get_page(request.GET.get("page")),
-        "may_control": batch.may_be_controlled_by(request.user),
+        "may_control": may_control(request.user, batch.owner_id),
     }
     return render(request, "simulation/batch.html", context, status=status)
 

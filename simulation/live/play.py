@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from players.agents import agent
 from players.models import Player, User
+from players.permissions import require_control
 from precedents.fields import check_text
 from simulation import engine
 from simulation.engine.messages import InfoNetAction
@@ -155,7 +156,7 @@ def delete_each(pks: Sequence[UUID]) -> None:
 
 
 def _check_may_end(simulation: Simulation, user: User) -> None:
-    simulation.require_control(user)
+    require_control(user, simulation)
     if simulation.batch_id:
         raise PermissionDenied("An episode of a batch is cancelled or deleted with its batch.")
 

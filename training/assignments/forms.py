@@ -10,6 +10,7 @@ from moderation.models import CaseSet, Difficulty, Run
 from moderation.regrading import CURRENT, ORIGINAL
 from players.models import Team, User
 from players.people.requests import SignedInRequest
+from players.permissions import may_read_any_key
 from precedents.fields import LimitedText
 
 
@@ -81,7 +82,9 @@ class AssignmentForm(DueForm, PassMarkForm):
             return
         if not (data["team"] or data["people"]):
             raise forms.ValidationError("Choose a team, or at least one person.")
-        if data["mode"] == Run.Mode.EXAM and (leads := [u for u in data["people"] if u.can_curate]):
+        if data["mode"] == Run.Mode.EXAM and (
+            leads := [u for u in data["people"] if may_read_any_key(u)]
+        ):
             self.add_error("people", f"{leads[0]} edits the keys, and so cannot sit an exam.")
         else:
             data["title"], data["people"] = (

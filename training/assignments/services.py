@@ -15,6 +15,7 @@ from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseSet, Episode, Run, Seal
 from players import sql
 from players.models import Team, User
+from players.permissions import may_read_any_key
 from training.assignments.drawing import draw
 from training.models import Assignment, Attempt
 
@@ -56,7 +57,7 @@ def sit(*, assignment: Assignment, user: User) -> Run:
         return own[-1]
     if assignment.closed_at or (assignment.is_exam and assignment.is_overdue):
         raise ValidationError("This assignment is closed.")
-    if assignment.is_exam and user.can_curate:
+    if assignment.is_exam and may_read_any_key(user):
         raise ValidationError("You now edit the keys, and so cannot sit an exam.")
     if len(own) >= assignment.attempt_limits()[user.pk]:
         raise ValidationError("You have no attempt left.")

@@ -17,7 +17,7 @@ from moderation.desk.summary import cases_left
 from moderation.models import Case, Run
 from players.models import User
 from players.people.requests import SignedInRequest
-from training.access import lead
+from players.permissions import may_lead
 from training.assignments import services as assignments
 from training.assignments.forms import AssignmentForm, DueForm, PassMarkForm, key_asked_for
 from training.assignments.heat import HeatMap, heat_map, spreadsheet
@@ -31,11 +31,11 @@ from training.teams.views import PEOPLE_A_PAGE
 def index(request: SignedInRequest) -> HttpResponse:
     assignments.close_what_is_due()
     user = request.user
-    visible = Assignment.objects.all() if user.can_curate else Assignment.objects.given_to(user)
+    visible = Assignment.objects.all() if may_lead(user) else Assignment.objects.given_to(user)
     listed = visible.select_related("case_set", "team").order_by("-pk")
     page = Paginator(listed, 25).get_page(request.GET.get("page"))
     ended = Run.objects.filter(attempt__assignment__in=list(page), closed_at__isnull=False)
-    theirs = ended if user.can_curate else ended.filter(player=user.player)
+    theirs = ended if may_lead(user) else ended.filter(player=user.player)
     left = cases_left(attempts := list(theirs.select_related("attempt")))
     done = {(run.attempt.assignment_id, run.player_id) for run in attempts if not left[run.pk]}
     finished = Counter(assignment for assignment, _ in done)
@@ -46,7 +46,7 @@ def index(request: SignedInRequest) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def new(request: SignedInRequest) -> HttpResponse:
-    by = lead(request)
+    by = may_lead.require(request.user)
     initial = {name: request.GET.get(name) for name in ("team", "case_set", "people")}
     form = AssignmentForm(request.POST or None, initial=initial)
     if form.is_valid():
@@ -78,7 +78,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     assignments.close_what_is_due()
     user, key = request.user, key_asked_for(request)
     own = Assignment.objects.given_to(user)
-    visible = Assignment.objects.all() if user.can_curate else own
+    visible = Assignment.objects.all() if may_lead(user) else own
     assignment = get_object_or_404(
         visible.select_related("case_set__policy__current", "team"), pk=pk
     )
@@ -91,21 +91,21 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
             case "sit" if is_own:
                 run = assignments.sit(assignment=assignment, user=user)
                 return redirect(runs.next_episode(run=run) or run)
-            case "close" if lead(request):
+            case "close" if may_lead.require(request.user):
                 assignments.close(assignment=assignment)
                 return redirect(assignment)
-            case "postpone" if lead(request) and due.is_valid():
+            case "postpone" if may_lead.require(request.user) and due.is_valid():
                 assignments.postpone(assignment=assignment, **due.cleaned_data)
                 return redirect(assignment)
-            case "pass_mark" if lead(request) and mark.is_valid():
+            case "pass_mark" if may_lead.require(request.user) and mark.is_valid():
                 assignments.change_pass_mark(assignment=assignment, **mark.cleaned_data)
                 return redirect(assignment)
-            case "grant" if lead(request):
+            case "grant" if may_lead.require(request.user):
                 person = get_object_or_404(assignment.assignees(), username=request.POST.get("to"))
                 assignments.grant_attempt(assignment=assignment, user=person)
                 messages.success(request, f"{person} has another attempt.")
                 return redirect(request.get_full_path())
-            case "delete" if lead(request):
+            case "delete" if may_lead.require(request.user):
                 assignments.delete(assignment=assignment)
                 messages.success(request, f"“{assignment}” has been deleted.")
                 return redirect("assignments")
@@ -115,10 +115,10 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"assignment": assignment, "key": key, "due": due, "pass_form": mark}
     if is_own:
         context["own"] = own_standing(assignment, user, key)
-    if user.can_curate or assignment.shows_results:
+    if may_lead(user) or assignment.shows_results:
         since = Q(revision__created_at__gt=assignment.created_at)
         context["edited"] = Case.objects.filter(since, pk__in=assignment.drawn).count()
-    if user.can_curate:
+    if may_lead(user):
         everyone = standings(assignment, list(assignment.assignees()), key=key)
         if request.GET.get("format") == "csv":
             return _download(assignment, everyone, key)

@@ -17,7 +17,7 @@ from moderation.models import Case, CaseRevision, Decision, Episode
 from moderation.regrading import released
 from players.models import Player
 from players.people.requests import SignedInRequest
-from training.access import lead
+from players.permissions import may_lead
 from training.assignments.forms import DisputeForm
 from training.disputes import services as disputes
 from training.disputes.rulings import RulingForm
@@ -33,7 +33,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     )
     related = own.select_related("decision__case__case_set", "ruling").order_by("-pk")
     context: dict[str, Any] = {"own": related[:100], "fewest": disputes.FEWEST_PEOPLE}
-    if request.user.can_curate:
+    if may_lead(request.user):
         page = Paginator(disputes.doubts(), 25).get_page(request.GET.get("page"))
         context |= {"page": page, "doubts": disputes.with_cases(list(page))}
     return render(request, "training/disputes.html", context)
@@ -70,7 +70,7 @@ def own(request: SignedInRequest, episode: UUID, position: int) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
-    by = lead(request)
+    by = may_lead.require(request.user)
     case = get_object_or_404(Case.objects.select_related("case_set__policy__current"), pk=pk)
     if not case.revision or position >= len(case.revision.posts):
         raise Http404

@@ -13,6 +13,7 @@ from django.utils import timezone
 from moderation import secrecy
 from moderation.models import CaseSet, Run
 from players.models import Team, User
+from players.permissions import may_lead
 from training.assignments.marks import own_standing
 from training.drills import services as drills
 from training.drills.schedule import Memory
@@ -51,7 +52,7 @@ def offers(history: History, memories: Sequence[Memory]) -> tuple[Offer | None, 
         *_changes_to_drill(history, changes),
         *drill_offers(user, memories),
         *_results(user),
-        *(_for_a_lead(changes) if user.can_curate else []),
+        *(_for_a_lead(changes) if may_lead(user) else []),
     ]
     first = next((each for each in waiting if not each.is_aside), None) or _practice(history)
     return first, [each for each in waiting if each is not first]

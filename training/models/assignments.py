@@ -6,14 +6,17 @@ from django.urls import reverse
 from django.utils import timezone
 
 from moderation.models import CaseSet, Run, Seal
-from players.models import Role, Team, User
+from players.models import Team, User
+from players.permissions import may_read_any_key
 
 
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def given_to(self, user: User) -> "AssignmentQuerySet":
         named = Q(pk__in=Assignment.people.through.objects.filter(user=user).values("assignment"))
         found = self.filter(named | Q(team__in=user.teams.all(), closed_at=None))
-        return found.exclude(mode=Run.Mode.EXAM, closed_at=None) if user.can_curate else found
+        return (
+            found.exclude(mode=Run.Mode.EXAM, closed_at=None) if may_read_any_key(user) else found
+        )
 
 
 class Assignment(models.Model):
@@ -79,7 +82,7 @@ class Assignment(models.Model):
         if self.team_id and not self.closed_at:
             members = User.objects.filter(teams=self.team_id, is_active=True)
             if self.is_exam:
-                members = members.exclude(role__in=[Role.CURATOR, Role.ADMIN])
+                members = members.exclude(may_read_any_key.holders())
             who |= Q(pk__in=members.values("pk"))
         return User.objects.filter(who).order_by("username")
 

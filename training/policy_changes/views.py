@@ -15,9 +15,9 @@ from moderation import disclosures, runs
 from moderation.models import Case, CaseSet
 from moderation.verdicts import expected_in
 from players.people.requests import SignedInRequest
+from players.permissions import may_lead
 from precedents import visibility
 from precedents.models import PolicyVersion, Precedent, SeenVersion
-from training.access import lead
 from training.drills import services as drills
 from training.policy_changes import services as policy_changes
 from training.policy_changes.services import Change
@@ -52,9 +52,9 @@ def change(request: SignedInRequest, policy: str, number: int) -> HttpResponse:
         "drills": [(step, sets) for step, sets in offered if sets or step == steps[0]],
         "shown": shown,
     }
-    if user.can_curate:
+    if may_lead(user):
         context["to_confirm"] = policy_changes.to_confirm([s for s in steps if s != change])
-    if user.can_curate and change.clauses:
+    if may_lead(user) and change.clauses:
         context |= _listed(change, lists, shown, request.GET.get("page"))
         if shown == "cases":
             disclosures.record(user, [row["record"].pk for row in context["rows"]])
@@ -64,7 +64,7 @@ def change(request: SignedInRequest, policy: str, number: int) -> HttpResponse:
 
 
 def _confirm(request: SignedInRequest, change: Change, records: QuerySet[Any]) -> None:
-    by, wanted = lead(request), request.POST["confirm"]
+    by, wanted = may_lead.require(request.user), request.POST["confirm"]
     if wanted != "all":
         ids = [each for each in wanted.split()[:_A_PAGE] if each.isdecimal() and len(each) < 18]
         records = records.filter(pk__in=ids)

@@ -17,7 +17,7 @@ from moderation.desk.forms import DecisionForm
 from moderation.models import Case
 from players.models import User
 from players.people.requests import SignedInRequest
-from training.access import lead
+from players.permissions import may_lead
 from training.disputes.rulings import RulingForm
 from training.models import Dispute, Room, Round
 from training.rooms import services as rooms
@@ -40,7 +40,7 @@ def index(request: SignedInRequest) -> HttpResponse:
 @never_cache
 @_page_with_forms
 def new(request: SignedInRequest) -> HttpResponse:
-    by = lead(request)
+    by = may_lead.require(request.user)
     case = Case.objects.filter(pk=_id(request.GET.get("case"))).first()
     form, choice = RoomForm(request.POST or None), CaseChoiceForm(request.POST or None, case=case)
     if form.is_valid() and choice.is_valid():
@@ -57,7 +57,7 @@ def new(request: SignedInRequest) -> HttpResponse:
 @never_cache
 @_page_with_forms
 def next_case(request: SignedInRequest, pk: int) -> HttpResponse:
-    room = get_object_or_404(rooms.visible_to(lead(request)), pk=pk)
+    room = get_object_or_404(rooms.visible_to(may_lead.require(request.user)), pk=pk)
     choice = CaseChoiceForm(request.POST or None, room=room)
     if choice.is_valid():
         try:
@@ -71,7 +71,7 @@ def next_case(request: SignedInRequest, pk: int) -> HttpResponse:
 @never_cache
 @_page_with_forms
 def people(request: SignedInRequest, pk: int) -> HttpResponse:
-    room = get_object_or_404(rooms.visible_to(lead(request)), pk=pk)
+    room = get_object_or_404(rooms.visible_to(may_lead.require(request.user)), pk=pk)
     form = PeopleForm(request.POST or None)
     if form.is_valid():
         try:
@@ -103,7 +103,7 @@ def _act(request: SignedInRequest, room: Room, bound: dict[str, Any]) -> None:
     """The form that was sent is left in `bound`, so that a refusal can show it again."""
     user, data = request.user, request.POST
     if (do := data.get("do")) not in ("vote", "remark"):
-        lead(request)
+        may_lead.require(request.user)
     if do == "close":
         rooms.close(room=room)
         return
@@ -177,7 +177,7 @@ def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
         "case_set": case_set,
         "post": round.revision.posts[0],
         "policy": case_set.policy.current,
-        "kept_for_exams": user.can_curate and (case.for_exams or case_set.for_exams),
+        "kept_for_exams": may_lead(user) and (case.for_exams or case_set.for_exams),
         "ruling": round.ruling,
     }
     if round.phase != Round.Phase.BLIND:
@@ -188,7 +188,7 @@ def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
     if round.phase != Round.Phase.FINISHED:
         if not shown["own"]:
             shown["vote_form"] = _vote_form(None, round, user)
-    elif user.can_curate and not round.ruling:
+    elif may_lead(user) and not round.ruling:
         shown["ruling_form"] = _ruling_form(None, round)
         waiting = Dispute.objects.filter(decision__case=case, ruling=None)
         shown["disputes"] = waiting.select_related("decision__player").order_by("pk")[:50]

@@ -15,8 +15,8 @@ from moderation.regrading import graded
 from players.models import Invitation, Team, User
 from players.people import invitations
 from players.people.requests import SignedInRequest
+from players.permissions import may_lead
 from precedents.models import Policy
-from training.access import lead
 from training.assignments.forms import TeamForm, key_asked_for
 from training.assignments.heat import HeatMap, heat_map, spreadsheet
 
@@ -26,7 +26,7 @@ PEOPLE_A_PAGE = 50
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def index(request: SignedInRequest) -> HttpResponse:
-    lead(request)
+    may_lead.require(request.user)
     form = TeamForm(request.POST or None)
     if form.is_valid():
         return redirect(form.save())
@@ -37,7 +37,7 @@ def index(request: SignedInRequest) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
-    by, team = lead(request), get_object_or_404(Team, pk=pk)
+    by, team = may_lead.require(request.user), get_object_or_404(Team, pk=pk)
     context: dict[str, object] = {"team": team}
     editing = request.POST.get("do") == "save"
     form = TeamForm(request.POST if editing else None, instance=Team.objects.get(pk=pk))

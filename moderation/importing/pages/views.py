@@ -21,6 +21,7 @@ from moderation.importing.report import Report
 from moderation.models import CaseSet, Import
 from moot.lib.tables import limits
 from players.people.requests import SignedInRequest
+from players.permissions import may_import
 
 # A file up to this size is read and previewed within the request, in a second or so.
 _SMALL_BYTES, _SMALL_IN_MEMORY = 1_000_000, 10_000_000
@@ -39,7 +40,7 @@ def _begin(upload: Import, job: str) -> HttpResponse:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: SignedInRequest) -> HttpResponse:
-    visible = Import.objects.visible_to(jobs.importer(request.user))
+    visible = Import.objects.visible_to(may_import.require(request.user))
     recent = visible.defer("outline", "typed", "mapping", "report")[:10]
     form = UploadForm(request.POST or None, request.FILES or None)
     if form.is_valid():

@@ -6,8 +6,9 @@ from django.db import transaction
 
 from moot.management import address
 from moot.management.base import MootCommand
-from players.models import Role, User
+from players.models import User
 from players.people import invitations
+from players.permissions import Role
 
 
 class Command(MootCommand):

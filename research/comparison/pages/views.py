@@ -14,7 +14,7 @@ from moderation import secrecy
 from moderation.models import CaseSet
 from moot.lib.jobs.queues import wake
 from players.people.requests import SignedInRequest
-from players.permissions import require_researcher
+from players.permissions import may_compare
 from research import tasks
 from research.comparison import snapshots
 from research.comparison.detectors import World, compare_detectors
@@ -32,7 +32,7 @@ _CASES_A_PAGE = 20
 
 def comparable(request: SignedInRequest, slug: str) -> CaseSet:
     """Every page that shows a set's keys or grades gets the set from here."""
-    require_researcher(request.user)
+    may_compare.require(request.user)
     case_set = get_object_or_404(CaseSet.objects.select_related("policy"), slug=slug)
     secrecy.check_set(request.user, case_set)
     return case_set
@@ -90,7 +90,7 @@ def cases(request: SignedInRequest, slug: str) -> HttpResponse:
 @never_cache
 @require_safe
 def detectors(request: SignedInRequest) -> HttpResponse:
-    require_researcher(request.user)
+    may_compare.require(request.user)
     result = compare_detectors(request.user)
     context = {"comparison": result, "worlds": [_drawn(world) for world in result.worlds]}
     return render(request, "research/comparison/detectors.html", context)

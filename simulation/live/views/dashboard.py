@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from players.models import User
 from players.people.requests import SignedInRequest
+from players.permissions import may_call_models, may_control, may_run, require_control
 from simulation import tasks
 from simulation.engine.describing import readable
 from simulation.engine.messages import InfoNetAction
@@ -43,7 +44,7 @@ def page(request: SignedInRequest, pk: UUID) -> HttpResponse:
         "maxFlags": rules.max_flags,
         "flagLasts": rules.flag_lasts,
         "timing": rules.has_organic_citations,
-        "canControl": simulation.may_be_run_by(request.user) and not _sets_its_own_pace(simulation),
+        "canControl": may_run(request.user, simulation) and not _sets_its_own_pace(simulation),
         "isDetector": _is_detector(request.user, simulation),
         "speeds": SPEEDS,
         "maxReasoning": settings.MOOT_MAX_REASON_CHARS,
@@ -55,7 +56,7 @@ def page(request: SignedInRequest, pk: UUID) -> HttpResponse:
             for n in ("control", "review", "result", "delay")
         },
     }
-    may_end = simulation.may_be_controlled_by(request.user) and not simulation.batch_id
+    may_end = may_control(request.user, simulation.owner_id) and not simulation.batch_id
     context = {"simulation": simulation, "setup": setup, "may_end": may_end}
     return render(request, "simulation/dashboard.html", context)
 
@@ -138,9 +139,9 @@ def posts(request: SignedInRequest, pk: UUID, account: int) -> HttpResponse:
 
 
 def _require_right_to_run(user: User, simulation: Simulation) -> None:
-    simulation.require_control(user)
-    if not simulation.may_be_run_by(user):
-        raise PermissionDenied("Only a researcher may run a simulation that calls a model.")
+    require_control(user, simulation)
+    if simulation.calls_a_model:
+        may_call_models.require(user)
 
 
 def _sets_its_own_pace(simulation: Simulation) -> bool:

@@ -15,6 +15,7 @@ from moot.lib.charts import Axis, LineChart
 from moot.lib.downloads.streaming import download, zipped
 from players.models import User
 from players.people.requests import SignedInRequest
+from players.permissions import may_call_models
 from simulation import tasks
 from simulation.engine import DETECTORS, unparsed
 from simulation.forms import DetectorForm
@@ -96,7 +97,7 @@ def _on_its_seed(user: User, simulation: Simulation) -> SimulationQuerySet:
 
 
 def _may_run_again(user: User, simulation: Simulation) -> bool:
-    return user.can_research or not simulation.adversary_id
+    return may_call_models(user) or not simulation.adversary_id
 
 
 def _next_detector(simulation: Simulation, rows: list[Simulation]) -> str:

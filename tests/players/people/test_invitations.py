@@ -19,7 +19,7 @@ def link_in(response):
 def test_the_first_link_creates_the_admin_once(client, db):
     link = invitations.invite_first_admin()
     assert join(client, link).url == "/"
-    assert User.objects.get().is_admin
+    assert User.objects.get().role == "admin"
     assert client.get("/admin/").status_code == 200
     assert join(client, link, "eve").status_code == 410
     assert invitations.invite_first_admin() is None

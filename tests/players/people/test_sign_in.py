@@ -91,4 +91,4 @@ def test_the_admin_uses_the_one_sign_in_page(client, db):
 def test_the_only_admin_cannot_step_down(root, signed_in):
     url = f"/admin/players/user/{root.pk}/change/"
     assert "only admin" in signed_in(root).post(url, {"role": "curator", "is_active": "on"}).text
-    assert User.objects.get().is_admin
+    assert User.objects.get().role == "admin"
