@@ -1,56 +1,55 @@
-"""Stores planned precedents, over any that have their ids."""
+"""Stores many precedents at once, over any that have their ids."""
 
-from moderation.importing.drafts import PrecedentDraft
-from moderation.importing.planning.plan import Plan
-from moderation.importing.writing import bulk
+from collections.abc import Iterable
+
 from moot.lib.spool import batches
 from precedents.curation import library_changed
+from precedents.drafts import PrecedentDraft
 from precedents.models import Policy, Precedent, Tag
 
 _PLAIN = ("content", "context", "sensitive", "decision", "reason", "labelled_by")
-_FIELDS = (*_PLAIN, "clause", "status", "superseded_by")
 _Link = Precedent.tags.through
 
 
-def write(plan: Plan) -> None:
-    policy = plan.case_set.policy
+def write_precedents(policy: Policy, drafts: Iterable[list[PrecedentDraft]]) -> None:
+    """Call it in a transaction."""
     clauses = dict(policy.clauses.values_list("key", "pk"))
     successors: dict[int, str] = {}
-    done = 0
-    for drafts in plan.precedents:
-        pks = _rows_of(policy, [draft.id for draft in drafts])
-        fresh = iter(bulk.next_ids(Precedent, len(drafts) - len(pks)))
-        added, changed = [], []
-        for draft in drafts:
-            # A successor may come later, and until it is there the precedent cannot be superseded.
-            status = Precedent.Status.RETIRED.value if draft.superseded_by else draft.status
-            fields = (*map(vars(draft).get, _PLAIN), clauses[draft.clause], status, None)
-            if draft.id in pks:
-                changed.append((*fields, pks[draft.id]))
-            else:
-                pks[draft.id] = next(fresh)
-                added.append((*fields, pks[draft.id], draft.id, policy.pk))
-        bulk.insert(Precedent, (*_FIELDS, "id", "key", "policy"), added)
-        bulk.update(Precedent, _FIELDS, changed)
-        _Link.objects.filter(precedent__in=[row[-1] for row in changed]).delete()
-        _tag(drafts, pks)
-        successors |= {pks[each.id]: each.superseded_by for each in drafts if each.superseded_by}
-        done += len(drafts)
-        plan.on_progress("Writing precedents", done, plan.precedents.count)
+    for batch in drafts:
+        rows = Precedent.objects.bulk_create(
+            [
+                Precedent(
+                    policy_id=policy.pk,
+                    key=draft.id,
+                    clause_id=clauses[draft.clause],
+                    # A constraint refuses "superseded" until the successor, maybe later, is stored.
+                    status=Precedent.Status.RETIRED if draft.superseded_by else draft.status,
+                    **{name: getattr(draft, name) for name in _PLAIN},
+                )
+                for draft in batch
+            ],
+            update_conflicts=True,
+            unique_fields=["policy", "key"],
+            update_fields=[*_PLAIN, "clause", "status", "superseded_by"],
+        )
+        by_pk = {row.pk: draft for row, draft in zip(rows, batch, strict=True)}
+        _replace_tags(by_pk)
+        successors |= {pk: each.superseded_by for pk, each in by_pk.items() if each.superseded_by}
     for pairs in batches(successors.items()):
-        pks = _rows_of(policy, [key for _, key in pairs])
-        rows = [(Precedent.Status.SUPERSEDED.value, pks[key], pk) for pk, key in pairs]
-        bulk.update(Precedent, ("status", "superseded_by"), rows)
+        found = policy.precedents.filter(key__in=[key for _, key in pairs]).order_by()
+        pks, status = dict(found.values_list("key", "pk")), Precedent.Status.SUPERSEDED
+        rows = [Precedent(pk=pk, status=status, superseded_by_id=pks[key]) for pk, key in pairs]
+        Precedent.objects.bulk_update(rows, ["status", "superseded_by"])
     library_changed(Policy.objects.filter(pk=policy.pk))
 
 
-def _rows_of(policy: Policy, keys: list[str]) -> dict[str, int]:
-    return dict(policy.precedents.filter(key__in=keys).order_by().values_list("key", "pk"))
-
-
-def _tag(drafts: list[PrecedentDraft], pks: dict[str, int]) -> None:
-    names = sorted({name for draft in drafts for name in draft.tags})
+def _replace_tags(drafts: dict[int, PrecedentDraft]) -> None:
+    names = sorted({name for draft in drafts.values() for name in draft.tags})
     Tag.objects.bulk_create([Tag(name=name) for name in names], ignore_conflicts=True)
     tags = Tag.objects.in_bulk(names, field_name="name")
-    links = [(pks[draft.id], tags[name].pk) for draft in drafts for name in draft.tags]
-    bulk.insert(_Link, ("precedent", "tag"), links)
+    _Link.objects.filter(precedent__in=drafts).delete()
+    _Link.objects.bulk_create(
+        _Link(precedent_id=pk, tag_id=tags[name].pk)
+        for pk, draft in drafts.items()
+        for name in draft.tags
+    )

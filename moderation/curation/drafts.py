@@ -1,22 +1,20 @@
-"""Cases, precedents and policies as plain values, which name one another by id and not by row.
+"""Cases as plain values, which name clauses and precedents by id and not by row.
 
-A table and a bundle are both read into these, and so is the database, to tell what has changed.
-The constraints are checked only when a bundle is read.
+A form, a table and a set's file are all read into these, and so is the database, to tell what has
+changed. The field names are those of a set's file, and the constraints apply when one is read.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
+from django.db.models import QuerySet
 from pydantic import Field
 
 from moderation.images import storage as images
-from moderation.models import CaseSet
-
-Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]{1,50}$")]
-Name = Annotated[str, Field(min_length=1, max_length=200)]
-Text = Annotated[str, Field(min_length=1)]
-Labeller = Literal["people", "model"]
+from moderation.models import Case, CaseSet, Post
+from precedents.drafts import Name, Text, names_by_row
 
 
 @dataclass
@@ -90,35 +88,46 @@ class CaseDraft:
 
 
 @dataclass
-class PrecedentDraft:
-    id: Slug
-    content: Text
-    decision: Annotated[str, Field(min_length=1, max_length=100)]
-    clause: str
-    reason: str = ""
-    context: str = ""
-    sensitive: str = ""
-    tags: tuple[Annotated[str, Field(min_length=1, max_length=60)], ...] = ()
-    labelled_by: Labeller = "people"
-    status: Literal["draft", "published", "superseded", "retired"] = "published"
-    superseded_by: str = ""
+class StoredCase:
+    pk: int
+    revision_id: int | None
+    revision_number: int
+    draft: CaseDraft
 
 
 @dataclass
-class ClauseDraft:
-    key: Slug
-    title: Name
-    text: Text
-    keywords: list[str] = field(default_factory=list)
+class CaseChange:
+    draft: CaseDraft
+    before: StoredCase | None = None
+
+    @property
+    def is_written(self) -> bool:
+        return not self.before or self.draft != self.before.draft
 
 
-@dataclass
-class PolicyDraft:
-    name: Name
-    clauses: Annotated[list[ClauseDraft], Field(min_length=1, max_length=3000)]
-    summary: str = ""
-    labelled_by: Labeller = "people"
-    # Those left out of the published version, which a retired case or precedent may still cite.
-    retired_clauses: Annotated[list[ClauseDraft], Field(max_length=3000)] = field(
-        default_factory=list
-    )
+_COLUMNS = {
+    "id": "key",
+    **{name: f"{name}__key" for name in ("clause", "deciding_precedent", "own_precedent")},
+    **{name: name for name in ("difficulty", "verdict", "explanation", "metadata")},
+    **{name: name for name in ("retired", "for_exams")},
+}
+
+
+def read_cases(batch: QuerySet[Case]) -> dict[str, StoredCase]:
+    """By id, in the order of the query."""
+    rows = list(batch.values_list("pk", "revision", "revision__number", *_COLUMNS.values()))
+    pks = [row[0] for row in rows]
+    posts = defaultdict(list)
+    columns = ("case", "text", "sensitive", "similar_post_count", "metadata", "answer_key", "image")
+    stored = Post.objects.filter(case__in=pks).values_list(*columns)
+    for pk, text, sensitive, similar, metadata, key, image in stored:
+        answer = key and MessageKey(**key)
+        posts[pk].append(PostDraft(text, sensitive, similar, metadata, answer, image or ""))
+    links = Case.other_precedents.through.objects.filter(case__in=pks)
+    others = names_by_row(links.values_list("case", "precedent__key"))
+    found = {}
+    for pk, revision, number, *values in rows:
+        fields: Any = {n: "" if v is None else v for n, v in zip(_COLUMNS, values, strict=True)}
+        draft = CaseDraft(**fields, posts=posts[pk], other_precedents=others[pk])
+        found[draft.id] = StoredCase(pk, revision, number or 0, draft)
+    return found

@@ -1,15 +1,17 @@
 """Stores planned cases with their posts and revisions."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from django.db import connection
+from django.utils import timezone
 
 from moderation import fingerprints
-from moderation.importing.drafts import CaseDraft
-from moderation.importing.planning.plan import Plan, PlannedCase
+from moderation.curation.drafts import CaseChange, CaseDraft
 from moderation.importing.writing import bulk
 from moderation.models import Case, CaseRevision, CaseSet, Post
+from players.models import User
 
 _CASE = ("difficulty", "verdict", "clause", "explanation", "deciding_precedent", "own_precedent")
 _EDITABLE = (*_CASE, "metadata", "retired", "for_exams")
@@ -28,12 +30,13 @@ _Link = Case.other_precedents.through
 
 
 class CaseWriter:
-    def __init__(self, plan: Plan, now: Any) -> None:
-        self._case_set, self._task = plan.case_set, plan.case_set.task
-        self._author = (plan.by.pk if plan.by else None, now)
-        self._clauses = dict(plan.case_set.policy.clauses.values_list("key", "pk"))
+    def __init__(self, case_set: CaseSet, *, by: User | None) -> None:
+        self._case_set, self._task = case_set, case_set.task
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        self._author = (by.pk if by else None, now)
+        self._clauses = dict(case_set.policy.clauses.values_list("key", "pk"))
 
-    def write(self, cases: list[PlannedCase]) -> list[tuple[int, int]]:
+    def write(self, cases: Sequence[CaseChange]) -> list[tuple[int, int]]:
         """Gives the row of each case and of its revision."""
         fresh = iter(bulk.next_ids(Case, sum(not case.before for case in cases)))
         by_pk = {case.before.pk if case.before else next(fresh): case for case in cases}
@@ -97,12 +100,12 @@ class CaseWriter:
         links = [(pk, self._precedent(k)) for pk, draft in drafts for k in draft.other_precedents]
         bulk.insert(_Link, ("case", "precedent"), links)
 
-    def _shows_change(self, case: PlannedCase) -> bool:
+    def _shows_change(self, case: CaseChange) -> bool:
         if not case.before or not case.before.revision_id:
             return True
         return case.draft.revision(self._task) != case.before.draft.revision(self._task)
 
-    def _revision_fields(self, case: PlannedCase) -> tuple[Any, ...]:
+    def _revision_fields(self, case: CaseChange) -> tuple[Any, ...]:
         content = self.revision_of(case.draft)
         number = case.before.revision_number + 1 if case.before else 1
         posts, key = bulk.as_json(content["posts"]), content["answer_key"]

@@ -5,6 +5,7 @@ transaction, unless the set has changed meanwhile, in which case it is made agai
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from django.utils import timezone
 
 from moderation import secrecy
 from moderation.curation import services as curation
+from moderation.curation.writer import CaseWriter
 from moderation.images import storage as images
 from moderation.importing.bundles import bundles
 from moderation.importing.faults import Faults, quoted
@@ -31,13 +33,13 @@ from moderation.importing.reading.grouping import Groups
 from moderation.importing.reading.missing import Missing
 from moderation.importing.reading.survey import Survey
 from moderation.importing.report import Report
-from moderation.importing.writing import precedent_writer
-from moderation.importing.writing.case_writer import CaseWriter
 from moderation.importing.writing.rating_writer import RatingWriter
 from moderation.models import CaseSet, Post
 from moot.lib.tables import read_table
 from players import sql
 from players.models import User
+from precedents.drafts import PrecedentDraft
+from precedents.writer import write_precedents
 
 _MOST_TRIES = 5
 
@@ -157,11 +159,11 @@ def _write(plan: Plan) -> None:
         case_set.rubric = sets.rubric_with(plan.rubric, name=case_set.name)
     case_set.save()
     if plan.precedents.count:
-        precedent_writer.write(plan)
+        write_precedents(case_set.policy, _with_progress(plan))
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     for image in plan.images:
         images.store([image])
-    cases = CaseWriter(plan, now)
+    cases = CaseWriter(case_set, by=plan.by)
     ratings, done = RatingWriter(plan, cases, now), 0
     with sql.reading_once():  # Grading a review asks each time whether the precedents changed.
         for batch in plan.cases:
@@ -169,3 +171,11 @@ def _write(plan: Plan) -> None:
             done += len(batch)
             plan.on_progress("Writing", done, plan.cases.count)
     curation.cases_changed(case_set.pk)  # Also tells a racing import to plan again.
+
+
+def _with_progress(plan: Plan) -> Iterator[list[PrecedentDraft]]:
+    done = 0
+    for drafts in plan.precedents:
+        yield drafts
+        done += len(drafts)
+        plan.on_progress("Writing precedents", done, plan.precedents.count)

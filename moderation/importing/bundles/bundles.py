@@ -9,13 +9,13 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from moderation.curation.drafts import CaseDraft, read_cases
 from moderation.importing.bundles import images, schema
 from moderation.importing.bundles.parts import as_utf8
 from moderation.importing.bundles.schema import Bundle, SetDraft
-from moderation.importing.drafts import CaseDraft
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.mapping import Mapping
-from moderation.importing.planning import in_use, policies, stored
+from moderation.importing.planning import in_use, policies
 from moderation.importing.planning.plan import Plan, PlannedCase
 from moderation.importing.planning.precedent_rows import stored_among
 from moderation.importing.planning.samples import Samples
@@ -23,6 +23,7 @@ from moderation.models import CaseSet, Rubric
 from moderation.verdicts import verdicts_of
 from moot.lib.spool import BATCH
 from moot.lib.tables import limits
+from precedents.drafts import read_policy, read_precedents
 
 _MARK = re.compile(rb'"moot_set_format"\s*:')
 _MARK_WITHIN = 4096
@@ -36,14 +37,14 @@ def dump(case_set: CaseSet) -> Iterator[bytes]:
     head = {
         "set": {name: getattr(case_set, name) for name in SetDraft.__dataclass_fields__},
         "rubric": case_set.rubric.numbers(),
-        "policy": asdict(stored.policy(case_set.policy)),
+        "policy": asdict(read_policy(case_set.policy)),
     }
     yield f'{{"moot_set_format": {schema.FORMAT},\n'.encode()
     yield "".join(f'"{name}": {_json(part)},\n' for name, part in head.items()).encode()
-    precedents = (stored.precedents(page).values() for page in _pages(case_set.policy.precedents))
+    precedents = (read_precedents(page).values() for page in _pages(case_set.policy.precedents))
     yield from _array("precedents", precedents, end=",")
     yield from _array("images", images.pages(case_set), end=",")
-    pages = map(stored.cases, _pages(case_set.cases))
+    pages = map(read_cases, _pages(case_set.cases))
     yield from _array("cases", ([case.draft for case in p.values()] for p in pages), end="}")
 
 
@@ -100,7 +101,7 @@ def _plan_set(plan: Plan, bundle: Bundle, mapping: Mapping) -> None:
     if plan.is_new:
         plan.rubric = rubric
     else:
-        before = stored.policy(case_set.policy)
+        before = read_policy(case_set.policy)
         different = [name for name, value in fields.items() if getattr(case_set, name) != value]
         different += ["policy"] * policies.differs(bundle.policy, before)
         different += ["rubric"] * (rubric != case_set.rubric.numbers())
@@ -145,7 +146,7 @@ def _plan_cases(plan: Plan, bundle: Bundle, faults: Faults, *, update: bool) -> 
         known = {}
         if not plan.is_new:
             keys = [draft.id for draft in drafts]
-            known = stored.cases(plan.case_set.cases.filter(key__in=keys).order_by())
+            known = read_cases(plan.case_set.cases.filter(key__in=keys).order_by())
         cases = [PlannedCase(draft, known.get(draft.id)) for draft in drafts]
         written = [case for case in cases if case.is_written]
         changed = [case.draft for case in written if case.before]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from django.conf import settings
 
+from moderation.curation.drafts import CaseDraft
 from moderation.images import uploads
 from moderation.importing.bundles import parts
-from moderation.importing.drafts import CaseDraft
 from moderation.importing.faults import Faults, quoted
 from moderation.models import CaseSet, Image, Post
 from moot.lib.images import Picture

@@ -11,20 +11,12 @@ from typing import Any, Generic, Literal, TypeVar
 import pydantic
 from django.core.exceptions import ValidationError
 
+from moderation.curation.drafts import CaseDraft, MessageKey, PostDraft
 from moderation.curation.post_form import PostForm
 from moderation.games.label.case_form import check_labels
 from moderation.games.triage.case_form import check_messages
 from moderation.importing.bundles import parts as bundle_parts
 from moderation.importing.bundles.images import Images
-from moderation.importing.drafts import (
-    CaseDraft,
-    Labeller,
-    MessageKey,
-    Name,
-    PolicyDraft,
-    PostDraft,
-    PrecedentDraft,
-)
 from moderation.importing.faults import Faults, quoted
 from moderation.models import Difficulty, Post, Rubric
 from moderation.rules import review, triage
@@ -32,6 +24,7 @@ from moot.lib.isolation import run_isolated
 from moot.lib.spool import Spool, batches
 from moot.lib.tables import limits
 from players.models import Sensitivity
+from precedents.drafts import Labeller, Name, PolicyDraft, PrecedentDraft
 from precedents.fields import check_text
 
 FORMAT = 1

@@ -4,9 +4,8 @@ from collections import Counter
 
 from django.core.exceptions import ValidationError
 
-from moderation.importing.drafts import CaseDraft, MessageKey, PostDraft
+from moderation.curation.drafts import CaseDraft, MessageKey, PostDraft, StoredCase, read_cases
 from moderation.importing.faults import Faults, listed, quoted
-from moderation.importing.planning import stored
 from moderation.importing.planning.plan import Plan, PlannedCase, Rating
 from moderation.importing.planning.rating_rows import Ratings
 from moderation.importing.planning.samples import Samples
@@ -47,7 +46,7 @@ class CaseRows:
             known = {}
             if not plan.is_new:
                 keys = [key for key, _ in batch]
-                known = stored.cases(plan.case_set.cases.filter(key__in=keys).order_by())
+                known = read_cases(plan.case_set.cases.filter(key__in=keys).order_by())
             read = [self._read(key, rows, known.get(key), update) for key, rows in batch]
             cases = [case for case in read if case]
             self._ratings.attach(cases)
@@ -78,7 +77,7 @@ class CaseRows:
         self._others, self._ratings.varying = steady, varying
 
     def _read(
-        self, key: str, rows: list[Row], before: stored.StoredCase | None, update: bool
+        self, key: str, rows: list[Row], before: StoredCase | None, update: bool
     ) -> tuple[PlannedCase, list[Rating]] | None:
         number, values, ratings = rows[0][0], self._cells.read(rows), self._ratings.read(rows)
         if values is None:

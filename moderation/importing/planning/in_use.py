@@ -5,9 +5,9 @@ from itertools import chain
 
 from moderation.curation import services as curation
 from moderation.curation.consistency import KeyState, ProposedLibrary
+from moderation.curation.drafts import CaseDraft, PostDraft
 from moderation.games.triage.case_form import PLAYED_QUEUE
 from moderation.importing.bundles.schema import Bundle
-from moderation.importing.drafts import CaseDraft, PostDraft
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.planning.plan import Plan, PlannedCase
 from moderation.importing.planning.precedent_rows import stored_among

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.core.exceptions import ValidationError
 
-from moderation.importing.drafts import CaseDraft, PolicyDraft, PrecedentDraft
-from moderation.importing.planning.stored import StoredCase
+from moderation.curation.drafts import CaseChange
 from moderation.importing.report import Rater, Report
 from moderation.models import CaseSet, Image
 from moot.lib.spool import Spool
 from players.models import User
+from precedents.drafts import PolicyDraft, PrecedentDraft
 
 # Is given a stage, how much of it is done, and its total.
 Progress = Callable[[str, int, int], None]
@@ -37,19 +37,13 @@ class Rating(NamedTuple):
 
 
 @dataclass
-class PlannedCase:
-    draft: CaseDraft
-    before: StoredCase | None
+class PlannedCase(CaseChange):
     # The id of the episode to make, the number of the attempt, and a `Rating` as a plain tuple,
     # which is several times quicker to pickle.
     ratings: list[tuple[str, int, tuple[Any, ...]]] = field(default_factory=list)
     corrected: list[int] = field(
         default_factory=list
     )  # Players whose stored ratings these replace.
-
-    @property
-    def is_written(self) -> bool:
-        return not self.before or self.draft != self.before.draft
 
 
 @dataclass

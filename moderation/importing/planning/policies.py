@@ -6,15 +6,15 @@ from dataclasses import replace
 from django.core.exceptions import ValidationError
 
 from moderation.curation.consistency import cases_under
-from moderation.importing.drafts import ClauseDraft, PolicyDraft
 from moderation.importing.faults import quoted
 from moderation.importing.mapping import Mapping
-from moderation.importing.planning import sets, stored
+from moderation.importing.planning import sets
 from moderation.importing.planning.plan import Plan
 from moderation.importing.reading import policy_text
 from moderation.rules.label import folded
 from moot.lib.plurals import counted
 from precedents.curation import has_unpublished_changes, publish_policy, still_used_by
+from precedents.drafts import ClauseDraft, PolicyDraft, read_policy
 from precedents.models import Clause, Policy, Precedent
 
 _UNWRITTEN = ClauseDraft(policy_text.WHOLE, "No policy", "No policy has been written for this set.")
@@ -33,7 +33,7 @@ def plan_from_text(plan: Plan, mapping: Mapping) -> None:
         if not text:
             plan.report.policy = "none has been written; give one with --policy"
         return
-    before = stored.policy(plan.case_set.policy)
+    before = read_policy(plan.case_set.policy)
     if not text:
         plan_policy(plan, before)
         return
@@ -51,7 +51,7 @@ def plan_policy(plan: Plan, draft: PolicyDraft) -> None:
         return
     record = plan.case_set.policy
     assert record.current
-    if not differs(draft, before := stored.policy(record)):
+    if not differs(draft, before := read_policy(record)):
         plan.report.policy = f"{record.current}, unchanged"
         return
     plan.needs_curator("change an existing policy")

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from django.core.exceptions import ValidationError
 
-from moderation.importing.drafts import CaseDraft, PostDraft, PrecedentDraft
+from moderation.curation.drafts import CaseDraft, PostDraft
 from moderation.importing.faults import Faults, listed, quoted
 from moderation.importing.mapping import Mapping
-from moderation.importing.planning import stored
 from moderation.importing.planning.plan import Plan
 from moderation.importing.planning.samples import Samples
 from moderation.importing.reading.cells import Cells
 from moderation.importing.reading.columns import Columns
 from moderation.importing.reading.grouping import Groups
 from moot.lib.tables.table import Row
+from precedents.drafts import PrecedentDraft, read_precedents
 
 _LONGEST_TAG = 60
 
@@ -22,7 +22,7 @@ _LONGEST_TAG = 60
 def stored_among(plan: Plan, keys: list[str]) -> dict[str, PrecedentDraft]:
     if not plan.case_set.policy_id:
         return {}
-    return stored.precedents(plan.case_set.policy.precedents.filter(key__in=keys).order_by())
+    return read_precedents(plan.case_set.policy.precedents.filter(key__in=keys).order_by())
 
 
 class PrecedentRows:

@@ -1,6 +1,6 @@
 """The first few cases of a file, for a preview."""
 
-from moderation.importing.drafts import CaseDraft
+from moderation.curation.drafts import CaseDraft
 from moderation.importing.planning.plan import Plan, Rating
 from moderation.importing.report import Sample
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from moderation.importing.drafts import PolicyDraft
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.planning import policies
 from moderation.importing.planning.labels import Reader
@@ -12,6 +11,7 @@ from moderation.models import Difficulty
 from moderation.rules.label import folded
 from moot.lib.tables.table import Row
 from players.models import Sensitivity
+from precedents.drafts import PolicyDraft
 
 
 class Cells:

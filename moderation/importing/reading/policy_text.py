@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 
-from moderation.importing.drafts import ClauseDraft, PolicyDraft
 from moderation.importing.faults import quoted
+from precedents.drafts import ClauseDraft, PolicyDraft
 from precedents.fields import check_text
 
 WHOLE = "policy"

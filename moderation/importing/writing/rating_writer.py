@@ -5,12 +5,12 @@ from typing import Any
 from django.utils import timezone
 
 from moderation import play, runs
-from moderation.importing.drafts import CaseDraft
+from moderation.curation.drafts import CaseDraft
+from moderation.curation.writer import CaseWriter
 from moderation.importing.planning.erased_raters import fingerprint
 from moderation.importing.planning.plan import Plan, PlannedCase
 from moderation.importing.planning.rating_rows import RUN_NAME
 from moderation.importing.writing import bulk
-from moderation.importing.writing.case_writer import CaseWriter
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
 from moderation.rules.review import ErrorKind
 from moot.lib.spool import batches
