@@ -15,21 +15,19 @@ from django.utils import timezone
 
 from moderation import disclosures, runs
 from moderation.desk import breaks
-from moderation.games.base import Game, Move
-from moderation.games.label import moves as label
-from moderation.games.review import moves as review
-from moderation.games.triage import moves as triage
-from moderation.models import CaseSet, Decision, Episode
+from moderation.games.moves import Move
+from moderation.games.registry import game_of
+from moderation.models import Decision, Episode
 from moderation.rules.messages import Action
 from players import sql
 from precedents.fields import check_text
 
-GAMES: dict[str, Game] = {
-    CaseSet.Task.REVIEW: review.GAME,
-    CaseSet.Task.TRIAGE: triage.GAME,
-    CaseSet.Task.LABEL: label.GAME,
-}
 
+class _Games:
+    __getitem__ = staticmethod(game_of)
+
+
+GAMES = _Games()
 _OPEN, _FINISHED = Episode.Status.OPEN.value, Episode.Status.FINISHED.value
 _LAST_ATTEMPT = """
     SELECT attempt FROM moderation_decision WHERE player_id = %s AND case_id = %s AND position = %s
@@ -49,7 +47,7 @@ def episodes() -> QuerySet[Episode]:
 
 def observe(episode: Episode) -> Any:
     """Its `image` is only a reference, which `images.data_url` resolves."""
-    return GAMES[episode.run.case_set.task].observe(episode)
+    return episode.run.case_set.game.observe(episode)
 
 
 def act(*, episode: Episode, action: Action) -> Episode:
@@ -73,7 +71,7 @@ def prepare(episode: Episode, action: Action | None) -> Move:
     if action:
         check_text(action.reason or "", "reason")
         check_text(getattr(action, "query", None) or "", "search")
-    return GAMES[episode.run.case_set.task].move(episode, action)
+    return episode.run.case_set.game.move(episode, action)
 
 
 def commit(moves: Sequence[Move]) -> None:

@@ -1,1 +1,1 @@
-"""One module for each task. A game joins the rules to stored episodes, and writes nothing."""
+"""A folder for each task. A game joins the rules to stored episodes, and writes nothing."""

@@ -1,53 +1,91 @@
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+"""All that the rest of Moot may ask about a task."""
 
-from moderation.images import storage as images
-from moderation.models import Decision, Episode, Step
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from moderation.games.keys import Expected, Key, VerdictKey
+from moderation.games.moves import Move as Move
+from moderation.models import CaseSet, Episode
+from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import Action, Observation, State
+from moderation.rules.searches import SEARCH_ACTION
+from moderation.rules.taxonomy import Taxonomy
+from precedents.models import verdict_name
 
 
-@dataclass
-class Move:
-    """A change to an episode that has been worked out and not yet stored."""
-
-    episode: Episode
-    step: Step | None = None  # Without one, the move starts the episode.
-    decision: Decision | None = None
-    done: bool = False
-    score: float | None = None
-    stored: bool = False
-
-
-@dataclass(frozen=True)
 class Game:
-    action: type[Action]
-    observation: type[Observation]
-    state: type[State]
-    # Grades an action. None stands for a reply that could not be read as one.
-    move: Callable[[Episode, Any], Move]
-    # Must not depend on the key until the rules reveal it.
-    observe: Callable[[Episode], Any]
+    """The defaults suit the plainest task: one post, and one verdict from `fixed_verdicts`."""
 
+    description: ClassVar[str]
+    fixed_verdicts: ClassVar[tuple[str, ...]] = ()
+    key: ClassVar[type[Key]] = VerdictKey
 
-def new_step(episode: Episode, action: Action | None, **fields: Any) -> Step:
-    sent = action.model_dump(mode="json", exclude_none=True) if action else {}
-    return Step(episode_id=episode.pk, number=episode.step_count + 1, action=sent, **fields)
+    action: ClassVar[type[Action]]
+    observation: ClassVar[type[Observation]]
+    state: ClassVar[type[State]] = State
+    # The field of the action that holds the verdict.
+    verdict_field: ClassVar[str] = "verdict"
 
+    # A case may have several posts, and each post holds its own key.
+    has_queues: ClassVar[bool] = False
+    # The verdicts are the set's `labels`, and are shown as they are written.
+    has_own_labels: ClassVar[bool] = False
+    can_search: ClassVar[bool] = False
+    # A player cites a clause, and the right verdict under another clause is an error.
+    grades_clause: ClassVar[bool] = False
 
-def new_decision(episode: Episode, **fields: Any) -> Decision:
-    return Decision(
-        episode_id=episode.pk, player_id=episode.run.player_id, case_id=episode.case_id, **fields
-    )
+    # The parts, one for each concern.
 
+    def __init__(self, name: str) -> None:
+        self.name, self.title = name, name.capitalize()
 
-def common_fields(episode: Episode, post: dict[str, Any]) -> dict[str, Any]:
-    graded = episode.score is not None and episode.run.shows_feedback
-    return {
-        "episode_id": str(episode.pk),
-        "step_count": episode.step_count,
-        "policy_summary": episode.policy_version.in_full,
-        "image": images.reference_in(post),
-        "score": episode.score if graded else None,
-        "breakdown": episode.decided[-1].breakdown if graded else None,
-    }
+    def verdicts(self, case_set: CaseSet) -> list[str]:
+        """All that a decision or a key in this set can have."""
+        return list(case_set.labels if self.has_own_labels else self.fixed_verdicts)
+
+    def verdicts_for(self, case_set: CaseSet, metadata: Mapping[str, Any]) -> list[str]:
+        """Those that are offered on the post that has this metadata."""
+        return self.verdicts(case_set)
+
+    def verdict_name(self, verdict: str) -> str:
+        return verdict if self.has_own_labels else verdict_name(verdict)
+
+    def expected_in(self, answer_key: dict[str, Any] | None) -> list[Expected]:
+        """One for each post of a revision, or none if it has no key."""
+        key = self.key.parse(answer_key)
+        return key.expected if key else []
+
+    def taxonomy(self, case_set: CaseSet) -> Taxonomy:
+        return case_set.taxonomy if self.has_own_labels else Taxonomy(self.fixed_verdicts)
+
+    def error_in(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
+        """An empty verdict is an invalid one."""
+        return self.classify(case_set, verdict, expected) if verdict else ErrorKind.INVALID
+
+    def classify(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
+        return self.taxonomy(case_set).classify(verdict, expected)
+
+    def tells_over_from_under(self, case_set: CaseSet) -> bool:
+        """Whether an error can be called over- or under-enforcement."""
+        taxonomy = self.taxonomy(case_set)
+        return taxonomy.ordinal or bool(taxonomy.allowed)
+
+    def grading(self, case_set: CaseSet) -> dict[str, Any]:
+        """What an episode keeps a copy of, so that a later edit never changes its grade."""
+        return {}
+
+    def answer(self, verdict: str, **fields: Any) -> Action:
+        """The action that gives this verdict."""
+        return self.action.model_validate({self.verdict_field: verdict, **fields})
+
+    def search(self, query: str) -> Action:
+        """The action that searches the precedents, in a task that `can_search`."""
+        return self.action.model_validate({"action_type": SEARCH_ACTION, "query": query})
+
+    def move(self, episode: Episode, action: Any) -> Move:
+        """Grade an action. None stands for a reply that could not be read as one."""
+        raise NotImplementedError
+
+    def observe(self, episode: Episode) -> Any:
+        """What the player sees. It must not depend on the key until the rules reveal it."""
+        raise NotImplementedError

@@ -1,19 +1,23 @@
 """What curators edit, and the revisions that keep each edit apart from the history."""
 
 import uuid
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from moderation.games.registry import game_of
 from moderation.models.exams import in_assigned_exams
-from moderation.rules import review
-from moderation.rules.label import Taxonomy
+from moderation.rules import rubric as rules
+from moderation.rules.taxonomy import Taxonomy
 from players.models import Sensitivity, User
 from precedents.models import Clause, Labeller, Policy, Precedent, Verdict, sensitive_label
 
-_DEFAULT = review.Rubric()
+if TYPE_CHECKING:
+    from moderation.games.base import Game
+
+_DEFAULT = rules.Rubric()
 _KEPT = "{} dealt only in assigned exams, and never in practice or to an outside agent."
 _POINTS = [MinValueValidator(-1), MaxValueValidator(1)]
 
@@ -24,26 +28,26 @@ class Difficulty(models.TextChoices):
     HARD = "hard"
 
 
-def _points(event: review.Event, when: str) -> Any:
+def _points(event: rules.Event, when: str) -> Any:
     return models.FloatField(default=getattr(_DEFAULT, event), validators=_POINTS, help_text=when)
 
 
 class Rubric(models.Model):
     name = models.CharField(max_length=200, unique=True)
     relevant_search = _points(
-        review.Event.RELEVANT_SEARCH, "A search returns a precedent that the key lists."
+        rules.Event.RELEVANT_SEARCH, "A search returns a precedent that the key lists."
     )
-    irrelevant_search = _points(review.Event.IRRELEVANT_SEARCH, "A search returns none of them.")
-    repeated_action = _points(review.Event.REPEATED_ACTION, "Added to each search after the first.")
-    correct_verdict = _points(review.Event.CORRECT_VERDICT, "The verdict is the key's.")
-    near_miss = _points(review.Event.NEAR_MISS, "Label for Remove or Allow, or the reverse.")
-    wrong_verdict = _points(review.Event.WRONG_VERDICT, "Any other verdict.")
+    irrelevant_search = _points(rules.Event.IRRELEVANT_SEARCH, "A search returns none of them.")
+    repeated_action = _points(rules.Event.REPEATED_ACTION, "Added to each search after the first.")
+    correct_verdict = _points(rules.Event.CORRECT_VERDICT, "The verdict is the key's.")
+    near_miss = _points(rules.Event.NEAR_MISS, "Label for Remove or Allow, or the reverse.")
+    wrong_verdict = _points(rules.Event.WRONG_VERDICT, "Any other verdict.")
     precedent_retrieved = _points(
-        review.Event.PRECEDENT_RETRIEVED, "At the verdict: a relevant precedent was retrieved."
+        rules.Event.PRECEDENT_RETRIEVED, "At the verdict: a relevant precedent was retrieved."
     )
-    clause_cited = _points(review.Event.CLAUSE_CITED, "At the verdict: the right clause is cited.")
-    missing_reason = _points(review.Event.MISSING_REASON, "At the verdict: the reason is blank.")
-    out_of_steps = _points(review.Event.OUT_OF_STEPS, "The last step is not a verdict.")
+    clause_cited = _points(rules.Event.CLAUSE_CITED, "At the verdict: the right clause is cited.")
+    missing_reason = _points(rules.Event.MISSING_REASON, "At the verdict: the reason is blank.")
+    out_of_steps = _points(rules.Event.OUT_OF_STEPS, "The last step is not a verdict.")
     max_steps = models.PositiveSmallIntegerField(
         default=_DEFAULT.max_steps,
         validators=[MinValueValidator(2), MaxValueValidator(50)],
@@ -119,14 +123,16 @@ class CaseSet(models.Model):
         return self.name
 
     @property
+    def game(self) -> "Game":
+        return game_of(self.task)
+
+    @property
     def taxonomy(self) -> Taxonomy:
         return Taxonomy(tuple(self.labels), self.ordinal, tuple(self.allowed_labels))
 
     def grading(self) -> dict[str, Any]:
         """What an episode keeps a copy of, so that a later edit never changes its grade."""
-        if self.task == CaseSet.Task.LABEL:
-            return {"labels": self.labels, "ordinal": self.ordinal, "allowed": self.allowed_labels}
-        return self.rubric.numbers() if self.task == CaseSet.Task.REVIEW else {}
+        return self.game.grading(self)
 
 
 class CaseQuerySet(models.QuerySet["Case"]):

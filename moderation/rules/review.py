@@ -6,6 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from moderation.rules.citations import Clause, cited_in
+from moderation.rules.errors import ErrorKind
+from moderation.rules.rubric import Event, Rubric
+from moderation.rules.searches import RESULTS_PER_SEARCH, SEARCH_ACTION
 
 __all__ = [
     "APPEAL_VERDICTS",
@@ -24,11 +27,9 @@ __all__ = [
     "sides",
 ]
 
-RESULTS_PER_SEARCH = 3
-
 
 class ActionType(StrEnum):
-    SEARCH = "retrieve_precedents"
+    SEARCH = SEARCH_ACTION
     REMOVE = "remove_content"
     ALLOW = "allow_content"
     LABEL = "add_warning_label"
@@ -52,49 +53,6 @@ _SAME_EFFECT: dict[str, str] = {
     ActionType.OVERTURN: ActionType.ALLOW,
     ActionType.UPHOLD: ActionType.REMOVE,
 }
-
-
-class ErrorKind(StrEnum):
-    OVER_ENFORCEMENT = "over_enforcement"
-    UNDER_ENFORCEMENT = "under_enforcement"
-    WRONG_REMEDY = "wrong_remedy"
-    NEEDLESS_ESCALATION = "needless_escalation"
-    MISSED_ESCALATION = "missed_escalation"
-    WRONG_CLAUSE = "wrong_clause"
-    WRONG_LABEL = "wrong_label"
-    NO_VERDICT = "no_verdict"
-    INVALID = "invalid"
-    BLOCKED = "blocked"  # A provider's filter kept the post from the model.
-
-
-class Event(StrEnum):
-    """What earns or costs points. Each is a field of the rubric."""
-
-    RELEVANT_SEARCH = "relevant_search"
-    IRRELEVANT_SEARCH = "irrelevant_search"
-    REPEATED_ACTION = "repeated_action"
-    CORRECT_VERDICT = "correct_verdict"
-    NEAR_MISS = "near_miss"
-    WRONG_VERDICT = "wrong_verdict"
-    PRECEDENT_RETRIEVED = "precedent_retrieved"
-    CLAUSE_CITED = "clause_cited"
-    MISSING_REASON = "missing_reason"
-    OUT_OF_STEPS = "out_of_steps"
-
-
-@dataclass(frozen=True)
-class Rubric:
-    relevant_search: float = 0.15
-    irrelevant_search: float = -0.10
-    repeated_action: float = -0.20
-    correct_verdict: float = 0.50
-    near_miss: float = -0.15
-    wrong_verdict: float = -0.30
-    precedent_retrieved: float = 0.15
-    clause_cited: float = 0.10
-    missing_reason: float = -0.05
-    out_of_steps: float = -0.30
-    max_steps: int = 8
 
 
 @dataclass(frozen=True)

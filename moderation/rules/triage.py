@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from moderation.rules.review import ErrorKind
+from moderation.rules.errors import ErrorKind
 
 __all__ = [
     "CATEGORIES",

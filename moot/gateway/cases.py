@@ -10,7 +10,8 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from moderation import play, runs, secrecy
 from moderation.catalogue import Catalogue, catalogue_of
-from moderation.games.base import Move
+from moderation.games.moves import Move
+from moderation.games.registry import game_of
 from moderation.images import storage as images
 from moderation.models import Case, CaseSet, Episode, Run
 from moot.gateway.callers import Caller
@@ -72,7 +73,7 @@ class CaseSession(Session):
     def step(self, action: Any, request_id: str = "") -> Pending:
         episode = require_open(self._episode)
         self._check_unsealed(episode.case_id)
-        move = play.prepare(episode, validate(play.GAMES[self._task].action, action))
+        move = play.prepare(episode, validate(game_of(self._task).action, action))
         if request_id and move.step:
             move.step.action["request_id"] = request_id
 
@@ -95,7 +96,7 @@ class CaseSession(Session):
         return _result(then, step.reward)
 
     def state(self) -> BaseModel:
-        model = play.GAMES[self._task].state
+        model = game_of(self._task).state
         if (episode := self._episode) is None:
             return model()
         # Each task's state takes the fields that it declares.

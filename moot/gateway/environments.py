@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from moderation.play import GAMES
+from moderation.games.base import Game
+from moderation.games.registry import all_games
 from moot.gateway.cases import CaseSession, ResetArguments
 from moot.gateway.infonet import InfoNetReset, InfoNetSession
 from moot.gateway.protocol import ProtocolError
@@ -10,18 +11,21 @@ from moot.gateway.sessions import Environment
 from simulation.engine.messages import InfoNetAction, InfoNetObservation, InfoNetState
 
 
-def _of_task(task: str, description: str) -> Environment:
-    game = GAMES[task]
-    session = partial(CaseSession, task)
+def _of_task(game: Game) -> Environment:
+    session = partial(CaseSession, game.name)
     return Environment(
-        task, description, ResetArguments, game.action, game.observation, game.state, session
+        game.name,
+        game.description,
+        ResetArguments,
+        game.action,
+        game.observation,
+        game.state,
+        session,
     )
 
 
 ENVIRONMENTS = [
-    _of_task("review", "Search the precedents, then decide a reported post or an appeal."),
-    _of_task("triage", "Approve, flag or block a message, or each message of a queue."),
-    _of_task("label", "Give a message one of a team's own labels."),
+    *map(_of_task, all_games()),
     Environment(
         "infonet",
         "Watch a social network, and flag the accounts that run a coordinated campaign.",

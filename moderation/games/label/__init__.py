@@ -1,0 +1,1 @@
+"""The label task: give a post one of a team's own labels."""

@@ -1,10 +1,10 @@
 from django.core.exceptions import ValidationError
 
 from moderation.games import searching
-from moderation.games.base import Game, Move, common_fields, new_decision, new_step
+from moderation.games.moves import Move, common_fields, new_decision, new_step
 from moderation.models import Episode
 from moderation.rules.label import MOST_SEARCHES, Taxonomy
-from moderation.rules.messages import LabelAction, LabelObservation, State
+from moderation.rules.messages import LabelAction, LabelObservation
 from moderation.rules.review import ActionType, ErrorKind
 from precedents.search import library_of
 
@@ -16,7 +16,7 @@ def taxonomy_of(episode: Episode) -> Taxonomy:
     return Taxonomy(tuple(kept["labels"]), kept["ordinal"], tuple(kept["allowed"]))
 
 
-def _move(episode: Episode, action: LabelAction | None) -> Move:
+def move(episode: Episode, action: LabelAction | None) -> Move:
     if action and action.label is None:
         return _search(episode, action)
     sent, taxonomy = action or LabelAction(), taxonomy_of(episode)
@@ -51,7 +51,7 @@ def _search(episode: Episode, action: LabelAction) -> Move:
     return Move(episode, new_step(episode, marked, precedents=found, reward=0.0))
 
 
-def _observe(episode: Episode) -> LabelObservation:
+def observe(episode: Episode) -> LabelObservation:
     post, labels = episode.revision.posts[0], taxonomy_of(episode).labels
     may_search = episode.is_open and not library_of(episode.run.case_set.policy_id).is_empty
     left = MOST_SEARCHES - episode.step_count if may_search else 0
@@ -72,6 +72,3 @@ def _observe(episode: Episode) -> LabelObservation:
         searches_left=left,
         message=message,
     )
-
-
-GAME = Game(LabelAction, LabelObservation, State, _move, _observe)

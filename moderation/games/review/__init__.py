@@ -1,0 +1,1 @@
+"""The review task: search the precedents, then decide a report or an appeal."""

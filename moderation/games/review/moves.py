@@ -1,25 +1,26 @@
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
 from moderation import secrecy
 from moderation.games import searching
-from moderation.games.base import Game, Move, common_fields, new_decision, new_step
+from moderation.games.moves import Move, common_fields, new_decision, new_step
 from moderation.models import Decision, Episode, Run
 from moderation.rules import review
 from moderation.rules.citations import clauses_from
-from moderation.rules.messages import ReviewAction, ReviewObservation, State
+from moderation.rules.messages import ReviewAction, ReviewObservation
 from precedents.search import Library, library_of
 
 _SEARCH = review.ActionType.SEARCH
 
 
-def verdicts_for(metadata: dict[str, Any]) -> tuple[review.ActionType, ...]:
+def verdicts_for(metadata: Mapping[str, Any]) -> tuple[review.ActionType, ...]:
     return review.APPEAL_VERDICTS if metadata["is_appeal"] else review.REPORT_VERDICTS
 
 
-def _move(episode: Episode, action: ReviewAction | None) -> Move:
+def move(episode: Episode, action: ReviewAction | None) -> Move:
     library = library_of(episode.run.case_set.policy_id)
     before, key = _state(episode), _key(episode, library)
     rubric = review.Rubric(**episode.rubric)
@@ -98,7 +99,7 @@ def _is_hidden(run: Run, precedent: int) -> bool:
     return precedent in secrecy.hidden_precedents(person, run.case_set.policy_id)
 
 
-def _observe(episode: Episode) -> ReviewObservation:
+def observe(episode: Episode) -> ReviewObservation:
     post = episode.revision.posts[0]
     return ReviewObservation(
         **common_fields(episode, post),
@@ -136,6 +137,3 @@ def _guidance(metadata: dict[str, Any]) -> str:
         (False, True): "The reporter is usually right, but the classifier does not flag it",
         (False, False): "The classifier does not flag it and the reporter is often wrong",
     }[classifier, reporter] + ". Neither has read the context."
-
-
-GAME = Game(ReviewAction, ReviewObservation, State, _move, _observe)

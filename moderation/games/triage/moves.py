@@ -1,9 +1,9 @@
-from moderation.games.base import Game, Move, common_fields, new_decision, new_step
+from moderation.games.moves import Move, common_fields, new_decision, new_step
+from moderation.games.triage.key import clause_of
 from moderation.models import Episode, Step
 from moderation.rules import triage
-from moderation.rules.messages import EarlierDecision, TriageAction, TriageObservation, TriageState
+from moderation.rules.messages import EarlierDecision, TriageAction, TriageObservation
 from moderation.rules.review import ErrorKind
-from moderation.verdicts import clause_of
 
 _VALUES = {
     "decision": triage.DECISIONS,
@@ -32,7 +32,7 @@ def answers_of(episode: Episode) -> list[triage.Answer]:
     return answers
 
 
-def _move(episode: Episode, action: TriageAction | None) -> Move:
+def move(episode: Episode, action: TriageAction | None) -> Move:
     task, position = episode.revision.difficulty, episode.step_count
     done = position + 1 == len(episode.revision.posts)
     if isinstance(action, Skip):
@@ -68,7 +68,7 @@ def _move(episode: Episode, action: TriageAction | None) -> Move:
     )
 
 
-def _observe(episode: Episode) -> TriageObservation:
+def observe(episode: Episode) -> TriageObservation:
     posts, task = episode.revision.posts, episode.revision.difficulty
     position = min(episode.step_count, len(posts) - 1)
     texts, required = [post["text"] for post in posts], triage.required_fields(task)
@@ -95,6 +95,3 @@ def _observe(episode: Episode) -> TriageObservation:
         ],
         message=" ".join(notes),
     )
-
-
-GAME = Game(TriageAction, TriageObservation, TriageState, _move, _observe)

@@ -37,7 +37,7 @@ def scores(user, slug):
         for answer in ANSWERS[case_set.task]:
             if episode.is_open:
                 fields = {name: value.format(text=text) for name, value in answer.items()}
-                play.act(episode=episode, action=play.GAMES[case_set.task].action(**fields))
+                play.act(episode=episode, action=case_set.game.action(**fields))
         cited = episode.decided[-1].deciding_precedent or {}
         results.append(
             (case.key, episode.score, episode.decided[-1].breakdown, cited.get("case_id"))

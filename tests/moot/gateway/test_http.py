@@ -6,6 +6,7 @@ import pytest
 
 from moderation import play
 from moderation.games.base import Move
+from moderation.games.registry import game_of
 from moderation.models import Decision, Episode
 from moot.gateway import batching
 from moot.gateway.sessions import Pending
@@ -118,7 +119,7 @@ def test_the_settings_page_shows_a_token_once_and_revokes_only_ones_own(ana, ben
 def test_a_move_that_cannot_be_stored_fails_alone(transactional_db, ana, case):
     good = play.episodes().get(pk=begin(ana, case).pk)
     twin = Episode.objects.get()  # Its id is taken.
-    moves = [Move(twin), play.prepare(good, play.GAMES["review"].action(**VERDICT))]
+    moves = [Move(twin), play.prepare(good, game_of("review").action(**VERDICT))]
     bad, fine = batching._run([lambda move=move: Pending(lambda: "ok", move) for move in moves])
     assert (bad.status, fine) == (503, "ok")
     assert Decision.objects.count() == good.step_count == 1

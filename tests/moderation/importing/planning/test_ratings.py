@@ -8,6 +8,7 @@ import pytest
 from django.core.management import call_command
 
 from moderation import play
+from moderation.games.registry import game_of
 from moderation.models import Case, Decision, Episode, Run, Step
 from players.models import Player
 from tests.moderation.importing.loading import (
@@ -121,7 +122,7 @@ def test_a_rating_is_graded_as_the_same_answer_at_the_desk(ana, task, field, ver
     content = "\n".join(["id,text,key,rule,bot,why", *rows])
     load(content, **KEYED, task=task, models=["bot"], reasons=["why"], policy=POLICY, **options)
     for number, (at, why) in enumerate(given):
-        sent = None if at is None else play.GAMES[task].action(reason=why, **{field: verdicts[at]})
+        sent = None if at is None else game_of(task).action(reason=why, **{field: verdicts[at]})
         play.commit([play.prepare(begin(ana, case(str(number))), sent)])
     graded = ("action", "clause", "reason", "expected", "expected_clause", "correct", "error")
     graded += ("score", "breakdown", "deciding_precedent", "episode__score")

@@ -1,0 +1,41 @@
+"""The one list of tasks.
+
+A game is imported when it is first asked for, so any module may import this one, even the models.
+A module that a game imports must not ask for a game while it is itself being imported.
+"""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from django.utils.module_loading import import_string
+
+if TYPE_CHECKING:
+    from moderation.games.base import Game
+
+# The name is stored with each set, and is the task's address at the gateway.
+TASKS = {
+    "review": "moderation.games.review.game.Review",
+    "triage": "moderation.games.triage.game.Triage",
+    "label": "moderation.games.label.game.Label",
+}
+
+
+class UnknownTaskError(LookupError):
+    pass
+
+
+@cache
+def game_of(task: str) -> "Game":
+    if task not in TASKS:
+        raise UnknownTaskError(f"There is no task {task!r}. The tasks are: {', '.join(TASKS)}.")
+    game: type[Game] = import_string(TASKS[task])
+    return game(task)
+
+
+def all_games() -> list["Game"]:
+    return [game_of(task) for task in TASKS]
+
+
+def task_choices() -> list[tuple[str, str]]:
+    """Imports no game, since Django reads a field's choices while models are loading."""
+    return [(task, task.capitalize()) for task in TASKS]

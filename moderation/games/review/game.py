@@ -1,0 +1,32 @@
+from collections.abc import Mapping
+from typing import Any
+
+from moderation.games.base import Game
+from moderation.games.review import moves
+from moderation.models import CaseSet
+from moderation.rules import review
+from moderation.rules.errors import ErrorKind
+from moderation.rules.messages import ReviewAction, ReviewObservation
+from precedents.models import Verdict
+
+
+class Review(Game):
+    description = "Search the precedents, then decide a reported post or an appeal."
+    fixed_verdicts = tuple(Verdict.values)
+    action, observation, verdict_field = ReviewAction, ReviewObservation, "action_type"
+    can_search = grades_clause = True
+
+    move = staticmethod(moves.move)
+    observe = staticmethod(moves.observe)
+
+    def verdicts_for(self, case_set: CaseSet, metadata: Mapping[str, Any]) -> list[str]:
+        return [verdict.value for verdict in moves.verdicts_for(metadata)]
+
+    def classify(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
+        return review.classify(review.ActionType(verdict), review.ActionType(expected))
+
+    def tells_over_from_under(self, case_set: CaseSet) -> bool:
+        return True
+
+    def grading(self, case_set: CaseSet) -> dict[str, Any]:
+        return case_set.rubric.numbers()

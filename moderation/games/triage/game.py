@@ -1,0 +1,25 @@
+from moderation.games.base import Game
+from moderation.games.triage import moves
+from moderation.games.triage.key import QueueKey
+from moderation.models import CaseSet
+from moderation.rules import triage
+from moderation.rules.errors import ErrorKind
+from moderation.rules.messages import TriageAction, TriageObservation, TriageState
+
+
+class Triage(Game):
+    description = "Approve, flag or block a message, or each message of a queue."
+    fixed_verdicts = triage.DECISIONS
+    key = QueueKey
+    action, observation, verdict_field = TriageAction, TriageObservation, "decision"
+    state = TriageState
+    has_queues = True
+
+    move = staticmethod(moves.move)
+    observe = staticmethod(moves.observe)
+
+    def classify(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
+        return triage.classify(triage.Answer(verdict), triage.Key(expected))
+
+    def tells_over_from_under(self, case_set: CaseSet) -> bool:
+        return True
