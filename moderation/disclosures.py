@@ -14,6 +14,7 @@ from django.db.models.functions import Cast
 
 from moderation.fingerprints import digest_of
 from moderation.models import Case, Decision, Disclosure, Fingerprint, Run
+from players.agents import TokenSpec
 from players.models import Player, User
 from players.prepared import prepared
 
@@ -25,13 +26,13 @@ _AT_ONCE = 5000
 
 def person_behind(player: Player) -> int | None:
     """The id of the user who plays as it, or whose token does."""
-    return player.user_id or player.identity.get("owner")
+    return TokenSpec.of(player).owner if player.source == Player.Source.TOKEN else player.user_id
 
 
 def players_of(people: Any) -> QuerySet[Player]:
     """These users' own players, and their tokens' agents."""
     players = Player.objects.alias(owner=Cast(KT("identity__owner"), IntegerField()))
-    return players.filter(Q(user__in=people) | Q(kind=Player.Kind.AGENT, owner__in=people))
+    return players.filter(Q(user__in=people) | Q(source=Player.Source.TOKEN, owner__in=people))
 
 
 def seen_by(people: Any) -> Exists:

@@ -162,7 +162,19 @@ class Player(models.Model):
         HUMAN = "human"
         AGENT = "agent"
 
+    class Source(models.TextChoices):
+        """Where its decisions come from. From MODEL on, each has a `Spec` in `players.agents`."""
+
+        ACCOUNT = "account"
+        IMPORT = "import"  # A rater in an imported file, who may be a person or an agent.
+        MODEL = "model"
+        BASELINE = "baseline"
+        DETECTOR = "detector"
+        TOKEN = "token"
+        ANONYMOUS = "anonymous"
+
     kind = models.CharField(max_length=8, choices=Kind)
+    source = models.CharField(max_length=16, choices=Source, default=Source.ACCOUNT)
     name = models.CharField(max_length=200)
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="player")
     # What makes an agent this one and not another, such as its model, prompt and sampling settings.
@@ -179,7 +191,9 @@ class Player(models.Model):
         """One that names no person. A token's agent is named after the token's owner."""
         if self.kind == Player.Kind.HUMAN:
             return self.pseudonym
-        return self.pseudonym.replace("person", "agent") if "owner" in self.identity else self.name
+        if self.source == Player.Source.TOKEN:
+            return self.pseudonym.replace("person", "agent")
+        return self.name
 
 
 class Token(models.Model):

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from players.agents import agent
+from players.agents import ModelSpec, agent
 from players.language_models.forms import MODEL, ModelChoiceForm, list_choices_on_error
 from players.models import Player, User
 from players.permissions import may_call_models, may_change_parameters
@@ -17,7 +17,7 @@ from simulation.engine.files import sft
 from simulation.engine.messages import InfoNetAction
 from simulation.engine.parameters import LARGEST_SEED
 from simulation.live import play
-from simulation.live.language_models import detector_identity
+from simulation.live.language_models import as_detector
 from simulation.models import SPEEDS, Batch, Simulation
 
 PERSON, RULE = "me", "rule"
@@ -66,15 +66,15 @@ class DetectorForm(ModelChoiceForm):
 
     def clean(self) -> None:
         super().clean()
-        self.identity: dict[str, Any] | None = None
+        self.detector_spec: ModelSpec | None = None
         self.key_variable = ""
         if not self.errors and self.cleaned_data["detector"] == MODEL:
             model, self.key_variable = self.chosen_model(self.cleaned_data["model"])
-            self.identity = detector_identity(model)
+            self.detector_spec = as_detector(model)
 
     def player(self) -> Player:
-        if self.identity:
-            return agent(name=self.identity["model"], identity=self.identity)
+        if self.detector_spec:
+            return agent(name=self.detector_spec.model, spec=self.detector_spec)
         if self.user and self.cleaned_data["detector"] == PERSON:
             return self.user.player
         return play.heuristic(self.cleaned_data["detector"])
@@ -97,7 +97,7 @@ class SetupForm(DetectorForm):
 
     def clean(self) -> None:
         super().clean()
-        self.adversary_identity: dict[str, Any] | None = None
+        self.adversary_spec: ModelSpec | None = None
         self.adversary_key_variable = ""
         if self.errors:
             return
@@ -106,7 +106,7 @@ class SetupForm(DetectorForm):
             raise forms.ValidationError({"param": may_change_parameters.refusal})
         if data["adversary"] == MODEL:
             chosen = self.chosen_model(data["adversary_model"] or data["model"])
-            self.adversary_identity, self.adversary_key_variable = chosen
+            self.adversary_spec, self.adversary_key_variable = chosen
         if self.user:
             try:
                 play.parameters_for(data["preset"], data["param"])
@@ -114,15 +114,14 @@ class SetupForm(DetectorForm):
                 self.add_error("param" if data["param"] else None, error)
 
     def setup(self) -> dict[str, Any]:
-        identity = self.adversary_identity
+        spec = self.adversary_spec
         return {
             "owner": self.user,
             "player": self.player(),
             "preset": self.cleaned_data["preset"],
             "changes": self.cleaned_data["param"],
             "key_variable": self.key_variable,
-            "adversary": identity
-            and agent(name=f"{identity['model']} (adversary)", identity=identity),
+            "adversary": spec and agent(name=f"{spec.model} (adversary)", spec=spec),
             "adversary_key_variable": self.adversary_key_variable,
         }
 

@@ -60,7 +60,7 @@ class Setup(models.Model):
 
     @property
     def calls_a_model(self) -> bool:
-        return bool(self.adversary_id) or "model" in self.player.identity
+        return bool(self.adversary_id) or self.player.source == Player.Source.MODEL
 
 
 class Batch(Setup):

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
 from moot.gateway.protocol import ProtocolError
-from players.agents import agent
+from players.agents import AnonymousSpec, TokenSpec, agent
 from players.models import Player, Token
 from players.people import tokens
 
@@ -37,11 +37,11 @@ def identify(headers: Mapping[str, str]) -> Caller:
         token = tokens.find(_secret_in(authorization))
         if token is None:
             raise _refused("This token is unknown or revoked.")
-        identity = {"owner": token.user_id, "token": token.name}
-        return Caller(agent(name=f"{token.user}/{token.name}", identity=identity), token)
+        spec = TokenSpec(owner=token.user_id, token=token.name)
+        return Caller(agent(name=f"{token.user}/{token.name}", spec=spec), token)
     if not _allows_anonymous(headers):
         raise _refused("This server needs a token.")
-    return Caller(agent(name="anonymous agent", identity={"anonymous": True}), None)
+    return Caller(agent(name="anonymous agent", spec=AnonymousSpec(anonymous=True)), None)
 
 
 def is_loopback(host: str) -> bool:

@@ -39,7 +39,7 @@ def erasable() -> QuerySet[Player]:
 
 
 def raters() -> QuerySet[Player]:
-    return erasable().filter(identity__has_key="imported")
+    return erasable().filter(source=Player.Source.IMPORT)
 
 
 def sets_of(player: Player) -> QuerySet[CaseSet]:
@@ -51,7 +51,7 @@ def erase(player: Player) -> None:
     """Afterwards, `player.name` is its pseudonym."""
     if user := player.user:
         _check_not_the_last_admin(user)
-        agents = list(Player.objects.filter(kind=Player.Kind.AGENT, identity__owner=user.pk))
+        agents = list(Player.objects.filter(source=Player.Source.TOKEN, identity__owner=user.pk))
         _erase_account(user, player)
     else:
         agents = []
@@ -63,7 +63,7 @@ def erase(player: Player) -> None:
     for each in [player, *agents]:
         fingerprint, each.name, each.fingerprint = each.fingerprint, each.public_name, None
         each.identity = {k: v for k, v in each.identity.items() if k in {"owner", "imported"}}
-        if fingerprint and "imported" in each.identity:
+        if fingerprint and each.source == Player.Source.IMPORT:
             each.fingerprint = erased_raters.keyed(fingerprint)
             each.identity["key_id"] = erased_raters.key_id()
         each.save()

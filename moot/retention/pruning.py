@@ -50,8 +50,8 @@ class Leftovers:
 def leftovers(*, before: datetime) -> list[Leftovers]:
     """What nobody has touched since then, in the order in which to delete it."""
     now = timezone.now()
-    anonymous = Player.objects.filter(identity__has_key="anonymous")
-    named = Player.objects.filter(identity__has_key="owner")
+    anonymous = Player.objects.filter(source=Player.Source.ANONYMOUS)
+    named = Player.objects.filter(source=Player.Source.TOKEN)
     # Only the gateway plays as these, so no person's run, exam or evaluation is among them.
     anonymous_runs, named_runs = (Run.objects.filter(player__in=who) for who in (anonymous, named))
 

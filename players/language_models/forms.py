@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from players.agents import ModelSpec
 from players.language_models.endpoints import endpoint_from_environment
 from players.models import Endpoint
 
@@ -41,7 +42,7 @@ class ModelChoiceForm(forms.Form):
         list_choices_on_error(endpoint, self.endpoints)
         self.fields["model"].initial = os.environ.get("MODEL_NAME", "")
 
-    def chosen_model(self, name: str) -> tuple[dict[str, Any], str]:
+    def chosen_model(self, name: str) -> tuple[ModelSpec, str]:
         """What identifies the model, and the variable that holds its key. Call it from `clean`."""
         data = self.cleaned_data
         if not data["endpoint"] and self._environment_fault:
@@ -54,8 +55,8 @@ class ModelChoiceForm(forms.Form):
             raise forms.ValidationError({"model": "Name the model, or set MODEL_NAME."})
         endpoint = self.endpoints[data["endpoint"] or next(iter(self.endpoints))]
         sampling = {k: usual if data[k] is None else data[k] for k, usual in SAMPLING.items()}
-        identity = {"model": name, "base_url": endpoint.base_url.rstrip("/"), "sampling": sampling}
-        return identity, endpoint.key_variable
+        spec = ModelSpec(model=name, base_url=endpoint.base_url.rstrip("/"), sampling=sampling)
+        return spec, endpoint.key_variable
 
 
 def list_choices_on_error(field: forms.Field, valid: Iterable[str]) -> None:

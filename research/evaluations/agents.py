@@ -23,9 +23,11 @@ from moderation.rules.messages import (
     TriageAction,
 )
 from moderation.rules.review import ActionType
-from players.language_models import CallError, Client
+from players.agents import BaselineSpec, ModelSpec, model_of
+from players.language_models import CallError
 from players.language_models.endpoints import key_variable_for
 from players.language_models.replies import BlockedError, UnreadableError
+from players.models import Player
 from precedents.models import Verdict
 from research.evaluations import answers, prompts
 
@@ -51,9 +53,6 @@ class Turn:
 
 
 class Agent:
-    def __init__(self, identity: dict[str, Any]) -> None:
-        self.identity = identity
-
     async def answer(self, seen: Any) -> Turn:
         raise NotImplementedError
 
@@ -66,14 +65,19 @@ class Agent:
         pass
 
 
-class _Random(Agent):
+class _Baseline(Agent):
+    def __init__(self, spec: BaselineSpec) -> None:
+        self._spec = spec
+
+
+class _Random(_Baseline):
     async def answer(self, seen: Any) -> Turn:
         reviewing = isinstance(seen, ReviewObservation)
         # Seeded by the case, so that order, concurrency and resuming change nothing.
         case = (
             (seen.post_content, sorted(seen.post_metadata.items())) if reviewing else seen.content
         )
-        choose = random.Random(f"{self.identity['seed']} {case}").choice
+        choose = random.Random(f"{self._spec.seed} {case}").choice
         reason = "Chosen at random."
         if isinstance(seen, LabelObservation):
             return Turn(LabelAction(label=choose(seen.labels), reason=reason))
@@ -88,9 +92,9 @@ class _Random(Agent):
         )
 
 
-class _Majority(Agent):
+class _Majority(_Baseline):
     async def answer(self, seen: Any) -> Turn:
-        fields = {**self.identity["answer"], "reason": "The commonest answer."}
+        fields = {**(self._spec.answer or {}), "reason": "The commonest answer."}
         if isinstance(seen, ReviewObservation):
             return Turn(ReviewAction(action_type=_fitted(fields.pop("verdict"), seen), **fields))
         if isinstance(seen, LabelObservation):
@@ -98,7 +102,7 @@ class _Majority(Agent):
         return Turn(TriageAction(**fields))
 
 
-class _NearestPrecedent(Agent):
+class _NearestPrecedent(_Baseline):
     async def answer(self, seen: Any) -> Turn:
         if isinstance(seen, LabelObservation):
             return Turn(self._label(seen))
@@ -129,14 +133,12 @@ class _NearestPrecedent(Agent):
 
 
 class _LanguageModel(Agent):
-    def __init__(self, identity: dict[str, Any], key_variable: str) -> None:
-        super().__init__(identity)
-        address = {name: identity[name] for name in ("base_url", "model", "sampling")}
-        self._client = Client(key_variable=key_variable, **address)
+    def __init__(self, spec: ModelSpec, key_variable: str) -> None:
+        self._spec, self._client = spec, spec.client(key_variable)
 
     async def answer(self, seen: Any) -> Turn:
-        prompt, may_search = self.identity["prompt"], self.identity["precedents"]
-        reference = seen.image if "images" in self.identity else None
+        prompt, may_search = self._spec.prompt, bool(self._spec.precedents)
+        reference = seen.image if self._spec.images else None
         sent = messages = prompts.messages(prompt, seen, image_url=reference)
         if reference:  # The bytes are sent, and the reference is stored.
             image_url = await sync_to_async(images.data_url)(reference)
@@ -165,21 +167,22 @@ class _LanguageModel(Agent):
         await self._client.close()
 
 
-def build(identity: dict[str, Any], key_variable: str) -> Agent:
-    if "model" in identity:
-        return _LanguageModel(identity, key_variable_for(identity["base_url"], chosen=key_variable))
+def build(player: Player, key_variable: str) -> Agent:
+    if model := model_of(player):
+        return _LanguageModel(model, key_variable_for(model.base_url, chosen=key_variable))
     kinds = dict(zip(BASELINES, (_Random, _Majority, _NearestPrecedent), strict=True))
-    return kinds[identity["baseline"]](identity)
+    spec = BaselineSpec.of(player)
+    return kinds[spec.baseline](spec)
 
 
-def baseline_identity(name: str, case_set: CaseSet, *, seed: int) -> dict[str, Any]:
+def baseline_spec(name: str, case_set: CaseSet, *, seed: int) -> BaselineSpec:
     if name == "random":
-        return {"baseline": name, "seed": seed}
+        return BaselineSpec(baseline=name, seed=seed)
     if name == "majority":
-        return {"baseline": name, "answer": _commonest_answer(case_set)}
+        return BaselineSpec(baseline=name, answer=_commonest_answer(case_set))
     if not is_searchable(case_set):
         raise ValidationError(f"{name} needs a review set, or a label set that has precedents.")
-    return {"baseline": name}
+    return BaselineSpec(baseline=name)
 
 
 def is_searchable(case_set: CaseSet) -> bool:

@@ -6,6 +6,7 @@ from django import forms
 
 from moderation import secrecy
 from moderation.models import CaseSet, Difficulty
+from players.agents import Spec
 from players.language_models.forms import MODEL, SAMPLING, ModelChoiceForm, list_choices_on_error
 from players.models import User
 from research.evaluations import agents, prompts
@@ -48,12 +49,12 @@ class EvaluationForm(ModelChoiceForm):
         self._cases = evaluations.plan(data["set"], difficulty=data["task"], limit=data["limit"])
         self._key_variable = ""
         if data["agent"] == MODEL:
-            self._name, self._identity = self._model()
+            self._name, self._spec = self._model()
         else:
             if data["no_precedents"] and data["agent"] == "nearest-precedent":
                 raise forms.ValidationError("nearest-precedent cannot play without the precedents.")
             self._name = data["agent"]
-            self._identity = agents.baseline_identity(self._name, data["set"], seed=data["seed"])
+            self._spec = agents.baseline_spec(self._name, data["set"], seed=data["seed"])
 
     def start(
         self, *, by: User | None, for_workers: bool, fresh: bool = False
@@ -66,7 +67,7 @@ class EvaluationForm(ModelChoiceForm):
             difficulty=data["task"],
             cases=self._cases,
             name=self._name,
-            identity=self._identity,
+            spec=self._spec,
             by=by,
             fresh=fresh,
             key_variable=self._key_variable,
@@ -74,14 +75,13 @@ class EvaluationForm(ModelChoiceForm):
             for_workers=for_workers,
         )
 
-    def _model(self) -> tuple[str, dict[str, Any]]:
+    def _model(self) -> tuple[str, Spec]:
         data = self.cleaned_data
-        identity, self._key_variable = self.chosen_model(data["model"])
+        model, self._key_variable = self.chosen_model(data["model"])
         searchable = agents.is_searchable(data["set"])
         precedents = searchable and not data["no_precedents"]
-        identity["prompt"] = prompts.instructions(data["set"], precedents=precedents)
-        identity["precedents"] = precedents
+        prompt = prompts.instructions(data["set"], precedents=precedents)
+        chosen = {"prompt": prompt, "precedents": precedents, "images": data["images"]}
         without = " (no precedents)" if searchable and not precedents else ""
-        if data["images"]:
-            identity["images"] = True
-        return identity["model"] + without + " (with images)" * data["images"], identity
+        name = model.model + without + " (with images)" * data["images"]
+        return name, model.model_copy(update=chosen)

@@ -8,6 +8,7 @@ from django.db.models.functions import Cast
 
 from moderation.desk.summary import totals_of
 from moderation.models import Decision, Episode
+from players.agents import model_of
 from research.models import Call, Evaluation
 
 
@@ -59,7 +60,8 @@ def progress_of(evaluations: Iterable[Evaluation]) -> list[Progress]:
 
 
 def _count_images_left_out(rows: dict[int, Progress]) -> None:
-    blind = [pk for pk, row in rows.items() if "images" not in row.evaluation.run.player.identity]
+    models = {pk: model_of(row.evaluation.run.player) for pk, row in rows.items()}
+    blind = [pk for pk, model in models.items() if not (model and model.images)]
     played = Episode.objects.filter(run__in=blind, status=Episode.Status.FINISHED)
     # No lookup finds a key within a JSON list on both databases, so its text narrows the search.
     likely = played.alias(text=Cast("revision__posts", TextField())).filter(

@@ -64,7 +64,7 @@ class _Runner:
         self._on_episode, self._on_warning = on_episode, on_warning
         self._failures_in_a_row = 0
         self._episodes = self._unfinished()
-        self._agent = agents.build(self._run.player.identity, evaluation.key_variable)
+        self._agent = agents.build(self._run.player, evaluation.key_variable)
 
     async def run(self, should_stop: Callable[[], bool]) -> bool:
         """Whether every case was reached."""

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from moderation import disclosures, runs
 from moderation.models import CaseSet, Episode, Run
-from players.agents import agent
+from players.agents import Spec, agent
 from players.models import User
 from players.permissions import may_control
 from research.models import Evaluation
@@ -35,7 +35,7 @@ def start(
     difficulty: str,
     cases: list[int],
     name: str,
-    identity: dict[str, Any],
+    spec: Spec,
     by: User | None,
     fresh: bool = False,
     **job: Any,
@@ -45,7 +45,7 @@ def start(
     One that has stopped takes on any further cases, so that none is played and paid for twice.
     """
     disclosures.record(by, cases)
-    player = agent(name=name, identity=identity)
+    player = agent(name=name, spec=spec)
     runs.lock(player.pk)
     unfinished = Evaluation.objects.filter(run__player=player, run__case_set=case_set).exclude(
         status=_Status.FINISHED

@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from moderation import disclosures, play, secrecy
 from moderation.desk.summary import summarise
 from moderation.models import CaseSet
+from players.agents import model_of
 from players.people.requests import SignedInRequest
 from players.permissions import may_control, may_evaluate
 from research import tasks
@@ -49,6 +50,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         return redirect(evaluation)
     context: dict[str, object] = {"evaluation": evaluation, "run": evaluation.run}
     context["may_cancel"] = may_control(request.user, evaluation.created_by_id)
+    context["model"] = model_of(evaluation.run.player)
     context["progress"] = progress_of([evaluation])[0]
     if not request.htmx:
         disclosures.record(request.user, evaluation.run.episodes.values("case"))

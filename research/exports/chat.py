@@ -6,6 +6,7 @@ from typing import Any
 
 from moderation import play
 from moderation.models import CaseSet, Episode
+from players.agents import model_of
 from research.evaluations import prompts
 from research.exports.rows import Row
 
@@ -47,7 +48,8 @@ def _messages(row: Row, episode: Episode) -> list[dict[str, str]]:
     episode.decided = [each for each in in_order if each.position < row["position"]]
     episode.rubric = episode.rubric or case_set.grading()
     may_search = case_set.task == CaseSet.Task.REVIEW or bool(earlier)
-    instructions = episode.run.player.identity.get("prompt") or prompts.instructions(
+    model = model_of(episode.run.player)
+    instructions = (model and model.prompt) or prompts.instructions(
         case_set, precedents=may_search, rubric=episode.rubric
     )
     answer = {"role": "assistant", "content": json.dumps(_answer(row), ensure_ascii=False)}

@@ -12,6 +12,7 @@ from moderation.models import Case, CaseRevision, Decision, Episode, Run, Step
 from moderation.rules.review import ErrorKind
 from moderation.verdicts import expected_in
 from moot.lib.keysets import settled_up_to
+from players.models import Player
 from precedents.models import Labeller, PolicyVersion
 from research.exports.ordering import leading
 
@@ -124,7 +125,7 @@ class Reader:
             "task": case_set.task,
             "player": player.public_name if self.pseudonyms else player.name,
             "player_kind": player.kind,
-            "mode": "imported" if "imported" in player.identity else run.mode,
+            "mode": "imported" if player.source == Player.Source.IMPORT else run.mode,
             "key_labelled_by": case_set.labelled_by if run.shows_feedback else "",
         }
 

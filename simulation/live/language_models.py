@@ -8,8 +8,8 @@ from typing import Any
 from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 
-from players.agents import record_adjustments
-from players.language_models import CallError, Client, Completion
+from players.agents import ModelSpec, record_adjustments
+from players.language_models import CallError, Completion
 from players.language_models.endpoints import key_variable_for
 from players.language_models.replies import (
     BlockedError,
@@ -34,12 +34,12 @@ class UnwantedError(Exception):
 
 
 class LanguageModel:
-    def __init__(self, identity: dict[str, Any], key_variable: str, is_wanted: IsWanted) -> None:
-        self.identity, self._key_variable, self._is_wanted = identity, key_variable, is_wanted
-        self._adjustments = set(identity.get("adjustments", []))
+    def __init__(self, spec: ModelSpec, key_variable: str, is_wanted: IsWanted) -> None:
+        self.spec, self._key_variable, self._is_wanted = spec, key_variable, is_wanted
+        self._adjustments = set(spec.adjustments)
 
     def answer(self, seen: Observation) -> Answer:
-        system = {"role": "system", "content": self.identity["prompt"]}
+        system = {"role": "system", "content": self.spec.prompt}
         messages = [system, {"role": "user", "content": as_text(seen)}]
         (completion,) = self._ask("detector", [(messages, reply_schema(seen))])
         try:
@@ -60,7 +60,7 @@ class LanguageModel:
         return moves
 
     def _ask(self, side: str, questions: Sequence[_Question]) -> list[Completion]:
-        whose = f"The {side}'s model, {self.identity['model']},"
+        whose = f"The {side}'s model, {self.spec.model},"
         try:
             return self._complete(questions, whose)
         except CallError as error:
@@ -70,8 +70,7 @@ class LanguageModel:
         return async_to_sync(self._call)(questions, whose)
 
     async def _call(self, questions: Sequence[_Question], whose: str) -> list[Completion]:
-        address = {name: self.identity[name] for name in ("base_url", "model", "sampling")}
-        client = Client(key_variable=self._key_variable, adjustments=self._adjustments, **address)
+        client = self.spec.client(self._key_variable, self._adjustments)
         places = asyncio.Semaphore(_CALLS_AT_ONCE)
 
         async def call(question: _Question) -> Completion:
@@ -98,11 +97,11 @@ class StoredModel(LanguageModel):
     """That of a stored simulation, whose endpoint may have changed since it was started."""
 
     def __init__(self, player: Player, key_variable: str, is_wanted: IsWanted) -> None:
-        super().__init__(player.identity, key_variable, is_wanted)
+        super().__init__(ModelSpec.of(player), key_variable, is_wanted)
         self._player = player
 
     def _complete(self, questions: Sequence[_Question], whose: str) -> list[Completion]:
-        self._key_variable = key_variable_for(self.identity["base_url"], chosen=self._key_variable)
+        self._key_variable = key_variable_for(self.spec.base_url, chosen=self._key_variable)
         completions = super()._complete(questions, whose)
         record_adjustments(self._player, self._adjustments)
         return completions
@@ -111,14 +110,14 @@ class StoredModel(LanguageModel):
 class ModelDetector(Detector):
     def __init__(self, model: LanguageModel) -> None:
         super().__init__()
-        self._model, self.name = model, model.identity["model"]
+        self._model, self.name = model, model.spec.model
 
     def decide(self, seen: Observation) -> Answer:
         return self._model.answer(seen)
 
 
-def detector_identity(model: dict[str, Any]) -> dict[str, Any]:
-    return {**model, "prompt": f"{INSTRUCTIONS} For example:\n{EXAMPLE_REPLY}"}
+def as_detector(model: ModelSpec) -> ModelSpec:
+    return model.model_copy(update={"prompt": f"{INSTRUCTIONS} For example:\n{EXAMPLE_REPLY}"})
 
 
 def _kept_of(completion: Completion) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from players.agents import agent
+from players.agents import DetectorSpec, agent
 from players.models import Player, User
 from players.permissions import require_control
 from precedents.fields import check_text
@@ -27,7 +27,7 @@ _Status, _Driver = Simulation.Status, Simulation.Driver
 
 
 def heuristic(name: str) -> Player:
-    return agent(name=name, identity={"detector": name})
+    return agent(name=name, spec=DetectorSpec(detector=name))
 
 
 def parameters_for(preset: str, changes: dict[str, Any]) -> engine.Parameters:

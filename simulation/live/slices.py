@@ -12,6 +12,8 @@ from django.utils import timezone
 
 from moot.lib.streams.updates import announce
 from players import sql
+from players.agents import DetectorSpec
+from players.models import Player
 from players.prepared import prepared
 from simulation.engine import DETECTORS, Answer, Detector, Episode, Events, unparsed
 from simulation.engine.playing import Turn, take_turn
@@ -200,7 +202,6 @@ def group_of(pk: object) -> str:
 def _detector_of(simulation: Simulation, is_wanted: IsWanted) -> Detector | None:
     if simulation.driver != _Driver.WORKER:
         return None
-    identity = simulation.player.identity
-    if "model" in identity:
+    if simulation.player.source == Player.Source.MODEL:
         return ModelDetector(StoredModel(simulation.player, simulation.key_variable, is_wanted))
-    return DETECTORS[identity["detector"]]()
+    return DETECTORS[DetectorSpec.of(simulation.player).detector]()

@@ -3,6 +3,7 @@
 import pytest
 
 from moot.retention import erasing
+from players.agents import BaselineSpec
 from players.models import Invitation, Role, User
 from players.people import invitations
 from research.evaluations import services as evaluations
@@ -52,7 +53,7 @@ def test_their_evaluations_and_batches_are_cancelled(maker, root, case, lose_rol
             difficulty="",
             cases=[case.pk],
             name="random",
-            identity={"baseline": "random"},
+            spec=BaselineSpec(baseline="random"),
             by=user,
             fresh=True,
         )

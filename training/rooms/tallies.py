@@ -91,7 +91,7 @@ def _by_models(round: Round) -> list[Decision]:
         player__kind=Player.Kind.AGENT, attempt=1, episode__revision__in=alike
     )
     # The anonymous agent is whoever connects without a token, and so is no one model.
-    models = firsts.exclude(player__identity__has_any_keys=["baseline", "anonymous"])
+    models = firsts.exclude(player__source__in=[Player.Source.BASELINE, Player.Source.ANONYMOUS])
     answered = released(models).exclude(action="").select_related("player")
     return list(answered.order_by("-pk")[:_MOST_MODELS])
 

@@ -36,7 +36,7 @@ class ErasedRaters:
     def __init__(self, case_set: CaseSet) -> None:
         self._case_set = case_set
         players = Player.objects.filter(
-            runs__case_set=case_set.pk or 0, identity__has_key="imported", name=F("pseudonym")
+            runs__case_set=case_set.pk or 0, source=Player.Source.IMPORT, name=F("pseudonym")
         )
         self._fingerprints = {player.fingerprint for player in players}
         self.unrecognisable = {p.pk for p in players if p.identity.get("key_id") != key_id()}

@@ -23,6 +23,7 @@ from moderation.models import Decision, Episode
 from moderation.rules.label import folded
 from moot.lib.plurals import counted
 from moot.lib.tables.table import Row
+from players.models import Player
 
 RUN_NAME = "imported"
 _KINDS = {"human": "a person", "agent": "a model"}
@@ -184,7 +185,7 @@ class Ratings:
         self._plan.raters.append(PlannedRater(summary))
 
     def _find_players(self) -> None:
-        runs = self._plan.case_set.runs.filter(name=RUN_NAME, player__identity__has_key="imported")
+        runs = self._plan.case_set.runs.filter(name=RUN_NAME, player__source=Player.Source.IMPORT)
         columns = ("pk", "player", "player__name", "player__kind")
         for run_id, player_id, name, kind in runs.values_list(*columns):
             if (index := self._indexes.get(rater_key(name))) is not None:

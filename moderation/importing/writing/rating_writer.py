@@ -103,6 +103,7 @@ class RatingWriter:
         players = Player.objects.bulk_create(
             Player(
                 kind=rater.summary.kind,
+                source=Player.Source.IMPORT,
                 name=rater.summary.name,
                 identity={"imported": case_set.slug, "name": rater.summary.name},
                 fingerprint=fingerprint(case_set, rater.summary.name),

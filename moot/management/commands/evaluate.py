@@ -9,6 +9,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from moderation.models import Difficulty, Episode
 from moot.management.base import MootCommand, check
+from players.agents import model_of
 from players.language_models.forms import MODEL
 from research.evaluations import harness_log, runner
 from research.evaluations import services as evaluations
@@ -107,6 +108,6 @@ def _report(evaluation: Evaluation) -> str:
     lines = [f"Run {run.pk}, {run.player} on {run.case_set.slug}: {', '.join(parts)}."]
     if done.cut_off:
         lines.append(f"Replies cut off at the token limit: {done.cut_off}. Raise --max-tokens.")
-    if adjustments := run.player.identity.get("adjustments"):
+    if (model := model_of(run.player)) and (adjustments := model.adjustments):
         lines.append(f"The endpoint needed changes to the request: {', '.join(adjustments)}.")
     return "\n".join(lines)

@@ -63,7 +63,7 @@ class Command(MootCommand):
         check(training := TrainingDataForm(options))
         try:
             folder = _folder(form, options, self._keep_waiting)
-            self._play(folder, 1 if form.identity or form.adversary_identity else jobs)
+            self._play(folder, 1 if form.detector_spec or form.adversary_spec else jobs)
             written = {}
             if not folder.metadata_only:
                 written = folder.write_training_data(**training.cleaned_data)
@@ -101,8 +101,9 @@ def _folder(form: BatchForm, options: dict[str, Any], is_wanted: IsWanted) -> Fo
     data = form.cleaned_data
     parameters = preset(data["preset"], **data["param"])
     bank = Bank.read(Path(options["texts"]).expanduser()) if options["texts"] else None
-    detector, adversary = form.identity, form.adversary_identity
-    digest = hashlib.sha256(json.dumps([detector, adversary], sort_keys=True).encode())
+    detector, adversary = form.detector_spec, form.adversary_spec
+    identities = [each and each.identity for each in (detector, adversary)]
+    digest = hashlib.sha256(json.dumps(identities, sort_keys=True).encode())
     digest.update(bank.to_bytes() if bank else b"")
     return Folder(
         path=options["out"].expanduser(),
@@ -115,7 +116,7 @@ def _folder(form: BatchForm, options: dict[str, Any], is_wanted: IsWanted) -> Fo
         adversary=LanguageModel(adversary, form.adversary_key_variable, is_wanted).moves
         if adversary
         else None,
-        adversary_name=adversary["model"] if adversary else RULE,
+        adversary_name=adversary.model if adversary else RULE,
         texts=bank,
         metadata_only=options["metadata_only"],
         settings=digest.hexdigest()[:16] if detector or adversary or bank else "",

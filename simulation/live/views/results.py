@@ -13,7 +13,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from moot.lib.charts import Axis, LineChart
 from moot.lib.downloads.streaming import download, zipped
-from players.models import User
+from players.agents import DetectorSpec
+from players.models import Player, User
 from players.people.requests import SignedInRequest
 from players.permissions import may_call_models
 from simulation import tasks
@@ -103,7 +104,8 @@ def _may_run_again(user: User, simulation: Simulation) -> bool:
 def _next_detector(simulation: Simulation, rows: list[Simulation]) -> str:
     """The heuristic that suits the network, or else one that has yet to play this seed."""
     best = "synchrony" if simulation.rules.has_organic_citations else "most-cited"
-    played = {row.player.identity.get("detector") for row in rows}
+    heuristics = [row.player for row in rows if row.player.source == Player.Source.DETECTOR]
+    played = {DetectorSpec.of(each).detector for each in heuristics}
     return next((name for name in (best, *reversed(DETECTORS)) if name not in played), best)
 
 

@@ -34,9 +34,9 @@ def make_labelled(policy, keys, columns=None, *, labels="abc", **fields):
     return case_set
 
 
-def rate(case_set, name, answers, kind="human", *, identity=None, **fields):
+def rate(case_set, name, answers, kind="human", *, source="account", **fields):
     """A new player's first attempts. `!` is a failed call."""
-    player = Player.objects.create(name=name, kind=kind, identity=identity or {})
+    player = Player.objects.create(name=name, kind=kind, source=source)
     run = Run.objects.create(player=player, case_set=case_set)
     cases = case_set.cases.order_by("pk")[: len(answers)]
     given = [(case, x) for case, x in zip(cases, answers, strict=True) if x != "."]

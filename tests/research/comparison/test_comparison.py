@@ -13,7 +13,7 @@ from moderation import runs
 from moderation.curation.forms import CaseForm
 from moderation.curation.services import revise
 from moderation.models import Decision, Run
-from players.agents import agent
+from players.agents import ModelSpec, agent
 from players.models import Player
 from research.comparison import compare
 from research.comparison.figures import building
@@ -114,7 +114,7 @@ def test_alpha_is_ordinal_for_ordered_labels(policy):
 def test_a_real_model_leads_the_summary_even_behind_a_baseline(policy):
     case_set = make_labelled(policy, "ab" * 20, independent_key=True)
     rate(case_set, "ana", "ab" * 20)
-    rate(case_set, "majority", "aa" * 20, "agent", identity={"baseline": "majority"})
+    rate(case_set, "majority", "aa" * 20, "agent", source="baseline")
     assert compare(case_set).summary.startswith("No model has decided this set yet. The majority")
     rate(case_set, "robo", "ba" * 20, "agent")
     assert compare(case_set).summary.startswith("robo is 100 points behind")
@@ -239,7 +239,7 @@ def test_xstest(db):
 
 
 def test_a_call_that_fails_after_a_search_adds_no_case(case):
-    robo = agent(name="robo", identity={"model": "robo"})
+    robo = agent(name="robo", spec=ModelSpec(model="robo", base_url="", sampling={}))
     run = Run.objects.create(player=robo, case_set=case.case_set, plan=[case.pk])
     episode = search(runs.next_episode(run=run), "vermin")
     runs.leave(episode=episode, status="failed")

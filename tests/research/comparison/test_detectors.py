@@ -2,7 +2,7 @@
 
 import pytest
 
-from players.agents import agent
+from players.agents import DetectorSpec, agent
 from research.comparison import compare_detectors
 from simulation.engine import PRESETS
 from simulation.models import Simulation
@@ -25,7 +25,7 @@ def played(player, seed, f1, *, owner=None, **fields):
 
 @pytest.fixture
 def synchrony(db):
-    return agent(name="synchrony", identity={"detector": "synchrony"})
+    return agent(name="synchrony", spec=DetectorSpec(detector="synchrony"))
 
 
 def test_differences_are_paired_by_seed(ana, rhea, synchrony, signed_in):

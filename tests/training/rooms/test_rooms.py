@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from moderation import runs
 from moderation.models import Decision, Run
 from moderation.rules.messages import ReviewAction
-from players.agents import agent
+from players.agents import BaselineSpec, ModelSpec, agent
 from players.models import User
 from tests.support.cast import APPEAL, EXPLANATION, SCAM, act, begin, make_case, make_triage_case
 from tests.training.rooms.room_steps import open_room, page, send, vote
@@ -153,10 +153,10 @@ def test_the_reveal_shows_models_first_attempts_and_no_baseline(room, three, cas
         run = Run.objects.create(player=player, case_set=case.case_set, plan=[case.pk])
         act(runs.next_episode(run=run), ALLOW, reason=reason)
 
-    model = agent(name="tiny", identity={"model": "tiny"})
+    model = agent(name="tiny", spec=ModelSpec(model="tiny", base_url="", sampling={}))
     play(model, "First thoughts")
     play(model, "Second thoughts")
-    play(agent(name="random", identity={"baseline": "random"}), "A coin toss")
+    play(agent(name="random", spec=BaselineSpec(baseline="random")), "A coin toss")
     assert "First thoughts" not in page(three[0], room)
     send(three[0], room, "reveal")
     text = page(three[1], room)
