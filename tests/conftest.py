@@ -1,17 +1,16 @@
 import gc
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import pytest
 from django.conf import settings
 from django.core.cache import cache
-from django.db import OperationalError, connection
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
 from moderation.curation import starter
 from moderation.models import StarterLoad
 from players.models import User
-from tests.support import cast, processes
+from tests.support import cast, flushing, processes
 from tests.support.model_server import KEY, ModelServer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -127,33 +126,8 @@ def model():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def patient_flush():
-    """Emptying PostgreSQL's tables can deadlock with a server that is still closing a socket."""
-    operations = type(connection.ops)
-    flush = operations.execute_sql_flush
-
-    def flush_again_if_needed(self, statements):
-        for _ in range(3):
-            with suppress(OperationalError):
-                return flush(self, statements)
-        return flush(self, statements)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(operations, "execute_sql_flush", flush_again_if_needed)
-        yield
-
-
-@pytest.fixture(scope="session", autouse=True)
-def lasting_content_types():
-    """The shared server caches their ids, so emptying the tables must not give them new ones."""
-    operations = type(connection.ops)
-    statements = operations.sql_flush
-
-    def without_them(self, style, tables, **options):
-        return statements(self, style, [t for t in tables if t != "django_content_type"], **options)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(operations, "sql_flush", without_them)
+def flush_beside_a_server():
+    with flushing.beside_a_server():
         yield
 
 
@@ -187,4 +161,4 @@ def own_processes(shared_server, transactional_db):
     """For a test whose own commands must be the only workers on its database."""
     mark_the_starter_library_loaded()
     shared_server.close()
-    cache.clear()  # Of an earlier worker's pulse and, in Redis, of the messages that it left.
+    cache.clear()  # Of an earlier worker's heartbeat and, in Redis, of the messages that it left.

@@ -1,8 +1,9 @@
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 from django.test import Client
+from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 from moderation.models import CaseSet
@@ -28,6 +29,14 @@ def call(public, settings):
     return send
 
 
+def end_session(socket):
+    """After a bare disconnect the server would still be closing the run as the test ends."""
+    with suppress(ConnectionClosed):
+        socket.send('{"type": "close"}')
+        while True:
+            socket.recv(20)
+
+
 @pytest.fixture
 def dial(server, public):
     """Opens a socket. Calling the result sends one message and returns the reply's data."""
@@ -36,6 +45,7 @@ def dial(server, public):
         def open_socket(base="", **headers):
             url = f"{server.replace('http', 'ws')}{base}/ws"
             socket = stack.enter_context(connect(url, additional_headers=headers, proxy=None))
+            stack.callback(end_session, socket)
 
             def ask(kind=None, raw=None, **data):
                 message = {"type": kind, "data": data} if data else {"type": kind}
