@@ -9,8 +9,7 @@ from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from moot import authority
-from moot.retention import erasing
+from moot.retention import erasing, lost_roles
 from players import admin as players_admin
 from players.models import Player, User
 
@@ -58,7 +57,7 @@ class UserAdmin(players_admin.UserAdmin):
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        authority.withdraw_lapsed(obj)
+        lost_roles.withdraw_lapsed(obj)
 
 
 @admin.register(Player)

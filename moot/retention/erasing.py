@@ -18,7 +18,7 @@ from moderation import runs
 from moderation.importing import jobs
 from moderation.importing.planning import erased_raters
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
-from moot import authority
+from moot.retention import lost_roles
 from players.models import Invitation, Player, Role, User
 from players.sessions import SessionStore
 from research.evaluations.prompts import strings_in
@@ -91,7 +91,7 @@ def _erase_account(user: User, player: Player) -> None:
     blank = User(pk=user.pk, username=player.pseudonym, is_active=False)
     blank.set_unusable_password()
     blank.save(force_update=True)
-    authority.withdraw_lapsed(blank)
+    lost_roles.withdraw_lapsed(blank)
     _log_of(User, [user.pk]).update(object_repr=blank.username)
 
 

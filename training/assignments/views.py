@@ -20,9 +20,9 @@ from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from training.assignments import services as assignments
 from training.assignments.forms import AssignmentForm, DueForm, PassMarkForm, key_asked_for
-from training.assignments.heat import HeatMap, heat_map, spreadsheet
 from training.assignments.marks import Mark, Standing, decisions_in, own_standing, standings
 from training.models import Assignment
+from training.teams.heat_maps import HeatMap, heat_map, spreadsheet
 from training.teams.views import PEOPLE_A_PAGE
 
 

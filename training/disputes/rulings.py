@@ -25,7 +25,7 @@ from precedents.curation import (
 )
 from precedents.fields import LimitedText
 from precedents.models import Labeller, Precedent, verdict_name
-from training.keys import answer_of
+from training.disputes.keys import answer_of
 from training.models import Dispute, Ruling
 
 _TRIAGE = CaseSet.Task.TRIAGE

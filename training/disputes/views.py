@@ -20,8 +20,8 @@ from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from training.assignments.forms import DisputeForm
 from training.disputes import services as disputes
+from training.disputes.keys import answer_of
 from training.disputes.rulings import RulingForm
-from training.keys import answer_of
 from training.models import Dispute
 
 

@@ -18,7 +18,7 @@ from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from precedents.models import Policy
 from training.assignments.forms import TeamForm, key_asked_for
-from training.assignments.heat import HeatMap, heat_map, spreadsheet
+from training.teams.heat_maps import HeatMap, heat_map, spreadsheet
 
 PEOPLE_A_PAGE = 50
 

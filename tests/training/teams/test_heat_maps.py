@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from moot.lib.heat import shade
 from tests.support.cast import act, begin, make_case
-from training.assignments.heat import Cell, HeatMap
 from training.progress.history import Answer
 from training.progress.shares import Share
+from training.teams.heat_maps import Cell, HeatMap
 
 
 @pytest.mark.parametrize(
