@@ -97,14 +97,6 @@ class User(AbstractBaseUser):
         return {action: allows(self) for action, allows in permissions.BY_ACTION.items()}
 
     @property
-    def can_curate(self) -> bool:
-        return permissions.may_edit_library(self)
-
-    @property
-    def can_research(self) -> bool:
-        return permissions.may_evaluate(self)
-
-    @property
     def is_staff(self) -> bool:
         return permissions.may_use_admin(self)
 

@@ -38,6 +38,7 @@ from moderation.models import CaseSet, Post
 from moot.lib.tables import read_table
 from players import sql
 from players.models import User
+from players.permissions import may_import
 from precedents.drafts import PrecedentDraft
 from precedents.writer import write_precedents
 
@@ -57,7 +58,7 @@ def import_file(
 
     Every fault is a ValidationError. Its code is "forbidden" if the role of `by` is the cause.
     """
-    if by and not (by.can_curate or by.can_research):
+    if by and not may_import(by):
         raise ValidationError("Only a curator, researcher or admin may import.", code="forbidden")
     mapping.check_storable()
     is_bundle = bundles.is_bundle(path)

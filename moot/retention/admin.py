@@ -57,7 +57,7 @@ class UserAdmin(players_admin.UserAdmin):
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        lost_roles.withdraw_lapsed(obj)
+        lost_roles.stop_forbidden_work(obj)
 
 
 @admin.register(Player)

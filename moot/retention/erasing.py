@@ -19,7 +19,8 @@ from moderation.importing import jobs
 from moderation.importing.planning import erased_raters
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
 from moot.retention import lost_roles
-from players.models import Invitation, Player, Role, User
+from players.models import Invitation, Player, User
+from players.permissions import may_administer
 from players.sessions import SessionStore
 from research.evaluations.prompts import strings_in
 from research.models import Snapshot
@@ -71,7 +72,7 @@ def erase(player: Player) -> None:
 
 
 def _check_not_the_last_admin(user: User) -> None:
-    admins = User.objects.filter(role=Role.ADMIN, is_active=True).order_by("pk")
+    admins = User.objects.filter(may_administer.holders()).order_by("pk")
     if list(admins.select_for_update(no_key=True)) == [user]:
         raise ValidationError(f"{user} is the only admin. Make someone else an admin first.")
 
@@ -91,7 +92,7 @@ def _erase_account(user: User, player: Player) -> None:
     blank = User(pk=user.pk, username=player.pseudonym, is_active=False)
     blank.set_unusable_password()
     blank.save(force_update=True)
-    lost_roles.withdraw_lapsed(blank)
+    lost_roles.stop_forbidden_work(blank)
     _log_of(User, [user.pk]).update(object_repr=blank.username)
 
 

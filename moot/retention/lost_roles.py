@@ -1,4 +1,4 @@
-"""Ends what a user set going, once they may no longer start it."""
+"""Stops the jobs and invitations that a user started, once their role no longer allows them."""
 
 from players.models import User
 from players.people import invitations
@@ -10,12 +10,12 @@ from simulation.live import play
 from simulation.models import Batch, Simulation
 
 
-def withdraw_lapsed(user: User) -> None:
+def stop_forbidden_work(user: User) -> None:
     """Call it after a change of role, a deactivation or an erasure has been saved."""
     invitations.revoke_lapsed()
     if may_call_models(user):
         return
-    # These call models on the server's keys. Someone who may can resume them.
+    # These call models on the server's keys. A researcher or an admin can resume them.
     unfinished = Evaluation.objects.exclude(status=Evaluation.Status.FINISHED)
     for evaluation in unfinished.filter(created_by=user):
         evaluations.cancel(evaluation=evaluation, by=user)

@@ -1,3 +1,5 @@
+import re
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -7,6 +9,8 @@ from players import permissions
 from players.models import User
 from players.permissions import Role
 
+ROOT = Path(permissions.__file__).parents[1]
+APPS = ["moot", "research", "training", "moderation", "simulation", "precedents", "players"]
 ALLOWED = {
     "lead": "curator admin",
     "use_admin": "curator admin",
@@ -72,3 +76,37 @@ def test_a_job_is_controlled_by_its_owner_or_an_admin(role, owns, calls_a_model)
     assert permissions.may_control(user, job.owner_id) == (owns or role == "admin")
     runs = role == "admin" or (owns and (role == "researcher" or not calls_a_model))
     assert permissions.may_run(user, job) == runs
+
+
+def lines_matching(pattern, files):
+    return [
+        f"{file.relative_to(ROOT)}: {line.strip()}"
+        for file in files
+        for line in file.read_text().splitlines()
+        if re.search(pattern, line)
+    ]
+
+
+def test_no_other_module_reads_a_role_to_decide():
+    files = [
+        file
+        for app in APPS
+        for file in (ROOT / app).rglob("*.py")
+        if "migrations" not in file.parts and file != Path(permissions.__file__)
+    ]
+    name = r"""(\bRole\.[A-Z]|["'](moderator|curator|researcher|admin)["'])"""
+    compared = r"([=!]=|\bi[ns]) [(\[{]?Role\.[A-Z]|\b(user|auth|by|owner)\.role ([=!]=|i[ns]|not)"
+    queried = rf"__role(__in)?=|\brole__in=|\b(filter|exclude|get|Q)\([^)]*\brole={name}"
+    found = lines_matching(rf"{compared}|{queried}|\.is_(staff|superuser)\b", files)
+    # That is the role which an invitation gives, and not one that somebody has.
+    assert [line for line in found if "Invitation.Purpose.JOIN" not in line] == []
+
+
+def test_templates_ask_only_for_permissions_that_exist():
+    """A template takes an unknown name for False, and so would hide a link from everyone."""
+    files = list((ROOT / "templates").rglob("*.html"))
+    decides = r"{% (if|elif) [^%]*\buser\.(role|is_staff|is_admin|is_superuser|can_)"
+    assert lines_matching(decides, files) == []
+    asked = {name for file in files for name in re.findall(r"\.may\.(\w+)", file.read_text())}
+    assert "lead" in asked
+    assert asked <= set(ALLOWED)

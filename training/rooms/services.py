@@ -14,12 +14,13 @@ from moderation.rules.messages import Action
 from moot.lib.streams.updates import announce
 from players import sql
 from players.models import User
+from players.permissions import may_lead
 from training.disputes.rulings import RulingForm
 from training.models import Remark, Room, Round, Vote
 
 
 def visible_to(user: User) -> QuerySet[Room]:
-    return Room.objects.all() if user.can_curate else Room.objects.filter(members=user)
+    return Room.objects.all() if may_lead(user) else Room.objects.filter(members=user)
 
 
 def open_rooms_of(user: User) -> QuerySet[Room]:
@@ -44,7 +45,7 @@ def check_eligible(case: Case) -> None:
 
 def is_sealed_from(user: User, round: Round) -> bool:
     """By an exam of theirs; or, once it shows the key, by another round on the same post."""
-    if user.can_curate:  # A lead must be able to move the room on.
+    if may_lead(user):  # A lead must be able to move the room on.
         return False
     seals = secrecy.seals_on(user)
     if round.phase != Round.Phase.FINISHED:

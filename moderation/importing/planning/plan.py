@@ -11,6 +11,7 @@ from moderation.importing.report import Rater, Report
 from moderation.models import CaseSet, Image
 from moot.lib.spool import Spool
 from players.models import User
+from players.permissions import may_edit_library
 from precedents.drafts import PolicyDraft, PrecedentDraft
 
 # Is given a stage, how much of it is done, and its total.
@@ -73,7 +74,7 @@ class Plan:
         return self.report.new_set
 
     def needs_curator(self, what: str) -> None:
-        if self.by and not self.by.can_curate:
+        if self.by and not may_edit_library(self.by):
             raise ValidationError(f"Only a curator or an admin may {what}.", code="forbidden")
 
     def edit(self, name: str, value: Any) -> None:
