@@ -1,16 +1,22 @@
-"""A verdict's cost with 1,000 and with 100,000 stored decisions, and the weight of the desk."""
+"""A verdict's cost with 1,000 and with 100,000 stored decisions, and the weight of the desk.
 
+With --against, its CPU time beside that in another checkout.
+"""
+
+import argparse
 import gzip
 import re
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from itertools import cycle, islice
+from pathlib import Path
 from statistics import median
 from typing import Any
 from urllib.parse import urljoin
 
 from benchmarks.support import scratch
+from benchmarks.support.checkouts import HERE, Checkout, compared
 
 scratch.set_up()
 
@@ -83,7 +89,21 @@ def _weigh(browser: Browser, page: str) -> None:
     )
 
 
-def main() -> None:
+def _against(folder: Path, rounds: int) -> None:
+    with ExitStack() as held:
+        players = []
+        for checkout in (Checkout(), Checkout(folder)):
+            checkout.moot("adduser", "ana")  # Any command sets up the database.
+            command = [*checkout.python, f"{HERE}/benchmarks/support/verdicts.py"]
+            players.append(held.enter_context(scratch.asking(command, **checkout.environment)))
+        _, *timed = ([play("") for play in players] for _ in range(rounds + 1))  # One warms up.
+    print("Milliseconds of CPU time from verdict to feedback")
+    for at, answer in enumerate(["A first answer to a case", "A second answer"]):
+        ours, theirs = ([each[side][at] for each in timed] for side in (0, 1))
+        print(f"{answer}: {compared(ours, theirs)}")
+
+
+def _with_a_long_history() -> None:
     user = User.objects.create_user("ana")
     client = Client(headers={"Host": "localhost"})
     client.force_login(user, backend="players.sessions.Backend")
@@ -113,6 +133,17 @@ def main() -> None:
             f"Median verdict to feedback: {low:.1f} ms, then {high:.1f} ms: {high / low:.2f} times"
         )
         _weigh(second, paths[0])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", type=Path, metavar="FOLDER", help="a checkout with a .venv")
+    parser.add_argument("--rounds", type=int, default=9, help="with --against")
+    options = parser.parse_args()
+    if options.against:
+        _against(options.against, options.rounds)
+    else:
+        _with_a_long_history()
 
 
 if __name__ == "__main__":

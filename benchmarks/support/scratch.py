@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import IO
 
@@ -77,3 +77,19 @@ def running(
             yield process, re.findall(r"(http\S+)/", process.stdout.readline())[0]
         finally:
             process.terminate()
+
+
+@contextmanager
+def asking(command: list[str], /, **environment: str) -> Iterator[Callable[[str], list[float]]]:
+    """Run a program that answers each line that it is sent with a line of numbers."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command, env=os.environ | environment, stdin=pipe, stdout=pipe, text=True
+    ) as process:
+
+        def ask(line: str) -> list[float]:
+            assert process.stdout
+            print(line, file=process.stdin, flush=True)
+            return [float(number) for number in process.stdout.readline().split()]
+
+        yield ask

@@ -1,15 +1,17 @@
-"""The load for `benchmarks.gateway`: stock clients that play reset, search, verdict."""
+"""The load for `benchmarks.gateway`: stock clients that play reset, search, verdict.
+
+Each line that it reads is a round: an address, the number of agents, how many more are slow, and
+the seconds. It answers with the episodes of all, and the episodes a second of those not slow.
+"""
 
 import asyncio
 import sys
 import time
-from statistics import median
 
 from openenv.core import GenericEnvClient
 
 _QUERIES = ["coded hate migrants", "satire taken as fact", "legal threat appeal", "fake cure"]
 _VERDICT = {"action_type": "escalate", "reason": "A legal threat.", "clause": "escalation"}
-_SECONDS, _ROUNDS = 4, 5
 
 
 async def _agent(url: str, number: int, until: float, think: float = 0) -> int:
@@ -25,35 +27,16 @@ async def _agent(url: str, number: int, until: float, think: float = 0) -> int:
     return episodes
 
 
-async def _play(url: str, agents: int, seconds: float = _SECONDS) -> tuple[int, float]:
+async def _play(url: str, agents: int, slow: int, seconds: int) -> tuple[int, float]:
     started = time.perf_counter()
+    thinkers = [asyncio.create_task(_agent(url, n, started + 1, seconds)) for n in range(slow)]
     counts = await asyncio.gather(*(_agent(url, n, started + seconds) for n in range(agents)))
     assert all(counts), "An agent finished no episode."
-    return sum(counts), sum(counts) / (time.perf_counter() - started)
-
-
-async def _main(moot: str, reference: str) -> None:
-    await _play(reference, 16, 1)
-    played, _ = await _play(moot, 16, 1)
-    pairs = []
-    for _ in range(_ROUNDS):  # In turn, so that the machine's noise falls on both alike.
-        _, theirs = await _play(reference, 16)
-        count, ours = await _play(moot, 16)
-        played += count
-        pairs.append((ours, theirs))
-    ratios = sorted(ours / theirs for ours, theirs in pairs)
-    ours, theirs = (median(rates) for rates in zip(*pairs, strict=True))
-    print(f"16 agents: Moot {ours:.0f} episodes a second, the reference {theirs:.0f}")
-    print(f"Ratio: median {median(ratios):.2f}, from {ratios[0]:.2f} to {ratios[-1]:.2f}")
-
-    slow = asyncio.create_task(_agent(moot, 0, time.perf_counter() + 1, think=_SECONDS))
-    count, rate = await _play(moot, 16)
-    played += count + await slow
-    print(f"16 agents beside one that takes {_SECONDS} s a step: {rate:.0f} episodes a second")
-    count, rate = await _play(moot, 256)
-    print(f"256 agents, no error: {rate:.0f} episodes a second")
-    print(f"Decisions acknowledged: {played + count:,}")
+    rate = sum(counts) / (time.perf_counter() - started)
+    return sum(counts) + sum(await asyncio.gather(*thinkers)), rate
 
 
 if __name__ == "__main__":
-    asyncio.run(_main(*sys.argv[1:]))
+    for line in sys.stdin:
+        url, *numbers = line.split()
+        print(*asyncio.run(_play(url, *map(int, numbers))), flush=True)

@@ -1,0 +1,44 @@
+"""A checkout of Moot to measure: this one, or another that has a `.venv` of its own."""
+
+import atexit
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+HERE = Path(__file__).resolve().parents[2]
+
+
+class Checkout:
+    """It gets a new data folder, and so an SQLite database with the starter library."""
+
+    def __init__(self, folder: Path = HERE) -> None:
+        folder = folder.resolve()
+        data = tempfile.mkdtemp(prefix="moot-benchmark-")
+        atexit.register(shutil.rmtree, data, ignore_errors=True)
+        # With -P, Moot is imported from PYTHONPATH, and not from the working directory.
+        self.python = [sys.executable if folder == HERE else f"{folder}/.venv/bin/python", "-P"]
+        self.environment = {
+            "PYTHONPATH": str(folder),
+            "MOOT_DATA_DIR": data,
+            "DJANGO_SETTINGS_MODULE": "moot.settings",
+            **dict.fromkeys(["DATABASE_URL", "REDIS_URL", "MOOT_URL"], ""),
+        }
+
+    def moot(self, *arguments: str) -> str:
+        """What the command prints."""
+        command = [*self.python, "-m", "moot", *arguments]
+        return subprocess.check_output(command, env=os.environ | self.environment, text=True)
+
+
+def compared(ours: Sequence[float], theirs: Sequence[float], digits: int = 2) -> str:
+    """Each round is divided by its neighbour, so that the machine's noise falls on both alike."""
+    ratios = sorted(one / other for one, other in zip(ours, theirs, strict=True))
+    return (
+        f"{median(ours):.{digits}f} against {median(theirs):.{digits}f}: "
+        f"{median(ratios):.2f} times (from {ratios[0]:.2f} to {ratios[-1]:.2f})"
+    )
