@@ -5,6 +5,9 @@ from typing import Any, ClassVar
 
 from moderation.games.keys import Expected, Key, VerdictKey
 from moderation.games.moves import Move as Move
+from moderation.games.parts.baselines import Baselines
+from moderation.games.parts.exporting import Exporting
+from moderation.games.parts.prompt import Prompt
 from moderation.models import CaseSet, Episode
 from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import Action, Observation, State
@@ -30,11 +33,16 @@ class Game:
     has_queues: ClassVar[bool] = False
     # The verdicts are the set's `labels`, and are shown as they are written.
     has_own_labels: ClassVar[bool] = False
+    # A post has metadata of its own, beyond the imported columns that its case also holds.
+    has_post_metadata: ClassVar[bool] = True
     can_search: ClassVar[bool] = False
     # A player cites a clause, and the right verdict under another clause is an error.
     grades_clause: ClassVar[bool] = False
 
     # The parts, one for each concern.
+    prompt: ClassVar[type[Prompt]] = Prompt
+    baselines: ClassVar[type[Baselines]] = Baselines
+    exporting: ClassVar[Exporting] = Exporting()
 
     def __init__(self, name: str) -> None:
         self.name, self.title = name, name.capitalize()
@@ -81,6 +89,10 @@ class Game:
     def search(self, query: str) -> Action:
         """The action that searches the precedents, in a task that `can_search`."""
         return self.action.model_validate({"action_type": SEARCH_ACTION, "query": query})
+
+    def action_name(self, sent: Mapping[str, Any]) -> str:
+        """The search or the verdict in a step's stored action. Empty where there is neither."""
+        return sent.get("action_type") or sent.get(self.verdict_field) or ""
 
     def move(self, episode: Episode, action: Any) -> Move:
         """Grade an action. None stands for a reply that could not be read as one."""

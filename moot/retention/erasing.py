@@ -18,11 +18,11 @@ from moderation import runs
 from moderation.importing import jobs
 from moderation.importing.planning import erased_raters
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
+from moot.lib.json_strings import strings_in
 from moot.retention import lost_roles
 from players.models import Invitation, Player, User
 from players.permissions import may_administer
 from players.sessions import SessionStore
-from research.evaluations.prompts import strings_in
 from research.models import Snapshot
 from training.models import Assignment
 

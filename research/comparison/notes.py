@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from moot.lib.plurals import counted
 from precedents.models import Labeller
 from research.comparison.figures.marking import Marked
-from research.comparison.figures.slices import label_name
 from research.comparison.results import Comparison
 from research.comparison.wording import percent
 
@@ -67,10 +66,10 @@ def _partly_played(comparison: Comparison, marked: Marked) -> Iterator[str]:
     if len(set(marked.post_key[marked.post_key >= 0].tolist())) > 1:
         for each in partial:
             if len(keys := {cell.expected for cell in each.confusion}) == 1:
+                key = marked.case_set.game.verdict_name(keys.pop())
                 yield (
-                    f"Every case that {each.title} was graded on has the key "
-                    f"“{label_name(marked.case_set, keys.pop())}”, so its figures say nothing "
-                    "about the other answers."
+                    f"Every case that {each.title} was graded on has the key “{key}”, so its "
+                    "figures say nothing about the other answers."
                 )
 
 

@@ -1,20 +1,19 @@
 """The lines that OpenEnv harnesses read."""
 
 from moderation.models import Episode
-from moderation.rules.review import ErrorKind
+from moderation.rules.errors import ErrorKind
 
 _SUCCESS = 0.5
 
 
 def lines(episode: Episode, *, model: str) -> list[str]:
     """A whole episode at once, so that episodes played side by side do not interleave."""
-    task, env = episode.revision.difficulty, episode.run.case_set.task
-    result = [f"[START] task={task} env={env} model={'_'.join(model.split())}"]
+    difficulty, game = episode.revision.difficulty, episode.run.case_set.game
+    result = [f"[START] task={difficulty} env={game.name} model={'_'.join(model.split())}"]
     rewards = [f"{step.reward or 0:.2f}" for step in episode.history]
     blocked = _blocked_steps(episode)
     for step, reward in zip(episode.history, rewards, strict=True):
-        action = step.action.get("action_type") or step.action.get("decision", "").upper()
-        action = action or "_".join(step.action.get("label", "").split())
+        action = "_".join(game.action_name(step.action).split())
         done = episode.status == Episode.Status.FINISHED and step.number == episode.step_count
         error = "null" if action else "invalid_reply"
         if step.number in blocked:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from moderation import play
-from moderation.models import CaseSet, Episode
+from moderation.games.base import Game
+from moderation.games.parts import prompt
+from moderation.models import Episode
 from players.agents import model_of
-from research.evaluations import prompts
 from research.exports.rows import Row
 
 _KEPT = (
@@ -39,28 +40,24 @@ def examples(rows: Sequence[Row]) -> list[Row]:
 
 
 def _messages(row: Row, episode: Episode) -> list[dict[str, str]]:
-    case_set = episode.run.case_set
-    earlier = row["position"] if case_set.task == CaseSet.Task.TRIAGE else len(row["steps"][:-1])
+    case_set, game = episode.run.case_set, episode.run.case_set.game
+    earlier = row["position"] if game.has_queues else len(row["steps"][:-1])
     # Wound back, in memory, to the moment before the decision.
     episode.status, episode.step_count, episode.score = Episode.Status.OPEN, earlier, None
     episode.history = list(episode.steps.all())[:earlier]
     in_order = sorted(episode.decisions.all(), key=lambda each: each.position)
     episode.decided = [each for each in in_order if each.position < row["position"]]
     episode.rubric = episode.rubric or case_set.grading()
-    may_search = case_set.task == CaseSet.Task.REVIEW or bool(earlier)
+    may_search = game.exporting.always_offers_search or bool(earlier)
     model = model_of(episode.run.player)
-    instructions = (model and model.prompt) or prompts.instructions(
-        case_set, precedents=may_search, rubric=episode.rubric
+    instructions = (model and model.prompt) or game.prompt(case_set).instructions(
+        may_search=may_search, rubric=episode.rubric
     )
-    answer = {"role": "assistant", "content": json.dumps(_answer(row), ensure_ascii=False)}
-    return [*prompts.messages(instructions, play.observe(episode)), answer]
+    answer = {"role": "assistant", "content": json.dumps(_answer(game, row), ensure_ascii=False)}
+    return [*prompt.messages(instructions, play.observe(episode)), answer]
 
 
-def _answer(row: Row) -> dict[str, Any]:
-    name, extras = {
-        CaseSet.Task.REVIEW: ("action_type", ["clause"]),
-        CaseSet.Task.TRIAGE: ("decision", ["category", "severity"]),
-        CaseSet.Task.LABEL: ("label", []),
-    }[row["task"]]
-    given = {k: row[k] for k in [*extras, "reason", "confidence"] if row[k] not in ("", None)}
-    return {name: row["action"] or row["raw_answer"] or None, **given}
+def _answer(game: Game, row: Row) -> dict[str, Any]:
+    names = [*game.exporting.answer_columns, "reason", "confidence"]
+    given = {name: row[name] for name in names if row[name] not in ("", None)}
+    return {game.verdict_field: row["action"] or row["raw_answer"] or None, **given}

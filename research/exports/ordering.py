@@ -4,6 +4,7 @@ large export leads with an example of each."""
 
 from django.db.models import Min, Q, QuerySet
 
+from moderation.games.registry import all_games
 from moderation.models import Case, Decision, Step
 
 _START = 1000  # Rows that are sure to be read before the types are fixed.
@@ -12,7 +13,6 @@ _FILLED = [
     *(~Q(**{name: ""}) for name in ("action", "reason", "clause", "expected_clause", "error")),
     *(Q(details__has_key=name) for name in ("raw", "metadata")),
     Q(seconds__isnull=False, score__isnull=False),
-    Q(details__has_key="category") & ~Q(details__category=""),
     ~Q(case__verdict=""),
 ]
 
@@ -23,7 +23,8 @@ def leading(decisions: QuerySet[Decision]) -> list[int]:
     if not (past_the_start := next(iter(ids[_START : _START + 1]), None)):
         return []
     searches = Step.objects.filter(episode__in=decisions.values("episode")).exclude(precedents=[])
-    wanted = [*_FILLED, *(Q(case=pk) for pk in _typical_cases(decisions))]
+    wanted = [*_FILLED, *(each for game in all_games() for each in game.exporting.filled)]
+    wanted += [Q(case=pk) for pk in _typical_cases(decisions)]
     wanted += [Q(episode=pk) for pk in searches.order_by().values_list("episode", flat=True)[:1]]
     firsts = decisions.aggregate(
         **{f"first_{n}": Min("pk", filter=q) for n, q in enumerate(wanted)}

@@ -8,9 +8,10 @@ from typing import Any
 from django.db.models import QuerySet
 from pydantic import BaseModel, Field
 
+from moderation.games.base import Game
+from moderation.games.registry import game_of
 from moderation.models import Case, CaseRevision, Decision, Episode, Run, Step
-from moderation.rules.review import ErrorKind
-from moderation.verdicts import expected_in
+from moderation.rules.errors import ErrorKind
 from moot.lib.keysets import settled_up_to
 from players.models import Player
 from precedents.models import Labeller, PolicyVersion
@@ -134,10 +135,11 @@ class Reader:
         case_id, metadata, key_now, curated = related.cases[decision["case"]]
         number, difficulty, posts = related.revisions[decision["episode__revision"]]
         policy, version = related.versions[decision["episode__policy_version"]]
-        details, steps = decision["details"], related.steps.get(decision["episode"], [])
+        game, details = game_of(run["task"]), decision["details"]
+        steps = related.steps.get(decision["episode"], [])
         unfinished = decision["episode__status"] != Episode.Status.FINISHED
         withheld = not run["key_labelled_by"] or (self.as_player and unfinished)
-        now = [] if withheld else expected_in(key_now)[position : position + 1]
+        now = [] if withheld else game.expected_in(key_now)[position : position + 1]
         if len(posts) > 1:
             steps = steps[position : position + 1]
         if not self.pseudonyms:  # A rating's own columns often say who made it.
@@ -155,8 +157,7 @@ class Reader:
             "valid": bool(decision["action"]),
             "blocked": decision["error"] == ErrorKind.BLOCKED,
             "raw_answer": details.get("raw", ""),
-            "category": details.get("category", ""),
-            "severity": details.get("severity", ""),
+            **{name: details.get(name, "") for name in game.exporting.detail_columns},
             "expected": row["expected"] or None,
             "expected_now": now[0].verdict if now else None,
             "key_labelled_by": labeller if key else "",
@@ -165,12 +166,12 @@ class Reader:
             "case_revision": number,
             "decided_at": _moment(decision["decided_at"]),
             "metadata": {} if withheld or self.as_player else metadata,
-            "steps": [step | {"reward": None} for step in steps] if withheld else steps,
+            "steps": [_step_row(game, step, withheld=withheld) for step in steps],
         }
         return {name: row[name] for name in _COLUMNS}
 
 
-_COLUMNS = dict.fromkeys(DecisionRow.model_fields)
+_COLUMNS = dict.fromkeys(DecisionRow.model_fields, "")  # Those of another task stay empty.
 
 
 @dataclass(frozen=True)
@@ -186,22 +187,23 @@ def _by_pk(records: QuerySet[Any], *fields: str) -> dict[int, Any]:
     return {row[0]: row[1:] for row in records.values_list("pk", *fields)}
 
 
-def _steps(episodes: set[Any]) -> dict[Any, list[Row]]:
+def _steps(episodes: set[Any]) -> dict[Any, list[Any]]:
     steps = defaultdict(list)
     stored = Step.objects.filter(episode__in=episodes).order_by("episode", "number")
-    for episode, number, sent, found, reward, taken_at in stored.values_list(
-        "episode", "number", "action", "precedents", "reward", "taken_at"
-    ):
-        step = {
-            "number": number,
-            "action": sent.get("action_type") or sent.get("decision") or sent.get("label") or "",
-            "query": sent.get("query", ""),
-            "precedents": [each["case_id"] for each in found],
-            "reward": reward,
-            "taken_at": _moment(taken_at),
-        }
-        steps[episode].append(step)
+    for step in stored.values("episode", "number", "action", "precedents", "reward", "taken_at"):
+        steps[step["episode"]].append(step)
     return steps
+
+
+def _step_row(game: Game, step: Row, *, withheld: bool) -> Row:
+    return {
+        "number": step["number"],
+        "action": game.action_name(step["action"]),
+        "query": step["action"].get("query", ""),
+        "precedents": [each["case_id"] for each in step["precedents"]],
+        "reward": None if withheld else step["reward"],
+        "taken_at": _moment(step["taken_at"]),
+    }
 
 
 def _moment(moment: Any) -> str:

@@ -9,7 +9,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from moderation import secrecy
 from moderation.models import CaseSet, Decision, Episode, Run
-from moderation.rules.review import ErrorKind
+from moderation.rules.errors import ErrorKind
 from players.models import User
 
 Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]

@@ -3,7 +3,6 @@
 from django import template
 
 from moderation.models import CaseSet
-from research.comparison.figures.slices import label_name
 from research.comparison.wording import percent
 
 register = template.Library()
@@ -35,4 +34,4 @@ def p_value(p: float | None) -> str:
 
 @register.filter
 def label_in(label: str, case_set: CaseSet) -> str:
-    return label_name(case_set, label)
+    return case_set.game.verdict_name(label)

@@ -2,6 +2,7 @@ from typing import Any
 
 from moderation.games.base import Game
 from moderation.games.label import moves
+from moderation.games.label.prompt import LabelPrompt
 from moderation.models import CaseSet
 from moderation.rules.messages import LabelAction, LabelObservation
 
@@ -10,6 +11,9 @@ class Label(Game):
     description = "Give a message one of a team's own labels."
     action, observation, verdict_field = LabelAction, LabelObservation, "label"
     has_own_labels = can_search = True
+    has_post_metadata = False
+
+    prompt = LabelPrompt
 
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)

@@ -3,6 +3,9 @@ from typing import Any
 
 from moderation.games.base import Game
 from moderation.games.review import moves
+from moderation.games.review.baselines import ReviewBaselines
+from moderation.games.review.exporting import ReviewExporting
+from moderation.games.review.prompt import ReviewPrompt
 from moderation.models import CaseSet
 from moderation.rules import review
 from moderation.rules.errors import ErrorKind
@@ -15,6 +18,8 @@ class Review(Game):
     fixed_verdicts = tuple(Verdict.values)
     action, observation, verdict_field = ReviewAction, ReviewObservation, "action_type"
     can_search = grades_clause = True
+
+    prompt, baselines, exporting = ReviewPrompt, ReviewBaselines, ReviewExporting()
 
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)

@@ -1,6 +1,9 @@
 from moderation.games.base import Game
 from moderation.games.triage import moves
+from moderation.games.triage.baselines import TriageBaselines
+from moderation.games.triage.exporting import TriageExporting
 from moderation.games.triage.key import QueueKey
+from moderation.games.triage.prompt import TriagePrompt
 from moderation.models import CaseSet
 from moderation.rules import triage
 from moderation.rules.errors import ErrorKind
@@ -14,6 +17,8 @@ class Triage(Game):
     action, observation, verdict_field = TriageAction, TriageObservation, "decision"
     state = TriageState
     has_queues = True
+
+    prompt, baselines, exporting = TriagePrompt, TriageBaselines, TriageExporting()
 
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)

@@ -12,9 +12,9 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 from pydantic_core import from_json
 
+from moderation.games.keys import Expected
 from moderation.models import CaseRevision, CaseSet, Decision, Episode, Post, Run
-from moderation.rules.review import ErrorKind
-from moderation.verdicts import Expected, expected_in, verdicts_of
+from moderation.rules.errors import ErrorKind
 from players.models import Player
 from research.comparison.figures.columns import Codes, Columns, sliced
 from research.comparison.figures.table import NO_KEY, Entrant, LeftOut, Legend, Table
@@ -49,7 +49,7 @@ _UNKEYED = Expected("", "")
 
 
 def load(case_set: CaseSet) -> Table:
-    read_at, labels = timezone.now(), Codes(["", *verdicts_of(case_set)])
+    read_at, labels = timezone.now(), Codes(["", *case_set.game.verdicts(case_set)])
     # The decisions come first, so that whatever they refer to is there to be read after them.
     made = _decisions(case_set, labels)
     exams = Run.objects.withholding().filter(case_set=case_set)
@@ -104,8 +104,8 @@ def load(case_set: CaseSet) -> Table:
 def _unanswered(case_set: CaseSet, made: dict[str, Array]) -> Array:
     """The players, cases and positions where a call failed, and no other run has decided."""
     failures = Episode.objects.filter(run__in=_agents_runs(case_set), status=Episode.Status.FAILED)
-    # Outside triage, the earlier steps were searches, and not messages of a queue.
-    in_queues = case_set.task == CaseSet.Task.TRIAGE
+    # In a task without queues, the earlier steps were searches, and not earlier posts.
+    in_queues = case_set.game.has_queues
     rows = failures.values_list("run__player", "case", "step_count")
     failed = {(player, case, steps if in_queues else 0) for player, case, steps in rows}
     near = np.isin(made["case_id"], [case for _, case, _ in failed])
@@ -163,7 +163,7 @@ def _posts(
     ).T.tolist():
         lengths[pk] = position + 1
     shown = _shown_metadata(case_set)
-    keys_in = lru_cache(4096)(lambda text: expected_in(text and from_json(text)))
+    keys_in = lru_cache(4096)(lambda text: case_set.game.expected_in(text and from_json(text)))
     cases = case_set.cases.filter(revision__isnull=False).order_by("pk")
     as_text = [Cast(name, TextField()) for name in ("revision__answer_key", "metadata")]
     ids: list[int] = []
@@ -190,9 +190,9 @@ def _posts(
 
 
 def _shown_metadata(case_set: CaseSet) -> dict[int, list[dict[str, Any]]]:
-    """What players see beside each post of each case. In the label task, that is only `fields`."""
+    """What players see beside each post of each case."""
     shown = defaultdict(list)
-    if case_set.task != CaseSet.Task.LABEL:
+    if case_set.game.has_post_metadata:
         posts = Post.objects.filter(case__case_set=case_set)
         for pk, text in posts.values_list("case", Cast("metadata", TextField())).iterator(_BATCH):
             shown[pk].append({k: v for k, v in from_json(text).items() if k not in _NOT_SLICES})

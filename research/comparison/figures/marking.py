@@ -7,8 +7,7 @@ from typing import Literal
 import numpy as np
 
 from moderation.models import CaseSet
-from moderation.rules.review import ErrorKind
-from moderation.verdicts import error_in
+from moderation.rules.errors import ErrorKind
 from precedents.models import Labeller
 from research.comparison.figures.table import NO_KEY, Entrant, Table
 from research.stats import INVALID, Ratings, agree
@@ -129,6 +128,10 @@ class Marked:
         return _ratio(np.bincount(posts, marks[known], size), np.bincount(posts, minlength=size))
 
     @cached_property
+    def is_sided(self) -> bool:
+        return self.case_set.game.tells_over_from_under(self.case_set)
+
+    @cached_property
     def side(self) -> Array:
         """1 for over-enforcement, -1 for under-enforcement and 0 for anything else."""
         labels, label = self.table.legend.labels, self.table.label
@@ -136,7 +139,9 @@ class Marked:
         cells = label[wrong].astype(np.int64) * len(labels) + self.expected[wrong]
         kinds, kind = np.unique(cells, return_inverse=True)
         errors = [
-            error_in(self.case_set, labels[cell // len(labels)], labels[cell % len(labels)])
+            self.case_set.game.error_in(
+                self.case_set, labels[cell // len(labels)], labels[cell % len(labels)]
+            )
             for cell in kinds.tolist()
         ]
         signs = [

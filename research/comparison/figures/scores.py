@@ -4,7 +4,6 @@ from itertools import combinations
 
 import numpy as np
 
-from moderation.verdicts import tells_over_from_under
 from research import stats
 from research.comparison.figures.marking import Marked, mean
 from research.comparison.results import Confusion, Pair, PlayerResult
@@ -16,7 +15,7 @@ def player_result(marked: Marked, player: int) -> PlayerResult:
     graded, posts, seconds = marked.graded[rows], table.post[rows], table.seconds[rows]
     answers, key = table.label[rows][graded], marked.expected[rows][graded]
     right, side = marked.right[rows][graded], marked.side[rows]
-    sided = tells_over_from_under(marked.case_set) and len(key)
+    sided = marked.is_sided and len(key)
     agreement = marked.marks("agreement")[rows]
     shared, seconds = ~np.isnan(agreement), seconds[~np.isnan(seconds)]
     detailed = player in marked.detailed

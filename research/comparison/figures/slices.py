@@ -3,9 +3,7 @@
 import numpy as np
 from django.core.exceptions import ValidationError
 
-from moderation.models import CaseSet, Difficulty
-from moderation.verdicts import tells_over_from_under
-from precedents.models import verdict_name
+from moderation.models import Difficulty
 from research.comparison.figures.marking import Marked
 from research.comparison.results import Slice, SliceCell, Slices
 from research.stats.ratings import Array
@@ -36,12 +34,8 @@ def value_names(marked: Marked, column: int) -> list[str]:
         titles = dict(marked.case_set.policy.clauses.values_list("key", "title"))
         return [titles.get(value, value) for value in values]
     if column == _ANSWER:
-        return [label_name(marked.case_set, value) for value in values]
+        return [marked.case_set.game.verdict_name(value) for value in values]
     return values
-
-
-def label_name(case_set: CaseSet, label: str) -> str:
-    return label if case_set.task == CaseSet.Task.LABEL else verdict_name(label)
 
 
 def slices_by(marked: Marked, column: int) -> Slices:
@@ -67,7 +61,7 @@ def _cells(marked: Marked, column: int, player: int | None, rows: slice | Array)
     table, size = marked.table, len(marked.table.legend.columns[column].values)
     slices, side = table.slices[column][table.post[rows]], marked.side[rows]
     over, under = (np.bincount(slices[each], minlength=size) for each in (side > 0, side < 0))
-    sided = marked.measure == "accuracy" and tells_over_from_under(marked.case_set)
+    sided = marked.measure == "accuracy" and marked.is_sided
     if player is None:
         slices, marks = table.slices[column], marked.peoples_marks(marked.measure)
     else:

@@ -9,7 +9,6 @@ from urllib.parse import urlencode
 from moderation.models import CaseSet
 from moot.lib.charts import Axis, LineChart
 from moot.lib.heat import shade
-from research.comparison.figures.slices import label_name
 from research.comparison.pages.selection import PEOPLE
 from research.comparison.results import Comparison, PlayerResult, SliceCell, Slices
 from research.stats import Interval
@@ -132,7 +131,7 @@ def confusion_matrix(case_set: CaseSet, labels: list[str], player: PlayerResult)
             uses[each.action] += each.cases
     common = dict((keys + uses).most_common(_MOST_LABELS))
     shown = [label for label in labels if label in common]
-    heads = {("action", label): label_name(case_set, label) for label in shown}
+    heads = {("action", label): case_set.game.verdict_name(label) for label in shown}
     faults = {fault for _, (kind, fault) in counts if kind == "show"}
     heads |= {("show", fault): fault.capitalize() for fault in sorted(faults, reverse=True)}
 
@@ -143,7 +142,7 @@ def confusion_matrix(case_set: CaseSet, labels: list[str], player: PlayerResult)
         return Cell(count, None, heat, query)
 
     rows = [
-        (label_name(case_set, key), [cell(key, column) for column in heads])
+        (case_set.game.verdict_name(key), [cell(key, column) for column in heads])
         for key in shown
         if keys[key]
     ]

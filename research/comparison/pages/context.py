@@ -2,13 +2,12 @@
 
 from typing import Any
 
+from moderation.games.parts.baselines import BASELINES, MAJORITY, NEAREST_PRECEDENT
 from moderation.models import CaseSet, Run
-from moderation.verdicts import tells_over_from_under
 from research.comparison import wording
 from research.comparison.figures.building import EPSILONS
 from research.comparison.pages import charts
 from research.comparison.results import Comparison
-from research.evaluations import agents
 from research.evaluations.forms import DEFAULTS
 
 
@@ -24,7 +23,7 @@ def sections(case_set: CaseSet, comparison: Comparison) -> dict[str, Any]:
         "marked": charts.marked_cases(comparison),
         "dots": charts.dot_plot(comparison),
         "players": detailed,
-        "sided": tells_over_from_under(case_set),
+        "sided": case_set.game.tells_over_from_under(case_set),
         "heat_maps": [charts.heat_map(comparison, by) for by in comparison.slices if by.slices],
         "matrices": matrices,
         "against": against,
@@ -44,8 +43,8 @@ def _baselines_to_run(case_set: CaseSet) -> list[str]:
         return []
     runs = Run.objects.filter(case_set=case_set, evaluation__isnull=False)
     done = set(runs.values_list("player__identity__baseline", flat=True))
-    if not agents.is_searchable(case_set):
-        done.add("nearest-precedent")
+    if not case_set.game.prompt(case_set).is_searchable():
+        done.add(NEAREST_PRECEDENT)
     if not case_set.cases.live().filter(revision__answer_key__isnull=False).exists():
-        done.add("majority")
-    return [name for name in agents.BASELINES if name not in done]
+        done.add(MAJORITY)
+    return [name for name in BASELINES if name not in done]

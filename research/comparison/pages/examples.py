@@ -7,7 +7,6 @@ import numpy as np
 
 from moderation import disclosures
 from moderation.models import Case, CaseSet, Decision
-from moderation.verdicts import expected_in
 from players.models import User
 from research.comparison.figures.marking import Marked
 from research.comparison.results import Answer, Example
@@ -54,7 +53,10 @@ def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list
         ]
         shown = sorted(kept, key=lambda row: not marked.human[row])
         made = [decisions[int(table.decision_id[row])] for row in shown]
-        content, keys = _post(case, position), expected_in(case.revision.answer_key)
+        content, keys = (
+            _post(case, position),
+            marked.case_set.game.expected_in(case.revision.answer_key),
+        )
         key = marked.post_key[post]
         found.append(
             Example(

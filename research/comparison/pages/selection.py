@@ -8,7 +8,7 @@ from django import forms
 
 from research.comparison.figures import scores
 from research.comparison.figures.marking import Marked
-from research.comparison.figures.slices import label_name, main_column, value_names
+from research.comparison.figures.slices import main_column, value_names
 from research.comparison.pages import examples
 from research.stats import agree
 from research.stats.ratings import Array
@@ -52,7 +52,7 @@ class SelectionForm(forms.Form):
         asked = [self._players.get(data.get(name)) for name in ("player", "other")]
         offered = dict.fromkeys(at for at in [*marked.detailed, *asked] if at is not None)
         players = [(legend.players[at].id, legend.players[at].title) for at in offered]
-        labels = [(each, label_name(marked.case_set, each)) for each in legend.labels]
+        labels = [(each, marked.case_set.game.verdict_name(each)) for each in legend.labels]
         columns = [each.name for each in legend.columns]
         by = data.get("by") if data.get("by") in columns else columns[main_column(marked)]
         self._column = columns.index(by)

@@ -1,0 +1,65 @@
+from collections.abc import Sequence
+from typing import Any
+
+from moderation.games.parts import prompt
+from moderation.games.parts.prompt import CONFIDENCE, GROUNDS, ROLE, TEXT, examples, one_of, or_null
+from moderation.rules.messages import Action, ReviewAction, ReviewObservation
+from moderation.rules.review import ActionType
+from moot.lib.json_schemas import strict_object
+from players.language_models import Completion
+from players.language_models.replies import UnreadableError, text_in
+
+_VERDICTS = [each for each in ActionType if each != ActionType.SEARCH]
+_INSTRUCTIONS = f"""\
+{ROLE}
+Decide the case. {examples({"action_type": each, "clause": "a clause key"} for each in _VERDICTS)}
+On a report, action_type is remove_content, allow_content, add_warning_label or escalate. \
+On an appeal, it is uphold_removal, overturn_removal or escalate. The clause keys are in square \
+brackets in the policy. {CONFIDENCE}
+"""
+_SEARCH = """
+Before deciding you may search the precedents, by replying in this form:
+{{"action_type": "retrieve_precedents", "query": "a few keywords"}}
+A search scores {relevant_search:+.2f} if it finds a relevant precedent and \
+{irrelevant_search:+.2f} if not, and each after the first a further {repeated_action:+.2f}. \
+Your last step must be a verdict.
+"""
+
+
+class ReviewPrompt(prompt.Prompt):
+    def is_searchable(self) -> bool:
+        """Searching is part of the task, even under a policy that has no precedents yet."""
+        return True
+
+    def instructions(self, *, may_search: bool, rubric: dict[str, Any] | None = None) -> str:
+        if not may_search:
+            return _INSTRUCTIONS
+        return _INSTRUCTIONS + _SEARCH.format(**(rubric or self.case_set.grading()))
+
+    def choices(self, seen: ReviewObservation) -> dict[str, Sequence[str]]:
+        return {"action_type": self.game.verdicts_for(self.case_set, seen.post_metadata)}
+
+    def schema(self, seen: ReviewObservation, *, may_search: bool) -> dict[str, Any]:
+        verdicts = self.choices(seen)["action_type"]
+        rest = {"clause": or_null(one_of(seen.clauses)) if seen.clauses else TEXT, **GROUNDS}
+        if may_search and seen.steps_left > 1:
+            action_type = one_of([*verdicts, ActionType.SEARCH])
+            return strict_object(action_type=action_type, **rest, query=or_null(TEXT))
+        return strict_object(action_type=one_of(verdicts), **rest)
+
+    def read(self, completion: Completion, seen: ReviewObservation, *, may_search: bool) -> Action:
+        answer = self.answer_in(completion, seen, ActionType)
+        try:
+            action_type = ActionType(text_in(answer, "action_type", 100))
+        except ValueError:
+            raise UnreadableError("unknown action_type") from None
+        if action_type != ActionType.SEARCH:
+            # A clause that does not exist costs its points, and not the verdict.
+            keys = {
+                name.lower(): key for key, title in seen.clauses.items() for name in (title, key)
+            }
+            clause = keys.get(text_in(answer, "clause", 300).strip("[]").lower())
+            return ReviewAction(action_type=action_type, clause=clause, **prompt.grounds_in(answer))
+        if not (may_search and (query := prompt.query_in(answer))):
+            raise UnreadableError("a search with no query" if may_search else "searching is off")
+        return ReviewAction(action_type=action_type, query=query)

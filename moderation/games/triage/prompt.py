@@ -1,0 +1,39 @@
+from collections.abc import Sequence
+from typing import Any
+
+from moderation.games.parts.prompt import CONFIDENCE, ROLE, Prompt, examples, grounds_in
+from moderation.rules import triage
+from moderation.rules.messages import Action, TriageAction, TriageObservation
+from players.language_models import Completion
+from players.language_models.replies import UnreadableError, text_in
+
+_EXAMPLES = [
+    {"decision": "APPROVE", "category": "none", "severity": "none"},
+    {"decision": "FLAG", "category": "spam", "severity": "low"},
+    {"decision": "BLOCK", "category": "scam", "severity": "high"},
+]
+_INSTRUCTIONS = f"""\
+{ROLE}
+Decide the message in "content". {examples(_EXAMPLES)}
+decision is one of {", ".join(triage.DECISIONS)}. \
+category is one of {", ".join(triage.CATEGORIES)}. \
+severity is one of {", ".join(triage.SEVERITIES)}. {CONFIDENCE}
+"""
+
+
+class TriagePrompt(Prompt):
+    def instructions(self, *, may_search: bool, rubric: dict[str, Any] | None = None) -> str:
+        return _INSTRUCTIONS
+
+    def choices(self, seen: TriageObservation) -> dict[str, Sequence[str]]:
+        return super().choices(seen) | {
+            "category": triage.CATEGORIES,
+            "severity": triage.SEVERITIES,
+        }
+
+    def read(self, completion: Completion, seen: TriageObservation, *, may_search: bool) -> Action:
+        answer = self.answer_in(completion, seen, triage.DECISIONS)
+        fields = {name: text_in(answer, name, 100) for name in self.choices(seen)}
+        if not triage.read(seen.task, **fields).decision:
+            raise UnreadableError(f"no valid {', '.join(triage.required_fields(seen.task))}")
+        return TriageAction(**fields, **grounds_in(answer))
