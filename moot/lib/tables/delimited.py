@@ -76,7 +76,7 @@ def read(text: Text, how: Reading) -> Table:
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise ValidationError("The delimiter must be one character, such as ; or the word tab.")
     header = _header(sample, delimiter, how)[0]
-    if text.has_more_lines_than(settings.MOOT_MAX_IMPORT_ROWS):
+    if text.lines > settings.MOOT_MAX_IMPORT_ROWS:
         _count_quickly(text, delimiter, header)
     plain = partial(_plain_rows, text, delimiter)
     doubts: list[int] = []

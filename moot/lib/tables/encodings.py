@@ -2,8 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TextIO
@@ -12,106 +11,95 @@ from django.core.exceptions import ValidationError
 
 from moot.lib.tables.table import excerpt, half_characters
 
-_CHUNK, _START_BYTES, _SAMPLE_BYTES = 1 << 20, 200, 200_000
+_START_BYTES, _SAMPLE_BYTES = 200, 200_000
 # In UTF-8: the start of an emoji without its end, or one half of a surrogate pair.
 _HALF = re.compile(rb"\xf0\x9f[\x80-\xbf]?|\xed[\xa0-\xbf][\x80-\xbf]")
+_HALF_MARK, _BAD_MARK = "\ud800", "\ud801"  # No valid text holds a lone surrogate.
 
 
-def _replace_half(error: UnicodeError) -> tuple[str, int]:
+def _replace(half: str, other: str, error: UnicodeError) -> tuple[str, int]:
     """A program that shortens posts by bytes or by UTF-16 units cuts some emoji in two."""
     assert isinstance(error, UnicodeDecodeError)
     if error.encoding.startswith("utf-16") and error.end - error.start == 2:
-        return "\ufffd", error.end
-    if error.encoding == "utf-8" and (half := _HALF.match(error.object, error.start)):
-        return "\ufffd", half.end()
-    raise error
+        return half, error.end
+    if error.encoding == "utf-8" and (found := _HALF.match(error.object, error.start)):
+        return half, found.end()
+    return other, error.end
 
 
-codecs.register_error("replace_half", _replace_half)
+codecs.register_error("moot.replace", partial(_replace, "\ufffd", "\ufffd"))
+codecs.register_error("moot.mark", partial(_replace, _HALF_MARK, _BAD_MARK))
 
 
 @dataclass
 class Text:
     path: Path
     encoding: str
-    notes: list[str] = field(default_factory=list)
+    lines: int
+    notes: list[str]
 
-    def open(self, errors: str = "replace_half") -> TextIO:
+    def open(self) -> TextIO:
         """The file past its byte order mark, with every kind of line break read as \\n."""
-        file = self.path.open(encoding=self.encoding, errors=errors)
+        file = self.path.open(encoding=self.encoding, errors="moot.replace")
         if file.read(1) != "\ufeff":
             file.seek(0)
         return file
 
-    def chunks(self, errors: str = "replace_half") -> Iterator[str]:
-        with self.path.open(encoding=self.encoding, errors=errors) as file:
-            yield from iter(partial(file.read, _CHUNK), "")
-
-    def has_more_lines_than(self, most: int) -> bool:
-        return any((most := most - chunk.count("\n")) <= 0 for chunk in self.chunks())
-
-    def decodes(self, errors: str) -> bool:
-        try:
-            return all(self.chunks(errors))
-        except UnicodeDecodeError:
-            return False
-
-    def first_bad_line(self) -> int:
-        line = 1
-        for chunk in self.chunks("replace"):
-            before, bad, _ = chunk.partition("\ufffd")
-            line += before.count("\n")
-            if bad:
-                break
-        return line
-
 
 def recognise(path: Path, encoding: str = "") -> Text:
-    """An encoding in which the whole file can be read."""
-    text = Text(path, encoding) if encoding else _detected(path)
+    """Checks that the whole file can be read in the encoding, which is detected if not given."""
+    encoding, notes = (encoding, []) if encoding else _detect(_sample(path))
+    lines, first_line_with = 1, dict[str, int]()
     try:
-        if text.decodes("strict"):
-            return text
+        with path.open(encoding=encoding, errors="moot.mark") as file:
+            while _BAD_MARK not in first_line_with and (chunk := file.read(1 << 20)):
+                for mark in (_HALF_MARK, _BAD_MARK):
+                    if (at := chunk.find(mark)) >= 0:
+                        first_line_with.setdefault(mark, lines + chunk.count("\n", 0, at))
+                lines += chunk.count("\n")
     except (LookupError, ValueError) as error:
         raise ValidationError(
-            f"The file cannot be read in the encoding {excerpt(text.encoding)}. Give one such as "
+            f"The file cannot be read in the encoding {excerpt(encoding)}. Give one such as "
             "utf-8, utf-16-le, cp1252, cp1251, cp1256, gbk or shift_jis."
         ) from error
-    if not text.decodes("replace_half"):
+    if line := first_line_with.get(_BAD_MARK):
         raise ValidationError(
-            f"Line {text.first_bad_line()} has bytes that are not {text.encoding} text. "
+            f"Line {line} has bytes that are not {encoding} text. "
             "Give the file's encoding, or save it as CSV UTF-8."
         )
-    text.notes.append(half_characters(f"Line {text.first_bad_line()}"))
-    return text
+    if line := first_line_with.get(_HALF_MARK):
+        notes.append(half_characters(f"Line {line}"))
+    return Text(path, encoding, lines, notes)
 
 
-def _detected(path: Path) -> Text:
-    # After the first few lines, plain ASCII ones would only drown those that tell.
+def _sample(path: Path) -> bytes:
+    """chardet scores only the first 16 KB, so ASCII lines after the first few are left out."""
     sample = bytearray()
     with path.open("rb") as file:
         while len(sample) < _SAMPLE_BYTES and (line := file.readline(_SAMPLE_BYTES)):
             if len(sample) < _START_BYTES or not line.isascii() or b"\0" in line:
                 sample += line
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and sample[2:4] != b"\0\0":
-        return Text(path, "utf-16")  # The detector gives up on one with half a character in it.
-    # UTF-8 with a few bad bytes is still UTF-8, where a detector would garble all the rest.
-    beyond_ascii = re.sub("[\1-\x7f]", "", _HALF.sub(b"", sample).decode(errors="replace"))
-    if 4 * len(re.findall("[\0\ufffd]", beyond_ascii)) <= len(beyond_ascii):
-        return Text(path, "utf-8")
+    return bytes(sample)
 
+
+def _detect(sample: bytes) -> tuple[str, list[str]]:
     import chardet
 
-    found = chardet.detect(
-        sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
-    )
+    # chardet rules Unicode out at its first bad byte, and would garble the rest with a code page.
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and sample[2:4] != b"\0\0":
+        return "utf-16", []
+    beyond_ascii = re.sub(f"[\1-\x7f{_HALF_MARK}]", "", sample.decode(errors="moot.mark"))
+    if 4 * len(re.findall(f"[\0{_BAD_MARK}]", beyond_ascii)) <= len(beyond_ascii):
+        return "utf-8", []
+
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(sample, encoding_era=era, prefer_superset=True)
     encoding = codecs.lookup(found["encoding"] or "utf-8").name
     if encoding.startswith("utf") or sample.isascii():
-        return Text(path, encoding)
+        return encoding, []
     example = re.search(r"[^,;\t\n]{0,15}[^\0-\x7f].*", sample.decode(encoding, "replace"))
-    note = (
+    return encoding, [
         f"The file is not UTF-8, so it was read as {encoding}. If "
         f"{excerpt(example[0] if example else '')} looks wrong, give its encoding, or save it as "
         "CSV UTF-8."
-    )
-    return Text(path, encoding, [note])
+    ]

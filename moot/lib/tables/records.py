@@ -64,7 +64,7 @@ def read(text: Text, how: Reading) -> Table:
     wanted, sheet = how.wanted, how.sheet
     tabulate = partial(_tabulate, RowChecks(text.path.stat().st_size))
     if _has_lines(text):
-        if text.has_more_lines_than(settings.MOOT_MAX_IMPORT_ROWS):
+        if text.lines > settings.MOOT_MAX_IMPORT_ROWS:
             limits.check_rows(sum(1 for _ in _lines(text)))
         return tabulate(
             lambda: ((n, _parse(line.removesuffix(","), n)) for n, line in _lines(text))
