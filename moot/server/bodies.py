@@ -2,13 +2,12 @@
 
 Daphne stores a whole body before Django sees the request, parses a form's in memory, and then
 queues all of it in memory again. Only an upload by someone who may import can be large here, and
-it goes from disk to disk.
+it stays on disk. This overrides Twisted's internals: see tests/moot/server/test_daphne.py.
 """
 
 import asyncio
 import io
 import logging
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from http import HTTPStatus
 from typing import IO, Any
@@ -24,6 +23,7 @@ from moot.api.access import owner_of_full_token
 from moot.api.errors import error
 from moot.lib import outages
 from moot.lib.tables import limits
+from moot.server.handler import STORED_BODY
 from players import sessions
 from players.permissions import may_import
 
@@ -31,11 +31,10 @@ _log = logging.getLogger(__name__)
 _MIB = 1024 * 1024
 # A client that sends everything before it reads would otherwise never see its refusal.
 _LINGER_SECONDS = 10
-_KEY = "moot.body"
 
 
-def _most_ordinary() -> int:
-    """Well above the limits that Django and the gateway refuse in their own words."""
+def _largest_ordinary_body() -> int:
+    """Well above the limits of Django and of the gateway, whose messages say more."""
     form = settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
     return max(2 * form, form + settings.MOOT_MAX_IMAGE_BYTES, 16 * settings.MOOT_MAX_MESSAGE_BYTES)
 
@@ -43,16 +42,16 @@ def _most_ordinary() -> int:
 class GuardedRequest(WebRequest):  # type: ignore[misc]
     content: IO[bytes]
     _size = 0
-    _is_refused = _is_vetted = _is_received = False
+    _is_refused = _is_sender_checked = _is_received = False
 
     def gotLength(self, length: int | None) -> None:
         self._parsePOSTFormSubmission = False
         super().gotLength(length)
-        self._consider(length or 0)
+        self._check_size(length or 0)
 
     def handleContentChunk(self, data: bytes) -> None:
         self._size += len(data)
-        self._consider(self._size)
+        self._check_size(self._size)
         try:
             if not self._is_refused:
                 super().handleContentChunk(data)
@@ -68,32 +67,33 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
             super().requestReceived(command, path, version)
 
     def hand_over(self, scope: dict[str, Any]) -> None:
-        """Leave Daphne an empty body to queue, and `from_disk` the real one."""
+        """Leave Daphne an empty body to queue in memory, and give the handler the real one."""
         if self._size > _MIB:
-            scope[_KEY], self.content = self.content, io.BytesIO()
-        if self._size and not self.getHeader(b"content-length"):
-            # Django reads no form that was sent in chunks unless it is told the length.
-            scope["headers"].append((b"content-length", b"%d" % self._size))
+            scope[STORED_BODY], self.content = self.content, io.BytesIO()
 
-    def _consider(self, size: int) -> None:
+    def _check_size(self, size: int) -> None:
         if size <= _MIB or self._is_refused:
             return
-        path = self.channel._path.partition(b"?")[0].decode("latin-1")
-        if path not in {reverse("import"), reverse("api:start_import")}:
-            if size > (most := _most_ordinary()):
+        if self._path not in {reverse("import"), reverse("api:start_import")}:
+            if size > (most := _largest_ordinary_body()):
                 self._refuse(413, f"A request may hold at most {most:,} bytes.")
         elif size > settings.MOOT_MAX_IMPORT_BYTES + (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0):
             self._refuse(413, limits.too_large())
-        elif not self._is_vetted:
-            self._is_vetted = True
+        elif not self._is_sender_checked:
+            self._is_sender_checked = True
             self.channel.transport.pauseProducing()
-            self._vetting = asyncio.ensure_future(self._vet())
+            self._checking = asyncio.ensure_future(self._check_sender())
+
+    @property
+    def _path(self) -> str:
+        """Twisted gives a request its path only once the whole body has arrived."""
+        return str(self.channel._path.partition(b"?")[0].decode("latin-1"))
 
     @property
     def _is_for_api(self) -> bool:
-        return bool(self.channel._path.startswith(b"/api/"))
+        return self._path.startswith("/api/")
 
-    async def _vet(self) -> None:
+    async def _check_sender(self) -> None:
         if not self.channel or self._is_received:
             return self._resume()
         header = (self.getHeader(b"authorization") or b"").decode("latin-1")
@@ -145,22 +145,3 @@ def _refusal(authorization: str, session_key: str) -> tuple[int, str] | None:
     if user is None:
         return 401, "Sign in, or send a valid token, before uploading a file."
     return None if may_import(user) else (403, may_import.refusal)
-
-
-def from_disk(application: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:
-    """The application, given a handed-over body one piece at a time."""
-
-    async def serve(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        if not (body := scope.pop(_KEY, None)):
-            return await application(scope, receive, send)
-
-        async def receive_in_pieces() -> Any:
-            if not body.closed and (piece := await asyncio.to_thread(body.read, _MIB)):
-                return {"type": "http.request", "body": piece, "more_body": True}
-            body.close()
-            return await receive()
-
-        with body:
-            return await application(scope, receive_in_pieces, send)
-
-    return serve

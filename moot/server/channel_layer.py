@@ -17,5 +17,5 @@ class InProcessLayer(InMemoryChannelLayer):  # type: ignore[misc]
         await super().group_add(group, channel)
 
     async def group_send(self, group: str, message: dict[str, Any]) -> None:
-        if group in self.groups and self._loop and not self._loop.is_closed():
+        if self._loop and not self._loop.is_closed():
             asyncio.run_coroutine_threadsafe(super().group_send(group, message), self._loop)

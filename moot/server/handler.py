@@ -1,105 +1,108 @@
-"""Django's handler for HTTP, arranged so that requests spend less time trading the interpreter."""
+"""Serves HTTP by running Django's WSGI application in a thread.
+
+Django's ASGI application goes to a thread and back for each step of each middleware, and for the
+signals before and after, and each trip waits for the GIL. This goes once for a request. asgiref's
+WsgiToAsgi would too, but it never closes the response, which gives back the database connection.
+"""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager, nullcontext, suppress
-from typing import IO, Any, cast
+from contextlib import ExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import Any
 
-from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.conf import settings
-from django.core.exceptions import RequestAborted
-from django.core.handlers.asgi import ASGIHandler, get_script_prefix
-from django.core.signals import request_started
 from django.db import connections
-from django.http import HttpRequest
-from django.http.response import HttpResponseBase
-from django.urls import set_script_prefix
-from servestatic.middleware import ServeStaticMiddleware
 
+from moot.server import wsgi
 from moot.server.middleware import PROBES
 
-_AT_ONCE, _TURN_SECONDS, _LONGEST_WAIT_SECONDS = 2, 0.1, 10
+STORED_BODY = "moot.body"  # In the scope: a file that the server has already put the body in.
+_AT_ONCE, _SLOT_SECONDS, _LONGEST_WAIT_SECONDS = 2, 0.1, 10
 _MOST_IDLE_THREADS = 16
+_InThread = Callable[..., Awaitable[Any]]
 
 
-class Handler(ASGIHandler):
-    def __init__(self) -> None:
-        # Django's own goes to a thread and back for each step of each middleware, and for the
-        # signals before and after. This goes once.
-        self.load_middleware(is_async=False)
-        self._static_files = ServeStaticMiddleware(sync_to_async(self.get_response))
-        self._turns = asyncio.Semaphore(_AT_ONCE)
+class Handler:
+    def __init__(self, application: Callable[..., Any]) -> None:
+        self._application = application
+        self._slots = asyncio.Semaphore(_AT_ONCE)
         self._idle: list[ThreadPoolExecutor] = []
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if scope["path"].startswith(settings.STATIC_URL):
-            async with self._thread():
-                await self.handle(scope, receive, send)
-            return
-        with suppress(RequestAborted), await self.read_body(receive) as body:
-            async with nullcontext() if scope["path"] in PROBES else self._turn(), self._thread():
-                response = await sync_to_async(self._answer)(scope, body)
-                if response.streaming:
-                    await self._stream(response, receive, send)
-                else:
-                    await self.send_response(response, send)
+        stored = scope.pop(STORED_BODY, None)
+        with stored or SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE) as body:
+            message = {"more_body": True}
+            while message.get("more_body"):
+                if (message := await receive())["type"] == "http.disconnect":
+                    return
+                body.write(message.get("body", b""))
+            async with nullcontext() if scope["path"] in PROBES else self._slot():
+                with self._thread() as in_thread:
+                    start, response = await in_thread(self._answer, wsgi.environ_of(scope, body))
+                    if response.streaming:
+                        await _stream(start, response, in_thread, receive, send)
+                    else:
+                        await send(start)
+                        await send({"type": "http.response.body", "body": response.content})
 
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        response: HttpResponseBase = await self._static_files(request)
-        response.setdefault("X-Content-Type-Options", "nosniff")  # They pass no middleware.
-        return response
-
-    def _answer(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
-        set_script_prefix(get_script_prefix(scope))
-        request_started.send(sender=type(self), scope=scope)
-        request, refusal = self.create_request(scope, body)
-        response: Any = self.get_response(request) if request else refusal
+    def _answer(self, environ: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+        start: dict[str, Any] = {}
+        response = self._application(environ, lambda *head: start.update(wsgi.start_message(*head)))
         if not response.streaming:
-            response.close()  # Which also gives back the database connection.
-        return cast(HttpResponseBase, response)
-
-    async def _stream(self, response: HttpResponseBase, receive: Any, send: Any) -> None:
-        """Until it is all sent, or its reader goes."""
-        sending = asyncio.create_task(self.send_response(response, send))
-        leaving = asyncio.create_task(receive())
-        leaving.add_done_callback(lambda _: sending.cancel())
-        try:
-            await asyncio.wait([sending])
-            if not sending.cancelled():
-                sending.result()
-        finally:
-            leaving.cancel()
-            await sync_to_async(response.close)()
+            response.close()  # Before it is sent, so that a slow reader holds no connection.
+        return start, response
 
     @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[None]:
+    async def _slot(self) -> AsyncIterator[None]:
         """Requests start in order, a few at a time: in a rush, a thread for each would take every
-        connection and starve the sockets. A slow one loses its turn, and carries on beside them."""
-        with ExitStack() as turn:
+        connection and starve the sockets. A slow one gives up its slot, and goes on running."""
+        with ExitStack() as slot:
             # When all are slow, as in an outage, the queue would otherwise grow without end.
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LONGEST_WAIT_SECONDS):
-                    await self._turns.acquire()
-                turn.callback(self._turns.release)
-                timer = asyncio.get_running_loop().call_later(_TURN_SECONDS, turn.close)
-                turn.callback(timer.cancel)
+                    await self._slots.acquire()
+                slot.callback(self._slots.release)
+                timer = asyncio.get_running_loop().call_later(_SLOT_SECONDS, slot.close)
+                slot.callback(timer.cancel)
             yield
 
-    @asynccontextmanager
-    async def _thread(self) -> AsyncIterator[None]:
-        """A request has a thread to itself, which is then kept for another."""
+    @contextmanager
+    def _thread(self) -> Iterator[_InThread]:
+        """A request has one thread to itself, since Django's connections belong to a thread."""
         thread = self._idle.pop() if self._idle else ThreadPoolExecutor(1, "request")
-        is_kept = False
+        is_reused = False
         try:
-            async with ThreadSensitiveContext(executor=thread):
-                yield
-            is_kept = len(self._idle) < _MOST_IDLE_THREADS
+            yield partial(asyncio.get_running_loop().run_in_executor, thread)
+            is_reused = len(self._idle) < _MOST_IDLE_THREADS
         finally:
-            if is_kept:
+            if is_reused:
                 self._idle.append(thread)
             else:
                 # If Daphne has cancelled the request, its view is still running, and nothing else
                 # would give the connection back to the pool.
                 thread.submit(connections.close_all)
                 thread.shutdown(wait=False)
+
+
+async def _stream(start: Any, response: Any, in_thread: _InThread, receive: Any, send: Any) -> None:
+    """Until it is all sent, or its reader disconnects."""
+
+    async def send_all() -> None:
+        await send(start)
+        chunks = iter(response)
+        while (chunk := await in_thread(next, chunks, None)) is not None:
+            await send({"type": "http.response.body", "body": chunk, "more_body": True})
+        await send({"type": "http.response.body"})
+
+    sending, leaving = asyncio.create_task(send_all()), asyncio.create_task(receive())
+    leaving.add_done_callback(lambda _: sending.cancel())
+    try:
+        await asyncio.wait([sending])
+        if not sending.cancelled():
+            sending.result()
+    finally:
+        leaving.cancel()
+        await in_thread(response.close)

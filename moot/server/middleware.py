@@ -1,12 +1,15 @@
-"""The outermost middleware: the log of requests, the probes, and a hint for a proxy's owner."""
+"""Middleware for the log of requests, the probes, and a hint for a proxy's owner."""
 
 import logging
 import time
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
+from django.contrib import auth
 from django.http import HttpRequest, HttpResponse
 from django.urls import resolve
+from django.utils.functional import SimpleLazyObject
 
 from moot.server import error_pages
 
@@ -30,16 +33,30 @@ def log_requests(get_response: _Next) -> _Next:
         started = time.perf_counter()
         response = get_response(request)
         if _log.isEnabledFor(logging.INFO):
-            user = getattr(request, "_cached_user", None)  # Asking `request.user` could query.
             fields = {
                 "method": (request.method or "")[:10],
                 "route": request.resolver_match and f"/{request.resolver_match.route}",
                 "status": response.status_code,
                 "ms": round(1000 * (time.perf_counter() - started)),
-                "user": user and user.pk,
+                "user": getattr(request, "user_id_for_log", None),
             }
             _log.info("request", extra={"fields": fields})
         return response
+
+    return middleware
+
+
+def note_user(get_response: _Next) -> _Next:
+    """Notes the id if a view loads the user. Loading one only for the log would cost a query."""
+
+    def middleware(request: Any) -> HttpResponse:
+        def load() -> Any:
+            user = auth.get_user(request)
+            request.user_id_for_log = user.pk
+            return user
+
+        request.user = SimpleLazyObject(load)
+        return get_response(request)
 
     return middleware
 

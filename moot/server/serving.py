@@ -1,4 +1,8 @@
-"""Daphne in this process."""
+"""Runs Daphne in this process.
+
+It has no public way to hold back a sender or to finish requests as it stops, so this overrides its
+internals. pyproject.toml bounds its version, and tests/moot/server/test_daphne.py notices a change.
+"""
 
 import asyncio
 import gc
@@ -41,7 +45,7 @@ class _Server(Server):  # type: ignore[misc]
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if isinstance(protocol, bodies.GuardedRequest):
             protocol.hand_over(scope)
-        elif sys.platform == "linux":  # Which would resend a ping for a quarter of an hour.
+        elif sys.platform == "linux":  # Linux would retry a lost peer for a quarter of an hour.
             protocol.transport.getHandle().setsockopt(
                 socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * _UNACKNOWLEDGED_SECONDS
             )
@@ -52,9 +56,9 @@ class _Server(Server):  # type: ignore[misc]
         self._port = port
 
     def kill_all_applications(self) -> Any:
-        return Deferred.fromFuture(asyncio.ensure_future(self._wind_down()))
+        return Deferred.fromFuture(asyncio.ensure_future(self._shut_down()))
 
-    async def _wind_down(self) -> None:
+    async def _shut_down(self) -> None:
         """Answer the requests that have begun, which Daphne would cut off, and end the sockets."""
         self._port.stopListening()
         running = {
@@ -94,7 +98,7 @@ def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:
     (endpoint,) = build_endpoint_description_strings(host=host, port=port)
     http_protocol.WebRequest = bodies.GuardedRequest  # Daphne has no setting for the class.
     server: _Server = _Server(
-        bodies.from_disk(application),
+        application,
         websocket_max_message_size=largest,
         websocket_max_frame_size=largest,
         # A synchronous client answers no ping while its agent thinks. Its machine still

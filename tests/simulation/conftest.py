@@ -4,7 +4,6 @@ import json
 import zipfile
 
 import pytest
-from asgiref.sync import async_to_sync
 
 from players.models import Endpoint
 from simulation import tasks
@@ -39,10 +38,7 @@ def write_bank(folder, text):
 
 
 def streamed(response):
-    async def read():
-        return b"".join([chunk async for chunk in response.streaming_content])
-
-    return async_to_sync(read)()
+    return b"".join(response.streaming_content)
 
 
 def unzipped(response):

@@ -2,11 +2,10 @@
 
 import io
 import zipfile
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from asgiref.sync import sync_to_async
-from django.db import connections
+from django.db import connection
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -16,7 +15,8 @@ def download(chunks: Iterator[bytes], name: str, content_type: str) -> Streaming
         "Content-Disposition": content_disposition_header(True, name) or "",
         "Cache-Control": "no-store",
     }
-    return StreamingHttpResponse(_one_by_one(chunks), content_type=content_type, headers=headers)
+    chunks = _releasing_connection(chunks)
+    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
 
 
 def zipped(files: Iterable[tuple[str, Iterable[str]]]) -> Iterator[bytes]:
@@ -53,14 +53,9 @@ class Sink(io.RawIOBase):
         return data
 
 
-async def _one_by_one(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    # Given a plain iterator, Django would read all of it before sending any.
-    def next_chunk() -> bytes | None:
-        chunk = next(chunks, None)
-        for connection in connections.all(initialized_only=True):
-            if connection.vendor != "sqlite" and not connection.in_atomic_block:
-                connection.close()  # A slow reader must not keep one of the pool's few.
-        return chunk
-
-    while (chunk := await sync_to_async(next_chunk)()) is not None:
+def _releasing_connection(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """A slow reader must not hold one of the pool's few connections between chunks."""
+    for chunk in chunks:
+        if connection.vendor != "sqlite" and not connection.in_atomic_block:
+            connection.close()
         yield chunk

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 from django.core.signals import request_finished, request_started
+from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse, StreamingHttpResponse
 
 from moot.server.handler import Handler
@@ -32,8 +33,9 @@ def exchange(transactional_db):
                 inbox.put_nowait(GONE)
                 await asyncio.Event().wait()
 
-        handler = Handler()
-        handler.get_response = view
+        application = get_wsgi_application()
+        application.get_response = view
+        handler = Handler(application)
         await asyncio.wait_for(handler(SCOPE, inbox.get, send), 60)
         return seen
 
@@ -47,7 +49,7 @@ def exchange(transactional_db):
 
 
 def download(*pieces):
-    async def each():
+    def each():
         for piece in pieces:
             if isinstance(piece, Exception):
                 raise piece
