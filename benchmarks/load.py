@@ -35,7 +35,7 @@ from moderation import runs
 from moderation.models import CaseSet, Decision, Run
 from players.models import Player, User
 from players.people import tokens
-from simulation import tasks
+from simulation import jobs
 from simulation.live import play
 from tests.support.clients import VERDICT, Agent, Browser
 
@@ -101,7 +101,7 @@ class _Load:
         def watch(due: float) -> None:
             player = play.heuristic("most-cited")  # The page's usual preset and pace.
             simulation = play.start(player=player, owner=owner, preset="classic", speed=5)
-            tasks.enqueue(simulation)
+            jobs.wake(simulation)
             connection.close()
             with browser.watch(simulation) as viewer:
                 number, status = 0, ""

@@ -11,7 +11,7 @@ from tests.support import usage
 scratch.set_up(deployed=True)
 
 from players.models import User
-from simulation import tasks
+from simulation import jobs
 from simulation.batches import services as batches
 from simulation.live import play
 from simulation.models import Batch
@@ -25,7 +25,7 @@ def _seconds(owner: User, preset: str, detector: str, episodes: int) -> float:
     batch = batches.start(
         owner=owner, player=player, preset=preset, changes={}, first_seed=0, episodes=episodes
     )
-    tasks.enqueue(*batches.refill(batch.pk))
+    jobs.wake(*batches.refill(batch.pk))
     while Batch.objects.filter(pk=batch.pk, status=Batch.Status.RUNNING).exists():
         time.sleep(0.2)
     seconds = time.perf_counter() - started

@@ -5,37 +5,31 @@ from typing import Any
 
 from celery import Celery
 from django.conf import settings
-from kombu.transport.virtual import Channel
 
-_MEMORY = {"polling_interval": 0.02}  # Or it would look for a task only once a second.
+_MEMORY = {"polling_interval": 0.02}  # Or it would look for a message only once a second.
 # A sweep finds what is lost, so a sender need not wait for Redis, nor Redis keep what it has sent.
 _REDIS = {**settings.REDIS_TIMEOUTS, "max_retries": 0, "ack_emulation": False}
 _VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # Kombu would accept any certificate.
-
-# Kombu would put a worker's waiting tasks back as the connection closes. If that is because Redis
-# has gone, the attempt crashes the worker.
-Channel.do_restore = False
+# The modules that declare a `Job`, or a `periodic` function.
+_JOBS = [
+    "moderation.importing.jobs",
+    "moot.lib.jobs.heartbeat",
+    "research.comparison.jobs",
+    "research.evaluations.jobs",
+    "simulation.jobs",
+    "training.assignments.services",
+]
 
 
 def make_app() -> Any:
     # Celery's Django fix-up would run the system checks in the server's worker thread.
-    app = Celery(
-        "moot",
-        fixups=[],
-        include=[
-            "moderation.tasks",
-            "moot.lib.jobs.heartbeat",
-            "research.tasks",
-            "simulation.tasks",
-        ],
-        set_as_current=False,
-    )
+    app = Celery("moot", fixups=[], include=_JOBS, set_as_current=False)
     app.conf.update(
         broker_url=settings.REDIS_URL or "memory://localhost/",
         broker_transport_options=_REDIS if settings.REDIS_URL else _MEMORY,
         broker_use_ssl=settings.REDIS_URL.startswith("rediss:") and _VERIFIED,
         # If Kombu reconnects while it declares a queue, it then publishes on the channel that it
-        # closed. With no retry, a failure closes the connection and the next task opens another.
+        # closed. With no retry, a failure closes the connection and the next message opens another.
         task_publish_retry=False,
         broker_connection_max_retries=None,
         task_ignore_result=True,
@@ -43,7 +37,7 @@ def make_app() -> Any:
         worker_hijack_root_logger=False,
         # With any limit, a worker that reaches it acknowledges nothing for two seconds.
         worker_prefetch_multiplier=0,
-        # A paced step is a task with a countdown, and this is how late its timer may be.
+        # A paced step is a message with a countdown, and this is how late its timer may be.
         worker_timer_precision=0.02,
     )
     return app

@@ -1,20 +1,18 @@
 from django.db import models
-from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from moderation.models import CaseSet, Episode, Run
+from moot.lib.jobs.lease import Leased
 from players.models import User
 
 
 class EvaluationQuerySet(models.QuerySet["Evaluation"]):
-    def unattended(self) -> "EvaluationQuerySet":
-        """Those with work to do that no process is doing."""
-        lapsed = Q(status=Evaluation.Status.RUNNING, claimed_until__lt=timezone.now())
-        return self.filter(Q(status=Evaluation.Status.QUEUED) | lapsed)
+    def active(self) -> "EvaluationQuerySet":
+        return self.filter(status__in=[Evaluation.Status.QUEUED, Evaluation.Status.RUNNING])
 
 
-class Evaluation(models.Model):
+class Evaluation(Leased):
     """The job that has an agent play a run. The agent's settings are its player's identity."""
 
     class Status(models.TextChoices):
@@ -32,9 +30,6 @@ class Evaluation(models.Model):
     concurrency = models.PositiveSmallIntegerField(default=4)
     # Whether a worker may take it up. A command's own run stays with the command's environment.
     for_workers = models.BooleanField(default=False)
-    # The process that is running it renews this claim, so that a dead one's lapses.
-    claim = models.UUIDField(null=True)
-    claimed_until = models.DateTimeField(null=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
     objects = EvaluationQuerySet.as_manager()
@@ -50,7 +45,7 @@ class Evaluation(models.Model):
         """Whether it will go on without anyone's help."""
         if self.status not in {self.Status.QUEUED, self.Status.RUNNING}:
             return False
-        return self.for_workers or bool(self.claimed_until and self.claimed_until > timezone.now())
+        return self.for_workers or self.is_claimed
 
     @property
     def can_resume(self) -> bool:
@@ -85,23 +80,15 @@ class Call(models.Model):
         return f"call {self.pk}"
 
 
-class SnapshotQuerySet(models.QuerySet["Snapshot"]):
-    def unattended(self) -> "SnapshotQuerySet":
-        return self.filter(Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()), wanted=True)
-
-
-class Snapshot(models.Model):
+class Snapshot(Leased):
     """The latest comparison of a large set. It can always be worked out again."""
 
     case_set = models.OneToOneField(CaseSet, models.CASCADE, primary_key=True, related_name="+")
     wanted = models.BooleanField(default=False)
-    claimed_until = models.DateTimeField(null=True)
     failed = models.BooleanField(default=False)
     stamp = models.CharField(max_length=80, blank=True)  # Of what it was made from.
     results = models.JSONField(default=dict)  # For each key, the comparison's JSON as text.
     table = models.BinaryField(default=bytes)  # For other slices, and for lists of cases.
-
-    objects = SnapshotQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"snapshot of set {self.pk}"

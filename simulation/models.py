@@ -8,6 +8,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from moot.lib.jobs.lease import Leased
 from players.models import Player, User
 from players.permissions import may_see_any_simulation
 from simulation.engine import PRESETS, Events, Parameters, unparsed
@@ -102,7 +103,7 @@ class SimulationQuerySet(models.QuerySet["Simulation"]):
         return self.filter(reply_counts__isnull=False).values_list("reply_counts", flat=True)
 
 
-class Simulation(Setup):
+class Simulation(Setup, Leased):
     """One InfoNet episode. Its seed tells every role, so it is secret until the end."""
 
     class Status(models.TextChoices):
@@ -133,7 +134,7 @@ class Simulation(Setup):
 
     status = models.CharField(max_length=16, choices=Status, default=Status.RUNNING)
     step = models.PositiveIntegerField(default=0)
-    slices = models.PositiveIntegerField(default=0)  # A task names the one that it is to make.
+    slices = models.PositiveIntegerField(default=0)  # A message names the one that it is to make.
     latest = models.PositiveIntegerField(default=0)  # The number of the newest update.
     speed = models.PositiveSmallIntegerField(default=0)
     pause_at = models.PositiveIntegerField(null=True)
@@ -141,10 +142,7 @@ class Simulation(Setup):
         default=0
     )  # The person waits at reviews before this step.
     due_at = models.DateTimeField(default=timezone.now)
-    # Held while a model is being called, so that a repeated task does not pay for the call again.
-    claim = models.UUIDField(null=True)
-    claimed_until = models.DateTimeField(null=True)
-    call_warning = models.TextField(blank=True)  # It is out of date once the claim has ended.
+    call_warning = models.TextField(blank=True)  # It is out of date once the lease has ended.
 
     # Set at the end.
     ended_at = models.DateTimeField(null=True)
@@ -181,8 +179,7 @@ class Simulation(Setup):
     @property
     def warning(self) -> str:
         """About the model that is being called, if it is silent or failing."""
-        is_calling = self.claimed_until and self.claimed_until >= timezone.now()
-        return self.call_warning if is_calling else ""
+        return self.call_warning if self.is_claimed else ""
 
     @property
     def unanswered(self) -> list[str]:

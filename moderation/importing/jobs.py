@@ -1,8 +1,7 @@
-"""Keeping an upload, and running its jobs once each whatever becomes of a worker.
+"""Storing an upload, and the job that reads, previews or imports it.
 
-A job is claimed by a lock on a file, and reports its progress in another. On SQLite no second
-connection could renew a claim or store progress while the import's transaction is open, and the
-system frees a lock as soon as its process dies.
+The job reports its progress in a file, since on SQLite no second connection could store it while
+the import's transaction is open.
 """
 
 import shutil
@@ -10,6 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 from uuid import UUID
 
@@ -17,10 +17,8 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files.move import file_move_safe
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
-from django.db.models import F
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from moderation import secrecy
@@ -29,7 +27,7 @@ from moderation.importing.mapping import Mapping
 from moderation.importing.pages.outline import outline_of
 from moderation.models import CaseSet
 from moderation.models.imports import Import, uploads
-from moot.lib import outages
+from moot.lib.jobs.job import InterruptError, Job, periodic
 from moot.lib.tables import limits
 from moot.lib.tables.table import UNSTORABLE
 from players.models import User
@@ -43,10 +41,6 @@ class Progress(BaseModel):
     stage: str
     done: int = 0
     total: int = 0
-
-
-class _StoppingError(Exception):
-    pass
 
 
 def read_by(user: User, pk: UUID) -> Import:
@@ -105,40 +99,42 @@ def progress_of(upload: Import) -> Progress:
         return Progress(stage="Reading")
 
 
-def work(pk: object, *, should_stop: Callable[[], bool] = lambda: False) -> None:
-    """Run the upload's job, unless it is done or another process has it."""
-    active = Import.objects.active().filter(pk=str(pk)).select_related("owner")
-    if not (upload := active.first()):
-        return
-    with suppress(Timeout), FileLock(upload.folder / "claim", blocking=False):
-        if upload := active.first():  # Whoever held the claim may have finished it.
-            _run(upload, should_stop)
-    if upload and not upload.is_active and not upload.can_change:
-        shutil.rmtree(upload.folder, ignore_errors=True)
+class ImportJob(Job[Import], name="moderation.import"):
+    pending = Import.objects.active().select_related("owner")
 
+    def lock_file(self, row: Import) -> Path:
+        return row.folder / "claim"
 
-def _run(upload: Import, should_stop: Callable[[], bool]) -> None:
-    mine = Import.objects.filter(pk=upload.pk, turn=upload.turn)
-    died = int(upload.status == _Status.RUNNING)
-    (upload.folder / "progress").unlink(missing_ok=True)
-    try:
-        mine.update(status=_Status.RUNNING, deaths=F("deaths") + died)
-        if upload.deaths + died >= _MOST_DEATHS:
-            raise ValidationError(
-                f"This was cut short {_MOST_DEATHS} times, as a worker ran out of memory or "
-                "disk, or lost the database. Try again, or split the file."
-            )
-        result = _result(upload, _reporter(upload, should_stop))
-    except _StoppingError:
-        mine.update(status=_Status.QUEUED)
-        return
-    except ValidationError as error:
-        result = {"errors": [UNSTORABLE.sub("?", message) for message in error.messages]}
-    except Exception as error:
-        cause = outages.raise_or_log(error, "An import")
-        result = {"errors": [f"{cause} Nothing was imported."]}
-    upload.status = _Status.FAILED if "errors" in result else _Status.FINISHED
-    mine.update(status=upload.status, updated_at=timezone.now(), **result)
+    def work(self) -> bool:
+        worked = super().work()
+        # Only once the lock's file is closed, or Windows would not delete it.
+        upload = Import.objects.filter(pk=self.pk).first() if worked else None
+        if upload and not upload.is_active and not upload.can_change:
+            shutil.rmtree(upload.folder, ignore_errors=True)
+        return worked
+
+    def run(self, row: Import) -> None:
+        deaths = row.deaths + (row.status == _Status.RUNNING)
+        (row.folder / "progress").unlink(missing_ok=True)
+        self.lease.renew(status=_Status.RUNNING, deaths=deaths)
+        try:
+            if deaths >= _MOST_DEATHS:
+                raise ValidationError(
+                    f"This was cut short {_MOST_DEATHS} times, as a worker ran out of memory or "
+                    "disk, or lost the database. Try again, or split the file."
+                )
+            self._end(_Status.FINISHED, **_result(row, _reporter(row, self.should_stop)))
+        except ValidationError as error:
+            self._end(_Status.FAILED, errors=[UNSTORABLE.sub("?", m) for m in error.messages])
+
+    def hand_back(self) -> None:
+        self.lease.release(status=_Status.QUEUED)
+
+    def fail(self, row: Import, cause: str) -> None:
+        self._end(_Status.FAILED, errors=[f"{cause} Nothing was imported."])
+
+    def _end(self, status: str, **outcome: Any) -> None:
+        self.lease.release(status=status, updated_at=timezone.now(), **outcome)
 
 
 def _result(upload: Import, on_progress: Callable[[str, int, int], None]) -> dict[str, Any]:
@@ -166,7 +162,7 @@ def _reporter(upload: Import, should_stop: Callable[[], bool]) -> Callable[[str,
     def report(stage: str, done: int, total: int) -> None:
         nonlocal due
         if should_stop():
-            raise _StoppingError
+            raise InterruptError
         if time.monotonic() >= due:
             due = time.monotonic() + 0.1
             draft = upload.folder / "progress.new"
@@ -177,6 +173,7 @@ def _reporter(upload: Import, should_stop: Callable[[], bool]) -> Callable[[str,
     return report
 
 
+@periodic
 def expire() -> None:
     """Forget the imports that nobody has touched for some days, and any file left without one."""
     oldest = timezone.now() - timedelta(days=settings.MOOT_UPLOAD_DAYS)

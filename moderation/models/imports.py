@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from moot.lib.jobs.lease import Leased
 from players.models import User
 from players.permissions import may_control_any_job
 
@@ -22,7 +23,7 @@ class ImportQuerySet(models.QuerySet["Import"]):
         return self if may_control_any_job(user) else self.filter(owner=user)
 
 
-class Import(models.Model):
+class Import(Leased):
     """An uploaded file, and the latest job that was asked for on it."""
 
     class Job(models.TextChoices):

@@ -13,9 +13,9 @@ from moot.api.errors import answers, check
 from players.language_models.forms import MODEL
 from players.models import User
 from players.permissions import may_evaluate
-from research import tasks
 from research.evaluations import services as evaluations
 from research.evaluations.forms import DEFAULTS, EvaluationForm
+from research.evaluations.jobs import EvaluationJob
 from research.evaluations.progress import progress_of
 from research.exports.selection import Id, Name
 from research.models import Evaluation
@@ -79,7 +79,7 @@ def start_evaluation(request: ApiRequest, wanted: EvaluationIn) -> Any:
     given = wanted.model_dump(exclude_none=True)
     check(form := EvaluationForm({**DEFAULTS, **given, "agent": wanted.baseline or MODEL}))
     evaluation, _ = form.start(by=by, for_workers=True, fresh=wanted.fresh)
-    tasks.enqueue(evaluation.pk)
+    EvaluationJob.wake(evaluation.pk)
     return Status(202, _evaluation(by, evaluation.pk))
 
 

@@ -10,7 +10,6 @@ from django.core.exceptions import ValidationError
 from ninja import File, Form, Router, Status, UploadedFile
 from pydantic import BaseModel, Field
 
-from moderation import tasks
 from moderation.importing import jobs
 from moderation.importing.mapping import Mapping
 from moderation.importing.report import Report
@@ -54,7 +53,7 @@ def start_import(request: ApiRequest, file: File[UploadedFile], wanted: Form[Imp
         return error(413, refusal.messages[0])
     job = Import.Job.PREVIEW if wanted.dry_run else Import.Job.IMPORT
     upload = jobs.receive(file, owner=owner, job=job, mapping=_mapping(wanted.mapping))
-    tasks.enqueue(upload.pk)
+    jobs.ImportJob.wake(upload.pk)
     return Status(202, _described(upload))
 
 

@@ -17,7 +17,7 @@ from moot.api.exports import a_file
 from moot.api.pages import Page, Paging, each, matching, page_of
 from moot.lib.downloads.streaming import download, zipped
 from research.exports.selection import Id, Name
-from simulation import tasks
+from simulation import jobs
 from simulation.forms import StartForm
 from simulation.live import play
 from simulation.live.records import episode_files
@@ -99,7 +99,7 @@ def start_simulation(request: ApiRequest, wanted: SimulationIn) -> Any:
     changes = "\n".join(f"{name}={json.dumps(value)}" for name, value in wanted.parameters.items())
     form = StartForm(wanted.model_dump(exclude_none=True) | {"param": changes}, request.auth)
     check(form, param="parameters")
-    tasks.enqueue(simulation := form.start(speed=wanted.speed))
+    jobs.wake(simulation := form.start(speed=wanted.speed))
     return Status(202, _show(simulation))
 
 

@@ -50,11 +50,3 @@ def answer(error: BaseException | None, what: str, *, retry: str = "Try again") 
 def disk_was_just_full() -> bool:
     """The only sign that this process has of a quota, or of a full disk on PostgreSQL's host."""
     return time.monotonic() - _last_full < _FULL_FOR_SECONDS
-
-
-def raise_or_log(error: Exception, what: str) -> str:
-    """For background work that has failed. An outage is raised, which leaves the work open for a
-    sweep. A fault would recur, so it is logged, and this gives the cause to stop the work with."""
-    if cause_of(error):
-        raise error
-    return answer(error, what)[1]

@@ -46,7 +46,7 @@ def _passes(check: Callable[[], bool]) -> bool:
 @login_not_required
 @never_cache
 def ready(request: HttpRequest) -> JsonResponse:
-    checks = {"database": _database, "disk": _disk, "broker": _broker, "worker": heartbeat.is_felt}
+    checks = {"database": _database, "disk": _disk, "broker": _broker, "worker": heartbeat.is_alive}
     parts = {name: _passes(check) for name, check in checks.items()}
     is_ready = all(parts.values())
     return JsonResponse({"ready": is_ready, **parts}, status=200 if is_ready else 503)

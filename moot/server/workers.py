@@ -1,92 +1,84 @@
 """A Celery worker: in a thread of the server, or as the `worker` command."""
 
-import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from typing import Any
 
-from celery.worker import state
+from celery.exceptions import WorkerShutdown
+from celery.signals import task_received
 from django.conf import settings
-from django.db import connections
 
-from moderation import tasks as moderation
 from moot.celery import make_app
-from moot.lib import outages
 from moot.lib.jobs import heartbeat
-from moot.lib.jobs.queues import LONG, QUICK
-from research import tasks as research
-from simulation import tasks as simulation
-from training.assignments.services import close_what_is_due
+from moot.lib.jobs.job import sweep
+from moot.lib.jobs.queues import LONG, QUICK, stopping
 
-_log = logging.getLogger(__name__)
 # Each queue has its own threads, so that a live simulation never waits for a model or a batch.
-_TASKS_AT_ONCE = {LONG: 4, QUICK: 2}
-_SWEEP_SECONDS = 5
-_wake_simulations = partial(simulation.enqueue_unattended, at_once=True)
-# These find the work that a restart, a dead worker or a lost message has left.
-_SWEEPS = (
-    research.enqueue_unattended,
-    simulation.enqueue_unattended,
-    moderation.enqueue_unattended,
-    close_what_is_due,
-)
+_JOBS_AT_ONCE = {LONG: 4, QUICK: 2}
+_SWEEP_SECONDS, _STOP_SECONDS = 5, 10
 
 
 @contextmanager
 def running() -> Iterator[Callable[[], bool]]:
-    """Work on tasks until the block ends. They then stop early, and are taken up on a restart.
+    """Run jobs until the block ends. They then stop early, and are taken up on a restart.
 
     Yields a function that says whether every part of the worker is still alive.
     """
-    stopping = threading.Event()
-    jobs = {"sweeper": partial(_sweep, stopping), "pulse": partial(_send_pulses, stopping)}
-    for queue, count in _TASKS_AT_ONCE.items():
-        # The choice of queues belongs to an app, so each worker has its own.
-        worker = make_app().WorkController(
+    task_received.connect(_on_message)
+    # The choice of queues belongs to an app, so each worker has its own. Celery's event loop
+    # belongs to the process, so two workers cannot both use it.
+    workers = {
+        queue: make_app().WorkController(
             pool_cls="threads", concurrency=count, queues=[queue], use_eventloop=False
         )
-        jobs[queue] = worker.start
-    threads = [threading.Thread(target=job, name=name, daemon=True) for name, job in jobs.items()]
-    for thread in threads:
+        for queue, count in _JOBS_AT_ONCE.items()
+    }
+    parts = {queue: worker.start for queue, worker in workers.items()}
+    parts |= {"sweeper": _keep_sweeping, "heartbeat": _keep_beating}
+    threads = {name: threading.Thread(target=parts[name], name=name, daemon=True) for name in parts}
+    for thread in threads.values():
         thread.start()
     try:
-        yield lambda: all(thread.is_alive() for thread in threads)
+        yield lambda: all(thread.is_alive() for thread in threads.values())
     finally:
         stopping.set()
-        state.should_stop = 0  # The exit code, which is how Celery's own signal handler says it.
-        if not settings.REDIS_URL:
-            # Celery looks at that twice before it stops, each time after a message or two seconds.
-            for queue in [*_TASKS_AT_ONCE] * 2:
-                heartbeat.send(queue)
-        for thread in threads:
-            thread.join(10)
-        if settings.REDIS_URL:  # For the other workers, who would not look for ten seconds.
-            _try(_wake_simulations)
+        for queue, worker in workers.items():
+            _stop(worker, threads.pop(queue), queue)
+        for thread in threads.values():
+            thread.join(_STOP_SECONDS)
+        if settings.REDIS_URL:  # The other workers would not look for some of it for ten seconds.
+            sweep(at_once=True)
 
 
-def _sweep(stopping: threading.Event) -> None:
-    _try(_wake_simulations)
-    while not stopping.is_set():
-        all(_try(sweep) for sweep in _SWEEPS)
-        stopping.wait(_SWEEP_SECONDS)
+def _on_message(request: Any, **details: Any) -> None:
+    """Celery calls this on the thread that reads from the broker."""
+    # Kombu puts unacknowledged messages back as a connection closes. If that is because Redis has
+    # gone, the attempt crashes the worker.
+    request.acknowledge()
+    if stopping.is_set():
+        raise WorkerShutdown(0)
 
 
-def _try(sweep: Callable[[], None]) -> bool:
-    """False in an outage, which the next sweep would only meet again."""
-    try:
+def _stop(worker: Any, thread: threading.Thread, queue: str) -> None:
+    """`worker.stop` would close the connection while its thread reads from it, so a connected
+    worker is sent messages until one reaches `_on_message`. Other workers may get some of them."""
+    deadline = time.monotonic() + _STOP_SECONDS
+    while thread.is_alive() and time.monotonic() < deadline:
+        if not heartbeat.send(queue):
+            worker.stop()
+            return
+        thread.join(0.1)
+
+
+def _keep_sweeping() -> None:
+    sweep(at_once=True)
+    while not stopping.wait(_SWEEP_SECONDS):
         sweep()
-    except Exception as error:
-        if cause := outages.cause_of(error):
-            _log.warning("%s Unfinished work will wait.", cause)
-            return False
-        _log.exception("A sweep failed")
-    finally:
-        connections.close_all()
-    return True
 
 
-def _send_pulses(stopping: threading.Event) -> None:
+def _keep_beating() -> None:
     while not stopping.is_set():
         heartbeat.send()
         stopping.wait(heartbeat.SECONDS)

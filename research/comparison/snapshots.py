@@ -1,13 +1,10 @@
 """Comparisons of large sets are stored, and a worker renews one when its page finds it stale."""
 
 import hashlib
-from datetime import timedelta
 
 from django.db.models import Count, Max
-from django.utils import timezone
 
 from moderation.models import CaseSet, Decision, Episode, Run
-from moot.lib import outages
 from players.models import Player
 from research.comparison.figures.building import EPSILON, adjust, build, checked
 from research.comparison.figures.loading import load
@@ -17,7 +14,6 @@ from research.comparison.results import Comparison
 from research.models import Snapshot
 
 LARGE = 30_000  # Cases or decisions. Fewer take well under a second.
-_CLAIM = timedelta(minutes=3)
 _FORMAT = 3  # Raise it when a stored table, its results or the way to work them out changes.
 
 
@@ -29,7 +25,7 @@ def compare(
     if is_large(case_set):
         snapshot = stored(case_set)
         if not snapshot or snapshot.stamp != stamp_of(case_set):
-            fresh = _computed(case_set)
+            fresh = computed(case_set)
             snapshot, _ = Snapshot.objects.update_or_create(case_set=case_set, defaults=fresh)
         return read(snapshot, key=chosen, epsilon=epsilon, by=by)
     marked = Marked(case_set, load(case_set), chosen)
@@ -89,23 +85,7 @@ def ask_for(case_set: CaseSet) -> bool:
     return bool(Snapshot.objects.filter(pk=case_set.pk, wanted=False).update(wanted=True))
 
 
-def renew(pk: int) -> None:
-    """Do what was asked for, unless another process is doing it."""
-    if (
-        not Snapshot.objects.unattended()
-        .filter(pk=pk)
-        .update(claimed_until=timezone.now() + _CLAIM)
-    ):
-        return
-    try:
-        outcome = _computed(CaseSet.objects.get(pk=pk))
-    except Exception as error:
-        outages.raise_or_log(error, f"The comparison of set {pk}")
-        outcome = {"failed": True}
-    Snapshot.objects.filter(pk=pk).update(wanted=False, claimed_until=None, **outcome)
-
-
-def _computed(case_set: CaseSet) -> dict[str, object]:
+def computed(case_set: CaseSet) -> dict[str, object]:
     stamp = stamp_of(case_set)  # Taken first, so that a change during the reading makes it stale.
     case_set.refresh_from_db()
     table = load(case_set)

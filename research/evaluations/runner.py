@@ -2,65 +2,34 @@
 all database work is done on the caller's thread."""
 
 import asyncio
-import uuid
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from asgiref.sync import async_to_sync, sync_to_async
+from asgiref.sync import sync_to_async
 from django.db import transaction
 
 from moderation import play, runs
-from moderation.models import Case, CaseSet, Episode
+from moderation.models import Case, Episode
 from moderation.rules.review import ErrorKind
-from moot.lib import outages
+from moot.lib.jobs.lease import Lease
 from players.agents import record_adjustments
 from players.language_models import CallError
 from research.evaluations import agents
-from research.evaluations import services as evaluations
 from research.models import Call, Evaluation
 
-_Status = Evaluation.Status
 _MOST_FAILURES_IN_A_ROW = 5
 _POLL_SECONDS, _POLLS_PER_RENEWAL = 0.1, 10
 
 
-def work(
-    pk: int,
-    *,
-    should_stop: Callable[[], bool],
-    on_episode: Callable[[Episode], None] = lambda episode: None,
-    on_warning: Callable[[str], None] = lambda warning: None,
-) -> bool:
-    """Play until it ends or `should_stop`. False if it was not free to take."""
-    if not (mine := evaluations.claim(pk)):
-        return False
-    evaluation = Evaluation.objects.select_related("run__player", "run__case_set").get(pk=pk)
-    try:
-        complete = async_to_sync(_Runner(evaluation, mine, on_episode, on_warning).run)(should_stop)
-        failed = evaluation.run.episodes.filter(status=Episode.Status.FAILED).count()
-        if complete and failed:
-            cause = Call.objects.filter(episode__run=pk).exclude(error="").latest("pk").error
-            raise CallError(f"Cases whose call failed: {failed}. The last cause: {cause}")
-        if complete and CaseSet.objects.get(pk=evaluation.run.case_set_id).retired:
-            raise CallError("Its set has been retired. A curator can bring it back.")
-        status, error = _Status.FINISHED if complete else _Status.QUEUED, ""
-    except CallError as failure:
-        status, error = _Status.STOPPED, str(failure)
-    except Exception as failure:
-        status, error = _Status.STOPPED, outages.raise_or_log(failure, f"Evaluation {pk}")
-    evaluations.release(evaluation, mine, status=status, error=error)
-    return True
-
-
-class _Runner:
+class Runner:
     def __init__(
         self,
         evaluation: Evaluation,
-        mine: uuid.UUID,
+        lease: Lease,
         on_episode: Callable[[Episode], None],
         on_warning: Callable[[str], None],
     ) -> None:
-        self._evaluation, self._run, self._mine = evaluation, evaluation.run, mine
+        self._evaluation, self._run, self._lease = evaluation, evaluation.run, lease
         self._on_episode, self._on_warning = on_episode, on_warning
         self._failures_in_a_row = 0
         self._episodes = self._unfinished()
@@ -83,8 +52,7 @@ class _Runner:
             await self._agent.close()
 
     async def _watch(self, should_stop: Callable[[], bool]) -> None:
-        renew = sync_to_async(evaluations.renew)
-        while await renew(self._evaluation.pk, self._mine, warning=self._agent.warning):
+        while await sync_to_async(self._lease.renew)(warning=self._agent.warning):
             self._on_warning(self._agent.warning)
             for _ in range(_POLLS_PER_RENEWAL):
                 if should_stop():

@@ -1,22 +1,19 @@
-"""Starting, claiming, stopping and resuming evaluations."""
+"""Starting, stopping and resuming evaluations."""
 
-import uuid
-from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.utils import timezone
 
 from moderation import disclosures, runs
 from moderation.models import CaseSet, Episode, Run
+from moot.lib.jobs.lease import RELEASED
 from players.agents import Spec, agent
 from players.models import User
 from players.permissions import may_control
 from research.models import Evaluation
 
 _Status = Evaluation.Status
-_CLAIM = timedelta(seconds=15)
 
 
 def plan(case_set: CaseSet, *, difficulty: str, limit: int | None) -> list[int]:
@@ -71,7 +68,7 @@ def resume(*, evaluation: Evaluation, **job: Any) -> None:
     current = Evaluation.objects.select_for_update().get(pk=evaluation.pk)
     if current.can_resume:
         again = Evaluation.objects.filter(pk=evaluation.pk)
-        again.update(status=_Status.QUEUED, error="", claim=None, claimed_until=None, **job)
+        again.update(status=_Status.QUEUED, error="", **RELEASED, **job)
         failed = Episode.objects.filter(run=evaluation.pk, status=Episode.Status.FAILED)
         failed.update(status=Episode.Status.OPEN, ended_at=None)
     evaluation.refresh_from_db()
@@ -80,31 +77,5 @@ def resume(*, evaluation: Evaluation, **job: Any) -> None:
 def cancel(*, evaluation: Evaluation, by: User) -> None:
     if not may_control(by, evaluation.created_by_id):
         raise PermissionDenied("Only whoever started this evaluation, or an admin, can cancel it.")
-    active = Evaluation.objects.filter(
-        pk=evaluation.pk, status__in=[_Status.QUEUED, _Status.RUNNING]
-    )
-    active.update(status=_Status.CANCELLED, claim=None, warning="")
-
-
-def claim(pk: int) -> uuid.UUID | None:
-    """Take the evaluation for this process, if no other has it."""
-    mine = uuid.uuid4()
-    free = Evaluation.objects.unattended().filter(pk=pk)
-    taken = free.update(status=_Status.RUNNING, claim=mine, claimed_until=timezone.now() + _CLAIM)
-    return mine if taken else None
-
-
-def renew(pk: int, mine: uuid.UUID, *, warning: str = "") -> bool:
-    """False once it has been cancelled or taken over."""
-    held = Evaluation.objects.filter(pk=pk, claim=mine)
-    return bool(held.update(claimed_until=timezone.now() + _CLAIM, warning=warning))
-
-
-@transaction.atomic
-def release(evaluation: Evaluation, mine: uuid.UUID, *, status: str, error: str = "") -> None:
-    held = Evaluation.objects.filter(pk=evaluation.pk, claim=mine)
-    if (
-        held.update(status=status, error=error, warning="", claim=None, claimed_until=None)
-        and status == _Status.FINISHED
-    ):
-        runs.close_run(run=evaluation.run)
+    active = Evaluation.objects.active().filter(pk=evaluation.pk)
+    active.update(status=_Status.CANCELLED, warning="", **RELEASED)

@@ -13,9 +13,9 @@ from moderation.models import CaseSet
 from players.agents import model_of
 from players.people.requests import SignedInRequest
 from players.permissions import may_control, may_evaluate
-from research import tasks
 from research.evaluations import services as evaluations
 from research.evaluations.forms import EvaluationForm
+from research.evaluations.jobs import EvaluationJob
 from research.evaluations.progress import progress_of
 from research.models import Evaluation
 
@@ -35,7 +35,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         evaluation, new = form.start(by=request.user, for_workers=True)
         if not new:
             messages.info(request, "The same evaluation was unfinished, so this carries it on.")
-        tasks.enqueue(evaluation.pk)
+        EvaluationJob.wake(evaluation.pk)
         return redirect(evaluation)
     context = {"form": form, "page": page, "rows": progress_of(page), "sets": CaseSet.objects.all()}
     return render(request, "research/index.html", context)
@@ -66,7 +66,7 @@ def _act(request: SignedInRequest, evaluation: Evaluation) -> None:
         evaluations.cancel(evaluation=evaluation, by=request.user)
         return
     evaluations.resume(evaluation=evaluation, for_workers=True, created_by=request.user)
-    tasks.enqueue(evaluation.pk)
+    EvaluationJob.wake(evaluation.pk)
 
 
 @never_cache

@@ -17,7 +17,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from moot.lib.downloads.streaming import download, zipped
 from players.people.requests import SignedInRequest
 from players.permissions import may_control, may_run_batches, require_control
-from simulation import tasks
+from simulation import jobs
 from simulation.batches import services as batches
 from simulation.engine import unparsed
 from simulation.engine.files import sft
@@ -46,7 +46,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            tasks.enqueue(*batches.refill(batch.pk))
+            jobs.wake(*batches.refill(batch.pk))
             return redirect(batch)
     rows = [(batch, unparsed.in_brief(*_reply_counts(batch))) for batch in page]
     context = {"form": form, "page": page, "rows": rows, **about_presets()}
@@ -98,7 +98,7 @@ def _act(request: SignedInRequest, batch: Batch) -> HttpResponse:
         case "cancel":
             batches.cancel(batch=batch)
         case "resume":
-            tasks.enqueue(*batches.resume(batch=batch))
+            jobs.wake(*batches.resume(batch=batch))
         case "delete":
             batches.delete(batch=batch)
             messages.success(request, f"{batch} has been deleted.")

@@ -20,6 +20,6 @@ def explain(simulations: SimulationQuerySet) -> str:
         return next(filter(None, warnings), "")
     latest = Update.objects.filter(simulation__in=running, number=F("simulation__latest"))
     waited = now - (latest.aggregate(at=Max("stored_at"))["at"] or now)
-    if waited > _NOTICEABLE and heartbeat.is_felt():
+    if waited > _NOTICEABLE and heartbeat.is_alive():
         return "The workers are busy with other work, so this is waiting its turn."
     return ""

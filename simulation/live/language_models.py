@@ -8,6 +8,7 @@ from typing import Any
 from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 
+from moot.lib.jobs.job import InterruptError
 from players.agents import ModelSpec, record_adjustments
 from players.language_models import CallError, Completion
 from players.language_models.endpoints import key_variable_for
@@ -27,10 +28,6 @@ _CALLS_AT_ONCE = 4
 # Asked each second of a call, and told of a silent or failing endpoint. False drops the calls.
 IsWanted = Callable[[str], bool]
 _Question = tuple[list[dict[str, str]], dict[str, Any]]  # The messages, and the reply's schema.
-
-
-class UnwantedError(Exception):
-    """The calls were dropped, because the worker is stopping or has lost its claim."""
 
 
 class LanguageModel:
@@ -83,7 +80,7 @@ class LanguageModel:
             while not (await asyncio.wait([everything], timeout=1))[0]:
                 warning = client.warning and f"{whose} is holding this up. {client.warning}"
                 if not await sync_to_async(self._is_wanted)(warning):
-                    raise UnwantedError
+                    raise InterruptError
             self._adjustments = client.adjustments
             return everything.result()
         finally:

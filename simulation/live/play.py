@@ -12,6 +12,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from moot.lib.jobs.lease import RELEASED
 from players.agents import DetectorSpec, agent
 from players.models import Player, User
 from players.permissions import require_control
@@ -149,8 +150,7 @@ def delete(*, simulation: Simulation, by: User) -> None:
 
 @transaction.atomic
 def delete_each(pks: Sequence[UUID]) -> None:
-    gone = {"claim": None, "claimed_until": None, "error": ""}
-    Simulation.objects.filter(pk__in=pks).update(status=_Status.DELETED, **gone)
+    Simulation.objects.filter(pk__in=pks).update(status=_Status.DELETED, error="", **RELEASED)
     for part in (Checkpoint, Reveal, Review, Update):
         part.objects.filter(simulation__in=pks).delete()
 

@@ -171,7 +171,7 @@ def _import(person, root):
         mapping = (
             Mapping(set="sheet", show=["zone"], **columns) if owner is root else Mapping(set="")
         )
-        jobs.work(jobs.receive(file, owner=owner, job=job, mapping=mapping).pk)
+        jobs.ImportJob(jobs.receive(file, owner=owner, job=job, mapping=mapping).pk).work()
     assert Decision.objects.filter(player__name=RATER).count() == 2
 
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from players.models import Endpoint
-from simulation import tasks
+from simulation import jobs
 from simulation.engine.vocabulary import PERSONAS
 from simulation.live import play
 from simulation.live.stream import frame
@@ -21,7 +21,7 @@ def work(simulation, slices=10_000):
         current = Simulation.objects.get(pk=simulation.pk)
         if current.status != "running":
             break
-        tasks.make_slice(str(current.pk), current.slices)
+        jobs.SliceJob(current.pk, current.slices).work()
     return Simulation.objects.get(pk=simulation.pk)
 
 

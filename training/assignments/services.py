@@ -13,6 +13,7 @@ from django.utils import timezone
 from moderation import runs, secrecy
 from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseSet, Episode, Run, Seal
+from moot.lib.jobs.job import periodic
 from players import sql
 from players.models import Team, User
 from players.permissions import may_read_any_key
@@ -144,8 +145,9 @@ def postpone(*, assignment: Assignment, due_at: Any) -> None:
         Assignment.objects.filter(pk=assignment.pk).update(due_at=due_at)
 
 
+@periodic
 def close_what_is_due() -> None:
-    """The workers' sweep calls this, and so do the pages, which must not wait for one."""
+    """The pages also call this, since they must not wait for a sweep."""
     now = timezone.now()
     still_open = Assignment.objects.filter(closed_at=None)
     for run in Run.objects.filter(

@@ -12,7 +12,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
-from moderation import tasks
 from moderation.importing import jobs
 from moderation.importing.mapping import Mapping
 from moderation.importing.pages import roles
@@ -31,9 +30,9 @@ _STALE = "This import had moved on in another tab or by an earlier click. Here i
 def _begin(upload: Import, job: str) -> HttpResponse:
     is_small = (upload.outline or {}).get("size", 0) <= _SMALL_IN_MEMORY
     if job != Import.Job.IMPORT and upload.size <= _SMALL_BYTES and is_small:
-        jobs.work(upload.pk)
+        jobs.ImportJob(upload.pk).work()
     else:
-        tasks.enqueue(upload.pk)
+        jobs.ImportJob.wake(upload.pk)
     return redirect(upload)
 
 

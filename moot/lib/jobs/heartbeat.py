@@ -1,4 +1,4 @@
-"""Shows that a task can get through the broker to a worker. Each worker keeps sending one."""
+"""Shows that a message can get through the broker to a worker. Each worker keeps sending one."""
 
 from django.core.cache import cache
 from django.utils.crypto import salted_hmac
@@ -7,12 +7,12 @@ from redis import RedisError
 from moot.lib.jobs import queues
 
 SECONDS = 3
-_KEY = "pulse"
+_KEY = "pulse"  # Also the salt. Processes of different releases must agree on it.
 _LASTS_SECONDS = 15
 
 
-def send(queue: str = queues.QUICK) -> None:
-    queues.send(_beat, queue=queue)
+def send(queue: str = queues.QUICK) -> bool:
+    return queues.send(_beat, queue=queue)
 
 
 @queues.task("moot.lib.jobs.heartbeat")
@@ -20,7 +20,8 @@ def _beat() -> None:
     cache.set(_KEY, _fingerprint(), _LASTS_SECONDS)
 
 
-def is_felt() -> bool:
+def is_alive() -> bool:
+    """Whether any worker has answered lately."""
     return _latest() is not None
 
 

@@ -3,4 +3,4 @@ from django import template
 from moot.lib.jobs import heartbeat
 
 register = template.Library()
-register.simple_tag(heartbeat.is_felt, name="a_worker_answers")
+register.simple_tag(heartbeat.is_alive, name="a_worker_answers")

@@ -11,10 +11,11 @@ from moderation.models import Difficulty, Episode
 from moot.management.base import MootCommand, check
 from players.agents import model_of
 from players.language_models.forms import MODEL
-from research.evaluations import harness_log, runner
+from research.evaluations import harness_log
 from research.evaluations import services as evaluations
 from research.evaluations.agents import BASELINES
 from research.evaluations.forms import DEFAULTS, EvaluationForm
+from research.evaluations.jobs import EvaluationJob
 from research.evaluations.progress import progress_of
 from research.models import Evaluation
 
@@ -84,12 +85,9 @@ class Command(MootCommand):
                     self.stdout.write("\n".join(harness_log.lines(episode, model=log_as)))
                     self.stdout.flush()
 
-            if not runner.work(
-                evaluation.pk,
-                should_stop=interrupted.is_set,
-                on_episode=on_episode,
-                on_warning=self.warn,
-            ):
+            job = EvaluationJob(evaluation.pk, should_stop=interrupted.is_set)
+            job.on_episode, job.on_warning = on_episode, self.warn
+            if not job.work():
                 raise CommandError(f"run {evaluation.pk} is being played by another process.")
         return interrupted.is_set()
 

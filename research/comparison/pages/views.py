@@ -12,15 +12,14 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from moderation import secrecy
 from moderation.models import CaseSet
-from moot.lib.jobs.queues import wake
 from players.people.requests import SignedInRequest
 from players.permissions import may_compare
-from research import tasks
 from research.comparison import snapshots
 from research.comparison.detectors import World, compare_detectors
 from research.comparison.figures.building import EPSILON, checked
 from research.comparison.figures.loading import load
 from research.comparison.figures.marking import Key, Marked
+from research.comparison.jobs import ComparisonJob
 from research.comparison.pages import charts
 from research.comparison.pages.context import sections
 from research.comparison.pages.examples import examples, record_shown
@@ -55,7 +54,7 @@ def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
             if not snapshot or snapshot.stamp != snapshots.stamp_of(case_set):
                 context["renewing"] = True
                 if snapshots.ask_for(case_set):
-                    wake(tasks.compare, case_set.pk)
+                    ComparisonJob.wake(case_set.pk)
             if not snapshot:
                 return render(request, "research/comparison/waiting.html", context)
             result = snapshots.read(snapshot, key=key, epsilon=epsilon, by=by)

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 from players.models import User
 from players.people.requests import SignedInRequest
 from players.permissions import may_call_models, may_control, may_run, require_control
-from simulation import tasks
+from simulation import jobs
 from simulation.engine.describing import readable
 from simulation.engine.messages import InfoNetAction
 from simulation.forms import ControlForm, ReviewForm
@@ -67,7 +67,7 @@ def control(request: SignedInRequest, pk: UUID) -> HttpResponse:
     _require_right_to_run(request.user, simulation)
     if _sets_its_own_pace(simulation):
         raise PermissionDenied("This simulation goes at the pace of its agent or its batch.")
-    tasks.enqueue(play.control(simulation=simulation, **_cleaned(ControlForm(request.POST))))
+    jobs.wake(play.control(simulation=simulation, **_cleaned(ControlForm(request.POST))))
     return HttpResponse(status=204)
 
 
@@ -87,7 +87,7 @@ def review(request: SignedInRequest, pk: UUID) -> HttpResponse:
         except ValidationError as error:
             raise BadRequest(error.messages[0]) from None
     if made:
-        tasks.enqueue(made.simulation)
+        jobs.wake(made.simulation)
     elif not (stored := simulation.reviews.filter(step=data["step"]).first()):
         raise BadRequest(f"The simulation is not waiting for a review at step {data['step']}.")
     elif not _says_the_same(stored, action):

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 from pydantic_core import to_json
 
 from players.people.requests import SignedInRequest
-from simulation import tasks
+from simulation import jobs
 from simulation.engine import PRESETS, Parameters
 from simulation.forms import StartForm
 from simulation.models import Simulation
@@ -33,7 +33,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            tasks.enqueue(simulation)
+            jobs.wake(simulation)
             return redirect(simulation)
     visible = Simulation.objects.visible_to(request.user).filter(batch=None).with_players()
     newest_first = visible.select_related("owner").order_by("-started_at")

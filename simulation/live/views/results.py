@@ -17,7 +17,7 @@ from players.agents import DetectorSpec
 from players.models import Player, User
 from players.people.requests import SignedInRequest
 from players.permissions import may_call_models
-from simulation import tasks
+from simulation import jobs
 from simulation.engine import DETECTORS, unparsed
 from simulation.forms import DetectorForm
 from simulation.live import play
@@ -75,7 +75,7 @@ def again(request: SignedInRequest, pk: UUID) -> HttpResponse:
         messages.info(request, f"{player} is already playing this seed.")
     else:
         who = {"owner_id": request.user.pk, "player": player, "key_variable": form.key_variable}
-        tasks.enqueue(play.start_like(simulation, seed=simulation.seed, **who))
+        jobs.wake(play.start_like(simulation, seed=simulation.seed, **who))
     return redirect(simulation)
 
 

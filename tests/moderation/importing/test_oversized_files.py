@@ -34,7 +34,7 @@ def little_memory(settings):
 )
 def test_a_file_that_needs_gigabytes_fails_its_job_once(cleo, little_memory, content):
     file = SimpleUploadedFile("posts", content)
-    jobs.work(jobs.receive(file, owner=cleo, job="read", mapping=Mapping(set="")).pk)
+    jobs.ImportJob(jobs.receive(file, owner=cleo, job="read", mapping=Mapping(set="")).pk).work()
     upload = Import.objects.get()
     assert (upload.status, upload.deaths) == ("failed", 0)
     assert "MB of memory (MOOT_MAX_READER_BYTES)" in upload.errors[0]

@@ -25,7 +25,7 @@ def form(content=b"text,label\nHello,ok\nGo home,hate\n", mapping=MAPPING, **mor
 def finished(client, data):
     started = client.post(ROUTE, data)
     assert (started.status_code, started.json()["status"]) == (202, "queued")
-    jobs.work(started.json()["id"])
+    jobs.ImportJob(started.json()["id"]).work()
     return client.get(f"{ROUTE}/{started.json()['id']}").json()
 
 

@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from moderation import runs, secrecy
 from moderation.models import Case, Decision
 from players.models import Player
-from research.evaluations import runner
+from research.evaluations.jobs import EvaluationJob
 from simulation.models import Simulation
 from tests.moderation.games.test_triage import answer
 from tests.moot.api.conftest import everything
@@ -102,7 +102,7 @@ def test_an_evaluation(api, rhea, case):
     client = api(rhea)
     started = post(client, "evaluations", {"set": "drill", "baseline": "majority"})
     assert (started.status_code, started.json()["status"]) == (202, "queued")
-    runner.work(pk := started.json()["id"], should_stop=lambda: False)
+    EvaluationJob(pk := started.json()["id"]).work()
     done = client.get(f"{V1}evaluations/{pk}").json()
     assert (done["status"], done["finished"], done["correct"]) == ("finished", 1, 1)
     assert client.get(f"{V1}runs/{pk}").json()["mean_score"] == done["score"]

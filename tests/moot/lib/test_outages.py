@@ -3,7 +3,6 @@ import sqlite3
 import pytest
 from django.db import OperationalError
 
-from moot.lib import outages
 from moot.server import bodies
 from players import sessions
 
@@ -38,11 +37,3 @@ def test_an_upload_that_cannot_be_vetted_is_refused(monkeypatch, caplog, error, 
     monkeypatch.setattr(bodies.connections, "close_all", lambda: None)
     assert bodies._refusal("", "a-session") == answer
     assert [record.levelname for record in caplog.records] == [level]
-
-
-def test_only_a_fault_stops_background_work(caplog):
-    with pytest.raises(OperationalError):
-        outages.raise_or_log(from_sqlite(sqlite3.SQLITE_BUSY), "An import")
-    assert outages.raise_or_log(fault := ValueError(), "An import") == FAULT
-    (record,) = caplog.records
-    assert (record.getMessage(), record.exc_info[1]) == ("An import failed", fault)

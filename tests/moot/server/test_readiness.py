@@ -9,7 +9,7 @@ from moot.lib.jobs import heartbeat
 
 @pytest.fixture(autouse=True)
 def all_is_well(db, monkeypatch):
-    monkeypatch.setattr(heartbeat, "is_felt", lambda: True)
+    monkeypatch.setattr(heartbeat, "is_alive", lambda: True)
     monkeypatch.setattr(outages, "_last_full", float("-inf"))
 
 

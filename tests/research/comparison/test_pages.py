@@ -8,8 +8,8 @@ import pytest
 from django.utils import timezone
 
 from moderation.curation.services import cases_changed
-from research import tasks
 from research.comparison import compare, snapshots
+from research.comparison.jobs import ComparisonJob
 from research.models import Evaluation, Snapshot
 from tests.research.comparison.rated import make_study, rate
 from tests.support.cast import act, begin, make_case
@@ -90,12 +90,11 @@ def test_with_no_people_the_page_offers_the_baselines_not_yet_run(client, case):
 
 @pytest.fixture
 def sent(monkeypatch):
-    """Makes every set large, and collects the tasks that are sent."""
-    tasks_sent = []
+    """Makes every set large, and collects the jobs that are woken."""
+    woken = []
     monkeypatch.setattr(snapshots, "LARGE", 10)
-    for module in ("research.comparison.pages.views", "research.tasks"):
-        monkeypatch.setattr(f"{module}.wake", lambda task, pk: tasks_sent.append(pk))
-    return tasks_sent
+    monkeypatch.setattr(ComparisonJob, "wake", woken.append)
+    return woken
 
 
 def test_a_large_set_is_worked_out_once_in_the_background(study, client, sent, monkeypatch):
@@ -106,11 +105,11 @@ def test_a_large_set_is_worked_out_once_in_the_background(study, client, sent, m
     assert sent == [study.pk]
     assert client.get(f"{PAGE}?first", headers=POLL).status_code == 204
     assert client.get(f"{PAGE}cases/").url == PAGE
-    snapshots.renew(study.pk)
+    ComparisonJob(study.pk).work()
     assert client.get(f"{PAGE}?first", headers=POLL)["HX-Refresh"]
 
     monkeypatch.setattr(snapshots, "load", None)
-    snapshots.renew(study.pk)
+    ComparisonJob(study.pk).work()
     assert not Snapshot.objects.get().failed
     shown = client.get(PAGE, {"by": "topic", "epsilon": 0.2}).context["comparison"]
     assert shown.model_dump(exclude={"computed_at"}) == direct
@@ -120,12 +119,12 @@ def test_a_large_set_is_worked_out_once_in_the_background(study, client, sent, m
 
 
 def test_a_stale_comparison_says_so_until_it_is_renewed(study, client, sent):
-    client.get(PAGE), snapshots.renew(study.pk)
+    client.get(PAGE), ComparisonJob(study.pk).work()
     rate(study, "dev", "abc")
     stale = client.get(PAGE)
     assert (stale.context["comparison"].humans.raters, len(sent)) == (3, 2)
     assert "The set has changed since" in stale.text
-    snapshots.renew(study.pk)
+    ComparisonJob(study.pk).work()
     assert "Newer figures are ready" in client.get(PAGE, headers=POLL).text
     assert "The set has changed since" not in client.get(PAGE).text
     rate(study, "eve", "abc")
@@ -147,8 +146,8 @@ def test_a_dead_workers_job_is_swept_up_and_a_failure_is_shown(study, client, se
     client.get(PAGE)
     for minutes, total in [(1, 1), (-1, 2)]:
         Snapshot.objects.update(claimed_until=timezone.now() + timedelta(minutes=minutes))
-        tasks.enqueue_unattended()
+        ComparisonJob.wake_unattended()
         assert len(sent) == total
     monkeypatch.setattr(snapshots, "load", None)
-    snapshots.renew(study.pk)
+    ComparisonJob(study.pk).work()
     assert "The comparison failed" in client.get(f"{PAGE}?first", headers=POLL).text

@@ -12,8 +12,8 @@ from django.core.management import CommandError, call_command
 from moderation.models import Case, CaseSet, Decision, Episode
 from players.models import Player
 from research.comparison.snapshots import compare
-from research.evaluations import runner
 from research.evaluations import services as evaluations
+from research.evaluations.jobs import EvaluationJob
 from research.models import Call, Evaluation
 from tests.support.cast import APPEAL, EXPLANATION, make_case, make_precedent, make_queue
 from tests.support.model_server import KEY, SEARCH, VERDICT, fails, says
@@ -252,6 +252,6 @@ def test_a_run_on_a_retired_set_stops_and_is_not_called_finished(evaluate, model
         evaluate()
     CaseSet.objects.update(retired=True)
     evaluations.resume(evaluation=(evaluation := Evaluation.objects.get()))
-    runner.work(evaluation.pk, should_stop=lambda: False)
+    EvaluationJob(evaluation.pk).work()
     evaluation.refresh_from_db()
     assert (evaluation.status, "retired" in evaluation.error) == ("stopped", True)

@@ -16,10 +16,10 @@ from players.models import Endpoint, User
 from research.comparison import compare_detectors
 from simulation.engine import Episode
 from simulation.forms import StartForm
+from simulation.jobs import SliceJob
 from simulation.live import delays, play
 from simulation.live.records import episode_files
 from simulation.models import Reveal, Simulation, Update
-from simulation.tasks import advance, make_slice
 from tests.simulation.conftest import frames, work, write_bank
 from tests.simulation.engine.playing import ids
 from tests.support.model_server import fails, says
@@ -84,9 +84,9 @@ def test_a_repeated_task_does_not_call_the_model_again(start, model, own_process
     model.script, model.usual = [60], says('{"flags": []}')
     due = work(start(5), slices=1)
     with ThreadPoolExecutor() as pool:
-        first = pool.submit(advance, str(due.pk), due.slices)
+        first = pool.submit(SliceJob.task, str(due.pk), due.slices)
         eventually(lambda: model.requests)
-        make_slice(str(due.pk), due.slices)
+        SliceJob(due.pk, due.slices).work()
         model.closing.set()
         first.result()
     assert (len(model.requests), work(due).status) == (1, "finished")
@@ -248,7 +248,7 @@ def test_a_silent_model_shows_on_its_batchs_page_until_it_answers(
     rhea, signed_in, endpoint, model, own_processes, monkeypatch
 ):
     monkeypatch.setattr("players.language_models.client._WARN_AFTER_SECONDS", 0)
-    monkeypatch.setattr("simulation.tasks.enqueue", lambda *simulations: None)
+    monkeypatch.setattr("simulation.jobs.wake", lambda *simulations: None)
     model.script, model.usual = [60], says('{"flags": []}')
     fields = {"preset": "classic", "detector": "model", "model": "small", "seed": 0, "episodes": 1}
     client = signed_in(rhea)
@@ -256,7 +256,7 @@ def test_a_silent_model_shows_on_its_batchs_page_until_it_answers(
     due = work(Simulation.objects.get(), slices=1)
     warning = "The detector's model, small, is holding this up. The endpoint has not answered"
     with ThreadPoolExecutor() as pool:
-        pool.submit(advance, str(due.pk), due.slices)
+        pool.submit(SliceJob.task, str(due.pk), due.slices)
         try:
             eventually(lambda: Simulation.objects.get().warning)
             for page in (path, f"{due.get_absolute_url()}delay/"):
@@ -280,7 +280,7 @@ def test_the_upgrade_counts_the_replies_of_stored_simulations(start, model, begi
 
 
 def test_a_simulation_that_no_worker_has_taken_says_so(start, monkeypatch):
-    monkeypatch.setattr("moot.lib.jobs.heartbeat.is_felt", lambda: True)
+    monkeypatch.setattr("moot.lib.jobs.heartbeat.is_alive", lambda: True)
     start(5)
     assert delays.explain(Simulation.objects.all()) == ""
     Update.objects.update(stored_at=timezone.now() - timedelta(minutes=1))

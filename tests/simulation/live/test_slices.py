@@ -9,11 +9,11 @@ from django.utils import timezone
 from simulation import engine
 from simulation.engine.files.episode_files import files_of
 from simulation.engine.messages import Flag, InfoNetAction
+from simulation.jobs import SliceJob
 from simulation.live import play
 from simulation.live.records import record_of
 from simulation.live.slices import Slice
 from simulation.models import Checkpoint, Simulation
-from simulation.tasks import make_slice
 from tests.simulation.conftest import frames, work, write_bank
 
 
@@ -46,7 +46,7 @@ def test_a_slice_delivered_twice_or_raced_changes_nothing(begin):
     before = frames(simulation), Checkpoint.objects.get().episode
     assert not second.store()
     for number in (0, 4, 6):
-        make_slice(str(simulation.pk), number)
+        SliceJob(simulation.pk, number).work()
     assert (frames(simulation), Checkpoint.objects.get().episode) == before
     assert [each["step"] for each in before[0]] == [0, 1, 2, 3, 4, 5]
 
@@ -55,7 +55,7 @@ def test_it_waits_for_a_person_with_no_task_left(begin, django_capture_on_commit
     waiting = work(begin())
     assert (waiting.status, waiting.step) == ("waiting", 5)
     with django_capture_on_commit_callbacks() as sent:
-        make_slice(str(waiting.pk), waiting.slices)
+        SliceJob(waiting.pk, waiting.slices).work()
     assert not sent
     assert play.review(simulation=waiting, action=flags(3))
     assert play.review(simulation=waiting, action=flags(4)) is None

@@ -12,7 +12,7 @@ from django.contrib.admin.models import LogEntry
 from moderation.models import Decision, Step
 from players.models import User
 from precedents.models import Precedent
-from simulation import tasks
+from simulation import jobs
 from simulation.live import play
 from simulation.models import Simulation
 from tests.support import cast
@@ -82,7 +82,7 @@ def test_one_simulation(servers, ana):
 
         def is_over_after_another_push():
             together(lambda browser: browser.control(simulation, do="play"), *browsers)
-            tasks.enqueue(*[current.get()] * 4)
+            jobs.wake(*[current.get()] * 4)
             return current.get().is_finished
 
         eventually(is_over_after_another_push, 120)
@@ -93,7 +93,7 @@ def test_one_simulation(servers, ana):
 def test_one_review_of_a_simulation(servers, ana):
     browsers = list(enumerate(Browser(url, ana) for url in servers))
     simulation = play.start(player=ana.player, owner=ana, preset="classic", changes={"steps": 50})
-    tasks.enqueue(simulation)
+    jobs.wake(simulation)
     steps = range(simulation.rules.review_every, 51, simulation.rules.review_every)
     for step in steps:
         eventually(Simulation.objects.filter(status="waiting", step=step).exists)

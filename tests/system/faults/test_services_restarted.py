@@ -11,7 +11,7 @@ from moderation.models import Decision
 from moot.lib.streams.updates import announce
 from players.people import tokens
 from research.models import Evaluation
-from simulation import tasks
+from simulation import jobs
 from simulation.live.slices import group_of
 from simulation.models import Simulation
 from tests.research.evaluations.test_workers import queued  # noqa: F401
@@ -170,9 +170,9 @@ def test_a_server_is_not_ready_without_a_worker(own_processes):
             eventually(lambda: readiness(server.url) == state)
 
 
-def test_a_worker_that_holds_waiting_tasks_outlives_redis(moot, ana):
+def test_a_worker_that_holds_waiting_messages_outlives_redis(moot, ana):
     simulation = simulate(ana, steps=10, status="paused")
-    tasks.advance.apply_async([str(simulation.pk), 0], queue="quick", countdown=60)
+    jobs.SliceJob.wake(simulation.pk, 0, queue="quick", after=60)
     time.sleep(1)
     with stopped(settings.OWN_REDIS):
         time.sleep(1)

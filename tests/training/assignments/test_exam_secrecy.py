@@ -16,7 +16,7 @@ from players.people import tokens
 from precedents.forms import PrecedentForm
 from precedents.models import Precedent
 from research.evaluations.forms import DEFAULTS, EvaluationForm
-from research.evaluations.runner import work
+from research.evaluations.jobs import EvaluationJob
 from tests.simulation.conftest import streamed
 from tests.support.cast import EXPLANATION, act, begin, make_case, make_precedent, search
 from tests.training.conftest import sit
@@ -39,7 +39,7 @@ def test_no_page_or_export_shows_a_key_until_it_is_closed(assign, four, ana, sig
     practised = act(begin(ana, four[0]), "allow_content")
     form = EvaluationForm({**DEFAULTS, "set": "drill", "agent": "majority"})
     assert not form.errors
-    work(evaluation := form.start(by=None, for_workers=False)[0].pk, should_stop=lambda: False)
+    EvaluationJob(evaluation := form.start(by=None, for_workers=False)[0].pk).work()
     exam = assign()
     run = sit(exam, ana, wrong=four)
     own = run.episodes.first()

@@ -37,7 +37,7 @@ def send(client, page, do="preview", roles=None, **changes):
 def confirm(client, page):
     previewed = page.context["upload"]
     client.post(previewed.get_absolute_url(), {"do": "confirm", "turn": previewed.turn})
-    jobs.work(previewed.pk)
+    jobs.ImportJob(previewed.pk).work()
     return client.get(previewed.get_absolute_url())
 
 
@@ -118,7 +118,7 @@ def test_a_whole_set_needs_only_a_slug(client, case):
 def test_a_large_file_waits_for_a_worker(client, monkeypatch):
     monkeypatch.setattr(views, "_SMALL_BYTES", 10)
     assert "Waiting for a worker" in upload(client).text
-    jobs.work((waiting := Import.objects.get()).pk)
+    jobs.ImportJob((waiting := Import.objects.get()).pk).work()
     assert client.get(waiting.get_absolute_url(), headers={"HX-Request": "true"})["HX-Refresh"]
 
 

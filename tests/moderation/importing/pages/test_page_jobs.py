@@ -20,20 +20,20 @@ def queued(owner, rows=3):
 def test_a_repeated_message_does_nothing(cleo):
     upload = queued(cleo)
     with FileLock(upload.folder / "claim"):
-        jobs.work(upload.pk)
+        jobs.ImportJob(upload.pk).work()
     assert not Case.objects.exists()
-    jobs.work(upload.pk)
-    jobs.work(upload.pk)
+    jobs.ImportJob(upload.pk).work()
+    jobs.ImportJob(upload.pk).work()
     assert Import.objects.get().report["cases"]["added"] == Case.objects.count() == 3
 
 
 def test_a_worker_that_shuts_down_hands_the_job_back(cleo):
-    jobs.work(queued(cleo).pk, should_stop=lambda: True)
+    jobs.ImportJob(queued(cleo).pk, should_stop=lambda: True).work()
     assert (Import.objects.get().status, Case.objects.count()) == ("queued", 0)
 
 
 def test_a_file_that_keeps_killing_workers_is_given_up(cleo):
     upload = queued(cleo)
     Import.objects.update(status="running", deaths=2)
-    jobs.work(upload.pk)
+    jobs.ImportJob(upload.pk).work()
     assert "cut short 3 times" in Import.objects.get().errors[0]

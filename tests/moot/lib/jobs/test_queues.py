@@ -1,4 +1,4 @@
-"""Sending a task never fails its caller, and leaves the next one a channel that works."""
+"""Sending a message never fails its caller, and leaves the next one a channel that works."""
 
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -12,7 +12,7 @@ from moot.lib.jobs import heartbeat, queues
 from tests.support.processes import eventually
 from tests.support.services import Redis
 
-UNREACHABLE = ("WARNING", "The broker is unreachable. A test task will wait for it.")
+UNREACHABLE = ("WARNING", "The broker is unreachable. A test job will wait for it.")
 
 
 def do_nothing():
@@ -54,7 +54,7 @@ def test_a_connection_lost_while_the_queue_is_declared_is_an_outage(broker, capl
 
 @pytest.mark.slow
 @pytest.mark.parametrize("missed", [0, 2])
-def test_the_first_task_after_a_restart_arrives(broker, caplog, missed):
+def test_the_first_message_after_a_restart_arrives(broker, caplog, missed):
     broker.send()
     broker.service.stop()
     for _ in range(missed):
@@ -67,5 +67,5 @@ def test_the_first_task_after_a_restart_arrives(broker, caplog, missed):
 
 def test_a_failure_that_is_not_the_brokers_is_logged_as_a_fault(caplog):
     queues.send(heartbeat._beat, object(), queue="unread")
-    assert logged(caplog) == [("ERROR", "A moot.lib.jobs.heartbeat task could not be sent")]
+    assert logged(caplog) == [("ERROR", "A moot.lib.jobs.heartbeat job could not be sent")]
     assert caplog.records[0].exc_info[0] is EncodeError
