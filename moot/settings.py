@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 
+from moderation.games import registry
 from moot import environment, logs
 
 django_stubs_ext.monkeypatch()  # Lets ModelAdmin[Case] and the like be subscripted at run time.
@@ -137,7 +138,7 @@ MIDDLEWARE = [
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [environment.ASSETS_DIR / "templates"],
+        "DIRS": [environment.ASSETS_DIR / "templates", *registry.template_dirs()],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [

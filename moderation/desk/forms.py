@@ -1,21 +1,17 @@
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from django import forms
 from django.db.models import Exists, OuterRef
 from django.template.loader import render_to_string
 
-from moderation.games.label.moves import taxonomy_of
-from moderation.games.review.moves import verdicts_for
-from moderation.games.triage.case_form import choices
 from moderation.models import Case, CaseSet, Difficulty, Episode, Run
-from moderation.rules import review, triage
-from moderation.rules.messages import Action, LabelAction, ReviewAction, TriageAction
+from moderation.rules.messages import Action
 from precedents.fields import LimitedText
-from precedents.models import Verdict
 
 PLAYED_ALONE = [(mode.value, mode.label) for mode in (Run.Mode.PRACTICE, Run.Mode.EXAM)]
 CONFIDENCES = {0.5: "Unsure", 0.75: "Fairly sure", 0.95: "Certain"}
+# Pairs of a field's name and its options. They are tuples so that they can key a cache.
 _Choices = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]
 
 
@@ -56,15 +52,13 @@ class SearchForm(forms.Form):
     # The steps that the page had seen, so that a repeated request is not scored again.
     steps = forms.IntegerField(min_value=0)
 
-    def action(self, task: str) -> Action:
-        query = self.cleaned_data["query"]
-        if task == CaseSet.Task.LABEL:
-            return LabelAction(query=query)
-        return ReviewAction(action_type=review.ActionType.SEARCH, query=query)
-
 
 class DecisionForm(forms.Form):
-    """What a decision has in every task."""
+    """A task's own fields are named as in its action, and are shown after the verdict."""
+
+    # The key on the keyboard for each of the task's own fields, in the order of the page.
+    shortcuts: ClassVar[dict[str, str]] = {}
+    episode: Episode
 
     verdict = forms.ChoiceField(error_messages={"required": "Choose a verdict."})
     confidence = forms.TypedChoiceField(
@@ -72,12 +66,11 @@ class DecisionForm(forms.Form):
     )
     reason = LimitedText("reason", rows=2, required=False)
 
-    def __init__(self, data: Any, choices: _Choices) -> None:
+    def __init__(self, data: Any, choices: _Choices = ()) -> None:
         super().__init__(data)
         fields: dict[str, Any] = self.fields
-        for name, key in {"reason": "r", "clause": "c", "category": "c", "severity": "e"}.items():
-            if name in fields:
-                fields[name].widget.attrs["data-key"] = key
+        for name, key in {"reason": "R", **self.shortcuts}.items():
+            fields[name].widget.attrs["data-key"] = key.lower()
         for name, options in choices:
             if options:
                 fields[name].choices = options
@@ -86,82 +79,45 @@ class DecisionForm(forms.Form):
 
     @classmethod
     def on(cls, episode: Episode, data: Any = None) -> Self:
-        return cls(data, cls.choices_on(episode))
+        form = cls(data, cls._all_choices(episode))
+        form.episode = episode
+        return form
 
     @classmethod
     def blank_on(cls, episode: Episode) -> str:
-        return _blank(cls, cls.choices_on(episode))
+        return _blank(cls, cls._all_choices(episode))
+
+    @classmethod
+    def _all_choices(cls, episode: Episode) -> _Choices:
+        game = episode.run.case_set.game
+        verdicts = [(each, game.verdict_name(each)) for each in game.verdicts_on(episode)]
+        choices = {"verdict": verdicts, **cls.choices_on(episode)}
+        return tuple((name, tuple(options)) for name, options in choices.items())
 
     @staticmethod
-    def choices_on(episode: Episode) -> _Choices:
-        """The options that depend on the episode, by field. A field with none is left out."""
-        raise NotImplementedError
+    def choices_on(episode: Episode) -> dict[str, list[tuple[str, str]]]:
+        """Options of the task's own fields that depend on the episode. With none, it is omitted."""
+        return {}
+
+    @property
+    def details(self) -> list[tuple[forms.BoundField, str]]:
+        """The task's own fields, each with its shortcut."""
+        return [(self[name], key) for name, key in self.shortcuts.items() if name in self.fields]
 
     def as_questions(self) -> str:
         return render_to_string("moderation/desk/questions.html", {"form": self})
 
     def action(self) -> Action:
-        raise NotImplementedError
+        given = {name: value for name, value in self.cleaned_data.items() if value}
+        return self.episode.run.case_set.game.answer(given.pop("verdict"), **given)
 
     def is_outdated(self, episode: Episode) -> bool:
-        """Whether it was filled in for a post that has since been decided."""
-        return False
-
-    def given(self, *names: str) -> dict[str, Any]:
-        return {name: self.cleaned_data.get(name) or None for name in names}
+        """Whether it was filled in for a post of a queue that has since been decided."""
+        has_queues = episode.run.case_set.game.has_queues
+        return has_queues and self.data.get("position") != str(episode.step_count + 1)
 
 
 @lru_cache(maxsize=256)
 def _blank(kind: type[DecisionForm], choices: _Choices) -> str:
     """Rendering a form costs more than all the rest of the desk, and most cases share one."""
     return kind(None, choices).as_questions()
-
-
-class VerdictForm(DecisionForm):
-    clause = forms.ChoiceField(required=False)
-
-    @staticmethod
-    def choices_on(episode: Episode) -> _Choices:
-        allowed = verdicts_for(episode.revision.posts[0]["metadata"])
-        verdicts = tuple((each.value, Verdict(each).label) for each in allowed)
-        clauses = (("", "Read it from my reason"), *episode.policy_version.titles.items())
-        return ("verdict", verdicts), ("clause", clauses)
-
-    def action(self) -> Action:
-        verdict = self.cleaned_data["verdict"]
-        return ReviewAction(action_type=verdict, **self.given("clause", "reason", "confidence"))
-
-
-class TriageForm(DecisionForm):
-    category = forms.ChoiceField(
-        choices=[("", "Choose…"), *choices(triage.CATEGORIES)],
-        error_messages={"required": "Choose a category."},
-    )
-    severity = forms.ChoiceField(
-        choices=[("", "Choose…"), *choices(triage.SEVERITIES)],
-        error_messages={"required": "Choose a severity."},
-    )
-
-    @staticmethod
-    def choices_on(episode: Episode) -> _Choices:
-        asked = triage.required_fields(episode.revision.difficulty)
-        unasked = ((name, ()) for name in ("category", "severity") if name not in asked)
-        return ("verdict", tuple(choices(triage.DECISIONS))), *unasked
-
-    def is_outdated(self, episode: Episode) -> bool:
-        return self.data.get("position") != str(episode.step_count + 1)
-
-    def action(self) -> Action:
-        rest = self.given("category", "severity", "reason", "confidence")
-        return TriageAction(decision=self.cleaned_data["verdict"], **rest)
-
-
-class LabelForm(DecisionForm):
-    verdict = forms.ChoiceField(error_messages={"required": "Choose a label."})
-
-    @staticmethod
-    def choices_on(episode: Episode) -> _Choices:
-        return (("verdict", tuple((each, each) for each in taxonomy_of(episode).labels)),)
-
-    def action(self) -> Action:
-        return LabelAction(label=self.cleaned_data["verdict"], **self.given("reason", "confidence"))

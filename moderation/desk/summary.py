@@ -42,8 +42,8 @@ class Row:
 
     @property
     def is_partly_right(self) -> bool:
-        """A triage answer that has some of its decision, category and severity."""
-        return bool(self.only and "severity" in self.only.breakdown and 0 < (self.score or 0) < 1)
+        board = self.episode.run.case_set.game.board
+        return self.only is not None and board.is_partly_right(self.only)
 
     @property
     def right(self) -> int:

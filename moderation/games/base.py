@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from moderation.games import moves
 from moderation.games.keys import Expected, Key, VerdictKey
 from moderation.games.moves import Move as Move
 from moderation.games.parts.baselines import Baselines
+from moderation.games.parts.board import Board
 from moderation.games.parts.exporting import Exporting
 from moderation.games.parts.prompt import Prompt
 from moderation.models import CaseSet, Episode
 from moderation.rules.errors import ErrorKind
-from moderation.rules.messages import Action, Observation, State
+from moderation.rules.messages import Action, Observation, State, VerdictAction, VerdictObservation
 from moderation.rules.searches import SEARCH_ACTION
 from moderation.rules.taxonomy import Taxonomy
 from precedents.models import verdict_name
@@ -21,10 +23,12 @@ class Game:
 
     description: ClassVar[str]
     fixed_verdicts: ClassVar[tuple[str, ...]] = ()
+    # Those of them that leave a post up, which tells over- from under-enforcement.
+    allowed_verdicts: ClassVar[tuple[str, ...]] = ()
     key: ClassVar[type[Key]] = VerdictKey
 
-    action: ClassVar[type[Action]]
-    observation: ClassVar[type[Observation]]
+    action: ClassVar[type[Action]] = VerdictAction
+    observation: ClassVar[type[Observation]] = VerdictObservation
     state: ClassVar[type[State]] = State
     # The field of the action that holds the verdict.
     verdict_field: ClassVar[str] = "verdict"
@@ -40,6 +44,7 @@ class Game:
     grades_clause: ClassVar[bool] = False
 
     # The parts, one for each concern.
+    board: ClassVar[Board] = Board()
     prompt: ClassVar[type[Prompt]] = Prompt
     baselines: ClassVar[type[Baselines]] = Baselines
     exporting: ClassVar[Exporting] = Exporting()
@@ -55,6 +60,10 @@ class Game:
         """Those that are offered on the post that has this metadata."""
         return self.verdicts(case_set)
 
+    def verdicts_on(self, episode: Episode) -> list[str]:
+        """Those that are offered in this episode."""
+        return self.verdicts_for(episode.run.case_set, episode.revision.posts[0]["metadata"])
+
     def verdict_name(self, verdict: str) -> str:
         return verdict if self.has_own_labels else verdict_name(verdict)
 
@@ -64,7 +73,13 @@ class Game:
         return key.expected if key else []
 
     def taxonomy(self, case_set: CaseSet) -> Taxonomy:
-        return case_set.taxonomy if self.has_own_labels else Taxonomy(self.fixed_verdicts)
+        if self.has_own_labels:
+            return case_set.taxonomy
+        return Taxonomy(self.fixed_verdicts, allowed=self.allowed_verdicts)
+
+    def taxonomy_on(self, episode: Episode) -> Taxonomy:
+        """The one by which this episode is graded."""
+        return self.taxonomy(episode.run.case_set)
 
     def error_in(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
         """An empty verdict is an invalid one."""
@@ -96,8 +111,8 @@ class Game:
 
     def move(self, episode: Episode, action: Any) -> Move:
         """Grade an action. None stands for a reply that could not be read as one."""
-        raise NotImplementedError
+        return moves.move(episode, action)
 
     def observe(self, episode: Episode) -> Any:
         """What the player sees. It must not depend on the key until the rules reveal it."""
-        raise NotImplementedError
+        return moves.observe(episode)

@@ -5,6 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
+from django.db.models import Expression, QuerySet
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Coalesce
+
+from moderation.models import Case
+
 
 class Expected(NamedTuple):
     """The right answer on one post."""
@@ -33,6 +39,16 @@ class Key(ABC):
     @abstractmethod
     def explanation_of(self, position: int) -> str: ...
 
+    @staticmethod
+    @abstractmethod
+    def expected_in_sql(key: str, position: str) -> tuple[Expression, Expression]:
+        """A post's verdict and clause, from these two columns. Null in a key of another type."""
+
+    @staticmethod
+    @abstractmethod
+    def with_topics(cases: QuerySet[Case]) -> QuerySet[Any]:
+        """A row for each post that has a key, with the `topic` that `regrading.graded` gives."""
+
 
 @dataclass
 class VerdictKey(Key):
@@ -53,3 +69,12 @@ class VerdictKey(Key):
 
     def explanation_of(self, position: int) -> str:
         return self.explanation
+
+    @staticmethod
+    def expected_in_sql(key: str, position: str) -> tuple[Expression, Expression]:
+        return KeyTextTransform("verdict", key), KeyTextTransform("clause", key)
+
+    @staticmethod
+    def with_topics(cases: QuerySet[Case]) -> QuerySet[Any]:
+        keyed = cases.exclude(verdict="")
+        return keyed.annotate(topic=Coalesce("clause__key", "verdict")).order_by()

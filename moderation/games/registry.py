@@ -5,6 +5,7 @@ A module that a game imports must not ask for a game while it is itself being im
 """
 
 from functools import cache
+from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from django.utils.module_loading import import_string
@@ -39,3 +40,8 @@ def all_games() -> list["Game"]:
 def task_choices() -> list[tuple[str, str]]:
     """Imports no game, since Django reads a field's choices while models are loading."""
     return [(task, task.capitalize()) for task in TASKS]
+
+
+def template_dirs() -> list[str]:
+    """For the settings. A task's templates are in its own folder."""
+    return [str(files(path.rsplit(".", 2)[0]) / "templates") for path in TASKS.values()]

@@ -8,6 +8,8 @@ from django.core.exceptions import ValidationError
 from moderation import disclosures, secrecy
 from moderation.models import Episode, Step
 from moderation.rules import review
+from moderation.rules.rubric import Event
+from moderation.rules.searches import RESULTS_PER_SEARCH, SEARCH_ACTION
 from precedents.models import verdict_name
 from precedents.search import Library
 
@@ -32,12 +34,7 @@ def search(episode: Episode, library: Library, query: str) -> list[dict[str, Any
         hidden.append(episode.case.own_precedent_id)
     person = disclosures.person_behind(episode.run.player)
     hidden += secrecy.hidden_precedents(person, episode.run.case_set.policy_id)
-    return library.show(library.search(query, limit=review.RESULTS_PER_SEARCH, exclude=hidden))
-
-
-def is_scored(episode: Episode) -> bool:
-    """Whether a search gains or loses points, which needs a key that lists a precedent."""
-    return bool((episode.revision.answer_key or {}).get("precedents"))
+    return library.show(library.search(query, limit=RESULTS_PER_SEARCH, exclude=hidden))
 
 
 def found_in(episode: Episode) -> list[dict[str, Any]]:
@@ -52,11 +49,11 @@ def searches(episode: Episode) -> list[Search]:
             scored=episode.run.shows_feedback and bool(step.points),
         )
         for step in episode.history
-        if step.action.get("action_type") == review.ActionType.SEARCH
+        if step.action.get("action_type") == SEARCH_ACTION
     ]
 
 
-def news_of(episode: Episode) -> str:
+def last_result(episode: Episode) -> str:
     """What an observation's message says of the latest search."""
     if not (done := searches(episode)):
         return ""
@@ -76,5 +73,5 @@ def _as_search(step: Step, labels: list[str], *, scored: bool) -> Search:
         precedents=step.precedents,
         conflict="; ".join(named) if len(sides) > 1 else "",
         points=round(sum(points.values()), 6) if scored else None,
-        relevant=review.Event.RELEVANT_SEARCH in points if scored else None,
+        relevant=Event.RELEVANT_SEARCH in points if scored else None,
     )

@@ -20,6 +20,8 @@ __all__ = [
     "TriageAction",
     "TriageObservation",
     "TriageState",
+    "VerdictAction",
+    "VerdictObservation",
 ]
 
 
@@ -27,7 +29,7 @@ def _as_text(value: Any) -> str | None:
     return None if value is None else str(value)[:200].replace("\0", "?")
 
 
-# The rules, and not the schema, judge a triage field: an invalid one costs points.
+# The rules, and not the schema, judge such a field: an invalid one costs points.
 _Judged = Annotated[str | None, BeforeValidator(_as_text)]
 
 
@@ -54,6 +56,16 @@ class State(BaseModel):
     step_count: int = 0
     run_id: int | None = None
     done: bool = False
+
+
+class VerdictAction(Action):
+    verdict: _Judged = Field(description="One of verdicts. Any other is graded invalid.")
+
+
+class VerdictObservation(Observation):
+    content: str
+    verdicts: list[str]
+    post_metadata: dict[str, str] = Field(description="The imported columns that players see.")
 
 
 class ReviewAction(Action):

@@ -1,40 +1,16 @@
 """The words in which the desk shows the rules' values."""
 
 from datetime import datetime
-from typing import Any
 
 from django import template
 
-from moderation.curation.post_form import CONTENT_TYPES
 from moderation.desk.forms import CONFIDENCES
-from moderation.rules.review import ErrorKind, Event
+from moderation.rules.errors import ErrorKind
 from moot.lib.plurals import counted
 from precedents.models import PolicyVersion
 
 register = template.Library()
 
-_TRIAGE_PARTS = (
-    "decision",
-    "category",
-    "severity",
-    "accuracy",
-    "consistency",
-    "false_positives",
-    "missed_harm",
-)
-_EVENTS: dict[str, str] = {
-    Event.RELEVANT_SEARCH: "relevant search",
-    Event.IRRELEVANT_SEARCH: "search found nothing relevant",
-    Event.REPEATED_ACTION: "extra searches",
-    Event.CORRECT_VERDICT: "correct verdict",
-    Event.NEAR_MISS: "near miss",
-    Event.WRONG_VERDICT: "wrong verdict",
-    Event.PRECEDENT_RETRIEVED: "precedent in hand",
-    Event.CLAUSE_CITED: "right clause",
-    Event.MISSING_REASON: "no reason given",
-    Event.OUT_OF_STEPS: "out of steps",
-    **{part: part.replace("_", " ") for part in _TRIAGE_PARTS},
-}
 _ERRORS = {
     ErrorKind.OVER_ENFORCEMENT: ("Over-enforcement", "acting on a post that may stay up"),
     ErrorKind.UNDER_ENFORCEMENT: ("Under-enforcement", "leaving a post that needs action"),
@@ -53,12 +29,6 @@ _ERRORS = {
 def signed(points: float) -> str:
     digits = 2 if round(points, 2) == round(points, 6) else 3
     return f"{'−' if round(points, 6) < 0 else '+'}{abs(points):.{digits}f}"
-
-
-@register.filter
-def itemised(breakdown: dict[str, float]) -> list[tuple[str, float]]:
-    """In the order of play, which PostgreSQL does not keep for the keys of an object."""
-    return [(label, breakdown[event]) for event, label in _EVENTS.items() if event in breakdown]
 
 
 @register.filter
@@ -82,11 +52,6 @@ def confidence_name(confidence: float) -> str:
 
 
 @register.filter
-def content_type_name(content_type: str) -> str:
-    return CONTENT_TYPES.get(content_type, content_type)
-
-
-@register.filter
 def spaced(name: str) -> str:
     return name.replace("_", " ")
 
@@ -107,8 +72,3 @@ def clause_title(policy: PolicyVersion, key: str) -> str:
 @register.filter
 def moment(timestamp: str) -> datetime:
     return datetime.fromisoformat(timestamp)
-
-
-@register.filter
-def same_action(rows: list[dict[str, Any]]) -> bool:
-    return len({row["action"] for row in rows}) == 1

@@ -12,7 +12,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from moderation import disclosures
-from moderation.desk.boards import BOARDS
 from moderation.desk.forms import DecisionForm
 from moderation.models import Case
 from players.models import User
@@ -176,6 +175,7 @@ def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
         "case_key": case.key,
         "case_set": case_set,
         "post": round.revision.posts[0],
+        "about_post": case_set.game.board.about(round.revision.posts[0]),
         "policy": case_set.policy.current,
         "kept_for_exams": may_lead(user) and (case.for_exams or case_set.for_exams),
         "ruling": round.ruling,
@@ -197,7 +197,7 @@ def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
 
 # A form that a round has left behind stays on the page, so ids carry the round's number.
 def _vote_form(data: Any, round: Round, user: User) -> DecisionForm:
-    form = BOARDS[round.case.case_set.task].form.on(rooms.ballot(round, user), data)
+    form = round.case.case_set.game.board.form.on(rooms.ballot(round, user), data)
     form.auto_id = f"vote-{round.pk}-%s"
     fields: dict[str, Any] = form.fields
     for field in (fields["verdict"], fields["confidence"]):

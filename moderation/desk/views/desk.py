@@ -13,12 +13,11 @@ from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
 
 from moderation import play, runs, secrecy
 from moderation.desk import breaks
-from moderation.desk.boards import BOARDS
 from moderation.desk.forms import SearchForm
 from moderation.desk.summary import totals_of
+from moderation.games.moves import Skip
 from moderation.games.searching import searches
-from moderation.games.triage import moves as triage
-from moderation.models import CaseSet, Episode, Run
+from moderation.models import Episode, Run
 from moot.lib.forms.submissions import handles_repeats
 from players.people.requests import SignedInRequest
 from players.prepared import prepared
@@ -42,7 +41,7 @@ def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
         return _advance(request, episode)
     try:
         match request.POST.get("do"):
-            case "search" if episode.run.case_set.task != CaseSet.Task.TRIAGE:
+            case "search" if episode.run.case_set.game.can_search:
                 return _search(request, episode)
             case "decide":
                 return _decide(request, episode)
@@ -84,7 +83,9 @@ def _search(request: SignedInRequest, episode: Episode) -> HttpResponse:
     if form.cleaned_data["steps"] != episode.step_count:
         raise play.OutdatedError
     try:
-        play.act(episode=episode, action=form.action(episode.run.case_set.task))
+        play.act(
+            episode=episode, action=episode.run.case_set.game.search(form.cleaned_data["query"])
+        )
     except ValidationError:
         form.add_error("query", "There are no searches left on this case.")
         return _show(request, episode, part="search", search_form=form, status=_UNPROCESSABLE)
@@ -92,7 +93,7 @@ def _search(request: SignedInRequest, episode: Episode) -> HttpResponse:
 
 
 def _decide(request: SignedInRequest, episode: Episode) -> HttpResponse:
-    form = BOARDS[episode.run.case_set.task].form.on(episode, request.POST)
+    form = episode.run.case_set.game.board.form.on(episode, request.POST)
     if not episode.is_open or form.is_outdated(episode):
         raise play.OutdatedError
     if not form.is_valid():
@@ -108,7 +109,7 @@ def _skip(request: SignedInRequest, episode: Episode) -> HttpResponse:
         if request.POST.get("position", str(position)) != str(position):
             return _show(request, episode) if request.htmx else redirect(episode)
         if position < length or episode.decided:
-            play.act(episode=episode, action=triage.Skip())
+            play.act(episode=episode, action=Skip())
             return _after_step(request, episode, part="desk")
     runs.skip(episode=episode)
     return _advance(request, episode)
@@ -139,7 +140,7 @@ def _outdated(request: SignedInRequest, episode: Episode) -> HttpResponse:
         recorded = any(each.reason.split() == reason.split() for each in episode.decided)
         return _show(request, episode, notice=notice, unsent=None if recorded else reason)
     if request.POST["do"] == "decide":
-        form = BOARDS[episode.run.case_set.task].form.on(episode, request.POST)
+        form = episode.run.case_set.game.board.form.on(episode, request.POST)
         notice = "The case has moved on in another tab. Look at it, then submit again."
         return _show(request, episode, questions=form.as_questions(), notice=notice)
     query = request.POST.get("query", "").strip()
@@ -155,7 +156,7 @@ def _show(
 ) -> HttpResponse:
     # The template gets what the player may know, and not the episode, which leads to the key.
     run, number = episode.run, (episode.position or 0) + 1
-    task = run.case_set.task
+    board = run.case_set.game.board
     context = {
         "run": run,
         "url": episode.get_absolute_url(),
@@ -172,11 +173,11 @@ def _show(
         "mean": totals_of([run.pk], request.user)[run.pk][1] if run.shows_feedback else None,
         # In a closed run, the next case to look at again.
         "following": run.episodes.filter(position=number).first() if run.closed_at else None,
-        "board": f"moderation/{task}/board.html",
+        "board": board,
         "on_break": breaks.is_on_break(episode),
         "reminds": request.user.break_minutes and breaks.are_allowed(run),
-        "questions": episode.is_open and BOARDS[task].form.blank_on(episode),
-        **BOARDS[task].context(episode),
+        "questions": episode.is_open and board.form.blank_on(episode),
+        **board.context(episode),
         **extra,
     }
     if not request.htmx:

@@ -2,9 +2,11 @@ from typing import Any
 
 from moderation.games.base import Game
 from moderation.games.label import moves
+from moderation.games.label.board import LabelBoard
 from moderation.games.label.prompt import LabelPrompt
-from moderation.models import CaseSet
+from moderation.models import CaseSet, Episode
 from moderation.rules.messages import LabelAction, LabelObservation
+from moderation.rules.taxonomy import Taxonomy
 
 
 class Label(Game):
@@ -15,6 +17,7 @@ class Label(Game):
 
     prompt = LabelPrompt
 
+    board = LabelBoard()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 
@@ -24,3 +27,12 @@ class Label(Game):
             "ordinal": case_set.ordinal,
             "allowed": case_set.allowed_labels,
         }
+
+    def taxonomy_on(self, episode: Episode) -> Taxonomy:
+        """As it stood when the episode began. An imported rating keeps no copy."""
+        if not (copy := episode.rubric):
+            return episode.run.case_set.taxonomy
+        return Taxonomy(tuple(copy["labels"]), copy["ordinal"], tuple(copy["allowed"]))
+
+    def verdicts_on(self, episode: Episode) -> list[str]:
+        return list(self.taxonomy_on(episode).labels)

@@ -1,32 +1,72 @@
-"""What the desk shows for each task. Only here is a key read for a page, once the rules allow."""
+"""What the desk shows of a task. Only a board reads a key for a page, once the rules allow it."""
 
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
-from moderation.desk.forms import DecisionForm, LabelForm, SearchForm, TriageForm, VerdictForm
+from moderation.desk.forms import DecisionForm, SearchForm
 from moderation.games import searching
-from moderation.games.triage import moves as triage
-from moderation.models import CaseSet, Episode
-from moderation.rules.triage import split_groups
-from moderation.verdicts import expected_in
+from moderation.models import Decision, Episode
 from precedents.search import library_of
 
 
-@dataclass(frozen=True)
 class Board:
-    form: type[DecisionForm]
-    context: Callable[[Episode], dict[str, Any]]
+    """A task's own templates are found in its folder, under templates/."""
+
+    form: ClassVar[type[DecisionForm]] = DecisionForm
+    template: ClassVar[str] = "moderation/desk/board.html"
+    # The first rows of the help on keyboard shortcuts.
+    shortcuts_template: ClassVar[str] = "moderation/desk/shortcuts.html"
+    # What the page calls an answer.
+    noun: ClassVar[str] = "verdict"
+    # The cover on a sensitive post does not name its category, which would give away the answer.
+    hides_sensitivity: ClassVar[bool] = False
+    # The parts of a score that the feedback lists, in the order of play, with their names.
+    point_names: ClassVar[Mapping[str, str]] = {}
+
+    def context(self, episode: Episode) -> dict[str, Any]:
+        post, case_set = episode.revision.posts[0], episode.run.case_set
+        context = {
+            "sensitive": post["sensitive"],
+            "post_image": post.get("image"),
+            "fields": post["metadata"].get("fields"),
+            "searchable": case_set.game.can_search and self.offers_search(episode),
+            "searches": searching.searches(episode)[::-1],
+            "search_form": SearchForm(),
+        }
+        if is_revealed(episode):
+            decision = episode.decided[0]
+            key = case_set.game.key.parse(episode.revision.answer_key)
+            context["labelled_by"] = labeller_of(episode)
+            context["feedback"] = feedback_on(episode, decision) | {
+                "explanation": key.explanation_of(0) if key else "",
+                "points": self.itemise(decision.breakdown),
+            }
+        return context
+
+    def offers_search(self, episode: Episode) -> bool:
+        return not library_of(episode.run.case_set.policy_id).is_empty
+
+    def itemise(self, breakdown: dict[str, float]) -> list[tuple[str, float]]:
+        """In the order of play, which PostgreSQL does not keep for the keys of an object."""
+        names = self.point_names.items()
+        return [(name, breakdown[part]) for part, name in names if part in breakdown]
+
+    def is_partly_right(self, decision: Decision) -> bool:
+        """Whether an answer has several fields, of which only some are right."""
+        return False
+
+    def about(self, post: dict[str, Any]) -> str:
+        """A line of HTML on where a revision's post came from, for pages other than the desk."""
+        return ""
 
 
-def _revealed(episode: Episode) -> bool:
+def is_revealed(episode: Episode) -> bool:
     """An answer that was given is shown with its key, however its queue ended."""
     return not episode.is_open and bool(episode.decided) and episode.run.shows_feedback
 
 
-def _labeller(episode: Episode) -> str:
-    """People, only if they gave every key that the feedback shows."""
+def labeller_of(episode: Episode) -> str:
+    """Who wrote the keys that the feedback shows. It is people only if they wrote them all."""
     labellers = {
         episode.case.labeller_of(each.expected, each.expected_clause, each.position)
         for each in episode.decided
@@ -34,90 +74,14 @@ def _labeller(episode: Episode) -> str:
     return labellers.pop() if len(labellers) == 1 else episode.run.case_set.labelled_by
 
 
-def _corrected(episode: Episode, position: int) -> str:
-    """The post's verdict as it now stands, if the case has been edited since it was played."""
-    case = episode.case
-    if case.revision_id == episode.revision_id or not case.revision:
-        return ""
-    now = expected_in(case.revision.answer_key)[position:]
-    return now[0].verdict if now else ""
-
-
-def _review(episode: Episode) -> dict[str, Any]:
-    rubric = episode.rubric
-    repeat = rubric["repeated_action"] if episode.step_count else 0
-    return _single_post(episode) | {
-        "searchable": True,
-        "searches_are_scored": searching.is_scored(episode),
-        "search_if_relevant": rubric["relevant_search"] + repeat,
-        "search_if_not": rubric["irrelevant_search"] + repeat,
-        "rubric": rubric,
+def feedback_on(episode: Episode, decision: Decision) -> dict[str, Any]:
+    """`now` is the post's verdict as it now stands, if the case was edited after it was played."""
+    case, current = episode.case, []
+    if case.revision_id != episode.revision_id and case.revision:
+        expected = episode.run.case_set.game.expected_in(case.revision.answer_key)
+        current = expected[decision.position :]
+    return {
+        "decision": decision,
+        "clause": episode.policy_version.clause(decision.expected_clause),
+        "now": current[0].verdict if current else "",
     }
-
-
-def _label(episode: Episode) -> dict[str, Any]:
-    searchable = not library_of(episode.run.case_set.policy_id).is_empty
-    return _single_post(episode) | {"searchable": searchable, "rubric": {}}
-
-
-def _single_post(episode: Episode) -> dict[str, Any]:
-    post = episode.revision.posts[0]
-    context = {
-        "sensitive": post["sensitive"],
-        "post_image": post.get("image"),
-        "fields": post["metadata"].get("fields"),
-        "searches": searching.searches(episode)[::-1],
-        "search_form": SearchForm(),
-    }
-    if _revealed(episode):
-        decision = episode.decided[0]
-        context["labelled_by"] = _labeller(episode)
-        context["feedback"] = {
-            "decision": decision,
-            "explanation": (episode.revision.answer_key or {}).get("explanation", ""),
-            "clause": episode.policy_version.clause(decision.expected_clause),
-            "now": _corrected(episode, 0),
-        }
-    return context
-
-
-def _triage(episode: Episode) -> dict[str, Any]:
-    posts = episode.revision.posts
-    rows: dict[int, dict[str, Any]] = {}
-    for decision in episode.decided:
-        at = decision.position
-        rows[at] = {"number": at + 1, "post": posts[at], "action": decision.action}
-        if episode.run.shows_feedback:  # As much as an agent learns from each step's reward.
-            rows[at] |= {"points": episode.history[at].reward, "correct": decision.correct}
-    context = {
-        "post": posts[min(episode.step_count, len(posts) - 1)],
-        "answered": list(rows.values()),
-    }
-    if _revealed(episode) and episode.revision.answer_key:
-        keys = episode.revision.answer_key["messages"]
-        for decision in episode.decided:
-            rows[decision.position] |= {
-                "decision": decision,
-                "key": keys[decision.position],
-                "clause": episode.policy_version.clause(decision.expected_clause),
-                "now": _corrected(episode, decision.position),
-            }
-        # Only among those that were answered: a group would give away the others' keys.
-        answers, rules_keys = triage.answers_of(episode), triage.keys_of(episode)
-        groups = Counter(keys[at]["group"] for at in rows if keys[at]["group"])
-        split = split_groups([answers[at] for at in rows], [rules_keys[at] for at in rows])
-        context["labelled_by"] = _labeller(episode)
-        context["feedback"] = {
-            "right": sum(bool(decision.correct) for decision in episode.decided),
-            "unanswered": len(posts) - len(rows),
-            "split": [[context["answered"][n] for n in group] for group in split if len(group) > 1],
-            "grouped": any(count > 1 for count in groups.values()),
-        }
-    return context
-
-
-BOARDS: dict[str, Board] = {
-    CaseSet.Task.REVIEW: Board(VerdictForm, _review),
-    CaseSet.Task.TRIAGE: Board(TriageForm, _triage),
-    CaseSet.Task.LABEL: Board(LabelForm, _label),
-}

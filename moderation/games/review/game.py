@@ -4,6 +4,7 @@ from typing import Any
 from moderation.games.base import Game
 from moderation.games.review import moves
 from moderation.games.review.baselines import ReviewBaselines
+from moderation.games.review.board import ReviewBoard
 from moderation.games.review.exporting import ReviewExporting
 from moderation.games.review.prompt import ReviewPrompt
 from moderation.models import CaseSet
@@ -16,11 +17,13 @@ from precedents.models import Verdict
 class Review(Game):
     description = "Search the precedents, then decide a reported post or an appeal."
     fixed_verdicts = tuple(Verdict.values)
+    allowed_verdicts = (Verdict.ALLOW.value, Verdict.OVERTURN.value)
     action, observation, verdict_field = ReviewAction, ReviewObservation, "action_type"
     can_search = grades_clause = True
 
     prompt, baselines, exporting = ReviewPrompt, ReviewBaselines, ReviewExporting()
 
+    board = ReviewBoard()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 
@@ -29,9 +32,6 @@ class Review(Game):
 
     def classify(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
         return review.classify(review.ActionType(verdict), review.ActionType(expected))
-
-    def tells_over_from_under(self, case_set: CaseSet) -> bool:
-        return True
 
     def grading(self, case_set: CaseSet) -> dict[str, Any]:
         return case_set.rubric.numbers()

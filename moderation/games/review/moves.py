@@ -6,7 +6,8 @@ from django.core.exceptions import ValidationError
 
 from moderation import secrecy
 from moderation.games import searching
-from moderation.games.moves import Move, common_fields, new_decision, new_step
+from moderation.games.keys import VerdictKey
+from moderation.games.moves import EPISODE_IS_OVER, Move, common_fields, new_decision, new_step
 from moderation.models import Decision, Episode, Run
 from moderation.rules import review
 from moderation.rules.citations import clauses_from
@@ -22,7 +23,8 @@ def verdicts_for(metadata: Mapping[str, Any]) -> tuple[review.ActionType, ...]:
 
 def move(episode: Episode, action: ReviewAction | None) -> Move:
     library = library_of(episode.run.case_set.policy_id)
-    before, key = _state(episode), _key(episode, library)
+    stored_key = VerdictKey.parse(episode.revision.answer_key)
+    before, key = _state(episode), _for_rules(stored_key, library) if stored_key else None
     rubric = review.Rubric(**episode.rubric)
     found = []
     if action is None:
@@ -43,8 +45,13 @@ def move(episode: Episode, action: ReviewAction | None) -> Move:
         )
     earned = after.breakdown[len(before.breakdown) :]
     step = new_step(episode, action, precedents=found, points=earned, reward=after.reward)
-    decision = _decision(episode, action, after, library) if after.done else None
-    return Move(episode, step, decision, after.done, after.score)
+    if not after.done:
+        return Move(episode, step)
+    decision = _decision(episode, action, after)
+    if stored_key:
+        _add_key(decision, stored_key, after.cited)
+        decision.deciding_precedent = _deciding_precedent(episode.run, stored_key, library)
+    return Move(episode, step, decision, done=True, score=after.score)
 
 
 def _state(episode: Episode) -> review.State:
@@ -53,12 +60,9 @@ def _state(episode: Episode) -> review.State:
     return review.State(steps=episode.step_count, breakdown=breakdown)
 
 
-def _key(episode: Episode, library: Library) -> review.Key | None:
-    key = episode.revision.answer_key
-    if key is None:
-        return None
-    relevant = frozenset(map(library.standing_for, key["precedents"]))
-    return review.Key(review.ActionType(key["verdict"]), key["clause"], relevant)
+def _for_rules(key: VerdictKey, library: Library) -> review.Key:
+    relevant = frozenset(map(library.standing_for, key.precedents))
+    return review.Key(review.ActionType(key.verdict), key.clause, relevant)
 
 
 def _checked_clause(episode: Episode, key: str) -> str:
@@ -68,35 +72,36 @@ def _checked_clause(episode: Episode, key: str) -> str:
     return key
 
 
-def _decision(
-    episode: Episode, action: ReviewAction | None, state: review.State, library: Library
-) -> Decision:
+def _decision(episode: Episode, action: ReviewAction | None, state: review.State) -> Decision:
     breakdown: dict[str, float] = defaultdict(float)
     for event, points in state.breakdown:
         breakdown[event.value] = round(breakdown[event] + points, 6)
-    decision = new_decision(
-        episode, error=state.error or "", score=state.score, breakdown=breakdown
+    verdict = action if action and action.action_type != _SEARCH else None
+    return new_decision(
+        episode,
+        verdict,
+        action=verdict.action_type.value if verdict else "",
+        clause=state.cited[0] if state.cited else "",
+        error=state.error or "",
+        score=state.score,
+        breakdown=breakdown,
     )
-    if action and action.action_type != _SEARCH:
-        decision.action = action.action_type.value
-        decision.clause = state.cited[0] if state.cited else ""
-        decision.reason = action.reason or ""
-        decision.confidence = action.confidence
-    if key := episode.revision.answer_key:
-        decision.expected, decision.expected_clause = key["verdict"], key["clause"]
-        decision.correct = decision.action == key["verdict"]
-        if key["clause"] in state.cited:
-            decision.clause = key["clause"]
-        deciding = library.standing_for(key["deciding_precedent"])
-        if deciding and not _is_hidden(episode.run, deciding):
-            decision.deciding_precedent = next(iter(library.show([deciding])), None)
-    return decision
 
 
-def _is_hidden(run: Run, precedent: int) -> bool:
-    """Whether citing it at the desk now would give away a post in an exam or a vote of theirs."""
+def _add_key(decision: Decision, key: VerdictKey, cited: tuple[str, ...]) -> None:
+    decision.expected, decision.expected_clause = key.verdict, key.clause
+    decision.correct = decision.action == key.verdict
+    if key.clause in cited:
+        decision.clause = key.clause
+
+
+def _deciding_precedent(run: Run, key: VerdictKey, library: Library) -> dict[str, Any] | None:
+    """None if showing it would give away a post in one of the player's open exams or votes."""
+    deciding = key.deciding_precedent and library.standing_for(key.deciding_precedent)
     person = run.player.user_id if run.shows_feedback else None
-    return precedent in secrecy.hidden_precedents(person, run.case_set.policy_id)
+    if not deciding or deciding in secrecy.hidden_precedents(person, run.case_set.policy_id):
+        return None
+    return next(iter(library.show([deciding])), None)
 
 
 def observe(episode: Episode) -> ReviewObservation:
@@ -118,10 +123,10 @@ def observe(episode: Episode) -> ReviewObservation:
 
 def _message(episode: Episode, metadata: dict[str, Any]) -> str:
     if not episode.is_open:
-        return "The episode is over."
+        return EPISODE_IS_OVER
     kind = "appeal" if metadata["is_appeal"] else "report"
-    task = f"Decide this {kind} with one of: {', '.join(verdicts_for(metadata))}."
-    return searching.news_of(episode) + task
+    asked = f"Decide this {kind} with one of: {', '.join(verdicts_for(metadata))}."
+    return searching.last_result(episode) + asked
 
 
 def _guidance(metadata: dict[str, Any]) -> str:

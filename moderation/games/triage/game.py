@@ -1,6 +1,7 @@
 from moderation.games.base import Game
 from moderation.games.triage import moves
 from moderation.games.triage.baselines import TriageBaselines
+from moderation.games.triage.board import TriageBoard
 from moderation.games.triage.exporting import TriageExporting
 from moderation.games.triage.key import QueueKey
 from moderation.games.triage.prompt import TriagePrompt
@@ -13,6 +14,7 @@ from moderation.rules.messages import TriageAction, TriageObservation, TriageSta
 class Triage(Game):
     description = "Approve, flag or block a message, or each message of a queue."
     fixed_verdicts = triage.DECISIONS
+    allowed_verdicts = ("APPROVE",)
     key = QueueKey
     action, observation, verdict_field = TriageAction, TriageObservation, "decision"
     state = TriageState
@@ -20,11 +22,9 @@ class Triage(Game):
 
     prompt, baselines, exporting = TriagePrompt, TriageBaselines, TriageExporting()
 
+    board = TriageBoard()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 
     def classify(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
         return triage.classify(triage.Answer(verdict), triage.Key(expected))
-
-    def tells_over_from_under(self, case_set: CaseSet) -> bool:
-        return True

@@ -1,7 +1,15 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+from django.db import models
+from django.db.models import Expression, F, Func, QuerySet, TextField, Value, When
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Coalesce, NullIf
+from django.db.models.lookups import Exact
+
 from moderation.games.keys import Expected, Key
+from moderation.models import Case
+from moderation.rules import triage
 
 
 def clause_of(category: str) -> str:
@@ -18,6 +26,9 @@ class MessageKey:
     severity: str = ""
     group: str = ""
     explanation: str = ""
+
+    def for_rules(self) -> triage.Key:
+        return triage.Key(self.decision, self.category, self.severity, self.group)
 
 
 @dataclass
@@ -37,3 +48,38 @@ class QueueKey(Key):
 
     def explanation_of(self, position: int) -> str:
         return self.messages[position].explanation
+
+    @staticmethod
+    def expected_in_sql(key: str, position: str) -> tuple[Expression, Expression]:
+        category = _InMessage(key, position, "category")
+        return _InMessage(key, position, "decision"), _clause_of(category)
+
+    @staticmethod
+    def with_topics(cases: QuerySet[Case]) -> QuerySet[Any]:
+        clause = NullIf(_clause_of(KeyTextTransform("category", "posts__answer_key")), Value(""))
+        topic = Coalesce(
+            clause, KeyTextTransform("decision", "posts__answer_key"), output_field=TextField()
+        )
+        return cases.filter(revision__answer_key__isnull=False).annotate(topic=topic).order_by()
+
+
+def _clause_of(category: Expression) -> Expression:
+    """`clause_of`, in SQL."""
+    none = When(Exact(category, "none"), then=Value(clause_of("none")))
+    return models.Case(none, default=category, output_field=TextField())
+
+
+class _InMessage(Func):
+    """A field of one message's key. Django cannot index JSON by the value of another column."""
+
+    output_field = TextField()
+
+    def __init__(self, key: str, position: str, field: str) -> None:
+        super().__init__(F(key), F(position))
+        self._field = field
+
+    def as_sql(self, compiler: Any, connection: Any, *args: Any, **extra: Any) -> Any:
+        key, at = (compiler.compile(column)[0] for column in self.get_source_expressions())
+        if connection.vendor == "sqlite":
+            return f"json_extract({key}, '$.messages[' || {at} || '].{self._field}')", []
+        return f"({key} -> 'messages' -> ({at})::int ->> '{self._field}')", []

@@ -1,9 +1,17 @@
-from moderation.games.moves import Move, common_fields, new_decision, new_step
-from moderation.games.triage.key import clause_of
+from moderation.games.moves import (
+    EPISODE_IS_OVER,
+    Move,
+    Skip,
+    common_fields,
+    new_decision,
+    new_step,
+    plain_fields,
+)
+from moderation.games.triage.key import QueueKey, clause_of
 from moderation.models import Episode, Step
 from moderation.rules import triage
+from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import EarlierDecision, TriageAction, TriageObservation
-from moderation.rules.review import ErrorKind
 
 _VALUES = {
     "decision": triage.DECISIONS,
@@ -12,15 +20,6 @@ _VALUES = {
 }
 # Repeating a message that a provider's filter refused would get the rest of the queue refused too.
 _REFUSED = "(A message that the provider's filter refused.)"
-
-
-class Skip(TriageAction):
-    """A person passes over one message of a queue. It takes a step, and makes no decision."""
-
-
-def keys_of(episode: Episode) -> list[triage.Key]:
-    messages = (episode.revision.answer_key or {}).get("messages", [])
-    return [triage.Key(m["decision"], m["category"], m["severity"], m["group"]) for m in messages]
 
 
 def answers_of(episode: Episode) -> list[triage.Answer]:
@@ -32,28 +31,28 @@ def answers_of(episode: Episode) -> list[triage.Answer]:
     return answers
 
 
-def move(episode: Episode, action: TriageAction | None) -> Move:
-    task, position = episode.revision.difficulty, episode.step_count
+def move(episode: Episode, action: TriageAction | Skip | None) -> Move:
+    difficulty, position = episode.revision.difficulty, episode.step_count
     done = position + 1 == len(episode.revision.posts)
     if isinstance(action, Skip):
         step = Step(episode_id=episode.pk, number=position + 1, action={"skipped": True})
         return Move(episode, step, None, done)
     sent = action or TriageAction()
-    answer = triage.read(task, sent.decision, sent.category, sent.severity)
+    answer = triage.read(difficulty, sent.decision, sent.category, sent.severity)
     decision = new_decision(
         episode,
+        sent,
         position=position,
         action=answer.decision,
         clause=clause_of(answer.category),
         details={"category": answer.category, "severity": answer.severity},
-        reason=sent.reason or "",
-        confidence=sent.confidence,
         error="" if answer.decision else ErrorKind.INVALID.value,
     )
-    if not (keys := keys_of(episode)):
+    if not (key := QueueKey.parse(episode.revision.answer_key)):
         return Move(episode, new_step(episode, action), decision, done)
 
-    result = triage.grade(task, [*answers_of(episode), answer], keys)
+    keys = [message.for_rules() for message in key.messages]
+    result = triage.grade(difficulty, [*answers_of(episode), answer], keys)
     if result.score is not None and len(episode.decided) < position:
         # The score is of a whole queue, and a skip must cost nothing.
         result = triage.Result(round(result.reward - result.score, 6), result.error)
@@ -61,7 +60,7 @@ def move(episode: Episode, action: TriageAction | None) -> Move:
     decision.expected_clause = clause_of(keys[position].category)
     decision.correct, decision.error = result.error is None, result.error or ""
     # A queue's score belongs to its episode; each of its messages is simply right or wrong.
-    decision.score = float(decision.correct) if task == "hard" else result.score
+    decision.score = float(decision.correct) if difficulty == "hard" else result.score
     decision.breakdown = result.breakdown or {}
     return Move(
         episode, new_step(episode, action, reward=result.reward), decision, done, result.score
@@ -69,19 +68,18 @@ def move(episode: Episode, action: TriageAction | None) -> Move:
 
 
 def observe(episode: Episode) -> TriageObservation:
-    posts, task = episode.revision.posts, episode.revision.difficulty
+    posts, difficulty = episode.revision.posts, episode.revision.difficulty
     position = min(episode.step_count, len(posts) - 1)
-    texts, required = [post["text"] for post in posts], triage.required_fields(task)
+    texts, required = [post["text"] for post in posts], triage.required_fields(difficulty)
     asked = "; ".join(f"{name} ({', '.join(_VALUES[name])})" for name in required)
-    notes = [f"Give: {asked}." if episode.is_open else "The episode is over."]
+    notes = [f"Give: {asked}." if episode.is_open else EPISODE_IS_OVER]
     if episode.decided and episode.decided[-1].error == ErrorKind.INVALID:
         notes.insert(0, f"The last answer was invalid. It needed: {asked}.")
     return TriageObservation(
         **common_fields(episode, posts[position]),
-        content=posts[position]["text"],
+        **plain_fields(posts[position]),
         source=posts[position]["metadata"].get("source", ""),
-        post_metadata=dict(posts[position]["metadata"].get("fields", [])),
-        task=task,
+        task=difficulty,
         required_fields=list(required),
         position=position + 1,
         queue_length=len(posts),
