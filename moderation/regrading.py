@@ -8,7 +8,6 @@ from django.db.models import (
     CharField,
     ExpressionWrapper,
     F,
-    Func,
     Q,
     QuerySet,
     Value,
@@ -16,6 +15,7 @@ from django.db.models import (
 )
 from django.db.models.functions import Coalesce, NullIf
 
+from moderation.games.registry import all_games
 from moderation.models import Decision, Episode, Run
 
 CURRENT, ORIGINAL = "current", "original"
@@ -28,8 +28,9 @@ def graded(decisions: QuerySet[Decision], key: str = CURRENT) -> QuerySet[Any]:
     clause: Any = F("expected_clause")
     if key == CURRENT:
         edited = Q(case__revision__number__gt=1)  # Spares the others the reading of JSON.
-        verdict = Case(When(edited, then=_InCurrentKey("verdict", "decision")), default=verdict)
-        clause = Case(When(edited, then=_InCurrentKey("clause", "category")), default=clause)
+        verdict_now, clause_now = _in_current_key()
+        verdict = Case(When(edited, then=verdict_now), default=verdict)
+        clause = Case(When(edited, then=clause_now), default=clause)
     keyed = decisions.annotate(key_verdict=verdict).filter(~Q(key_verdict=""))
     return keyed.annotate(
         topic=Coalesce(NullIf(clause, Value("")), "key_verdict"),
@@ -42,24 +43,10 @@ def released(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
     return decisions.exclude(episode__in=Episode.objects.filter(run__in=Run.objects.withholding()))
 
 
-class _InCurrentKey(Func):
-    """What `verdicts.expected_in` reads, in SQL. Django has no lookup by another column's index."""
-
-    output_field = CharField()
-
-    def __init__(self, of_a_post: str, of_a_message: str) -> None:
-        super().__init__(F("case__revision__answer_key"), F("position"))
-        self._post, self._message = of_a_post, of_a_message
-
-    def as_sql(self, compiler: Any, connection: Any, *args: Any, **extra: Any) -> Any:
-        key, at = (compiler.compile(column)[0] for column in self.get_source_expressions())
-        if connection.vendor == "sqlite":
-            post = f"json_extract({key}, '$.{self._post}')"
-            message = f"json_extract({key}, '$.messages[' || {at} || '].{self._message}')"
-        else:
-            post = f"{key} ->> '{self._post}'"
-            message = f"{key} -> 'messages' -> ({at})::int ->> '{self._message}'"
-        return (
-            f"COALESCE({post}, CASE {message} WHEN 'none' THEN 'safe' ELSE {message} END, '')",
-            [],
-        )
+def _in_current_key() -> list[Coalesce]:
+    """The verdict and the clause, in whichever type of key the decision's case has."""
+    types = dict.fromkeys(game.key for game in all_games())
+    pairs = [each.expected_in_sql("case__revision__answer_key", "position") for each in types]
+    return [
+        Coalesce(*found, Value(""), output_field=CharField()) for found in zip(*pairs, strict=True)
+    ]

@@ -18,7 +18,7 @@ from training.drills.schedule import Memory, memories_of
 from training.models import Drill
 from training.policy_changes.services import Change
 from training.progress.history import History
-from training.topics import under, with_topics
+from training.topics import under
 
 LENGTH = 10
 # Places kept for other clauses. If every case were under the clause that the home page named, that
@@ -43,7 +43,7 @@ def needs(user: User, memories: Sequence[Memory]) -> list[Need]:
     if not sets:
         return []
     first, *others = (
-        with_topics(_dealable(user, each), each).values_list("case_set", "topic").distinct()
+        each.game.key.with_topics(_dealable(user, each)).values_list("case_set", "topic").distinct()
         for each in sets
     )
     stocked = set(first.union(*others) if others else first)
@@ -103,7 +103,7 @@ def _stock(user: User, case_set: CaseSet, cases: QuerySet[Case]) -> dict[str, li
     own = Decision.objects.filter(case=OuterRef("pk"), player=user.player)
     seen = Subquery(own.order_by("-pk").values("pk")[:1])
     order: list[Any] = [F("seen").asc(nulls_first=True), Random()]
-    ranked = with_topics(cases, case_set).annotate(seen=seen)
+    ranked = case_set.game.key.with_topics(cases).annotate(seen=seen)
     ranked = ranked.annotate(rank=Window(RowNumber(), partition_by="topic", order_by=order))
     rows = defaultdict(list)
     # More than a drill holds, since a queue has a row for each message.
