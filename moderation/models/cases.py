@@ -7,7 +7,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
-from moderation.games.registry import game_of
+from moderation.games.registry import game_of, task_choices
 from moderation.models.exams import in_assigned_exams
 from moderation.rules import rubric as rules
 from moderation.rules.taxonomy import Taxonomy
@@ -81,7 +81,7 @@ class CaseSet(models.Model):
     name = models.CharField(max_length=200)
     slug = models.SlugField(unique=True)
     description = models.TextField(blank=True)
-    task = models.CharField(max_length=16, choices=Task, default=Task.REVIEW)
+    task = models.CharField(max_length=16, choices=task_choices, default="review")
     policy = models.ForeignKey(Policy, models.PROTECT, related_name="sets")
     rubric = models.ForeignKey(
         Rubric, models.PROTECT, related_name="sets", help_text="Only review uses it."
