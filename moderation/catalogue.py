@@ -5,12 +5,14 @@ from dataclasses import fields
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db import connection
 
 from moderation.models import Case, CaseSet, Difficulty
 from moderation.rules.review import Rubric
-from players import sql
+from moot.lib import memo
 
-# Everything that a catalogue holds changes only together with one of these columns.
+# Everything that a catalogue holds changes only together with one of these columns. It is plain
+# SQL because every batch of agents' messages reads it. See benchmarks/gateway.py.
 _STAMP = f"""
     SELECT s.cases_stamp, s.retired, s.is_public, p.id, p.current_id,
         {", ".join(f"r.{field.name}" for field in fields(Rubric))}
@@ -24,9 +26,12 @@ _MOST_LISTED = 10
 _catalogues: dict[str, "Catalogue"] = {}
 
 
+@memo.once_per_scope
 def catalogue_of(slug: str) -> "Catalogue | None":
-    if (stamp := sql.fetch_one(_STAMP, slug)) is None:
-        return None
+    with connection.cursor() as cursor:
+        cursor.execute(_STAMP, [slug])
+        if (stamp := cursor.fetchone()) is None:
+            return None
     catalogue = _catalogues.get(slug)
     if catalogue is None or catalogue.stamp != stamp:
         catalogue = _catalogues[slug] = Catalogue(slug, stamp)

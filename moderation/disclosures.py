@@ -14,10 +14,25 @@ from django.db.models.functions import Cast
 
 from moderation.fingerprints import digest_of
 from moderation.models import Case, Decision, Disclosure, Fingerprint, Run
-from players.agents import TokenSpec
 from players.models import Player, User
-from players.prepared import prepared
 
+# Plain SQL, since a verdict needs each of these, and the ORM takes several times longer to build
+# them than the database takes to run them. See benchmarks/desk.py.
+_MET_A_COPY = """
+    SELECT p.id, p.user_id, p.source, p.identity FROM players_player p
+    WHERE (p.user_id = %s OR p.source = 'token') AND EXISTS (
+        SELECT 1 FROM moderation_fingerprint f JOIN moderation_fingerprint c ON c.digest = f.digest
+        WHERE f.case_id = %s AND f.position = %s AND EXISTS (
+            SELECT 1 FROM moderation_decision WHERE case_id = c.case_id AND player_id = p.id
+            UNION ALL
+            SELECT 1 FROM moderation_disclosure WHERE case_id = c.case_id AND user_id = p.user_id
+        )
+    )
+"""
+_DECIDED_BY = """
+    SELECT id FROM moderation_case WHERE own_precedent_id IN ({0})
+    UNION SELECT case_id FROM moderation_fingerprint WHERE digest IN ({0})
+"""
 _INSERT = """
     INSERT INTO moderation_disclosure (user_id, case_id) VALUES (%s, %s) ON CONFLICT DO NOTHING
 """
@@ -26,7 +41,7 @@ _AT_ONCE = 5000
 
 def person_behind(player: Player) -> int | None:
     """The id of the user who plays as it, or whose token does."""
-    return TokenSpec.of(player).owner if player.source == Player.Source.TOKEN else player.user_id
+    return player.identity["owner"] if player.source == Player.Source.TOKEN else player.user_id
 
 
 def players_of(people: Any) -> QuerySet[Player]:
@@ -41,14 +56,10 @@ def seen_by(people: Any) -> Exists:
 
 
 def may_have_seen(person: int, case: int, position: int) -> bool:
-    return bool(_seen_post(person, case, position=position))
-
-
-@prepared
-def _seen_post(person: int, case: int, *, position: int) -> QuerySet[Any]:
-    """`position` is a keyword, since a stand-in would not fit its column on PostgreSQL."""
-    wordings = Fingerprint.objects.filter(case=case, position=position)
-    return _seen([person], wordings).values_list("pk")[:1]
+    """Most first answers are to posts that the person has never met, which is quick to find out."""
+    if person not in map(person_behind, Player.objects.raw(_MET_A_COPY, [person, case, position])):
+        return False
+    return _seen([person], Fingerprint.objects.filter(case=case, position=position)).exists()
 
 
 def _seen(people: Any, posts: QuerySet[Fingerprint]) -> QuerySet[Fingerprint]:
@@ -77,17 +88,13 @@ def record_precedents(person: int, shown: Sequence[Mapping[str, Any]]) -> None:
     """A precedent, given by its `id` and `content`, tells the key of the post that it decides."""
     if shown:
         digests = [digest_of(each["content"]) for each in shown]
-        _store(person, _decided_by([each["id"] for each in shown], digests))
-
-
-@prepared
-def _decided_by(precedents: list[int], digests: list[int]) -> QuerySet[Any]:
-    sources = Case.objects.filter(own_precedent__in=precedents).order_by()
-    copies = Fingerprint.objects.filter(digest__in=digests).values_list("case", flat=True)
-    return copies.union(sources.values_list("pk", flat=True))
+        statement = _DECIDED_BY.format(", ".join(["%s"] * len(shown)))
+        with connection.cursor() as cursor:
+            cursor.execute(statement, [each["id"] for each in shown] + digests)
+            _store(person, [case for (case,) in cursor.fetchall()])
 
 
 def _store(person: int, cases: list[int]) -> None:
     for at in range(0, len(cases), _AT_ONCE):  # So that a large export holds up no other writer.
-        with transaction.atomic(), connection.cursor() as cursor:
+        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             cursor.executemany(_INSERT, [(person, case) for case in cases[at : at + _AT_ONCE]])

@@ -9,17 +9,18 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from pydantic_core import to_json
 
 from moderation import disclosures, runs
 from moderation.desk import breaks
 from moderation.games.moves import Move
 from moderation.games.registry import game_of
-from moderation.models import Decision, Episode
+from moderation.models import Decision, Episode, Step
+from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import Action
-from players import sql
 from precedents.fields import check_text
 
 
@@ -29,6 +30,28 @@ class _Games:
 
 GAMES = _Games()
 _OPEN, _FINISHED = Episode.Status.OPEN.value, Episode.Status.FINISHED.value
+# Plain SQL, since the ORM takes several times longer to build these than the database takes to run
+# them, and they run for every message from an agent. See benchmarks/gateway.py.
+_INSERT_EPISODE = """
+    INSERT INTO moderation_episode (id, run_id, position, case_id, revision_id, policy_version_id,
+        rubric, started_at, status, step_count)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, 'open', 0)
+"""
+_CLAIM_STEP = """
+    UPDATE moderation_episode SET step_count = step_count + 1, status = %s, score = %s,
+        ended_at = %s, paused_at = NULL, paused_seconds = %s
+    WHERE id = %s AND status = 'open' AND step_count = %s
+"""
+_INSERT_STEP = """
+    INSERT INTO moderation_step (episode_id, number, action, precedents, points, reward, taken_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s)
+"""
+_INSERT_DECISION = """
+    INSERT INTO moderation_decision (episode_id, position, player_id, case_id, attempt, action,
+        clause, reason, confidence, expected, expected_clause, correct, error, score, seconds,
+        details, deciding_precedent, breakdown, decided_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+"""
 _LAST_ATTEMPT = """
     SELECT attempt FROM moderation_decision WHERE player_id = %s AND case_id = %s AND position = %s
     ORDER BY attempt DESC LIMIT 1
@@ -64,14 +87,20 @@ def act(*, episode: Episode, action: Action) -> Episode:
     return episode
 
 
-def prepare(episode: Episode, action: Action | None) -> Move:
-    """Grade an action. None is a reply that could not be read, which never becomes a verdict."""
+def prepare(episode: Episode, action: Action | None, *, blocked: bool = False) -> Move:
+    """Grade an action. None is a reply that could not be read, which never becomes a verdict.
+
+    It is `blocked` if a provider's filter refused the post, which is scored in the same way.
+    """
     if not episode.is_open:
         raise OutdatedError
     if action:
         check_text(action.reason or "", "reason")
         check_text(getattr(action, "query", None) or "", "search")
-    return episode.run.case_set.game.move(episode, action)
+    move = episode.run.case_set.game.move(episode, action)
+    if blocked and move.decision:
+        move.decision.error = ErrorKind.BLOCKED.value
+    return move
 
 
 def commit(moves: Sequence[Move]) -> None:
@@ -81,13 +110,15 @@ def commit(moves: Sequence[Move]) -> None:
     """
     now = timezone.now()
     starts = [move for move in moves if not move.step]
-    with transaction.atomic(savepoint=False), sql.new_cursor() as cursor:
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         runs.lock(*{move.episode.run.player_id for move in moves if move.step})
-        sql.insert(cursor, [move.episode for move in starts])
-        claims = [(move, _claim(cursor, move, now)) for move in moves if move.step]
+        at = _stored_time(now)
+        claims = [(move, _claim(cursor, move, now, at)) for move in moves if move.step]
         taken = [move for move, changes in claims if changes]
-        sql.insert(cursor, [move.step for move in taken if move.step])
-        sql.insert(cursor, _completed(cursor, taken, now))
+        _insert(cursor, _INSERT_EPISODE, [_episode_row(move.episode) for move in starts])
+        _insert(cursor, _INSERT_STEP, [_step_row(move.step, at) for move in taken if move.step])
+        decisions = _completed(cursor, taken, now)
+        _insert(cursor, _INSERT_DECISION, [_decision_row(each, at) for each in decisions])
         _record_precedents(taken)
     for move in starts + taken:
         move.stored = True
@@ -100,20 +131,21 @@ def commit(moves: Sequence[Move]) -> None:
             vars(move.episode).update(changes)
 
 
-def _claim(cursor: Any, move: Move, now: datetime) -> dict[str, Any] | None:
+def _claim(cursor: Any, move: Move, now: datetime, at: Any) -> dict[str, Any] | None:
     """Of two requests for the same step, whichever process they reach, only one gets it."""
-    assert move.step
-    move.step.taken_at = now
-    changes: dict[str, Any] = {"step_count": move.step.number}
-    if move.done:
-        changes |= {"status": _FINISHED, "score": move.score, "ended_at": now}
-    # A queue's next post starts with a clear clock.
-    if move.decision or len(move.episode.revision.posts) > 1:
-        changes |= {"paused_at": None, "paused_seconds": None}
-    elif move.episode.paused_at:  # A search from another tab ends the break.
-        changes |= {"paused_at": None, "paused_seconds": breaks.seconds_away(move.episode, now)}
-    as_seen = {"id": move.episode.pk, "status": _OPEN, "step_count": move.step.number - 1}
-    return changes if sql.update(cursor, Episode, changes, where=as_seen) else None
+    episode, step = move.episode, move.step
+    assert step
+    step.taken_at = now
+    # Any step ends a break, even a search from another tab. The next post's clock starts at zero.
+    moves_on = move.decision or len(episode.revision.posts) > 1
+    away = None if moves_on else breaks.seconds_away(episode, now) or None
+    status, score = (_FINISHED, move.score) if move.done else (_OPEN, None)
+    as_seen = (episode.pk.hex, step.number - 1)
+    cursor.execute(_CLAIM_STEP, (status, score, at if move.done else None, away, *as_seen))
+    if not cursor.rowcount:
+        return None
+    outcome = {"status": status, "score": score, "ended_at": now if move.done else None}
+    return {"step_count": step.number, "paused_at": None, "paused_seconds": away, **outcome}
 
 
 def _completed(cursor: Any, moves: list[Move], now: datetime) -> list[Decision]:
@@ -125,7 +157,7 @@ def _completed(cursor: Any, moves: list[Move], now: datetime) -> list[Decision]:
             whose = (decision.player_id, decision.case_id, decision.position)
             if whose not in attempts:
                 cursor.execute(_LAST_ATTEMPT, whose)
-                attempts[whose] = (cursor.fetchone() or [0])[0] or _head_start(move)
+                attempts[whose] = (cursor.fetchone() or [0])[0] or _earlier_sights(move, decision)
             decision.attempt = attempts[whose] = attempts[whose] + 1
             earlier = move.episode.history if decision.position else []  # A skip is a step too.
             began = earlier[-1].taken_at if earlier else move.episode.started_at
@@ -135,13 +167,11 @@ def _completed(cursor: Any, moves: list[Move], now: datetime) -> list[Decision]:
     return decisions
 
 
-def _head_start(move: Move) -> int:
+def _earlier_sights(move: Move, decision: Decision) -> int:
     """A key that a person may have seen counts as one earlier attempt."""
-    person, decision = move.episode.run.player.user_id, move.decision
-    assert decision
-    return int(
-        bool(person and disclosures.may_have_seen(person, decision.case_id, decision.position))
-    )
+    if person := move.episode.run.player.user_id:
+        return int(disclosures.may_have_seen(person, decision.case_id, decision.position))
+    return 0
 
 
 def _record_precedents(moves: list[Move]) -> None:
@@ -155,3 +185,37 @@ def _record_precedents(moves: list[Move]) -> None:
                 shown[person] += filter(None, [move.decision.deciding_precedent])
     for person, precedents in shown.items():
         disclosures.record_precedents(person, precedents)
+
+
+def _insert(cursor: Any, statement: str, rows: list[tuple[Any, ...]]) -> None:
+    if len(rows) == 1:  # `executemany` costs psycopg a pipeline.
+        cursor.execute(statement, rows[0])
+    elif rows:
+        cursor.executemany(statement, rows)
+
+
+def _episode_row(episode: Episode) -> tuple[Any, ...]:
+    dealt = (episode.case_id, episode.revision_id, episode.policy_version_id, _json(episode.rubric))
+    started_at = _stored_time(episode.started_at)
+    return episode.pk.hex, episode.run_id, episode.position, *dealt, started_at
+
+
+def _step_row(step: Step, at: Any) -> tuple[Any, ...]:
+    documents = map(_json, (step.action, step.precedents, step.points))
+    return step.episode_id.hex, step.number, *documents, step.reward, at
+
+
+def _decision_row(each: Decision, at: Any) -> tuple[Any, ...]:
+    whose = (each.episode_id.hex, each.position, each.player_id, each.case_id, each.attempt)
+    answer = (each.action, each.clause, each.reason, each.confidence)
+    grade = (each.expected, each.expected_clause, each.correct, each.error, each.score)
+    documents = map(_json, (each.details, each.deciding_precedent, each.breakdown))
+    return *whose, *answer, *grade, each.seconds, *documents, at
+
+
+def _json(value: Any) -> str | None:
+    return None if value is None else to_json(value).decode()
+
+
+def _stored_time(time: datetime) -> Any:
+    return Episode._meta.get_field("started_at").get_db_prep_value(time, connection)

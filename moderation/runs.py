@@ -1,17 +1,17 @@
 """Starting runs, dealing their cases and closing them."""
 
+from functools import lru_cache
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from moderation import disclosures, secrecy
 from moderation.models import Case, CaseSet, Decision, Episode, Post, Run, Seal
 from moderation.models.exams import with_copies
-from players import sql
+from moot.lib import locks, memo
 from players.models import Player
-from players.prepared import prepared
 
 _CANDIDATES = 1000  # Checking every case of a large set for a seen key would take seconds.
 
@@ -46,7 +46,7 @@ def start_run(
         if (run.mode, run.difficulty, len(run.plan)) == wanted and _is_free_and_untouched(run):
             return run
 
-    cases = cases.exclude(pk__in=secrecy.cases_sealed_from(player.user_id or 0))
+    cases = cases.exclude(pk__in=secrecy.sealed_cases(player.user) if player.user else ())
     if mode == Run.Mode.EXAM:
         cases = cases.exclude(pk__in=with_copies(_in_use(player)))
     decided = Exists(Decision.objects.filter(player=player, case=OuterRef("pk")))
@@ -82,11 +82,11 @@ def _in_use(player: Player) -> list[int]:
 def next_episode(*, run: Run) -> Episode | None:
     """The run's open episode, else a new one on its next case, else None: the run is closed."""
     lock(run.player_id)
-    ((run.plan, run.reserve, run.closed_at),) = _as_it_stands(run.pk)
+    run.refresh_from_db(fields=["plan", "reserve", "closed_at"])
     if close_if_out_of_time(run=run) or run.closed_at:
         return None
     position = 0
-    if last := _last_episode.first(run.pk):
+    if last := _last_episode(run):
         if last.is_open:
             last.run = run
             return last
@@ -95,10 +95,10 @@ def next_episode(*, run: Run) -> Episode | None:
     if position == len(run.plan):
         close_run(run=run)
         return None
-    (case,) = _to_deal(run.plan[position])
+    related = ("revision", "case_set__policy__current", "case_set__rubric")
+    case = Case.objects.select_related(*related).get(pk=run.plan[position])
     episode = new_episode(run=run, case=case, position=position, case_set=case.case_set)
-    with sql.new_cursor() as cursor:
-        sql.insert(cursor, [episode])
+    episode.save(force_insert=True)
     return episode
 
 
@@ -108,34 +108,18 @@ def _replan(run: Run, position: int) -> None:
     ahead = run.plan[position:]
     # An exam is what its own cases are sealed for.
     person = run.player.user_id if run.mode == Run.Mode.PRACTICE else None
-    limits = {"secret_too": run.withheld, "left_out": _left_out(run.player)}
-    dealable = set(_dealable(run.case_set_id, ahead + run.reserve, person or 0, **limits))
+    cases = playable(run.player, run.case_set, secret_too=run.withheld)
+    cases = cases.filter(pk__in=ahead + run.reserve).order_by()
+    with memo.scope():  # A new one, since a seal may have been made before the lock was taken.
+        dealable = set(cases.values_list("pk", flat=True)) - secrecy.sealed_case_ids(person)
     if not dealable.issuperset(ahead):
         left = [pk for pk in ahead + run.reserve if pk in dealable]
         run.plan, run.reserve = run.plan[:position] + left[: len(ahead)], left[len(ahead) :]
         run.save(update_fields=["plan", "reserve"])
 
 
-@prepared
-def _as_it_stands(run: int) -> QuerySet[Any]:
-    return Run.objects.filter(pk=run).values_list("plan", "reserve", "closed_at")
-
-
-@prepared
-def _last_episode(run: int) -> QuerySet[Episode]:
-    return Episode.objects.filter(run=run).order_by("-position")[:1]
-
-
-@prepared
-def _dealable(case_set: int, cases: list[int], person: int, **limits: Any) -> QuerySet[Any]:
-    unsealed = _playable(case_set, **limits).exclude(pk__in=secrecy.cases_sealed_from(person))
-    return unsealed.filter(pk__in=cases).order_by().values_list("pk", flat=True)
-
-
-@prepared
-def _to_deal(case: int) -> QuerySet[Case]:
-    related = ("revision", "case_set__policy__current", "case_set__rubric")
-    return Case.objects.select_related(*related).filter(pk=case)
+def _last_episode(run: Run) -> Episode | None:
+    return run.episodes.order_by("-position").first()
 
 
 def new_episode(
@@ -189,7 +173,7 @@ def close_run(*, run: Run) -> None:
     now = timezone.now()
     # An assignment's mark is out of the plan, so that must hold only what could have been dealt.
     if attempt := Run.objects.filter(pk=run.pk, closed_at=None, attempt__isnull=False).first():
-        last = _last_episode.first(run.pk)
+        last = _last_episode(run)
         _replan(attempt, (last.position or 0) + 1 if last else 0)
         run.plan = attempt.plan
     run.episodes.filter(status=Episode.Status.OPEN).update(
@@ -209,26 +193,18 @@ def close_if_out_of_time(*, run: Run) -> bool:
 
 def lock(*player_ids: int) -> None:
     """Make these players' other writes wait until the transaction ends."""
-    if player_ids and connection.features.has_select_for_update:  # SQLite has one writer anyway.
-        _locked(list(player_ids))
-
-
-@prepared
-def _locked(player_ids: list[int]) -> QuerySet[Any]:
-    players = Player.objects.filter(pk__in=player_ids).order_by("pk")
-    return players.select_for_update(no_key=True).values_list("pk")
+    locks.lock_rows(Player.objects.filter(pk__in=player_ids))
 
 
 def playable(player: Player, case_set: CaseSet, *, secret_too: bool = False) -> QuerySet[Case]:
     """`secret_too` is for a run whose feedback is withheld, which may hold an exam's cases."""
-    return _playable(case_set.pk, secret_too=secret_too, left_out=_left_out(player))
+    left_out = tuple(player.user.left_out) if player.user else ()
+    return _playable_query(case_set.pk, secret_too, left_out).all()
 
 
-def _left_out(player: Player) -> tuple[str, ...]:
-    return tuple(player.user.left_out) if player.user else ()
-
-
-def _playable(case_set: int, *, secret_too: bool, left_out: tuple[str, ...]) -> QuerySet[Case]:
+@lru_cache(maxsize=256)
+def _playable_query(case_set: int, secret_too: bool, left_out: tuple[str, ...]) -> QuerySet[Case]:
+    """Building it takes longer than running it. Run a copy, or it would keep the rows."""
     cases = Case.objects.live() if secret_too else Case.objects.for_practice()
     if left_out:
         posts = Post.objects.filter(case=OuterRef("pk"), sensitive__in=left_out)

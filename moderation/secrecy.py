@@ -2,19 +2,20 @@
 turn up. `moderation.disclosures` covers what they may have seen before it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.db.models import Exists, Q, QuerySet
 from django.utils import timezone
 
 from moderation.curation.services import cases_changed
-from moderation.models import Case, CaseSet, Decision, Episode, Post, Run, Seal
+from moderation.models import Case, CaseSet, Decision, Episode, Run, Seal
 from moderation.models.exams import SealQuerySet
-from players import sql
+from moot.lib import memo
 from players.models import Player, Team, User
 from players.permissions import may_read_any_key
-from players.prepared import prepared
 from precedents.models import Policy
 from precedents.search import library_of
 from precedents.visibility import deciding
@@ -25,7 +26,7 @@ _UNTIL = {
     Seal.Kind.SELF_STARTED: "You have an exam on posts of {}. End it under My runs first.",
     Seal.Kind.ROUND: "You are in a calibration round on a post of {}. This reopens when it ends.",
 }
-# Most people have none, and the gateway asks this only once for a whole batch of moves.
+# Most people have none. It is plain SQL because every step asks. See benchmarks/desk.py.
 _ANY_SEAL = """
     SELECT 1 FROM moderation_seal_sitters WHERE user_id = %s
     UNION ALL
@@ -80,29 +81,38 @@ def _seals_on(person: int) -> SealQuerySet:
 
 
 def sealed_cases(user: User) -> QuerySet[Any]:
-    return cases_sealed_from(user.pk)
+    return seals_on(user).covered()
 
 
 def cases_sealed_from(person: int) -> QuerySet[Any]:
     return _seals_on(person).covered()
 
 
-def is_sealed(person: int, case_id: int) -> bool:
-    return _has_a_seal(person) and bool(_sealed_case(person, case_id))
+def sealed_case_ids(person: int | None) -> set[int]:
+    """As `sealed_cases`, but read at once, and quick enough for every step."""
+    return {case for case, _, _ in _sealed_posts(person)}
 
 
-def _has_a_seal(person: int) -> bool:
-    return sql.fetch_one(_ANY_SEAL, person, person) is not None
+@memo.once_per_scope
+def _sealed_posts(person: int | None) -> list[tuple[int, int | None, str | None]]:
+    """Each one's case, the precedent made from that case, and its text."""
+    if not person:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(_ANY_SEAL, [person, person])
+        return list(_sealed_posts_query(person).all()) if cursor.fetchone() else []
 
 
-@prepared
-def _sealed_case(person: int, case_id: int) -> QuerySet[Any]:
-    return cases_sealed_from(person).filter(case=case_id)[:1]
+@lru_cache(maxsize=256)
+def _sealed_posts_query(person: int) -> QuerySet[Any]:
+    """Building it takes longer than running it. Run a copy, or it would keep the rows."""
+    cases = Case.objects.filter(pk__in=_seals_on(person).covered()).order_by()
+    return cases.values_list("pk", "own_precedent", "posts__text")
 
 
 def check_case(user: User, case_id: int) -> None:
     """Before showing anything that bears on a case's key."""
-    if is_sealed(user.pk, case_id):
+    if case_id in sealed_case_ids(user.pk):
         raise PermissionDenied(f"{IS_SEALED} It reopens when that is over.")
 
 
@@ -127,10 +137,8 @@ def check_drafts(user: User, policy: Policy) -> None:
     """Before showing a researcher a policy's precedents, which may record sealed keys."""
     for case_set in sealed_sets(user).filter(policy=policy):
         check_set(user, case_set)
-    if (
-        not may_read_any_key(user)
-        and policy.precedents.filter(pk__in=hidden_precedents(user.pk)).exists()
-    ):
+    hidden = () if may_read_any_key(user) else hidden_precedents(user.pk)
+    if policy.precedents.filter(pk__in=hidden).exists():
         raise PermissionDenied(
             f"A precedent of {policy} decides a post in an open exam or calibration round of "
             "yours. This reopens when that is over."
@@ -148,16 +156,10 @@ def readable(decisions: QuerySet[Decision], user: User | None) -> QuerySet[Decis
 def hidden_precedents(person: int | None, policy_id: int | None = None) -> set[int]:
     """Those that decide a post which is sealed from this person. Given a policy, it is quicker,
     and covers only what a search of that policy could find."""
-    sealed = _sealed_posts(person) if person and _has_a_seal(person) else []
-    if not sealed:
+    if not (sealed := _sealed_posts(person)):
         return set()
-    made_from_them, texts = {pk for pk, _ in sealed if pk}, {text for _, text in sealed}
+    made_from_them = {precedent for _, precedent, _ in sealed if precedent}
+    texts = {text for _, _, text in sealed if text is not None}
     if policy_id:
         return made_from_them.union(*map(library_of(policy_id).with_content, texts))
     return made_from_them.union(*deciding(texts).values())
-
-
-@prepared
-def _sealed_posts(person: int) -> QuerySet[Any]:
-    posts = Post.objects.filter(case__in=cases_sealed_from(person)).order_by()
-    return posts.values_list("case__own_precedent", "text")

@@ -35,8 +35,8 @@ from moderation.importing.reading.survey import Survey
 from moderation.importing.report import Report
 from moderation.importing.writing.rating_writer import RatingWriter
 from moderation.models import CaseSet, Post
+from moot.lib import memo
 from moot.lib.tables import read_table
-from players import sql
 from players.models import User
 from players.permissions import may_import
 from precedents.drafts import PrecedentDraft
@@ -166,7 +166,7 @@ def _write(plan: Plan) -> None:
         images.store([image])
     cases = CaseWriter(case_set, by=plan.by)
     ratings, done = RatingWriter(plan, cases, now), 0
-    with sql.reading_once():  # Grading a review asks each time whether the precedents changed.
+    with memo.scope():  # Grading a review asks each time whether the precedents changed.
         for batch in plan.cases:
             ratings.write(batch, cases.write(batch))
             done += len(batch)

@@ -15,7 +15,7 @@ from moderation import play
 from moderation.games.base import Move
 from moot.gateway.protocol import OutageError, as_protocol_error
 from moot.gateway.sessions import Pending
-from players import sql
+from moot.lib import memo
 
 _Job = tuple[Callable[[], Pending], "asyncio.Future[Any]"]
 _LARGEST_BATCH = 64
@@ -52,7 +52,7 @@ class Lane:
 def _run(batch: list[Callable[[], Pending]]) -> list[Any]:
     # Every message arrived before the batch began, so one look for edits is fresh for all.
     prepared: list[Any] = []
-    with sql.reading_once():
+    with memo.scope():
         for work in batch:
             # The rest would each wait for the database in turn, only to hear the same.
             is_out = prepared and isinstance(prepared[-1], OutageError)

@@ -143,7 +143,7 @@ class CaseSession(Session):
 
     def _is_sealed(self, case_id: int) -> bool:
         token = self._caller.token
-        return token is not None and secrecy.is_sealed(token.user_id, case_id)
+        return token is not None and case_id in secrecy.sealed_case_ids(token.user_id)
 
     def _check_unsealed(self, case_id: int) -> None:
         if self._is_sealed(case_id):

@@ -9,9 +9,10 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from django.db import connection
 from django.db.models import QuerySet
 
-from players import sql
+from moot.lib import memo
 from precedents.models import Policy, Precedent
 from precedents.sameness import plain
 from precedents.search.models import SynonymGroup
@@ -36,8 +37,12 @@ def library_of(policy_id: int) -> "Library":
         return library
 
 
+@memo.once_per_scope
 def _stamp_of(policy_id: int) -> Any:
-    return sql.fetch_one("SELECT library_stamp FROM precedents_policy WHERE id = %s", policy_id)
+    """Plain SQL, since every search and verdict reads it. See benchmarks/gateway.py."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT library_stamp FROM precedents_policy WHERE id = %s", [policy_id])
+        return cursor.fetchone()
 
 
 class Library:
