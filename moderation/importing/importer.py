@@ -17,23 +17,23 @@ from moderation import secrecy
 from moderation.curation import services as curation
 from moderation.curation.writer import CaseWriter
 from moderation.images import storage as images
-from moderation.importing.bundles import bundles
+from moderation.importing import set_file as bundles
 from moderation.importing.faults import Faults, quoted
-from moderation.importing.mapping import Mapping
-from moderation.importing.pages.suggesting import looks_like_a_model
-from moderation.importing.planning import in_use, policies, sets
-from moderation.importing.planning.case_rows import CaseRows
-from moderation.importing.planning.labels import plan_labels
+from moderation.importing.mapping import Mapping, columns, policies
+from moderation.importing.mapping import target as sets
+from moderation.importing.mapping.entries import Cells
+from moderation.importing.mapping.grouping import Groups
+from moderation.importing.mapping.labels import plan_labels
+from moderation.importing.mapping.missing import Missing
+from moderation.importing.mapping.survey import Survey
+from moderation.importing.outlining.suggesting import looks_like_a_model
+from moderation.importing.planning import in_use
+from moderation.importing.planning.cases import CaseRows
 from moderation.importing.planning.plan import Plan, Progress
-from moderation.importing.planning.precedent_rows import PrecedentRows
-from moderation.importing.planning.rating_rows import Ratings
-from moderation.importing.reading import columns
-from moderation.importing.reading.cells import Cells
-from moderation.importing.reading.grouping import Groups
-from moderation.importing.reading.missing import Missing
-from moderation.importing.reading.survey import Survey
+from moderation.importing.planning.precedents import PrecedentRows
+from moderation.importing.planning.ratings import Ratings
 from moderation.importing.report import Report
-from moderation.importing.writing.rating_writer import RatingWriter
+from moderation.importing.writing.ratings import RatingWriter
 from moderation.models import CaseSet, Post
 from moot.lib import memo
 from moot.lib.tables import read_table

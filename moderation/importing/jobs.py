@@ -24,7 +24,7 @@ from pydantic import BaseModel
 from moderation import secrecy
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
-from moderation.importing.pages.outline import outline_of
+from moderation.importing.outlining.outline import outline_of
 from moderation.models import CaseSet
 from moderation.models.imports import Import, uploads
 from moot.lib.jobs.job import InterruptError, Job, periodic

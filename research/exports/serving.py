@@ -5,7 +5,7 @@ from django.http import HttpResponseBase
 from django.utils.text import slugify
 
 from moderation import disclosures, secrecy
-from moderation.importing.bundles import bundles
+from moderation.importing.set_file import dump
 from moderation.models import CaseSet, Run
 from moderation.regrading import released
 from moot.lib.downloads.streaming import download
@@ -35,4 +35,4 @@ def decisions_file(
 def set_file(case_set: CaseSet, *, user: User) -> HttpResponseBase:
     secrecy.check_drafts(user, case_set.policy)  # Which covers the set's own keys.
     disclosures.record(user, case_set.cases.values("pk"))
-    return download(bundles.dump(case_set), f"{case_set.slug}.set.json", "application/json")
+    return download(dump(case_set), f"{case_set.slug}.set.json", "application/json")

@@ -2,7 +2,7 @@
 
 from django.apps import apps
 
-from moderation.importing.bundles import bundles
+from moderation.importing import set_file
 from moderation.models import CaseSet
 from research.comparison.snapshots import compare
 from research.exports.formats import FORMATS
@@ -41,7 +41,7 @@ def exports():
         for each in FORMATS.values()
     }
     for case_set in CaseSet.objects.all():
-        files[f"{case_set.slug}.set.json"] = b"".join(bundles.dump(case_set))
+        files[f"{case_set.slug}.set.json"] = b"".join(set_file.dump(case_set))
         files[f"{case_set.slug}.comparison.json"] = comparison(case_set).encode()
     folders = {
         str(each.pk): records.episode_files([each]) for each in Simulation.objects.finished()

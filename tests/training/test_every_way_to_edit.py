@@ -5,7 +5,7 @@ import json
 import pytest
 
 from moderation.curation.services import draft_precedent, revise
-from moderation.importing.bundles.bundles import dump
+from moderation.importing.set_file import dump
 from moderation.models import Case, LabelCase, TriageCase
 from precedents.models import Precedent
 from tests.moderation.importing.loading import load, refusal

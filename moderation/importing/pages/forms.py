@@ -9,9 +9,9 @@ from django.utils.text import slugify
 
 from moderation.games.label.case_form import Lines
 from moderation.importing.mapping import READING, Mapping
+from moderation.importing.outlining.outline import Column, Outline
+from moderation.importing.outlining.suggesting import looks_like_a_model
 from moderation.importing.pages import roles
-from moderation.importing.pages.outline import Column, Outline
-from moderation.importing.pages.suggesting import looks_like_a_model
 from moderation.models import Import
 from moderation.rules import review, triage
 from moderation.rules.label import folded

@@ -10,7 +10,7 @@ from django.db.models import F
 from django.utils.crypto import salted_hmac
 
 from moderation.importing.faults import quoted
-from moderation.importing.reading.columns import rater_key
+from moderation.importing.mapping.columns import rater_key
 from moderation.models import CaseSet, Decision
 from players.models import Player
 

@@ -7,10 +7,10 @@ from moderation.curation import services as curation
 from moderation.curation.consistency import KeyState, ProposedLibrary
 from moderation.curation.drafts import CaseDraft, PostDraft
 from moderation.games.triage.case_form import PLAYED_QUEUE
-from moderation.importing.bundles.schema import Bundle
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.planning.plan import Plan, PlannedCase
-from moderation.importing.planning.precedent_rows import stored_among
+from moderation.importing.planning.precedents import stored_among
+from moderation.importing.reading.set_files import Bundle
 from moderation.models import CaseSet, Episode, Run
 from moderation.verdicts import clause_of
 from precedents.curation import ONCE_PUBLISHED, PrecedentState, check_not_in_an_exam, shows_more

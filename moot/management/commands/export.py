@@ -8,7 +8,7 @@ from typing import Any
 import pydantic
 from django.core.management.base import CommandError, CommandParser
 
-from moderation.importing.bundles import bundles
+from moderation.importing import set_file
 from moderation.models import CaseSet, Run
 from moot.management.base import MootCommand
 from research.exports.formats import FORMATS
@@ -43,7 +43,7 @@ class Command(MootCommand):
         if format == "set":
             if not case_set:
                 raise CommandError("--format set needs --set.")
-            self._write(bundles.dump(case_set), out)
+            self._write(set_file.dump(case_set), out)
             return
         if format == "parquet" and str(out or "-") == "-" and sys.stdout.isatty():
             raise CommandError("Parquet is not text. Give --out FILE.")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from moderation.curation.services import draft_precedent
-from moderation.importing.bundles.bundles import dump
+from moderation.importing.set_file import dump
 from moderation.models import Case, TriageCase
 from precedents.models import Precedent
 from tests.moderation.importing.loading import load, refusal

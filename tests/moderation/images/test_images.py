@@ -22,7 +22,7 @@ from players.people import tokens
 from research.models import Call, Evaluation
 from tests.moderation.games.test_triage import answer
 from tests.moderation.importing.loading import load, refusal
-from tests.moderation.importing.test_bundles import dumped
+from tests.moderation.importing.test_set_files import dumped
 from tests.simulation.conftest import streamed
 from tests.support.cast import SAFE, act, admin_form, begin, make_case, make_queue, make_triage_case
 from tests.support.pictures import attach, picture

@@ -4,7 +4,7 @@ import pytest
 
 from moderation import secrecy
 from moderation.curation.services import draft_precedent
-from moderation.importing.bundles.bundles import dump
+from moderation.importing.set_file import dump
 from moderation.models import Case, CaseSet, LabelCase, Post, TriageCase
 from precedents.models import Clause, Precedent
 from tests.moderation.importing.loading import KEYED, POLICY, WIDE, load, refusal

@@ -11,8 +11,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from moderation.images import uploads
 from moderation.importing import jobs
-from moderation.importing.bundles.bundles import dump
 from moderation.importing.mapping import Mapping
+from moderation.importing.set_file import dump
 from moderation.models import Import
 from moot.lib.isolation import run_isolated
 from tests.moderation.importing.loading import read_table, refusal

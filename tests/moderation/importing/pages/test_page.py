@@ -4,8 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from moderation.importing import jobs
-from moderation.importing.bundles import bundles
+from moderation.importing import jobs, set_file
 from moderation.importing.pages import views
 from moderation.models import CaseSet, Import
 from tests.moderation.importing.loading import sample
@@ -110,7 +109,7 @@ def test_only_the_preview_on_the_screen_is_confirmed(client):
 
 
 def test_a_whole_set_needs_only_a_slug(client, case):
-    page = upload(client, b"".join(bundles.dump(case.case_set)), "copy.json")
+    page = upload(client, b"".join(set_file.dump(case.case_set)), "copy.json")
     confirm(client, send(client, page))
     assert CaseSet.objects.get(slug="copy").cases.count() == 1
 

@@ -6,7 +6,7 @@ import pytest
 
 from moderation import secrecy
 from moderation.curation.services import draft_precedent
-from moderation.importing.bundles.bundles import dump
+from moderation.importing.set_file import dump
 from tests.moderation.importing.loading import KEYED, WIDE, case, decisions, load, refusal
 from tests.support.cast import begin, make_case, make_queue, make_set
 

@@ -7,11 +7,11 @@ from django.core.exceptions import ValidationError
 
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.mapping import Mapping
+from moderation.importing.mapping.columns import Columns, plain_id, rater_key
+from moderation.importing.mapping.confidence import Scale
+from moderation.importing.mapping.grouping import Groups
+from moderation.importing.mapping.missing import Missing, is_mark
 from moderation.importing.planning.plan import Progress
-from moderation.importing.reading.columns import Columns, plain_id, rater_key
-from moderation.importing.reading.confidence import Scale
-from moderation.importing.reading.grouping import Groups
-from moderation.importing.reading.missing import Missing, is_mark
 from moot.lib.spool import batches
 from moot.lib.tables import Table
 from moot.lib.tables.table import Row, size_of

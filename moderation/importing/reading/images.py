@@ -9,8 +9,8 @@ from django.conf import settings
 
 from moderation.curation.drafts import CaseDraft
 from moderation.images import uploads
-from moderation.importing.bundles import parts
 from moderation.importing.faults import Faults, quoted
+from moderation.importing.reading import splitting as parts
 from moderation.models import CaseSet, Image, Post
 from moot.lib.images import Picture
 from moot.lib.isolation import run_isolated

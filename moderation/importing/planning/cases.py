@@ -6,12 +6,12 @@ from django.core.exceptions import ValidationError
 
 from moderation.curation.drafts import CaseDraft, MessageKey, PostDraft, StoredCase, read_cases
 from moderation.importing.faults import Faults, listed, quoted
+from moderation.importing.mapping.columns import Columns
+from moderation.importing.mapping.entries import Cells
+from moderation.importing.mapping.grouping import Groups
 from moderation.importing.planning.plan import Plan, PlannedCase, Rating
-from moderation.importing.planning.rating_rows import Ratings
+from moderation.importing.planning.ratings import Ratings
 from moderation.importing.planning.samples import Samples
-from moderation.importing.reading.cells import Cells
-from moderation.importing.reading.columns import Columns
-from moderation.importing.reading.grouping import Groups
 from moderation.models import CaseSet
 from moot.lib.plurals import counted
 from moot.lib.tables.table import Row

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from moderation.importing.reading.missing import is_mark
+from moderation.importing.mapping.missing import is_mark
 from moderation.rules.label import Taxonomy, folded
 
 SAMPLE_ROWS = 5000

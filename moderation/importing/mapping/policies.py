@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from moderation.curation.consistency import cases_under
 from moderation.importing.faults import quoted
 from moderation.importing.mapping import Mapping
-from moderation.importing.planning import sets
+from moderation.importing.mapping import target as sets
 from moderation.importing.planning.plan import Plan
 from moderation.importing.reading import policy_text
 from moderation.rules.label import folded

@@ -11,8 +11,8 @@ from django.core.exceptions import ValidationError
 from moderation.games.label.case_form import MOST_LABELS, check_labels
 from moderation.importing.faults import listed, quoted
 from moderation.importing.mapping import Mapping
+from moderation.importing.mapping.missing import is_mark
 from moderation.importing.planning.plan import Plan
-from moderation.importing.reading.missing import is_mark
 from moderation.models import CaseSet
 from moderation.rules import review, triage
 from moderation.rules.label import Taxonomy, folded

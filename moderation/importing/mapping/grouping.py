@@ -11,7 +11,7 @@ from operator import itemgetter
 from django.core.exceptions import ValidationError
 
 from moderation.importing.faults import quoted
-from moderation.importing.reading.columns import plain_id
+from moderation.importing.mapping.columns import plain_id
 from moot.lib.spool import batches
 from moot.lib.tables.table import Row, size_of
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from moderation.importing.mapping import Mapping
-from moderation.importing.pages.outline import outline_of
-from moderation.importing.pages.suggesting import suggest
+from moderation.importing.outlining.outline import outline_of
+from moderation.importing.outlining.suggesting import suggest
 from tests.moderation.importing.loading import WIDE, sample
 
 POSTS = [f"Post number {number}, of some length" for number in range(6)]

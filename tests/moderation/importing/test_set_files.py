@@ -8,7 +8,7 @@ from django.db import transaction
 from moderation import play
 from moderation.curation import starter
 from moderation.curation.services import revise
-from moderation.importing.bundles.bundles import dump
+from moderation.importing.set_file import dump
 from moderation.models import CaseRevision, CaseSet, Rubric
 from precedents.models import Precedent
 from tests.moderation.importing.loading import POLICY, RATED, WIDE, everything, load, refusal

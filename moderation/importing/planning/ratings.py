@@ -12,12 +12,12 @@ from django.db.models.functions import Cast
 
 from moderation.importing.faults import Faults, listed, quoted
 from moderation.importing.mapping import Mapping
+from moderation.importing.mapping.columns import Columns, rater_key
+from moderation.importing.mapping.labels import Reader, commonest
+from moderation.importing.mapping.missing import Missing
+from moderation.importing.mapping.survey import Survey
 from moderation.importing.planning.erased_raters import ErasedRaters
-from moderation.importing.planning.labels import Reader, commonest
 from moderation.importing.planning.plan import Plan, PlannedCase, PlannedRater, Rating
-from moderation.importing.reading.columns import Columns, rater_key
-from moderation.importing.reading.missing import Missing
-from moderation.importing.reading.survey import Survey
 from moderation.importing.report import Rater
 from moderation.models import Decision, Episode
 from moderation.rules.label import folded

@@ -15,9 +15,9 @@ from moderation.curation.drafts import CaseDraft, MessageKey, PostDraft
 from moderation.curation.post_form import PostForm
 from moderation.games.label.case_form import check_labels
 from moderation.games.triage.case_form import check_messages
-from moderation.importing.bundles import parts as bundle_parts
-from moderation.importing.bundles.images import Images
 from moderation.importing.faults import Faults, quoted
+from moderation.importing.reading import splitting as bundle_parts
+from moderation.importing.reading.images import Images
 from moderation.models import Difficulty, Post, Rubric
 from moderation.rules import review, triage
 from moot.lib.isolation import run_isolated

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from moderation.importing.faults import Faults, quoted
-from moderation.importing.planning import policies
-from moderation.importing.planning.labels import Reader
-from moderation.importing.reading.columns import Columns
-from moderation.importing.reading.missing import Missing
+from moderation.importing.mapping import policies
+from moderation.importing.mapping.columns import Columns
+from moderation.importing.mapping.labels import Reader
+from moderation.importing.mapping.missing import Missing
 from moderation.models import Difficulty
 from moderation.rules.label import folded
 from moot.lib.tables.table import Row

@@ -10,15 +10,16 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from moderation.curation.drafts import CaseDraft, read_cases
-from moderation.importing.bundles import images, schema
-from moderation.importing.bundles.parts import as_utf8
-from moderation.importing.bundles.schema import Bundle, SetDraft
 from moderation.importing.faults import Faults, quoted
-from moderation.importing.mapping import Mapping
-from moderation.importing.planning import in_use, policies
+from moderation.importing.mapping import Mapping, policies
+from moderation.importing.planning import in_use
 from moderation.importing.planning.plan import Plan, PlannedCase
-from moderation.importing.planning.precedent_rows import stored_among
+from moderation.importing.planning.precedents import stored_among
 from moderation.importing.planning.samples import Samples
+from moderation.importing.reading import images
+from moderation.importing.reading import set_files as schema
+from moderation.importing.reading.set_files import Bundle, SetDraft
+from moderation.importing.reading.splitting import as_utf8
 from moderation.models import CaseSet, Rubric
 from moderation.verdicts import verdicts_of
 from moot.lib.spool import BATCH

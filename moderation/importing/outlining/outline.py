@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from moderation.importing.bundles import bundles
+from moderation.importing import set_file as bundles
 from moderation.importing.mapping import Mapping
-from moderation.importing.pages.suggesting import SAMPLE_ROWS, Suggestion, suggest
+from moderation.importing.outlining.suggesting import SAMPLE_ROWS, Suggestion, suggest
 from moderation.rules.label import folded
 from moot.lib.tables import read_table
 from moot.lib.tables.table import size_of

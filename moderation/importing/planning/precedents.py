@@ -8,11 +8,11 @@ from django.core.exceptions import ValidationError
 from moderation.curation.drafts import CaseDraft, PostDraft
 from moderation.importing.faults import Faults, listed, quoted
 from moderation.importing.mapping import Mapping
+from moderation.importing.mapping.columns import Columns
+from moderation.importing.mapping.entries import Cells
+from moderation.importing.mapping.grouping import Groups
 from moderation.importing.planning.plan import Plan
 from moderation.importing.planning.samples import Samples
-from moderation.importing.reading.cells import Cells
-from moderation.importing.reading.columns import Columns
-from moderation.importing.reading.grouping import Groups
 from moot.lib.tables.table import Row
 from precedents.drafts import PrecedentDraft, read_precedents
 

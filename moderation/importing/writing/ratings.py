@@ -9,7 +9,7 @@ from moderation.curation.drafts import CaseDraft
 from moderation.curation.writer import CaseWriter
 from moderation.importing.planning.erased_raters import fingerprint
 from moderation.importing.planning.plan import Plan, PlannedCase
-from moderation.importing.planning.rating_rows import RUN_NAME
+from moderation.importing.planning.ratings import RUN_NAME
 from moderation.importing.writing import bulk
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
 from moderation.rules.review import ErrorKind
