@@ -5,11 +5,11 @@ from typing import Any
 from django import forms
 
 from moderation import secrecy
+from moderation.games.parts.baselines import BASELINES, NEAREST_PRECEDENT
 from moderation.models import CaseSet, Difficulty
 from players.agents import Spec
 from players.language_models.forms import MODEL, SAMPLING, ModelChoiceForm, list_choices_on_error
 from players.models import User
-from research.evaluations import agents, prompts
 from research.evaluations import services as evaluations
 from research.models import Evaluation
 
@@ -25,7 +25,7 @@ class EvaluationForm(ModelChoiceForm):
     )
     limit = forms.IntegerField(label="Cases, at most", min_value=1, max_value=10**9, required=False)
     agent = forms.ChoiceField(
-        choices=[(MODEL, "A language model"), *((name, name) for name in agents.BASELINES)],
+        choices=[(MODEL, "A language model"), *((name, name) for name in BASELINES)],
         widget=forms.RadioSelect,
     )
     concurrency = forms.IntegerField(
@@ -38,7 +38,7 @@ class EvaluationForm(ModelChoiceForm):
     def __init__(self, data: Any) -> None:
         super().__init__(data)
         fields: dict[str, Any] = self.fields
-        fields["agent"].initial = MODEL if self.endpoints else agents.BASELINES[0]
+        fields["agent"].initial = MODEL if self.endpoints else BASELINES[0]
         list_choices_on_error(fields["set"], fields["set"].queryset.values_list("slug", flat=True))
 
     def clean(self) -> None:
@@ -51,10 +51,10 @@ class EvaluationForm(ModelChoiceForm):
         if data["agent"] == MODEL:
             self._name, self._spec = self._model()
         else:
-            if data["no_precedents"] and data["agent"] == "nearest-precedent":
+            if data["no_precedents"] and data["agent"] == NEAREST_PRECEDENT:
                 raise forms.ValidationError("nearest-precedent cannot play without the precedents.")
-            self._name = data["agent"]
-            self._spec = agents.baseline_spec(self._name, data["set"], seed=data["seed"])
+            self._name, baselines = data["agent"], data["set"].game.baselines(data["set"])
+            self._spec = baselines.spec(self._name, seed=data["seed"])
 
     def start(
         self, *, by: User | None, for_workers: bool, fresh: bool = False
@@ -78,10 +78,11 @@ class EvaluationForm(ModelChoiceForm):
     def _model(self) -> tuple[str, Spec]:
         data = self.cleaned_data
         model, self._key_variable = self.chosen_model(data["model"])
-        searchable = agents.is_searchable(data["set"])
+        prompt = data["set"].game.prompt(data["set"])
+        searchable = prompt.is_searchable()
         precedents = searchable and not data["no_precedents"]
-        prompt = prompts.instructions(data["set"], precedents=precedents)
-        chosen = {"prompt": prompt, "precedents": precedents, "images": data["images"]}
+        instructions = prompt.instructions(may_search=precedents)
+        chosen = {"prompt": instructions, "precedents": precedents, "images": data["images"]}
         without = " (no precedents)" if searchable and not precedents else ""
         name = model.model + without + " (with images)" * data["images"]
         return name, model.model_copy(update=chosen)

@@ -10,7 +10,7 @@ from django.db import transaction
 
 from moderation import play, runs
 from moderation.models import Case, Episode
-from moderation.rules.review import ErrorKind
+from moderation.rules.errors import ErrorKind
 from moot.lib.jobs.lease import Lease
 from players.agents import record_adjustments
 from players.language_models import CallError
@@ -33,7 +33,7 @@ class Runner:
         self._on_episode, self._on_warning = on_episode, on_warning
         self._failures_in_a_row = 0
         self._episodes = self._unfinished()
-        self._agent = agents.build(self._run.player, evaluation.key_variable)
+        self._agent = agents.build(self._run, evaluation.key_variable)
 
     async def run(self, should_stop: Callable[[], bool]) -> bool:
         """Whether every case was reached."""

@@ -7,13 +7,13 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from moderation.games.parts.baselines import BASELINES
 from moderation.models import Difficulty, Episode
 from moot.management.base import MootCommand, check
 from players.agents import model_of
 from players.language_models.forms import MODEL
 from research.evaluations import harness_log
 from research.evaluations import services as evaluations
-from research.evaluations.agents import BASELINES
 from research.evaluations.forms import DEFAULTS, EvaluationForm
 from research.evaluations.jobs import EvaluationJob
 from research.evaluations.progress import progress_of

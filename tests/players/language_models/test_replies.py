@@ -1,8 +1,9 @@
 import pytest
 
+from moderation.models import CaseSet
+from moderation.rules.messages import ReviewObservation, TriageObservation
 from players.language_models import Completion
 from players.language_models.replies import UnreadableError
-from research.evaluations import answers
 from tests.support.model_server import SEARCH, VERDICT
 
 ALLOW = '{"action_type": "allow_content"}'
@@ -12,9 +13,14 @@ def completion(text, finish_reason="stop"):
     return Completion(text, finish_reason, 1, 1, 0.1)
 
 
+def read_as(task, reply, seen):
+    case_set = CaseSet(task=task)
+    return case_set.game.prompt(case_set).read(reply, seen, may_search=False)
+
+
 def read(text, finish_reason="stop"):
-    clauses = {"hate": "Hateful attacks"}
-    return answers.read_review(completion(text, finish_reason), clauses, may_search=False)
+    seen = ReviewObservation.model_construct(clauses={"hate": "Hateful attacks"})
+    return read_as("review", completion(text, finish_reason), seen)
 
 
 @pytest.mark.parametrize(
@@ -68,6 +74,8 @@ def test_anything_else_is_no_verdict(text, finish_reason, cause):
 
 def test_triage_needs_the_fields_of_its_task():
     reply = completion('{"decision": "flag", "category": "weather"}')
-    assert answers.read_triage(reply, "easy").decision == "FLAG"
+    assert (
+        read_as("triage", reply, TriageObservation.model_construct(task="easy")).decision == "FLAG"
+    )
     with pytest.raises(UnreadableError, match="no valid decision, category, severity"):
-        answers.read_triage(reply, "medium")
+        read_as("triage", reply, TriageObservation.model_construct(task="medium"))

@@ -13,7 +13,6 @@ from moderation.models import Decision, Episode
 from players.language_models import Completion
 from players.language_models import client as client_module
 from players.models import Player
-from research.evaluations import answers
 from research.models import Call, Evaluation
 from tests.support import cast
 from tests.support.model_server import VERDICT, fails, says
@@ -266,9 +265,10 @@ def test_each_example_in_a_prompt_is_a_valid_answer(evaluate, model, case, triag
     lines = model.requests[0]["messages"][0]["content"].splitlines()
     examples = [line for line in lines if line.startswith("{")]
     assert len(examples) == {"drill": 7, "inbox": 3, "tags": 3}[slug]
+    prompt = episode.run.case_set.game.prompt(episode.run.case_set)
     for example in examples:
         json.loads(example)
-        action = answers.read(Completion(example), play.observe(episode), may_search=True)
+        action = prompt.read(Completion(example), play.observe(episode), may_search=True)
         decision = play.prepare(episode, action).decision
         assert action.query if decision is None else decision.action
 

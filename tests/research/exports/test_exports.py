@@ -11,9 +11,9 @@ from django.core.management import CommandError, call_command
 
 from moderation import play
 from moderation.curation.services import revise
+from moderation.games.parts import prompt
 from moderation.models import Case, Decision, Disclosure
 from players.people import tokens
-from research.evaluations import prompts
 from research.exports import rows
 from research.exports.selection import Selection
 from tests.moderation.games.test_triage import answer
@@ -136,7 +136,7 @@ def test_a_chat_example_is_what_a_model_would_have_seen(ana, case, triage_set, e
     examples = lines(export("sft"))
     assert len(examples) == 7
     for example, observation in zip(examples[0:3:2], seen, strict=True):
-        assert example["messages"][1] == prompts.messages("", observation)[1]
+        assert example["messages"][1] == prompt.messages("", observation)[1]
     answers = [json.loads(example["messages"][2]["content"]) for example in examples]
     assert answers[0] == {"action_type": "remove_content", "clause": "hate", "reason": "Why."}
     assert answers[2] == {"decision": "APPROVE"}
