@@ -10,7 +10,6 @@ from django.db import transaction
 
 from moderation import play, runs
 from moderation.models import Case, Episode
-from moderation.rules.errors import ErrorKind
 from moot.lib.jobs.lease import Lease
 from players.agents import record_adjustments
 from players.language_models import CallError
@@ -85,9 +84,7 @@ class Runner:
                 yield episode
 
     def _store(self, episode: Episode, turn: agents.Turn) -> None:
-        move = None if turn.failure else play.prepare(episode, turn.action)
-        if turn.blocked and move and move.decision:  # It is scored as an invalid answer is.
-            move.decision.error = ErrorKind.BLOCKED.value
+        move = None if turn.failure else play.prepare(episode, turn.action, blocked=turn.blocked)
         with transaction.atomic():
             record_adjustments(self._run.player, turn.adjustments)
             if turn.call:
