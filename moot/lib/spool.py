@@ -3,6 +3,7 @@
 import pickle
 import weakref
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import Generic, TypeVar
 
@@ -29,6 +30,18 @@ class Spool(Generic[_T]):
             value = pickle.load(self.file)
             position = self.file.tell()
             yield value
+
+
+class Batches(Spool[list[_T]]):
+    count = 0  # Of the items in them.
+
+    def add(self, batch: list[_T]) -> None:
+        if batch:
+            self.append(batch)
+            self.count += len(batch)
+
+    def items(self) -> Iterator[_T]:
+        return chain.from_iterable(self)
 
 
 def batches(items: Iterable[_T], size_of: Callable[[_T], int] = lambda _: 0) -> Iterator[list[_T]]:
