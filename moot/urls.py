@@ -2,8 +2,10 @@ from django.contrib import admin
 from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter
 
+from moderation.games.registry import TASKS
 from moot import celery  # noqa: F401  (Sets up the app that the views send tasks to.)
 from moot.server.readiness import ready
+from players.people.views import manage_tokens
 from training.home.views import home
 
 
@@ -22,6 +24,7 @@ urlpatterns = [
     path("simulations/", include("simulation.urls")),
     path("research/", include("research.urls")),
     path("api/v1/", include("moot.api.root")),
+    path("account/tokens/", manage_tokens, {"environment": next(iter(TASKS))}, name="tokens"),
     path("account/", include("players.people.urls")),
     path("admin/", admin.site.urls),
     path("ready", ready),

@@ -1,0 +1,1 @@
+"""Training for moderators and their leads, built on ordinary runs."""

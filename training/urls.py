@@ -2,15 +2,16 @@ from django.urls import path
 
 from training.assignments import views as assignments
 from training.disputes import views as disputes
-from training.policy_changes import views as policies
+from training.drills import views as drills
+from training.policy_changes import views as policy_changes
 from training.progress import views as progress
 from training.rooms import views as rooms
 from training.teams import views as teams
 
 urlpatterns = [
     path("", progress.progress, name="training"),
-    path("drill/", progress.drill, name="drill"),
-    path("policies/<slug:policy>/<id:number>/", policies.change, name="policy-change"),
+    path("drill/", drills.start, name="drill"),
+    path("policies/<slug:policy>/<id:number>/", policy_changes.change, name="policy-change"),
     path("teams/", teams.index, name="teams"),
     path("teams/<id:pk>/", teams.detail, name="team"),
     path("assignments/", assignments.index, name="assignments"),

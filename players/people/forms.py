@@ -24,7 +24,7 @@ class PasswordForm(PasswordChangeForm):
         self.fields["new_password2"].label = "New password again"
 
     def save(self, commit: bool = True) -> Any:
-        """The rest of the row was read two slow hashes ago, and may have been changed since."""
+        """Writes only the password. Hashing is slow, so the rest of the row may be out of date."""
         user = super().save(commit=False)
         User.objects.filter(pk=user.pk, is_active=True).update(password=user.password)
         return user
@@ -111,12 +111,10 @@ class PreferencesForm(forms.Form):
         return [self[name] for name in Sensitivity.values]
 
     def save(self) -> None:
-        self.user.shortcuts = self.cleaned_data["shortcuts"]
         self.user.exposure = {name: self.cleaned_data[name] for name in Sensitivity.values}
-        plain = ["blur_images", "grey_images", "break_minutes"]
-        for name in plain:
+        for name in self.base_fields:
             setattr(self.user, name, self.cleaned_data[name])
-        self.user.save(update_fields=["shortcuts", "exposure", *plain])
+        self.user.save(update_fields=["exposure", *self.base_fields])
 
 
 class TokenForm(forms.Form):

@@ -85,9 +85,9 @@ def _usable() -> QuerySet[Invitation]:
 def _lapsed() -> QuerySet[Invitation]:
     """Those that their maker could no longer make, and those for a deactivated user."""
     of_a_moderator = Q(purpose=Invitation.Purpose.JOIN, role=Role.MODERATOR)
-    allowed = may_administer.holders("created_by") | of_a_moderator & may_lead.holders("created_by")
-    stands = Q(created_by=None) | allowed
-    return Invitation.objects.filter(~stands | Q(user__is_active=False))
+    by_a_lead = of_a_moderator & may_lead.holders("created_by")
+    allowed = Q(created_by=None) | may_administer.holders("created_by") | by_a_lead
+    return Invitation.objects.filter(~allowed | Q(user__is_active=False))
 
 
 def has_admin() -> bool:

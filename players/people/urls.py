@@ -15,6 +15,5 @@ urlpatterns = [
     path("sign-in/", sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("password/", views.PasswordView.as_view(), name="password"),
-    path("tokens/", views.manage_tokens, name="tokens"),
     path("join/<str:secret>/", views.join, name="join"),
 ]

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -29,17 +28,14 @@ class PasswordView(SuccessMessageMixin, PasswordChangeView):  # type: ignore[typ
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = invitations.find(secret)
     if invitation is None:
-        return _spent(request)
+        return _link_no_longer_works(request)
     form = JoinForm(request.POST or None, invitation=invitation)
     if form.is_valid():
         try:
-            user = invitations.accept(
-                invitation=invitation,
-                username=form.cleaned_data["username"],
-                password=form.cleaned_data["password"],
-            )
+            name, password = form.cleaned_data["username"], form.cleaned_data["password"]
+            user = invitations.accept(invitation=invitation, username=name, password=password)
         except invitations.InvitationUsedError:
-            return _spent(request)
+            return _link_no_longer_works(request)
         except ValidationError as error:  # The name was taken while the form was being checked.
             form.add_error("username", error.messages[0])
         else:
@@ -60,7 +56,8 @@ def account(request: SignedInRequest) -> HttpResponse:
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-def manage_tokens(request: SignedInRequest) -> HttpResponse:
+def manage_tokens(request: SignedInRequest, environment: str) -> HttpResponse:
+    """A new token is shown in the base URL of this environment, as an example."""
     live = request.user.tokens.filter(revoked_at=None).order_by("-pk")
     if revoked := request.POST.get("revoke"):
         for token in live:
@@ -72,13 +69,13 @@ def manage_tokens(request: SignedInRequest) -> HttpResponse:
     context: dict[str, object] = {"form": form, "tokens": live}
     if form.is_valid():
         secret = tokens.issue(user=request.user, **form.cleaned_data)
-        host = settings.MOOT_URL or request.build_absolute_uri("/").rstrip("/")
-        base_url = f"{host.replace('://', f'://agent:{secret}@')}/envs/review"
+        address = invitations.address_of(f"/envs/{environment}", request)
+        base_url = address.replace("://", f"://agent:{secret}@")
         context |= {"form": TokenForm(), "secret": secret, "base_url": base_url}
     return render(request, "players/tokens.html", context)
 
 
-def _spent(request: HttpRequest) -> HttpResponse:
+def _link_no_longer_works(request: HttpRequest) -> HttpResponse:
     message = "It has been used, replaced or has expired. Sign in, or ask an admin for a new link."
     context = {"title": "This link no longer works", "message": message}
     return render(request, "error.html", context, status=410)

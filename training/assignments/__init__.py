@@ -1,0 +1,1 @@
+"""Practice and exams that a lead gives to people, and their marks."""

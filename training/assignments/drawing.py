@@ -19,7 +19,7 @@ _SPARE_CANDIDATES = 1000
 def draw(
     assignment: Assignment, length: int, difficulty: str, reuse_kept: bool
 ) -> tuple[list[int], list[int]]:
-    """Its plan, and a reserve with a case for each sensitive one, which a person may pass over."""
+    """Its plan, and a reserve with one case for each sensitive one, which a person may skip."""
     case_set, people = assignment.case_set, [each.pk for each in assignment.assignees()]
     cases: Any = _for_an_exam(case_set) if assignment.is_exam else case_set.cases.for_practice()
     if difficulty:
@@ -66,7 +66,7 @@ def _new_posts_only(rows: list[Any]) -> list[Any]:
 
 
 def _for_an_exam(case_set: CaseSet) -> QuerySet[Case]:
-    """Not those whose key the library, open practice, or another exam's or round's end shows."""
+    """Leaves out cases whose key a precedent or an open assignment or round would give away."""
     public = Precedent.objects.exclude(status=Precedent.Status.DRAFT)
     practice = Assignment.objects.filter(mode=Run.Mode.PRACTICE, closed_at=None)
     assigned = {pk for plan, more in practice.values_list("plan", "reserve") for pk in plan + more}

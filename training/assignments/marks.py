@@ -18,7 +18,7 @@ from training.models import Assignment
 
 @dataclass(frozen=True)
 class Mark:
-    """An attempt's right answers, out of the posts that it was dealt. Unanswered is not right."""
+    """An attempt's right answers, out of the posts that it was dealt. Unanswered is wrong."""
 
     run: Run
     right: int
@@ -63,7 +63,7 @@ class Standing:
 
     @property
     def counted(self) -> Mark | None:
-        """The best, or where every case was excused or ungraded, the first that was finished."""
+        """The best attempt, or the first closed one if every case was excused or has no key."""
         return self.best or next(iter(self.closed), None)
 
     @property
@@ -105,15 +105,15 @@ class Standing:
 
 
 def standings(
-    assignment: Assignment, people: Sequence[User], *, key: str = CURRENT, graded_too: bool = True
+    assignment: Assignment, people: Sequence[User], *, key: str = CURRENT, with_grades: bool = True
 ) -> list[Standing]:
-    """Without `graded_too` no grade is read, which is how a sitter sees an open exam."""
+    """Without `with_grades` no grade is read, so that an open exam gives nothing away."""
     attempts = Run.objects.filter(attempt__assignment=assignment)
     if len(people) == 1:
         attempts = attempts.filter(player__user=people[0])
     sizes: dict[int, int] = {}
     rights, seen, excused = Counter[int](), Counter[int](), Counter[int]()
-    if graded_too:
+    if with_grades:
         tallies = (
             graded(decisions_in(assignment, attempts), key)
             .values_list("episode__run")
@@ -130,26 +130,21 @@ def standings(
     left = cases_left(made := list(attempts.select_related("player").order_by("pk")))
     for run in made:
         total = sum(sizes.get(case, 0) for case in run.plan) - excused[run.pk]
-        mark = Mark(
-            run, min(rights[run.pk], total), total, assigned, bool(run.closed_at and left[run.pk])
-        )
-        marks[run.player.user_id].append(mark)
+        right, ended_early = min(rights[run.pk], total), bool(run.closed_at and left[run.pk])
+        marks[run.player.user_id].append(Mark(run, right, total, assigned, ended_early))
     limits = assignment.attempt_limits()
-    return [
-        Standing(assignment, user, own, limits[user.pk], seen[own[0].run.pk] if own else 0)
-        for user in people
-        for own in [marks[user.pk]]
-    ]
+    seen_first = Counter({user: seen[own[0].run.pk] for user, own in marks.items()})
+    return [Standing(assignment, u, marks[u.pk], limits[u.pk], seen_first[u.pk]) for u in people]
 
 
 def own_standing(assignment: Assignment, user: User, key: str = CURRENT) -> Standing:
-    return standings(assignment, [user], key=key, graded_too=assignment.shows_results)[0]
+    return standings(assignment, [user], key=key, with_grades=assignment.shows_results)[0]
 
 
 def decisions_in(assignment: Assignment, attempts: QuerySet[Run]) -> QuerySet[Decision]:
-    """Found by case and player, which one index holds together.
+    """The attempts' decisions, found through the index on case and player.
 
-    SQLite would otherwise go run by run through two more, and read most pages many times over.
+    SQLite would otherwise go through two other indexes for each run, and reread most pages.
     """
     candidates = Decision.objects.filter(
         case__in=assignment.drawn, player__in=attempts.values("player")

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,8 +13,8 @@ from django.utils import timezone
 from moderation import runs, secrecy
 from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseSet, Episode, Run, Seal
+from moot.lib import locks
 from moot.lib.jobs.job import periodic
-from players import sql
 from players.models import Team, User
 from players.permissions import may_read_any_key
 from training.assignments.drawing import draw
@@ -33,7 +33,7 @@ def assign(
     reuse_kept: bool = False,
     **terms: Any,
 ) -> Assignment:
-    sql.take_turn("curate")
+    locks.lock_named("curate")
     cases_changed(case_set.pk)
     assignment = Assignment(case_set=case_set, team=team, plan=[], **terms)
     assignment.save()
@@ -87,7 +87,7 @@ def sit(*, assignment: Assignment, user: User) -> Run:
         deadline=min(ends, default=None),
     )
     Attempt.objects.create(assignment=assignment, run=run)
-    assignment.people.add(user)  # The attempt outlasts their place in the team.
+    assignment.people.add(user)  # They keep the attempt even if they leave the team.
     if assignment.seal:
         assignment.seal.sitters.add(user)
     return run
@@ -135,7 +135,7 @@ def change_pass_mark(*, assignment: Assignment, pass_mark: int) -> None:
 
 
 @transaction.atomic
-def postpone(*, assignment: Assignment, due_at: Any) -> None:
+def postpone(*, assignment: Assignment, due_at: datetime) -> None:
     assignment = _lock(assignment)
     if not assignment.closed_at:
         under_way = Run.objects.filter(attempt__assignment=assignment, closed_at=None)
@@ -160,8 +160,7 @@ def close_what_is_due() -> None:
 
 
 def _lock(assignment: Assignment) -> Assignment:
-    if not (
-        found := Assignment.objects.select_for_update(no_key=True).filter(pk=assignment.pk).first()
-    ):
+    found = Assignment.objects.select_for_update(no_key=True).filter(pk=assignment.pk).first()
+    if not found:
         raise ValidationError("This assignment has been deleted.")
     return found

@@ -5,12 +5,9 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
 
 from moderation import disclosures, runs
 from moderation.desk.summary import cases_left
@@ -19,21 +16,25 @@ from players.models import User
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from training.assignments import services as assignments
-from training.assignments.forms import AssignmentForm, DueForm, PassMarkForm, key_asked_for
+from training.assignments.forms import AssignmentForm, DueForm, PassMarkForm
 from training.assignments.marks import Mark, Standing, decisions_in, own_standing, standings
 from training.models import Assignment
+from training.pages import (
+    PEOPLE_A_PAGE,
+    key_asked_for,
+    page_asked_for,
+    page_with_forms,
+    read_only_page,
+)
 from training.teams.heat_maps import HeatMap, heat_map, spreadsheet
-from training.teams.views import PEOPLE_A_PAGE
 
 
-@never_cache
-@require_safe
+@read_only_page
 def index(request: SignedInRequest) -> HttpResponse:
     assignments.close_what_is_due()
     user = request.user
-    visible = Assignment.objects.all() if may_lead(user) else Assignment.objects.given_to(user)
-    listed = visible.select_related("case_set", "team").order_by("-pk")
-    page = Paginator(listed, 25).get_page(request.GET.get("page"))
+    listed = Assignment.objects.visible_to(user).select_related("case_set", "team").order_by("-pk")
+    page = page_asked_for(request, listed)
     ended = Run.objects.filter(attempt__assignment__in=list(page), closed_at__isnull=False)
     theirs = ended if may_lead(user) else ended.filter(player=user.player)
     left = cases_left(attempts := list(theirs.select_related("attempt")))
@@ -43,8 +44,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     return render(request, "training/assignments.html", {"page": page, "rows": rows})
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def new(request: SignedInRequest) -> HttpResponse:
     by = may_lead.require(request.user)
     initial = {name: request.GET.get(name) for name in ("team", "case_set", "people")}
@@ -72,40 +72,40 @@ def _seen_before(exam: Assignment) -> int:
     return Case.objects.filter(disclosures.seen_by(people), pk__in=exam.plan).count()
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     assignments.close_what_is_due()
     user, key = request.user, key_asked_for(request)
-    own = Assignment.objects.given_to(user)
-    visible = Assignment.objects.all() if may_lead(user) else own
+    visible = Assignment.objects.visible_to(user)
     assignment = get_object_or_404(
         visible.select_related("case_set__policy__current", "team"), pk=pk
     )
-    is_own = own.filter(pk=pk).exists()
+    is_own = Assignment.objects.given_to(user).filter(pk=pk).exists()
     do, stored = request.POST.get("do"), vars(assignment)
     due = DueForm(request.POST if do == "postpone" else None, initial=stored)
     mark = PassMarkForm(request.POST if do == "pass_mark" else None, initial=stored)
+    if do in {"close", "postpone", "pass_mark", "grant", "delete"}:
+        may_lead.require(user)
     try:
         match do:
             case "sit" if is_own:
                 run = assignments.sit(assignment=assignment, user=user)
                 return redirect(runs.next_episode(run=run) or run)
-            case "close" if may_lead.require(request.user):
+            case "close":
                 assignments.close(assignment=assignment)
                 return redirect(assignment)
-            case "postpone" if may_lead.require(request.user) and due.is_valid():
+            case "postpone" if due.is_valid():
                 assignments.postpone(assignment=assignment, **due.cleaned_data)
                 return redirect(assignment)
-            case "pass_mark" if may_lead.require(request.user) and mark.is_valid():
+            case "pass_mark" if mark.is_valid():
                 assignments.change_pass_mark(assignment=assignment, **mark.cleaned_data)
                 return redirect(assignment)
-            case "grant" if may_lead.require(request.user):
+            case "grant":
                 person = get_object_or_404(assignment.assignees(), username=request.POST.get("to"))
                 assignments.grant_attempt(assignment=assignment, user=person)
                 messages.success(request, f"{person} has another attempt.")
                 return redirect(request.get_full_path())
-            case "delete" if may_lead.require(request.user):
+            case "delete":
                 assignments.delete(assignment=assignment)
                 messages.success(request, f"“{assignment}” has been deleted.")
                 return redirect("assignments")
@@ -122,7 +122,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         everyone = standings(assignment, list(assignment.assignees()), key=key)
         if request.GET.get("format") == "csv":
             return _download(assignment, everyone, key)
-        context |= _followed(assignment, everyone, key, request.GET.get("page"))
+        context |= _for_a_lead(request, assignment, everyone, key)
     return render(request, "training/assignment.html", context)
 
 
@@ -133,15 +133,14 @@ def _heat(assignment: Assignment, marks: dict[User, Mark | None], key: str) -> H
     return heat_map(list(marks), theirs, assignment.case_set.policy, key)
 
 
-def _followed(
-    assignment: Assignment, everyone: list[Standing], key: str, number: str | None
+def _for_a_lead(
+    request: SignedInRequest, assignment: Assignment, everyone: list[Standing], key: str
 ) -> dict[str, Any]:
-    page = Paginator(everyone, PEOPLE_A_PAGE).get_page(number)
-    heat = _heat(assignment, {each.user: next(iter(each.marks), None) for each in page}, key)
+    page = page_asked_for(request, everyone, PEOPLE_A_PAGE)
+    first_marks = {each.user: next(iter(each.marks), None) for each in page}
     return {
         "page": page,
-        "heat": heat,
-        "rows": [(each.user, heat.overall(each.user), heat.cells[each.user.pk]) for each in page],
+        "heat": _heat(assignment, first_marks, key),
         "finished": sum(each.has_finished for each in everyone),
         "ended_early": sum(bool(each.closed) and not each.has_finished for each in everyone),
         "passed": sum(each.passed for each in everyone),

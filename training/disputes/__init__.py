@@ -1,0 +1,1 @@
+"""Disputes about answer keys, and the rulings that settle them."""

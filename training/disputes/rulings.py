@@ -14,7 +14,7 @@ from moderation.models import Case, CaseSet, LabelCase, Post, TriageCase
 from moderation.models.exams import in_assigned_exams
 from moderation.rules import triage
 from moderation.verdicts import verdicts_of
-from players import sql
+from moot.lib import locks
 from players.models import User
 from precedents.curation import (
     PrecedentState,
@@ -105,7 +105,7 @@ class RulingForm(forms.Form):
 
 @transaction.atomic
 def _rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
-    sql.take_turn("curate")
+    locks.lock_named("curate")
     curation.cases_changed(Case.objects.get(pk=pk).case_set_id)
     case = Case.objects.get(pk=pk)
     before = case.revision
@@ -117,7 +117,7 @@ def _rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
         if earlier.precedent_id or not data.get("publish"):  # The same form, sent twice.
             return _settle_disputes(earlier)
     elif before.pk != data["revision"]:
-        now = answer_of(before, case.case_set.policy, position) or {"name": "empty", "clause": ""}
+        now = answer_of(before, position) or {"name": "empty", "clause": ""}
         under = f" under “{now['clause']}”" if now["clause"] else ""
         raise forms.ValidationError(
             f"Someone has changed this case since you opened it, and its answer is now "

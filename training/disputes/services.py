@@ -15,7 +15,7 @@ FEWEST_PEOPLE = 3
 
 @dataclass
 class Doubt:
-    """One post's key."""
+    """A post whose key is disputed, or that most people answer otherwise."""
 
     case_id: int
     position: int
@@ -31,7 +31,7 @@ class Doubt:
 
 
 def dispute(*, decision: Decision, reason: str) -> Dispute:
-    """A second one on the same decision gives the first back."""
+    """A second dispute of the same decision returns the first."""
     return Dispute.objects.get_or_create(decision=decision, defaults={"reason": reason})[0]
 
 

@@ -5,12 +5,9 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
 
 from moderation import disclosures, secrecy
 from moderation.models import Case, CaseRevision, Decision, Episode
@@ -18,15 +15,15 @@ from moderation.regrading import released
 from players.models import Player
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
-from training.assignments.forms import DisputeForm
 from training.disputes import services as disputes
+from training.disputes.forms import DisputeForm
 from training.disputes.keys import answer_of
 from training.disputes.rulings import RulingForm
 from training.models import Dispute
+from training.pages import page_asked_for, page_with_forms, read_only_page
 
 
-@never_cache
-@require_safe
+@read_only_page
 def index(request: SignedInRequest) -> HttpResponse:
     own = Dispute.objects.filter(decision__player__user=request.user).exclude(
         decision__case__in=secrecy.sealed_cases(request.user)
@@ -34,13 +31,12 @@ def index(request: SignedInRequest) -> HttpResponse:
     related = own.select_related("decision__case__case_set", "ruling").order_by("-pk")
     context: dict[str, Any] = {"own": related[:100], "fewest": disputes.FEWEST_PEOPLE}
     if may_lead(request.user):
-        page = Paginator(disputes.doubts(), 25).get_page(request.GET.get("page"))
+        page = page_asked_for(request, disputes.doubts())
         context |= {"page": page, "doubts": disputes.with_cases(list(page))}
     return render(request, "training/disputes.html", context)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def own(request: SignedInRequest, episode: UUID, position: int) -> HttpResponse:
     """Makes a dispute, and afterwards shows its outcome."""
     mine = Decision.objects.filter(
@@ -52,9 +48,9 @@ def own(request: SignedInRequest, episode: UUID, position: int) -> HttpResponse:
         raise PermissionDenied("There is no answer to dispute until the feedback has shown one.")
     form, unsent = DisputeForm(request.POST or None), None
     if form.is_valid():
-        standing = disputes.dispute(decision=decision, **form.cleaned_data)
-        if standing.reason == form.cleaned_data["reason"]:
-            return redirect(standing)
+        stored = disputes.dispute(decision=decision, **form.cleaned_data)
+        if stored.reason == form.cleaned_data["reason"]:
+            return redirect(stored)
         unsent = form.cleaned_data["reason"]
     made = Dispute.objects.filter(decision=decision).select_related("ruling").first()
     if made and made.ruling:
@@ -67,8 +63,7 @@ def own(request: SignedInRequest, episode: UUID, position: int) -> HttpResponse:
     return render(request, "training/dispute.html", context)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
     by = may_lead.require(request.user)
     case = get_object_or_404(Case.objects.select_related("case_set__policy__current"), pk=pk)
@@ -97,10 +92,9 @@ def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
 
 def _shown(revision: CaseRevision, position: int) -> dict[str, Any]:
     """A post with its key, for templates/training/post.html and key.html."""
-    case_set = revision.case.case_set
     post = revision.posts[min(position, len(revision.posts) - 1)]
     return {
         "post": post,
-        "case_set": case_set,
-        "answer": answer_of(revision, case_set.policy, position),
+        "case_set": revision.case.case_set,
+        "answer": answer_of(revision, position),
     }

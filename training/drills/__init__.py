@@ -1,0 +1,1 @@
+"""Practice runs on the clauses that a person is due to review."""

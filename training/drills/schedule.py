@@ -24,7 +24,7 @@ _FSRS = Scheduler(learning_steps=(), relearning_steps=(), maximum_interval=90, e
 
 @dataclass(frozen=True)
 class Memory:
-    """How well a person holds one clause."""
+    """How well a person remembers one clause."""
 
     case_set: CaseSet  # Where they last met it.
     topic: str
@@ -41,7 +41,7 @@ class Memory:
 
     @property
     def accuracy(self) -> float:
-        """Drawn towards a half, so that one miss in one does not outrank six in ten."""
+        """Smoothed towards a half, so that one miss in one does not look worse than six in ten."""
         return (sum(self.latest) + 1) / (len(self.latest) + 2)
 
     @property

@@ -1,0 +1,1 @@
+"""The home page, which offers each person the next thing to do."""

@@ -1,4 +1,4 @@
-"""What waits for a person, in the order in which the home page offers it."""
+"""What a person could do next, in the order in which the home page offers it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,14 +17,14 @@ from players.permissions import may_lead
 from training.assignments.marks import own_standing
 from training.drills import services as drills
 from training.drills.schedule import Memory
-from training.models import Assignment, Attempt, Dispute, Grant
+from training.models import Assignment, Attempt, Dispute
 from training.policy_changes import services as policy_changes
 from training.policy_changes.services import Change
 from training.progress.history import History
 from training.rooms import services as rooms
 
 _MOST_OF_A_KIND = 5
-_RESULTS_ARE_NEWS_FOR = timedelta(days=14)
+_RESULTS_ARE_OFFERED_FOR = timedelta(days=14)
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,12 @@ class Offer:
     # What to post to the address. Without it, the address is a link.
     fields: dict[str, str] | None = None
     labelled_by: str = ""
-    # Mentioned, but never the one next thing.
+    # Listed among the others, and never offered first.
     is_aside: bool = False
 
 
 def offers(history: History, memories: Sequence[Memory]) -> tuple[Offer | None, list[Offer]]:
-    """The one next thing, and the rest."""
+    """The offer that the page leads with, and the others."""
     user, changes = history.user, policy_changes.recent_changes()
     waiting = [
         *_under_way(user),
@@ -100,11 +100,11 @@ def _assigned(user: User) -> Iterator[Offer]:
             ended=Count("attempts__run__closed_at", filter=own),
             latest=Max("attempts", filter=own),
         )
+        .prefetch_related("grants")
         .order_by("due_at", "pk")
     )
-    granted = dict(Grant.objects.filter(user=user).values_list("assignment", "attempts"))
     for each in listed:
-        each.left = max(0, max(each.attempt_limit, granted.get(each.pk, 0)) - each.begun)
+        each.left = max(0, each.attempt_limits()[user.pk] - each.begun)
     idle = [each for each in listed if each.begun == each.ended]
     # Marking takes queries, so only the practice that was tried last is offered again.
     tried = [each for each in idle if each.begun and each.left and not each.is_exam]
@@ -140,7 +140,7 @@ def _outcomes(user: User) -> Iterator[Offer]:
 
 
 def _changes_to_drill(history: History, changes: Sequence[Change]) -> Iterator[Offer]:
-    """Someone who never played under the old wording has nothing to unlearn."""
+    """Only for someone who has played under the old wording."""
     known = [
         change
         for change in changes
@@ -155,7 +155,7 @@ def _results(user: User) -> Iterator[Offer]:
     closed = Assignment.objects.filter(
         pk__in=Attempt.objects.filter(run__player=user.player).values("assignment"),
         mode=Run.Mode.EXAM,
-        closed_at__gt=timezone.now() - _RESULTS_ARE_NEWS_FOR,
+        closed_at__gt=timezone.now() - _RESULTS_ARE_OFFERED_FOR,
     )
     for exam in closed.order_by("-closed_at")[:_MOST_OF_A_KIND]:
         detail, url = f"closed {date(exam.closed_at, 'j M')}", exam.get_absolute_url()

@@ -1,18 +1,16 @@
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from players.people.requests import SignedInRequest
 from training.assignments import services as assignments
 from training.drills.schedule import memories_of
 from training.home.offers import offers
+from training.pages import read_only_page
 from training.progress.findings import Progress
 from training.progress.history import History
 
 
-@never_cache
-@require_safe
+@read_only_page
 def home(request: SignedInRequest) -> HttpResponse:
     assignments.close_what_is_due()
     history = History.of(request.user)

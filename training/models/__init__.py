@@ -1,3 +1,5 @@
+"""The tables of training, a module for each feature."""
+
 from training.models.assignments import Assignment, Attempt, Grant
 from training.models.disputes import Dispute, Ruling
 from training.models.drills import Confirmation, Drill

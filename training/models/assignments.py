@@ -7,16 +7,19 @@ from django.utils import timezone
 
 from moderation.models import CaseSet, Run, Seal
 from players.models import Team, User
-from players.permissions import may_read_any_key
+from players.permissions import may_lead, may_read_any_key
 
 
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def given_to(self, user: User) -> "AssignmentQuerySet":
         named = Q(pk__in=Assignment.people.through.objects.filter(user=user).values("assignment"))
         found = self.filter(named | Q(team__in=user.teams.all(), closed_at=None))
-        return (
-            found.exclude(mode=Run.Mode.EXAM, closed_at=None) if may_read_any_key(user) else found
-        )
+        if may_read_any_key(user):
+            return found.exclude(mode=Run.Mode.EXAM, closed_at=None)
+        return found
+
+    def visible_to(self, user: User) -> "AssignmentQuerySet":
+        return self.all() if may_lead(user) else self.given_to(user)
 
 
 class Assignment(models.Model):
@@ -26,8 +29,8 @@ class Assignment(models.Model):
     case_set = models.ForeignKey(CaseSet, models.PROTECT, related_name="assignments")
     mode = models.CharField(max_length=8, choices=Run.Mode)
     plan = models.JSONField()  # The cases' ids.
-    reserve = models.JSONField(default=list)  # Dealt in place of sensitive ones that are excused.
-    keeps_cases = models.BooleanField(default=False)  # For exams, once it is closed.
+    reserve = models.JSONField(default=list)  # Dealt in place of skipped sensitive cases.
+    keeps_cases = models.BooleanField(default=False)  # Closing it reserves its cases for exams.
     # Whoever is in the team has it while it is open. Closing it copies them to `people`.
     team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="assignments")
     people = models.ManyToManyField(User, related_name="+")
@@ -59,7 +62,7 @@ class Assignment(models.Model):
     @property
     def unit(self) -> str:
         """What its marks count."""
-        return "posts" if self.case_set.task == CaseSet.Task.TRIAGE else "cases"
+        return "posts" if self.case_set.game.has_queues else "cases"
 
     @property
     def is_overdue(self) -> bool:
@@ -67,11 +70,11 @@ class Assignment(models.Model):
 
     @property
     def shows_results(self) -> bool:
-        """To those who were given it. A lead sees them at any time."""
+        """Whether those who were given it see their marks. A lead sees them at any time."""
         return not self.is_exam or self.closed_at is not None
 
     def attempt_limits(self) -> defaultdict[int, int]:
-        """By user id."""
+        """How many attempts each person may make, by user id."""
         granted = {
             each.user_id: max(each.attempts, self.attempt_limit) for each in self.grants.all()
         }

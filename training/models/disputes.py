@@ -8,7 +8,7 @@ from precedents.models import Precedent
 
 
 class Ruling(models.Model):
-    """A curator's word on the key of one post. A correction is a new revision of its case."""
+    """A lead upholds or corrects the key of one post. A correction makes a new revision."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="rulings")
     position = models.PositiveSmallIntegerField(default=0)

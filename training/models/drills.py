@@ -19,7 +19,7 @@ class Drill(models.Model):
 
 
 class Confirmation(models.Model):
-    """A curator's word that a case or a precedent still holds under a changed clause."""
+    """Records that a case or a precedent is still right under a changed clause."""
 
     version = models.ForeignKey(PolicyVersion, models.CASCADE, related_name="confirmations")
     case = models.ForeignKey(Case, models.CASCADE, null=True, related_name="+")

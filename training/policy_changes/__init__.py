@@ -1,0 +1,1 @@
+"""What a new version of a policy changed, and confirming the cases that it affects."""

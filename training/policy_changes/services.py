@@ -1,4 +1,4 @@
-"""What a new version of a policy puts in doubt, and the curators' confirmations of it."""
+"""The cases and precedents that a new version of a policy affects, and confirming them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from precedents.wording import Section, compare
 from training.models import Confirmation, Drill
 from training.topics import under
 
-_NEWS_FOR, _VERSIONS_OF_A_POLICY = timedelta(days=30), 10
+_RECENT, _VERSIONS_OF_A_POLICY = timedelta(days=30), 10
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Change:
         ]
 
     @cached_property
-    def overtaken(self) -> set[str]:
+    def reworded_later(self) -> set[str]:
         """Clauses that a later version has reworded, and whose cases are confirmed there."""
         now = self.version.policy.current
         if not now or now.number <= self.version.number:
@@ -52,11 +52,11 @@ class Change:
     @cached_property
     def clauses(self) -> list[str]:
         reworded = [each.key for each in self.sections if each.key and each.is_reworded]
-        return [key for key in reworded if key not in self.overtaken]
+        return [key for key in reworded if key not in self.reworded_later]
 
     @property
     def touched(self) -> set[str]:
-        return {*self.clauses, *self.overtaken}
+        return {*self.clauses, *self.reworded_later}
 
     def cases(self) -> QuerySet[Any]:
         found = under(Case.objects.live(), self.version.policy_id, self.clauses)
@@ -89,17 +89,10 @@ def last_seen_before(version: PolicyVersion, user: User) -> PolicyVersion | None
     played = Episode.objects.filter(
         run__player=user.player, run__case_set__policy=version.policy_id
     )
-    first = (
-        played.order_by("run", "position").values_list("policy_version__number", flat=True).first()
-    )
-    if first is None:
-        first = (
-            earlier.filter(published_at__lte=user.joined_at)
-            .values_list("number", flat=True)
-            .first()
-        )
-    known = earlier.filter(Q(seen__user=user) | Q(number=min(first or 1, version.number - 1)))
-    return known.first()
+    first = played.order_by("run", "position").values_list("policy_version__number").first()
+    first = first or earlier.filter(published_at__lte=user.joined_at).values_list("number").first()
+    number = min(first[0] if first else 1, version.number - 1)
+    return earlier.filter(Q(seen__user=user) | Q(number=number)).first()
 
 
 def steps_within(change: Change) -> list[Change]:
@@ -122,7 +115,7 @@ def confirm(*, version: PolicyVersion, records: QuerySet[Any], by: User) -> int:
 def recent_changes() -> list[Change]:
     """The latest first."""
     before = PolicyVersion.objects.filter(policy=OuterRef("policy"), number=OuterRef("number") - 1)
-    recent = PolicyVersion.objects.filter(number__gt=1, published_at__gt=timezone.now() - _NEWS_FOR)
+    recent = PolicyVersion.objects.filter(number__gt=1, published_at__gt=timezone.now() - _RECENT)
     versions = list(
         recent.filter(number__gt=F("policy__current__number") - _VERSIONS_OF_A_POLICY)
         .select_related("policy__current")
@@ -139,7 +132,7 @@ def to_confirm(changes: Sequence[Change]) -> list[Change]:
         cases, precedents = change.cases(), change.precedents()
         return Exists(cases.filter(confirmed=False)) | Exists(precedents.filter(confirmed=False))
 
-    # What is under a new clause was put there after it was written, so it is in no doubt.
+    # What is under a new clause was put there after it was written, so it needs no check.
     rewritten = [c for c in changes if any(s.key in c.clauses and not s.is_new for s in c.sections)]
     return _where(rewritten, waiting)
 
@@ -159,7 +152,7 @@ def to_drill(changes: Sequence[Change], user: User) -> list[Change]:
 
 
 def _where(changes: Sequence[Change], condition: Callable[[Change], Any]) -> list[Change]:
-    """Asks about all of them in one query."""
+    """The changes that meet the condition, found in one query."""
     either = Q(pk__in=[])
     for change in changes:
         either |= Q(condition(change), pk=change.version.pk)

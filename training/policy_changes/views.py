@@ -1,34 +1,27 @@
-"""What a version of a policy changed. Only curators see which cases that bears on."""
+"""What a version of a policy changed. Only leads see which cases it affects."""
 
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
-from moderation import disclosures, runs
-from moderation.models import Case, CaseSet
-from moderation.verdicts import expected_in
+from moderation import disclosures
+from moderation.models import Case
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from precedents import visibility
 from precedents.models import PolicyVersion, Precedent, SeenVersion
-from training.drills import services as drills
+from training.drills import views as drills
+from training.pages import ROWS_A_PAGE, page_asked_for, page_with_forms
 from training.policy_changes import services as policy_changes
 from training.policy_changes.services import Change
 from training.progress.history import title_of
-from training.progress.views import set_asked_for
-
-_A_PAGE = 25
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def change(request: SignedInRequest, policy: str, number: int) -> HttpResponse:
     versions = PolicyVersion.objects.select_related("policy__current")
     change = Change.of(get_object_or_404(versions, policy__slug=policy, number=number))
@@ -38,7 +31,7 @@ def change(request: SignedInRequest, policy: str, number: int) -> HttpResponse:
         _confirm(request, change, lists[shown])
         return redirect(f"{change.url}?show={shown}#confirm")
     if request.method == "POST":
-        return _drill(request, change)
+        return drills.start(request, change)
     version, user = change.version, request.user
     is_alone = "alone" in request.GET
     span = change if is_alone else Change(version, policy_changes.last_seen_before(version, user))
@@ -55,47 +48,35 @@ def change(request: SignedInRequest, policy: str, number: int) -> HttpResponse:
     if may_lead(user):
         context["to_confirm"] = policy_changes.to_confirm([s for s in steps if s != change])
     if may_lead(user) and change.clauses:
-        context |= _listed(change, lists, shown, request.GET.get("page"))
-        if shown == "cases":
-            disclosures.record(user, [row["record"].pk for row in context["rows"]])
-        else:
-            visibility.screen.shown_to(user, [row["record"] for row in context["rows"]])
+        context |= _listed(request, change, lists, shown)
     return render(request, "training/policy.html", context)
 
 
 def _confirm(request: SignedInRequest, change: Change, records: QuerySet[Any]) -> None:
     by, wanted = may_lead.require(request.user), request.POST["confirm"]
     if wanted != "all":
-        ids = [each for each in wanted.split()[:_A_PAGE] if each.isdecimal() and len(each) < 18]
+        ids = [each for each in wanted.split()[:ROWS_A_PAGE] if each.isdecimal() and len(each) < 18]
         records = records.filter(pk__in=ids)
     count = policy_changes.confirm(version=change.version, records=records, by=by)
     messages.success(request, f"Confirmed {count:,}." if count else "Nothing more was confirmed.")
 
 
-def _drill(request: SignedInRequest, change: Change) -> HttpResponse:
-    case_set = set_asked_for(request)
-    try:
-        run = drills.start_policy_drill(user=request.user, case_set=case_set, change=change)
-    except runs.NoCasesError as error:
-        messages.error(request, str(error))
-        return redirect(change.url)
-    return redirect(runs.next_episode(run=run) or run)
-
-
 def _listed(
-    change: Change, lists: dict[str, QuerySet[Any]], shown: str, number: str | None
+    request: SignedInRequest, change: Change, lists: dict[str, QuerySet[Any]], shown: str
 ) -> dict[str, Any]:
     counts = {
         name: records.aggregate(total=Count("pk"), waiting=Count("pk", filter=Q(confirmed=False)))
         for name, records in lists.items()
     }
     ids = lists[shown].order_by("confirmed", "pk").values_list("pk", flat=True)
-    page = Paginator(ids, _A_PAGE).get_page(number)
+    page = page_asked_for(request, ids, ROWS_A_PAGE)
     records = lists[shown].filter(pk__in=list(page)).order_by("confirmed", "pk")
     if shown == "cases":
         rows = [_case_row(change, each) for each in records.select_related("case_set", "revision")]
+        disclosures.record(request.user, [row["record"].pk for row in rows])
     else:
         rows = [_precedent_row(change, each) for each in records.select_related("clause")]
+        visibility.screen.shown_to(request.user, [row["record"] for row in rows])
     waiting = [str(row["record"].pk) for row in rows if not row["record"].confirmed]
     return {
         "counts": counts,
@@ -108,9 +89,9 @@ def _listed(
 
 def _case_row(change: Change, case: Case) -> dict[str, Any]:
     assert case.revision, "A live case has a revision."
-    task, policy = case.case_set.task, change.version.policy
-    model = "case" if task == CaseSet.Task.REVIEW else f"{task}case"
-    keyed = zip(case.revision.posts, expected_in(case.revision.answer_key), strict=False)
+    game, policy = case.case_set.game, change.version.policy
+    model = "case" if game.name == "review" else f"{game.name}case"
+    keyed = zip(case.revision.posts, game.expected_in(case.revision.answer_key), strict=False)
     return {
         "record": case,
         "where": case.case_set,
@@ -126,19 +107,17 @@ def _case_row(change: Change, case: Case) -> dict[str, Any]:
 
 
 def _precedent_row(change: Change, precedent: Precedent) -> dict[str, Any]:
-    post = {"text": precedent.content, "sensitive": precedent.sensitive}
-    context = {"thread_context": precedent.context}
+    post = {
+        "text": precedent.content,
+        "sensitive": precedent.sensitive,
+        "metadata": {"thread_context": precedent.context},
+        "verdict": precedent.decision,
+        "clause": precedent.clause.title,
+    }
     return {
         "record": precedent,
         "labels": change.version.policy.labels,
         "why": precedent.reason,
         "edit": reverse("admin:precedents_precedent_change", args=[precedent.pk]),
-        "posts": [
-            {
-                **post,
-                "metadata": context,
-                "verdict": precedent.decision,
-                "clause": precedent.clause.title,
-            }
-        ],
+        "posts": [post],
     }

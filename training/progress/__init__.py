@@ -1,0 +1,1 @@
+"""A person's own accuracy, errors and confidence over time."""

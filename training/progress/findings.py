@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from moderation.desk.forms import CONFIDENCES
-from moderation.rules.review import ErrorKind
+from moderation.rules.errors import ErrorKind
 from moot.lib.charts import Axis, LineChart
 from precedents.models import Labeller, Policy
 from training.drills.schedule import Memory
@@ -97,7 +97,7 @@ class Progress:
 
     @cached_property
     def periods(self) -> list[Period]:
-        """Of equal size and not of equal time, so that each is as sure as the next."""
+        """Of equal size and not of equal time, so that their intervals are comparable."""
         total = len(self.answers)
         count = max(1, min(_MOST_PERIODS, total // _SHORTEST_PERIOD))
         edges = [total * number // count for number in range(count + 1)]

@@ -1,4 +1,4 @@
-"""What a person has decided lately, as far as they may know how it went."""
+"""A person's latest decisions, without those whose results are still hidden from them."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -11,8 +11,7 @@ from django.db.models import QuerySet
 from moderation import secrecy
 from moderation.models import CaseSet, Decision, Episode, Run
 from moderation.regrading import CURRENT, graded
-from moderation.rules.review import ErrorKind
-from moderation.verdicts import error_in
+from moderation.rules.errors import ErrorKind
 from players.models import User
 from precedents.models import Policy, verdict_name
 
@@ -43,20 +42,20 @@ class Answer(NamedTuple):
 
     @property
     def error(self) -> str:
-        if not self.verdict:  # No key changes why there was none.
+        if not self.verdict:  # The reason for a missing verdict does not depend on the key.
             return self.stored_error or ErrorKind.INVALID
+        game = self.case_set.game
         if not self.right:
-            return error_in(self.case_set, self.verdict, self.key_verdict) or ""
-        in_review = self.case_set.task == CaseSet.Task.REVIEW
-        return ErrorKind.WRONG_CLAUSE if in_review and self.cites_another_clause else ""
+            return game.error_in(self.case_set, self.verdict, self.key_verdict) or ""
+        return ErrorKind.WRONG_CLAUSE if game.grades_clause and self.cites_another_clause else ""
 
 
 @dataclass(frozen=True)
 class History:
     user: User
-    runs: dict[int, int]  # With the id of each one's set, the latest first.
+    runs: dict[int, int]  # Run id to set id, the latest run first.
     sets: dict[int, CaseSet]
-    began: dict[int, datetime]  # When the first of those runs under each policy did.
+    began: dict[int, datetime]  # Policy id to the start of the first of those runs under it.
 
     @classmethod
     def of(cls, user: User) -> "History":
@@ -79,7 +78,7 @@ class History:
         ]
 
     def cut_note(self) -> str:
-        """Says so where there may be more than `answers` gives."""
+        """A sentence for the page, if `answers` may have left out older decisions."""
         if self._decisions().filter(attempt=1).order_by()[MOST_DECISIONS:].exists():
             return f"This covers your latest {MOST_DECISIONS:,} first attempts."
         return f"This covers your latest {MOST_RUNS} runs." if len(self.runs) == MOST_RUNS else ""

@@ -1,4 +1,4 @@
-"""A count out of a total, which says how little it may mean."""
+"""A count out of a total, with its 95% interval."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,14 +9,14 @@ from moot.lib.intervals import Interval, count_interval, share_interval
 from training.progress.history import Answer
 
 _FEWEST_FOR_A_PERCENTAGE = 10
-_WIDEST = 2 / 3  # Of an interval that still says something. That of 5 of 10 is a little less.
+_WIDEST = 2 / 3  # An interval wider than this says nothing. That of 5 of 10 is just narrower.
 
 
 @dataclass(frozen=True)
 class Share:
-    count: int
-    total: int
-    over_queues: Interval | None = None  # Where some of the answers come from one triage queue.
+    count: int = 0
+    total: int = 0
+    over_queues: Interval | None = None  # Where some of the answers come from one queue.
 
     @classmethod
     def of(cls, answers: Sequence[Answer], outcomes: Sequence[bool] | None = None) -> Self:
@@ -26,6 +26,9 @@ class Share:
         if len(set(queues)) == len(queues):
             return cls(sum(outcomes), len(outcomes))
         return cls(sum(outcomes), len(outcomes), share_interval(outcomes, queues) or (0, 1))
+
+    def __add__(self, other: "Share") -> "Share":
+        return Share(self.count + other.count, self.total + other.total)
 
     @property
     def ends(self) -> Interval:
@@ -48,7 +51,7 @@ class Share:
 
     @property
     def percent(self) -> int:
-        """Only all is 100, and only none is 0."""
+        """Rounding never turns most into 100, nor a few into 0."""
         if 0 < self.count < self.total:
             return min(max(round(100 * self.count / self.total), 1), 99)
         return 100 if self.count else 0

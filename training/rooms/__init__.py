@@ -1,0 +1,1 @@
+"""Calibration rooms, where a team votes on a case and discusses it."""

@@ -1,24 +1,22 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef
+from django.db.models import Q
 from django.template.defaultfilters import pluralize
 
 from moderation.models import Case, CaseSet
-from players.models import Team, User
+from players.models import User
 from precedents.fields import LimitedText
-from training.assignments.forms import People
+from training.assignments.forms import SetField
 from training.disputes import services as disputes
 from training.models import Room
 from training.rooms import services as rooms
+from training.teams.forms import TeamOrPeopleForm
 
 _MOST_DOUBTS = 20
 
 
-class PeopleForm(forms.Form):
-    team = forms.ModelChoiceField(Team.objects.all(), required=False, empty_label="No team")
-    people = People(label="People besides the team")
-
+class PeopleForm(TeamOrPeopleForm):
     def clean(self) -> None:
         data = self.cleaned_data
         if self.errors:
@@ -39,12 +37,7 @@ class CaseChoiceForm(forms.Form):
     """A doubted case, one named by its set and id, or one at random. It cleans to `case`."""
 
     doubt = forms.TypedChoiceField(label="A doubted case", coerce=int, required=False)
-    case_set = forms.ModelChoiceField(
-        CaseSet.objects.filter(retired=False).order_by("pk"),
-        label="Set",
-        to_field_name="slug",
-        empty_label=None,
-    )
+    case_set = SetField()
     key = forms.CharField(
         label="Case id", max_length=200, required=False, help_text="Empty for one at random."
     )
@@ -87,8 +80,8 @@ class CaseChoiceForm(forms.Form):
     def _at_random(self, case_set: CaseSet) -> Case:
         """One that is kept for exams only if no other is left."""
         cases = rooms.eligible_cases().filter(case_set=case_set).exclude(pk__in=self._taken)
-        keyed = Exists(Case.objects.filter(pk=OuterRef("pk"), revision__answer_key__isnull=False))
-        if not (case := cases.order_by("for_exams", ~keyed, "?").first()):
+        keyless = Q(revision__answer_key__isnull=True)
+        if not (case := cases.alias(keyless=keyless).order_by("for_exams", "keyless", "?").first()):
             raise forms.ValidationError(
                 f"{case_set} has no single-post case that is new to this room and in no open exam."
             )

@@ -11,8 +11,8 @@ from moderation import play, runs, secrecy
 from moderation.models import Case, Decision, Episode, Run, Seal
 from moderation.models.exams import in_assigned_exams
 from moderation.rules.messages import Action
+from moot.lib import locks
 from moot.lib.streams.updates import announce
-from players import sql
 from players.models import User
 from players.permissions import may_lead
 from training.disputes.rulings import RulingForm
@@ -44,7 +44,7 @@ def check_eligible(case: Case) -> None:
 
 
 def is_sealed_from(user: User, round: Round) -> bool:
-    """By an exam of theirs; or, once it shows the key, by another round on the same post."""
+    """An exam of theirs hides a round. Another round on its post hides it once it is finished."""
     if may_lead(user):  # A lead must be able to move the room on.
         return False
     seals = secrecy.seals_on(user)
@@ -80,7 +80,7 @@ def start_round(*, room: Room, case: Case) -> Round:
         if under_way.case_id == case.pk:
             return under_way
         raise ValidationError("A round is under way. Finish it first.")
-    sql.take_turn("curate")  # As drawing an exam does, so that the two cannot take the same post.
+    locks.lock_named("curate")  # As drawing an exam does, so the two cannot take the same post.
     check_eligible(case)
     assert case.revision
     _changed(room)
@@ -96,7 +96,7 @@ def withdraw(*, round: Round) -> None:
     room = _lock_with(round)
     if round.phase != Round.Phase.BLIND or round.votes.exists():
         raise ValidationError("The round has begun, so its case cannot be withdrawn.")
-    Seal.objects.filter(pk=round.seal_id or 0).delete()
+    _unseal(round)
     Round.objects.filter(pk=round.pk).delete()
     _changed(room)
 
@@ -118,7 +118,7 @@ def ballot(round: Round, user: User) -> Episode:
 
 @transaction.atomic
 def vote(*, round: Round, user: User, blind: bool, action: Action) -> Vote:
-    """`blind` is what the voter took it for. A repeat gives the first back."""
+    """`blind` is the stage that the voter's page showed. A repeat returns the first vote."""
     room = _lock_with(round)
     check_unsealed(user, round)
     if earlier := round.votes.filter(user=user, blind=blind).first():
@@ -155,7 +155,7 @@ def reveal(*, round: Round) -> None:
 
 @transaction.atomic
 def remark(*, round: Round, user: User, text: str) -> Remark:
-    """The same words twice running are one remark."""
+    """The same text sent twice in a row is stored once."""
     room = _lock_with(round)
     check_unsealed(user, round)
     if (last := round.remarks.filter(user=user).last()) and last.text == text:
@@ -214,8 +214,13 @@ def _admit(room: Room, *people: User) -> None:
         seal.sitters.add(*people)
 
 
+def _unseal(round: Round) -> None:
+    for seal in Seal.objects.filter(pk=round.seal_id or 0):
+        secrecy.lift(seal)
+
+
 def _release(round: Round) -> None:
-    Seal.objects.filter(pk=round.seal_id or 0).delete()
+    _unseal(round)
     round.phase = Round.Phase.FINISHED
     round.save(update_fields=["phase"])
     Run.objects.filter(pk__in=round.votes.values("decision__episode__run")).update(withheld=False)

@@ -1,4 +1,4 @@
-"""What a round's phase lets a page know. Only here are a room's votes and key read."""
+"""The votes and the key that a page may show in each phase. Nothing else in a room reads them."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -77,9 +77,9 @@ def seen_by(user: User, round: Round) -> dict[str, Any]:
     if finished:
         last = [each.second or each.blind for each in voters.values()]
         seen["after"] = Tally.of([answer.verdict for answer in last if answer])
-        seen["answer"] = answer_of(round.revision, round.case.case_set.policy)
+        seen["answer"] = answer_of(round.revision)
         if (now := round.case.revision) and now.answer_key != round.revision.answer_key:
-            seen["answer_now"] = answer_of(now, round.case.case_set.policy)
+            seen["answer_now"] = answer_of(now)
     return seen
 
 
@@ -100,7 +100,8 @@ def _answers(round: Round, decisions: list[Decision]) -> dict[int, Answer]:
     # The clause comes from the step: of those that a reason cites, a decision keeps the key's.
     steps = Step.objects.filter(episode__in=[each.episode_id for each in decisions])
     sent = dict(steps.order_by("number").values_list("episode", "action"))
-    policy, answers = round.case.case_set.policy.current, {}
+    case_set, answers = round.case.case_set, {}
+    policy = case_set.policy.current
     assert policy
     for each in decisions:
         clause = sent.get(each.episode_id, {}).get("clause")

@@ -15,56 +15,45 @@ from django.utils.http import content_disposition_header
 from moderation.models import Decision
 from moderation.regrading import graded
 from moot.lib.downloads.spreadsheets import as_cell
-from moot.lib.heat import shade
 from players.models import User
-from precedents.models import Policy, verdict_name
+from precedents.models import Policy
+from training.progress.history import title_of
+from training.progress.shares import Share
 
 _MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Cell:
-    right: int = 0
-    total: int = 0
-
-    def __add__(self, other: "Cell") -> "Cell":
-        return Cell(self.right + other.right, self.total + other.total)
-
-    @property
-    def shade(self) -> str:
-        return shade(self.total - self.right, self.total)
-
-
-@dataclass(frozen=True)
 class HeatMap:
     titles: list[str]
-    cells: dict[int, list[Cell]]  # By user id.
+    cells: dict[User, list[Share]]
 
-    def overall(self, user: User) -> Cell:
-        return sum(self.cells[user.pk], Cell())
-
-    @cached_property
-    def by_clause(self) -> list[Cell]:
-        return [sum(column, Cell()) for column in zip(*self.cells.values(), strict=True)]
+    @property
+    def rows(self) -> list[tuple[User, Share, list[Share]]]:
+        return [(user, sum(cells, Share()), cells) for user, cells in self.cells.items()]
 
     @cached_property
-    def total(self) -> Cell:
-        return sum(self.by_clause, Cell())
+    def by_clause(self) -> list[Share]:
+        return [sum(column, Share()) for column in zip(*self.cells.values(), strict=True)]
 
     @cached_property
-    def weakest(self) -> list[tuple[str, Cell]]:
+    def total(self) -> Share:
+        return sum(self.by_clause, Share())
+
+    @cached_property
+    def weakest(self) -> list[tuple[str, Share]]:
         """The most missed clause, with any that tie. Empty if none stands out."""
-        if self.total.right == self.total.total:
+        if self.total.count == self.total.total:
             return []
-        usual = Fraction(self.total.right, self.total.total)
+        usual = Fraction(self.total.count, self.total.total)
 
-        def standing(cell: Cell) -> Fraction:
+        def rate(cell: Share) -> Fraction:
             # With two answers at the usual rate added, one slip does not outrank a habit.
-            return (cell.right + 2 * usual) / (cell.total + 2)
+            return (cell.count + 2 * usual) / (cell.total + 2)
 
-        lowest = min(map(standing, self.by_clause))
+        lowest = min(map(rate, self.by_clause))
         named = zip(self.titles, self.by_clause, strict=True)
-        tied = [(title, cell) for title, cell in named if standing(cell) == lowest]
+        tied = [(title, cell) for title, cell in named if rate(cell) == lowest]
         return tied if len(tied) <= _MOST_NAMED and lowest < usual else []
 
 
@@ -77,13 +66,13 @@ def heat_map(
         .values_list("player__user", "topic")
         .annotate(hits=Count("pk", filter=Q(right=True)), total=Count("pk"))
     )
-    found = {(user, topic): Cell(right, total) for user, topic, right, total in tallies}
+    found = {(user, topic): Share(right, total) for user, topic, right, total in tallies}
     titles = policy.current.titles if policy.current else {}
     present = {topic for _, topic in found}
     topics = [key for key in titles if key in present] + sorted(present - titles.keys())
     return HeatMap(
-        [titles.get(topic) or verdict_name(topic, policy.labels) for topic in topics],
-        {user.pk: [found.get((user.pk, topic), Cell()) for topic in topics] for user in people},
+        [title_of(policy, topic, policy.labels) for topic in topics],
+        {user: [found.get((user.pk, topic), Share()) for topic in topics] for user in people},
     )
 
 
@@ -94,7 +83,7 @@ def spreadsheet(
     clauses = [f"{title}: {part}" for title in heat.titles for part in ("right", "decided")]
     lines: list[list[Any]] = [["Person", *headings, *clauses]]
     for user, values in rows:
-        counts = [count for cell in heat.cells[user.pk] for count in (cell.right, cell.total)]
+        counts = [count for cell in heat.cells[user] for count in (cell.count, cell.total)]
         lines.append([user.username, *values, *counts])
     file = io.StringIO()
     csv.writer(file).writerows(

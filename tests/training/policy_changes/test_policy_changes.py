@@ -77,7 +77,7 @@ def test_a_moderator_sees_no_case_and_confirms_none(ana, signed_in, policy, case
 
 
 def test_confirming_singly_and_together(curator, policy, case, monkeypatch):
-    monkeypatch.setattr("training.policy_changes.views._A_PAGE", 2)
+    monkeypatch.setattr("training.policy_changes.views.ROWS_A_PAGE", 2)
     one, two, three = make_cases(case.case_set, "spam", 3)
     reword(policy)
     assert listed(curator) == [one, two]

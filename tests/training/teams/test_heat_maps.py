@@ -9,7 +9,7 @@ from moot.lib.heat import shade
 from tests.support.cast import act, begin, make_case
 from training.progress.history import Answer
 from training.progress.shares import Share
-from training.teams.heat_maps import Cell, HeatMap
+from training.teams.heat_maps import HeatMap
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_every_cell_with_an_answer_is_shaded(wrong, total, level):
     ],
 )
 def test_the_weakest_clause(counts, weakest):
-    heat = HeatMap(list("abc"), {1: [Cell(*each) for each in counts]})
+    heat = HeatMap(list("abc"), {1: [Share(*each) for each in counts]})
     assert "".join(title for title, _ in heat.weakest) == weakest
 
 

@@ -1,0 +1,30 @@
+"""How training's pages are served, and the query parameters that they share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from moderation.regrading import CURRENT, ORIGINAL
+
+_View = Callable[..., HttpResponse]
+ROWS_A_PAGE, PEOPLE_A_PAGE = 25, 50
+
+
+def read_only_page(view: _View) -> _View:
+    return never_cache(require_safe(view))
+
+
+def page_with_forms(view: _View) -> _View:
+    return never_cache(require_http_methods(["GET", "HEAD", "POST"])(view))
+
+
+def page_asked_for(request: HttpRequest, rows: Any, size: int = ROWS_A_PAGE) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def key_asked_for(request: HttpRequest) -> str:
+    return ORIGINAL if request.GET.get("key") == ORIGINAL else CURRENT
