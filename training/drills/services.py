@@ -21,8 +21,8 @@ from training.progress.history import History
 from training.topics import under
 
 LENGTH = 10
-# Places kept for other clauses. If every case were under the clause that the home page named, that
-# would give its answer away.
+# Cases of other clauses in a drill. If every case were under the clause that the home page
+# named, that would give its answer away.
 _MIXED_IN = 2
 
 
@@ -37,8 +37,8 @@ class Need:
 
 def needs(user: User, memories: Sequence[Memory]) -> list[Need]:
     """Leaves out a clause that has no case to deal, which would otherwise stay due for ever."""
-    pressing = [each for each in memories if each.is_due or each.is_weak]
-    policies = {each.case_set.policy_id for each in pressing}
+    needed = [each for each in memories if each.is_due or each.is_weak]
+    policies = {each.case_set.policy_id for each in needed}
     sets = list(CaseSet.objects.playable().filter(policy__in=policies))
     if not sets:
         return []
@@ -46,12 +46,12 @@ def needs(user: User, memories: Sequence[Memory]) -> list[Need]:
         each.game.key.with_topics(_dealable(user, each)).values_list("case_set", "topic").distinct()
         for each in sets
     )
-    stocked = set(first.union(*others) if others else first)
+    available = set(first.union(*others) if others else first)
     by_set = defaultdict(list)
-    for memory in pressing:
+    for memory in needed:
         same_policy = [each for each in sets if each.policy_id == memory.case_set.policy_id]
         for case_set in sorted(same_policy, key=lambda each: each != memory.case_set):
-            if (case_set.pk, memory.topic) in stocked:
+            if (case_set.pk, memory.topic) in available:
                 by_set[case_set].append(memory)
                 break
     return [
@@ -61,34 +61,34 @@ def needs(user: User, memories: Sequence[Memory]) -> list[Need]:
 
 
 def start_drill(*, user: User, case_set: CaseSet) -> Run:
-    stock = _stock(user, case_set, _dealable(user, case_set))
+    pool = _candidates(user, case_set, _dealable(user, case_set))
     known = [
         each
         for each in memories_of(History.of(user))
-        if each.case_set.policy_id == case_set.policy_id and each.topic in stock
+        if each.case_set.policy_id == case_set.policy_id and each.topic in pool
     ]
     missed = [each.topic for each in known if each.just_missed]
     weak = [each.topic for each in known if each.is_weak]
     due = [each.topic for each in known if each.is_due and not each.just_missed]
     plan: list[int] = []
     wanted = [*missed, *weak[:2] * 2, *weak[2:], *due]
-    used = _deal(plan, stock, wanted, LENGTH - _MIXED_IN)
+    used = _deal(plan, pool, wanted, LENGTH - _MIXED_IN)
     met = [each.topic for each in sorted(known, key=lambda each: each.due_at)]
-    new = [topic for topic in random.sample(list(stock), len(stock)) if topic not in met]
+    new = [topic for topic in random.sample(list(pool), len(pool)) if topic not in met]
     others = [topic for topic in new + met if topic not in used]
-    _deal(plan, stock, (others + used) * LENGTH, LENGTH)
+    _deal(plan, pool, (others + used) * LENGTH, LENGTH)
     return _begin(user, case_set, plan, None)
 
 
 def start_policy_drill(*, user: User, case_set: CaseSet, change: Change) -> Run:
     cases = _dealable(user, case_set)
-    confirmed = _stock(user, case_set, cases & change.confirmed_cases())
+    confirmed = _candidates(user, case_set, cases & change.confirmed_cases())
     plan: list[int] = []
     changed = [topic for topic in confirmed if topic in change.clauses]
     _deal(plan, confirmed, random.sample(changed, len(changed)) * LENGTH, LENGTH - _MIXED_IN)
     if plan:
         touched = under(cases, case_set.policy_id, change.touched)
-        rest = _stock(user, case_set, cases.exclude(pk__in=touched))
+        rest = _candidates(user, case_set, cases.exclude(pk__in=touched))
         others = random.sample(list(rest), len(rest)) * _MIXED_IN
         _deal(plan, rest, others, len(plan) + _MIXED_IN)
     return _begin(user, case_set, plan, change.version)
@@ -98,7 +98,7 @@ def _dealable(user: User, case_set: CaseSet) -> QuerySet[Case]:
     return runs.playable(user.player, case_set).exclude(pk__in=secrecy.sealed_cases(user))
 
 
-def _stock(user: User, case_set: CaseSet, cases: QuerySet[Case]) -> dict[str, list[int]]:
+def _candidates(user: User, case_set: CaseSet, cases: QuerySet[Case]) -> dict[str, list[int]]:
     """Some unseen cases under each clause, or where it has none, those seen longest ago."""
     own = Decision.objects.filter(case=OuterRef("pk"), player=user.player)
     seen = Subquery(own.order_by("-pk").values("pk")[:1])
@@ -117,11 +117,11 @@ def _stock(user: User, case_set: CaseSet, cases: QuerySet[Case]) -> dict[str, li
     }
 
 
-def _deal(plan: list[int], stock: dict[str, list[int]], topics: list[str], most: int) -> list[str]:
-    """Add a case for each of the topics in turn, and say which had one."""
+def _deal(plan: list[int], pool: dict[str, list[int]], topics: list[str], most: int) -> list[str]:
+    """Add a case for each of the topics in turn, up to `most`. Returns the topics that had one."""
     used = []
     for topic in topics:
-        if len(plan) < most and (case := next((c for c in stock[topic] if c not in plan), None)):
+        if len(plan) < most and (case := next((c for c in pool[topic] if c not in plan), None)):
             plan.append(case)
             used.append(topic)
     return list(dict.fromkeys(used))
@@ -131,12 +131,13 @@ def _deal(plan: list[int], stock: dict[str, list[int]], topics: list[str], most:
 def _begin(user: User, case_set: CaseSet, plan: list[int], version: PolicyVersion | None) -> Run:
     runs.lock(user.player.pk)
     last = Run.objects.filter(player=user.player).order_by("-pk").values("pk")[:1]
-    twins = Drill.objects.filter(
+    same = Drill.objects.filter(
         run__in=last, run__case_set=case_set, run__closed_at=None, version=version
     )
     begun = Episode.objects.filter(run__in=last).exclude(status=Episode.Status.OPEN, step_count=0)
-    if (twin := twins.first()) and not begun.exists():  # A double click, or Back and Start again.
-        return twin.run
+    # A double click, or Back and Start again, gives the same drill back.
+    if (repeated := same.first()) and not begun.exists():
+        return repeated.run
     if not plan:
         raise runs.NoCasesError(f"{case_set} has no case for this drill that you can play now.")
     random.shuffle(plan)  # A case's place must not tell its clause.

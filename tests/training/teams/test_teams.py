@@ -20,7 +20,8 @@ def test_a_policy_without_grades_does_not_hide_the_others(team, ana, case, curat
     act(begin(ana, case), "remove_content")
     tags = make_set(make_policy("adverts"), "tags", task="label", labels=["a", "b"])
     label(begin(ana, make_label_case(tags, "")), "a")
-    assert curator.get(team.get_absolute_url()).context["heat"].total.count == 1
+    heat = curator.get(team.get_absolute_url()).context["heat"]
+    assert sum(cell.count for cell in heat.cells[ana]) == 1
     empty = curator.get(team.get_absolute_url(), {"policy": "adverts"}).text
     assert "There is no graded decision" in empty
     assert "?policy=house" in empty
