@@ -1,0 +1,1 @@
+"""Evaluations, comparisons and exports, and the statistics behind them."""

@@ -28,7 +28,8 @@ class Evaluation(Leased):
     warning = models.TextField(blank=True, db_default="")  # Of a silent or failing endpoint.
     key_variable = models.CharField(max_length=100, blank=True)  # Its name, never its value.
     concurrency = models.PositiveSmallIntegerField(default=4)
-    # Whether a worker may take it up. A command's own run stays with the command's environment.
+    # Whether a worker may take it up.
+    # One that a command started needs that command's environment.
     for_workers = models.BooleanField(default=False)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
@@ -42,7 +43,7 @@ class Evaluation(Leased):
 
     @property
     def is_active(self) -> bool:
-        """Whether it will go on without anyone's help."""
+        """Whether a process is playing it, or a worker is going to."""
         if self.status not in {self.Status.QUEUED, self.Status.RUNNING}:
             return False
         return self.for_workers or self.is_claimed
@@ -52,7 +53,7 @@ class Evaluation(Leased):
         return self.status != self.Status.FINISHED and not self.is_active
 
     @property
-    def standing(self) -> str:
+    def status_name(self) -> str:
         interrupted = self.can_resume and self.status in {self.Status.QUEUED, self.Status.RUNNING}
         return "Interrupted" if interrupted else self.get_status_display()
 
@@ -86,7 +87,7 @@ class Snapshot(Leased):
     case_set = models.OneToOneField(CaseSet, models.CASCADE, primary_key=True, related_name="+")
     wanted = models.BooleanField(default=False)
     failed = models.BooleanField(default=False)
-    stamp = models.CharField(max_length=80, blank=True)  # Of what it was made from.
+    stamp = models.CharField(max_length=80, blank=True)  # A digest of what it was made from.
     results = models.JSONField(default=dict)  # For each key, the comparison's JSON as text.
     table = models.BinaryField(default=bytes)  # For other slices, and for lists of cases.
 

@@ -1,6 +1,6 @@
 """People against models."""
 
-from typing import Any, Literal
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
@@ -11,18 +11,22 @@ from moderation.models import CaseSet
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from players.permissions import may_compare
-from research.comparison import Comparison, DetectorComparison, compare, compare_detectors
+from research.comparison.detectors import DetectorComparison, compare_detectors
+from research.comparison.figures.building import EPSILON
+from research.comparison.figures.marking import Key
 from research.comparison.pages.examples import record_shown
+from research.comparison.results import Comparison
+from research.comparison.snapshots import compare
 from research.exports.selection import Name
 
 router = Router(tags=["Comparisons"])
 
 
 class Options(BaseModel):
-    key: Literal["current", "original"] = Field(
+    key: Key = Field(
         default="current", description="The keys as they stand, or those that graded each decision."
     )
-    epsilon: float = Field(default=0.15, description="Of the alternative annotator test.")
+    epsilon: float = Field(default=EPSILON, description="Of the alternative annotator test.")
     by: Name = Field(default="", description="A metadata column to slice by.")
 
 

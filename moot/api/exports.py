@@ -10,9 +10,9 @@ from moderation.models import CaseSet, Run
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from players.permissions import may_export
-from research.exports import serving
 from research.exports.formats import FORMATS, FormatName
-from research.exports.selection import Id, Name, Selection
+from research.exports.selection import Id, Name
+from research.exports.serving import Export, decisions_file, set_file
 
 router = Router(tags=["Exports"])
 
@@ -27,11 +27,6 @@ def a_file(*content_types: str) -> dict[str, Any]:
 _TYPES = [each.content_type for each in FORMATS.values()]
 
 
-class Export(Selection):
-    format: FormatName = "jsonl"
-    pseudonyms: bool = Field(default=False, description="Instead of people's names.")
-
-
 class SetExport(Export):
     format: Literal[FormatName, "set"] = Field(  # type: ignore[assignment]
         default="jsonl", description="set is the cases, policy and precedents, for an import."
@@ -41,13 +36,14 @@ class SetExport(Export):
 @router.get("decisions/export", **a_file(*_TYPES))
 def export_decisions(request: ApiRequest, wanted: Query[Export]) -> Any:
     may_export.require(request.auth)
-    return _file(request, wanted)
+    return decisions_file(wanted, user=request.auth)
 
 
 @router.get("runs/{id}/export", **a_file(*_TYPES))
 def export_run(request: ApiRequest, id: Path[Id], wanted: Query[Export]) -> Any:
     may_export.require(request.auth)
-    return _file(request, wanted.model_copy(update={"run": get_object_or_404(Run, pk=id).pk}))
+    wanted.run = get_object_or_404(Run, pk=id).pk
+    return decisions_file(wanted, user=request.auth)
 
 
 @router.get("sets/{slug}/export", **a_file(*_TYPES, "application/json"))
@@ -55,11 +51,5 @@ def export_set(request: ApiRequest, slug: Path[Name], wanted: Query[SetExport]) 
     may_export.require(request.auth)
     case_set = get_object_or_404(CaseSet, slug=slug)
     if wanted.format == "set":
-        return serving.set_file(case_set, user=request.auth)
-    return _file(request, wanted.model_copy(update={"set": slug}))
-
-
-def _file(request: ApiRequest, wanted: Export) -> Any:
-    return serving.decisions_file(
-        wanted, wanted.format, pseudonyms=wanted.pseudonyms, user=request.auth
-    )
+        return set_file(case_set, user=request.auth)
+    return decisions_file(wanted.model_copy(update={"set": slug}), user=request.auth)

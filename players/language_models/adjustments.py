@@ -10,7 +10,7 @@ Request = dict[str, Any]
 
 
 class _Adjustment(NamedTuple):
-    complaint: str  # A pattern for the error that asks for it.
+    pattern: str  # Matches the error that calls for it.
     apply: Callable[[Request], Request]
 
 
@@ -58,7 +58,10 @@ def adjusted(request: Request, names: Collection[str]) -> Request:
 def adjustment_for(error: CallError, request: Request) -> str | None:
     """One that the error asks for, and that would change the request."""
     if error.status in {400, 422, 500}:  # llama.cpp reports a chat template's refusal as a 500.
-        for name, (complaint, apply) in _ADJUSTMENTS.items():
-            if re.search(complaint, error.said, re.IGNORECASE) and apply(request) != request:
+        for name, (pattern, apply) in _ADJUSTMENTS.items():
+            if (
+                re.search(pattern, error.provider_message, re.IGNORECASE)
+                and apply(request) != request
+            ):
                 return name
     return None

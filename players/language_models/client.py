@@ -36,7 +36,7 @@ class Client:
         sampling: dict[str, Any],
         adjustments: Iterable[str] = (),
     ) -> None:
-        import httpx2  # Off the path of commands that call no model.
+        import httpx2  # Slow to import, and most commands call no model.
 
         self.adjustments = set(adjustments)
         self._base_url, self._key_variable = base_url, key_variable
@@ -48,7 +48,8 @@ class Client:
         self._http = httpx2.AsyncClient(
             base_url=base_url,
             headers=authorization | hosts.openai_headers(base_url),
-            timeout=None,  # Its own is for each read, which a server that trickles always meets.
+            # Its own timeout applies to each read, so a trickling answer would never reach it.
+            timeout=None,
             # A key that is meant for this machine must not travel to HTTP_PROXY.
             trust_env=not (base_url.startswith("http:") and hosts.is_loopback(base_url)),
         )
@@ -131,9 +132,9 @@ class Client:
             cause = f"Cannot connect to {self._base_url} ({type(error).__name__})."
             raise CallError(cause, transient=True) from None
         if response.has_redirect_location:  # Following it would send the posts to another host.
-            place = self._without_key(response.headers["location"])[:200]
+            place = self._redacted(response.headers["location"])[:200]
             raise CallError(f"The endpoint redirects to {place}. Change its base URL.", fatal=True)
-        content = self._without_key(body.decode(errors="replace"))
+        content = self._redacted(body.decode(errors="replace"))
         return response.status_code, response.headers.get("retry-after", ""), content
 
     def _pause_after(self, error: CallError, failures: int, retry_after: str) -> float:
@@ -166,7 +167,7 @@ class Client:
             )
         self._longest_whole_prompt = max(self._longest_whole_prompt, tokens)
 
-    def _without_key(self, text: str) -> str:
+    def _redacted(self, text: str) -> str:
         # A short placeholder, as local servers take, is no secret and would match ordinary words.
         if len(self._key) < 8:
             return text

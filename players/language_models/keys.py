@@ -20,7 +20,7 @@ def key_in(variable: str, base_url: str) -> str:
     if not (key := _value(variable)):
         raise CallError(f"{variable} is not set where the model is called.", fatal=True)
     if not (key.isascii() and key.isprintable()):
-        raise CallError(f"{variable} holds a character that no key has.", fatal=True)
+        raise CallError(f"{variable} holds a character that cannot be part of a key.", fatal=True)
     return key
 
 

@@ -45,8 +45,8 @@ def answer_in(completion: Completion, *, field: str, shown: Iterable[str] = ()) 
     An object that stands in one of the `shown` texts is a quotation, and not the model's answer.
     """
     text = final_text(completion)
-    planted = [pairs for each in shown for pairs in _objects(each)]
-    answers = [pairs for pairs in _objects(text) if field in dict(pairs) and pairs not in planted]
+    quoted = [pairs for each in shown for pairs in _objects(each)]
+    answers = [pairs for pairs in _objects(text) if field in dict(pairs) and pairs not in quoted]
     if len({str(value).lower() for pairs in answers for name, value in pairs if name == field}) > 1:
         raise UnreadableError("more than one answer")
     if answers:

@@ -35,7 +35,7 @@ class CallError(Exception):
     """A call failed. When it is `fatal`, every later one would too.
 
     A `transient` one is worth sending again at once. `status` is the provider's, even where it came
-    inside a 200, and `said` is the provider's own words.
+    inside a 200, and so is `provider_message`.
     """
 
     def __init__(
@@ -45,10 +45,11 @@ class CallError(Exception):
         fatal: bool = False,
         transient: bool = False,
         status: int = 0,
-        said: str = "",
+        provider_message: str = "",
     ) -> None:
         super().__init__(message)
-        self.fatal, self.transient, self.status, self.said = fatal, transient, status, said
+        self.fatal, self.transient = fatal, transient
+        self.status, self.provider_message = status, provider_message
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def _read_error(status: int, error: Any) -> Completion:
         fatal=status in _FATAL,
         transient=status in {408, 409, 429} or status >= 500,
         status=status,
-        said=f"{fields.get('param') or ''} {said}",
+        provider_message=f"{fields.get('param') or ''} {said}",
     )
 
 

@@ -78,7 +78,7 @@ class Gap(Result):
     mostly_on: str | None = Field(description="A clause or answer with over half of the gap.")
 
     @property
-    def is_telling(self) -> bool:
+    def has_enough_cases(self) -> bool:
         return self.cases >= FEWEST_CASES and self.interval is not None
 
 

@@ -6,7 +6,7 @@ from django.db.models import Count, Max
 
 from moderation.models import CaseSet, Decision, Episode, Run
 from players.models import Player
-from research.comparison.figures.building import EPSILON, adjust, build, checked
+from research.comparison.figures.building import EPSILON, adjust, build, check_choices
 from research.comparison.figures.loading import load
 from research.comparison.figures.marking import Key, Marked
 from research.comparison.figures.table import Table
@@ -21,7 +21,7 @@ def compare(
     case_set: CaseSet, *, key: str = "current", epsilon: float = EPSILON, by: str = ""
 ) -> Comparison:
     """Waits until it is up to date. `by` replaces the usual slices with one column's."""
-    chosen = checked(key, epsilon)
+    chosen = check_choices(key, epsilon)
     if is_large(case_set):
         snapshot = stored(case_set)
         if not snapshot or snapshot.stamp != stamp_of(case_set):
@@ -80,7 +80,7 @@ def stamp_of(case_set: CaseSet) -> str:
 
 
 def ask_for(case_set: CaseSet) -> bool:
-    """True for only one of those who ask before the work is done."""
+    """Mark its comparison as wanted. False if it already was, so that one job is sent."""
     Snapshot.objects.only("pk").get_or_create(case_set=case_set)
     return bool(Snapshot.objects.filter(pk=case_set.pk, wanted=False).update(wanted=True))
 

@@ -18,8 +18,8 @@ class Standing(NamedTuple):
     share: float | None
 
     @property
-    def telling_gap(self) -> Gap | None:
-        return self.gap if self.gap and self.gap.is_telling else None
+    def reportable_gap(self) -> Gap | None:
+        return self.gap if self.gap and self.gap.has_enough_cases else None
 
 
 def standings(comparison: Comparison) -> list[Standing]:
@@ -29,7 +29,7 @@ def standings(comparison: Comparison) -> list[Standing]:
     found = []
     for result in comparison.against_people:
         player, gap = players[result.player], result.accuracy if by_key else result.agreement
-        if gap and (by_key or gap.is_telling or gap.cases == player.agreement_cases):
+        if gap and (by_key or gap.has_enough_cases or gap.cases == player.agreement_cases):
             found.append(Standing(player, result, gap, gap.cases, gap.agent))
         elif by_key:
             found.append(Standing(player, result, None, 0, None))
@@ -37,7 +37,7 @@ def standings(comparison: Comparison) -> list[Standing]:
             found.append(Standing(player, result, None, player.agreement_cases, player.agreement))
 
     def rank(each: Standing) -> tuple[int, float]:
-        if gap := each.telling_gap:
+        if gap := each.reportable_gap:
             return 2, gap.difference
         if _has_agreement(each.player):
             return 1, each.player.agreement or 0
@@ -62,7 +62,7 @@ def summary(comparison: Comparison) -> str:
 
 def against(standing: Standing, comparison: Comparison, *, among: int = 1) -> str:
     """`among` is the number of models of which it is the first."""
-    agent, gap = standing.player, standing.telling_gap
+    agent, gap = standing.player, standing.reportable_gap
     name = f"The {agent.title} baseline" if agent.baseline else agent.title
     if among > 1:
         name += f", the highest placed of {among} models,"
@@ -97,7 +97,7 @@ def missing_for(test: AnnotatorTest) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Only all is 100%, and only none is 0%."""
+    """A share that is close to 100% or 0% is never rounded to it."""
     if share is None:
         return "–"
     if 0 < share < 0.01 or 0.99 < share < 1:
@@ -110,7 +110,7 @@ def _has_agreement(agent: PlayerResult) -> bool:
 
 
 def _gap(gap: Gap, whom: str) -> str:
-    assert gap.interval, "Only a gap with an interval is told."
+    assert gap.interval, "Only a gap that has an interval is reported."
     low, high = gap.interval
     shared = f"on {counted(gap.cases, 'shared case')}"
     if low <= 0 <= high:
@@ -188,5 +188,5 @@ def _in_points(share: float) -> str:
 
 
 def _percentages(interval: Interval | None) -> str:
-    assert interval, "Only a share with an interval is told."
+    assert interval, "Only a share that has an interval is reported."
     return f"95% interval {percent(interval[0])} to {percent(interval[1])}"

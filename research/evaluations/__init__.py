@@ -1,0 +1,1 @@
+"""Having a language model or a baseline play a set."""

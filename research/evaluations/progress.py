@@ -1,4 +1,4 @@
-"""How far evaluations have got. Invalid answers, blocked posts and failed calls stay in view."""
+"""How far evaluations have got. Invalid answers, blocked posts and failed calls are counted."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -61,8 +61,8 @@ def progress_of(evaluations: Iterable[Evaluation]) -> list[Progress]:
 
 def _count_images_left_out(rows: dict[int, Progress]) -> None:
     models = {pk: model_of(row.evaluation.run.player) for pk, row in rows.items()}
-    blind = [pk for pk, model in models.items() if not (model and model.images)]
-    played = Episode.objects.filter(run__in=blind, status=Episode.Status.FINISHED)
+    text_only = [pk for pk, model in models.items() if not (model and model.images)]
+    played = Episode.objects.filter(run__in=text_only, status=Episode.Status.FINISHED)
     # No lookup finds a key within a JSON list on both databases, so its text narrows the search.
     likely = played.alias(text=Cast("revision__posts", TextField())).filter(
         text__contains='"image":'

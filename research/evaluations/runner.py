@@ -36,18 +36,18 @@ class Runner:
 
     async def run(self, should_stop: Callable[[], bool]) -> bool:
         """Whether every case was reached."""
-        players = [asyncio.create_task(self._play()) for _ in range(self._evaluation.concurrency)]
+        loops = [asyncio.create_task(self._play()) for _ in range(self._evaluation.concurrency)]
         watch: asyncio.Future[Any] = asyncio.create_task(self._watch(should_stop))
-        everyone: asyncio.Future[Any] = asyncio.gather(*players)
+        all_loops: asyncio.Future[Any] = asyncio.gather(*loops)
         try:
-            done, _ = await asyncio.wait([everyone, watch], return_when=asyncio.FIRST_COMPLETED)
+            done, _ = await asyncio.wait([all_loops, watch], return_when=asyncio.FIRST_COMPLETED)
             for each in done:
                 each.result()
-            return everyone in done
+            return all_loops in done
         finally:
-            for task in [*players, watch]:
+            for task in [*loops, watch]:
                 task.cancel()
-            await asyncio.gather(*players, everyone, watch, return_exceptions=True)
+            await asyncio.gather(*loops, all_loops, watch, return_exceptions=True)
             await self._agent.close()
 
     async def _watch(self, should_stop: Callable[[], bool]) -> None:

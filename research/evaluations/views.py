@@ -34,7 +34,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         evaluation, new = form.start(by=request.user, for_workers=True)
         if not new:
-            messages.info(request, "The same evaluation was unfinished, so this carries it on.")
+            messages.info(request, "The same evaluation was unfinished, so it has been resumed.")
         EvaluationJob.wake(evaluation.pk)
         return redirect(evaluation)
     context = {"form": form, "page": page, "rows": progress_of(page), "sets": CaseSet.objects.all()}

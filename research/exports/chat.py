@@ -11,7 +11,7 @@ from moderation.models import Episode
 from players.agents import model_of
 from research.exports.rows import Row
 
-_KEPT = (
+_COLUMNS = (
     "decision_id",
     "set",
     "case_id",
@@ -34,7 +34,10 @@ def examples(rows: Sequence[Row]) -> list[Row]:
         str(pk): each for pk, each in stored.in_bulk({r["episode_id"] for r in rows}).items()
     }
     return [
-        {"messages": _messages(row, episodes[row["episode_id"]]), **{k: row[k] for k in _KEPT}}
+        {
+            "messages": _messages(row, episodes[row["episode_id"]]),
+            **{k: row[k] for k in _COLUMNS},
+        }
         for row in rows
     ]
 
@@ -42,7 +45,7 @@ def examples(rows: Sequence[Row]) -> list[Row]:
 def _messages(row: Row, episode: Episode) -> list[dict[str, str]]:
     case_set, game = episode.run.case_set, episode.run.case_set.game
     earlier = row["position"] if game.has_queues else len(row["steps"][:-1])
-    # Wound back, in memory, to the moment before the decision.
+    # The episode is put back, in memory only, to the moment before the decision.
     episode.status, episode.step_count, episode.score = Episode.Status.OPEN, earlier, None
     episode.history = list(episode.steps.all())[:earlier]
     in_order = sorted(episode.decisions.all(), key=lambda each: each.position)

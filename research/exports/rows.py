@@ -19,9 +19,9 @@ from research.exports.ordering import leading
 
 Row = dict[str, Any]
 _FIRST_BATCH, _LARGEST_BATCH, _CHARACTERS_A_BATCH = 20, 900, 1_000_000
-_OWN = ("attempt", "action", "clause", "reason", "confidence", "seconds", "position")
+_DECISION_FIELDS = ("attempt", "action", "clause", "reason", "confidence", "seconds", "position")
 _GRADES = {"expected": "", "expected_clause": "", "correct": None, "error": "", "score": None}
-_OF_THE_EPISODE = ("run", "revision", "policy_version", "status", "step_count")
+_EPISODE_FIELDS = ("run", "revision", "policy_version", "status", "step_count")
 
 
 class StepRow(BaseModel):
@@ -98,8 +98,8 @@ class Reader:
                 size = max(1, min(_LARGEST_BATCH, 2 * size, fitting))
 
     def rows(self, ids: Sequence[int]) -> list[Row]:
-        fields = [*_OWN, *_GRADES, "id", "episode", "case", "details", "decided_at"]
-        fields += [f"episode__{name}" for name in _OF_THE_EPISODE]
+        fields = [*_DECISION_FIELDS, *_GRADES, "id", "episode", "case", "details", "decided_at"]
+        fields += [f"episode__{name}" for name in _EPISODE_FIELDS]
         decisions = list(Decision.objects.filter(pk__in=ids).order_by("pk").values(*fields))
 
         def named(name: str) -> set[Any]:

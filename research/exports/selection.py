@@ -44,21 +44,21 @@ class Selection(BaseModel):
     since: Moment | None = Field(default=None, description="Decided at or after this time.")
 
     def decisions(self, user: User | None = None) -> QuerySet[Decision]:
-        """For a user, without what bears on an exam that they are sitting."""
+        """Given a user, it leaves out those that would help in an exam that they are sitting."""
         if self.set is not None and not CaseSet.objects.filter(slug=self.set).exists():
             slugs = ", ".join(CaseSet.objects.values_list("slug", flat=True)[:50])
             raise ValidationError({"set": f"There is no such set. Use one of: {slugs}."})
         given = {lookup: getattr(self, name) for name, lookup in _LOOKUPS.items()}
         found = Decision.objects.filter(**{k: v for k, v in given.items() if v is not None})
-        blind = Episode.objects.filter(run__mode=Run.Mode.VOTE, run__withheld=True)
-        found = found.exclude(episode__in=blind)
+        open_votes = Episode.objects.filter(run__mode=Run.Mode.VOTE, run__withheld=True)
+        found = found.exclude(episode__in=open_votes)
         found = secrecy.readable(found, user)
         if self.valid is not None:
             found = found.exclude(action="") if self.valid else found.filter(action="")
         if self.blocked is not None:
             refused = Q(error=ErrorKind.BLOCKED)
             found = found.filter(refused if self.blocked else ~refused)
-        if self.correct is not None:  # Or the filter would tell what the rows withhold.
+        if self.correct is not None:  # Otherwise the filter would reveal withheld grades.
             unseen = Episode.objects.filter(run__in=Run.objects.withholding())
             found = found.exclude(episode__in=unseen)
         return found

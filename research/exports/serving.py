@@ -3,6 +3,7 @@
 from django.db.models import Q
 from django.http import HttpResponseBase
 from django.utils.text import slugify
+from pydantic import Field
 
 from moderation import disclosures, secrecy
 from moderation.importing.set_file import dump
@@ -10,25 +11,28 @@ from moderation.models import CaseSet, Run
 from moderation.regrading import released
 from moot.lib.downloads.streaming import download
 from players.models import User
-from research.exports.formats import FORMATS
+from research.exports.formats import FORMATS, FormatName
 from research.exports.rows import Reader
 from research.exports.selection import Selection
 
 
-def decisions_file(
-    selection: Selection, format_name: str, *, pseudonyms: bool, user: User
-) -> HttpResponseBase:
+class Export(Selection):
+    format: FormatName = "jsonl"
+    pseudonyms: bool = Field(default=False, description="Instead of people's names.")
+
+
+def decisions_file(selection: Export, *, user: User) -> HttpResponseBase:
     of_the_run = Run.objects.filter(pk=selection.run or 0).values("case_set")
     sealed = secrecy.sealed_sets(user)
     if selection.set or selection.run:
         sealed = sealed.filter(Q(slug=selection.set) | Q(pk__in=of_the_run))
-    for case_set in sealed:  # Refused, so that a file is never silently short.
+    for case_set in sealed:  # Refused, since a file without its rows would look complete.
         secrecy.check_set(user, case_set)
     decisions = selection.decisions(user)
     disclosures.record(user, released(decisions).values("case"))
-    chosen = FORMATS[format_name]
+    chosen = FORMATS[selection.format]
     stem = f"run-{selection.run}" if selection.run else slugify(selection.set or "") or "decisions"
-    pieces = chosen.write(Reader(pseudonyms).batches(decisions))
+    pieces = chosen.write(Reader(selection.pseudonyms).batches(decisions))
     return download(pieces, f"{stem}.{chosen.suffix}", chosen.content_type)
 
 

@@ -26,6 +26,5 @@ def export(request: SignedInRequest) -> HttpResponseBase:
         return serving.set_file(get_object_or_404(CaseSet, slug=selection.set), user=request.user)
     if name not in FORMATS:
         raise BadRequest(f"format: use one of {', '.join(FORMATS)} and set.")
-    return serving.decisions_file(
-        selection, name, pseudonyms="pseudonyms" in request.GET, user=request.user
-    )
+    wanted = {**dict(selection), "format": name, "pseudonyms": "pseudonyms" in request.GET}
+    return serving.decisions_file(serving.Export.model_validate(wanted), user=request.user)

@@ -1,13 +1,12 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 
 from moderation.models import CaseSet
 from moot.management.base import MootCommand
-from research.comparison import KEYS, compare
-from research.comparison.figures.building import EPSILON
+from research.comparison.figures.building import EPSILON, KEYS
 from research.comparison.report import report
+from research.comparison.snapshots import compare
 
 
 class Command(MootCommand):
@@ -37,8 +36,5 @@ class Command(MootCommand):
         if not (case_set := CaseSet.objects.filter(slug=options["set"]).first()):
             slugs = ", ".join(CaseSet.objects.values_list("slug", flat=True))
             raise CommandError(f"--set: there is no set {options['set']!r}. Choose from: {slugs}.")
-        try:
-            result = compare(case_set, **{name: options[name] for name in ("key", "epsilon", "by")})
-        except ValidationError as error:
-            raise CommandError(error.messages[0]) from None
+        result = compare(case_set, key=options["key"], epsilon=options["epsilon"], by=options["by"])
         self.stdout.write(result.model_dump_json(indent=2) if options["json"] else report(result))

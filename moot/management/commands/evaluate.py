@@ -51,7 +51,7 @@ class Command(MootCommand):
         evaluation, new = form.start(by=None, for_workers=False, fresh=fresh)
         if not new:
             self.stderr.write(f"Resuming run {evaluation.pk}.", str)
-            self._wait_for_a_dead_claim(evaluation)
+            self._wait_for_lease_to_expire(evaluation)
 
         interrupted = self._play(evaluation, log_as=log and (options["baseline"] or model))
         evaluation.refresh_from_db()
@@ -63,8 +63,8 @@ class Command(MootCommand):
             cause = evaluation.error.rstrip(".") or "The run was cancelled"
             raise CommandError(f"{cause}. {_AGAIN}")
 
-    def _wait_for_a_dead_claim(self, evaluation: Evaluation) -> None:
-        """A killed process's claim stops being renewed, and lapses within seconds."""
+    def _wait_for_lease_to_expire(self, evaluation: Evaluation) -> None:
+        """That of a killed process is not renewed, and expires within seconds."""
         first = evaluation.claimed_until
         while evaluation.is_active:
             if evaluation.for_workers or evaluation.claimed_until != first:

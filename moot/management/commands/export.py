@@ -92,7 +92,7 @@ def _pipe(pieces: Iterable[bytes]) -> None:
 
 
 def _save(pieces: Iterable[bytes], out: Path) -> None:
-    """A file appears whole or not at all, so a failure spares what was there."""
+    """It is written under another name and then renamed, so a failure keeps the earlier file."""
     is_plain = out.is_file() or not out.exists()
     draft = (
         out.with_name(f".{out.name}.{os.getpid()}") if is_plain and not out.is_symlink() else out

@@ -19,7 +19,7 @@ EPSILON = 0.15
 _MOST_PLAYERS, _MOST_EXAMPLES = 1000, 5
 
 
-def checked(key: str, epsilon: float) -> Key:
+def check_choices(key: str, epsilon: float) -> Key:
     if not 0 <= epsilon <= 1:
         usual = ", ".join(f"{value} for {whom}" for value, whom in EPSILONS.items())
         raise ValidationError(f"Epsilon is a number from 0 to 1, such as {usual}.")
@@ -85,7 +85,9 @@ def adjust(comparison: Comparison, marked: Marked, *, epsilon: float, by: str) -
 def _summary_measure(marked: Marked, results: list[AgainstPeople]) -> Measure:
     """People are never ranked by a key that they may have made."""
     contenders = {marked.players[at].id for at in marked.contenders}
-    enough = any(r.accuracy and r.accuracy.is_telling for r in results if r.player in contenders)
+    enough = any(
+        r.accuracy and r.accuracy.has_enough_cases for r in results if r.player in contenders
+    )
     return "accuracy" if marked.key_is_independent and enough else "agreement"
 
 

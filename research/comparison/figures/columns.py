@@ -10,7 +10,7 @@ import numpy as np
 from research.comparison.figures.table import Column
 from research.stats.ratings import Array
 
-MOST_COLUMNS, MOST_VALUES = 60, 30
+_MOST_COLUMNS, _MOST_VALUES = 60, 30
 _RANGES, _LONGEST, _MOST_OFFERED = 5, 80, 100
 _BLANK, _REST = "(none)", "(all others)"
 
@@ -40,7 +40,7 @@ class Columns:
 
     def add(self, rows: Sequence[Mapping[str, Any]]) -> None:
         for name in sorted(set().union(*rows) - self._columns.keys()):
-            if len(self._columns) < MOST_COLUMNS:
+            if len(self._columns) < _MOST_COLUMNS:
                 self._columns[name] = Codes([""]), [np.zeros(self._rows, np.int32)]
             else:
                 self.left_out.add(name)
@@ -66,7 +66,7 @@ def sliced(name: str, texts: list[str], codes: Array, *, in_ranges: bool) -> tup
         values, place[used] = _ranges(numbers, counts[used])
     else:
         order = np.argsort(-counts[used] if numbers is None else numbers, kind="stable")
-        shown = used[order[:MOST_VALUES]].tolist()
+        shown = used[order[:_MOST_VALUES]].tolist()
         if numbers is None:
             shown.sort(key=lambda code: texts[code].casefold())
         values = [_shortened(texts[code]) for code in shown]
@@ -80,8 +80,8 @@ def sliced(name: str, texts: list[str], codes: Array, *, in_ranges: bool) -> tup
 
 
 def is_worth_offering(column: Column) -> bool:
-    """Not one of names, addresses or free text, whose slices would say next to nothing."""
-    return MOST_VALUES + column.gathered <= _MOST_OFFERED
+    """False for a column of names, addresses or free text, whose slices are too small."""
+    return _MOST_VALUES + column.gathered <= _MOST_OFFERED
 
 
 def _text(value: Any) -> str:

@@ -1,7 +1,7 @@
 """A table marked against one of its keys and against the people."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -16,6 +16,7 @@ from research.stats.ratings import Array
 Key = Literal["current", "original"]
 Measure = Literal["accuracy", "agreement"]
 _MOST_AGENTS, _MOST_PEOPLE = 12, 16
+_SIDES: dict[object, int] = {ErrorKind.OVER_ENFORCEMENT: 1, ErrorKind.UNDER_ENFORCEMENT: -1}
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Marked:
         return slice(self._starts[player], self._starts[player + 1])
 
     def clusters(self, posts: Array) -> Array | None:
+        """The queue of each of these posts, since those of one queue are not independent."""
         return self.table.case_id[posts] if self._has_queues else None
 
     @cached_property
@@ -48,11 +50,11 @@ class Marked:
     @cached_property
     def agents(self) -> list[int]:
         """Those that are shown in detail."""
-        return [at for at in self.ranked if self.players[at].kind == "agent"][:_MOST_AGENTS]
+        return [at for at in self.ranked if not self.is_person[at]][:_MOST_AGENTS]
 
     @cached_property
     def detailed(self) -> list[int]:
-        people = [at for at in self.ranked if self.players[at].kind == "human"]
+        people = [at for at in self.ranked if self.is_person[at]]
         return sorted(people[:_MOST_PEOPLE]) + self.agents
 
     @cached_property
@@ -61,8 +63,13 @@ class Marked:
         return [at for at in self.agents if not self.players[at].baseline] or self.agents
 
     @cached_property
+    def is_person(self) -> Array:
+        """By player."""
+        return np.array([each.kind == "human" for each in self.players], bool)
+
+    @cached_property
     def human(self) -> Array:
-        return np.array([each.kind == "human" for each in self.players], bool)[self.table.player]
+        return np.asarray(self.is_person[self.table.player])
 
     @cached_property
     def people(self) -> Ratings:
@@ -75,7 +82,7 @@ class Marked:
 
     @cached_property
     def post_key(self) -> Array:
-        """By post. Of several original keys, it is the one that the latest decision met."""
+        """By post. Of several original keys, it is the one that graded the latest decision."""
         if self.key == "current":
             return self.table.key
         latest_first = np.argsort(-self.table.decision_id)
@@ -90,7 +97,7 @@ class Marked:
 
     @property
     def key_began_independent(self) -> bool:
-        """The ratings cannot show it, since a key may have been agreed before they were made."""
+        """As declared, since ratings cannot show whether their raters had agreed on the key."""
         return self.case_set.independent_key or self.case_set.labelled_by == Labeller.MODEL
 
     @property
@@ -138,15 +145,9 @@ class Marked:
         wrong = self.graded & ~self.right & (label != INVALID)
         cells = label[wrong].astype(np.int64) * len(labels) + self.expected[wrong]
         kinds, kind = np.unique(cells, return_inverse=True)
-        errors = [
-            self.case_set.game.error_in(
-                self.case_set, labels[cell // len(labels)], labels[cell % len(labels)]
-            )
-            for cell in kinds.tolist()
-        ]
-        signs = [
-            (e == ErrorKind.OVER_ENFORCEMENT) - (e == ErrorKind.UNDER_ENFORCEMENT) for e in errors
-        ]
+        error_in = partial(self.case_set.game.error_in, self.case_set)
+        pairs = (divmod(cell, len(labels)) for cell in kinds.tolist())
+        signs = [_SIDES.get(error_in(labels[given], labels[key]), 0) for given, key in pairs]
         sides = np.zeros(len(label), np.int8)
         sides[wrong] = np.array(signs, np.int8)[kind]
         return sides
@@ -156,6 +157,10 @@ class Marked:
         """Whether most of the people who decided the post gave another label."""
         majority = self.people.majority[self.table.post]
         return np.asarray((majority != INVALID) & (majority != self.table.label))
+
+    @cached_property
+    def contenders_split(self) -> Array:
+        return np.asarray(self.split & np.isin(self.table.player, self.contenders))
 
     @cached_property
     def against_key(self) -> Array:

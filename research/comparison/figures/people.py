@@ -9,7 +9,7 @@ from research.comparison.figures.slices import main_column, value_names
 from research.comparison.results import AgainstPeople, Gap, Humans, PersonContest, StandIn
 from research.stats.ratings import Array
 
-_FEWEST_TO_BLAME = 5
+_SMALLEST_SLICE = 5  # One with fewer cases is never named as the cause of a gap.
 
 
 def among_people(marked: Marked) -> Humans:
@@ -99,12 +99,12 @@ def _gap(marked: Marked, rows: slice, measure: Measure, peoples: Array) -> Gap |
 
 
 def _mostly_on(marked: Marked, posts: Array, difference: Array) -> str | None:
-    """The slice that holds most of the gap, unless that is only for being most of the cases."""
+    """The slice that holds most of the gap, unless it merely holds most of the cases."""
     column = main_column(marked)
     slices = marked.table.slices[column][posts]
     parts = (np.bincount(slices, difference) * np.sign(difference.sum())).clip(min=0)
     worst = int(parts.argmax())
     name, size = value_names(marked, column)[worst], np.sum(slices == worst)
     share = parts[worst] / parts.sum() if parts.any() else 0
-    stands_out = share > max(0.5, 1.25 * size / len(posts)) and size >= _FEWEST_TO_BLAME
+    stands_out = share > max(0.5, 1.25 * size / len(posts)) and size >= _SMALLEST_SLICE
     return name if stands_out and not name.startswith("(") else None

@@ -43,7 +43,7 @@ def slices_by(marked: Marked, column: int) -> Slices:
     groups: list[tuple[int | None, slice | Array]] = [
         (marked.players[at].id, marked.rows(at)) for at in marked.detailed
     ]
-    if sum(each.kind == "human" for each in marked.players) > 1:
+    if marked.is_person.sum() > 1:
         groups.insert(0, (None, marked.human))
     cells = [_cells(marked, column, player, rows) for player, rows in groups]
     slices = [

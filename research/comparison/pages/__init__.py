@@ -1,0 +1,1 @@
+"""The comparison's pages and charts, and the lists of cases behind its numbers."""

@@ -24,10 +24,7 @@ class Dot:
     interval: Interval | None
     count: int
     query: str = ""
-    invalid: int = 0
-    blocked: int = 0
-    errors: int = 0
-    id: int = 0
+    player: PlayerResult | None = None
 
 
 @dataclass(frozen=True)
@@ -87,8 +84,7 @@ def dot_plot(comparison: Comparison) -> DotPlot | None:
             value, interval, count = each.agreement, each.agreement_interval, each.agreement_cases
         if value is not None:
             query = urlencode({"player": each.id, "show": marked_cases(comparison)})
-            faults = each.invalid, each.blocked, each.errors, each.id
-            dots.append(Dot(each.title, kind_of(each), value, interval, count, query, *faults))
+            dots.append(Dot(each.title, kind_of(each), value, interval, count, query, each))
     return DotPlot(dots) if dots else None
 
 

@@ -16,12 +16,11 @@ _MOST_ANSWERS = 12
 
 
 def splitting(marked: Marked) -> Array:
-    """The posts where a model parts from most of the people."""
-    parting = marked.split & np.isin(marked.table.player, marked.contenders)
-    return most_united(marked, np.unique(marked.table.post[parting]))
+    """The posts where a model disagrees with most of the people."""
+    return largest_majority_first(marked, np.unique(marked.table.post[marked.contenders_split]))
 
 
-def most_united(marked: Marked, posts: Array) -> Array:
+def largest_majority_first(marked: Marked, posts: Array) -> Array:
     return clearest_first(marked, posts, marked.people.votes(posts, marked.people.majority[posts]))
 
 
@@ -76,7 +75,7 @@ def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list
 
 
 def record_shown(user: User, case_set: CaseSet, shown: Sequence[Example]) -> None:
-    """An example gives its key away."""
+    """An example shows its key, so this user's next answer to it is not a first attempt."""
     keys = [each.case_id for each in shown]
     disclosures.record(user, case_set.cases.filter(key__in=keys).values("pk"))
 

@@ -14,27 +14,30 @@ from research.stats import agree
 from research.stats.ratings import Array
 
 PEOPLE = "people"
-_SHOW = {
-    "": "All decided",
-    "graded": "With a key",
-    "right": "Right",
-    "wrong": "Wrong",
-    "over": "Over-enforced",
-    "under": "Under-enforced",
-    "invalid": "Invalid answers",
-    "blocked": "Blocked by the provider",
-    "failed": "Failed calls",
-    "shared": "Decided by another person too",
-    "split": "Parting from most people",
-    "divided": "People disagree",
-    "disputed": "Most people disagree with the key",
-    "differ": "The two players differ",
-    "better": "Right, and the other player wrong",
+# Each choice's title, and the decisions that it shows. The form works out those that have None.
+_SHOW: dict[str, tuple[str, Callable[[Marked], Any] | None]] = {
+    "": ("All decided", lambda marked: True),
+    "graded": ("With a key", lambda marked: marked.graded),
+    "right": ("Right", lambda marked: marked.right),
+    "wrong": ("Wrong", lambda marked: marked.graded & ~marked.right),
+    "over": ("Over-enforced", lambda marked: marked.side > 0),
+    "under": ("Under-enforced", lambda marked: marked.side < 0),
+    "invalid": ("Invalid answers", lambda marked: marked.invalid),
+    "blocked": ("Blocked by the provider", lambda marked: marked.table.blocked),
+    "failed": ("Failed calls", None),
+    "shared": ("Decided by another person too", lambda m: ~np.isnan(m.marks("agreement"))),
+    "split": ("Parting from most people", None),
+    "divided": ("People disagree", lambda m: m.peoples_marks("agreement")[m.table.post] < 1),
+    "disputed": ("Most people disagree with the key", lambda m: m.against_key[m.table.post] > 0),
+    "differ": ("The two players differ", None),
+    "better": ("Right, and the other player wrong", None),
 }
 
 
 class SelectionForm(forms.Form):
-    show = forms.ChoiceField(choices=list(_SHOW.items()), required=False)
+    show = forms.ChoiceField(
+        choices=[(k, title) for k, (title, _) in _SHOW.items()], required=False
+    )
     player = forms.ChoiceField(required=False)
     other = forms.ChoiceField(label="Shared with", required=False)
     expected = forms.ChoiceField(label="Key", required=False)
@@ -87,7 +90,7 @@ class SelectionForm(forms.Form):
 
     def _by(self, who: str, players: Array) -> Array:
         if who == PEOPLE:
-            return np.array([each.kind == "human" for each in self._marked.players], bool)[players]
+            return np.asarray(self._marked.is_person[players])
         return np.asarray(players == self._players[who]) if who else np.ones(len(players), bool)
 
     def _decisions(self) -> Array:
@@ -103,37 +106,14 @@ class SelectionForm(forms.Form):
         return chosen
 
     def _shown(self, show: str) -> Any:
-        marked, table = self._marked, self._marked.table
-        tests: dict[str, Callable[[], Any]] = {
-            "": lambda: True,
-            "graded": lambda: marked.graded,
-            "right": lambda: marked.right,
-            "wrong": lambda: marked.graded & ~marked.right,
-            "over": lambda: marked.side > 0,
-            "under": lambda: marked.side < 0,
-            "invalid": lambda: marked.invalid,
-            "blocked": lambda: table.blocked,
-            "shared": lambda: ~np.isnan(marked.marks("agreement")),
-            "split": self._split,
-            "divided": lambda: marked.peoples_marks("agreement")[table.post] < 1,
-            "disputed": lambda: marked.against_key[table.post] > 0,
-            "differ": lambda: self._against_other(better=False),
-            "better": lambda: self._against_other(better=True),
-        }
-        return tests[show]()
-
-    def _split(self) -> Array:
-        """With no player chosen, it is the models that are meant."""
-        marked = self._marked
-        if self.cleaned_data["player"]:
-            return marked.split
-        return np.asarray(marked.split & np.isin(marked.table.player, marked.contenders))
-
-    def _against_other(self, *, better: bool) -> Array:
         marked, label = self._marked, self._marked.table.label
+        if decisions_in := _SHOW[show][1]:
+            return decisions_in(marked)
+        if show == "split":  # With no player chosen, it is the models that are meant.
+            return marked.split if self.cleaned_data["player"] else marked.contenders_split
         a, b = scores.shared_rows(marked, *self.named)
         found = np.zeros(len(label), bool)
-        if better:
+        if show == "better":
             found[a] = marked.right[a] & marked.graded[b] & ~marked.right[b]
         else:
             found[a] = ~agree(label[a], label[b])
@@ -143,7 +123,7 @@ class SelectionForm(forms.Form):
         marked, show = self._marked, self.cleaned_data["show"]
         posts, post = np.unique(marked.table.post[rows], return_inverse=True)
         if show == "split":
-            return examples.most_united(marked, posts)
+            return examples.largest_majority_first(marked, posts)
         if show == "disputed":
             return examples.clearest_first(marked, posts, marked.against_key[posts])
         marks = np.nan_to_num(marked.marks(marked.measure)[rows], nan=1)

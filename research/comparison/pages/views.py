@@ -16,7 +16,7 @@ from players.people.requests import SignedInRequest
 from players.permissions import may_compare
 from research.comparison import snapshots
 from research.comparison.detectors import World, compare_detectors
-from research.comparison.figures.building import EPSILON, checked
+from research.comparison.figures.building import EPSILON, check_choices
 from research.comparison.figures.loading import load
 from research.comparison.figures.marking import Key, Marked
 from research.comparison.jobs import ComparisonJob
@@ -29,7 +29,7 @@ from research.models import Snapshot
 _CASES_A_PAGE = 20
 
 
-def comparable(request: SignedInRequest, slug: str) -> CaseSet:
+def _set_to_compare(request: SignedInRequest, slug: str) -> CaseSet:
     """Every page that shows a set's keys or grades gets the set from here."""
     may_compare.require(request.user)
     case_set = get_object_or_404(CaseSet.objects.select_related("policy"), slug=slug)
@@ -40,7 +40,7 @@ def comparable(request: SignedInRequest, slug: str) -> CaseSet:
 @never_cache
 @require_safe
 def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
-    case_set = comparable(request, slug)
+    case_set = _set_to_compare(request, slug)
     if request.htmx:
         return _progress(request, case_set)
     key, epsilon = _choices(request)
@@ -68,7 +68,7 @@ def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
 @never_cache
 @require_safe
 def cases(request: SignedInRequest, slug: str) -> HttpResponse:
-    case_set, (key, _) = comparable(request, slug), _choices(request)
+    case_set, (key, _) = _set_to_compare(request, slug), _choices(request)
     if not snapshots.is_large(case_set):
         marked = Marked(case_set, load(case_set), key)
     elif snapshot := snapshots.stored(case_set):  # Even if stale, since its page shows the same.
@@ -91,14 +91,14 @@ def cases(request: SignedInRequest, slug: str) -> HttpResponse:
 def detectors(request: SignedInRequest) -> HttpResponse:
     may_compare.require(request.user)
     result = compare_detectors(request.user)
-    context = {"comparison": result, "worlds": [_drawn(world) for world in result.worlds]}
+    context = {"comparison": result, "worlds": [_world_context(world) for world in result.worlds]}
     return render(request, "research/comparison/detectors.html", context)
 
 
 def _choices(request: SignedInRequest) -> tuple[Key, float]:
     try:
         epsilon = float(request.GET.get("epsilon") or EPSILON)
-        return checked(request.GET.get("key") or "current", epsilon), epsilon
+        return check_choices(request.GET.get("key") or "current", epsilon), epsilon
     except ValueError:
         raise BadRequest("Epsilon is a number from 0 to 1.") from None
     except ValidationError as error:
@@ -112,7 +112,7 @@ def _links(case_set: CaseSet, key: Key) -> dict[str, Any]:
 
 
 def _progress(request: SignedInRequest, case_set: CaseSet) -> HttpResponse:
-    """A page that has figures is never reloaded under its reader."""
+    """Only a page that is still waiting for its first figures reloads by itself."""
     state = Snapshot.objects.filter(pk=case_set.pk).values_list("wanted", "failed")
     wanted, failed = state.first() or (False, False)
     if wanted:
@@ -122,7 +122,7 @@ def _progress(request: SignedInRequest, case_set: CaseSet) -> HttpResponse:
     return render(request, "research/comparison/renewed.html", {"failed": failed})
 
 
-def _drawn(world: World) -> dict[str, Any]:
+def _world_context(world: World) -> dict[str, Any]:
     titles = {each.id: each.title for each in world.players}
     dots = [
         charts.Dot(
