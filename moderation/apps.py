@@ -6,8 +6,7 @@ class ModerationConfig(AppConfig):
     verbose_name = "Sets and cases"
 
     def ready(self) -> None:
-        import moderation.curation.consistency  # noqa: F401  # Answers the signals of `precedents`.
-        from moderation.precedent_screen import KeyScreen
-        from precedents import visibility
+        from moderation.curation.for_precedents import StoredCases
+        from precedents.cases import provide
 
-        visibility.screen = KeyScreen()
+        provide(StoredCases())

@@ -15,16 +15,9 @@ from django.utils.safestring import SafeString
 import precedents.search.admin  # noqa: F401  (Django loads only this module of an app.)
 from precedents import curation
 from precedents.admin_base import CuratedAdmin
+from precedents.cases import cases
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
-from precedents.models import (
-    Clause,
-    Policy,
-    PolicyVersion,
-    Precedent,
-    Tag,
-    labels_under,
-    verdict_name,
-)
+from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag, verdict_name
 from precedents.wording import compare
 
 _M = TypeVar("_M", bound=Model)
@@ -162,7 +155,7 @@ class PolicyVersionAdmin(admin.ModelAdmin[PolicyVersion]):
 
 class _DecisionFilter(admin.AllValuesFieldListFilter):
     def choices(self, changelist: Any) -> Iterator[Any]:
-        labels = labels_under(Policy.objects.all())
+        labels = cases().labels_under(Policy.objects.all())
         for choice in super().choices(changelist):
             yield {**choice, "display": verdict_name(str(choice["display"]), labels)}
 
@@ -199,7 +192,7 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
     def view_on_site(self, precedent: Precedent) -> str | None:
         return None if precedent.status == Precedent.Status.DRAFT else precedent.get_absolute_url()
 
-    def why_kept(self, records: QuerySet[Precedent]) -> list[str]:
+    def why_undeletable(self, records: QuerySet[Precedent]) -> list[str]:
         keys = records.exclude(status=Precedent.Status.DRAFT).values_list("key", flat=True)
         return [f"{key}: {curation.ONCE_PUBLISHED}" for key in keys]
 

@@ -70,13 +70,13 @@ class CuratedAdmin(RecordAdmin[_M]):
             return redirect(back if back.startswith("/") else "admin:index")
         return super().response_post_save_change(request, obj)
 
-    def why_kept(self, records: QuerySet[_M]) -> list[str]:
+    def why_undeletable(self, records: QuerySet[_M]) -> list[str]:
         """A sentence for each of these that cannot be deleted."""
         return []
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         chosen = objs if isinstance(objs, QuerySet) else [obj.pk for obj in objs]
-        if reasons := self.why_kept(self.model._default_manager.filter(pk__in=chosen)):
+        if reasons := self.why_undeletable(self.model._default_manager.filter(pk__in=chosen)):
             return [], {}, set(), reasons
         # What goes with a record, such as a policy's versions, needs no permission of its own.
         deleted, counts, _, users = super().get_deleted_objects(objs, request)

@@ -2,23 +2,21 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
-from django.dispatch import Signal
 
+from moot.lib.spool import batches
 from players.models import User
+from precedents.cases import cases
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
-from precedents.sameness import plain
+from precedents.sameness import plain, text_hash
 
 ONCE_PUBLISHED = "It has been published. Supersede or retire it instead."
-_AT_ONCE = 5000  # A statement's parameters are limited.
-
-# Answer keys live in a layer above. `moderation.curation.consistency` answers for them.
-precedents_changing, clause_retiring = Signal(), Signal()
+_MOST_NAMED = 8
 
 
 class PrecedentState(NamedTuple):
@@ -34,7 +32,7 @@ class PrecedentState(NamedTuple):
     def of(
         cls, key: str, decision: str, content: str, status: str, successor: str = ""
     ) -> "PrecedentState":
-        return cls(key, decision, hash(plain(content)), status, successor)
+        return cls(key, decision, text_hash(content), status, successor)
 
 
 @transaction.atomic
@@ -59,8 +57,8 @@ def has_unpublished_changes(policy: Policy) -> bool:
 
 @transaction.atomic
 def save_precedent(*, precedent: Precedent, tags: Iterable[Tag] | None = None) -> None:
-    library_changed(Policy.objects.filter(pk=precedent.policy_id))  # Also locks out a twin save.
-    precedent.key = precedent.key or next_key(precedent.policy.precedents.all(), prefix="P")
+    library_changed(Policy.objects.filter(pk=precedent.policy_id))  # Also makes another save wait.
+    precedent.key = precedent.key or next(free_ids(precedent.policy.precedents.all(), prefix="P"))
     precedent.save()
     if tags is not None:
         precedent.tags.set(tags)
@@ -75,32 +73,28 @@ def publish_drafts(
     All at once, since on SQLite every verdict waits for it to end.
     """
     drafts = Precedent.objects.filter(pk__in=precedents.values("pk"), status=Precedent.Status.DRAFT)
-    published, refused, exams = [], defaultdict(list), _OpenExams()
+    published, refused, exams = [], defaultdict(list), OpenExams()
     by_policy = defaultdict(list)
     for draft in drafts.prefetch_related("policy__current", "clause"):
         by_policy[draft.policy].append(draft)
-    harm = {
-        policy: harm_to_keys(
-            policy, [PrecedentState.of(d.key, d.decision, d.content, "published") for d in its]
-        )
-        for policy, its in by_policy.items()
-    }
-    for draft in chain.from_iterable(by_policy.values()):
-        try:
-            if cause := harm[draft.policy].get(draft.key):
-                raise ValidationError(cause)
-            check_citable(draft.clause, draft.policy)
-            exams.check([draft.content], draft.pk)
-            if not draft.reason:
-                raise ValidationError("It needs a reason.")
-        except ValidationError as error:
-            refused[str(error.message)].append(draft.key)
-        else:
-            published.append(draft)
+    for policy, its in by_policy.items():
+        states = [PrecedentState.of(d.key, d.decision, d.content, "published") for d in its]
+        harm = cases().harm_to_keys(policy, states)
+        for draft in its:
+            try:
+                if draft.key in harm:
+                    raise ValidationError(harm[draft.key])
+                check_citable(draft.clause, policy)
+                exams.check(draft.content, draft.pk)
+                if not draft.reason:
+                    raise ValidationError("It needs a reason.")
+            except ValidationError as error:
+                refused[str(error.message)].append(draft.key)
+            else:
+                published.append(draft)
     library_changed(Policy.objects.filter(pk__in={draft.policy_id for draft in published}))
-    for start in range(0, len(published), _AT_ONCE):
-        some = Precedent.objects.filter(pk__in=[d.pk for d in published[start : start + _AT_ONCE]])
-        some.update(status=Precedent.Status.PUBLISHED)
+    for pks in batches(draft.pk for draft in published):
+        Precedent.objects.filter(pk__in=pks).update(status=Precedent.Status.PUBLISHED)
     return published, refused
 
 
@@ -108,10 +102,11 @@ def library_changed(policies: models.QuerySet[Policy]) -> None:
     policies.update(library_stamp=uuid.uuid4())
 
 
-def next_key(siblings: models.QuerySet[Any], *, prefix: str) -> str:
-    """The next free id of the form P-001."""
+def free_ids(siblings: models.QuerySet[Any], *, prefix: str) -> Iterator[str]:
+    """Of the form P-001, starting after the highest in use."""
     keys = siblings.filter(key__regex=rf"^{prefix}-[0-9]+$").values_list("key", flat=True)
-    return f"{prefix}-{max((int(key.partition('-')[2]) for key in keys), default=0) + 1:03}"
+    highest = max((int(key.partition("-")[2]) for key in keys), default=0)
+    return (f"{prefix}-{number:03}" for number in count(highest + 1))
 
 
 def check_citable(clause: Clause, policy: Policy) -> None:
@@ -126,46 +121,33 @@ def check_citable(clause: Clause, policy: Policy) -> None:
 
 
 def shows_more(was: str, status: str, *, reworded: bool) -> bool:
-    """Of a precedent's change. Everyone can read the page of any precedent but a draft."""
+    """Whether a change to a precedent shows players something new. Only a draft is hidden."""
     comes_back = status == Precedent.Status.PUBLISHED != was
-    is_news = was == Precedent.Status.DRAFT or comes_back or reworded
-    return status != Precedent.Status.DRAFT and is_news
+    is_new = was == Precedent.Status.DRAFT or comes_back or reworded
+    return status != Precedent.Status.DRAFT and is_new
 
 
-def check_not_in_an_exam(contents: Iterable[str], *, pk: int | None = None) -> None:
-    """Refuse to publish what would give away a case of an open exam."""
-    _OpenExams().check(contents, pk)
-
-
-class _OpenExams:
-    """Under any policy, since everyone can read every policy's precedents."""
+class OpenExams:
+    """Those under any policy, since everyone can read every policy's precedents."""
 
     def __init__(self) -> None:
-        # Found through the relations, because cases live in a layer above this one.
-        sealed, cases = Policy.objects.filter(sets__seals__kind="assigned"), "sets__seals__cases"
-        found = list(sealed.values_list(f"{cases}__own_precedent", f"{cases}__posts__text"))
-        self._texts = {plain(text) for _, text in found if text}
-        self._made_from_them = {source for source, _ in found if source}
+        posts = cases().posts_in_exams()
+        self._texts = {plain(text) for text, _ in posts}
+        self._made_from_them = {precedent for _, precedent in posts if precedent}
 
-    def check(self, contents: Iterable[str], pk: int | None) -> None:
-        repeats_one = self._texts and any(plain(each) in self._texts for each in contents)
-        if repeats_one or pk in self._made_from_them:
+    def check(self, content: str, pk: int | None = None) -> None:
+        """Refuse to publish a precedent that would give away one of their cases."""
+        if pk in self._made_from_them or (self._texts and plain(content) in self._texts):
             raise ValidationError(
                 "A precedent would give away a case of an open exam. Close it first."
             )
 
 
-def harm_to_keys(policy: Policy, changed: list[PrecedentState]) -> dict[str, str]:
-    """Why each of these changes that would contradict a case, or break its key, is refused."""
-    answers: Any = precedents_changing.send(Precedent, policy=policy, changed=changed)
-    return {key: cause for _, causes in answers for key, cause in causes.items()}
-
-
 def check_unused(clause: Clause) -> None:
     """Refuse to retire what a live precedent or answer key still rests on."""
-    answers: Any = clause_retiring.send(Clause, clause=clause)
-    keys = [key for _, cases in answers for key in cases]
-    if keys := keys + list(clause.precedents.live().values_list("key", flat=True)[:9]):
+    limit = _MOST_NAMED + 1
+    precedents = clause.precedents.live().values_list("key", flat=True)[:limit]
+    if keys := [*cases().resting_on(clause, limit=limit), *precedents]:
         raise ValidationError(still_used_by(keys))
 
 
@@ -174,7 +156,7 @@ def still_used_by(keys: Iterable[str]) -> str:
 
 
 def a_few(keys: list[str]) -> str:
-    return ", ".join(keys[:8]) + (" and more" if len(keys) > 8 else "")
+    return ", ".join(keys[:_MOST_NAMED]) + (" and more" if len(keys) > _MOST_NAMED else "")
 
 
 def _wording(policy: Policy) -> dict[str, Any]:

@@ -52,6 +52,16 @@ class PolicyDraft:
         default_factory=list
     )
 
+    @property
+    def wording(self) -> tuple[str, str, list[ClauseDraft]]:
+        """What a published version holds."""
+        return self.name, self.summary, self.clauses
+
+    def differs_from(self, before: "PolicyDraft") -> bool:
+        known = {clause.key for clause in before.retired_clauses}
+        retires = any(clause.key not in known for clause in self.retired_clauses)
+        return retires or self.labelled_by != before.labelled_by or self.wording != before.wording
+
 
 def read_precedents(batch: QuerySet[Precedent]) -> dict[str, PrecedentDraft]:
     """By id, in the order of the query."""

@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 
 from precedents import curation
+from precedents.cases import cases
 from precedents.fields import LimitedText, WordList
 from precedents.models import Clause, Labeller, Policy, Precedent, decision_choices
 
@@ -116,7 +117,7 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         reworded = "content" in self.changed_data
         if status and curation.shows_more(self.instance.status, status, reworded=reworded):
             with errors_on(self, "status"):
-                curation.check_not_in_an_exam([data.get("content", "")], pk=self.instance.pk)
+                curation.OpenExams().check(data.get("content", ""), self.instance.pk)
         if status == Precedent.Status.DRAFT != self.instance.status:
             self.add_error("status", curation.ONCE_PUBLISHED)
         if self.instance.pk and not self.errors:
@@ -124,7 +125,7 @@ class PrecedentForm(forms.ModelForm[Precedent]):
             state = curation.PrecedentState.of(
                 self.instance.key, data["decision"], data["content"], data["status"], successor_key
             )
-            for cause in curation.harm_to_keys(policy, [state]).values():
+            for cause in cases().harm_to_keys(policy, [state]).values():
                 self.add_error(None, cause)
 
     def _check_successor(self, successor: Precedent, policy: Policy) -> None:

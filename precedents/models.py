@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from players.models import Sensitivity, User
+from precedents.cases import cases
 
 
 class Labeller(models.TextChoices):
@@ -38,15 +39,9 @@ def sensitive_label(category: str) -> str:
     return f"Sensitive: {Sensitivity(category).label.lower()}" if category else ""
 
 
-def labels_under(policies: "models.QuerySet[Policy]") -> list[str]:
-    """The teams' own labels, of the sets under these policies."""
-    sets = policies.order_by("sets__pk").values_list("sets__labels", flat=True)
-    return [label for labels in sets for label in labels or []]
-
-
 def decision_choices(policies: "models.QuerySet[Policy]") -> list[tuple[str, str]]:
     """What a precedent may decide: a verdict, or a label of a set under one of these policies."""
-    labels = labels_under(policies)
+    labels = cases().labels_under(policies)
     decisions = dict.fromkeys([*Verdict.values, *labels])
     return [(each, verdict_name(each, labels)) for each in decisions]
 
@@ -76,7 +71,7 @@ class Policy(models.Model):
 
     @cached_property
     def labels(self) -> list[str]:
-        return labels_under(Policy.objects.filter(pk=self.pk))
+        return cases().labels_under(Policy.objects.filter(pk=self.pk))
 
 
 class Clause(models.Model):

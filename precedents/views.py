@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from players.models import User
 from players.people.requests import SignedInRequest
-from precedents import visibility
+from precedents.cases import cases
 from precedents.fields import LimitedText
 from precedents.models import Policy, Precedent, SeenVersion, Tag, decision_choices
 from precedents.search import library_of
@@ -58,7 +58,7 @@ def library(request: SignedInRequest) -> HttpResponse:
     ids = _matching(policy, form.cleaned_data, request.user) if form.is_valid() else []
     page = Paginator(ids, _PER_PAGE).get_page(request.GET.get("page"))
     rows = _with_details(Precedent.objects.order_by()).in_bulk(list(page))
-    visibility.screen.shown_to(request.user, rows.values())
+    cases().record_shown(request.user, rows.values())
     context = {
         "form": form,
         "policy": policy,
@@ -73,12 +73,12 @@ def library(request: SignedInRequest) -> HttpResponse:
 def precedent(request: SignedInRequest, policy: str, key: str) -> HttpResponse:
     released = _with_details(Precedent.objects.exclude(status=Precedent.Status.DRAFT))
     found = get_object_or_404(released, policy__slug=policy, key=key)
-    if found.pk in visibility.screen.hidden_from(request.user):
+    if found.pk in cases().hidden_from(request.user):
         raise PermissionDenied(
             "This precedent decides a post in an open exam or round of yours. It reopens when "
             "that is over."
         )
-    visibility.screen.shown_to(request.user, [found])
+    cases().record_shown(request.user, [found])
     clause = found.policy.current.clause(found.clause.key) if found.policy.current else None
     return render(request, "precedents/precedent.html", {"precedent": found, "clause": clause})
 
@@ -99,7 +99,7 @@ def _with_details(precedents: QuerySet[Precedent]) -> QuerySet[Precedent]:
 
 
 def _matching(policy: Policy, filters: dict[str, str], user: User) -> Any:
-    left_out, hidden = user.left_out, visibility.screen.hidden_from(user)
+    left_out, hidden = user.left_out, cases().hidden_from(user, policy.pk)
     lookups = {"clause": "clause__key", "decision": "decision", "tag": "tags__name"}
     narrowed = {lookup: filters[name] for name, lookup in lookups.items() if filters[name]}
     precedents = _published(policy).filter(**narrowed).exclude(sensitive__in=left_out)

@@ -1,27 +1,11 @@
-"""Precedents that give a post's answer away, and what the library does about them.
-
-Cases live in a layer above this one, which sets `screen` when it starts.
-"""
+"""Finds the precedents that would give a post's answer away."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
-from players.models import User
 from precedents.models import Policy, Precedent
 from precedents.sameness import plain
 from precedents.search import library_of
-
-
-class Screen:
-    def hidden_from(self, user: User) -> Collection[int]:
-        """The ids of the precedents to leave out of whatever this person reads."""
-        return ()
-
-    def shown_to(self, user: User, precedents: Iterable[Precedent]) -> None:
-        """Told of the precedents that this person is about to read."""
-
-
-screen = Screen()
 
 
 def deciding(texts: Collection[str]) -> dict[str, set[int]]:

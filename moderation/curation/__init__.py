@@ -1,0 +1,1 @@
+"""How sets and cases are checked, written and edited in the admin, and the starter library."""

@@ -1,94 +1,98 @@
-"""What makes a team's labels, and a case of the label task, valid."""
+"""Forms that edit a case. Each makes a draft, which is checked and written like any other."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 
-from moderation.curation import consistency
-from moderation.curation import services as curation
+from moderation.curation.checks import faults_in
+from moderation.curation.drafts import CaseChange, CaseDraft, PostDraft, read_case
+from moderation.curation.writer import save_cases
+from moderation.games.registry import all_games
 from moderation.images.forms import PostImageForm
-from moderation.models import CaseSet, LabelCase
-from moderation.rules.label import folded
+from moderation.models import Case, CaseSet
 from players.models import Sensitivity, User
 from precedents.curation import check_citable
 from precedents.fields import LimitedText
 from precedents.forms import chosen, errors_on
 
-MOST_LABELS, LONGEST_LABEL = 100, 100
+
+class CaseForm(PostImageForm, forms.ModelForm[Case]):
+    """For a case with one post. A subclass ends its `clean` by calling `check`."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.before = read_case(self.instance) if self.instance.pk else None
+        self.post = self.before.draft.posts[0] if self.before else PostDraft("")
+        if self.before:
+            shown = {"text": self.post.text, "sensitive": self.post.sensitive}
+            self.initial = {**self.initial, **shown, "image_file": self.post.image or None}
+
+    def check_clause(self, case_set: CaseSet) -> None:
+        data = self.cleaned_data
+        # A case may be retired after its clause was, without being given another.
+        if data.get("clause") and (not data.get("retired") or "clause" in self.changed_data):
+            with errors_on(self, "clause"):
+                check_citable(data["clause"], case_set.policy)
+
+    def check(self, post: PostDraft, **key: Any) -> None:
+        """Make the draft, from this post and these parts of its key, and show its faults."""
+        data = self.cleaned_data
+        draft = replace(
+            self.before.draft if self.before else CaseDraft(data["key"], []),
+            posts=[replace(post, image=data["image_file"] or "")],
+            clause=data["clause"].key if data["clause"] else "",
+            **{name: data[name] for name in ("difficulty", "explanation", "for_exams", "retired")},
+            **key,
+        )
+        self.change = CaseChange(draft, self.before)
+        for fault in faults_in(chosen(self, "case_set"), cases=[[self.change]]):
+            self.add_error(fault.field if fault.field in self.fields else None, fault.cause)
+
+    def store(self, *, by: User | None) -> Case:
+        return save_instance(self.instance, self.change, by=by)
 
 
-def check_labels(labels: Sequence[str], allowed: Sequence[str] = ()) -> None:
-    if not 1 <= len(labels) <= MOST_LABELS:
-        raise forms.ValidationError(f"A set has 1 to {MOST_LABELS} labels, not {len(labels):,}.")
-    seen: dict[str, str] = {}
-    for label in labels:
-        if len(label) > LONGEST_LABEL or not folded(label) or "\0" in label:
-            raise forms.ValidationError(
-                f"A label has 1 to {LONGEST_LABEL} characters: {label[:60]!r}."
-            )
-        if folded(label) in seen:
-            raise forms.ValidationError(
-                f"“{seen[folded(label)]}” and “{label}” are the same label."
-            )
-        seen[folded(label)] = label
-    if strays := [label for label in allowed if label not in labels]:
-        raise forms.ValidationError(f"“{strays[0]}” is marked as allowed, but is not a label.")
+class PlainCaseForm(CaseForm):
+    """For any task whose case is one post, with one verdict from a list."""
 
-
-class Lines(forms.CharField):
-    """A list, typed one to a line, since a label may hold a comma."""
-
-    widget = forms.Textarea({"rows": 4, "dir": "auto"})
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: Any) -> list[str]:
-        lines = super().clean(self.prepare_value(value)).splitlines()
-        return list(filter(None, map(str.strip, lines)))
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return (initial or []) != (data or "").splitlines()
-
-
-class LabelCaseForm(PostImageForm, forms.ModelForm[LabelCase]):
-    case_set = forms.ModelChoiceField(CaseSet.objects.filter(task=CaseSet.Task.LABEL), label="Set")
+    case_set = forms.ModelChoiceField(CaseSet.objects.none(), label="Set")
     text = LimitedText("post")
     sensitive = forms.ChoiceField(choices=[("", "---------"), *Sensitivity.choices], required=False)
     label = forms.CharField(required=False, help_text="Without one, the case is played ungraded.")
     explanation = LimitedText("reason", required=False, help_text="Shown as feedback.")
 
     class Meta:
-        model = LabelCase
+        model = Case
         fields = ["case_set", "key", "difficulty", "text", "image_file", "sensitive", "label"]
         fields += ["clause", "explanation", "for_exams", "retired"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if revision := self.instance.revision:
-            post = revision.posts[0]
-            known = {"text": post["text"], "sensitive": post["sensitive"]}
-            self.initial = {**self.initial, **known, "label": self.instance.verdict}
-            self.start_from_image(post.get("image"))
+        self.initial = {**self.initial, "label": self.instance.verdict}
+        if isinstance(field := self.fields.get("case_set"), forms.ModelChoiceField):
+            tasks = [
+                each.name for each in all_games() if isinstance(self, each.curation.admin.form)
+            ]
+            field.queryset = CaseSet.objects.filter(task__in=tasks)
 
     def clean(self) -> None:
         super().clean()
         data = self.cleaned_data
         if not (case_set := chosen(self, "case_set")):
             return
-        self.instance.verdict = case_set.taxonomy.read(data.get("label"))
-        if data.get("label") and not self.instance.verdict:
-            self.add_error("label", f"Use one of: {', '.join(case_set.labels)}.")
-        elif own := self.instance.own_precedent:
-            key = consistency.KeyState(self.instance.key, self.instance.verdict, "", own.key, [])
-            for cause in consistency.check_case(case_set.policy, key).values():
-                self.add_error("label", cause)
-        if data.get("clause") and (not data.get("retired") or "clause" in self.changed_data):
-            with errors_on(self, "clause"):
-                check_citable(data["clause"], case_set.policy)
+        taxonomy = case_set.game.taxonomy(case_set)
+        verdict = taxonomy.read(data.get("label"))
+        if data.get("label") and not verdict:
+            self.add_error("label", f"Use one of: {', '.join(taxonomy.labels)}.")
+        self.check_clause(case_set)
+        if not self.errors:
+            post = replace(self.post, text=data["text"], sensitive=data["sensitive"])
+            self.check(post, verdict=verdict)
 
-    def store(self, *, by: User | None) -> None:
-        post = {name: self.cleaned_data[name] for name in ("text", "sensitive")}
-        post["image_id"] = self.stored_image()
-        curation.save_single_post_case(case=self.instance, post=post, other_precedents=[], by=by)
+
+def save_instance(case: Case, change: CaseChange, *, by: User | None) -> Case:
+    """Store the change, and bring a form's instance up to date with it."""
+    (case.pk,) = save_cases(case_set=case.case_set, changes=[change], by=by)
+    case.refresh_from_db()
+    return case

@@ -5,20 +5,21 @@ changed. The field names are those of a set's file, and the constraints apply wh
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from django.db.models import QuerySet
 from pydantic import Field
 
-from moderation.images import storage as images
-from moderation.models import Case, CaseSet, Post
+from moderation.models import Case, Post
 from precedents.drafts import Name, Text, names_by_row
 
 
 @dataclass
 class MessageKey:
+    """The key of one post, in a task whose cases can have several."""
+
     decision: str
     category: str = ""
     severity: str = ""
@@ -57,52 +58,36 @@ class CaseDraft:
         key = self.posts[0].answer_key
         return key.decision if key else self.verdict
 
-    def revision(self, task: str, name_of: Callable[[str], Any] = str) -> dict[str, Any]:
-        """What `curation.revise` would store, given what turns a precedent's id into its row's."""
-        posts = [
-            images.attached(
-                {
-                    "text": post.text,
-                    "sensitive": post.sensitive,
-                    "similar_post_count": post.similar_post_count,
-                    "metadata": post.metadata,
-                },
-                post.image,
-            )
-            for post in self.posts
-        ]
-        key = self._answer_key(task, name_of) if self.answer else None
-        return {"difficulty": self.difficulty, "posts": posts, "answer_key": key}
+    @property
+    def cited(self) -> dict[str, str]:
+        """The precedents in its key, each with the field that names it."""
+        others = dict.fromkeys(self.other_precedents, "other_precedents")
+        deciding = self.deciding_precedent
+        return others | {deciding: "deciding_precedent"} if deciding else others
 
-    def _answer_key(self, task: str, name_of: Callable[[str], Any]) -> dict[str, Any]:
-        if task == CaseSet.Task.TRIAGE:
-            return {"messages": [vars(post.answer_key) for post in self.posts]}
-        relevant = {self.deciding_precedent, *self.other_precedents} - {""}
-        return {
-            "verdict": self.verdict,
-            "clause": self.clause,
-            "deciding_precedent": name_of(key) if (key := self.deciding_precedent) else None,
-            "precedents": sorted(map(name_of, relevant)),
-            "explanation": self.explanation,
-        }
+
+# A post's row in the database, or None for a new one, and its position.
+PostRow = tuple[int | None, int]
 
 
 @dataclass
 class StoredCase:
     pk: int
     revision_id: int | None
-    revision_number: int
     draft: CaseDraft
+    rows: list[PostRow]
 
 
 @dataclass
 class CaseChange:
     draft: CaseDraft
     before: StoredCase | None = None
+    # Only a form that edits a queue knows which stored post each of the draft's is.
+    rows: Sequence[PostRow] = field(default=(), kw_only=True)
 
     @property
     def is_written(self) -> bool:
-        return not self.before or self.draft != self.before.draft
+        return not self.before or self.draft != self.before.draft or bool(self.rows)
 
 
 _COLUMNS = {
@@ -115,19 +100,26 @@ _COLUMNS = {
 
 def read_cases(batch: QuerySet[Case]) -> dict[str, StoredCase]:
     """By id, in the order of the query."""
-    rows = list(batch.values_list("pk", "revision", "revision__number", *_COLUMNS.values()))
-    pks = [row[0] for row in rows]
-    posts = defaultdict(list)
-    columns = ("case", "text", "sensitive", "similar_post_count", "metadata", "answer_key", "image")
-    stored = Post.objects.filter(case__in=pks).values_list(*columns)
-    for pk, text, sensitive, similar, metadata, key, image in stored:
+    return {case.draft.id: case for case in read_each(batch)}
+
+
+def read_case(case: Case) -> StoredCase:
+    return next(read_each(Case.objects.filter(pk=case.pk)))
+
+
+def read_each(batch: QuerySet[Case]) -> Iterator[StoredCase]:
+    cases = list(batch.values_list("pk", "revision", *_COLUMNS.values()))
+    pks = [case[0] for case in cases]
+    posts, rows = defaultdict(list), defaultdict(list)
+    columns = ("text", "sensitive", "similar_post_count", "metadata", "answer_key", "image")
+    stored = Post.objects.filter(case__in=pks).values_list("case", "pk", "position", *columns)
+    for pk, row, position, text, sensitive, similar, metadata, key, image in stored:
         answer = key and MessageKey(**key)
         posts[pk].append(PostDraft(text, sensitive, similar, metadata, answer, image or ""))
+        rows[pk].append((row, position))
     links = Case.other_precedents.through.objects.filter(case__in=pks)
     others = names_by_row(links.values_list("case", "precedent__key"))
-    found = {}
-    for pk, revision, number, *values in rows:
+    for pk, revision, *values in cases:
         fields: Any = {n: "" if v is None else v for n, v in zip(_COLUMNS, values, strict=True)}
         draft = CaseDraft(**fields, posts=posts[pk], other_precedents=others[pk])
-        found[draft.id] = StoredCase(pk, revision, number or 0, draft)
-    return found
+        yield StoredCase(pk, revision, draft, rows[pk])

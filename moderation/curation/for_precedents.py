@@ -1,16 +1,35 @@
-"""Applies the rules on keys to the library's pages and its API."""
+"""Answers what the `precedents` app asks about sets and cases."""
 
 from collections.abc import Collection, Iterable
 
+from django.db.models import QuerySet
+
 from moderation import disclosures, secrecy
+from moderation.curation.consistency import ProposedLibrary, cases_under
+from moderation.models import CaseSet, Post, Seal
 from players.models import User
-from precedents.models import Precedent
-from precedents.visibility import Screen
+from precedents.cases import Cases
+from precedents.curation import PrecedentState
+from precedents.models import Clause, Policy, Precedent
 
 
-class KeyScreen(Screen):
-    def hidden_from(self, user: User) -> Collection[int]:
-        return secrecy.hidden_precedents(user.pk)
+class StoredCases(Cases):
+    def labels_under(self, policies: QuerySet[Policy]) -> list[str]:
+        sets = CaseSet.objects.filter(policy__in=policies).order_by("pk")
+        return [label for labels in sets.values_list("labels", flat=True) for label in labels]
 
-    def shown_to(self, user: User, precedents: Iterable[Precedent]) -> None:
+    def resting_on(self, clause: Clause, *, limit: int) -> list[str]:
+        return list(cases_under(clause).values_list("key", flat=True)[:limit])
+
+    def harm_to_keys(self, policy: Policy, changed: list[PrecedentState]) -> dict[str, str]:
+        return ProposedLibrary(policy.pk, changed).harm_to_stored_keys()
+
+    def posts_in_exams(self) -> list[tuple[str, int | None]]:
+        posts = Post.objects.filter(case__seals__kind=Seal.Kind.ASSIGNED).order_by()
+        return list(posts.values_list("text", "case__own_precedent"))
+
+    def hidden_from(self, user: User, policy_id: int | None = None) -> Collection[int]:
+        return secrecy.hidden_precedents(user.pk, policy_id)
+
+    def record_shown(self, user: User, precedents: Iterable[Precedent]) -> None:
         disclosures.record_precedents(user.pk, [vars(each) for each in precedents])

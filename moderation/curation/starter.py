@@ -10,9 +10,8 @@ from django import forms
 from django.conf import settings
 from django.db import transaction
 
-from moderation.curation.forms import CaseForm, CaseSetForm
-from moderation.curation.services import revise, save_case
-from moderation.games.triage.case_form import MessageForm, TriageCaseForm, check_messages
+from moderation.curation.set_form import CaseSetForm
+from moderation.games.registry import TASKS
 from moderation.models import CaseSet, Difficulty, Rubric, StarterLoad
 from precedents.curation import library_changed, publish_policy, save_precedent
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
@@ -21,7 +20,6 @@ from precedents.search.forms import SynonymGroupForm
 
 _Form = TypeVar("_Form", bound=forms.BaseForm)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_SETS = ("starter-review", "starter-triage")
 _SYNONYMS = "starter-synonyms"
 
 
@@ -31,7 +29,7 @@ class StarterError(Exception):
 
 def pending() -> list[str]:
     loaded = set(StarterLoad.objects.values_list("name", flat=True))
-    return [name for name in (*_SETS, _SYNONYMS) if name not in loaded]
+    return [name for name in (*_sets(), _SYNONYMS) if name not in loaded]
 
 
 @transaction.atomic
@@ -50,7 +48,7 @@ def load(name: str) -> None:
 def is_all_there_is() -> bool:
     """Whether the library holds nothing but starter sets as they were loaded."""
     sets = list(CaseSet.objects.select_related("policy"))
-    if Policy.objects.count() != len(sets) or any(each.slug not in _SETS for each in sets):
+    if Policy.objects.count() != len(sets) or any(each.slug not in _sets() for each in sets):
         return False
     return all(map(_is_as_loaded, sets))
 
@@ -71,6 +69,11 @@ def _is_as_loaded(case_set: CaseSet) -> bool:
     )
 
 
+def _sets() -> list[str]:
+    """A task has a starter set if the library has a folder with its name."""
+    return [f"starter-{task}" for task in TASKS if _folder(task).is_dir()]
+
+
 def _folder(name: str) -> Path:
     return settings.MOOT_FIXTURES_DIR / "starter" / name.removeprefix("starter-")
 
@@ -81,7 +84,7 @@ def _load_synonyms() -> None:
         groups = list(_read(path))
     for number, words in enumerate(groups, 1):
         with _reading(path, f"group {number}"):
-            _valid(SynonymGroupForm, {"words": words}).save()
+            valid(SynonymGroupForm, {"words": words}).save()
     library_changed(Policy.objects.all())
 
 
@@ -89,75 +92,46 @@ def _load_policy(path: Path) -> Policy:
     with _reading(path):
         entry = _read(path)
         clauses = entry.pop("clauses")
-        policy = _valid(PolicyForm, entry).save()
+        policy = valid(PolicyForm, entry).save()
     for number, clause in enumerate(clauses, 1):
         with _reading(path, f"clause {number}"):
-            _valid(ClauseForm, {**clause, "policy": policy.pk, "position": number * 10}).save()
+            valid(ClauseForm, {**clause, "policy": policy.pk, "position": number * 10}).save()
     publish_policy(policy=policy, by=None)
     return Policy.objects.get(pk=policy.pk)
 
 
 def _load_precedents(path: Path, policy: Policy) -> None:
-    clauses = _Ids("clause", policy.clauses.values_list("key", "pk"))
     for entry in _entries(path):
         with _reading(path, entry.get("id")):
             tags = [Tag.objects.get_or_create(name=name)[0] for name in entry.pop("tags", [])]
             entry |= {
                 "key": entry.pop("id"),
                 "policy": policy.pk,
-                "clause": clauses[entry["clause"]],
+                "clause": row_of(policy.clauses, entry["clause"]),
                 "labelled_by": policy.labelled_by,
                 "status": Precedent.Status.PUBLISHED,
             }
-            save_precedent(precedent=_valid(PrecedentForm, entry).instance, tags=tags)
+            save_precedent(precedent=valid(PrecedentForm, entry).instance, tags=tags)
 
 
 def _load_cases(folder: Path, policy: Policy) -> None:
     rubric, _ = Rubric.objects.get_or_create(name="Default")
     with _reading(folder / "set.yaml"):
         fields = {**_read(folder / "set.yaml"), "policy": policy.pk, "rubric": rubric.pk}
-        case_set = _valid(CaseSetForm, fields).save()
-    clauses = _Ids("clause", policy.clauses.values_list("key", "pk"))
-    precedents = _Ids("precedent", policy.precedents.values_list("key", "pk"))
+        case_set = valid(CaseSetForm, fields).save()
     for difficulty in Difficulty.values:
         path = folder / f"{difficulty}.yaml"
         for entry in _entries(path):
             with _reading(path, entry.get("id")):
                 entry |= {"key": entry.pop("id"), "case_set": case_set.pk, "difficulty": difficulty}
-                if case_set.task == CaseSet.Task.TRIAGE:
-                    _load_triage_case(entry)
-                else:
-                    _load_review_case(entry, clauses, precedents)
+                case_set.game.curation.add_starter_case(case_set, entry)
 
 
-def _load_review_case(entry: dict[str, Any], clauses: "_Ids", precedents: "_Ids") -> None:
-    deciding, *others = [precedents[key] for key in entry.pop("precedents")]
-    entry |= entry.pop("metadata")
-    entry |= {
-        "clause": clauses[entry["clause"]],
-        "deciding_precedent": deciding,
-        "other_precedents": others,
-    }
-    _valid(CaseForm, entry).store(by=None)
-
-
-def _load_triage_case(entry: dict[str, Any]) -> None:
-    messages = enumerate(entry.pop("messages"), 1)
-    posts = [_valid(MessageForm, {**each, "position": n}).instance for n, each in messages]
-    case = _valid(TriageCaseForm, entry).instance
-    check_messages(case.difficulty, posts)
-    save_case(case=case)
-    case.posts.add(*posts, bulk=False)
-    revise(case=case, by=None)
-
-
-class _Ids(dict[str, int]):
-    def __init__(self, kind: str, pairs: Any) -> None:
-        super().__init__(pairs)
-        self.kind = kind
-
-    def __missing__(self, key: str) -> int:
-        raise ValueError(f"there is no {self.kind} {key!r}")
+def row_of(records: Any, key: str) -> int:
+    """Of the clause or precedent that a file names by its key."""
+    if pk := records.filter(key=key).values_list("pk", flat=True).first():
+        return int(pk)
+    raise ValueError(f"there is no {records.model._meta.verbose_name} {key!r}")
 
 
 def _read(path: Path) -> Any:
@@ -173,7 +147,8 @@ def _entries(path: Path) -> list[dict[str, Any]]:
         return entries
 
 
-def _valid(form_class: type[_Form], data: dict[str, Any]) -> _Form:
+def valid(form_class: type[_Form], data: dict[str, Any]) -> _Form:
+    """The form, filled in from a file's entry."""
     form = form_class(data)
     if unknown := sorted(map(str, data.keys() - form.fields.keys())):
         raise ValueError(f"unknown field {', '.join(unknown)}")

@@ -1,119 +1,182 @@
-"""Stores planned cases with their posts and revisions."""
+"""The only code that stores cases, with their posts and revisions."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
-from django.db import connection
+from django.core.exceptions import ValidationError
+from django.db import connection, transaction
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
+from pydantic_core import to_json
 
-from moderation import fingerprints
-from moderation.curation.drafts import CaseChange, CaseDraft
-from moderation.importing.writing import bulk
+from moderation import disclosures, fingerprints
+from moderation.curation.checks import faults_in
+from moderation.curation.drafts import CaseChange, CaseDraft, PostRow
+from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseRevision, CaseSet, Post
+from moot.lib.spool import batches
 from players.models import User
+from precedents.curation import free_ids
 
-_CASE = ("difficulty", "verdict", "clause", "explanation", "deciding_precedent", "own_precedent")
-_EDITABLE = (*_CASE, "metadata", "retired", "for_exams")
-_POST = ("case", "position", "text", "sensitive", "similar_post_count", "metadata", "answer_key")
-_REVISION = (
-    "id",
-    "case",
-    "number",
-    "difficulty",
-    "posts",
-    "answer_key",
-    "created_by",
-    "created_at",
+# Plain SQL, since `bulk_create` is too slow for the import in benchmarks/importing.py.
+_EDITABLE = (
+    "difficulty, verdict, clause_id, explanation, deciding_precedent_id, own_precedent_id, "
+    "metadata, retired, for_exams"
 )
-_Link = Case.other_precedents.through
+_INSERT_CASES = f"""
+    INSERT INTO moderation_case (case_set_id, key, {_EDITABLE}) VALUES {{}}
+    ON CONFLICT (case_set_id, key)
+    DO UPDATE SET ({_EDITABLE}) = (excluded.{_EDITABLE.replace(", ", ", excluded.")})
+    RETURNING key, id
+"""
+_POST = "case_id, position, text, sensitive, similar_post_count, metadata, answer_key, image_id"
+_INSERT_POSTS = f"INSERT INTO moderation_post ({_POST}) VALUES {{}}"
+_REINSERT_POSTS = f"INSERT INTO moderation_post (id, {_POST}) VALUES {{}}"
+_INSERT_LINKS = "INSERT INTO moderation_case_other_precedents (case_id, precedent_id) VALUES {}"
+_INSERT_REVISIONS = """
+    INSERT INTO moderation_caserevision
+    (case_id, number, difficulty, posts, answer_key, created_by_id, created_at) VALUES {}
+    RETURNING case_id, id
+"""
+
+
+@transaction.atomic
+def save_cases(*, case_set: CaseSet, changes: Sequence[CaseChange], by: User | None) -> list[int]:
+    """Check and store a curator's cases, and give their rows. A draft with no id is given one.
+
+    An import calls `faults_in` and `CaseWriter` itself, so as to hold no lock while it checks.
+    """
+    cases_changed(case_set.pk)
+    for fault in faults_in(case_set, cases=[[each for each in changes if each.is_written]]):
+        raise ValidationError(fault.cause)
+    if unnamed := [change.draft for change in changes if not change.draft.id]:
+        ids = free_ids(case_set.cases.all(), prefix=case_set.task[0].upper())
+        for draft in unnamed:
+            draft.id = next(ids)
+    writer = CaseWriter(case_set, by=by)
+    pks = [pk for pk, _ in writer.write(changes)]
+    if by:
+        for pk, change in zip(pks, changes, strict=True):
+            _note_curated_answers(Case.objects.get(pk=pk), writer, change)
+        disclosures.record(by, pks)
+    return pks
+
+
+def _note_curated_answers(case: Case, writer: "CaseWriter", change: CaseChange) -> None:
+    before = writer.answers_in(change.before.draft) if change.before else []
+    if given := [each for each in writer.answers_in(change.draft) if each not in before]:
+        case.curated_answers += given
+        case.save(update_fields=["curated_answers"])
 
 
 class CaseWriter:
-    def __init__(self, case_set: CaseSet, *, by: User | None) -> None:
-        self._case_set, self._task = case_set, case_set.task
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
-        self._author = (by.pk if by else None, now)
-        self._clauses = dict(case_set.policy.clauses.values_list("key", "pk"))
+    """Use it in a transaction that calls `cases_changed`, on drafts that have been checked."""
 
-    def write(self, cases: Sequence[CaseChange]) -> list[tuple[int, int]]:
+    def __init__(self, case_set: CaseSet, *, by: User | None) -> None:
+        self._case_set, self._game = case_set, case_set.game
+        self._author = (by and by.pk, connection.ops.adapt_datetimefield_value(timezone.now()))
+        self._clauses = dict(case_set.policy.clauses.values_list("key", "pk"))
+        self._precedents: dict[str, int] = {}
+
+    def write(self, changes: Sequence[CaseChange]) -> list[tuple[int, int]]:
         """Gives the row of each case and of its revision."""
-        fresh = iter(bulk.next_ids(Case, sum(not case.before for case in cases)))
-        by_pk = {case.before.pk if case.before else next(fresh): case for case in cases}
-        written = {pk: case for pk, case in by_pk.items() if case.is_written}
-        revised = [pk for pk, case in written.items() if self._shows_change(case)]
-        revisions = dict(zip(revised, bulk.next_ids(CaseRevision, len(revised)), strict=True))
-        added = {pk: case.draft for pk, case in written.items() if not case.before}
-        changed = {pk: case.draft for pk, case in written.items() if case.before}
-        # A case and its revision point at each other. While a reference dangles, SQLite scans all
-        # the episodes for each row that is inserted, so there the case is linked afterwards.
-        linked = {} if connection.vendor == "sqlite" else {pk: revisions[pk] for pk in added}
-        rows = [
-            (pk, self._case_set.pk, draft.id, linked.get(pk), *self._fields(draft))
-            for pk, draft in added.items()
-        ]
-        bulk.insert(Case, ("id", "case_set", "key", "revision", *_EDITABLE), rows)
-        bulk.update(Case, _EDITABLE, [(*self._fields(draft), pk) for pk, draft in changed.items()])
-        for model in (Post, _Link) if changed else ():
-            model.objects.filter(case__in=changed).delete()
-        self._write_parts([*added.items(), *changed.items()])
-        rows = [(revisions[pk], pk, *self._revision_fields(by_pk[pk])) for pk in revised]
-        bulk.insert(CaseRevision, _REVISION, rows)
-        fingerprints.record((pk, by_pk[pk].draft.revision(self._task)["posts"]) for pk in revised)
-        bulk.update(Case, ["revision"], [(revisions[pk], pk) for pk in revised if pk not in linked])
-        kept = {pk: case.before.revision_id or 0 for pk, case in by_pk.items() if case.before}
-        return [(pk, revisions.get(pk) or kept[pk]) for pk in by_pk]
+        written = [change for change in changes if change.is_written]
+        pks = dict(_insert(_INSERT_CASES, [self._case_row(each.draft) for each in written]))
+        by_pk = {pks[change.draft.id]: change for change in written}
+        if replaced := [pk for pk, change in by_pk.items() if change.before]:
+            Post.objects.filter(case__in=replaced).delete()
+            Case.other_precedents.through.objects.filter(case__in=replaced).delete()
+        self._insert_posts(by_pk)
+        others = ((pk, key) for pk, each in by_pk.items() for key in each.draft.other_precedents)
+        _insert(_INSERT_LINKS, [(pk, self._precedent(key)) for pk, key in others])
+        revisions = {each.before.pk: each.before.revision_id for each in changes if each.before}
+        revisions |= self._revise(by_pk, replaced)
+        rows = (each.before.pk if each.before else pks[each.draft.id] for each in changes)
+        return [(pk, revisions[pk] or 0) for pk in rows]
 
     def revision_of(self, draft: CaseDraft) -> dict[str, Any]:
-        return draft.revision(self._task, self._precedent)
+        """The fields of the revision that players would be dealt."""
+        curation = self._game.curation
+        key = curation.key_of(draft, self._precedent).stored() if draft.answer else None
+        posts = [curation.as_dealt(post) for post in draft.posts]
+        return {"difficulty": draft.difficulty, "posts": posts, "answer_key": key}
 
-    def _fields(self, draft: CaseDraft) -> tuple[Any, ...]:
+    def answers_in(self, draft: CaseDraft) -> list[list[Any]]:
+        """Each [position, verdict, clause], as `Case.curated_answers` holds them."""
+        expected = self._game.expected_in(self.revision_of(draft)["answer_key"])
+        return [[position, *answer] for position, answer in enumerate(expected)]
+
+    def _case_row(self, draft: CaseDraft) -> tuple[Any, ...]:
         return (
+            self._case_set.pk,
+            draft.id,
             draft.difficulty,
             draft.verdict,
             self._clauses.get(draft.clause),
             draft.explanation,
             self._precedent(draft.deciding_precedent),
             self._precedent(draft.own_precedent),
-            bulk.as_json(draft.metadata),
+            _json(draft.metadata),
             draft.retired,
             draft.for_exams,
         )
 
-    def _write_parts(self, drafts: list[tuple[int, CaseDraft]]) -> None:
-        first = int(self._task == CaseSet.Task.TRIAGE)
-        posts = [
-            (
-                pk,
-                position,
-                post.text,
-                post.sensitive,
-                post.similar_post_count,
-                bulk.as_json(post.metadata),
-                post.answer_key and bulk.as_json(vars(post.answer_key)),
-                post.image or None,
-            )
-            for pk, draft in drafts
-            for position, post in enumerate(draft.posts, first)
-        ]
-        bulk.insert(Post, (*_POST, "image"), posts)
-        links = [(pk, self._precedent(k)) for pk, draft in drafts for k in draft.other_precedents]
-        bulk.insert(_Link, ("case", "precedent"), links)
+    def _insert_posts(self, changes: dict[int, CaseChange]) -> None:
+        new, known = [], []
+        for pk, change in changes.items():
+            for post, (row, position) in zip(change.draft.posts, self._rows(change), strict=True):
+                shown = (post.text, post.sensitive, post.similar_post_count, _json(post.metadata))
+                key = post.answer_key and _json(vars(post.answer_key))
+                values = (pk, position, *shown, key, post.image or None)
+                if row:
+                    known.append((row, *values))
+                else:
+                    new.append(values)
+        _insert(_REINSERT_POSTS, known)
+        _insert(_INSERT_POSTS, new)
 
-    def _shows_change(self, case: CaseChange) -> bool:
-        if not case.before or not case.before.revision_id:
-            return True
-        return case.draft.revision(self._task) != case.before.draft.revision(self._task)
+    def _rows(self, change: CaseChange) -> Sequence[PostRow]:
+        """Posts keep their ids, since a form that is open on a queue names its posts by them."""
+        count, first = len(change.draft.posts), int(self._game.has_queues)
+        rows = change.rows or (change.before.rows if change.before else ())
+        return rows if len(rows) == count else [(None, first + at) for at in range(count)]
 
-    def _revision_fields(self, case: CaseChange) -> tuple[Any, ...]:
-        content = self.revision_of(case.draft)
-        number = case.before.revision_number + 1 if case.before else 1
-        posts, key = bulk.as_json(content["posts"]), content["answer_key"]
-        return (number, content["difficulty"], posts, key and bulk.as_json(key), *self._author)
+    def _revise(self, changes: dict[int, CaseChange], replaced: list[int]) -> dict[int, int]:
+        """Give a new revision to each case in which a player would see a difference."""
+        stored = Case.objects.filter(pk__in=replaced).values("revision")
+        current = {each.case_id: each for each in CaseRevision.objects.filter(pk__in=stored)}
+        rows, posts = [], []
+        for pk, change in changes.items():
+            content, last = self.revision_of(change.draft), current.get(pk)
+            if not last or any(getattr(last, name) != value for name, value in content.items()):
+                key = content["answer_key"] and _json(content["answer_key"])
+                shown = (content["difficulty"], _json(content["posts"]), key)
+                rows.append((pk, last.number + 1 if last else 1, *shown, *self._author))
+                posts.append((pk, content["posts"]))
+        revisions = dict(_insert(_INSERT_REVISIONS, rows))
+        latest = CaseRevision.objects.filter(case=OuterRef("pk")).order_by("-number").values("pk")
+        Case.objects.filter(pk__in=revisions).update(revision=Subquery(latest[:1]))
+        fingerprints.record(posts)
+        return revisions
 
     def _precedent(self, key: str) -> int | None:
-        return self._precedents[key] if key else None
+        if key and key not in self._precedents:
+            found = self._case_set.policy.precedents.values_list("pk", flat=True)
+            self._precedents[key] = found.get(key=key)
+        return self._precedents.get(key)
 
-    @cached_property
-    def _precedents(self) -> dict[str, int]:
-        return dict(self._case_set.policy.precedents.order_by().values_list("key", "pk"))
+
+def _insert(statement: str, rows: Iterable[Sequence[Any]]) -> list[Any]:
+    """Gives what the statement returns. Many rows go in each, which is quicker than one a row."""
+    returned = []
+    for some in batches(rows):
+        row = f"({', '.join(['%s'] * len(some[0]))})"
+        with connection.cursor() as cursor:
+            cursor.execute(statement.format(", ".join([row] * len(some))), [*chain(*some)])
+            returned += cursor.fetchall() if cursor.description else []
+    return returned
+
+
+def _json(value: Any) -> str:
+    return to_json(value).decode()

@@ -8,6 +8,7 @@ from moderation.games.keys import Expected, Key, VerdictKey
 from moderation.games.moves import Move as Move
 from moderation.games.parts.baselines import Baselines
 from moderation.games.parts.board import Board
+from moderation.games.parts.curation import Curation
 from moderation.games.parts.exporting import Exporting
 from moderation.games.parts.prompt import Prompt
 from moderation.models import CaseSet, Episode
@@ -44,6 +45,7 @@ class Game:
     grades_clause: ClassVar[bool] = False
 
     # The parts, one for each concern.
+    curation: ClassVar[Curation] = Curation()
     board: ClassVar[Board] = Board()
     prompt: ClassVar[type[Prompt]] = Prompt
     baselines: ClassVar[type[Baselines]] = Baselines

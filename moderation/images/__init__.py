@@ -1,0 +1,1 @@
+"""Posts' images: uploading, storing and serving them."""

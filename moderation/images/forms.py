@@ -12,7 +12,7 @@ from moderation.models import Image
 
 
 class _ImageInput(forms.ClearableFileInput):
-    """Its value is the present image's digest. On a refused form it keeps what was chosen."""
+    """Its value is the stored image's digest. On a refused form it keeps what was chosen."""
 
     unsaved, removes = "", False
 
@@ -54,10 +54,3 @@ class PostImageForm(forms.Form):
         required=False,
         help_text="PNG, JPEG, WebP or GIF. It is scaled down, and its metadata is removed.",
     )
-
-    def start_from_image(self, digest: str | None) -> None:
-        self.initial = {**self.initial, "image_file": digest}
-
-    def stored_image(self) -> str | None:
-        """The digest of the image that the post is to have."""
-        return self.cleaned_data["image_file"] or None

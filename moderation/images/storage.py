@@ -19,14 +19,6 @@ def store(images: Iterable[Image]) -> None:
     Image.objects.bulk_create(images, batch_size=10, ignore_conflicts=True)
 
 
-def attached(post: dict[str, Any], digest: str | None) -> dict[str, Any]:
-    """A revision's post. One without an image has no key for it."""
-    if not digest:
-        return post
-    signals = {"has_media": True} if "is_appeal" in post["metadata"] else {}  # Only in review.
-    return post | {"image": digest, "metadata": post["metadata"] | signals}
-
-
 def reference_in(post: dict[str, Any]) -> str | None:
     """What an observation holds until someone needs the bytes."""
     return _REFERENCE + post["image"] if "image" in post else None

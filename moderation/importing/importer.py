@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from moderation import secrecy
 from moderation.curation import services as curation
+from moderation.curation.checks import faults_in
 from moderation.curation.writer import CaseWriter
 from moderation.images import storage as images
 from moderation.importing import set_file as bundles
@@ -27,14 +28,13 @@ from moderation.importing.mapping.labels import plan_labels
 from moderation.importing.mapping.missing import Missing
 from moderation.importing.mapping.survey import Survey
 from moderation.importing.outlining.suggesting import looks_like_a_model
-from moderation.importing.planning import in_use
 from moderation.importing.planning.cases import CaseRows
 from moderation.importing.planning.plan import Plan, Progress
 from moderation.importing.planning.precedents import PrecedentRows
 from moderation.importing.planning.ratings import Ratings
 from moderation.importing.report import Report
 from moderation.importing.writing.ratings import RatingWriter
-from moderation.models import CaseSet, Post
+from moderation.models import CaseSet, Post, Run
 from moot.lib import memo
 from moot.lib.tables import read_table
 from players.models import User
@@ -74,7 +74,9 @@ def import_file(
             bundles.plan_bundle(plan, path, mapping)
         else:
             _plan_table(plan, path, mapping, name)
-        in_use.check_plan(plan)
+            _check_table(plan)
+        if "for_exams" in plan.edited and case_set.for_exams and not plan.is_new:
+            curation.check_unassigned(case_set, mode=Run.Mode.PRACTICE)
         _note_likely_mistakes(plan)
         if case_set.retired:
             plan.note("The set is retired, so nobody can play it until it is brought back.")
@@ -129,6 +131,18 @@ def _plan_table(plan: Plan, path: Path, mapping: Mapping, name: str) -> None:
             "the labels. If that row is a case, say that there is no header (--no-header)."
         )
     report.labels, report.ordinal = labels.values, plan.case_set.ordinal
+
+
+def _check_table(plan: Plan) -> None:
+    faults = Faults()
+    for fault in faults_in(
+        plan.case_set,
+        cases=([case for case in batch if case.is_written] for batch in plan.cases),
+        precedents=plan.precedents,
+        new_policy=plan.policy if plan.publishes else None,
+    ):
+        faults.add_at(fault.place, fault.cause)
+    faults.raise_any()
 
 
 def _note_likely_mistakes(plan: Plan) -> None:

@@ -9,10 +9,10 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseDraft, read_cases
 from moderation.importing.faults import Faults, quoted
 from moderation.importing.mapping import Mapping, policies
-from moderation.importing.planning import in_use
 from moderation.importing.planning.plan import Plan, PlannedCase
 from moderation.importing.planning.precedents import stored_among
 from moderation.importing.planning.samples import Samples
@@ -80,8 +80,14 @@ def plan_bundle(plan: Plan, path: Path, mapping: Mapping) -> None:
     plan.images = bundle.images
     _plan_set(plan, bundle, mapping)
     _plan_precedents(plan, bundle, faults, update=mapping.update)
-    if mapping.update and not plan.is_new:
-        in_use.check_precedents(plan.case_set, bundle, faults)
+    for fault in faults_in(
+        plan.case_set,
+        cases=(_changes(plan, drafts) for drafts in bundle.cases.batches()),
+        precedents=bundle.precedents.batches(),
+        new_policy=plan.policy if plan.publishes else None,
+    ):
+        faults.add_at(fault.place, fault.cause)
+    faults.raise_any()
     _plan_cases(plan, bundle, faults, update=mapping.update)
     faults.raise_any()
     report = plan.report
@@ -144,11 +150,7 @@ def _plan_cases(plan: Plan, bundle: Bundle, faults: Faults, *, update: bool) -> 
     report, samples = plan.report, Samples(plan)
     counts = report.cases
     for drafts in bundle.cases.batches():
-        known = {}
-        if not plan.is_new:
-            keys = [draft.id for draft in drafts]
-            known = read_cases(plan.case_set.cases.filter(key__in=keys).order_by())
-        cases = [PlannedCase(draft, known.get(draft.id)) for draft in drafts]
+        cases = _changes(plan, drafts)
         written = [case for case in cases if case.is_written]
         changed = [case.draft for case in written if case.before]
         for draft in [] if update else changed:
@@ -156,8 +158,6 @@ def _plan_cases(plan: Plan, bundle: Bundle, faults: Faults, *, update: bool) -> 
         counts.added += len(written) - len(changed)
         counts.changed += len(changed)
         counts.unchanged += len(cases) - len(written)
-        if update:
-            in_use.check_queues(written, faults)
         plan.cases.add(written)
         plan.on_progress("Checking", counts.total, len(bundle.cases))
     shown: set[str] = set()
@@ -170,6 +170,14 @@ def _plan_cases(plan: Plan, bundle: Bundle, faults: Faults, *, update: bool) -> 
         report.with_key += bool(draft.answer)
     report.shown, report.hidden = sorted(shown), sorted(kept - shown)
     report.samples = samples.earliest()
+
+
+def _changes(plan: Plan, drafts: list[CaseDraft]) -> list[PlannedCase]:
+    known = {}
+    if not plan.is_new:
+        keys = [draft.id for draft in drafts]
+        known = read_cases(plan.case_set.cases.filter(key__in=keys).order_by())
+    return [PlannedCase(draft, known.get(draft.id)) for draft in drafts]
 
 
 def _shown(draft: CaseDraft) -> list[str]:

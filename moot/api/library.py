@@ -14,7 +14,7 @@ from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from moot.api.pages import Page, Paging, each, matching, page_of
 from players.permissions import may_edit_library
-from precedents import visibility
+from precedents.cases import cases
 from precedents.models import Precedent
 from research.exports.selection import Name
 
@@ -79,7 +79,7 @@ def get_set(request: ApiRequest, slug: Path[Name]) -> Any:
 
 @router.get("precedents", response=answers(Page[PrecedentOut]))
 def list_precedents(request: ApiRequest, filters: Query[PrecedentFilters]) -> Any:
-    visible = Precedent.objects.exclude(pk__in=visibility.screen.hidden_from(request.auth))
+    visible = Precedent.objects.exclude(pk__in=cases().hidden_from(request.auth))
     if not may_edit_library(request.auth):
         visible = visible.exclude(status=Precedent.Status.DRAFT)
     lookups = {"policy": "policy__slug", "clause": "clause__key", "tag": "tags__name"}
@@ -88,7 +88,7 @@ def list_precedents(request: ApiRequest, filters: Query[PrecedentFilters]) -> An
 
     def described(ids: Sequence[int]) -> list[dict[str, Any]]:
         rows = full.filter(pk__in=ids).order_by("pk")
-        visibility.screen.shown_to(request.auth, rows)
+        cases().record_shown(request.auth, rows)
         return [_precedent(row) for row in rows]
 
     return page_of(request, found, filters, described)

@@ -1,9 +1,10 @@
 """The small library that most tests share, built through the curator's own forms."""
 
 from moderation import play, runs
-from moderation.curation.forms import CaseForm
-from moderation.curation.services import revise, save_case
-from moderation.games.label.case_form import LabelCaseForm
+from moderation.curation.case_forms import PlainCaseForm
+from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey, PostDraft, read_case
+from moderation.curation.writer import CaseWriter, save_cases
+from moderation.games.review.case_form import ReviewCaseForm
 from moderation.models import Case, CaseSet, Rubric
 from moderation.rules.messages import LabelAction, ReviewAction
 from precedents.curation import publish_policy, save_precedent
@@ -80,7 +81,7 @@ def case_fields(case_set, **changes):
 
 
 def make_case(case_set, **changes):
-    form = CaseForm(case_fields(case_set, **changes))
+    form = ReviewCaseForm(case_fields(case_set, **changes))
     assert not form.errors
     return form.store(by=None)
 
@@ -126,17 +127,23 @@ SPAM = {"decision": "FLAG", "category": "spam", "severity": "low"}
 
 
 def make_triage_case(case_set, difficulty, *keys):
-    case = Case(case_set=case_set, difficulty=difficulty)
-    save_case(case=case)
-    for number, key in enumerate(keys, 1):
-        case.posts.create(
-            position=number,
-            text=f"Message number {number}.",
+    posts = [
+        PostDraft(
+            f"Message number {number}.",
             metadata={"source": "marketplace"},
-            answer_key=key and {"group": "", "explanation": EXPLANATION, **key},
+            answer_key=key and MessageKey(**{"explanation": EXPLANATION, **key}),
         )
-    revise(case=case, by=None)
-    return case
+        for number, key in enumerate(keys, 1)
+    ]
+    change = CaseChange(CaseDraft("", posts, difficulty))
+    return Case.objects.get(pk__in=save_cases(case_set=case_set, changes=[change], by=None))
+
+
+def revise(*, case, by):
+    """Let players see what a test has done to the case's rows, without checking it."""
+    stored = read_case(case)
+    CaseWriter(case.case_set, by=by).write([CaseChange(stored.draft, stored, rows=stored.rows)])
+    case.refresh_from_db()
 
 
 def make_queue(case_set):
@@ -147,7 +154,7 @@ def make_queue(case_set):
 
 def make_label_case(case_set, label, **fields):
     usual = {"case_set": case_set.pk, "difficulty": "easy", "text": "A post that needs labelling."}
-    form = LabelCaseForm({**usual, "label": label, **fields})
+    form = PlainCaseForm({**usual, "label": label, **fields})
     assert not form.errors
     form.store(by=None)
     return Case.objects.get(pk=form.instance.pk)

@@ -4,9 +4,9 @@ from io import BytesIO
 
 from PIL import Image
 
-from moderation.curation.services import revise
 from moderation.images import storage as images
 from moderation.images import uploads
+from tests.support.cast import revise
 
 
 def picture(kind="PNG", colour="red", size=(60, 40), mode="RGB", **options):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from moderation.curation.services import draft_precedent, revise
+from moderation.curation.services import draft_precedent
 from moderation.importing.set_file import dump
 from moderation.models import Case, LabelCase, TriageCase
 from precedents.models import Precedent
@@ -19,6 +19,7 @@ from tests.support.cast import (
     make_queue,
     make_set,
     make_triage_case,
+    revise,
     url_of,
 )
 from training.assignments import services as assignments

@@ -10,7 +10,7 @@ from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 from moderation.models import Case, CaseSet, Decision
 from players.people import tokens
-from precedents.curation import check_not_in_an_exam, save_precedent
+from precedents.curation import OpenExams, save_precedent
 from research.evaluations.forms import DEFAULTS, EvaluationForm
 from tests.moderation.games.test_triage import answer
 from tests.simulation.conftest import streamed
@@ -204,7 +204,7 @@ def test_nothing_that_shows_a_key_takes_a_copy_of_an_exams_post(assign, original
     with pytest.raises(ValidationError, match="open exam"):
         open_room(cleo, original, ana)
     with pytest.raises(ValidationError, match="open exam"):
-        check_not_in_an_exam([TEXT])
+        OpenExams().check(TEXT)
     for mode in ("exam", "practice"):
         with pytest.raises(ValidationError, match="no such case"):
             assign(mode=mode)

@@ -1,26 +1,28 @@
 """Upholding or correcting a key, and publishing its case as a precedent, in one step."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
 
-from moderation.curation import consistency
 from moderation.curation import services as curation
+from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey, read_case
+from moderation.curation.writer import save_cases
 from moderation.games.review.moves import verdicts_for
-from moderation.games.triage.case_form import MessageForm, check_messages, choices
-from moderation.models import Case, CaseSet, LabelCase, Post, TriageCase
+from moderation.games.triage.case_form import choices, key_faults
+from moderation.models import Case, CaseSet
 from moderation.models.exams import in_assigned_exams
 from moderation.rules import triage
 from moderation.verdicts import verdicts_of
 from moot.lib import locks
 from players.models import User
+from precedents.cases import cases
 from precedents.curation import (
+    OpenExams,
     PrecedentState,
     check_citable,
-    check_not_in_an_exam,
-    harm_to_keys,
     save_precedent,
 )
 from precedents.fields import LimitedText
@@ -30,7 +32,6 @@ from training.models import Dispute, Ruling
 
 _TRIAGE = CaseSet.Task.TRIAGE
 _KEY = ("verdict", "clause", "category", "severity")
-_PROXIES: dict[str, type[Case]] = {_TRIAGE: TriageCase, CaseSet.Task.LABEL: LabelCase}
 
 
 class RulingForm(forms.Form):
@@ -123,12 +124,16 @@ def _rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
             f"Someone has changed this case since you opened it, and its answer is now "
             f"{now['name']}{under}. Send this again to rule on it as it stands."
         )
+    stored, own = read_case(case), case.own_precedent
     if case.case_set.task == _TRIAGE:
-        _correct_message(case, position, data)
+        draft = _correct_message(stored.draft, position, data)
     else:
-        _correct_post(case, data)
-    curation.revise(case=case, by=by)
-    precedent = _publish(case, data["reason"]) if data.get("publish") else None
+        draft = _correct_post(case, stored.draft, data)
+    if data.get("publish"):  # Its present precedent is about to be corrected or superseded.
+        draft = replace(draft, own_precedent="")
+    save_cases(case_set=case.case_set, changes=[CaseChange(draft, stored)], by=by)
+    case.refresh_from_db()
+    precedent = _publish(case, own, data["reason"]) if data.get("publish") else None
     ruling = case.rulings.create(
         position=position,
         before=before,
@@ -139,7 +144,7 @@ def _rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
     )
     # The admin shows this in the case's history, and warns anyone who has its form open.
     outcome = f"{'Corrected' if ruling.corrected else 'Upheld'} the key: {data['reason'][:500]}"
-    in_the_admin = _PROXIES.get(case.case_set.task, Case).objects.filter(pk=pk)
+    in_the_admin = case.case_set.game.curation.model.objects.filter(pk=pk)
     LogEntry.objects.log_actions(by.pk, in_the_admin, CHANGE, outcome)
     return _settle_disputes(ruling)
 
@@ -150,54 +155,49 @@ def _settle_disputes(ruling: Ruling) -> Ruling:
     return ruling
 
 
-def _correct_post(case: Case, data: dict[str, Any]) -> None:
-    clause = case.case_set.policy.clauses.filter(key=data["clause"]).first()
-    if (case.verdict, case.clause) == (data["verdict"], clause):
-        return
+def _correct_post(case: Case, draft: CaseDraft, data: dict[str, Any]) -> CaseDraft:
+    verdict, clause = data["verdict"], data["clause"]
+    if (draft.verdict, draft.clause) == (verdict, clause):
+        return draft
     if clause:
-        check_citable(clause, case.case_set.policy)
-    if case.verdict != data["verdict"] and case.deciding_precedent:
-        # It argued for the old answer, so feedback must not cite it. It is still worth finding.
-        case.other_precedents.add(case.deciding_precedent)
-        case.deciding_precedent = None
-    case.verdict, case.clause, case.explanation = data["verdict"], clause, data["reason"]
-    case.save()
+        check_citable(case.case_set.policy.clauses.get(key=clause), case.case_set.policy)
     stale = case.own_precedent
     is_live = stale and stale.status == Precedent.Status.PUBLISHED and not data["publish"]
-    if stale and is_live and (stale.decision, stale.clause) != (case.verdict, clause):
+    if stale and is_live and (stale.decision, stale.clause.key) != (verdict, clause):
         raise forms.ValidationError(
             f"{stale.key} records the old answer. Publish the case again, which supersedes it."
         )
+    if draft.verdict != verdict:
+        # It argued for the old answer, so feedback must not cite it. It is still worth finding.
+        draft = replace(draft, deciding_precedent="", other_precedents=tuple(sorted(draft.cited)))
+    return replace(draft, verdict=verdict, clause=clause, explanation=data["reason"])
 
 
-def _correct_message(case: Case, position: int, data: dict[str, Any]) -> None:
-    posts: list[Post] = list(case.posts.all())
-    post, old = posts[position], posts[position].answer_key or {}
+def _correct_message(draft: CaseDraft, position: int, data: dict[str, Any]) -> CaseDraft:
+    posts = list(draft.posts)
+    post, old = posts[position], posts[position].answer_key or MessageKey("")
     new = {"decision": data["verdict"], **{k: data.get(k, "") for k in ("category", "severity")}}
-    if all(old.get(name) == value for name, value in new.items()):
-        return
+    if replace(old, **new) == old:
+        return draft
     # With another decision, it is no longer one of its look-alikes.
-    group = old.get("group", "") if old.get("decision") == new["decision"] else ""
-    fields = {**vars(post), **post.metadata, **new, "group": group, "explanation": data["reason"]}
-    form = MessageForm(fields, instance=post)
-    for name, errors in form.errors.items():
-        raise forms.ValidationError(f"{name.capitalize()}: {errors[0]}")
-    check_messages(case.difficulty, posts)
-    if not case.retired:
-        consistency.check_categories(case.case_set.policy, [new["category"]])
-    post.save()
+    group = old.group if old.decision == new["decision"] else ""
+    key = MessageKey(**new, group=group, explanation=data["reason"])
+    for name, cause in key_faults(key, is_imported="source" not in post.metadata):
+        raise forms.ValidationError(f"{name.capitalize()}: {cause}")
+    posts[position] = replace(post, answer_key=key)
+    return replace(draft, posts=posts)
 
 
-def _publish(case: Case, reason: str) -> Precedent:
-    earlier, case.own_precedent = case.own_precedent, None
+def _publish(case: Case, earlier: Precedent | None, reason: str) -> Precedent:
     if earlier and earlier.status == Precedent.Status.DRAFT and case.clause:
         # Left behind, it could be published later with the old answer.
         precedent, earlier = earlier, None
         precedent.decision, precedent.clause = case.verdict, case.clause
+        Case.objects.filter(pk=case.pk).update(own_precedent=precedent)
     else:
         precedent = curation.draft_precedent(case=case)
     check_citable(precedent.clause, precedent.policy)
-    check_not_in_an_exam([precedent.content], pk=precedent.pk)
+    OpenExams().check(precedent.content, precedent.pk)
     precedent.reason, precedent.status = reason, Precedent.Status.PUBLISHED
     precedent.labelled_by = Labeller.PEOPLE
     save_precedent(precedent=precedent)
@@ -205,6 +205,6 @@ def _publish(case: Case, reason: str) -> Precedent:
         earlier.status, earlier.superseded_by = Precedent.Status.SUPERSEDED, precedent
         save_precedent(precedent=earlier)
     state = PrecedentState.of(precedent.key, precedent.decision, precedent.content, "published")
-    for cause in harm_to_keys(precedent.policy, [state]).values():
+    for cause in cases().harm_to_keys(precedent.policy, [state]).values():
         raise forms.ValidationError(cause)
     return precedent

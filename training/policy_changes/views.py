@@ -12,7 +12,7 @@ from moderation import disclosures
 from moderation.models import Case
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
-from precedents import visibility
+from precedents.cases import cases
 from precedents.models import PolicyVersion, Precedent, SeenVersion
 from training.drills import views as drills
 from training.pages import ROWS_A_PAGE, page_asked_for, page_with_forms
@@ -76,7 +76,7 @@ def _listed(
         disclosures.record(request.user, [row["record"].pk for row in rows])
     else:
         rows = [_precedent_row(change, each) for each in records.select_related("clause")]
-        visibility.screen.shown_to(request.user, [row["record"] for row in rows])
+        cases().record_shown(request.user, [row["record"] for row in rows])
     waiting = [str(row["record"].pk) for row in rows if not row["record"].confirmed]
     return {
         "counts": counts,

@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.template.loader import render_to_string
 
-from moderation.curation.post_form import CONTENT_TYPES
 from moderation.desk.forms import DecisionForm
 from moderation.games.keys import VerdictKey
 from moderation.games.parts.board import Board
+from moderation.games.review.post_form import CONTENT_TYPES
 from moderation.models import Episode
 from moderation.rules.rubric import Event
 

@@ -5,6 +5,7 @@ from moderation.games.base import Game
 from moderation.games.review import moves
 from moderation.games.review.baselines import ReviewBaselines
 from moderation.games.review.board import ReviewBoard
+from moderation.games.review.curation import ReviewCuration
 from moderation.games.review.exporting import ReviewExporting
 from moderation.games.review.prompt import ReviewPrompt
 from moderation.models import CaseSet
@@ -23,7 +24,7 @@ class Review(Game):
 
     prompt, baselines, exporting = ReviewPrompt, ReviewBaselines, ReviewExporting()
 
-    board = ReviewBoard()
+    board, curation = ReviewBoard(), ReviewCuration()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from moderation.curation.drafts import PostDraft
 from players.models import Sensitivity
 from precedents.fields import LimitedText
 
@@ -19,7 +20,7 @@ CONTENT_TYPES = {
 }
 APPEAL_FIELDS = ["original_removal_reason", "original_moderator_reasoning", "appeal_text"]
 _OUTSIDE_METADATA = ["text", "sensitive", "similar_post_count"]
-_NOTES = ["thread_context", "media_description", "current_events_context"]
+NOTES = ["thread_context", "media_description", "current_events_context"]
 
 
 def _count(label: str, initial: int = 0) -> forms.IntegerField:
@@ -85,23 +86,23 @@ class PostForm(forms.Form):
             elif kind != "appeal" and self.cleaned_data[name]:
                 self.add_error(name, "Only an appeal has this. Clear it, or make this an appeal.")
 
-    def start_from(self, post: dict[str, Any]) -> None:
-        values = {**post["metadata"], **{name: post[name] for name in _OUTSIDE_METADATA}}
+    def start_from(self, post: PostDraft) -> None:
+        values = post.metadata | {name: getattr(post, name) for name in _OUTSIDE_METADATA}
         if "timestamp" in values:
             values["timestamp"] = datetime.fromisoformat(values["timestamp"])
             self._shown_columns = values.get("fields")
         else:
-            self.imported = {k: v for k, v in post["metadata"].items() if k != "has_media"}
-            for name in PostForm.base_fields.keys() - {*_OUTSIDE_METADATA, *_NOTES}:
+            self.imported = post.metadata
+            for name in PostForm.base_fields.keys() - {*_OUTSIDE_METADATA, *NOTES}:
                 field = self.fields[name]
                 field.disabled, field.required, field.initial = True, False, None
         self.initial = {**self.initial, **values}
 
-    def as_post(self) -> dict[str, Any]:
+    def as_post(self) -> PostDraft:
         values = {name: self.cleaned_data[name] for name in PostForm.base_fields}
         post = {name: values.pop(name) for name in _OUTSIDE_METADATA}
         if self.imported:
-            metadata = self.imported | {name: values[name] for name in _NOTES}
+            metadata = self.imported | {name: values[name] for name in NOTES}
         else:
             posted = values["timestamp"].astimezone(UTC).replace(microsecond=0)
             metadata = values | {
@@ -110,4 +111,4 @@ class PostForm(forms.Form):
                 "has_media": bool(values["media_description"]),
                 "fields": self._shown_columns or "",
             }
-        return {**post, "metadata": {k: value for k, value in metadata.items() if value != ""}}
+        return PostDraft(**post, metadata={k: v for k, v in metadata.items() if v != ""})

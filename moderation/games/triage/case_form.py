@@ -1,24 +1,21 @@
-"""What makes a triage case valid, for the admin and for the starter library alike."""
+"""The forms of a triage case and of its messages."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from math import inf
 from typing import Any
 
 from django import forms
 
-from moderation.curation.consistency import check_categories
+from moderation.curation.checks import faults_in
+from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey, PostDraft, read_case
 from moderation.images.forms import PostImageForm
-from moderation.models import CaseSet, Difficulty, Post, TriageCase
+from moderation.models import CaseSet, Post, TriageCase
 from moderation.rules import triage
 from precedents.fields import LimitedText
 
 _SOURCES = ("social_feed", "marketplace", "support_chat")
 _KEY_FIELDS = ("decision", "category", "severity", "group", "explanation")
-_LONGEST_QUEUE = 50
-PLAYED_QUEUE = (
-    "It has been played, so its messages can be edited but not added, removed or reordered. "
-    "Retire it and make another."
-)
 
 
 def choices(values: Iterable[str]) -> list[tuple[str, str]]:
@@ -32,7 +29,7 @@ def _optional(values: Iterable[str], **kwargs: Any) -> forms.ChoiceField:
 
 
 class TriageCaseForm(forms.ModelForm[TriageCase]):
-    case_set = forms.ModelChoiceField(CaseSet.objects.filter(task=CaseSet.Task.TRIAGE), label="Set")
+    case_set = forms.ModelChoiceField(CaseSet.objects.filter(task="triage"), label="Set")
 
     class Meta:
         model = TriageCase
@@ -59,75 +56,58 @@ class MessageForm(PostImageForm, forms.ModelForm[Post]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial = {
-            **self.initial,
-            **self.instance.metadata,
-            **(self.instance.answer_key or {}),
-        }
-        self.start_from_image(self.instance.image_id)
-        # An imported message has no source, and its key is only a decision.
-        self._imported = bool(self.instance.pk) and "source" not in self.instance.metadata
-        if self._imported:
+        post = self.instance
+        stored = {**post.metadata, **(post.answer_key or {}), "image_file": post.image_id}
+        self.initial = {**self.initial, **stored}
+        self._is_imported = bool(post.pk) and "source" not in post.metadata
+        if self._is_imported:
             self.fields["source"] = _optional([], disabled=True)
 
     def clean(self) -> None:
         super().clean()
-        if self.errors:
-            return
-        key = {name: self.cleaned_data[name] for name in _KEY_FIELDS}
-        if not self._imported:
-            self.instance.metadata |= {"source": self.cleaned_data["source"]}
-        self.instance.answer_key = key if any(key.values()) else None
-        if not self.instance.answer_key:
-            return
-        safe = key["decision"] == "APPROVE"
-        for name in ("decision",) if self._imported else ("decision", "category", "severity"):
-            if not key[name]:
-                self.add_error(name, "An answer key needs this. Clear the key to play ungraded.")
-            elif name != "decision" and key["decision"] and safe != (key[name] == "none"):
-                self.add_error(name, "This is None exactly when the decision is Approve.")
-        if safe and key["group"]:
-            self.add_error("group", "Only harmful messages are grouped.")
+        if not self.errors and (key := self._key()):
+            for name, cause in key_faults(key, is_imported=self._is_imported):
+                self.add_error(name, cause)
 
-    def save(self, commit: bool = True) -> Post:
-        self.instance.image_id = self.stored_image()
-        return super().save(commit)
+    def as_post(self) -> PostDraft:
+        data, post = self.cleaned_data, self.instance
+        metadata = post.metadata | ({} if self._is_imported else {"source": data["source"]})
+        shown = (data["text"], data["sensitive"], post.similar_post_count, metadata)
+        return PostDraft(*shown, answer_key=self._key(), image=data["image_file"] or "")
+
+    def _key(self) -> MessageKey | None:
+        key = {name: self.cleaned_data[name] for name in _KEY_FIELDS}
+        return MessageKey(**key) if any(key.values()) else None
+
+
+def key_faults(key: MessageKey, *, is_imported: bool) -> Iterator[tuple[str, str]]:
+    """Each field, with what is wrong in it. An imported message's key may be only a decision."""
+    safe = key.decision == "APPROVE"
+    for name in ("decision",) if is_imported else ("decision", "category", "severity"):
+        if not (value := getattr(key, name)):
+            yield name, "An answer key needs this. Clear the key to play ungraded."
+        elif name != "decision" and key.decision and safe != (value == "none"):
+            yield name, "This is None exactly when the decision is Approve."
+    if safe and key.group:
+        yield "group", "Only harmful messages are grouped."
 
 
 class MessageFormSet(forms.BaseInlineFormSet[Post, TriageCase, MessageForm]):
     def clean(self) -> None:
         super().clean()
-        if not any(self.errors):
-            kept = [f for f in self.forms if f.cleaned_data and not f.cleaned_data.get("DELETE")]
-            check_messages(self.instance.difficulty, [form.instance for form in kept])
-            self._check_order([form.instance for form in kept])
-            if self.instance.case_set_id and not self.instance.retired:
-                categories = [form.cleaned_data["category"] for form in kept]
-                check_categories(self.instance.case_set.policy, categories)
-
-    def _check_order(self, posts: list[Post]) -> None:
-        """A decision names its message by its place, which a corrected key is then read by."""
         case = self.instance
-        if case.pk and case.episodes.exists():
-            order = [post.pk for post in sorted(posts, key=lambda p: (p.position, p.pk or 0))]
-            if order != list(case.posts.values_list("pk", flat=True)):
-                raise forms.ValidationError(PLAYED_QUEUE)
-
-
-def check_messages(difficulty: str, posts: list[Post]) -> None:
-    if difficulty != Difficulty.HARD and len(posts) != 1:
-        raise forms.ValidationError("An easy or medium case has one message. A queue is hard.")
-    if difficulty == Difficulty.HARD and not 2 <= len(posts) <= _LONGEST_QUEUE:
-        raise forms.ValidationError(f"A hard case is a queue of 2 to {_LONGEST_QUEUE} messages.")
-    keys = [post.answer_key for post in posts if post.answer_key]
-    if keys and len(keys) < len(posts):
-        raise forms.ValidationError("Give every message an answer key, or none of them.")
-    if difficulty == Difficulty.MEDIUM and not all(k["category"] and k["severity"] for k in keys):
-        raise forms.ValidationError("The key of a medium case needs a category and a severity.")
-    groups = defaultdict(set)
-    for key in keys:
-        groups[key["group"]].add(key["decision"])
-    if mixed := [name for name, decisions in groups.items() if name and len(decisions) > 1]:
-        raise forms.ValidationError(
-            f"The group “{mixed[0]}” has different decisions, so no right answer is consistent."
+        if any(self.errors) or not case.case_set_id:
+            return
+        kept = [f for f in self.forms if f.cleaned_data and not f.cleaned_data.get("DELETE")]
+        # As the database orders them, which gives a new message the highest id.
+        kept.sort(key=lambda form: (form.instance.position, form.instance.pk or inf))
+        before = read_case(case) if case.pk else None
+        draft = replace(
+            before.draft if before else CaseDraft(case.key, []),
+            posts=[form.as_post() for form in kept],
+            **{name: getattr(case, name) for name in ("difficulty", "for_exams", "retired")},
         )
+        rows = [(form.instance.pk, form.instance.position) for form in kept]
+        self.change = CaseChange(draft, before, rows=rows)
+        if faults := [fault.cause for fault in faults_in(case.case_set, cases=[[self.change]])]:
+            raise forms.ValidationError(faults)

@@ -2,6 +2,7 @@ from moderation.games.base import Game
 from moderation.games.triage import moves
 from moderation.games.triage.baselines import TriageBaselines
 from moderation.games.triage.board import TriageBoard
+from moderation.games.triage.curation import TriageCuration
 from moderation.games.triage.exporting import TriageExporting
 from moderation.games.triage.key import QueueKey
 from moderation.games.triage.prompt import TriagePrompt
@@ -22,7 +23,7 @@ class Triage(Game):
 
     prompt, baselines, exporting = TriagePrompt, TriageBaselines, TriageExporting()
 
-    board = TriageBoard()
+    board, curation = TriageBoard(), TriageCuration()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 

@@ -7,6 +7,7 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Coalesce, NullIf
 from django.db.models.lookups import Exact
 
+from moderation.curation import drafts
 from moderation.games.keys import Expected, Key
 from moderation.models import Case
 from moderation.rules import triage
@@ -17,15 +18,8 @@ def clause_of(category: str) -> str:
     return "safe" if category == "none" else category
 
 
-@dataclass
-class MessageKey:
+class MessageKey(drafts.MessageKey):
     """Also stored in the message's own `Post.answer_key`, which curators edit."""
-
-    decision: str
-    category: str = ""
-    severity: str = ""
-    group: str = ""
-    explanation: str = ""
 
     def for_rules(self) -> triage.Key:
         return triage.Key(self.decision, self.category, self.severity, self.group)

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from django.core.exceptions import ValidationError
 
-from moderation.games.label.case_form import MOST_LABELS, check_labels
+from moderation.curation.labels import MOST_LABELS, check_labels
 from moderation.importing.faults import listed, quoted
 from moderation.importing.mapping import Mapping
 from moderation.importing.mapping.missing import is_mark

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django import forms
 from django.utils.text import slugify
 
-from moderation.games.label.case_form import Lines
+from moderation.curation.labels import Lines
 from moderation.importing.mapping import READING, Mapping
 from moderation.importing.outlining.outline import Column, Outline
 from moderation.importing.outlining.suggesting import looks_like_a_model

@@ -1,12 +1,20 @@
 import pytest
 
 from moderation import play
-from moderation.curation.services import revise
 from moderation.models import Case, Decision
 from moderation.rules.messages import TriageAction
 from tests.moderation.desk.test_desk import send, words
 from tests.moderation.test_secrecy import everything_sent
-from tests.support.cast import EXPLANATION, SAFE, SCAM, SPAM, begin, make_queue, make_triage_case
+from tests.support.cast import (
+    EXPLANATION,
+    SAFE,
+    SCAM,
+    SPAM,
+    begin,
+    make_queue,
+    make_triage_case,
+    revise,
+)
 
 
 def answer(episode, *decisions):

@@ -7,12 +7,11 @@ from django.db import transaction
 
 from moderation import play
 from moderation.curation import starter
-from moderation.curation.services import revise
 from moderation.importing.set_file import dump
 from moderation.models import CaseRevision, CaseSet, Rubric
 from precedents.models import Precedent
 from tests.moderation.importing.loading import POLICY, RATED, WIDE, everything, load, refusal
-from tests.support.cast import begin, make_precedent
+from tests.support.cast import begin, make_precedent, revise
 
 ANSWERS = {
     "label": [{"label": "spam"}],

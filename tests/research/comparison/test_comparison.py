@@ -10,8 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 
 from moderation import runs
-from moderation.curation.forms import CaseForm
-from moderation.curation.services import revise
+from moderation.games.review.case_form import ReviewCaseForm
 from moderation.models import Decision, Run
 from players.agents import ModelSpec, agent
 from players.models import Player
@@ -23,7 +22,7 @@ from research.comparison.pages.examples import disputed, examples
 from research.models import Call
 from tests.moderation.games.test_triage import answer
 from tests.research.comparison.rated import make_labelled, make_study, rate
-from tests.support.cast import act, begin, case_fields, make_case, make_queue, search
+from tests.support.cast import act, begin, case_fields, make_case, make_queue, revise, search
 
 
 def player(comparison, name):
@@ -138,7 +137,7 @@ def test_a_changed_key_grades_either_way_and_a_retired_case_still_counts(ana, ca
     act(begin(ana, case), "allow_content")
     assert not compare(case.case_set).keys_differ
     changed = case_fields(case.case_set, key=case.key, verdict="allow_content", retired=True)
-    form = CaseForm(changed, instance=case)
+    form = ReviewCaseForm(changed, instance=case)
     assert not form.errors
     form.store(by=None)
     make_case(case.case_set, retired=True)

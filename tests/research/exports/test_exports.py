@@ -10,7 +10,6 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from moderation import play
-from moderation.curation.services import revise
 from moderation.games.parts import prompt
 from moderation.models import Case, Decision, Disclosure
 from players.people import tokens
@@ -20,7 +19,7 @@ from tests.moderation.games.test_triage import answer
 from tests.research.comparison.rated import make_labelled, rate
 from tests.simulation.conftest import streamed
 from tests.support import stock
-from tests.support.cast import act, begin, label, make_label_case, make_queue, search
+from tests.support.cast import act, begin, label, make_label_case, make_queue, revise, search
 
 AWKWARD = '=HYPERLINK("x"), 审核\nمرحبا\u2028end'
 READERS = {

@@ -10,12 +10,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from moderation import play, runs
-from moderation.curation.services import revise
 from moderation.models import Case, Decision, Post, Run
 from players.models import Team, User
 from tests.moderation.games.test_triage import answer
 from tests.moot.lib.test_submissions import filled_in
-from tests.support.cast import PASSWORD, act, edit, make_label_case, make_queue
+from tests.support.cast import PASSWORD, act, edit, make_label_case, make_queue, revise
 from tests.training.conftest import sit
 from training.assignments import services as assignments
 from training.assignments.marks import own_standing, standings

@@ -7,11 +7,10 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from moderation import runs
-from moderation.curation.services import revise
 from moderation.desk.summary import summarise
 from moderation.models import Case, Decision, Run, Seal
 from tests.moderation.games.test_triage import answer
-from tests.support.cast import act, make_case, make_queue
+from tests.support.cast import act, make_case, make_queue, revise
 from tests.training.assignments.test_assignments import table
 from tests.training.conftest import sit
 from training.assignments import services as assignments

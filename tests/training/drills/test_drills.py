@@ -3,11 +3,10 @@ from collections import Counter
 import pytest
 from django.utils import timezone
 
-from moderation.curation.services import revise
 from moderation.models import Case, Run
 from tests.moderation.games.test_triage import answer
 from tests.support import cast
-from tests.support.cast import SAFE, SCAM, SPAM, begin, make_set, make_triage_case
+from tests.support.cast import SAFE, SCAM, SPAM, begin, make_set, make_triage_case, revise
 from tests.training.learning import RIGHT, WRONG, assign, clauses_in, decide, make_cases
 from training.drills import services as drills
 from training.drills.schedule import memories_of

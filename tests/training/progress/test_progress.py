@@ -7,11 +7,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from scipy.stats import binomtest
 
-from moderation.curation.services import revise
 from moderation.models import Run
 from players.models import Team
 from tests.moderation.games.test_triage import answer
-from tests.support.cast import act, begin, make_case, make_queue, make_set
+from tests.support.cast import act, begin, make_case, make_queue, make_set, revise
 from tests.training.learning import RIGHT, WRONG, assign, decide, make_cases, sit
 from training.assignments import services as assignments
 from training.models import Dispute, Room, Ruling

@@ -4,7 +4,6 @@ import pytest
 
 from moderation import play
 from moderation.catalogue import catalogue_of
-from moderation.curation.services import revise
 from moderation.models import Case, CaseRevision, CaseSet
 from tests.moderation.importing.loading import (
     KEYED,
@@ -16,7 +15,7 @@ from tests.moderation.importing.loading import (
     load,
     refusal,
 )
-from tests.support.cast import begin
+from tests.support.cast import begin, revise
 
 pytestmark = pytest.mark.django_db
 

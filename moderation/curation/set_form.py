@@ -1,0 +1,71 @@
+"""What makes a set valid, for the admin and for the starter library alike."""
+
+from django import forms
+from django.db.models import Q
+
+from moderation.curation import services
+from moderation.curation.labels import Lines, check_set_labels
+from moderation.models import CaseSet, Run
+from precedents.fields import LimitedText
+from precedents.forms import chosen, errors_on
+from precedents.models import Policy
+
+
+class CaseSetForm(forms.ModelForm[CaseSet]):
+    description = LimitedText("reason", required=False)
+    labels = Lines(required=False, help_text="For the label task, one a line.")
+    allowed_labels = Lines(
+        required=False,
+        help_text="Those that call for no action, which tells over- from under-enforcement.",
+    )
+
+    class Meta:
+        model = CaseSet
+        fields = [
+            "name",
+            "slug",
+            "description",
+            "task",
+            "policy",
+            "rubric",
+            "labels",
+            "ordinal",
+            "allowed_labels",
+            "labelled_by",
+            "independent_key",
+            "is_public",
+            "for_exams",
+            "retired",
+        ]
+
+    def clean(self) -> None:
+        super().clean()
+        if not (task := chosen(self, "task")):
+            return
+        labels = self.cleaned_data.get("labels", [])
+        with errors_on(self, "labels"):
+            check_set_labels(task, labels, self.cleaned_data.get("allowed_labels", []))
+            for label in set(self.instance.labels).difference(labels):
+                cases = self.instance.cases
+                if cases.filter(Q(verdict=label) | Q(decisions__action=label)).exists():
+                    raise forms.ValidationError(f"“{label}” is in a key or a decision. Keep it.")
+
+    def clean_retired(self) -> bool:
+        retired: bool = self.cleaned_data["retired"]
+        if retired and self.instance.pk:
+            services.check_unassigned(self.instance)
+        return retired
+
+    def clean_for_exams(self) -> bool:
+        kept: bool = self.cleaned_data["for_exams"]
+        if kept and self.instance.pk and not self.instance.for_exams:
+            services.check_unassigned(self.instance, mode=Run.Mode.PRACTICE)
+        return kept
+
+    def clean_policy(self) -> Policy:
+        policy: Policy = self.cleaned_data["policy"]
+        if policy.current is None:
+            raise forms.ValidationError(f"{policy} has no published version. Give it a clause.")
+        if self.instance.pk and "policy" in self.changed_data and self.instance.cases.exists():
+            raise forms.ValidationError("Its cases cite the present policy. Make a new set.")
+        return policy

@@ -1,0 +1,45 @@
+"""A review case's post is a report or an appeal, with the signals that came with it."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from moderation.curation.drafts import PostDraft
+from moderation.curation.faults import quoted
+from moderation.curation.starter import row_of
+from moderation.games.parts.curation import Curation
+from moderation.games.review.admin import ReviewCaseAdmin
+from moderation.games.review.post_form import NOTES, PostForm
+from moderation.models import Case, CaseSet
+
+IMPORTED_METADATA = {"is_appeal": False, "content_type": "text_post"}
+
+
+class ReviewCuration(Curation):
+    model, admin, notes = Case, ReviewCaseAdmin, NOTES
+
+    def check_metadata(self, post: PostDraft, rest: dict[str, Any]) -> None:
+        """Unless the post came from a table, it must be exactly what the form would store."""
+        if rest == IMPORTED_METADATA:
+            return
+        metadata = {name: value for name, value in post.metadata.items() if name != "fields"}
+        own = {"text": post.text, "similar_post_count": post.similar_post_count}
+        form = PostForm({name: str(value) for name, value in (metadata | own).items()})
+        for name, causes in form.errors.items():
+            raise ValidationError(f"Its {name}: {causes[0]}")
+        stored = form.as_post().metadata
+        for name in sorted(stored.keys() | metadata.keys()):
+            if stored.get(name) != metadata.get(name):
+                cause = "is missing, unknown or of the wrong kind"
+                raise ValidationError(f"Its {quoted(name)} {cause}.")
+
+    def as_dealt(self, post: PostDraft) -> dict[str, Any]:
+        dealt = super().as_dealt(post)
+        return dealt | {"metadata": post.metadata | {"has_media": True}} if post.image else dealt
+
+    def add_starter_case(self, case_set: CaseSet, entry: dict[str, Any]) -> None:
+        precedents = case_set.policy.precedents
+        deciding, *others = [row_of(precedents, key) for key in entry.pop("precedents")]
+        entry |= entry.pop("metadata")
+        entry |= {"deciding_precedent": deciding, "other_precedents": others}
+        super().add_starter_case(case_set, entry)
