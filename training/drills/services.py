@@ -18,7 +18,6 @@ from training.drills.schedule import Memory, memories_of
 from training.models import Drill
 from training.policy_changes.services import Change
 from training.progress.history import History
-from training.topics import under
 
 LENGTH = 10
 # Cases of other clauses in a drill. If every case were under the clause that the home page
@@ -87,8 +86,7 @@ def start_policy_drill(*, user: User, case_set: CaseSet, change: Change) -> Run:
     changed = [topic for topic in confirmed if topic in change.clauses]
     _deal(plan, confirmed, random.sample(changed, len(changed)) * LENGTH, LENGTH - _MIXED_IN)
     if plan:
-        touched = under(cases, case_set.policy_id, change.touched)
-        rest = _candidates(user, case_set, cases.exclude(pk__in=touched))
+        rest = _candidates(user, case_set, cases.exclude(pk__in=change.touched_cases()))
         others = random.sample(list(rest), len(rest)) * _MIXED_IN
         _deal(plan, rest, others, len(plan) + _MIXED_IN)
     return _begin(user, case_set, plan, change.version)

@@ -12,12 +12,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from moderation import runs, secrecy
+from moderation.games.registry import all_games
 from moderation.models import Case, CaseSet, Episode
 from players.models import User
 from precedents.models import PolicyVersion, Precedent
 from precedents.wording import Section, compare
 from training.models import Confirmation, Drill
-from training.topics import under
 
 _RECENT, _VERSIONS_OF_A_POLICY = timedelta(days=30), 10
 
@@ -54,12 +54,8 @@ class Change:
         reworded = [each.key for each in self.sections if each.key and each.is_reworded]
         return [key for key in reworded if key not in self.reworded_later]
 
-    @property
-    def touched(self) -> set[str]:
-        return {*self.clauses, *self.reworded_later}
-
     def cases(self) -> QuerySet[Any]:
-        found = under(Case.objects.live(), self.version.policy_id, self.clauses)
+        found = Case.objects.live().filter(self._under(self.clauses))
         return found.annotate(confirmed=self._confirmed("case"))
 
     def precedents(self) -> QuerySet[Any]:
@@ -69,12 +65,26 @@ class Change:
 
     def confirmed_cases(self) -> QuerySet[Case]:
         confirmed = Case.objects.filter(pk__in=self.version.confirmations.values("case"))
-        return under(confirmed, self.version.policy_id, self.clauses)
+        return confirmed.filter(self._under(self.clauses))
+
+    def touched_cases(self) -> QuerySet[Case]:
+        return Case.objects.filter(self._under([*self.clauses, *self.reworded_later]))
 
     def sets_to_drill(self, user: User) -> list[CaseSet]:
         cases = self.confirmed_cases().exclude(pk__in=secrecy.sealed_cases(user))
         sets = CaseSet.objects.playable().filter(policy=self.version.policy_id)
         return [each for each in sets if (runs.playable(user.player, each) & cases).exists()]
+
+    def _under(self, clauses: list[str]) -> Q:
+        """Matches each case whose key cites one of these clauses."""
+        cites = Q(clause__key__in=clauses)
+        of_the_policy = Q(case_set__policy=self.version.policy_id)
+        for game in all_games():
+            if game.has_queues:  # Each post has a clause of its own.
+                queues = Case.objects.filter(of_the_policy, case_set__task=game.name)
+                named = game.key.with_topics(queues).filter(topic__in=clauses)
+                cites |= Q(pk__in=named.values("pk"))
+        return cites & of_the_policy
 
     def _confirmed(self, field: str) -> Exists:
         return Exists(self.version.confirmations.filter(**{field: OuterRef("pk")}))
