@@ -10,9 +10,9 @@ from moderation.models import CaseSet, Run
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from players.permissions import may_export
+from research.exports.downloads import Export, decisions_file, set_file
 from research.exports.formats import FORMATS, FormatName
 from research.exports.selection import Id, Name
-from research.exports.serving import Export, decisions_file, set_file
 
 router = Router(tags=["Exports"])
 

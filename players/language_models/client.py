@@ -15,7 +15,7 @@ from typing import Any
 
 from django.conf import settings
 
-from players.language_models import cut_prompts, hosts, keys
+from players.language_models import hosts, keys, truncation
 from players.language_models.adjustments import Request, adjusted, adjustment_for
 from players.language_models.responses import CallError, Completion, read_response
 
@@ -153,9 +153,9 @@ class Client:
         return asked or min(2.0 ** (failures - 2), 8) * random.uniform(0.75, 1)
 
     async def _check_prompt_was_whole(self, request: Request, tokens: int) -> None:
-        is_cut = cut_prompts.is_surely_cut(request["messages"], tokens)
-        if not is_cut and tokens >= self._longest_whole_prompt and cut_prompts.may_be_cut(tokens):
-            longer = {**request, "messages": cut_prompts.padded(request["messages"])}
+        is_cut = truncation.is_surely_cut(request["messages"], tokens)
+        if not is_cut and tokens >= self._longest_whole_prompt and truncation.may_be_cut(tokens):
+            longer = {**request, "messages": truncation.padded(request["messages"])}
             with suppress(CallError):  # A server that refuses a long prompt does not cut it.
                 counted = (await self._send({**longer, "max_tokens": 1})).prompt_tokens or 0
                 is_cut, tokens = counted == tokens, max(counted, tokens)

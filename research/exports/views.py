@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from moderation.models import CaseSet
 from players.people.requests import SignedInRequest
 from players.permissions import may_export
-from research.exports import serving
+from research.exports import downloads
 from research.exports.formats import FORMATS
 from research.exports.selection import Selection
 
@@ -23,8 +23,8 @@ def export(request: SignedInRequest) -> HttpResponseBase:
         get_object_or_404(CaseSet, slug=selection.set)
     name = request.GET.get("format", "jsonl")
     if name == "set":
-        return serving.set_file(get_object_or_404(CaseSet, slug=selection.set), user=request.user)
+        return downloads.set_file(get_object_or_404(CaseSet, slug=selection.set), user=request.user)
     if name not in FORMATS:
         raise BadRequest(f"format: use one of {', '.join(FORMATS)} and set.")
     wanted = {**dict(selection), "format": name, "pseudonyms": "pseudonyms" in request.GET}
-    return serving.decisions_file(serving.Export.model_validate(wanted), user=request.user)
+    return downloads.decisions_file(downloads.Export.model_validate(wanted), user=request.user)
