@@ -42,7 +42,7 @@ class Client:
         self._base_url, self._key_variable = base_url, key_variable
         self._key = keys.key_in(key_variable, base_url)
         self._request = {"model": model, **sampling}
-        self._longest_whole_prompt = 0
+        self._longest_untruncated = 0
         self._calls_open, self._answered_at, self._last_failure = 0, 0.0, ""
         authorization = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         self._http = httpx2.AsyncClient(
@@ -68,7 +68,7 @@ class Client:
         self._calls_open += 1
         try:
             completion = await self._send(request)
-            await self._check_prompt_was_whole(request, completion.prompt_tokens or 0)
+            await self._check_for_truncation(request, completion.prompt_tokens or 0)
         finally:
             self._calls_open -= 1
         self._answered_at, self._last_failure = time.monotonic(), ""
@@ -152,20 +152,24 @@ class Client:
             raise error
         return asked or min(2.0 ** (failures - 2), 8) * random.uniform(0.75, 1)
 
-    async def _check_prompt_was_whole(self, request: Request, tokens: int) -> None:
-        is_cut = truncation.is_surely_cut(request["messages"], tokens)
-        if not is_cut and tokens >= self._longest_whole_prompt and truncation.may_be_cut(tokens):
+    async def _check_for_truncation(self, request: Request, tokens: int) -> None:
+        is_truncated = truncation.is_certain(request["messages"], tokens)
+        if (
+            not is_truncated
+            and tokens >= self._longest_untruncated
+            and truncation.is_possible(tokens)
+        ):
             longer = {**request, "messages": truncation.padded(request["messages"])}
             with suppress(CallError):  # A server that refuses a long prompt does not cut it.
                 counted = (await self._send({**longer, "max_tokens": 1})).prompt_tokens or 0
-                is_cut, tokens = counted == tokens, max(counted, tokens)
-        if is_cut:
+                is_truncated, tokens = counted == tokens, max(counted, tokens)
+        if is_truncated:
             raise CallError(
                 f"The server read only {tokens:,} tokens of a longer prompt, so the model did not "
                 "see it all. Raise the server's context length (in Ollama, OLLAMA_CONTEXT_LENGTH).",
                 fatal=True,
             )
-        self._longest_whole_prompt = max(self._longest_whole_prompt, tokens)
+        self._longest_untruncated = max(self._longest_untruncated, tokens)
 
     def _redacted(self, text: str) -> str:
         # A short placeholder, as local servers take, is no secret and would match ordinary words.

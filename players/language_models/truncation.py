@@ -14,12 +14,12 @@ _SHORTEST_CONTEXT = 256
 _PADDING = " ok" * 32
 
 
-def is_surely_cut(messages: list[dict[str, Any]], tokens: int) -> bool:
+def is_certain(messages: list[dict[str, Any]], tokens: int) -> bool:
     pieces = sum(len(_PIECE.findall(text)) for each in messages for text in _texts(each))
     return _SHORTEST_CONTEXT <= tokens < 0.9 * pieces
 
 
-def may_be_cut(tokens: int) -> bool:
+def is_possible(tokens: int) -> bool:
     """Ollama cuts a prompt to the context's length, or to half of that and a few tokens more."""
     return tokens > _SHORTEST_CONTEXT and (tokens + 4) % 1024 <= 8
 
