@@ -171,7 +171,7 @@ class Reader:
         return {name: row[name] for name in _COLUMNS}
 
 
-_COLUMNS = dict.fromkeys(DecisionRow.model_fields, "")  # Those of another task stay empty.
+_COLUMNS: Row = dict.fromkeys(DecisionRow.model_fields, "")  # Those of another task stay empty.
 
 
 @dataclass(frozen=True)
