@@ -5,16 +5,19 @@ import uuid
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.dispatch import Signal
 
 from moderation.models import Case, CaseSet
 from precedents.curation import save_precedent
 from precedents.models import Precedent
 
+# Assignments belong to the layer above, whose receiver raises a ValidationError if one is open.
+withdrawing_set = Signal()
 
-def check_unassigned(case_set: CaseSet, **which: str) -> None:
-    """Withdrawing a set would end the attempts under way, and mark them on their answers so far."""
-    if assignment := case_set.assignments.filter(closed_at=None, **which).first():
-        raise ValidationError(f"“{assignment}” is open on {case_set}. Close it first.")
+
+def check_unassigned(case_set: CaseSet, mode: str = "") -> None:
+    """Before a set is withdrawn from one mode of play, or from all."""
+    withdrawing_set.send(CaseSet, case_set=case_set, mode=mode)
 
 
 def cases_changed(*case_set_ids: int) -> None:

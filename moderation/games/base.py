@@ -11,6 +11,7 @@ from moderation.games.parts.board import Board
 from moderation.games.parts.curation import Curation
 from moderation.games.parts.exporting import Exporting
 from moderation.games.parts.prompt import Prompt
+from moderation.games.parts.ruling import Rulings
 from moderation.models import CaseSet, Episode
 from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import Action, Observation, State, VerdictAction, VerdictObservation
@@ -50,6 +51,7 @@ class Game:
     prompt: ClassVar[type[Prompt]] = Prompt
     baselines: ClassVar[type[Baselines]] = Baselines
     exporting: ClassVar[Exporting] = Exporting()
+    ruling: ClassVar[Rulings] = Rulings()
 
     def __init__(self, name: str) -> None:
         self.name, self.title = name, name.capitalize()

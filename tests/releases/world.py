@@ -30,7 +30,7 @@ from tests.support.model_server import SEARCH, ModelServer, fails, says
 from tests.training.rooms import room_steps
 from training.assignments import services as assignments
 from training.disputes import services as disputes
-from training.disputes.rulings import RulingForm
+from training.disputes.forms import RulingForm
 from training.drills import services as drills
 from training.policy_changes import services as policy_changes
 from training.rooms import services as rooms

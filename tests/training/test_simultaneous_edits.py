@@ -11,7 +11,7 @@ from django.db import connection, connections
 from moderation.models import Case, CaseSet
 from tests.support import cast
 from tests.support.processes import eventually, holds_up_another
-from training.disputes.rulings import RulingForm
+from training.disputes.forms import RulingForm
 from training.models import Assignment, Ruling
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -1,9 +1,68 @@
 """The forms on which a player disputes a key, and on which a lead rules on one."""
 
+from typing import Any
+
 from django import forms
 
+from moderation.models import Case
+from moderation.models.exams import in_assigned_exams
+from players.models import User
 from precedents.fields import LimitedText
+from training.disputes import rulings
+from training.models import Ruling
 
 
 class DisputeForm(forms.Form):
     reason = LimitedText("reason", label="Why is the answer wrong?")
+
+
+class RulingForm(forms.Form):
+    """Leaving the key as it is upholds it. templates/training/ruling_form.html shows the fields."""
+
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+    verdict = forms.ChoiceField(label="The answer", widget=forms.RadioSelect)
+    reason = LimitedText(
+        "reason",
+        help_text="Those who disputed it read this. It is also a corrected key's explanation, and "
+        "the precedent's reason.",
+    )
+    publish = forms.BooleanField(label="Publish the case as a precedent", required=False)
+
+    def __init__(self, data: Any, *, case: Case, position: int = 0, **options: Any) -> None:
+        super().__init__(data, **options)
+        assert case.revision
+        self.case, self.position = case, position
+        game, fields = case.case_set.game, self.fields
+        verdicts = game.verdicts_for(case.case_set, case.revision.posts[position]["metadata"])
+        fields["verdict"].choices = [(each, game.verdict_name(each)) for each in verdicts]  # type: ignore[attr-defined]
+        self._details = game.ruling.fields(case, position)
+        fields |= self._details
+        self.order_fields(["revision", "verdict", *self._details])
+        self.initial = {"revision": case.revision_id, **game.ruling.current(case, position)}
+        if not game.ruling.can_publish:
+            del fields["publish"]
+
+    def details(self) -> list[forms.BoundField]:
+        """The rest of the key, besides its verdict."""
+        return [self[name] for name in self._details]
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("publish") and in_assigned_exams().filter(case=self.case).exists():
+            self.add_error("publish", "It is in an open exam, which a precedent would give away.")
+        needs_clause = data.get("publish") or self.initial.get("clause")
+        if needs_clause and "clause" not in self.errors and not data.get("clause"):
+            self.add_error("clause", "Choose the clause that settles it.")
+
+    def rule(self, *, by: User) -> Ruling | None:
+        """None, with the cause among the form's errors, if it cannot be done."""
+        if not self.is_valid():
+            return None
+        try:
+            return rulings.rule(self.case.pk, self.position, self.cleaned_data, by)
+        except forms.ValidationError as error:
+            self.add_error(None, error.messages[0])
+            # Sent again, it is a ruling on the key as it now stands.
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["revision"] = Case.objects.get(pk=self.case.pk).revision_id  # type: ignore[index]
+            return None

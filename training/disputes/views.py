@@ -16,9 +16,8 @@ from players.models import Player
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from training.disputes import services as disputes
-from training.disputes.forms import DisputeForm
+from training.disputes.forms import DisputeForm, RulingForm
 from training.disputes.keys import answer_of
-from training.disputes.rulings import RulingForm
 from training.models import Dispute
 from training.pages import page_asked_for, page_with_forms, read_only_page
 

@@ -1,5 +1,6 @@
 from collections import defaultdict
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -88,6 +89,13 @@ class Assignment(models.Model):
                 members = members.exclude(may_read_any_key.holders())
             who |= Q(pk__in=members.values("pk"))
         return User.objects.filter(who).order_by("username")
+
+
+def check_none_is_open(case_set: CaseSet, mode: str, **signal: object) -> None:
+    """Withdrawing a set would end the attempts under way, and mark them on their answers so far."""
+    still_open = case_set.assignments.filter(closed_at=None)
+    if assignment := (still_open.filter(mode=mode) if mode else still_open).first():
+        raise ValidationError(f"“{assignment}” is open on {case_set}. Close it first.")
 
 
 class Grant(models.Model):

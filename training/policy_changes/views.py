@@ -90,14 +90,13 @@ def _listed(
 def _case_row(change: Change, case: Case) -> dict[str, Any]:
     assert case.revision, "A live case has a revision."
     game, policy = case.case_set.game, change.version.policy
-    model = "case" if game.name == "review" else f"{game.name}case"
     keyed = zip(case.revision.posts, game.expected_in(case.revision.answer_key), strict=False)
     return {
         "record": case,
         "where": case.case_set,
         "labels": case.case_set.labels,
         "why": case.explanation,
-        "edit": reverse(f"admin:moderation_{model}_change", args=[case.pk]),
+        "edit": game.curation.admin_url("change", case.pk),
         "posts": [
             {**post, "verdict": key.verdict, "clause": title_of(policy, key.clause)}
             for post, key in keyed

@@ -15,7 +15,7 @@ from moot.lib import locks
 from moot.lib.streams.updates import announce
 from players.models import User
 from players.permissions import may_lead
-from training.disputes.rulings import RulingForm
+from training.disputes.forms import RulingForm
 from training.models import Remark, Room, Round, Vote
 
 

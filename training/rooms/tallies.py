@@ -105,11 +105,6 @@ def _answers(round: Round, decisions: list[Decision]) -> dict[int, Answer]:
     assert policy
     for each in decisions:
         clause = sent.get(each.episode_id, {}).get("clause")
-        grounds = policy.title_of(clause) if clause else _in_triage(each.details)
+        grounds = policy.title_of(clause) if clause else case_set.game.ruling.grounds(each.details)
         answers[each.pk] = Answer(each.action, grounds, each.reason, each.confidence)
     return answers
-
-
-def _in_triage(details: dict[str, Any]) -> str:
-    given = [name for name in ("category", "severity") if details.get(name)]
-    return ", ".join(f"{name} {details[name].replace('_', ' ')}" for name in given)

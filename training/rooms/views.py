@@ -17,7 +17,7 @@ from moderation.models import Case
 from players.models import User
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
-from training.disputes.rulings import RulingForm
+from training.disputes.forms import RulingForm
 from training.models import Dispute, Room, Round
 from training.rooms import services as rooms
 from training.rooms import tallies

@@ -6,6 +6,7 @@ from moderation.games.triage.curation import TriageCuration
 from moderation.games.triage.exporting import TriageExporting
 from moderation.games.triage.key import QueueKey
 from moderation.games.triage.prompt import TriagePrompt
+from moderation.games.triage.ruling import TriageRulings
 from moderation.models import CaseSet
 from moderation.rules import triage
 from moderation.rules.errors import ErrorKind
@@ -23,7 +24,7 @@ class Triage(Game):
 
     prompt, baselines, exporting = TriagePrompt, TriageBaselines, TriageExporting()
 
-    board, curation = TriageBoard(), TriageCuration()
+    board, curation, ruling = TriageBoard(), TriageCuration(), TriageRulings()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 

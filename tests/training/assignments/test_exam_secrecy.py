@@ -21,7 +21,7 @@ from tests.simulation.conftest import streamed
 from tests.support.cast import EXPLANATION, act, begin, make_case, make_precedent, search
 from tests.training.conftest import sit
 from training.assignments import services as assignments
-from training.disputes.rulings import RulingForm
+from training.disputes.forms import RulingForm
 
 MARKS = r"Passed|\d+ of \d+ right|wrong verdict|under.enforcement"
 TELLS = re.compile(f"{EXPLANATION}|the answer is|remove_content|{MARKS}", re.I)

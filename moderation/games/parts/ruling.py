@@ -1,0 +1,58 @@
+"""What a lead's ruling on one post's key needs from a task."""
+
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from moderation.curation.drafts import CaseDraft
+from moderation.models import Case
+from precedents.curation import check_citable
+from precedents.models import Precedent
+
+
+class Rulings:
+    """The defaults suit a key of one verdict and one clause."""
+
+    can_publish = True  # As a precedent.
+
+    def fields(self, case: Case, position: int) -> dict[str, forms.Field]:
+        """Those of the key, besides its verdict."""
+        policy = case.case_set.policy.current
+        titles = {"": "None", **(policy.titles if policy else {})}
+        if cited := self.current(case, position)["clause"]:
+            titles.setdefault(cited, f"{cited} (retired)")  # A retired case may still cite one.
+        return {"clause": forms.ChoiceField(choices=list(titles.items()), required=False)}
+
+    def current(self, case: Case, position: int) -> dict[str, Any]:
+        """The key as it stands: `verdict`, and a value for each of `fields`."""
+        assert case.revision
+        expected = case.case_set.game.expected_in(case.revision.answer_key)
+        verdict, clause = expected[position] if expected else ("", "")
+        return {"verdict": verdict, "clause": clause}
+
+    def grounds(self, details: dict[str, Any]) -> str:
+        """In words, what a decision that cites no clause gave besides its verdict."""
+        return ""
+
+    def corrected(
+        self, case: Case, draft: CaseDraft, position: int, data: dict[str, Any]
+    ) -> CaseDraft:
+        """The case's draft with the key that the ruling's form gave. It may be unchanged."""
+        verdict, clause = data["verdict"], data["clause"]
+        if (draft.verdict, draft.clause) == (verdict, clause):
+            return draft
+        if clause:
+            check_citable(case.case_set.policy.clauses.get(key=clause), case.case_set.policy)
+        stale = case.own_precedent
+        is_live = stale and stale.status == Precedent.Status.PUBLISHED and not data["publish"]
+        if stale and is_live and (stale.decision, stale.clause.key) != (verdict, clause):
+            raise forms.ValidationError(
+                f"{stale.key} records the old answer. Publish the case again, which supersedes it."
+            )
+        if draft.verdict != verdict:
+            # It argued for the old answer, so feedback must not cite it. It is still worth finding.
+            draft = replace(
+                draft, deciding_precedent="", other_precedents=tuple(sorted(draft.cited))
+            )
+        return replace(draft, verdict=verdict, clause=clause, explanation=data["reason"])
