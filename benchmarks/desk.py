@@ -97,10 +97,10 @@ def _against(folder: Path, rounds: int) -> None:
             command = [*checkout.python, f"{HERE}/benchmarks/support/verdicts.py"]
             players.append(held.enter_context(scratch.asking(command, **checkout.environment)))
         _, *timed = ([play("") for play in players] for _ in range(rounds + 1))  # One warms up.
-    print("Milliseconds of CPU time from verdict to feedback")
-    for at, answer in enumerate(["A first answer to a case", "A second answer"]):
+    print("Milliseconds of CPU time for a request")
+    for at, request in enumerate(["A first verdict", "A second verdict", "The next case"]):
         ours, theirs = ([each[side][at] for each in timed] for side in (0, 1))
-        print(f"{answer}: {compared(ours, theirs)}")
+        print(f"{request}: {compared(ours, theirs)}")
 
 
 def _with_a_long_history() -> None:

@@ -84,10 +84,6 @@ def sealed_cases(user: User) -> QuerySet[Any]:
     return seals_on(user).covered()
 
 
-def cases_sealed_from(person: int) -> QuerySet[Any]:
-    return _seals_on(person).covered()
-
-
 def sealed_case_ids(person: int | None) -> set[int]:
     """As `sealed_cases`, but read at once, and quick enough for every step."""
     return {case for case, _, _ in _sealed_posts(person)}

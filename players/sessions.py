@@ -1,40 +1,42 @@
-"""Who is signed in: Django's own sessions and backend, with the two reads of every request."""
+"""Who is signed in: Django's own sessions and backend, with the two reads of every request.
+
+Those are plain SQL, since the ORM would add a tenth to a verdict's time. See benchmarks/desk.py.
+Stored sessions are signed with the first class's name and hold the second's path, so renaming
+either signs everyone out.
+"""
+
+from typing import Any
 
 from django.contrib import auth
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
-from django.db.models import QuerySet
+from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
 from players.models import User
-from players.prepared import prepared
+
+_SESSION = "SELECT session_data FROM django_session WHERE session_key = %s AND expire_date > %s"
+_ACTIVE_USER = "SELECT * FROM players_user WHERE id = %s AND is_active"
 
 
 class SessionStore(db.SessionStore):
-    def _get_session_from_db(self) -> Session | None:
-        key = self.session_key or ""
-        session = _session.first(key) if key.isalnum() else None
-        if session and session.expire_date > timezone.now():
-            return session
-        self._session_key = None
-        return None
+    def __init__(self, session_key: str | None = None) -> None:
+        # A cookie can hold anything, and PostgreSQL refuses to look for a NUL.
+        super().__init__(session_key if session_key and session_key.isalnum() else None)
+
+    def load(self) -> dict[str, Any]:
+        now = Session._meta.get_field("expire_date").get_db_prep_value(timezone.now(), connection)
+        with connection.cursor() as cursor:
+            cursor.execute(_SESSION, [self.session_key, now])
+            found = cursor.fetchone()
+        return self.decode(found[0]) if found else super().load()  # Which forgets the key.
 
 
 class Backend(ModelBackend):
     def get_user(self, user_id: int) -> User | None:
-        return _active_user.first(user_id)
-
-
-@prepared
-def _active_user(pk: int) -> QuerySet[User]:
-    return User.objects.filter(pk=pk, is_active=True)
-
-
-@prepared
-def _session(key: str) -> QuerySet[Session]:
-    return Session.objects.filter(pk=key)
+        return next(iter(User.objects.raw(_ACTIVE_USER, [user_id])), None)
 
 
 def user_of(session_key: str | None) -> User | None:

@@ -1,11 +1,14 @@
 """The load for `benchmarks.desk --against`. Any checkout runs it, so it imports no benchmark.
 
 For each line that it reads, a new player answers the same cases twice. It prints the milliseconds
-of CPU time for a verdict on each pass.
+of CPU time for a verdict on each pass, and for going on to the next case.
 """
 
 import sys
 import time
+from statistics import fmean
+from typing import Any
+from urllib.parse import urlencode
 
 import django
 
@@ -19,20 +22,31 @@ from moderation.models import Case
 from players.models import User
 
 _CASES, _RUN_LENGTH = 40, 10
+_FORM = "application/x-www-form-urlencoded"
 _VERDICT = {"do": "decide", "verdict": "escalate", "reason": "A legal threat.", "clause": "hate"}
 
 
-def _milliseconds(client: Client, user: User, cases: list[Case]) -> float:
-    seconds = 0.0
+def _post(client: Client, path: str, **form: str) -> tuple[Any, float]:
+    """As the desk's page sends it. Returns the response and its milliseconds of CPU time."""
+    body, started = urlencode(form), time.process_time()
+    response = client.post(path, body, _FORM, headers={"HX-Request": "true"})
+    return response, 1000 * (time.process_time() - started)
+
+
+def _play(client: Client, user: User, cases: list[Case]) -> tuple[float, float]:
+    verdicts, nexts = [], []
     for first in range(0, len(cases), _RUN_LENGTH):
         plan = [case.pk for case in cases[first : first + _RUN_LENGTH]]
         run = user.player.runs.create(case_set=cases[0].case_set, plan=plan)
-        while episode := runs.next_episode(run=run):
-            path, started = episode.get_absolute_url(), time.process_time()
-            feedback = client.post(path, _VERDICT, headers={"HX-Request": "true"})
-            seconds += time.process_time() - started
+        path = (runs.next_episode(run=run) or run).get_absolute_url()
+        while path:
+            feedback, taken = _post(client, path, **_VERDICT)
             assert b"Deciding clause" in feedback.content
-    return 1000 * seconds / len(cases)
+            verdicts.append(taken)
+            following, taken = _post(client, path, do="next")
+            nexts.append(taken)
+            path = following.get("HX-Push-Url")
+    return fmean(verdicts), fmean(nexts)
 
 
 def main() -> None:
@@ -40,7 +54,8 @@ def main() -> None:
     for number, _ in enumerate(sys.stdin):
         user, client = User.objects.create_user(f"player{number}"), Client(HTTP_HOST="localhost")
         client.force_login(user, backend=settings.AUTHENTICATION_BACKENDS[-1])
-        print(_milliseconds(client, user, cases), _milliseconds(client, user, cases), flush=True)
+        (first, _), (second, following) = _play(client, user, cases), _play(client, user, cases)
+        print(first, second, following, flush=True)
 
 
 if __name__ == "__main__":

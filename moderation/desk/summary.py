@@ -4,15 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
 
-from django.db.models import Avg, Count, Q, QuerySet
+from django.db import connection
+from django.db.models import Avg, Count, Q
 
 from moderation import secrecy
 from moderation.models import Decision, Episode, Run
 from moderation.regrading import graded
 from players.models import User
-from players.prepared import prepared
 from precedents.models import verdict_name
 
 
@@ -107,9 +106,26 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
 
 def totals_of(run_ids: Collection[int], viewer: User | None) -> dict[int, tuple[int, float | None]]:
     """Each run's finished episodes and mean score. No case in the viewer's open exams is in it."""
-    rows = _totals(list(run_ids), viewer.pk if viewer else 0)
+    sealed = secrecy.sealed_case_ids(viewer.pk if viewer else None)
+    rows = (
+        Episode.objects.filter(run__in=run_ids)
+        .values_list("run")
+        .annotate(
+            finished=Count("pk", filter=Q(status=Episode.Status.FINISHED)),
+            mean=Avg("score", filter=~Q(case__in=sealed)),
+        )
+    )
     found = {pk: (count, _rounded(score)) for pk, count, score in rows}
     return {pk: found.get(pk, (0, None)) for pk in run_ids}
+
+
+def mean_of(run: Run, viewer: User) -> float | None:
+    """As in `totals_of`. It is plain SQL because each step shows it. See benchmarks/desk.py."""
+    sealed = secrecy.sealed_case_ids(viewer.pk)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT case_id, score FROM moderation_episode WHERE run_id = %s", [run.pk])
+        scores = [score for case, score in cursor if score is not None and case not in sealed]
+    return _rounded(fmean(scores) if scores else None)
 
 
 def cases_left(runs: Collection[Run]) -> dict[int, int]:
@@ -124,11 +140,3 @@ def cases_left(runs: Collection[Run]) -> dict[int, int]:
 def _rounded(mean: float | None) -> float | None:
     """Python and each database add up differently, and 0.495 must not show as 0.49 on one page."""
     return None if mean is None else round(mean, 9)
-
-
-@prepared
-def _totals(run_ids: list[int], sitter: int) -> QuerySet[Any]:
-    finished = Count("pk", filter=Q(status=Episode.Status.FINISHED))
-    mean = Avg("score", filter=~Q(case__in=secrecy.cases_sealed_from(sitter)))
-    totals = Episode.objects.filter(run__in=run_ids).values_list("run")
-    return totals.annotate(n=finished, mean=mean)

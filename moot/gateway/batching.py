@@ -1,7 +1,7 @@
 """Runs the sockets' synchronous work, and commits the moves that arrive together as one.
 
 A thread and a transaction for each socket would queue for SQLite's one write lock and pay for a
-disk flush each. A lane is one thread and one connection; an idle or slow agent takes none of it.
+disk flush each. A batcher has one thread and one connection, which no idle or slow agent holds up.
 """
 
 import asyncio
@@ -17,47 +17,48 @@ from moot.gateway.protocol import OutageError, as_protocol_error
 from moot.gateway.sessions import Pending
 from moot.lib import memo
 
-_Job = tuple[Callable[[], Pending], "asyncio.Future[Any]"]
+_Request = tuple[Callable[[], Pending], "asyncio.Future[Any]"]
 _LARGEST_BATCH = 64
 _IDLE_SECONDS = 1
 
 
-class Lane:
+class Batcher:
     def __init__(self) -> None:
-        self._waiting: list[_Job] = []
+        self._waiting: list[_Request] = []
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="gateway")
-        self._driver: asyncio.Task[None] | None = None
+        self._draining: asyncio.Task[None] | None = None
         self._release: asyncio.TimerHandle | None = None
 
     async def run(self, work: Callable[[], Pending]) -> Any:
         """The work's reply, after its move is committed. Raises only `ProtocolError`."""
         future = asyncio.get_running_loop().create_future()
         self._waiting.append((work, future))
-        if self._driver is None or self._driver.done():
-            self._driver = asyncio.create_task(self._drive())
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
         return await future
 
-    async def _drive(self) -> None:
+    async def _drain(self) -> None:
         if self._release:
             self._release.cancel()
         while self._waiting:
-            jobs, self._waiting = self._waiting[:_LARGEST_BATCH], self._waiting[_LARGEST_BATCH:]
-            batch = self._thread.submit(_run, [work for work, _ in jobs])
-            _deliver([future for _, future in jobs], await asyncio.wrap_future(batch))
+            requests = self._waiting[:_LARGEST_BATCH]
+            del self._waiting[:_LARGEST_BATCH]
+            batch = self._thread.submit(_run, [work for work, _ in requests])
+            _deliver([future for _, future in requests], await asyncio.wrap_future(batch))
         loop = asyncio.get_running_loop()
-        # An idle lane gives its connection back to the pool, where there is one.
+        # An idle batcher gives its connection back to the pool, where there is one.
         self._release = loop.call_later(_IDLE_SECONDS, self._thread.submit, connections.close_all)
 
 
 def _run(batch: list[Callable[[], Pending]]) -> list[Any]:
-    # Every message arrived before the batch began, so one look for edits is fresh for all.
-    prepared: list[Any] = []
+    # Every message arrived before the batch began, so one check for edits serves them all.
+    pending: list[Any] = []
     with memo.scope():
         for work in batch:
             # The rest would each wait for the database in turn, only to hear the same.
-            is_out = prepared and isinstance(prepared[-1], OutageError)
-            prepared.append(prepared[-1] if is_out else _attempt(work))
-    outcomes = _commit(prepared)
+            is_out = pending and isinstance(pending[-1], OutageError)
+            pending.append(pending[-1] if is_out else _attempt(work))
+    outcomes = _commit(pending)
     return [_attempt(each.reply) if isinstance(each, Pending) else each for each in outcomes]
 
 

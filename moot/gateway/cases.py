@@ -10,8 +10,8 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from moderation import play, runs, secrecy
 from moderation.catalogue import Catalogue, catalogue_of
+from moderation.games.base import Game
 from moderation.games.moves import Move
-from moderation.games.registry import game_of
 from moderation.images import storage as images
 from moderation.models import Case, CaseSet, Episode, Run
 from moot.gateway.callers import Caller
@@ -48,12 +48,12 @@ class ResetArguments(BaseModel):
 
 
 class CaseSession(Session):
-    def __init__(self, task: str, caller: Caller) -> None:
-        self._task, self._caller = task, caller
+    def __init__(self, game: Game, caller: Caller) -> None:
+        self._game, self._caller = game, caller
         self._episode: Episode | None = None
         self._alias: str | None = None
         self._runs: dict[tuple[int, str], Run] = {}
-        self._default_set = f"starter-{task}"
+        self._default_set = f"starter-{game.name}"
 
     def reset(self, arguments: dict[str, Any]) -> Pending:
         wanted = validate_reset(ResetArguments, arguments)
@@ -73,7 +73,7 @@ class CaseSession(Session):
     def step(self, action: Any, request_id: str = "") -> Pending:
         episode = require_open(self._episode)
         self._check_unsealed(episode.case_id)
-        move = play.prepare(episode, validate(game_of(self._task).action, action))
+        move = play.prepare(episode, validate(self._game.action, action))
         if request_id and move.step:
             move.step.action["request_id"] = request_id
 
@@ -96,7 +96,7 @@ class CaseSession(Session):
         return _result(then, step.reward)
 
     def state(self) -> BaseModel:
-        model = game_of(self._task).state
+        model = self._game.state
         if (episode := self._episode) is None:
             return model()
         # Each task's state takes the fields that it declares.
@@ -113,7 +113,7 @@ class CaseSession(Session):
 
     def resume(self, episode_id: str) -> None:
         own = play.episodes().filter(
-            run__player=self._caller.player, run__case_set__task=self._task
+            run__player=self._caller.player, run__case_set__task=self._game.name
         )
         try:
             self._episode = own.get(pk=UUID(episode_id))
@@ -159,7 +159,7 @@ class CaseSession(Session):
             return catalogue
         slugs = [each.slug for each in CaseSet.objects.order_by("pk") if self._may_play(each)]
         if not slugs:
-            raise invalid(f"There is no {self._task} set that you may play.")
+            raise invalid(f"There is no {self._game.name} set that you may play.")
         if slug:
             raise invalid(f"There is no set {slug!r} for you here. Use one of: {', '.join(slugs)}.")
         self._default_set = slugs[0]
@@ -167,7 +167,7 @@ class CaseSession(Session):
 
     def _may_play(self, case_set: CaseSet) -> bool:
         allowed = case_set.is_public or self._caller.token is not None
-        return allowed and case_set.task == self._task and not case_set.retired
+        return allowed and case_set.task == self._game.name and not case_set.retired
 
     def _run(self, case_set: CaseSet, name: str) -> Run:
         """A run of this session's own, or a named one that outlasts it."""

@@ -1,45 +1,42 @@
-"""The environments that are served. Each is at /envs/NAME, and the first is also at the root."""
+"""The environments that are served: one for each task, and InfoNet."""
 
 from functools import partial
 
-from moderation.games.base import Game
-from moderation.games.registry import all_games
+from django.urls import register_converter
+from django.urls.converters import StringConverter
+
+from moderation.games.registry import TASKS, game_of
+from moot.gateway import infonet
 from moot.gateway.cases import CaseSession, ResetArguments
-from moot.gateway.infonet import InfoNetReset, InfoNetSession
 from moot.gateway.protocol import ProtocolError
 from moot.gateway.sessions import Environment
-from simulation.engine.messages import InfoNetAction, InfoNetObservation, InfoNetState
 
 
-def _of_task(game: Game) -> Environment:
-    session = partial(CaseSession, game.name)
-    return Environment(
-        game.name,
-        game.description,
-        ResetArguments,
-        game.action,
-        game.observation,
-        game.state,
-        session,
-    )
-
-
-ENVIRONMENTS = [
-    *map(_of_task, all_games()),
-    Environment(
-        "infonet",
-        "Watch a social network, and flag the accounts that run a coordinated campaign.",
-        InfoNetReset,
-        InfoNetAction,
-        InfoNetObservation,
-        InfoNetState,
-        InfoNetSession,
-    ),
-]
-BASE_PATHS = {"": ENVIRONMENTS[0], **{f"envs/{each.name}/": each for each in ENVIRONMENTS}}
+def environment_named(name: str) -> Environment:
+    if name == infonet.ENVIRONMENT.name:
+        return infonet.ENVIRONMENT
+    game = game_of(name)
+    models = (ResetArguments, game.action, game.observation, game.state)
+    return Environment(name, game.description, *models, partial(CaseSession, game))
 
 
 def unknown_route() -> ProtocolError:
-    bases = ", ".join(f"/envs/{each.name}" for each in ENVIRONMENTS)
+    bases = ", ".join(f"/envs/{name}" for name in _names())
     routes = "ws, reset, step, state, health, schema, metadata, mcp and openapi.json"
     return ProtocolError("SESSION_ERROR", 404, f"The base URLs are {bases}. Each has {routes}.")
+
+
+def _names() -> list[str]:
+    return [*TASKS, infonet.ENVIRONMENT.name]
+
+
+class _Converter(StringConverter):
+    def to_python(self, value: str) -> Environment:
+        if value not in _names():
+            raise ValueError(value)  # Django goes on to the next route.
+        return environment_named(value)
+
+
+register_converter(_Converter, "environment")
+BASE_PATHS = ("", "envs/<environment:environment>/")
+AT_THE_ROOT = environment_named(_names()[0])

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from moderation import play
 from moot.gateway import discovery, protocol
 from moot.gateway.callers import identify
-from moot.gateway.environments import BASE_PATHS, unknown_route
+from moot.gateway.environments import AT_THE_ROOT, BASE_PATHS, unknown_route
 from moot.gateway.protocol import ProtocolError
 from moot.gateway.sessions import Environment, Pending, Session
 
@@ -86,10 +86,10 @@ _ROUTES: dict[str, tuple[str, _Handler]] = {
 }
 
 
-def _view(method: str, handler: _Handler, environment: Environment) -> Any:
+def _view(method: str, handler: _Handler) -> Any:
     @csrf_exempt  # No cookie is read, so there is nothing to forge.
     @login_not_required
-    def view(request: HttpRequest) -> HttpResponse:
+    def view(request: HttpRequest, environment: Environment = AT_THE_ROOT) -> HttpResponse:
         status, headers = 200, {"Cache-Control": "no-store"}
         try:
             if method and method != {"HEAD": "GET"}.get(request.method or "", request.method):
@@ -113,9 +113,9 @@ def _unknown(request: HttpRequest, environment: Environment) -> Any:
 
 urlpatterns: list[URLPattern] = [
     *(
-        path(base + name, _view(method, handler, environment))
-        for base, environment in BASE_PATHS.items()
+        path(base + name, _view(method, handler))
+        for base in BASE_PATHS
         for name, (method, handler) in _ROUTES.items()
     ),
-    re_path("^envs/", _view("", _unknown, BASE_PATHS[""])),
+    re_path("^envs/", _view("", _unknown)),
 ]

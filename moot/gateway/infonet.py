@@ -8,7 +8,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from moot.gateway import protocol
 from moot.gateway.callers import Caller
-from moot.gateway.sessions import Pending, Session
+from moot.gateway.sessions import Environment, Pending, Session
 from simulation.engine.messages import InfoNetAction, InfoNetObservation, InfoNetState
 from simulation.engine.parameters import LARGEST_SEED
 from simulation.live import play
@@ -106,3 +106,14 @@ class InfoNetSession(Session):
 
 def _result(observation: InfoNetObservation, reward: float) -> dict[str, Any]:
     return {"observation": observation, "reward": reward, "done": observation.score is not None}
+
+
+ENVIRONMENT = Environment(
+    name="infonet",
+    description="Watch a social network, and flag the accounts that run a coordinated campaign.",
+    reset=InfoNetReset,
+    action=InfoNetAction,
+    observation=InfoNetObservation,
+    state=InfoNetState,
+    open=InfoNetSession,
+)

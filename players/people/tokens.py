@@ -2,12 +2,14 @@
 
 import secrets
 
+from django.db import connection
 from django.utils import timezone
 
-from players import sql
+from moot.lib import memo
 from players.models import Token, User
 from players.people.invitations import hash_secret
 
+# Plain SQL, since each episode of an agent's begins with it. See benchmarks/gateway.py.
 _STILL_VALID = """
     SELECT 1 FROM players_token t JOIN players_user u ON u.id = t.user_id
     WHERE t.id = %s AND t.revoked_at IS NULL AND u.is_active
@@ -32,5 +34,8 @@ def find(secret: str) -> Token | None:
     return valid.filter(secret_hash=hash_secret(secret)).first()
 
 
+@memo.once_per_scope
 def is_still_valid(token: Token) -> bool:
-    return sql.fetch_one(_STILL_VALID, token.pk) is not None
+    with connection.cursor() as cursor:
+        cursor.execute(_STILL_VALID, [token.pk])
+        return cursor.fetchone() is not None

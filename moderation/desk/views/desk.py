@@ -4,9 +4,8 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
-from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
@@ -14,13 +13,13 @@ from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
 from moderation import play, runs, secrecy
 from moderation.desk import breaks
 from moderation.desk.forms import SearchForm
-from moderation.desk.summary import totals_of
+from moderation.desk.summary import mean_of
 from moderation.games.moves import Skip
 from moderation.games.searching import searches
 from moderation.models import Episode, Run
+from moot.lib import memo
 from moot.lib.forms.submissions import handles_repeats
 from players.people.requests import SignedInRequest
-from players.prepared import prepared
 
 _PAGE = "moderation/desk.html"
 _UNPROCESSABLE = 422
@@ -29,6 +28,7 @@ _UNPROCESSABLE = 422
 @handles_repeats  # Each action names its episode and claims its step.
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
+@memo.scope()
 def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
     episode = _episode(request, run_id, number)
     if episode.run.shows_feedback:
@@ -62,16 +62,10 @@ def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
 
 
 def _episode(request: SignedInRequest, run_id: int, number: int) -> Episode:
-    if not (episode := _own_episode.first(request.user.pk, run_id, number - 1)):
-        raise Http404
-    episode.run.player.user = request.user
+    own = play.episodes().filter(run__player__user=request.user.pk)
+    episode = get_object_or_404(own, run=run_id, position=number - 1)
+    episode.run.player.user, episode.case.case_set = request.user, episode.run.case_set
     return episode
-
-
-@prepared
-def _own_episode(user: int, run: int, position: int) -> QuerySet[Episode]:
-    own = play.episodes().select_related("run__player").filter(run__player__user=user)
-    return own.filter(run=run, position=position)
 
 
 def _search(request: SignedInRequest, episode: Episode) -> HttpResponse:
@@ -82,10 +76,9 @@ def _search(request: SignedInRequest, episode: Episode) -> HttpResponse:
         return _show(request, episode, part="search", search_form=form, status=_UNPROCESSABLE)
     if form.cleaned_data["steps"] != episode.step_count:
         raise play.OutdatedError
+    search = episode.run.case_set.game.search(form.cleaned_data["query"])
     try:
-        play.act(
-            episode=episode, action=episode.run.case_set.game.search(form.cleaned_data["query"])
-        )
+        play.act(episode=episode, action=search)
     except ValidationError:
         form.add_error("query", "There are no searches left on this case.")
         return _show(request, episode, part="search", search_form=form, status=_UNPROCESSABLE)
@@ -170,7 +163,7 @@ def _show(
         "seen": play.observe(episode),
         "graded": episode.revision.answer_key is not None,
         "labelled_by": run.case_set.labelled_by,
-        "mean": totals_of([run.pk], request.user)[run.pk][1] if run.shows_feedback else None,
+        "mean": mean_of(run, request.user) if run.shows_feedback else None,
         # In a closed run, the next case to look at again.
         "following": run.episodes.filter(position=number).first() if run.closed_at else None,
         "board": board,
