@@ -17,13 +17,12 @@ scratch.set_up()
 
 import krippendorff
 import numpy as np
-from django.db import connection, models, transaction
+from django.db import models, transaction
 from django.db.models import F
 from django.test import Client
 
 from moderation import runs
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
-from players import sql
 from players.models import Player, User
 from research import stats
 from research.comparison import compare
@@ -42,9 +41,8 @@ def _insert(template: models.Model, changes: Any) -> None:
         record.__dict__ = vars(template) | change
         return record
 
-    with connection.cursor() as cursor:
-        while batch := [copy(change) for change in islice(changes, 10_000)]:
-            sql.insert(cursor, batch)
+    while batch := [copy(change) for change in islice(changes, 10_000)]:
+        type(template)._default_manager.bulk_create(batch)
 
 
 @transaction.atomic

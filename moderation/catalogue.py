@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 
 from moderation.models import Case, CaseSet, Difficulty
-from moderation.rules.review import Rubric
+from moderation.rules.rubric import Rubric
 from moot.lib import memo
 
 # Everything that a catalogue holds changes only together with one of these columns. It is plain

@@ -43,7 +43,7 @@ def start_run(
         )
     wanted = (mode, difficulty, min(length, available))
     for run in open_runs[:1]:  # A double click, or Back and Start again.
-        if (run.mode, run.difficulty, len(run.plan)) == wanted and _is_free_and_untouched(run):
+        if (run.mode, run.difficulty, len(run.plan)) == wanted and _is_own_and_untouched(run):
             return run
 
     cases = cases.exclude(pk__in=secrecy.sealed_cases(player.user) if player.user else ())
@@ -71,7 +71,7 @@ def _in_use(player: Player) -> list[int]:
     """An exam on these cases would stall another run, or take them out of an assignment's mark."""
     open_runs = player.runs.filter(closed_at=None)
     at_the_desk = Episode.objects.filter(run__in=open_runs, status=Episode.Status.OPEN)
-    assigned = open_runs.filter(attempt__isnull=False).values_list("plan", "reserve")
+    assigned = open_runs.filter(purpose=Run.Purpose.ASSIGNMENT).values_list("plan", "reserve")
     return [
         *at_the_desk.values_list("case", flat=True),
         *(pk for plan, reserve in assigned for pk in plan + reserve),
@@ -85,12 +85,9 @@ def next_episode(*, run: Run) -> Episode | None:
     run.refresh_from_db(fields=["plan", "reserve", "closed_at"])
     if close_if_out_of_time(run=run) or run.closed_at:
         return None
-    position = 0
-    if last := _last_episode(run):
-        if last.is_open:
-            last.run = run
-            return last
-        position = (last.position or 0) + 1
+    if (last := _last_episode(run)) and last.is_open:
+        return last
+    position = _position_after(last)
     _replan(run, position)
     if position == len(run.plan):
         close_run(run=run)
@@ -120,6 +117,10 @@ def _replan(run: Run, position: int) -> None:
 
 def _last_episode(run: Run) -> Episode | None:
     return run.episodes.order_by("-position").first()
+
+
+def _position_after(last: Episode | None) -> int:
+    return (last.position or 0) + 1 if last else 0
 
 
 def new_episode(
@@ -172,14 +173,14 @@ def close_run(*, run: Run) -> None:
     lock(run.player_id)
     now = timezone.now()
     # An assignment's mark is out of the plan, so that must hold only what could have been dealt.
-    if attempt := Run.objects.filter(pk=run.pk, closed_at=None, attempt__isnull=False).first():
-        last = _last_episode(run)
-        _replan(attempt, (last.position or 0) + 1 if last else 0)
-        run.plan = attempt.plan
+    still_open = Run.objects.filter(pk=run.pk, closed_at=None)
+    if run.purpose == Run.Purpose.ASSIGNMENT and (stored := still_open.first()):
+        _replan(stored, _position_after(_last_episode(run)))
+        run.plan = stored.plan
     run.episodes.filter(status=Episode.Status.OPEN).update(
         status=Episode.Status.ABANDONED, ended_at=now
     )
-    Run.objects.filter(pk=run.pk, closed_at=None).update(closed_at=now)
+    still_open.update(closed_at=now)
     if run.mode == Run.Mode.EXAM:
         Seal.objects.filter(run=run).delete()
     run.closed_at = run.closed_at or now
@@ -212,7 +213,6 @@ def _playable_query(case_set: int, secret_too: bool, left_out: tuple[str, ...]) 
     return cases.filter(case_set=case_set)
 
 
-def _is_free_and_untouched(run: Run) -> bool:
-    free = Run.objects.filter(pk=run.pk, withheld=False, attempt=None, drill=None)
+def _is_own_and_untouched(run: Run) -> bool:
     played = run.episodes.exclude(status=Episode.Status.OPEN, step_count=0)
-    return free.exists() and not played.exists()
+    return not (run.withheld or run.purpose or played.exists())

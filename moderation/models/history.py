@@ -34,9 +34,15 @@ class Run(models.Model):
         EXAM = "exam"
         VOTE = "vote"  # One vote in a calibration room.
 
+    class Purpose(models.TextChoices):
+        ASSIGNMENT = "assignment"  # It is marked out of its whole plan.
+        DRILL = "drill"
+
     player = models.ForeignKey(Player, models.PROTECT, related_name="runs")
     case_set = models.ForeignKey(CaseSet, models.PROTECT, related_name="runs")
     mode = models.CharField(max_length=8, choices=Mode, default=Mode.PRACTICE)
+    # Empty unless its cases were chosen for one of these.
+    purpose = models.CharField(max_length=16, choices=Purpose, default="", db_default="")
     difficulty = models.CharField(max_length=8, choices=Difficulty, blank=True)
     # Chosen by an agent, to gather episodes from several connections.
     name = models.CharField(max_length=100, blank=True)
@@ -158,7 +164,7 @@ class Decision(models.Model):
     # have seen the key, so 1 always means an answer given without it.
     attempt = models.PositiveIntegerField()
     action = models.CharField(max_length=100, blank=True)  # Empty when there was no verdict.
-    details = models.JSONField(default=dict)  # Triage's category and severity; `raw` if invalid.
+    details = models.JSONField(default=dict)  # A task's own fields; `raw` if invalid.
     clause = models.CharField(max_length=50, blank=True)
     reason = models.TextField(blank=True)
     confidence = models.FloatField(null=True)

@@ -5,9 +5,10 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection
 
-from moderation import play
+from moderation import play, runs
 from moderation.curation.services import draft_precedent
-from moderation.models import Decision, Step
+from moderation.games.moves import Move
+from moderation.models import Decision, Episode, Step
 from moderation.rules.messages import ReviewAction
 from precedents.curation import save_precedent
 from tests.support.cast import APPEAL, REPORT, act, begin, make_case, make_precedent, search
@@ -165,3 +166,40 @@ def test_of_eight_verdicts_at_once_one_is_stored(transactional_db, ana, case):
         winners = list(filter(None, pool.map(decide, range(8))))
     assert winners == [Decision.objects.get().reason]
     assert Step.objects.count() == 1
+
+
+def columns(record):
+    return {
+        field.name: getattr(record, field.attname)
+        for field in record._meta.fields
+        if field is not record._meta.auto_field
+    }
+
+
+def test_the_plain_sql_stores_every_field_as_the_orm_reads_it(ana, case):
+    episode = runs.new_episode(run=begin(ana, case).run, case=case, position=7)
+    play.commit([Move(episode)])
+    assert columns(Episode.objects.get(position=7)) == columns(episode)
+
+    step = Step(episode=episode, number=1, reward=0.25)
+    decision = Decision(episode=episode, player=ana.player, case=case, position=0, correct=False)
+    decision.confidence, decision.score = 0.5, 0.75
+    for record in (step, decision):
+        for field in record._meta.fields:
+            if field.get_internal_type() == "JSONField":
+                setattr(record, field.name, {field.name: "é"})
+            elif field.get_internal_type() in {"CharField", "TextField"}:
+                setattr(record, field.name, field.name)
+    step.precedents = [{"id": 1, "content": "One."}]
+    decision.deciding_precedent = {"id": 2, "content": "Two."}
+    play.commit([Move(episode, step, decision, done=True, score=1.0)])
+    assert columns(Episode.objects.get(position=7)) == columns(episode)
+    assert columns(Step.objects.get()) == columns(step)
+    assert columns(Decision.objects.get()) == columns(decision)
+
+
+@pytest.mark.parametrize(("blocked", "error"), [(False, "invalid"), (True, "blocked")])
+def test_a_blocked_answer_is_marked_and_scores_as_an_invalid_one(ana, case, blocked, error):
+    play.commit([play.prepare(begin(ana, case), None, blocked=blocked)])
+    decision = Decision.objects.get()
+    assert (decision.error, decision.action, decision.score) == (error, "", 0)

@@ -12,6 +12,7 @@ from tests.support.cast import act, begin, make_case, make_set
 from tests.training.conftest import sit
 from tests.training.rooms.room_steps import open_room
 from tests.training.test_same_post import Agent, attempt_of
+from training.drills.services import start_drill
 from training.rooms import services as rooms
 
 
@@ -21,11 +22,12 @@ def upgrade():
         Seal.objects.exclude(kind="assigned").delete()
         for model in (Fingerprint, Disclosure):
             model.objects.all().delete()
-        Run.objects.update(difficulty="")
+        Run.objects.update(difficulty="", purpose="")
         Decision.objects.filter(attempt__gt=1).update(attempt=F("attempt") - 1)
         for name in (
             "moderation.migrations.0008_fingerprint_stored_posts",
             "training.migrations.0003_apply_the_rules_on_keys",
+            "training.migrations.0004_run_purposes",
         ):
             for operation in import_module(name).Migration.operations:
                 operation.code(apps, None)
@@ -60,3 +62,13 @@ def test_an_attempt_gets_its_difficulty(upgrade, assign, four, ana):
     sit(assign(), ana)
     upgrade()
     assert Run.objects.get().difficulty == "easy"
+
+
+def test_each_run_gets_the_purpose_that_a_new_one_has(upgrade, assign, four, ana):
+    begin(ana, four[0])
+    start_drill(user=ana, case_set=four[0].case_set)
+    sit(assign(), ana)
+    purposes = Run.objects.order_by("pk").values_list("purpose", flat=True)
+    assert list(purposes.all()) == ["", "drill", "assignment"]
+    upgrade()
+    assert list(purposes.all()) == ["", "drill", "assignment"]

@@ -80,6 +80,7 @@ def sit(*, assignment: Assignment, user: User) -> Run:
     run = user.player.runs.create(
         case_set=assignment.case_set,
         mode=assignment.mode,
+        purpose=Run.Purpose.ASSIGNMENT,
         difficulty=levels.pop() if len(levels) == 1 else "",
         plan=plan,
         reserve=dealable[length:],

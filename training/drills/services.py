@@ -139,6 +139,6 @@ def _begin(user: User, case_set: CaseSet, plan: list[int], version: PolicyVersio
     if not plan:
         raise runs.NoCasesError(f"{case_set} has no case for this drill that you can play now.")
     random.shuffle(plan)  # A case's place must not tell its clause.
-    run = user.player.runs.create(case_set=case_set, plan=plan)
+    run = user.player.runs.create(case_set=case_set, plan=plan, purpose=Run.Purpose.DRILL)
     Drill.objects.create(run=run, version=version)
     return run

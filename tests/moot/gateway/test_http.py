@@ -5,7 +5,7 @@ import re
 import pytest
 
 from moderation import play
-from moderation.games.base import Move
+from moderation.games.moves import Move
 from moderation.games.registry import game_of
 from moderation.models import Decision, Episode
 from moot.gateway import batching

@@ -1,8 +1,9 @@
 import sqlite3
 
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
+from moot.lib import outages
 from moot.server import bodies
 from players import sessions
 
@@ -37,3 +38,10 @@ def test_an_upload_that_cannot_be_vetted_is_refused(monkeypatch, caplog, error, 
     monkeypatch.setattr(bodies.connections, "close_all", lambda: None)
     assert bodies._refusal("", "a-session") == answer
     assert [record.levelname for record in caplog.records] == [level]
+
+
+def test_a_statement_at_fault_is_no_outage(db):
+    with pytest.raises(OperationalError) as too_wide, connection.cursor() as cursor:
+        cursor.execute("SELECT " + ", ".join(["1"] * 40_000))
+    assert outages.cause_of(too_wide.value) is None
+    assert outages.cause_of(OperationalError()) == "The database is unavailable."
