@@ -18,8 +18,8 @@ from moot.api.pages import Page, Paging, each, matching, page_of
 from moot.lib.downloads.streaming import download, zipped
 from research.exports.selection import Id, Name
 from simulation import jobs
-from simulation.forms import StartForm
 from simulation.live import play
+from simulation.live.forms import StartForm
 from simulation.live.records import episode_files
 from simulation.models import Simulation, SimulationQuerySet
 

@@ -21,8 +21,8 @@ from simulation import jobs
 from simulation.batches import services as batches
 from simulation.engine import unparsed
 from simulation.engine.files import sft
-from simulation.forms import BatchForm, TrainingDataForm
 from simulation.live import delays, records
+from simulation.live.forms import BatchForm, TrainingDataForm
 from simulation.live.views.listing import about_presets
 from simulation.models import Batch, Simulation
 

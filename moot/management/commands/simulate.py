@@ -22,7 +22,7 @@ from simulation.engine.files import sft
 from simulation.engine.files.folders import Folder, FolderError
 from simulation.engine.playing import RULE
 from simulation.engine.texts import Bank, BankError
-from simulation.forms import BatchForm, TrainingDataForm
+from simulation.live.forms import BatchForm, TrainingDataForm
 from simulation.live.language_models import IsWanted, LanguageModel, ModelDetector
 
 _AGAIN = "Run the same command to resume."

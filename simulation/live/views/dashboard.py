@@ -20,9 +20,9 @@ from players.permissions import may_call_models, may_control, may_run, require_c
 from simulation import jobs
 from simulation.engine.describing import readable
 from simulation.engine.messages import InfoNetAction
-from simulation.forms import ControlForm, ReviewForm
 from simulation.live import delays, play
 from simulation.live.banks import texts_of
+from simulation.live.forms import ControlForm, ReviewForm
 from simulation.live.records import events_of
 from simulation.models import SPEEDS, Review, Simulation
 

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from players.people.requests import SignedInRequest
 from simulation import jobs
 from simulation.engine import PRESETS, Parameters
-from simulation.forms import StartForm
+from simulation.live.forms import StartForm
 from simulation.models import Simulation
 
 _ABOUT = {

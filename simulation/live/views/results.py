@@ -19,8 +19,8 @@ from players.people.requests import SignedInRequest
 from players.permissions import may_call_models
 from simulation import jobs
 from simulation.engine import DETECTORS, unparsed
-from simulation.forms import DetectorForm
 from simulation.live import play
+from simulation.live.forms import DetectorForm
 from simulation.live.records import episode_files
 from simulation.live.views.dashboard import visible
 from simulation.models import Reveal, Simulation, SimulationQuerySet

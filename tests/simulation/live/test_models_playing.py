@@ -15,9 +15,9 @@ from django.utils import timezone
 from players.models import Endpoint, User
 from research.comparison import compare_detectors
 from simulation.engine import Episode
-from simulation.forms import StartForm
 from simulation.jobs import SliceJob
 from simulation.live import delays, play
+from simulation.live.forms import StartForm
 from simulation.live.records import episode_files
 from simulation.models import Reveal, Simulation, Update
 from tests.simulation.conftest import frames, work, write_bank
