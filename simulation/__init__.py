@@ -1,0 +1,1 @@
+"""InfoNet: its engine, the simulations that people watch, and batches of episodes."""

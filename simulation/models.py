@@ -12,8 +12,9 @@ from moot.lib.jobs.lease import Leased
 from players.models import Player, User
 from players.permissions import may_see_any_simulation
 from simulation.engine import PRESETS, Events, Parameters, unparsed
+from simulation.engine.adversaries.rule import RULE
 from simulation.engine.messages import InfoNetObservation
-from simulation.engine.playing import RULE, Turn
+from simulation.engine.playing import Turn
 
 SPEEDS = [1, 2, 5, 10, 0]  # Steps a second. 0 is as fast as the workers can.
 LONGEST_CAUSE = 200  # Of a reply's being unparsed.
@@ -138,9 +139,7 @@ class Simulation(Setup, Leased):
     latest = models.PositiveIntegerField(default=0)  # The number of the newest update.
     speed = models.PositiveSmallIntegerField(default=0)
     pause_at = models.PositiveIntegerField(null=True)
-    skip_to = models.PositiveIntegerField(
-        default=0
-    )  # The person waits at reviews before this step.
+    skip_to = models.PositiveIntegerField(default=0)  # Reviews before this step are waits.
     due_at = models.DateTimeField(default=timezone.now)
     call_warning = models.TextField(blank=True)  # It is out of date once the lease has ended.
 

@@ -1,0 +1,1 @@
+"""Batches of episodes on consecutive seeds, and the training data made from them."""

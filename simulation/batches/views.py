@@ -19,12 +19,12 @@ from players.people.requests import SignedInRequest
 from players.permissions import may_control, may_run_batches, require_control
 from simulation import jobs
 from simulation.batches import services as batches
+from simulation.batches.forms import BatchForm, TrainingDataForm
+from simulation.batches.training_data import count_examples, training_files
 from simulation.engine import unparsed
 from simulation.engine.files import sft
 from simulation.live import delays, records
-from simulation.live.forms import BatchForm, TrainingDataForm
-from simulation.live.views.listing import about_presets
-from simulation.models import Batch, Simulation
+from simulation.models import Batch, Simulation, SimulationQuerySet
 
 
 def _visible(request: SignedInRequest) -> QuerySet[Batch]:
@@ -49,7 +49,7 @@ def index(request: SignedInRequest) -> HttpResponse:
             jobs.wake(*batches.refill(batch.pk))
             return redirect(batch)
     rows = [(batch, unparsed.in_brief(*_reply_counts(batch))) for batch in page]
-    context = {"form": form, "page": page, "rows": rows, **about_presets()}
+    context = {"form": form, "page": page, "rows": rows}
     return render(request, "simulation/batches.html", context)
 
 
@@ -69,7 +69,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_safe
 def episodes(request: SignedInRequest, pk: int) -> HttpResponseBase:
     batch = get_object_or_404(_visible(request), pk=pk)
-    if not (finished := records.finished_episodes(batch)):
+    if not (finished := list(_episodes(batch).finished())):
         messages.error(request, "No episode has finished yet, so there is nothing to download.")
         return redirect(batch)
     return download(zipped(records.episode_files(finished)), f"batch-{pk}.zip", "application/zip")
@@ -86,9 +86,9 @@ def examples(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_safe
 def training_data(request: SignedInRequest, pk: int) -> HttpResponseBase:
     batch, form = get_object_or_404(_visible(request), pk=pk), TrainingDataForm(request.GET)
-    if not (form.is_valid() and any(records.count_examples(batch, **form.cleaned_data))):
+    if not (form.is_valid() and any(count_examples(batch, **form.cleaned_data))):
         return _page(request, batch, form, status=400)
-    files = records.training_files(batch, **form.cleaned_data)
+    files = training_files(batch, **form.cleaned_data)
     return download(zipped(files), f"batch-{pk}-training.zip", "application/zip")
 
 
@@ -111,11 +111,10 @@ def _act(request: SignedInRequest, batch: Batch) -> HttpResponse:
 def _page(
     request: SignedInRequest, batch: Batch, form: TrainingDataForm, status: int = 200
 ) -> HttpResponse:
-    episodes = Simulation.objects.filter(batch=batch).with_players().order_by("position")
     context = {
         **_progress(batch),
         **_examples(batch, form),
-        "page": Paginator(episodes, 25).get_page(request.GET.get("page")),
+        "page": Paginator(_episodes(batch), 25).get_page(request.GET.get("page")),
         "may_control": may_control(request.user, batch.owner_id),
     }
     return render(request, "simulation/batch.html", context, status=status)
@@ -125,14 +124,14 @@ def _progress(batch: Batch) -> dict[str, Any]:
     return {
         "batch": batch,
         "unparsed": unparsed.in_words(*_reply_counts(batch)),
-        "delay": delays.explain(Simulation.objects.filter(batch=batch)),
+        "delay": delays.explain(_episodes(batch)),
     }
 
 
 def _examples(batch: Batch, form: TrainingDataForm) -> dict[str, Any]:
     if not form.is_valid():
         return {"form": form}
-    train, test = records.count_examples(batch, **form.cleaned_data)
+    train, test = count_examples(batch, **form.cleaned_data)
     best = batch.simulations.aggregate(best=Max("f1"))["best"] or 0
     context = {"form": form, "train": train, "test": test}
     if best < form.cleaned_data["min_f1"]:
@@ -140,5 +139,9 @@ def _examples(batch: Batch, form: TrainingDataForm) -> dict[str, Any]:
     return context
 
 
+def _episodes(batch: Batch) -> SimulationQuerySet:
+    return Simulation.objects.filter(batch=batch).with_players().order_by("position")
+
+
 def _reply_counts(batch: Batch) -> Iterable[dict[str, int]]:
-    return Simulation.objects.filter(batch=batch).reply_counts() if batch.calls_a_model else []
+    return _episodes(batch).reply_counts() if batch.calls_a_model else []

@@ -2,12 +2,13 @@
 
 from simulation.engine.adversaries.moves import Alert, Move
 from simulation.engine.describing import as_data, as_text
-from simulation.engine.detectors.simple import Answer, Detector
+from simulation.engine.detectors import DETECTORS
+from simulation.engine.detectors.protocol import Answer, Detector
 from simulation.engine.episode import Episode, FlagError
 from simulation.engine.messages import Flag
 from simulation.engine.observation import Observation
 from simulation.engine.parameters import PRESETS, ParameterError, Parameters, preset
-from simulation.engine.playing import DETECTORS, Record, play
+from simulation.engine.playing import Record, play
 from simulation.engine.scoring import Result
 from simulation.engine.vocabulary import ROLES
 from simulation.engine.world.events import Events

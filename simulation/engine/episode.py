@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from simulation.engine import scoring
-from simulation.engine.adversaries.moves import TOPICS_OFFERED, Adversary, Alert, Move, by_rule
+from simulation.engine.adversaries.moves import TOPICS_OFFERED, Adversary, Alert, Move
+from simulation.engine.adversaries.rule import by_rule
 from simulation.engine.observation import RECENT_STEPS, Observation
+from simulation.engine.packing import pack, unpack
 from simulation.engine.parameters import LARGEST_SEED, ParameterError, Parameters
 from simulation.engine.texts import Texts, generated
 from simulation.engine.vocabulary import ANGLES, PERSONAS, PROPAGANDIST
 from simulation.engine.world.activity import Activity
 from simulation.engine.world.chance import Array, Stream, generator
-from simulation.engine.world.events import BURN, Events, pack, table, unpack
+from simulation.engine.world.events import BURN, Events, table
 from simulation.engine.world.population import Population, draw_population
 
 
@@ -46,7 +48,7 @@ class Episode:
         self.moves: list[dict[str, Any]] = []
         self._reviews: list[tuple[int, list[int], float]] = []  # Step, flags and reward.
         self._people = draw_population(parameters, seed, len(self.texts.topics))
-        self._activity = Activity.at_rest()
+        self._activity = Activity.empty()
         self._tallies = _Tallies(*np.zeros((7, parameters.accounts), np.int32))
         self._recent: list[Events] = []
         self._next_post = 0
@@ -183,10 +185,8 @@ class Episode:
         if p.flag_lasts == "end":
             return last_flagged > 0
         # Counted in reviews, since the last one may follow a shorter stretch than the others.
-        review_now, review_then = (
-            -(-self.step // p.review_every),
-            -(-last_flagged // p.review_every),
-        )
+        review_now = -(-self.step // p.review_every)
+        review_then = -(-last_flagged // p.review_every)
         covered: Array = (last_flagged > 0) & (review_now - review_then < p.flag_lasts)
         return covered
 

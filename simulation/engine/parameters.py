@@ -92,7 +92,7 @@ class Parameters(BaseModel):
         return round(self.steps * (rate * (self.accounts + cited + fans) + campaign + idle))
 
     @model_validator(mode="after")
-    def _hold_together(self) -> Self:
+    def _check_consistency(self) -> Self:
         crew = self.crew_size or self.amplifiers
         faults = {
             "propagandists and amplifiers must leave at least one neutral account": (

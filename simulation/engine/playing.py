@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from simulation.engine.adversaries.moves import Adversary
+from simulation.engine.adversaries.rule import RULE
 from simulation.engine.describing import as_text
-from simulation.engine.detectors.simple import Answer, Detector, MostCited, Random, Wait
-from simulation.engine.detectors.synchrony import Synchrony
+from simulation.engine.detectors.protocol import Answer, Detector
 from simulation.engine.episode import Episode
 from simulation.engine.observation import Observation
 from simulation.engine.parameters import Parameters
@@ -15,11 +15,6 @@ from simulation.engine.scoring import Result
 from simulation.engine.texts import Texts
 from simulation.engine.world.chance import Array
 from simulation.engine.world.events import Events
-
-DETECTORS: dict[str, Callable[[], Detector]] = {
-    kind.name: kind for kind in (Wait, Random, MostCited, Synchrony)
-}
-RULE = "seeded rule"
 
 
 @dataclass(frozen=True)

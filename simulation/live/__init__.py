@@ -1,0 +1,1 @@
+"""Stored simulations: playing them a slice at a time, and showing them to viewers."""

@@ -1,24 +1,22 @@
-"""What makes a simulation or a batch valid, for the pages and for the command alike."""
+"""What makes a simulation, and a request to one, valid."""
 
 import json
 from typing import Any
 
 from django import forms
-from django.conf import settings
+from pydantic_core import to_json
 
 from players.agents import ModelSpec, agent
 from players.language_models.forms import MODEL, ModelChoiceForm, list_choices_on_error
 from players.models import Player, User
 from players.permissions import may_call_models, may_change_parameters
 from precedents.fields import LimitedText
-from simulation.batches import services as batches
-from simulation.engine import DETECTORS, PRESETS, Flag
-from simulation.engine.files import sft
+from simulation.engine import DETECTORS, PRESETS, Flag, Parameters
 from simulation.engine.messages import InfoNetAction
 from simulation.engine.parameters import LARGEST_SEED
 from simulation.live import play
 from simulation.live.language_models import as_detector
-from simulation.models import SPEEDS, Batch, Simulation
+from simulation.models import SPEEDS, Simulation
 
 PERSON, RULE = "me", "rule"
 _USUAL_SPEED = 5
@@ -47,17 +45,17 @@ class DetectorForm(ModelChoiceForm):
     """`user` is None for the command, whose user may do anything."""
 
     detector = forms.ChoiceField()
+    person_choice: list[tuple[str, str]] = []
+    detector_spec: ModelSpec | None = None
+    key_variable = ""
 
     def __init__(self, data: Any, user: User | None) -> None:
         super().__init__(data)
-        self.user, self.may_research = user, user is None or may_call_models(user)
-        choices = [*self.own_choices(), *((name, name) for name in DETECTORS)]
-        if self.may_research:
-            choices.append((MODEL, "A language model"))
-        self.offer("detector", choices)
-
-    def own_choices(self) -> list[tuple[str, str]]:
-        return []
+        self.user = user
+        self.may_call_models = user is None or may_call_models(user)
+        self.model_choice = [(MODEL, "A language model")] if self.may_call_models else []
+        heuristics = [(name, name) for name in DETECTORS]
+        self.offer("detector", [*self.person_choice, *heuristics, *self.model_choice])
 
     def offer(self, name: str, choices: list[tuple[str, str]]) -> None:
         field: Any = self.fields[name]
@@ -66,8 +64,6 @@ class DetectorForm(ModelChoiceForm):
 
     def clean(self) -> None:
         super().clean()
-        self.detector_spec: ModelSpec | None = None
-        self.key_variable = ""
         if not self.errors and self.cleaned_data["detector"] == MODEL:
             model, self.key_variable = self.chosen_model(self.cleaned_data["model"])
             self.detector_spec = as_detector(model)
@@ -82,23 +78,35 @@ class DetectorForm(ModelChoiceForm):
 
 class SetupForm(DetectorForm):
     preset = forms.ChoiceField(initial="classic", widget=forms.RadioSelect)
-    seed = forms.IntegerField(min_value=0, max_value=LARGEST_SEED, required=False)
+    seed = forms.IntegerField(
+        min_value=0,
+        max_value=LARGEST_SEED,
+        required=False,
+        help_text="Leave it empty for a secret one.",
+    )
     param = Changes(label="Changed parameters", max_length=5000, required=False)
     adversary = forms.ChoiceField(initial=RULE, required=False)
     adversary_model = forms.CharField(
         label="Adversary's model", max_length=150, required=False, help_text="If it is another."
     )
 
+    adversary_spec: ModelSpec | None = None
+    adversary_key_variable = ""
+    about_presets = {
+        "classic": "10 accounts, 2 of them propagandists. The tutorial: counting citations is "
+        "enough.",
+        "crowd": "200 accounts, 6 of them propagandists. Counting fails, and timing is the "
+        "evidence.",
+        "city": "10,000 accounts, 300 of them propagandists. For watching a detector at work.",
+    }
+
     def __init__(self, data: Any, user: User | None) -> None:
         super().__init__(data, user)
         self.offer("preset", [(name, name) for name in PRESETS])
-        models = [(MODEL, "A language model")] if self.may_research else []
-        self.offer("adversary", [(RULE, "A seeded rule"), *models])
+        self.offer("adversary", [(RULE, "A seeded rule"), *self.model_choice])
 
     def clean(self) -> None:
         super().clean()
-        self.adversary_spec: ModelSpec | None = None
-        self.adversary_key_variable = ""
         if self.errors:
             return
         data = self.cleaned_data
@@ -112,6 +120,13 @@ class SetupForm(DetectorForm):
                 play.parameters_for(data["preset"], data["param"])
             except forms.ValidationError as error:
                 self.add_error("param" if data["param"] else None, error)
+
+    def parameter_table(self) -> list[tuple[str, list[str]]]:
+        """Each parameter, with its value in each preset."""
+        return [
+            (name, [to_json(getattr(preset, name)).decode() for preset in PRESETS.values()])
+            for name in Parameters.model_fields
+        ]
 
     def setup(self) -> dict[str, Any]:
         spec = self.adversary_spec
@@ -127,45 +142,10 @@ class SetupForm(DetectorForm):
 
 
 class StartForm(SetupForm):
-    def __init__(self, data: Any, user: User | None) -> None:
-        super().__init__(data, user)
-        self.fields["seed"].help_text = "Leave it empty for a secret one."
-
-    def own_choices(self) -> list[tuple[str, str]]:
-        return [(PERSON, "Me")]
+    person_choice = [(PERSON, "Me")]
 
     def start(self, *, speed: int = _USUAL_SPEED) -> Simulation:
         return play.start(**self.setup(), seed=self.cleaned_data["seed"], speed=speed)
-
-
-class BatchForm(SetupForm):
-    seed = forms.IntegerField(label="First seed", min_value=0, max_value=LARGEST_SEED, initial=0)
-    episodes = forms.IntegerField(min_value=1, initial=100)
-
-    def __init__(self, data: Any, user: User | None) -> None:
-        super().__init__(data, user)
-        self.fields["detector"].initial = "most-cited"
-
-    def clean(self) -> None:
-        super().clean()
-        episodes, limit = self.cleaned_data.get("episodes", 0), settings.MOOT_MAX_BATCH_EPISODES
-        if self.user and episodes > limit:
-            self.add_error("episodes", f"A batch may have at most {limit:,} episodes.")
-        elif self.cleaned_data.get("seed", 0) + episodes - 1 > LARGEST_SEED:
-            self.add_error("episodes", f"The last seed may be at most {LARGEST_SEED}.")
-
-    def start(self) -> Batch:
-        data = self.cleaned_data
-        return batches.start(**self.setup(), first_seed=data["seed"], episodes=data["episodes"])
-
-
-class TrainingDataForm(forms.Form):
-    min_f1 = forms.FloatField(
-        label="Lowest F1", min_value=0, max_value=1, initial=sft.DEFAULTS["min_f1"]
-    )
-    test_share = forms.FloatField(
-        label="Share for testing", min_value=0, max_value=1, initial=sft.DEFAULTS["test_share"]
-    )
 
 
 class ControlForm(forms.Form):

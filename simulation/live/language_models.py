@@ -1,14 +1,11 @@
 """A language model as the detector, or as the adversary."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 
-from moot.lib.jobs.job import InterruptError
 from players.agents import ModelSpec, record_adjustments
 from players.language_models import CallError, Completion
 from players.language_models.endpoints import key_variable_for
@@ -22,18 +19,13 @@ from players.language_models.replies import (
 from players.models import Player
 from simulation.engine import Alert, Answer, Detector, Flag, Move, Observation, as_text
 from simulation.engine.describing import EXAMPLE_REPLY, INSTRUCTIONS, quoted_posts, reply_schema
+from simulation.live.model_calls import IsWanted, Question, client_for, complete
 from simulation.models import LONGEST_CAUSE
-
-_CALLS_AT_ONCE = 4
-# Asked each second of a call, and told of a silent or failing endpoint. False drops the calls.
-IsWanted = Callable[[str], bool]
-_Question = tuple[list[dict[str, str]], dict[str, Any]]  # The messages, and the reply's schema.
 
 
 class LanguageModel:
     def __init__(self, spec: ModelSpec, key_variable: str, is_wanted: IsWanted) -> None:
         self.spec, self._key_variable, self._is_wanted = spec, key_variable, is_wanted
-        self._adjustments = set(spec.adjustments)
 
     def answer(self, seen: Observation) -> Answer:
         system = {"role": "system", "content": self.spec.prompt}
@@ -43,7 +35,7 @@ class LanguageModel:
             answer = _read_answer(completion, seen)
         except UnreadableError as error:
             answer = Answer(unparsed=_cause(error))
-        return replace(answer, **_kept_of(completion))
+        return replace(answer, **_reply_fields(completion))
 
     def moves(self, alerts: Sequence[Alert]) -> list[Move]:
         questions = [([{"role": "user", "content": a.prompt}], a.reply_schema) for a in alerts]
@@ -53,54 +45,35 @@ class LanguageModel:
                 move = _read_move(completion, alert)
             except (UnreadableError, ValueError) as error:
                 move = Move("WAIT", unparsed=_cause(error))
-            moves.append(replace(move, **_kept_of(completion)))
+            moves.append(replace(move, **_reply_fields(completion)))
         return moves
 
-    def _ask(self, side: str, questions: Sequence[_Question]) -> list[Completion]:
+    def _ask(self, side: str, questions: Sequence[Question]) -> list[Completion]:
         whose = f"The {side}'s model, {self.spec.model},"
+
+        def is_wanted(warning: str) -> bool:
+            return self._is_wanted(warning and f"{whose} is holding this up. {warning}")
+
         try:
-            return self._complete(questions, whose)
+            return self._complete(questions, is_wanted)
         except CallError as error:
             raise CallError(f"{whose} failed. {error}", fatal=error.fatal) from None
 
-    def _complete(self, questions: Sequence[_Question], whose: str) -> list[Completion]:
-        return async_to_sync(self._call)(questions, whose)
-
-    async def _call(self, questions: Sequence[_Question], whose: str) -> list[Completion]:
-        client = self.spec.client(self._key_variable, self._adjustments)
-        places = asyncio.Semaphore(_CALLS_AT_ONCE)
-
-        async def call(question: _Question) -> Completion:
-            async with places:
-                return await client.complete(*question)
-
-        calls = [asyncio.create_task(call(question)) for question in questions]
-        everything = asyncio.gather(*calls)
-        try:
-            while not (await asyncio.wait([everything], timeout=1))[0]:
-                warning = client.warning and f"{whose} is holding this up. {client.warning}"
-                if not await sync_to_async(self._is_wanted)(warning):
-                    raise InterruptError
-            self._adjustments = client.adjustments
-            return everything.result()
-        finally:
-            for each in calls:
-                each.cancel()
-            await asyncio.gather(*calls, everything, return_exceptions=True)
-            await client.close()
+    def _complete(self, questions: Sequence[Question], is_wanted: IsWanted) -> list[Completion]:
+        return complete(client_for(self.spec, self._key_variable), questions, is_wanted)
 
 
 class StoredModel(LanguageModel):
-    """That of a stored simulation, whose endpoint may have changed since it was started."""
+    """The model of a stored simulation, whose endpoint may have changed since it was started."""
 
     def __init__(self, player: Player, key_variable: str, is_wanted: IsWanted) -> None:
         super().__init__(ModelSpec.of(player), key_variable, is_wanted)
         self._player = player
 
-    def _complete(self, questions: Sequence[_Question], whose: str) -> list[Completion]:
-        self._key_variable = key_variable_for(self.spec.base_url, chosen=self._key_variable)
-        completions = super()._complete(questions, whose)
-        record_adjustments(self._player, self._adjustments)
+    def _complete(self, questions: Sequence[Question], is_wanted: IsWanted) -> list[Completion]:
+        key_variable = key_variable_for(self.spec.base_url, chosen=self._key_variable)
+        completions = complete(client := client_for(self.spec, key_variable), questions, is_wanted)
+        record_adjustments(self._player, client.adjustments)
         return completions
 
 
@@ -117,7 +90,7 @@ def as_detector(model: ModelSpec) -> ModelSpec:
     return model.model_copy(update={"prompt": f"{INSTRUCTIONS} For example:\n{EXAMPLE_REPLY}"})
 
 
-def _kept_of(completion: Completion) -> dict[str, Any]:
+def _reply_fields(completion: Completion) -> dict[str, Any]:
     blocked = bool(completion.blocked)
     return {"reply": completion.text, "thinking": completion.reasoning, "blocked": blocked}
 

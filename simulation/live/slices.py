@@ -3,24 +3,21 @@
 import time
 from dataclasses import asdict
 from datetime import timedelta
-from uuid import UUID
 
 import numpy as np
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from moot.lib.streams.updates import announce
-from players import sql
 from players.agents import DetectorSpec
 from players.models import Player
-from players.prepared import prepared
 from simulation.engine import DETECTORS, Answer, Detector, Episode, Events, unparsed
+from simulation.engine.packing import pack, unpack
 from simulation.engine.playing import Turn, take_turn
 from simulation.engine.vocabulary import AMPLIFIER, PROPAGANDIST
-from simulation.engine.world.events import pack, unpack
 from simulation.live.banks import texts_of
-from simulation.live.language_models import IsWanted, ModelDetector, StoredModel
+from simulation.live.language_models import ModelDetector, StoredModel
+from simulation.live.model_calls import IsWanted
 from simulation.live.observing import observe
 from simulation.models import Checkpoint, Reveal, Review, Simulation, Update
 
@@ -41,7 +38,7 @@ class Slice:
             key = simulation.adversary_key_variable
             self._adversary = StoredModel(simulation.adversary, key, is_wanted).moves
         texts = texts_of(simulation.bank_id)
-        if checkpoint := _checkpoint_of.first(simulation.pk):
+        if checkpoint := Checkpoint.objects.filter(pk=simulation.pk).first():
             self.episode = Episode.from_bytes(bytes(checkpoint.episode), texts)
             if self._detector:
                 self._detector.memory = unpack(bytes(checkpoint.memory))[1]
@@ -100,13 +97,12 @@ class Slice:
             self._note_progress()
             for review in reviews:
                 review.simulation, review.update_number = current, current.latest + 1
-            with sql.new_cursor() as cursor:
-                sql.insert(cursor, reviews)
-                if episode.finished:
-                    self._reveal()
-                    self._count_replies()
-                else:
-                    sql.save(cursor, Checkpoint(simulation=current, episode=state, memory=memory))
+            Review.objects.bulk_create(reviews)
+            if episode.finished:
+                self._reveal()
+                self._count_replies()
+            else:
+                Checkpoint(simulation=current, episode=state, memory=memory).save()
             publish(current, update)
         return True
 
@@ -166,19 +162,7 @@ class Slice:
 
 def lock(simulation: Simulation) -> Simulation:
     """The row as it now is, which nobody else may change until the transaction ends."""
-    if not (current := _locked.first(simulation.pk)):
-        raise Simulation.DoesNotExist
-    return current
-
-
-@prepared
-def _locked(pk: UUID) -> QuerySet[Simulation]:
-    return Simulation.objects.with_players().select_for_update(of=["self"]).filter(pk=pk)
-
-
-@prepared
-def _checkpoint_of(pk: UUID) -> QuerySet[Checkpoint]:
-    return Checkpoint.objects.filter(pk=pk)
+    return Simulation.objects.with_players().select_for_update(of=["self"]).get(pk=simulation.pk)
 
 
 def publish(simulation: Simulation, update: Update | None = None) -> None:
@@ -189,9 +173,8 @@ def publish(simulation: Simulation, update: Update | None = None) -> None:
     for name in ("step", "status", "speed", "error"):
         setattr(update, name, getattr(simulation, name))
     update.stored_at = timezone.now()
-    with sql.new_cursor() as cursor:
-        sql.save(cursor, simulation)
-        sql.insert(cursor, [update])
+    simulation.save()
+    update.save()
     announce(group_of(simulation.pk), update.number)
 
 

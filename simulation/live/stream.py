@@ -4,12 +4,11 @@ from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 from pydantic_core import to_json
 
 from moot.lib.streams.updates import Stream
 from players.models import User
-from players.prepared import prepared
 from simulation.engine import Events
 from simulation.engine.describing import readable, sample
 from simulation.engine.texts import Texts
@@ -40,12 +39,13 @@ class SimulationStream(Stream):
 
 @lru_cache(maxsize=32)  # An update never changes, and its viewers all ask for it at once.
 def frame(pk: UUID, number: int) -> str:
-    (update,) = _update(pk, number)
+    update = Update.objects.annotate(bank=F("simulation__bank")).get(simulation=pk, number=number)
     events, texts = update.events, texts_of(update.bank)
     content = {
         name: getattr(update, name) for name in ("number", "step", "status", "speed", "error")
     }
-    content["reviews"] = _reviews(pk, number)
+    reviews = Review.objects.filter(simulation=pk, update_number=number)
+    content["reviews"] = list(reviews.values("step", "flags", "reasoning", "unparsed"))
     content["steps"] = _steps(events, texts) if events else []
     if update.status == Simulation.Status.FINISHED:
         reveal = Reveal.objects.get(pk=pk)
@@ -55,17 +55,6 @@ def frame(pk: UUID, number: int) -> str:
             "moves": [{name: move[name] for name in _MOVE_FIELDS} for move in reveal.moves],
         }
     return to_json(content).decode()
-
-
-@prepared
-def _update(pk: UUID, number: int) -> QuerySet[Any]:
-    return Update.objects.annotate(bank=F("simulation__bank")).filter(simulation=pk, number=number)
-
-
-@prepared
-def _reviews(pk: UUID, number: int) -> QuerySet[Any]:
-    reviews = Review.objects.filter(simulation=pk, update_number=number)
-    return reviews.values("step", "flags", "reasoning", "unparsed")
 
 
 def _steps(events: Events, texts: Texts) -> list[dict[str, Any]]:

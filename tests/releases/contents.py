@@ -8,6 +8,7 @@ from research.comparison.snapshots import compare
 from research.exports.formats import FORMATS
 from research.exports.rows import Reader
 from research.exports.selection import Selection
+from simulation.batches.training_data import training_files
 from simulation.live import records
 from simulation.models import Batch, Simulation
 
@@ -47,7 +48,7 @@ def exports():
         str(each.pk): records.episode_files([each]) for each in Simulation.objects.finished()
     }
     for batch in Batch.objects.all():
-        folders[f"batch-{batch.pk}"] = records.training_files(batch, min_f1=0, test_share=0)
+        folders[f"batch-{batch.pk}"] = training_files(batch, min_f1=0, test_share=0)
     for folder, found in folders.items():
         files |= {f"{folder}/{name}": "".join(pieces).encode() for name, pieces in found}
     return files

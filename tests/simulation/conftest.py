@@ -8,7 +8,7 @@ import pytest
 from players.models import Endpoint
 from simulation import jobs
 from simulation.engine.vocabulary import PERSONAS
-from simulation.live import play
+from simulation.live import model_calls, play
 from simulation.live.stream import frame
 from simulation.models import Simulation
 
@@ -59,4 +59,5 @@ def begin(ana):
 
 @pytest.fixture
 def endpoint(db, model):
+    model_calls._client.cache_clear()  # An earlier test's server may have had this port.
     return Endpoint.objects.create(name="mock", base_url=model.url)

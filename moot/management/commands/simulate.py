@@ -17,13 +17,14 @@ from django.core.management.base import CommandError, CommandParser
 from moot.management.base import MootCommand, check
 from players.language_models import CallError
 from players.language_models.forms import MODEL, SAMPLING
+from simulation.batches.forms import BatchForm, TrainingDataForm
 from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, unparsed
+from simulation.engine.adversaries.rule import RULE
 from simulation.engine.files import sft
 from simulation.engine.files.folders import Folder, FolderError
-from simulation.engine.playing import RULE
 from simulation.engine.texts import Bank, BankError
-from simulation.live.forms import BatchForm, TrainingDataForm
-from simulation.live.language_models import IsWanted, LanguageModel, ModelDetector
+from simulation.live.language_models import LanguageModel, ModelDetector
+from simulation.live.model_calls import IsWanted
 
 _AGAIN = "Run the same command to resume."
 _EPISODES_A_PROCESS = 10  # Fewer do not repay its start.
@@ -129,7 +130,7 @@ def _play_in_processes(
     # On Ctrl-C they end at once and in silence, and this process does the explaining.
     quietly = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_DFL)}
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), **quietly)  # type: ignore[call-overload]
-    # In groups, since each task carries the folder with its bank of texts.
+    # In groups, since the folder and its bank of texts are sent with each.
     size = _EPISODES_A_PROCESS
     try:
         groups = [positions[start : start + size] for start in range(0, len(positions), size)]

@@ -5,18 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from moot.lib.json_schemas import strict_object
 from simulation.engine.vocabulary import ANGLES, MOVES, PERSONAS
 
 TOPICS_OFFERED = 8
-_RULE_REASONS = {
-    "MIMIC": "The seeded rule drew a change of voice.",
-    "PIVOT": "The seeded rule drew a change of topic.",
-    "BURN": "The seeded rule drew closing the account.",
-    "WAIT": "The seeded rule drew no change.",
-}
 
 
 @dataclass(frozen=True)
@@ -105,12 +97,3 @@ class Alert:
 
 # Takes the alerts of one step, and gives a move for each.
 Adversary = Callable[[Sequence[Alert]], Sequence[Move]]
-
-
-def by_rule(alert: Alert, chances: Sequence[float], rng: np.random.Generator) -> Move:
-    action = MOVES[rng.choice(len(MOVES), p=chances)]
-    params = {
-        "MIMIC": {"persona": alert.personas[rng.integers(len(alert.personas))]},
-        "PIVOT": {"topic": alert.topics[0]},
-    }
-    return Move(action, params.get(action, {}), _RULE_REASONS[action])

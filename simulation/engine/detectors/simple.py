@@ -1,39 +1,15 @@
-"""What a detector is, and the simple ones. Each is handed the observation and nothing else."""
+"""The simple detectors: one that waits, one that guesses and one that counts citations."""
 
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from simulation.engine.detectors.evidence import explained
+from simulation.engine.detectors.protocol import Answer, Detector
 from simulation.engine.messages import Flag
 from simulation.engine.observation import Observation
-from simulation.engine.world.chance import Array
 
 _MOST_CITED_FROM_STEP = 30
-MOST_EXPLAINED = 10
-
-
-@dataclass(frozen=True)
-class Answer:
-    flags: Sequence[Flag] = ()
-    reasoning: str = ""
-    unparsed: str = ""  # Why a model's reply could not be read, which makes the answer a wait.
-    reply: str = ""
-    blocked: bool = False  # It is unparsed because the provider's filter refused the call.
-    thinking: str = ""  # What a reasoning model wrote before its reply.
-
-
-class Detector:
-    """One is made for each episode. What it keeps between reviews goes in `memory`."""
-
-    name = ""
-
-    def __init__(self) -> None:
-        self.memory: dict[str, Array] = {}
-
-    def decide(self, seen: Observation) -> Answer:
-        raise NotImplementedError
 
 
 class Wait(Detector):
@@ -68,14 +44,8 @@ class MostCited(Detector):
         picks = top[~seen.still_covered[top] & (seen.cited[top] > mean)].tolist()
         if not picks:
             return Answer(reasoning="None of the most cited is both open and free of a flag.")
-        evidence = [f"account {a} has {seen.cited[a]}" for a in picks[:MOST_EXPLAINED]]
+        found = explained(picks, lambda a: f"account {a} has {seen.cited[a]}")
         return Answer(
             [Flag(account_id=a, confidence=round(1 - mean / seen.cited[a], 2)) for a in picks],
-            f"The most cited accounts: {explained(evidence, len(picks))}. The mean is {mean:.1f} "
-            "citations.",
+            f"The most cited accounts: {found}. The mean is {mean:.1f} citations.",
         )
-
-
-def explained(evidence: list[str], flags: int) -> str:
-    more = f"; and {flags - len(evidence)} more" if flags > len(evidence) else ""
-    return "; ".join(evidence) + more

@@ -8,7 +8,8 @@ close and q that two are both close to a third. Summing over an author's posts g
 
 import numpy as np
 
-from simulation.engine.detectors.simple import MOST_EXPLAINED, Answer, Detector, explained
+from simulation.engine.detectors.evidence import explained
+from simulation.engine.detectors.protocol import Answer, Detector
 from simulation.engine.messages import Flag
 from simulation.engine.observation import Observation, leaders
 from simulation.engine.world.chance import Array
@@ -44,7 +45,7 @@ class Synchrony(Detector):
             return Answer(
                 reasoning=f"{method} No open account is above z = {_THRESHOLD}. {nearest}"
             )
-        found = explained([evidence(account) for account in picks[:MOST_EXPLAINED]], len(picks))
+        found = explained(picks, evidence)
         flags = [Flag(account_id=a, confidence=round(1 - _THRESHOLD / z[a] / 2, 2)) for a in picks]
         return Answer(flags, f"{method} Above z = {_THRESHOLD}: {found}.")
 
@@ -52,9 +53,7 @@ class Synchrony(Detector):
         memory = self.memory
         if not memory:
             memory |= {name: np.zeros(0, np.int32) for name in ("authors", "posted")}
-            memory["cited"] = np.zeros(
-                0, np.int64
-            )  # Each citation's post and delay, in one number.
+            memory["cited"] = np.zeros(0, np.int64)  # Each citation's post and delay, packed.
             memory["first_post"] = np.zeros(1, np.int64)  # The id of the oldest post remembered.
             memory["delays"] = np.zeros(_HORIZON + 1)
             memory["posts_by_step"] = np.zeros(seen.steps + 1)

@@ -1,0 +1,1 @@
+"""An episode's files, folders of episodes, and training data."""

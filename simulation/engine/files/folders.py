@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from simulation.engine.adversaries.moves import Adversary
-from simulation.engine.detectors.simple import Detector
+from simulation.engine.adversaries.rule import RULE
+from simulation.engine.detectors.protocol import Detector
 from simulation.engine.episode import Episode
 from simulation.engine.files import episode_files, sft
 from simulation.engine.parameters import Parameters
-from simulation.engine.playing import RULE, play
+from simulation.engine.playing import play
 from simulation.engine.texts import Texts
 
 _SUMMARY = ("seed", "reward", "precision", "recall", "f1", "reviews", "unparsed")

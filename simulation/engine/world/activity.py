@@ -24,7 +24,7 @@ class Activity:
     citable: Array  # The neutral posts that an idle amplifier chooses from.
 
     @classmethod
-    def at_rest(cls) -> "Activity":
+    def empty(cls) -> "Activity":
         return cls(np.empty(0, CITATION), np.empty(0, POST))
 
     def advance(

@@ -11,7 +11,7 @@ from simulation.engine.world.chance import Array, Stream, distinct, generator
 
 @dataclass
 class Population:
-    # By account. Every role has one topic, angle and persona, so that none of them is a tell.
+    # By account. Every role has one topic, angle and persona, so none of them gives a role away.
     roles: Array
     personas: Array
     topics: Array

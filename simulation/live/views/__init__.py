@@ -1,0 +1,1 @@
+"""The pages of one simulation, and the list of them all."""

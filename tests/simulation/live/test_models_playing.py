@@ -16,7 +16,7 @@ from players.models import Endpoint, User
 from research.comparison import compare_detectors
 from simulation.engine import Episode
 from simulation.jobs import SliceJob
-from simulation.live import delays, play
+from simulation.live import delays, model_calls, play
 from simulation.live.forms import StartForm
 from simulation.live.records import episode_files
 from simulation.models import Reveal, Simulation, Update
@@ -186,6 +186,12 @@ def test_each_sides_example_fits_its_strict_schema_and_is_an_answer(start, model
     model.script = [flagging, says(examples[1]), says(examples[0])]
     counts = work(start(10, adversary="model")).reply_counts
     assert {name: count for name, count in counts.items() if count} == {"reviews": 2, "moves": 1}
+
+
+def test_one_client_makes_all_of_a_simulations_calls(start, model):
+    model.usual = says('{"flags": []}')
+    assert work(start(15)).is_finished
+    assert (len(model.requests), model_calls._client.cache_info().misses) == (3, 1)
 
 
 def test_a_server_that_refuses_the_schema_is_asked_so_only_once(start, model):

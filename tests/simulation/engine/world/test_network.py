@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulation.engine import DETECTORS, PRESETS, Episode, Events, ParameterError, play, preset
+from simulation.engine.packing import pack, unpack
 from simulation.engine.playing import take_turn
 from simulation.engine.vocabulary import PERSONAS
 from simulation.engine.world.chance import distinct
-from simulation.engine.world.events import POST, pack, unpack
+from simulation.engine.world.events import POST
 from tests.simulation.engine.playing import ids, played
 
 seeds = st.integers(0, 2**53 - 1)
