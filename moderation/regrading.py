@@ -27,7 +27,7 @@ def graded(decisions: QuerySet[Decision], key: str = CURRENT) -> QuerySet[Any]:
     verdict: Any = F("expected")
     clause: Any = F("expected_clause")
     if key == CURRENT:
-        edited = Q(case__revision__number__gt=1)  # Spares the others the reading of JSON.
+        edited = Q(case__revision__number__gt=1)  # JSON is read only for edited cases.
         verdict_now, clause_now = _in_current_key()
         verdict = Case(When(edited, then=verdict_now), default=verdict)
         clause = Case(When(edited, then=clause_now), default=clause)

@@ -1,4 +1,4 @@
-"""Breaks in practice, which a decision's time leaves out."""
+"""Breaks during practice. They do not count towards the time that a decision took."""
 
 from datetime import datetime
 
@@ -12,7 +12,7 @@ def are_allowed(run: Run) -> bool:
 
 
 def is_on_break(episode: Episode) -> bool:
-    """One taken at the feedback counts. One that the episode's end overtook does not."""
+    """A break can begin after the episode has ended, but one begun before ends with it."""
     began, ended = episode.paused_at, episode.ended_at
     return began is not None and (ended is None or ended <= began)
 
@@ -28,7 +28,7 @@ def end(*, episode: Episode) -> None:
 
 
 def seconds_away(episode: Episode, now: datetime) -> float:
-    """Since its last decision, with any break that is still going on."""
+    """The time on breaks since the last decision, including a break that is still going on."""
     present = (now - episode.paused_at).total_seconds() if episode.paused_at else 0
     return (episode.paused_seconds or 0) + present
 

@@ -25,7 +25,7 @@ class Search:
 
 
 def search(episode: Episode, library: Library, query: str) -> list[dict[str, Any]]:
-    """The best matches that it has not shown yet, and that do not decide this very post."""
+    """The best matches, except those already shown and those that would give away an answer."""
     if not query.strip():
         raise ValidationError("A search needs a query.")
     hidden = [each["id"] for each in found_in(episode)]

@@ -1,3 +1,5 @@
+"""The tables of cases, of what players did with them, of exams and of imports."""
+
 from moderation.models.cases import (
     Case,
     CaseRevision,

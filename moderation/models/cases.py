@@ -1,4 +1,4 @@
-"""What curators edit, and the revisions that keep each edit apart from the history."""
+"""Sets and cases as curators edit them, and the unchanging revisions that episodes refer to."""
 
 import uuid
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from moderation.games.base import Game
 
 _DEFAULT = rules.Rubric()
-_KEPT = "{} dealt only in assigned exams, and never in practice or to an outside agent."
+_FOR_EXAMS = "{} dealt only in assigned exams, and never in practice or to an outside agent."
 _POINTS = [MinValueValidator(-1), MaxValueValidator(1)]
 
 
@@ -107,7 +107,10 @@ class CaseSet(models.Model):
         "public", default=False, help_text="Agents without a token may play it, if any may."
     )
     for_exams = models.BooleanField(
-        "kept for exams", default=False, db_default=False, help_text=_KEPT.format("Its cases are")
+        "kept for exams",
+        default=False,
+        db_default=False,
+        help_text=_FOR_EXAMS.format("Its cases are"),
     )
     retired = models.BooleanField(default=False, help_text="No new run can be started on it.")
     # Replaced whenever a case changes, which tells every process to list them again.
@@ -137,7 +140,7 @@ class CaseSet(models.Model):
 
 class CaseQuerySet(models.QuerySet["Case"]):
     def standing(self) -> "CaseQuerySet":
-        """Those of a retired set too, which can come back."""
+        """Includes the cases of a retired set, since the set can be brought back."""
         return self.filter(retired=False)
 
     def live(self) -> "CaseQuerySet":
@@ -197,7 +200,7 @@ class Case(models.Model):
         help_text="It would give the answer away, so a search on this case never returns it.",
     )
     for_exams = models.BooleanField(
-        "kept for exams", default=False, db_default=False, help_text=_KEPT.format("It is")
+        "kept for exams", default=False, db_default=False, help_text=_FOR_EXAMS.format("It is")
     )
     retired = models.BooleanField(default=False, help_text="No longer dealt. Its history stays.")
     revision = models.ForeignKey(
@@ -260,7 +263,7 @@ class Post(models.Model):
     )
     # Shown to players. Imported columns are under `fields`, as [name, value] pairs.
     metadata = models.JSONField(default=dict)
-    # In triage, {decision, category, severity, group, explanation}.
+    # In a task that has queues, this post's part of the key.
     answer_key = models.JSONField(null=True, editable=False)
 
     class Meta:
@@ -278,8 +281,7 @@ class CaseRevision(models.Model):
     difficulty = models.CharField(max_length=8, choices=Difficulty)
     # A list of {text, sensitive, similar_post_count, metadata}, with `image`, a digest, if any.
     posts = models.JSONField()
-    # In review and label, {verdict, clause, deciding_precedent, precedents, explanation}. In
-    # triage, {messages}, with the key of each post. Null for an ungraded case.
+    # Read it with the game's `key.parse`. Null for an ungraded case.
     answer_key = models.JSONField(null=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -292,7 +294,7 @@ class CaseRevision(models.Model):
 
 
 class StarterLoad(models.Model):
-    """Marks a part of the starter library as loaded, so that edits and deletions stand."""
+    """Marks a part of the starter library as loaded, so that it is never loaded over edits."""
 
     name = models.SlugField(unique=True)
     loaded_at = models.DateTimeField(default=timezone.now)

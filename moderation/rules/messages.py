@@ -1,4 +1,4 @@
-"""What a player sends and sees, whether at the desk or over a wire."""
+"""What a player sends and sees, whether at the desk or through the gateway."""
 
 from typing import Annotated, Any, Literal
 

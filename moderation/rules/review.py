@@ -1,4 +1,4 @@
-"""The Review game: search the precedents, then give a verdict on a report or an appeal."""
+"""The review task: search the precedents, then give a verdict on a report or an appeal."""
 
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The Triage game: approve, flag or block one message, or each message of a queue."""
+"""The triage task: approve, flag or block one message, or each message of a queue."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -68,6 +68,7 @@ class Result:
     breakdown: dict[str, float] | None = None
 
 
+# In these signatures, which are public, `task` is the difficulty: easy, medium or hard.
 def required_fields(task: str) -> tuple[str, ...]:
     return ("decision", "category", "severity") if task == "medium" else ("decision",)
 

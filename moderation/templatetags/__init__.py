@@ -1,0 +1,1 @@
+"""Filters for the pages that show cases, decisions and images."""
