@@ -32,15 +32,15 @@ class RulingForm(forms.Form):
         super().__init__(data, **options)
         assert case.revision
         self.case, self.position = case, position
-        game, fields = case.case_set.game, self.fields
-        verdicts = game.verdicts_for(case.case_set, case.revision.posts[position]["metadata"])
-        fields["verdict"].choices = [(each, game.verdict_name(each)) for each in verdicts]  # type: ignore[attr-defined]
+        game, verdict = case.case_set.game, self.fields["verdict"]
+        offered = game.verdicts_for(case.case_set, case.revision.posts[position]["metadata"])
+        verdict.choices = [(each, game.verdict_name(each)) for each in offered]  # type: ignore[attr-defined]
         self._details = game.ruling.fields(case, position)
-        fields |= self._details
+        self.fields |= self._details
         self.order_fields(["revision", "verdict", *self._details])
         self.initial = {"revision": case.revision_id, **game.ruling.current(case, position)}
         if not game.ruling.can_publish:
-            del fields["publish"]
+            del self.fields["publish"]
 
     def details(self) -> list[forms.BoundField]:
         """The rest of the key, besides its verdict."""

@@ -115,6 +115,20 @@ def test_one_message_of_a_queue_and_a_label_can_be_corrected(ana, triage_set, la
     assert grades("current") == [*before[:2], ("safe", True), *before[3:], ("fine", True)]
 
 
+def test_the_form_has_the_fields_of_the_tasks_key(case, triage_set, curator):
+    def fields(case):
+        return list(curator.get(f"/training/cases/{case.pk}/0/").context["form"].fields)
+
+    assert fields(case) == ["revision", "verdict", "clause", "reason", "publish"]
+    assert fields(make_queue(triage_set)) == [
+        "revision",
+        "verdict",
+        "category",
+        "severity",
+        "reason",
+    ]
+
+
 def test_an_exams_marks_under_either_key(assign, four, ana, signed_in, rule):
     exam = assign()
     sit(exam, ana, wrong=four[:2])
