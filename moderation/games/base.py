@@ -10,6 +10,7 @@ from moderation.games.parts.baselines import Baselines
 from moderation.games.parts.board import Board
 from moderation.games.parts.curation import Curation
 from moderation.games.parts.exporting import Exporting
+from moderation.games.parts.importing import Importing
 from moderation.games.parts.prompt import Prompt
 from moderation.games.parts.ruling import Rulings
 from moderation.models import CaseSet, Episode
@@ -50,6 +51,7 @@ class Game:
     board: ClassVar[Board] = Board()
     prompt: ClassVar[type[Prompt]] = Prompt
     baselines: ClassVar[type[Baselines]] = Baselines
+    importing: ClassVar[Importing] = Importing()
     exporting: ClassVar[Exporting] = Exporting()
     ruling: ClassVar[Rulings] = Rulings()
 

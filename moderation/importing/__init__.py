@@ -1,1 +1,1 @@
-"""Brings cases, ratings, policies and precedents in from files."""
+"""Imports tables and set files in five stages: read, map, check, write, report (`importer`)."""

@@ -5,7 +5,10 @@ from contextlib import contextmanager
 
 from django.core.exceptions import ValidationError
 
-_MOST_SHOWN, _MOST_HELD, _MOST_LISTED, _LONGEST_QUOTE = 10, 1000, 12, 50
+from moderation.curation.faults import quoted
+
+_MOST_SHOWN, _MOST_KEPT, _MOST_LISTED = 10, 1000, 12
+DIFFERS = "It is there, and differs. Import into a new set, or replace it (--update)."
 
 
 class Faults:
@@ -45,17 +48,11 @@ class Faults:
         first, count = self._found.get((place, cause), (row, 0))
         self._found[place, cause] = (min(first, row), count + 1)
         self._count += 1
-        if len(self._found) > _MOST_HELD:
+        if len(self._found) > _MOST_KEPT:
             self._found = self._earliest()
 
     def _earliest(self) -> dict[tuple[str, str], tuple[int, int]]:
         return dict(sorted(self._found.items(), key=lambda fault: fault[1][0])[:_MOST_SHOWN])
-
-
-def quoted(text: str) -> str:
-    """Short, and on one line."""
-    line = "".join(each if each.isprintable() else " " for each in text[:_LONGEST_QUOTE])
-    return f"“{line}{'…' * (len(text) > _LONGEST_QUOTE)}”"
 
 
 def listed(texts: Iterable[str]) -> str:

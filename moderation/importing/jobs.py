@@ -60,7 +60,7 @@ def receive(file: UploadedFile, *, owner: User, job: str, mapping: Mapping) -> I
         size=file.size or 0,
         job=job,
         on_page=job == _Job.READ,
-        mapping=mapping.model_dump(exclude_defaults=True),
+        mapping=mapping.given(),
     )
     upload.folder.mkdir(mode=0o700, parents=True)
     try:

@@ -1,12 +1,13 @@
-"""What an import did, or would do."""
-
-from typing import Literal
+"""The last stage: what an import did, or would do."""
 
 from pydantic import BaseModel, Field
 
+from moderation.importing.planning.plan import Example, Plan
+from moderation.importing.proposal import RaterKind
+from moderation.importing.task_names import WITH_FIXED_VERDICTS
 from moot.lib.plurals import counted
 
-_MOST_LISTED = 20
+_MOST_LISTED, _LONGEST_SAMPLE = 20, 300
 
 
 class Counts(BaseModel):
@@ -27,7 +28,7 @@ class Counts(BaseModel):
 
 class Rater(BaseModel):
     name: str
-    kind: Literal["human", "agent"]
+    kind: RaterKind
     ratings: int = Field(default=0, description="In the file.")
     invalid: int = Field(default=0, description="A model's ratings that are not among the labels.")
 
@@ -52,7 +53,7 @@ class Report(BaseModel):
     with_key: int = Field(default=0, description="The file's cases that have an answer key.")
     ratings: Counts = Field(default_factory=Counts)
     precedents: Counts = Field(default_factory=Counts)
-    labels: list[str] = Field(default=[], description="Or the verdicts, in review and triage.")
+    labels: list[str] = Field(default=[], description=f"Or the verdicts, in {WITH_FIXED_VERDICTS}.")
     ordinal: bool = False
     raters: list[Rater] = []
     shown: list[str] = Field(default=[], description="The metadata columns that players see.")
@@ -85,6 +86,41 @@ class Report(BaseModel):
 
     def _raters(self, kind: str) -> str:
         return _listed([_described(rater) for rater in self.raters if rater.kind == kind])
+
+
+def report_on(plan: Plan, *, dry_run: bool) -> Report:
+    return Report(
+        **plan.summary._asdict() | {"notes": [*plan.summary.notes, *plan.notes]},
+        **{kind: Counts(**counts) for kind, counts in plan.counts.items()},
+        set=plan.case_set.slug,
+        task=plan.case_set.task,
+        ordinal=plan.case_set.ordinal,
+        dry_run=dry_run,
+        new_set=plan.target.is_new,
+        with_key=plan.with_key,
+        raters=[Rater(**vars(rater)) for rater in plan.raters if rater.ratings],
+        policy=plan.policy_outcome,
+        samples=[_sample(example, plan) for example in plan.examples],
+    )
+
+
+def _sample(example: Example, plan: Plan) -> Sample:
+    first: dict[str, str] = {}
+    for rating in example.ratings:
+        answer = rating.action or f"invalid: {_cut(rating.details['raw'])}"
+        first.setdefault(plan.raters[rating.rater].name, answer)
+    draft = example.draft
+    return Sample(
+        id=draft.id,
+        text=_cut(draft.posts[0].text),
+        answer=draft.answer,
+        ratings=first,
+        metadata={name: _cut(value) for name, value in draft.metadata.items()},
+    )
+
+
+def _cut(text: str) -> str:
+    return text[:_LONGEST_SAMPLE] + "…" * (len(text) > _LONGEST_SAMPLE)
 
 
 def _described(rater: Rater) -> str:

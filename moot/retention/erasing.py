@@ -16,7 +16,7 @@ from django.db.models import F, Model, QuerySet
 
 from moderation import runs
 from moderation.importing import jobs
-from moderation.importing.planning import erased_raters
+from moderation.importing.raters import key_id, keyed
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
 from moot.lib.json_strings import strings_in
 from moot.retention import lost_roles
@@ -65,8 +65,8 @@ def erase(player: Player) -> None:
         fingerprint, each.name, each.fingerprint = each.fingerprint, each.public_name, None
         each.identity = {k: v for k, v in each.identity.items() if k in {"owner", "imported"}}
         if fingerprint and each.source == Player.Source.IMPORT:
-            each.fingerprint = erased_raters.keyed(fingerprint)
-            each.identity["key_id"] = erased_raters.key_id()
+            each.fingerprint = keyed(fingerprint)
+            each.identity["key_id"] = key_id()
         each.save()
     _log_of(Player, [player.pk]).update(object_repr=player.name)
 

@@ -7,6 +7,7 @@ from moderation.games.review.baselines import ReviewBaselines
 from moderation.games.review.board import ReviewBoard
 from moderation.games.review.curation import ReviewCuration
 from moderation.games.review.exporting import ReviewExporting
+from moderation.games.review.importing import ReviewImporting
 from moderation.games.review.prompt import ReviewPrompt
 from moderation.models import CaseSet
 from moderation.rules import review
@@ -23,6 +24,7 @@ class Review(Game):
     can_search = grades_clause = True
 
     prompt, baselines, exporting = ReviewPrompt, ReviewBaselines, ReviewExporting()
+    importing = ReviewImporting()
 
     board, curation = ReviewBoard(), ReviewCuration()
     move = staticmethod(moves.move)

@@ -4,6 +4,7 @@ from moderation.games.triage.baselines import TriageBaselines
 from moderation.games.triage.board import TriageBoard
 from moderation.games.triage.curation import TriageCuration
 from moderation.games.triage.exporting import TriageExporting
+from moderation.games.triage.importing import TriageImporting
 from moderation.games.triage.key import QueueKey
 from moderation.games.triage.prompt import TriagePrompt
 from moderation.games.triage.ruling import TriageRulings
@@ -23,6 +24,7 @@ class Triage(Game):
     has_queues = True
 
     prompt, baselines, exporting = TriagePrompt, TriageBaselines, TriageExporting()
+    importing = TriageImporting()
 
     board, curation, ruling = TriageBoard(), TriageCuration(), TriageRulings()
     move = staticmethod(moves.move)

@@ -1,14 +1,23 @@
-"""What each column of a file means. The command, the page and REST all fill in one of these."""
+"""The second stage: turns a file and its `Mapping` into a `Proposal`. No later one sees either."""
 
-from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from pydantic import BaseModel, ConfigDict, Field
 
+from moderation.importing.task_names import DEFAULT_TASK, WITH_FIXED_VERDICTS, TaskName
 from moot.lib.tables.table import UNSTORABLE, Reading
+from precedents.drafts import Labeller
 
 READING = ("encoding", "delimiter", "sheet", "header_row", "no_header")
+# The fields that each name one column of a case or a precedent.
+SINGLE = ("text", "id", "answer", "explanation", "clause", "difficulty", "sensitive", "tags")
+# Those that name several. Their flags are in the singular, and are repeated.
+REPEATED = {"raters", "models", "show", "model_raters", "reasons", "confidences"}
+
+
+def flag_of(field: str) -> str:
+    return "--" + (field.removesuffix("s") if field in REPEATED else field).replace("_", "-")
 
 
 def _text(description: str) -> Any:
@@ -20,14 +29,17 @@ def _texts(description: str) -> Any:
 
 
 class Mapping(BaseModel):
-    """Columns are named as in the file's header, in any letter case. Empty means none."""
+    """What each column of a file means. The command, the page and REST all fill in one of these.
+
+    Columns are named as in the file's header, in any letter case. Empty means none.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
     set: str = Field(description="The slug of the set to make, or to add to.")
     name: str = _text("The name of a new set. By default, it is made from the slug.")
-    task: Literal["label", "review", "triage"] | None = Field(
-        default=None, description="The task of a new set. By default, label."
+    task: TaskName | None = Field(
+        default=None, description=f"The task of a new set. By default, {DEFAULT_TASK}."
     )
 
     text: str = _text("The column with the post. Stored cases can be named by id alone.")
@@ -38,7 +50,7 @@ class Mapping(BaseModel):
     difficulty: str = _text("The column with easy, medium or hard. By default, easy.")
     sensitive: str = _text("The column with what a reader is exposed to, such as hate.")
     show: list[str] = _texts("Other columns that players see. The rest are hidden metadata.")
-    labelled_by: Literal["people", "model"] | None = Field(
+    labelled_by: Labeller | None = Field(
         default=None, description="Who made the key. By default, people."
     )
 
@@ -48,7 +60,8 @@ class Mapping(BaseModel):
     ordinal: bool = Field(default=False, description="The labels run from mildest to most severe.")
     allowed: list[str] = _texts("The labels that call for no action.")
     map: dict[str, str] = Field(
-        default={}, description="For review and triage, the verdict that each value stands for."
+        default={},
+        description=f"For {WITH_FIXED_VERDICTS}, the verdict that each value stands for.",
     )
 
     raters: list[str] = _texts("Columns that each hold one person's ratings.")
@@ -87,9 +100,17 @@ class Mapping(BaseModel):
         default=False, description="Every row is data, and the columns are named 1, 2 and so on."
     )
 
-    def reading(self, name: str, wanted: Sequence[str] = ()) -> Reading:
-        how = self.model_dump(include=set(READING), exclude_defaults=True)
-        return Reading(name, wanted, **how)
+    @property
+    def policy_text(self) -> str:
+        return self.policy.removeprefix("\ufeff").strip()
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True)
+
+    def reading(self, name: str) -> Reading:
+        single = [getattr(self, field) for field in (*SINGLE, "rater_id", "rating")]
+        wanted = list(filter(None, [*single, *self.raters, *self.models, *self.show]))
+        return Reading(name, wanted, **{k: v for k, v in self.given().items() if k in READING})
 
     def check_storable(self) -> None:
         for field, value in self:

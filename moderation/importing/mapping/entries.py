@@ -1,48 +1,152 @@
-"""Reads what the rows of one case or precedent say about it."""
+"""The second pass over a table: reads the rows of each id as one case or one precedent."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
-from moderation.importing.faults import Faults, quoted
-from moderation.importing.mapping import policies
-from moderation.importing.mapping.columns import Columns
+from django.core.exceptions import ValidationError
+
+from moderation.curation.faults import quoted
+from moderation.importing.faults import listed
+from moderation.importing.mapping.grouping import Group
 from moderation.importing.mapping.labels import Reader
-from moderation.importing.mapping.missing import Missing
+from moderation.importing.mapping.ratings import RatingReader
+from moderation.importing.mapping.survey import Survey
+from moderation.importing.mapping.target import SLUG
+from moderation.importing.progress import Progress, tracked
+from moderation.importing.proposal import CaseCells, CaseEntry, Layout, PrecedentEntry
 from moderation.models import Difficulty
-from moderation.rules.label import folded
-from moot.lib.tables.table import Row
+from moderation.rules.taxonomy import folded
+from moot.lib.plurals import counted
+from moot.lib.spool import batches
+from moot.lib.tables.table import Row, size_of
 from players.models import Sensitivity
 from precedents.drafts import PolicyDraft
 
+_LONGEST_TAG = 60
 
-class Cells:
+
+class Entries:
     def __init__(
-        self,
-        columns: Columns,
-        policy: PolicyDraft,
-        labels: Reader,
-        faults: Faults,
-        missing: Missing,
+        self, survey: Survey, labels: Reader, policy: PolicyDraft, on_progress: Progress
     ) -> None:
-        self._columns, self._faults, self._is_missing = columns, faults, missing
-        self._roles = {role: at for role, at in columns.single.items() if role != "id"}
-        clauses = [clause.key for clause in policy.clauses]
+        self._survey, self._on_progress = survey, on_progress
+        self._columns = columns = survey.columns
+        self._clauses = [clause.key for clause in policy.clauses]
+        by_title = {folded(clause.title): clause.key for clause in policy.clauses}
         advice = "Give a clause's key or title; a policy's headings are its clauses (--policy)."
-        self._readers = {
+        readers = {
             "answer": labels,
-            "clause": Reader(clauses, policies.clause_keys(policy), advice),
+            "clause": Reader(
+                self._clauses, by_title | {folded(k): k for k in self._clauses}, advice
+            ),
             "difficulty": _one_of(Difficulty.choices),
             "sensitive": _one_of(Sensitivity.choices),
         }
+        self._roles = [(r, at, readers.get(r)) for r, at in columns.single.items() if r != "id"]
+        self._merged = 0
+        self._varying = survey.varying_columns()
+        self._metadata = [at for at in columns.others if at not in self._varying]
+        self._ratings = RatingReader(survey, labels, self._varying)
+        self.layout = Layout(
+            column_of={role: columns.names[at] for role, at in columns.single.items()},
+            metadata=[] if columns.of_precedents else [columns.names[n] for n in self._metadata],
+            shown=[columns.names[at] for at in columns.shown],
+            never_shown=columns.never_shown,
+            raters=self._ratings.raters,
+            has_remarks=bool(columns.reasons or columns.confidences) and not columns.of_precedents,
+            read_label=labels,
+        )
 
-    def read(self, rows: list[Row]) -> dict[str, str] | None:
+    def cases(self) -> Iterator[list[CaseEntry]]:
+        for groups in self._batches():
+            yield [entry for key, rows in groups if (entry := self._case(key, rows))]
+
+    def precedents(self, labelled_by: str | None) -> Iterator[list[PrecedentEntry]]:
+        if "clause" not in self._columns.single and len(self._clauses) > 1:
+            raise ValidationError(
+                "A precedent cites a clause. Say which column (--clause) holds one of "
+                f"{listed(self._clauses)}."
+            )
+        for groups in self._batches():
+            entries = (self._precedent(key, rows, labelled_by) for key, rows in groups)
+            yield list(filter(None, entries))
+
+    def notes(self) -> Iterator[str]:
+        names = self._columns.names
+        if self._columns.of_precedents:
+            if unused := listed(names[at] for at in self._metadata):
+                yield f"Left out, since a precedent has no metadata: {unused}."
+            return
+        if varying := listed(names[at] for at in self._varying):
+            yield f"Kept with each rating, since they vary within a case: {varying}."
+        if twins := self._survey.groups.twins:
+            rows = counted(twins, "row")
+            yield f"Kept as separate cases: {rows} with the same text as an earlier one."
+        if self._merged and self._columns.rating is None:
+            rows = counted(self._merged, "row")
+            yield f"Merged: {rows} with the same id and text as an earlier one."
+
+    def _batches(self) -> Iterator[list[Group]]:
+        groups = self._survey.groups
+        return tracked(
+            batches(groups, lambda group: sum(map(size_of, group[1]))),
+            self._on_progress,
+            "Checking",
+            groups.rows,
+            count=lambda batch: sum(len(rows) for _, rows in batch),
+        )
+
+    def _case(self, key: str, rows: list[Row]) -> CaseEntry | None:
+        values, ratings = self._values(rows), self._ratings.read(rows)
+        if values is None:
+            return None
+        self._merged += len(rows) - 1
+        names, metadata = self._columns.names, dict[str, str]()
+        for _, cells in reversed(rows):
+            metadata |= {names[at]: cells[at] for at in self._metadata if cells[at]}
+        return CaseEntry(key, rows[0][0], CaseCells(metadata, **values), ratings)
+
+    def _precedent(
+        self, key: str, rows: list[Row], labelled_by: str | None
+    ) -> PrecedentEntry | None:
+        if (values := self._values(rows)) is None:
+            return None
+        if len(self._clauses) == 1:
+            values.setdefault("clause", self._clauses[0])
+        tags = sorted({tag.strip() for tag in re.split("[,;，、]", values.get("tags", ""))} - {""})
+        faults = {r: "It is empty." for r in ("text", "answer", "clause") if r not in values}
+        if not SLUG.fullmatch(key):
+            faults["id"] = "A precedent's id is up to 50 letters, digits, hyphens and underscores."
+        if any(len(tag) > _LONGEST_TAG for tag in tags):
+            faults["tags"] = (
+                f"A tag has at most {_LONGEST_TAG} characters. Put commas between them."
+            )
+        for role, cause in faults.items():
+            self._survey.faults.add(rows[0][0], self.layout.column_of.get(role, ""), cause)
+        if faults:
+            return None
+        reasons = [cells[at] for _, cells in rows for at in self._columns.reasons.values()]
+        fields = {
+            "id": key,
+            "content": values["text"],
+            "decision": values["answer"],
+            "clause": values["clause"],
+            "reason": next(filter(None, reasons), ""),
+            "sensitive": values.get("sensitive"),
+            "tags": tuple(tags),
+            "labelled_by": labelled_by,
+        }
+        return PrecedentEntry(key, rows[0][0], {name: v for name, v in fields.items() if v})
+
+    def _values(self, rows: list[Row]) -> dict[str, str] | None:
         """The value for each role that has one, or None after a fault."""
         values: dict[str, str] = {}
-        faults = []
-        for role, at in self._roles.items():
-            reader, first = self._readers.get(role), 0
+        faults, is_missing = [], self._survey.missing
+        for role, at, reader in self._roles:
+            first = 0
             for number, cells in rows:
                 cell = cells[at]
-                if not cell or (role != "text" and self._is_missing(cell, reader)):
+                if not cell or (role != "text" and is_missing(cell, reader)):
                     continue
                 value = reader(cell) if reader else cell
                 if reader and not value:
@@ -56,7 +160,7 @@ class Cells:
                     faults.append((number, at, f"{quoted(cell)} differs. {cause}"))
                     break
         for number, at, cause in faults:
-            self._faults.add(number, self._columns.names[at], cause)
+            self._survey.faults.add(number, self._columns.names[at], cause)
         return None if faults else values
 
 

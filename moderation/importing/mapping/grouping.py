@@ -3,22 +3,22 @@
 import hashlib
 import marshal
 import sqlite3
-from collections import Counter
+import weakref
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
 from django.core.exceptions import ValidationError
 
-from moderation.importing.faults import quoted
-from moderation.importing.mapping.columns import plain_id
-from moot.lib.spool import batches
+from moderation.curation.faults import quoted
+from moderation.importing.raters import plain_id
 from moot.lib.tables.table import Row, size_of
 
+Group = tuple[str, list[Row]]
 _LARGEST_CASE = 50_000_000
 
 
-def id_from(text: str) -> str:
+def _id_from(text: str) -> str:
     """Tells nothing of the answer or of the row's place, and never looks like a number."""
     return f"t-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
@@ -45,37 +45,34 @@ class Groups:
 
     def __init__(self, *, text: int | None, id: int | None, split_twins: bool) -> None:
         self._text, self._id, self._split_twins = text, id, split_twins
-        self._database = sqlite3.connect("")  # A temporary file, which goes when it is closed.
+        # A temporary file, which goes when it is closed. Any thread may collect this object.
+        self._database = sqlite3.connect("", check_same_thread=False)
+        weakref.finalize(self, self._database.close)
         self._database.execute("PRAGMA journal_mode = OFF")
         self._database.execute("CREATE TABLE rows (place, id, number, cells)")
-        self.counts: Counter[str] = Counter()
+        self.rows = 0
+        self.twins = 0  # Rows that were given an id of their own, though their text is not new.
 
     def add(self, rows: list[Row]) -> None:
         self._database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?)", map(self._record, rows))
-        self.counts["rows"] += len(rows)
+        self.rows += len(rows)
 
-    def __iter__(self) -> Iterator[tuple[str, list[Row]]]:
+    def __iter__(self) -> Iterator[Group]:
         self._database.execute("CREATE INDEX IF NOT EXISTS by_place ON rows (place, id, number)")
         records = self._database.execute(
             "SELECT id, number, cells FROM rows ORDER BY place, id, number"
         )
-        self.counts["twins"] = 0
+        self.twins = 0
         for key, same in groupby(records, itemgetter(0)):
             rows = ((number, marshal.loads(cells)) for _, number, cells in same)
             if self._id is None and self._split_twins:
                 for twin, row in enumerate(rows, 1):
-                    self.counts["twins"] += twin > 1
+                    self.twins += twin > 1
                     yield (f"{key}-{twin}" if twin > 1 else key), [row]
             else:
                 yield key, _held(key, rows)
 
-    def batches(self) -> Iterator[list[tuple[str, list[Row]]]]:
-        return batches(self, lambda group: sum(map(size_of, group[1])))
-
-    def close(self) -> None:
-        self._database.close()
-
     def _record(self, row: Row) -> tuple[bytes, str, int, bytes]:
         number, cells = row
-        key = id_from(cells[self._text or 0]) if self._id is None else plain_id(cells[self._id])
+        key = _id_from(cells[self._text or 0]) if self._id is None else plain_id(cells[self._id])
         return hashlib.sha256(key.encode()).digest()[:8], key, number, marshal.dumps(cells)

@@ -1,25 +1,25 @@
-"""Settles a set's labels, and reads a cell as one of them or as a verdict."""
+"""Works out a set's labels, and reads a cell as one of them or as a verdict."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from moderation.curation.faults import quoted
 from moderation.curation.labels import MOST_LABELS, check_labels
-from moderation.importing.faults import listed, quoted
+from moderation.importing.faults import listed
 from moderation.importing.mapping import Mapping
 from moderation.importing.mapping.missing import is_mark
-from moderation.importing.planning.plan import Plan
+from moderation.importing.mapping.survey import Survey
 from moderation.models import CaseSet
-from moderation.rules import review, triage
-from moderation.rules.label import Taxonomy, folded
-from precedents.models import Verdict, verdict_name
+from moderation.rules.taxonomy import Taxonomy, folded
 
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
-_MOST_HELD, _LONGEST_HELD = 5000, 1000
+_MOST_CACHED, _LONGEST_CACHED = 5000, 1000
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Reader:
         if (value := self._read.get(cell)) is None:
             spelling = self._spellings.read_loosely(cell)
             value = self.by_folding.get(spelling, "")
-            if len(self._read) < _MOST_HELD and len(cell) < _LONGEST_HELD:
+            if len(self._read) < _MOST_CACHED and len(cell) < _LONGEST_CACHED:
                 self._read[cell] = value
                 if value and spelling != folded(cell):
                     self._loose[cell] = value
@@ -59,24 +59,29 @@ class Reader:
         return f"{quoted(cell)} is not one of {listed(self.values)}. {advice}"
 
 
-def plan_labels(
-    plan: Plan, mapping: Mapping, answers: Counter[str], ratings: Counter[str]
-) -> Reader:
-    """The labels default to the values of the key, or else to those of people's ratings."""
-    case_set = plan.case_set
-    if case_set.task != CaseSet.Task.LABEL:
-        return _verdicts(case_set.task, mapping)
+def find_labels(
+    mapping: Mapping, case_set: CaseSet, survey: Survey, notes: list[str]
+) -> tuple[Reader, dict[str, Any]]:
+    """A reader of labels, and the fields of the set that hold them. Adds to `notes`.
+
+    The labels default to the values of the key, or else to those of people's ratings.
+    """
+    if not case_set.game.has_own_labels:
+        return _verdicts(case_set, mapping), {}
+    ordinal = case_set.ordinal or mapping.ordinal
     given = [_tidied(label) for label in mapping.labels]
     if given:
         check_labels(given)
     if case_set.labels:
-        labels = _extended(case_set, given, ordinal=case_set.ordinal or mapping.ordinal)
+        labels = _extended(case_set, given, ordinal=ordinal)
     else:
-        rated = Counter({value: n for value, n in ratings.items() if not is_mark(value)})
-        found = rated if all(map(is_mark, answers)) else answers
+        rated = Counter(
+            {value: n for value, n in survey.human_ratings.items() if not is_mark(value)}
+        )
+        found = rated if all(map(is_mark, survey.answers)) else survey.answers
         labels = given or _in_order(_commonest_spellings(found))
         if not given and (marks := list(filter(is_mark, labels))):
-            plan.note(
+            notes.append(
                 f"{listed(marks)} is in the key, so it was read as a label. If it means that there "
                 "is no answer, list the labels without it (--labels)."
             )
@@ -90,14 +95,13 @@ def plan_labels(
     taxonomy = Taxonomy(tuple(labels))
     allowed = {taxonomy.read(label) or label for label in mapping.allowed}
     check_labels(labels, sorted(allowed))
-    plan.edit("labels", labels)
-    plan.edit("ordinal", case_set.ordinal or mapping.ordinal)
+    settings = {"labels": labels, "ordinal": ordinal}
     if allowed:
-        plan.edit("allowed_labels", [label for label in labels if label in allowed])
+        settings["allowed_labels"] = [label for label in labels if label in allowed]
     if len(labels) == 1:
-        plan.note(f"{quoted(labels[0])} is the only label. Add the others with --labels.")
+        notes.append(f"{quoted(labels[0])} is the only label. Add the others with --labels.")
     advice = "Correct it, empty the cell, or add it to the labels (--labels)."
-    return Reader(labels, {folded(label): label for label in labels}, advice)
+    return Reader(labels, {folded(label): label for label in labels}, advice), settings
 
 
 def commonest(spellings: Counter[str]) -> str:
@@ -145,13 +149,10 @@ def _extended(case_set: CaseSet, given: list[str], *, ordinal: bool) -> list[str
     )
 
 
-def _verdicts(task: str, mapping: Mapping) -> Reader:
-    values = [str(verdict) for verdict in review.REPORT_VERDICTS]
-    if task == CaseSet.Task.TRIAGE:
-        values = list(triage.DECISIONS)
-    elif mapping.precedents:
-        values = list(Verdict.values)
-    own = {folded(name): value for value in values for name in (value, verdict_name(value))}
+def _verdicts(case_set: CaseSet, mapping: Mapping) -> Reader:
+    game = case_set.game
+    values = game.verdicts(case_set) if mapping.precedents else game.importing.verdicts(case_set)
+    own = {folded(name): value for value in values for name in (value, game.verdict_name(value))}
     mapped: dict[str, str] = {}
     for value, name in mapping.map.items():
         if not (verdict := own.get(folded(name))):

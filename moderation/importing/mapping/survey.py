@@ -1,17 +1,18 @@
-"""Reads the rows: checks each cell by itself and counts what the columns hold."""
+"""The first pass over a table: checks each cell by itself and counts what the columns hold."""
 
 from collections import Counter, defaultdict
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moderation.importing.faults import Faults, quoted
-from moderation.importing.mapping import Mapping
-from moderation.importing.mapping.columns import Columns, plain_id, rater_key
+from moderation.curation.faults import quoted
+from moderation.importing.faults import Faults
+from moderation.importing.mapping.columns import Columns
 from moderation.importing.mapping.confidence import Scale
 from moderation.importing.mapping.grouping import Groups
 from moderation.importing.mapping.missing import Missing, is_mark
-from moderation.importing.planning.plan import Progress
+from moderation.importing.progress import Progress
+from moderation.importing.raters import plain_id, rater_key
 from moot.lib.spool import batches
 from moot.lib.tables import Table
 from moot.lib.tables.table import Row, size_of
@@ -21,11 +22,10 @@ _MOST_SPELLINGS, _LONGEST_ID, _MOST_RATERS = 2000, 200, 100_000
 
 
 class Survey:
-    def __init__(
-        self, columns: Columns, mapping: Mapping, faults: Faults, missing: Missing
-    ) -> None:
-        self._columns, self._faults, self._is_missing = columns, faults, missing
-        self._models = {rater_key(name.strip()) for name in mapping.model_raters}
+    def __init__(self, columns: Columns) -> None:
+        self.columns, self.faults, self.missing = columns, Faults(), Missing()
+        text, key = columns.single.get("text"), columns.single.get("id")
+        self.groups = Groups(text=text, id=key, split_twins=columns.rating is None)
         self.answers: Counter[str] = Counter()
         self.human_ratings: Counter[str] = Counter()
         self.rater_ids: defaultdict[str, Counter[str]] = defaultdict(Counter)  # By `rater_key`.
@@ -34,24 +34,38 @@ class Survey:
         self._remarks = {*columns.reasons.values(), *self.scales}
         self._surely_short = min(settings.MOOT_MAX_POST_CHARS, settings.MOOT_MAX_REASON_CHARS)
 
-    def read(self, table: Table, groups: Groups, on_progress: Progress) -> None:
+    def read(self, table: Table, on_progress: Progress) -> None:
         for rows in batches(table.rows(), size_of):
-            rows = [row for row in rows if self._is_sound(row)]
+            rows = [row for row in rows if self._is_valid(row)]
             self._count(rows)
-            groups.add(rows)
-            on_progress("Reading", groups.counts["rows"], table.count)
+            self.groups.add(rows)
+            on_progress("Reading", self.groups.rows, table.count)
         for at, scale in self.scales.items():
             if fault := scale.ambiguity():
-                self._faults.add(fault[0], self._columns.names[at], fault[1])
-        self._faults.raise_any()
-        if not groups.counts["rows"]:
+                self.faults.add(fault[0], self.columns.names[at], fault[1])
+        self.faults.raise_any()
+        if not self.groups.rows:
             raise ValidationError("The file has no rows under its header.")
 
-    def _is_sound(self, row: Row) -> bool:
+    def varying_columns(self) -> list[int]:
+        """With one rating a row, a column that varies within any case belongs to the ratings."""
+        columns, steady = self.columns, self.columns.others
+        for _, rows in self.groups if steady and columns.rating is not None else ():
+            steady = [at for at in steady if len({cells[at] for _, cells in rows} - {""}) < 2]
+            if not steady:
+                break
+        if shown := [columns.names[at] for at in columns.shown if at not in steady]:
+            raise ValidationError(
+                f"{quoted(shown[0])} cannot be shown to players: it varies within a case, so it "
+                "belongs to the ratings."
+            )
+        return [at for at in columns.others if at not in steady]
+
+    def _is_valid(self, row: Row) -> bool:
         number, cells = row
-        columns, faults = self._columns, []
+        columns, faults = self.columns, []
         for remark in self._remarks:
-            if self._is_missing(cells[remark]):
+            if self.missing(cells[remark]):
                 cells[remark] = ""
         if max(map(len, cells)) > self._surely_short:
             faults = [(at, cause) for at in range(len(cells)) if (cause := self._fault(at, cells))]
@@ -69,7 +83,7 @@ class Survey:
             if cells[at] and not scale.see(number, cells[at]):
                 faults.append((at, f"{quoted(cells[at])} is not from 0 to 1, or a percentage."))
         for at, cause in faults:
-            self._faults.add(number, columns.names[at], cause)
+            self.faults.add(number, columns.names[at], cause)
         return not faults
 
     def _fault(self, at: int, cells: list[str]) -> str:
@@ -80,7 +94,7 @@ class Survey:
         return ""
 
     def _count(self, rows: list[Row]) -> None:
-        columns = self._columns
+        columns = self.columns
         if (answer := columns.single.get("answer")) is not None:
             _tally(self.answers, [cells[answer] for _, cells in rows])
         for at in columns.people:
@@ -90,7 +104,7 @@ class Survey:
             for _, cells in rows:
                 if name := cells[columns.rater_id]:
                     self.rater_ids[key := rater_key(name)][plain_id(name)] += 1
-                    if key not in self._models:
+                    if key not in columns.model_raters:
                         human.append(cells[columns.rating])
             _tally(self.human_ratings, human)
             if len(self.rater_ids) > _MOST_RATERS:

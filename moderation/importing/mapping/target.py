@@ -1,89 +1,51 @@
-"""Finds the set that an import goes into, or drafts it, and notices if it changes meanwhile."""
+"""Finds the set that an import goes into, and refuses what can be refused without reading rows."""
 
 import re
-from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import connection
 from django.utils.text import slugify
 
-from moderation.importing.faults import quoted
-from moderation.importing.mapping import Mapping
-from moderation.importing.planning.plan import Plan
-from moderation.models import CaseSet, Rubric
-from players import sql
+from moderation import secrecy
+from moderation.curation.faults import quoted
+from moderation.importing.mapping import Mapping, flag_of
+from moderation.importing.proposal import Target
+from moderation.importing.task_names import DEFAULT_TASK, WITH_FIXED_VERDICTS, tasks_where
+from moderation.models import CaseSet
+from players.models import User
+from players.permissions import may_import
+from precedents.drafts import read_policy
 from precedents.models import Policy
 
-_STATE = [field.attname for field in CaseSet._meta.fields]
-_STATE += ["policy__current", "policy__library_stamp"]
+SLUG = re.compile(r"[-a-zA-Z0-9_]{1,50}")
+_FOR_SET_FILES = {"set", "name", "task", "update", "encoding", "delimiter", "sheet"}
+_RATINGS = ("raters", "models", "rater_id", "rating", "model_raters", "confidences")
 
 
-def find(mapping: Mapping) -> CaseSet:
-    if not re.fullmatch(r"[-a-zA-Z0-9_]{1,50}", mapping.set):
+def find_target(mapping: Mapping, *, by: User | None, is_set_file: bool) -> Target:
+    if by and not may_import(by):
+        raise ValidationError("Only a curator, researcher or admin may import.", code="forbidden")
+    mapping.check_storable()
+    if not SLUG.fullmatch(mapping.set):
         raise ValidationError(
             f"{quoted(mapping.set)} cannot be a set's slug. Use up to 50 letters, digits, hyphens "
             f"and underscores, as in {slugify(mapping.set)[:50] or 'my-set'}."
         )
+    state = Target.state_of(mapping.set)  # First, so that any later change is noticed.
+    case_set = _stored_set(mapping) or _new_set(mapping)
+    if by:
+        _check_no_exam(by, case_set, with_precedents=is_set_file or mapping.precedents)
+    if not is_set_file:
+        _check_table_options(mapping, case_set)
+    elif extra := sorted(mapping.given().keys() - _FOR_SET_FILES):
+        raise ValidationError(f"This file is a whole set, with no columns. Leave out {extra[0]}.")
+    policy = read_policy(case_set.policy) if case_set.policy_id else None
+    return Target(case_set, policy, state, by, may_replace=mapping.update)
+
+
+def _stored_set(mapping: Mapping) -> CaseSet | None:
     sets = CaseSet.objects.select_related("policy__current", "rubric")
-    if known := sets.filter(slug=mapping.set).first():
-        _check_task_and_policy(known, mapping)
-        return known
-    name = " ".join(mapping.name.split()) or re.sub("[-_]", " ", mapping.set).strip().capitalize()
-    if len(name) > 200:
-        raise ValidationError("A set's name has at most 200 characters.")
-    case_set = CaseSet(slug=mapping.set, name=name or mapping.set, task=mapping.task or "label")
-    if mapping.use_policy:
-        case_set.policy = _shared_policy(mapping.use_policy)
-    return case_set
-
-
-def plan_labeller(plan: Plan, labelled_by: str, *, update: bool) -> None:
-    case_set = plan.case_set
-    differs = not plan.is_new and labelled_by != case_set.labelled_by
-    if (
-        differs
-        and not update
-        and case_set.cases.exclude(revision__answer_key__isnull=True).exists()
-    ):
-        raise ValidationError(
-            f"The keys of {case_set.slug} are by {case_set.get_labelled_by_display().lower()}, "
-            "and a set has one labeller. Import into a new set, or change it (--update)."
-        )
-    plan.edit("labelled_by", labelled_by)
-
-
-def state_of(slug: str) -> tuple[Any, ...] | None:
-    """Differs after any change that could make a plan for this set wrong."""
-    return CaseSet.objects.filter(slug=slug).values_list(*_STATE).first()
-
-
-def lock(case_set: CaseSet) -> None:
-    """Make other imports, and edits of this set and its policy, wait for the transaction's end."""
-    if connection.vendor == "postgresql":  # SQLite has one writer anyway.
-        sql.take_turn("import")  # A new set has no row to lock.
-        sets = CaseSet.objects.filter(slug=case_set.slug).select_related("policy")
-        list(sets.select_for_update(no_key=True))
-
-
-def rubric_with(numbers: dict[str, Any] | None, *, name: str) -> Rubric:
-    """One that has these numbers, made if there is none. Without numbers, the default."""
-    if numbers is None:
-        return Rubric.objects.get_or_create(name="Default")[0]
-    if same := Rubric.objects.filter(**numbers).order_by("pk").first():
-        return same
-    name = "Default" if numbers == Rubric().numbers() else name
-    return Rubric.objects.create(name=unused(Rubric, "name", name), **numbers)
-
-
-def unused(model: Any, field: str, wanted: str) -> str:
-    value, number = wanted, 1
-    while model.objects.filter(**{field: value}).exists():
-        number += 1
-        value = f"{wanted[:44]}-{number}"
-    return value
-
-
-def _check_task_and_policy(case_set: CaseSet, mapping: Mapping) -> None:
+    if not (case_set := sets.filter(slug=mapping.set).first()):
+        return None
     if mapping.task and mapping.task != case_set.task:
         raise ValidationError(
             f"{case_set.slug} is a {case_set.task} set. A {mapping.task} set needs another slug."
@@ -93,6 +55,18 @@ def _check_task_and_policy(case_set: CaseSet, mapping: Mapping) -> None:
             f"{case_set.slug} has the policy {case_set.policy.slug}. Only a new set can be given "
             "another."
         )
+    return case_set
+
+
+def _new_set(mapping: Mapping) -> CaseSet:
+    slug = mapping.set
+    name = " ".join(mapping.name.split()) or re.sub("[-_]", " ", slug).strip().capitalize()
+    if len(name) > 200:
+        raise ValidationError("A set's name has at most 200 characters.")
+    case_set = CaseSet(slug=slug, name=name or slug, task=mapping.task or DEFAULT_TASK)
+    if mapping.use_policy:
+        case_set.policy = _shared_policy(mapping.use_policy)
+    return case_set
 
 
 def _shared_policy(slug: str) -> Policy:
@@ -101,3 +75,39 @@ def _shared_policy(slug: str) -> Policy:
         return policy
     slugs = ", ".join(published.values_list("slug", flat=True)[:12])
     raise ValidationError(f"There is no published policy {quoted(slug)}. Use one of: {slugs}.")
+
+
+def _check_no_exam(user: User, case_set: CaseSet, *, with_precedents: bool) -> None:
+    """Even a dry run tells which keys differ, and which of the policy's draft precedents."""
+    sealed = secrecy.sealed_sets(user)
+    which = {"policy": case_set.policy_id} if with_precedents else {"pk": case_set.pk}
+    if found := sealed.filter(**which).first():
+        raise ValidationError(f"You have an open exam or round on {found}.", code="forbidden")
+
+
+def _check_table_options(mapping: Mapping, case_set: CaseSet) -> None:
+    game, given = case_set.game, mapping.given()
+
+    def refuse(names: tuple[str, ...], why: str) -> None:
+        if wrong := [name for name in names if name in given]:
+            raise ValidationError(f"{flag_of(wrong[0])} {why}.")
+
+    if not mapping.text and not (mapping.id and case_set.pk and not mapping.precedents):
+        raise ValidationError("Say which column holds the text (--text).")
+    if mapping.precedents:
+        refuse((*_RATINGS, "show", "difficulty", "explanation"), "does not apply to precedents")
+        if not game.can_search or not mapping.answer:
+            tasks = " or ".join(tasks_where(lambda game: game.can_search))
+            raise ValidationError(f"Precedents need a decision (--answer), and a {tasks} set.")
+    else:
+        refuse(("tags",), "applies only to precedents (--precedents)")
+    if game.has_own_labels:
+        refuse(("map",), f"applies only to {WITH_FIXED_VERDICTS} (--task)")
+    else:
+        refuse(("labels", "ordinal", "allowed"), f"does not apply to a {game.name} set; use --map")
+    for name, why in game.importing.refused_columns.items():
+        refuse((name,), why)
+    if bool(mapping.rater_id) != bool(mapping.rating):
+        raise ValidationError("One rating a row needs both --rater-id and --rating.")
+    if not mapping.rater_id:
+        refuse(("model_raters",), "needs --rater-id; for a model's own column, use --model")

@@ -1,0 +1,1 @@
+"""What the page shows of a file before it is mapped: its columns, and a guess at their roles."""

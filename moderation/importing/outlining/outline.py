@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from moderation.importing import set_file as bundles
 from moderation.importing.mapping import Mapping
 from moderation.importing.outlining.suggesting import SAMPLE_ROWS, Suggestion, suggest
-from moderation.rules.label import folded
+from moderation.importing.reading.files import is_set_file
+from moderation.rules.taxonomy import folded
 from moot.lib.tables import read_table
 from moot.lib.tables.table import size_of
 
@@ -27,7 +27,7 @@ class Column(BaseModel):
 
 
 class Outline(BaseModel):
-    is_bundle: bool = False
+    is_bundle: bool = False  # A set file.
     rows: int = 0
     size: int = 0  # In memory, which a workbook's size on disk does not tell.
     first_rows: list[int] = []
@@ -37,7 +37,7 @@ class Outline(BaseModel):
 
 
 def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
-    if bundles.is_bundle(path):
+    if is_set_file(path):
         return Outline(is_bundle=True, size=path.stat().st_size)
     table = read_table(path, how.reading(name))
     names, notes = table.columns[:MOST_COLUMNS], table.notes

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from moderation.importing.mapping.missing import is_mark
-from moderation.rules.label import Taxonomy, folded
+from moderation.rules.taxonomy import Taxonomy, folded
 
 SAMPLE_ROWS = 5000
 _MOST_COMPARED = 30
@@ -40,11 +40,6 @@ _MODEL = _words(
     "(?:chat)?gpt|claude|llama|gemini|gemma|mistral|qwen|deepseek|bert|model|llm|ai|pred|"
     "prediction|predicted|classifier|^bot",
     "模型|机器|機器|预测",
-)
-# Without the names that people also have.
-_MODEL_AS_RATER = _words(
-    "(?:chat)?gpt|llama|gemini|mistral|qwen|deepseek|model|llm|bot|classifier|(?:claude|gemma).*[0-9]",
-    "模型|机器|機器",
 )
 _REASON = _words("reason|reasoning|rationale|explanation|justification|why", "理由|原因|解释|说明")
 _CONFIDENCE = _words("confidence|conf|certainty", "置信度|信心")
@@ -102,10 +97,6 @@ def suggest(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Suggest
         raters = _labels([c for c in free() if c.has_labels], is_long=is_long)
         _remarks(free(), raters, is_long=is_long)
     return [column.suggestion for column in columns]
-
-
-def looks_like_a_model(rater: str) -> bool:
-    return bool(_MODEL_AS_RATER.search(rater.lower()))
 
 
 def _as_text(column: _Column) -> tuple[bool, float]:

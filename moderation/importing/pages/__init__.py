@@ -1,0 +1,1 @@
+"""The pages on which a file is uploaded, mapped, previewed and imported."""

@@ -8,17 +8,18 @@ from django import forms
 from django.utils.text import slugify
 
 from moderation.curation.labels import Lines
-from moderation.importing.mapping import READING, Mapping
+from moderation.games.base import Game
+from moderation.games.registry import all_games
+from moderation.importing.mapping import READING, REPEATED, Mapping
 from moderation.importing.outlining.outline import Column, Outline
-from moderation.importing.outlining.suggesting import looks_like_a_model
 from moderation.importing.pages import roles
-from moderation.models import Import
-from moderation.rules import review, triage
-from moderation.rules.label import folded
+from moderation.importing.raters import looks_like_a_model
+from moderation.importing.task_names import DEFAULT_TASK
+from moderation.models import CaseSet, Import
+from moderation.rules.taxonomy import folded
 from moot.lib.tables.table import UNSTORABLE
-from precedents.models import Labeller, Policy, verdict_name
+from precedents.models import Labeller, Policy
 
-_VERDICTS = {"review": list(map(str, review.REPORT_VERDICTS)), "triage": list(triage.DECISIONS)}
 _MOST_VALUES = 100
 _DETECT = ("", "Detect it")
 _CODE_PAGES = {
@@ -60,6 +61,12 @@ def _policies() -> list[tuple[str, str]]:
     return [("", "No"), *((slug, f"{name} ({slug})") for slug, name in published)]
 
 
+def _tasks() -> list[tuple[str, str]]:
+    others = [game for game in all_games() if game.name != DEFAULT_TASK]
+    names = [(game.name, f"{game.title} {game.importing.verdicts_are}") for game in others]
+    return [(DEFAULT_TASK, "Your own labels"), *names]
+
+
 def _key(kind: str, name: str) -> str:
     """Fields go by name, not position, so that a choice outlives reading the file again."""
     return f"{kind}-{sha256(name.encode()).hexdigest()[:10]}"
@@ -78,16 +85,7 @@ class MappingForm(forms.Form):
     name = forms.CharField(label="Name", max_length=200, required=False)
     update = forms.BooleanField(label="Replace what differs under the same id", required=False)
 
-    task = _choice(
-        "Players choose from",
-        [
-            ("label", "Your own labels"),
-            ("review", "Review verdicts"),
-            ("triage", "Triage decisions"),
-        ],
-        widget=forms.RadioSelect,
-        initial="label",
-    )
+    task = _choice("Players choose from", _tasks, widget=forms.RadioSelect, initial=DEFAULT_TASK)
     labels = _lines("Labels", "One a line. Leave it empty to use the values in the file.")
     ordinal = forms.BooleanField(label="Mildest first: the labels are in order", required=False)
     allowed = _lines(
@@ -145,7 +143,9 @@ class MappingForm(forms.Form):
         self.columns = [self._add_column(column) for column in self.outline.columns]
         self.values = self._values()
         self.verdicts = {
-            task: [self._add_value(task, value) for value in self.values] for task in _VERDICTS
+            game.name: [self._add_value(game, value) for value in self.values]
+            for game in all_games()
+            if not game.has_own_labels
         }
 
     def _add_column(self, column: Column) -> ColumnRow:
@@ -159,15 +159,16 @@ class MappingForm(forms.Form):
         return ColumnRow(column, self[role], self[whose])
 
     def _values(self) -> list[str]:
-        """Those in the columns that are now chosen to hold labels."""
+        """Those in the columns that are chosen to hold labels."""
         chosen = [row.column for row in self.columns if row.role.value() in roles.WITH_LABELS]
         values = {folded(value): value for column in chosen for value in column.values}
         return sorted(values.values(), key=folded)[:_MOST_VALUES]
 
-    def _add_value(self, task: str, value: str) -> forms.BoundField:
-        names = {verdict: verdict_name(verdict) for verdict in _VERDICTS[task]}
+    def _add_value(self, game: Game, value: str) -> forms.BoundField:
+        verdicts = game.importing.verdicts(CaseSet(task=game.name))
+        names = {verdict: game.verdict_name(verdict) for verdict in verdicts}
         same = [v for v, name in names.items() if folded(value) in {folded(v), folded(name)}]
-        key = _key(task, folded(value))
+        key = _key(game.name, folded(value))
         choices = [("", "Choose…"), *names.items()]
         self.fields[key] = _choice(value, choices, initial=same[0] if same else "")
         return self[key]
@@ -176,7 +177,7 @@ class MappingForm(forms.Form):
         taken: dict[str, str] = {}
         for column, field, _ in self.columns:
             role = self.cleaned_data.get(field.name, "")
-            if role in taken and role and role not in roles.REPEATABLE:
+            if role in taken and role and role not in REPEATED:
                 self.add_error(field.name, f"“{taken[role]}” is already “{roles.NAMES[role]}”.")
             taken.setdefault(role, column.name)
 
@@ -201,7 +202,7 @@ class MappingForm(forms.Form):
 
     def mapping(self) -> Mapping:
         given = {k: v for k, v in self.cleaned_data.items() if k in Mapping.model_fields and v}
-        if (task := given.get("task")) in _VERDICTS:
+        if (task := given.get("task")) in self.verdicts:
             given = {k: v for k, v in given.items() if k not in {"labels", "ordinal", "allowed"}}
             given["map"] = {f.label: f.value() for f in self.verdicts[task] if f.value()}
         for column, field, whose in self.columns:
@@ -209,7 +210,7 @@ class MappingForm(forms.Form):
             if role in {"reasons", "confidences"} and self.cleaned_data[whose.name]:
                 name = f"{self.cleaned_data[whose.name]}={name}"
             if role:
-                given[role] = [*given.get(role, []), name] if role in roles.REPEATABLE else name
+                given[role] = [*given.get(role, []), name] if role in REPEATED else name
         if "rater_id" not in given:  # Its field is then hidden.
             given.pop("model_raters", None)
         return Mapping.model_validate(given)

@@ -27,7 +27,6 @@ CHOICES = [
     ("One rating a row", list(_ONE_A_ROW.items())),
     ("More", list(_RARER.items())),
 ]
-REPEATABLE = {"raters", "models", "show", "reasons", "confidences"}
 WITH_LABELS = {"answer", "raters", "models", "rating"}
 
 _FIELDS = NAMES | {

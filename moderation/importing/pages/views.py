@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
+from moderation.games.registry import game_of
 from moderation.importing import jobs
 from moderation.importing.mapping import Mapping
 from moderation.importing.pages import roles
@@ -24,7 +25,7 @@ from players.permissions import may_import
 
 # A file up to this size is read and previewed within the request, in a second or so.
 _SMALL_BYTES, _SMALL_IN_MEMORY = 1_000_000, 10_000_000
-_STALE = "This import had moved on in another tab or by an earlier click. Here it is as it stands."
+_STALE = "This import was changed in another tab or by an earlier click. This is its current state."
 
 
 def _begin(upload: Import, job: str) -> HttpResponse:
@@ -77,10 +78,11 @@ def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
     facts = report.model_copy(
         update={"notes": [], "dry_run": False, "policy": roles.reworded(report.policy)}
     )
+    name_of = game_of(report.task).verdict_name
     context = {
         "report": report,
         "facts": [line.split(": ", 1) for line in facts.lines()[1:]],
-        "samples": [(sample, list(sample.ratings.items())) for sample in report.samples],
+        "samples": [(s, name_of(s.answer), list(s.ratings.items())) for s in report.samples],
         "notes": [roles.reworded(note) for note in report.notes],
         "is_playable": CaseSet.objects.playable().filter(slug=report.set).exists(),
         "case_set": CaseSet.objects.filter(slug=report.set).first(),
@@ -105,8 +107,7 @@ def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
         if action == "read" or form.needs_reading():
             job, changes = Import.Job.READ, {"mapping": {"set": "", **form.reading()}}
         elif form.is_valid():
-            mapping = form.mapping().model_dump(exclude_defaults=True)
-            job, changes = Import.Job.PREVIEW, {"mapping": mapping}
+            job, changes = Import.Job.PREVIEW, {"mapping": form.mapping().given()}
         else:
             return _page(request, upload, "columns.html", form=form, errors=[])
         if jobs.queue(upload, job, turn=turn, typed=form.typed(), **changes):

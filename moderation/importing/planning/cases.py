@@ -1,202 +1,157 @@
-"""Turns the rows of a table into cases, and holds them against those that are stored."""
+"""Compares a file's cases with those that are stored, and works out what each becomes."""
 
 from collections import Counter
+from collections.abc import Iterator
 
-from django.core.exceptions import ValidationError
-
-from moderation.curation.drafts import CaseDraft, MessageKey, PostDraft, StoredCase, read_cases
-from moderation.importing.faults import Faults, listed, quoted
-from moderation.importing.mapping.columns import Columns
-from moderation.importing.mapping.entries import Cells
-from moderation.importing.mapping.grouping import Groups
-from moderation.importing.planning.plan import Plan, PlannedCase, Rating
-from moderation.importing.planning.ratings import Ratings
-from moderation.importing.planning.samples import Samples
-from moderation.models import CaseSet
+from moderation.curation.drafts import CaseDraft, PostDraft, read_cases
+from moderation.curation.faults import quoted
+from moderation.importing.faults import DIFFERS
+from moderation.importing.planning.plan import Plan, PlannedCase
+from moderation.importing.planning.ratings import RatingPlanner
+from moderation.importing.proposal import CaseCells, CaseEntry, Proposal
+from moderation.models import Post
 from moot.lib.plurals import counted
-from moot.lib.tables.table import Row
 
-_REPORT = {"is_appeal": False, "content_type": "text_post"}
-_UPDATE = "Give it another id, or replace the case (--update)."
 _NOTES = {
-    "twins": "Kept as separate cases: {} with the same text as an earlier one.",
-    "merged": "Merged: {} with the same id and text as an earlier one.",
     "left": "Left as stored: {} whose metadata or other columns differ. --update changes them.",
     "rekeyed": "Given a key, or another key: {}. Earlier decisions keep the grades they had.",
     "keyless": "Dropped: the clause or explanation of {} with no answer.",
 }
 
 
-class CaseRows:
-    def __init__(
-        self, plan: Plan, columns: Columns, cells: Cells, ratings: Ratings, faults: Faults
-    ) -> None:
-        self._plan, self._columns, self._cells = plan, columns, cells
-        self._ratings, self._faults = ratings, faults
-        self._task = plan.case_set.task
-        self._others = columns.others
-        self._counts: Counter[str] = Counter()
-        self._samples = Samples(plan)
+class CasePlanner:
+    def __init__(self, plan: Plan, proposal: Proposal) -> None:
+        self._plan, self._proposal = plan, proposal
+        self._layout, self._faults = proposal.layout, proposal.faults
+        self._importing = plan.case_set.game.importing
+        self._ratings = RatingPlanner(plan, proposal.layout)
+        self._noted: Counter[str] = Counter()
+        self._new_texts: Counter[int] = Counter()  # By hash. Only for a set that is stored.
 
-    def plan(self, groups: Groups, *, update: bool) -> None:
+    def batches(self) -> Iterator[list[PlannedCase]]:
+        """Fills the plan, and yields what must be validated: all of a set file's cases, and those
+        that a table changes."""
         plan = self._plan
-        self._sort_columns(groups)
-        done = 0
-        for batch in groups.batches():
+        for entries in self._proposal.cases:
             known = {}
-            if not plan.is_new:
-                keys = [key for key, _ in batch]
+            if not plan.target.is_new:
+                keys = [entry.id for entry in entries]
                 known = read_cases(plan.case_set.cases.filter(key__in=keys).order_by())
-            read = [self._read(key, rows, known.get(key), update) for key, rows in batch]
-            cases = [case for case in read if case]
-            self._ratings.attach(cases)
-            plan.cases.add([case for case, _ in cases if case.ratings or case.is_written])
-            done += sum(len(rows) for _, rows in batch)
-            plan.on_progress("Checking", done, groups.counts["rows"])
-        self._faults.raise_any()
-        self._counts["twins"] = groups.counts["twins"]
-        self._finish()
+            cases, ratings = [], []
+            for entry in entries:
+                entry.ratings = self._ratings.without_erased(entry.ratings)
+                before = known.get(entry.id)
+                if draft := self._draft(entry, before.draft if before else None):
+                    cases.append(case := PlannedCase(draft, before))
+                    ratings.append(entry.ratings)
+                    self._count(case, entry)
+            self._ratings.attach(cases, ratings)
+            plan.cases.add([case for case in cases if case.ratings or case.is_written])
+            yield [case for case in cases if self._proposal.is_whole_set or case.is_written]
 
-    def _sort_columns(self, groups: Groups) -> None:
-        """With one rating a row, a column that varies within any case belongs to the ratings."""
-        columns, steady = self._columns, list(self._others)
-        if columns.rating is not None and steady:
-            for _, rows in groups:
-                steady = [at for at in steady if len({c[at] for _, c in rows} - {""}) < 2]
-                if not steady:
-                    break
-        varying = [at for at in self._others if at not in steady]
-        if shown := [columns.names[at] for at in varying if at in columns.shown]:
-            raise ValidationError(
-                f"{quoted(shown[0])} cannot be shown to players: it varies within a case, so it "
-                "belongs to the ratings."
-            )
-        if varying:
-            names = listed(columns.names[at] for at in varying)
-            self._plan.note(f"Kept with each rating, since they vary within a case: {names}.")
-        self._others, self._ratings.varying = steady, varying
+    def finish(self) -> None:
+        plan = self._plan
+        if plan.counts["cases"]["changed"]:
+            plan.require_curator("change an existing set's cases or give them keys")
+        for name, note in _NOTES.items():
+            if self._noted[name]:
+                plan.notes.append(note.format(counted(self._noted[name], "case")))
+        self._ratings.finish()
+        if self._new_texts:
+            texts = Post.objects.filter(case__case_set=plan.case_set).order_by().values_list("text")
+            stored = {hash(text) for (text,) in texts.iterator()}
+            if twins := sum(self._new_texts[each] for each in stored):
+                plan.notes.append(
+                    f"New cases whose text is already in the set, under another id: {twins:,}. If "
+                    "they are the same cases, use the id column of the first import."
+                )
 
-    def _read(
-        self, key: str, rows: list[Row], before: StoredCase | None, update: bool
-    ) -> tuple[PlannedCase, list[Rating]] | None:
-        number, values, ratings = rows[0][0], self._cells.read(rows), self._ratings.read(rows)
-        if values is None:
-            return None
-        if not before and "text" not in values:
-            role = "text" if "text" in self._columns.single else "id"
-            cause = "It is empty." if role == "text" else f"The set has no case {quoted(key)}."
-            self._faults.add(number, self._columns.name_of(role), cause)
-            return None
+    def _count(self, case: PlannedCase, entry: CaseEntry) -> None:
+        plan, draft = self._plan, case.draft
+        outcome = "added" if not case.before else "changed" if case.is_written else "unchanged"
+        plan.counts["cases"][outcome] += 1
+        plan.with_key += bool(draft.answer)
+        plan.offer_example(entry.row, draft, entry.ratings)
+        if not case.before and not plan.target.is_new:
+            self._new_texts[hash(draft.posts[0].text)] += 1
+
+    def _draft(self, entry: CaseEntry, before: CaseDraft | None) -> CaseDraft | None:
+        """What the case becomes, or None after a fault."""
+        if isinstance(given := entry.content, CaseDraft):
+            if before and given != before and not self._plan.target.may_replace:
+                self._faults.add_at(f"Case {quoted(entry.id)}", DIFFERS)
+                return None
+            return given
         if before:
-            draft = self._settle(number, before.draft, values, rows, bool(ratings), update)
+            draft = self._merged(entry, given, before)
+        elif given.text:
+            post = PostDraft("", metadata=dict(self._importing.post_metadata))
+            draft = self._filled(CaseDraft(entry.id, [post]), given)
         else:
-            shown = dict(_REPORT) if self._task == CaseSet.Task.REVIEW else {}
-            draft = CaseDraft(key, [PostDraft("", metadata=shown)])
-            self._fill(draft, values, rows)
-        outcome = "added" if not before else "unchanged" if draft == before.draft else "changed"
-        self._counts[outcome] += 1
-        self._counts["with_key"] += bool(draft.answer)
-        if self._columns.rating is None:
-            self._counts["merged"] += len(rows) - 1
-        if not draft.answer and ("clause" in values or "explanation" in values):
-            self._counts["keyless"] += 1
-        self._samples.offer(number, draft, ratings)
-        return PlannedCase(draft, before), ratings
-
-    def _settle(
-        self,
-        number: int,
-        before: CaseDraft,
-        values: dict[str, str],
-        rows: list[Row],
-        rated: bool,
-        update: bool,
-    ) -> CaseDraft:
-        """What a stored case becomes."""
-        draft = _copy(before)
-        self._fill(draft, values, rows)
-        if (rated or draft != before) and (kind := self._beyond_a_row(before)):
-            self._faults.add(number, "", f"{quoted(before.id)} is {kind}, which a row cannot hold.")
-        if draft == before:
-            return draft
-        if not update:
-            if draft.posts[0].text != before.posts[0].text:
-                self._conflict(number, "text", before.id, before.posts[0].text)
-            elif before.answer and draft.answer != before.answer:
-                self._conflict(number, "answer", before.id, before.answer)
-            for name, _ in before.posts[0].metadata.get("fields", []):
-                if name in self._columns.never_shown:
-                    cause = f"Players see the column {quoted(name)} beside the stored case."
-                    self._faults.add(number, name, f"{cause} Have it hidden (--update).")
-            offered, draft = draft, _copy(before)
-            if not before.answer:
-                self._fill_key(draft, values)
-            self._counts["left"] += draft != offered
-        self._counts["rekeyed"] += draft.answer != before.answer
+            if "text" in self._layout.column_of:
+                self._fault(entry, "text", "It is empty.")
+            else:
+                self._fault(entry, "id", f"The set has no case {quoted(entry.id)}.")
+            return None
+        if not draft.answer and (given.clause or given.explanation):
+            self._noted["keyless"] += 1
         return draft
 
-    def _fill(self, draft: CaseDraft, values: dict[str, str], rows: list[Row]) -> None:
-        """An empty cell is missing, so it leaves what is there."""
-        post, names = draft.posts[0], self._columns.names
-        post.text = values.get("text", post.text)
-        post.sensitive = values.get("sensitive", post.sensitive)
-        draft.difficulty = values.get("difficulty", draft.difficulty)
-        self._fill_key(draft, values)
-        for _, cells in reversed(rows):
-            draft.metadata |= {names[at]: cells[at] for at in self._others if cells[at]}
-        if self._others or "fields" in post.metadata:
-            hidden = self._columns.never_shown | {names[at] for at in self._others}
-            shown = [names[at] for at in self._columns.shown if names[at] in draft.metadata]
-            earlier = post.metadata.pop("fields", [])
-            fields = {name: value for name, value in earlier if name in shown or name not in hidden}
-            if fields := fields | {name: draft.metadata[name] for name in shown}:
+    def _merged(self, entry: CaseEntry, cells: CaseCells, before: CaseDraft) -> CaseDraft:
+        """Without --update, a table may give a stored case only the key that it lacks."""
+        draft, name = self._filled(_copy(before), cells), quoted(entry.id)
+        differs = draft != before
+        if (differs or entry.ratings) and (kind := self._importing.beyond_a_row(before)):
+            self._faults.add(entry.row, "", f"{name} is {kind}, which a row cannot hold.")
+        if differs and not self._plan.target.may_replace:
+            self._refuse_conflicts(entry, draft, before)
+            offered, draft = draft, _copy(before)
+            if not before.answer:
+                self._fill_key(draft, cells)
+            self._noted["left"] += draft != offered
+        self._noted["rekeyed"] += draft.answer != before.answer
+        return draft
+
+    def _refuse_conflicts(self, entry: CaseEntry, draft: CaseDraft, before: CaseDraft) -> None:
+        for role, stored, offered in [
+            ("text", before.posts[0].text, draft.posts[0].text),
+            ("answer", before.answer, draft.answer),
+        ]:
+            if stored and offered != stored:
+                cause = f"The case {quoted(entry.id)} is already there, with {quoted(stored)}."
+                advice = "Give it another id, or replace the case (--update)."
+                self._fault(entry, role, f"{cause} {advice}")
+                break
+        for name, _ in before.posts[0].metadata.get("fields", []):
+            if name in self._layout.never_shown:
+                cause = f"Players see the column {quoted(name)} beside the stored case."
+                self._faults.add(entry.row, name, f"{cause} Have it hidden (--update).")
+
+    def _filled(self, draft: CaseDraft, cells: CaseCells) -> CaseDraft:
+        post, layout = draft.posts[0], self._layout
+        post.text, post.sensitive = cells.text or post.text, cells.sensitive or post.sensitive
+        draft.difficulty = cells.difficulty or draft.difficulty
+        self._fill_key(draft, cells)
+        draft.metadata |= cells.metadata
+        if layout.shown or "fields" in post.metadata:
+            shown = {name: draft.metadata[name] for name in layout.shown if name in draft.metadata}
+            hidden = layout.never_shown.union(layout.metadata) - shown.keys()
+            earlier = {n: value for n, value in post.metadata.pop("fields", []) if n not in hidden}
+            if fields := earlier | shown:
                 post.metadata["fields"] = [[name, value] for name, value in fields.items()]
+        return draft
 
-    def _fill_key(self, draft: CaseDraft, values: dict[str, str]) -> None:
-        if not (answer := values.get("answer", draft.answer)):
-            return
-        if self._task == CaseSet.Task.TRIAGE:
-            key = draft.posts[0].answer_key
-            if not key or key.decision != answer:
-                key = draft.posts[0].answer_key = MessageKey(answer)
-            key.explanation = values.get("explanation", key.explanation)
-            return
-        if draft.verdict not in ("", answer):  # These argued for the other answer.
-            draft.clause = draft.explanation = draft.deciding_precedent = ""
-        draft.verdict = answer
-        draft.clause = values.get("clause", draft.clause)
-        draft.explanation = values.get("explanation", draft.explanation)
+    def _fill_key(self, draft: CaseDraft, cells: CaseCells) -> None:
+        if answer := cells.answer or draft.answer:
+            self._importing.fill_key(draft, answer, cells.clause, cells.explanation)
 
-    def _beyond_a_row(self, draft: CaseDraft) -> str:
-        if self._task == CaseSet.Task.TRIAGE and draft.difficulty != "easy":
-            return f"a {draft.difficulty} triage case"
-        return "an appeal" if draft.posts[0].metadata.get("is_appeal") else ""
-
-    def _conflict(self, number: int, role: str, key: str, value: str) -> None:
-        cause = f"The case {quoted(key)} is already there, with {quoted(value)}. {_UPDATE}"
-        self._faults.add(number, self._columns.name_of(role), cause)
-
-    def _finish(self) -> None:
-        plan, counts, names = self._plan, self._counts, self._columns.names
-        report = plan.report
-        if counts["changed"]:
-            plan.needs_curator("change an existing set's cases or give them keys")
-        report.cases.added, report.cases.changed = counts["added"], counts["changed"]
-        report.cases.unchanged, report.with_key = counts["unchanged"], counts["with_key"]
-        report.shown = [names[at] for at in self._columns.shown]
-        report.hidden = [names[at] for at in self._others if at not in self._columns.shown]
-        report.samples = self._samples.earliest()
-        for name, note in _NOTES.items():
-            if counts[name]:
-                noun = "row" if name in {"twins", "merged"} else "case"
-                plan.note(note.format(counted(counts[name], noun)))
-        self._ratings.finish()
+    def _fault(self, entry: CaseEntry, role: str, cause: str) -> None:
+        self._faults.add(entry.row, self._layout.column_of.get(role, ""), cause)
 
 
 def _copy(draft: CaseDraft) -> CaseDraft:
     """Deep enough for what a row can change, and many times quicker than `deepcopy`."""
     first = draft.posts[0]
-    key = first.answer_key and MessageKey(**vars(first.answer_key))
-    post = PostDraft(**vars(first) | {"metadata": dict(first.metadata), "answer_key": key})
+    post = PostDraft(**vars(first) | {"metadata": dict(first.metadata)})
     changes = {"posts": [post, *draft.posts[1:]], "metadata": dict(draft.metadata)}
     return CaseDraft(**vars(draft) | changes)

@@ -1,33 +1,15 @@
 """Recognises an erased rater in a later file, so that their name and ratings do not come back."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import F
-from django.utils.crypto import salted_hmac
 
-from moderation.importing.faults import quoted
-from moderation.importing.mapping.columns import rater_key
+from moderation.curation.faults import quoted
+from moderation.importing.raters import fingerprint, key_id, keyed
 from moderation.models import CaseSet, Decision
 from players.models import Player
-
-
-def fingerprint(case_set: CaseSet, name: str) -> str:
-    """By the set's row, since its slug can be changed and then used again."""
-    return hashlib.sha256(f"imported/{case_set.pk}/{rater_key(name)}".encode()).hexdigest()
-
-
-def keyed(value: str) -> str:
-    """What an erased rater keeps of their fingerprint. Only with the site's secret key, which is
-    in no database or backup, can a name be tried against it."""
-    return salted_hmac("moot.erased-rater", value, algorithm="sha256").hexdigest()
-
-
-def key_id() -> str:
-    return keyed("")[:8]
 
 
 class ErasedRaters:
@@ -46,7 +28,7 @@ class ErasedRaters:
         known = self._fingerprints
         return bool(known) and keyed(fingerprint(self._case_set, name)) in known
 
-    def compare(self, name: str, answer: Any, theirs: Mapping[int, Any]) -> None:
+    def compare(self, name: str, answer: object, theirs: Mapping[int, object]) -> None:
         """Takes a new rater's first answer to a case, and those of the unrecognisable ones."""
         self._agreements.update((name, pk) for pk, stored in theirs.items() if stored == answer)
 

@@ -1,40 +1,20 @@
-"""Everything that an import will write, worked out before the write lock is taken."""
+"""What the check stage hands on: all that an import will write, and what to report of it."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 
-from moderation.curation.drafts import CaseChange
-from moderation.importing.report import Rater, Report
+from moderation.curation.drafts import CaseChange, CaseDraft
+from moderation.importing.proposal import RaterKind, Rating, Summary, Target
 from moderation.models import CaseSet, Image
-from moot.lib.spool import Spool
-from players.models import User
+from moot.lib.spool import Batches
 from players.permissions import may_edit_library
 from precedents.drafts import PolicyDraft, PrecedentDraft
 
-# Is given a stage, how much of it is done, and its total.
-Progress = Callable[[str, int, int], None]
-_T = TypeVar("_T")
-
-
-class Batches(Spool[list[_T]]):
-    count = 0  # Of the items in them.
-
-    def add(self, batch: list[_T]) -> None:
-        if batch:
-            self.append(batch)
-            self.count += len(batch)
-
-
-class Rating(NamedTuple):
-    rater: int  # An index into the plan's raters.
-    action: str  # Empty for a model's invalid answer, which `details` then holds as `raw`.
-    reason: str
-    confidence: float | None
-    details: dict[str, Any]
-    is_blocked: bool = False
+_MOST_EXAMPLES = 5
 
 
 @dataclass
@@ -42,47 +22,59 @@ class PlannedCase(CaseChange):
     # The id of the episode to make, the number of the attempt, and a `Rating` as a plain tuple,
     # which is several times quicker to pickle.
     ratings: list[tuple[str, int, tuple[Any, ...]]] = field(default_factory=list)
-    corrected: list[int] = field(
-        default_factory=list
-    )  # Players whose stored ratings these replace.
+    # The players whose stored ratings these replace.
+    corrected: list[int] = field(default_factory=list)
 
 
 @dataclass
 class PlannedRater:
-    summary: Rater
+    name: str
+    kind: RaterKind
+    ratings: int = 0  # In the file.
+    invalid: int = 0
     player_id: int | None = None
     run_id: int | None = None
 
 
+class Example(NamedTuple):
+    row: int
+    draft: CaseDraft
+    ratings: list[Rating]
+
+
 @dataclass
 class Plan:
-    case_set: CaseSet  # As it will be. A new one is not saved yet.
-    by: User | None
-    report: Report
-    on_progress: Progress
-    cases: Batches[PlannedCase] = field(default_factory=Batches)
+    target: Target
+    case_set: CaseSet  # As it will be.
+    rubric: dict[str, Any] | None  # Only if it is new or different.
+    images: Iterable[Image]
+    is_set_edited: bool = False
+    new_policy: PolicyDraft | None = None  # To be published.
     precedents: Batches[PrecedentDraft] = field(default_factory=Batches)
-    policy: PolicyDraft = field(init=False)
-    publishes: bool = False
-    rubric: dict[str, Any] | None = None  # Only if it is new or different.
-    edited: list[str] = field(default_factory=list)  # Fields of an existing set.
+    cases: Batches[PlannedCase] = field(default_factory=Batches)
     raters: list[PlannedRater] = field(default_factory=list)
-    images: Iterable[Image] = ()
+
+    # How many "cases", "ratings" and "precedents" are "added", "changed" and so on.
+    counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    with_key: int = 0
+    policy_outcome: str = ""
+    examples: list[Example] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    summary: Summary = field(init=False)
 
     @property
-    def is_new(self) -> bool:
-        return self.report.new_set
+    def has_changes(self) -> bool:
+        records = self.cases.count or self.precedents.count
+        return bool(records or self.is_set_edited or self.new_policy or self.rubric)
 
-    def needs_curator(self, what: str) -> None:
-        if self.by and not may_edit_library(self.by):
-            raise ValidationError(f"Only a curator or an admin may {what}.", code="forbidden")
+    def require_curator(self, to: str) -> None:
+        """A researcher may add to what is stored, but not change it."""
+        if self.target.by and not may_edit_library(self.target.by):
+            raise ValidationError(f"Only a curator or an admin may {to}.", code="forbidden")
 
-    def edit(self, name: str, value: Any) -> None:
-        if getattr(self.case_set, name) != value:
-            if not self.is_new:
-                self.needs_curator(f"change an existing set's {name.replace('_', ' ')}")
-            setattr(self.case_set, name, value)
-            self.edited.append(name)
-
-    def note(self, note: str) -> None:
-        self.report.notes.append(note)
+    def offer_example(self, row: int, draft: CaseDraft, ratings: list[Rating]) -> None:
+        """Keeps those of the earliest rows."""
+        if len(self.examples) < _MOST_EXAMPLES or row < self.examples[-1].row:
+            self.examples.append(Example(row, draft, ratings))
+            self.examples.sort(key=lambda each: each.row)
+            del self.examples[_MOST_EXAMPLES:]

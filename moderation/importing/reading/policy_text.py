@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 
-from moderation.importing.faults import quoted
+from moderation.curation.faults import quoted
 from precedents.drafts import ClauseDraft, PolicyDraft
 from precedents.fields import check_text
 
@@ -39,7 +39,14 @@ def parse(text: str, *, name: str) -> PolicyDraft:
         clauses = _clauses(sections)
     if len(clauses) > _MOST_CLAUSES:
         raise ValidationError(f"The policy has {len(clauses):,} clauses; the limit is 1,000.")
-    for title, body in [(name, summary), *((each.title, each.text) for each in clauses)]:
+    draft = PolicyDraft(name=name, summary=summary, clauses=clauses)
+    check_lengths(draft)
+    return draft
+
+
+def check_lengths(draft: PolicyDraft) -> None:
+    clauses = [(each.title, each.text) for each in [*draft.clauses, *draft.retired_clauses]]
+    for title, body in [(draft.name, draft.summary), *clauses]:
         try:
             check_text(body, "post")
         except ValidationError as error:
@@ -49,7 +56,6 @@ def parse(text: str, *, name: str) -> PolicyDraft:
                 f"The policy's heading {quoted(title)} has more than 200 characters. A line of "
                 "hyphens straight under a paragraph makes it a heading."
             )
-    return PolicyDraft(name=name, summary=summary, clauses=clauses)
 
 
 def _sections(text: str) -> tuple[str, list[_Section]]:

@@ -1,44 +1,34 @@
-"""The shape of a bundle, and the checks that a curator's edits would have had to pass."""
+"""Parses a set file into drafts. Its cases and precedents are checked later, as a table's are."""
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import pydantic
+from django.conf import settings
 from django.core.exceptions import ValidationError
 
+from moderation import models
 from moderation.curation.drafts import CaseDraft
+from moderation.curation.faults import quoted
 from moderation.curation.labels import check_set_labels
-from moderation.importing.faults import Faults, quoted
-from moderation.importing.reading import splitting as bundle_parts
-from moderation.importing.reading.images import Images
-from moderation.models import Rubric
-from moderation.rules import review
+from moderation.images import uploads
+from moderation.importing.faults import Faults
+from moderation.importing.reading import policy_text, splitting
+from moderation.importing.set_file import FORMAT, SetDraft
+from moderation.rules.rubric import Rubric
+from moot.lib.images import Picture
 from moot.lib.isolation import run_isolated
-from moot.lib.spool import Spool, batches
+from moot.lib.spool import Batches, Spool, batches
 from moot.lib.tables import limits
-from precedents.drafts import Labeller, Name, PolicyDraft, PrecedentDraft
+from precedents.drafts import PolicyDraft, PrecedentDraft
 from precedents.fields import check_text
 
-FORMAT = 1
 _T = TypeVar("_T")
 _STRICT = pydantic.ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
-
-
-@dataclass
-class SetDraft:
-    name: Name
-    task: Literal["label", "review", "triage"]
-    description: str = ""
-    labels: list[str] = field(default_factory=list)
-    ordinal: bool = False
-    allowed_labels: list[str] = field(default_factory=list)
-    labelled_by: Labeller = "people"
-    for_exams: bool = False
 
 
 class _Head(pydantic.BaseModel):
@@ -46,80 +36,77 @@ class _Head(pydantic.BaseModel):
 
     moot_set_format: Literal[1]
     set: SetDraft
-    rubric: review.Rubric
+    rubric: Rubric
     policy: PolicyDraft
     precedents: tuple[()]
     cases: tuple[()]
 
 
-class Records(Generic[_T]):
-    """Read from disk at each pass, so a change to one is not kept."""
+class Images:
+    """Those that these cases use, kept on disk."""
 
-    def __init__(self, parts: Spool[tuple[str, bytes]], name: str, kind: type[_T]) -> None:
-        self._batches, self._count = Spool[list[_T]](), 0
-        # Only in a list does a plain dataclass take the strict settings.
-        adapter = pydantic.TypeAdapter(list[kind], config=_STRICT)  # type: ignore[valid-type]
-        for contents in batches((content for of, content in parts if of == name), len):
-            drafts = []
-            for content in contents:
-                try:
-                    drafts += adapter.validate_json(b"[%b]" % content)
-                except pydantic.ValidationError as error:
-                    raise _explained(error, (name, self._count + len(drafts))) from None
-            self._batches.append(drafts)
-            self._count += len(drafts)
+    def __init__(self, path: Path, cases: Iterable[CaseDraft], faults: Faults) -> None:
+        users = {post.image: case.id for case in cases for post in case.posts if post.image}
+        self._read: Iterable[tuple[str, Picture | str]] = ()
+        if users:
+            size = path.stat().st_size + settings.MOOT_MAX_IMAGE_PIXELS
+            self._read = run_isolated(splitting.images, path, set(users), size=size)
+        self.digests: dict[str, str] = {}  # One that had to be encoded again has a new one.
+        for digest, picture in self._read:
+            case = users.pop(digest)
+            if isinstance(picture, str):
+                faults.add_at(f"Case {quoted(case)}", picture)
+            else:
+                self.digests[digest] = uploads.as_image(picture).digest
+        for case in users.values():
+            faults.add_at(f"Case {quoted(case)}", "Its image is not in the file.")
 
-    def __len__(self) -> int:
-        return self._count
-
-    def __iter__(self) -> Iterator[_T]:
-        return chain.from_iterable(self._batches)
-
-    def batches(self) -> Iterator[list[_T]]:
-        return iter(self._batches)
-
-    def change_each(self, change: Callable[[_T], None]) -> None:
-        before, self._batches = self._batches, Spool()
-        for drafts in before:
-            for draft in drafts:
-                change(draft)
-            self._batches.append(drafts)
+    def __iter__(self) -> Iterator[models.Image]:
+        return (uploads.as_image(each) for _, each in self._read if isinstance(each, Picture))
 
 
 @dataclass
-class Bundle:
+class SetFile:
     set: SetDraft
-    rubric: review.Rubric
+    rubric: models.Rubric  # Not saved.
     policy: PolicyDraft
-    precedents: Records[PrecedentDraft]
-    cases: Records[CaseDraft]
+    precedents: Batches[PrecedentDraft]
+    cases: Batches[CaseDraft]
     images: Images
 
 
-def read(path: Path) -> Bundle:
+def read_set_file(path: Path) -> SetFile:
     limits.check_size(size := path.stat().st_size)
-    parts = run_isolated(bundle_parts.records, path, size=size)
+    parts, faults = run_isolated(splitting.records, path, size=size), Faults()
     try:
         head = _Head.model_validate_json(next(iter(parts))[1])
     except pydantic.ValidationError as error:
         raise _explained(error) from None
-    precedents = Records(parts, "precedents", PrecedentDraft)
-    cases = Records(parts, "cases", CaseDraft)
-    images = Images(path, cases)
+    precedents = _records(parts, "precedents", PrecedentDraft)
+    cases = _records(parts, "cases", CaseDraft)
+    rubric, images = models.Rubric(**vars(head.rubric)), Images(path, cases.items(), faults)
+    file = SetFile(head.set, rubric, head.policy, precedents, cases, images)
+    _check_ids(file, faults)
+    with faults.caught("The set"):
+        _check_set(file)
+    faults.raise_any()
+    policy_text.check_lengths(file.policy)
+    return file
 
-    def tidy_precedent(draft: PrecedentDraft) -> None:
-        draft.tags = tuple(sorted(set(draft.tags)))
 
-    def tidy_case(draft: CaseDraft) -> None:
-        draft.other_precedents = tuple(sorted(set(draft.other_precedents)))
-        for post in draft.posts:
-            post.image = images.digests.get(post.image, "")
-
-    precedents.change_each(tidy_precedent)
-    cases.change_each(tidy_case)
-    bundle = Bundle(head.set, head.rubric, head.policy, precedents, cases, images)
-    _Checks(bundle).run()
-    return bundle
+def _records(parts: Spool[tuple[str, bytes]], name: str, kind: type[_T]) -> Batches[_T]:
+    records = Batches[_T]()
+    # Only in a list does a plain dataclass take the strict settings.
+    adapter = pydantic.TypeAdapter(list[kind], config=_STRICT)  # type: ignore[valid-type]
+    for contents in batches((content for of, content in parts if of == name), len):
+        drafts = []
+        for content in contents:
+            try:
+                drafts += adapter.validate_json(b"[%b]" % content)
+            except pydantic.ValidationError as error:
+                raise _explained(error, (name, records.count + len(drafts))) from None
+        records.add(drafts)
+    return records
 
 
 def _explained(
@@ -139,34 +126,23 @@ def _explained(
     return faults.as_error()
 
 
-class _Checks:
-    def __init__(self, bundle: Bundle) -> None:
-        self._bundle, self._task, self._faults = bundle, bundle.set.task, Faults()
+def _check_ids(file: SetFile, faults: Faults) -> None:
+    for kind, keys in {
+        "Clause": [each.key for each in [*file.policy.clauses, *file.policy.retired_clauses]],
+        "Precedent": [each.id for each in file.precedents.items()],
+        "Case": [each.id for each in file.cases.items()],
+    }.items():
+        for key, count in Counter(keys).items():
+            if count > 1:
+                faults.add_at(f"{kind} {quoted(key)}", f"It is in the file {count} times.")
 
-    def run(self) -> None:
-        bundle, faults = self._bundle, self._faults
-        clauses = [*bundle.policy.clauses, *bundle.policy.retired_clauses]
-        for kind, keys in {
-            "Clause": [clause.key for clause in clauses],
-            "Precedent": [precedent.id for precedent in bundle.precedents],
-            "Case": [case.id for case in bundle.cases],
-        }.items():
-            for key, count in Counter(keys).items():
-                if count > 1:
-                    faults.add_at(f"{kind} {quoted(key)}", f"It is in the file {count} times.")
-        with faults.caught("The set"):
-            self._set()
-        with faults.caught("The policy"):
-            for text in [bundle.policy.summary, *(clause.text for clause in clauses)]:
-                check_text(text, "post")
-        faults.raise_any()
 
-    def _set(self) -> None:
-        draft = self._bundle.set
-        check_text(draft.description, "reason")
-        check_set_labels(self._task, draft.labels, draft.allowed_labels)
-        try:
-            Rubric(**vars(self._bundle.rubric)).clean_fields(exclude=["name"])
-        except ValidationError as error:
-            name, causes = next(iter(error.message_dict.items()))
-            raise ValidationError(f"Its rubric's {name}: {causes[0]}") from None
+def _check_set(file: SetFile) -> None:
+    draft = file.set
+    check_text(draft.description, "reason")
+    check_set_labels(draft.task, draft.labels, draft.allowed_labels)
+    try:
+        file.rubric.clean_fields(exclude=["name"])
+    except ValidationError as error:
+        name, causes = next(iter(error.message_dict.items()))
+        raise ValidationError(f"Its rubric's {name}: {causes[0]}") from None

@@ -1,4 +1,4 @@
-"""Splits a bundle into parts small enough to hold one at a time. Call it through `run_isolated`."""
+"""Splits a set file into parts that fit in memory one at a time. Call it by `run_isolated`."""
 
 import codecs
 from base64 import b64decode
@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 
 from moot.lib.images import Picture, clean
 
-RECORDS = ("precedents", "cases")
+_RECORDS = ("precedents", "cases")
 _MOST_BYTES, _MOST_VALUES = 50_000_000, 100_000
 
 
@@ -26,7 +26,7 @@ def as_utf8(content: bytes) -> bytes:
 def records(path: Path) -> Iterator[tuple[str, bytes]]:
     """As JSON: the document with its lists emptied, and then each record, by its list's name."""
     document = _parse(path)
-    lists = {name: document[name] for name in RECORDS if isinstance(document.get(name), list)}
+    lists = {name: document[name] for name in _RECORDS if isinstance(document.get(name), list)}
     if (count := sum(map(len, lists.values()))) > settings.MOOT_MAX_IMPORT_ROWS:
         raise ValidationError(
             f"The file has {count:,} records; the limit is {settings.MOOT_MAX_IMPORT_ROWS:,}."

@@ -1,0 +1,1 @@
+"""The fourth stage: stores a `Plan` in one transaction."""

@@ -1,75 +1,67 @@
 """Stores each rating as a finished episode with one decision, graded as any other is."""
 
-from typing import Any
+from collections.abc import Hashable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
 
+from django.db import connection
+from django.db.models import DateTimeField
 from django.utils import timezone
+from pydantic_core import to_json
 
 from moderation import play, runs
 from moderation.curation.drafts import CaseDraft
 from moderation.curation.writer import CaseWriter
-from moderation.importing.planning.erased_raters import fingerprint
-from moderation.importing.planning.plan import Plan, PlannedCase
-from moderation.importing.planning.ratings import RUN_NAME
-from moderation.importing.writing import bulk
+from moderation.importing.planning.plan import PlannedCase, PlannedRater
+from moderation.importing.raters import RUN_NAME, fingerprint
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
-from moderation.rules.review import ErrorKind
 from moot.lib.spool import batches
 from players.models import Player
 
-_ACTION_FIELDS = {"label": "label", "review": "action_type", "triage": "decision"}
-_EPISODE = ("id", "run", "case", "revision", "score", "policy_version", "rubric", "status")
-_EPISODE_END = ("step_count", "started_at", "ended_at")
-_RATING = ("episode", "player", "case", "attempt", "reason", "confidence", "details", "decided_at")
-_GRADE = (
-    "position",
-    "action",
-    "clause",
-    "expected",
-    "expected_clause",
-    "correct",
-    "error",
-    "score",
-)
-_GRADE_JSON = ("breakdown", "deciding_precedent")
-_MOST_HELD = 10_000
+_EPISODE = "id, run_id, case_id, revision_id, score"
+_EPISODE += ", policy_version_id, rubric, status, step_count, started_at, ended_at"
+_GRADED = "position, action, clause, expected, expected_clause, correct, error, score"
+_DECISION = "episode_id, player_id, case_id, attempt, reason, confidence, details, decided_at"
+_DECISION += f", {_GRADED}, breakdown, deciding_precedent"
+_MOST_CACHED, _ROWS_AT_ONCE = 10_000, 40
 
-# The episode's score, the decision's details as they are and as JSON, and its graded columns.
-_Grade = tuple[float | None, dict[str, Any], str, tuple[Any, ...]]
+
+class _Grade(NamedTuple):
+    score: float | None  # The episode's.
+    details: dict[str, Any]
+    details_json: str
+    columns: tuple[Any, ...]  # The decision's, from `_GRADED` on.
 
 
 class RatingWriter:
-    def __init__(self, plan: Plan, cases: CaseWriter, now: Any) -> None:
-        self._case_set, self._cases, self._now = plan.case_set, cases, now
-        self._raters = plan.raters
-        self._grades: dict[tuple[Any, ...], _Grade] = {}
-        # A label set's episodes go by the set's own labels, which saves a copy in every row.
-        is_label = self._case_set.task == CaseSet.Task.LABEL
-        rubric = bulk.as_json({} if is_label else self._case_set.grading())
-        version = self._case_set.policy.current_id
+    def __init__(self, case_set: CaseSet, raters: list[PlannedRater], cases: CaseWriter) -> None:
+        self._case_set, self._raters, self._cases = case_set, raters, cases
+        self._grades: dict[Hashable, _Grade] = {}
+        self._now = now = DateTimeField().get_db_prep_value(timezone.now(), connection)
+        # An episode with no copy of the labels goes by the set's, which saves one in every row.
+        game, version = case_set.game, case_set.policy.current_id
+        rubric = _json({} if game.has_own_labels else game.grading(case_set))
         self._ending = (version, rubric, Episode.Status.FINISHED.value, 1, now, now)
-        self._enrol()
+        self._add_players()
 
     def write(self, cases: list[PlannedCase], ids: list[tuple[int, int]]) -> None:
         self._drop_corrected(cases)
         episodes, decisions = [], []
-        reads_reason = self._case_set.task == CaseSet.Task.REVIEW
+        graded_on = self._case_set.game.importing.graded_on
         for case, (pk, revision) in zip(cases, ids, strict=True):
-            draft = case.draft
-            category = key.category if (key := draft.posts[0].answer_key) else ""
-            answer = (draft.answer, draft.clause, category, draft.deciding_precedent)
             for episode, attempt, (index, action, reason, confidence, own, blocked) in case.ratings:
-                question = (answer, action, reason if reads_reason else "", blocked)
-                if not (grade := self._grades.get(question)):
-                    if len(self._grades) >= _MOST_HELD:
+                same = (graded_on(case.draft, reason), action, blocked)
+                if not (grade := self._grades.get(same)):
+                    if len(self._grades) >= _MOST_CACHED:
                         self._grades.clear()
-                    grade = self._grades[question] = self._grade(draft, action, reason, blocked)
-                score, details, plain, graded = grade
+                    grade = self._grades[same] = self._grade(case.draft, action, reason, blocked)
                 rater = self._raters[index]
-                episodes.append((episode, rater.run_id, pk, revision, score, *self._ending))
-                said = (reason, confidence, bulk.as_json(details | own) if own else plain)
-                decisions.append((episode, rater.player_id, pk, attempt, *said, self._now, *graded))
-        bulk.insert(Episode, (*_EPISODE, *_EPISODE_END), episodes)
-        bulk.insert(Decision, (*_RATING, *_GRADE, *_GRADE_JSON), decisions)
+                episodes.append((episode, rater.run_id, pk, revision, grade.score, *self._ending))
+                details = _json(grade.details | own) if own else grade.details_json
+                said = (attempt, reason, confidence, details, self._now)
+                decisions.append((episode, rater.player_id, pk, *said, *grade.columns))
+        _insert(Episode, _EPISODE, episodes)
+        _insert(Decision, _DECISION, decisions)
 
     def _drop_corrected(self, cases: list[PlannedCase]) -> None:
         pairs = {(c.before.pk, player) for c in cases if c.before for player in c.corrected}
@@ -83,30 +75,28 @@ class RatingWriter:
     def _grade(self, draft: CaseDraft, action: str, reason: str, blocked: bool) -> _Grade:
         case_set = self._case_set
         case = Case(revision=CaseRevision(**self._cases.revision_of(draft)))
-        episode = runs.new_episode(run=Run(case_set=case_set), case=case, case_set=case_set)
-        fields = {_ACTION_FIELDS[case_set.task]: action, "reason": reason}
-        sent = play.GAMES[case_set.task].action.model_validate(fields) if action else None
-        move = play.prepare(episode, sent)
+        run = Run(case_set=case_set, player=Player())
+        episode = runs.new_episode(run=run, case=case, case_set=case_set)
+        sent = case_set.game.answer(action, reason=reason) if action else None
+        move = play.prepare(episode, sent, blocked=blocked)
         decision = move.decision
         assert decision, "A verdict ends in a decision."
-        if blocked:
-            decision.error = ErrorKind.BLOCKED.value
-        graded = [getattr(decision, name) for name in _GRADE]
+        graded = [getattr(decision, name) for name in _GRADED.split(", ")]
         cited = decision.deciding_precedent
-        graded += [bulk.as_json(decision.breakdown), cited and bulk.as_json(cited)]
-        return move.score, decision.details, bulk.as_json(decision.details), tuple(graded)
+        columns = (*graded, _json(decision.breakdown), cited and _json(cited))
+        return _Grade(move.score, decision.details, _json(decision.details), columns)
 
-    def _enrol(self) -> None:
+    def _add_players(self) -> None:
         """Give each new rater a player, and one closed run."""
         case_set, now = self._case_set, timezone.now()
-        new = [rater for rater in self._raters if rater.summary.ratings and not rater.player_id]
+        new = [rater for rater in self._raters if rater.ratings and not rater.player_id]
         players = Player.objects.bulk_create(
             Player(
-                kind=rater.summary.kind,
+                kind=rater.kind,
                 source=Player.Source.IMPORT,
-                name=rater.summary.name,
-                identity={"imported": case_set.slug, "name": rater.summary.name},
-                fingerprint=fingerprint(case_set, rater.summary.name),
+                name=rater.name,
+                identity={"imported": case_set.slug, "name": rater.name},
+                fingerprint=fingerprint(case_set, rater.name),
             )
             for rater in new
         )
@@ -116,3 +106,18 @@ class RatingWriter:
         )
         for rater, run in zip(new, made, strict=True):
             rater.player_id, rater.run_id = run.player_id, run.pk
+
+
+def _insert(model: type[Episode | Decision], columns: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Plain SQL, since `bulk_create` holds the write lock several times as long, as measured by
+    `benchmarks.importing`. A statement has several rows, since SQLite reopens each index for it."""
+    one = f"({', '.join('%s' for _ in columns.split())})"
+    start = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES "
+    with connection.cursor() as cursor:
+        for at in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[at : at + _ROWS_AT_ONCE]
+            cursor.execute(start + ", ".join([one] * len(some)), list(chain.from_iterable(some)))
+
+
+def _json(value: Any) -> str:
+    return to_json(value).decode()

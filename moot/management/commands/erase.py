@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from moderation.importing.mapping.columns import rater_key
+from moderation.importing.raters import rater_key
 from moot.management.base import MootCommand
 from moot.retention import erasing
 from players.models import Player, User

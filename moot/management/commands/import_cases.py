@@ -9,11 +9,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 
+from moderation.games.registry import TASKS
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
-from moderation.importing.planning.plan import Progress
+from moderation.importing.progress import Progress
 from moderation.importing.reading.policy_text import LONGEST_POLICY
-from moderation.models import CaseSet
 from moot.lib.tables import encodings, limits
 from moot.management.base import MootCommand
 from precedents.models import Labeller
@@ -52,7 +52,7 @@ _FLAGS: dict[str, dict[str, dict[str, Any]]] = {
     "the set": {
         "--set": {"metavar": "SLUG", "required": True},
         "--name": {},
-        "--task": {"choices": CaseSet.Task.values},
+        "--task": {"choices": list(TASKS)},
         "--policy": {"metavar": "FILE"},
         "--use-policy": {"metavar": "SLUG"},
         "--update": _SWITCH,

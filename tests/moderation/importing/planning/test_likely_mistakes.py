@@ -2,7 +2,7 @@ import pytest
 
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
-from moderation.importing.outlining.suggesting import looks_like_a_model
+from moderation.importing.raters import looks_like_a_model
 
 ROWS = "id,text,rater,label\n1,Hello,Claude,fine\n1,Hello,GPT-4o,fine\n2,Buy now,Claude,spam\n"
 

@@ -1,0 +1,99 @@
+"""Stores a plan: the policy, the set, its precedents, its cases and their ratings."""
+
+from typing import Any
+
+from django.db import transaction
+
+from moderation.curation import services as curation
+from moderation.curation.writer import CaseWriter
+from moderation.images import storage as images
+from moderation.importing.planning.plan import Plan
+from moderation.importing.progress import Progress, tracked
+from moderation.importing.proposal import Target
+from moderation.importing.writing.ratings import RatingWriter
+from moderation.models import CaseSet, Rubric
+from moot.lib import locks, memo
+from players.models import User
+from precedents.curation import publish_policy
+from precedents.drafts import PolicyDraft
+from precedents.models import Clause, Policy
+from precedents.writer import write_precedents
+
+
+def write(plan: Plan, on_progress: Progress) -> bool:
+    """False, with nothing stored, if the set or its policy has changed since it was read."""
+    if not plan.has_changes:
+        return True
+    slug = plan.case_set.slug
+    with transaction.atomic():
+        locks.lock_named("import")  # A new set has no row to lock.
+        locks.lock_rows(CaseSet.objects.filter(slug=slug))
+        locks.lock_rows(Policy.objects.filter(pk=plan.case_set.policy_id or 0))
+        if Target.state_of(slug) != plan.target.state:
+            return False
+        _write_set(plan)
+        _write_records(plan, on_progress)
+    return True
+
+
+def _write_set(plan: Plan) -> None:
+    case_set = plan.case_set
+    if plan.new_policy:
+        if not case_set.policy_id:
+            case_set.policy = Policy.objects.create(slug=_unused(Policy, "slug", case_set.slug))
+        _publish(plan.new_policy, case_set.policy, by=plan.target.by)
+    if plan.rubric:
+        case_set.rubric = _rubric_with(plan.rubric, name=case_set.name)
+    elif plan.target.is_new:
+        case_set.rubric = Rubric.objects.get_or_create(name="Default")[0]
+    case_set.save()
+
+
+def _write_records(plan: Plan, on_progress: Progress) -> None:
+    case_set = plan.case_set
+    if count := plan.precedents.count:
+        drafts = tracked(plan.precedents, on_progress, "Writing precedents", count)
+        write_precedents(case_set.policy, drafts)
+    for image in plan.images:
+        images.store([image])
+    cases = CaseWriter(case_set, by=plan.target.by)
+    ratings = RatingWriter(case_set, plan.raters, cases)
+    with memo.scope():  # Grading a review asks each time whether the precedents changed.
+        for batch in tracked(plan.cases, on_progress, "Writing", plan.cases.count):
+            ratings.write(batch, cases.write(batch))
+    curation.cases_changed(case_set.pk)  # Also tells a racing import to start again.
+
+
+def _publish(draft: PolicyDraft, policy: Policy, *, by: User | None) -> None:
+    Policy.objects.filter(pk=policy.pk).update(
+        name=draft.name, summary=draft.summary, labelled_by=draft.labelled_by
+    )
+    policy.clauses.update(retired=True)
+    clauses = [
+        Clause(policy=policy, position=10 * number, **vars(clause))
+        for number, clause in enumerate(draft.clauses, 1)
+    ]
+    clauses += [Clause(policy=policy, retired=True, **vars(each)) for each in draft.retired_clauses]
+    Clause.objects.bulk_create(
+        clauses,
+        update_conflicts=True,
+        unique_fields=["policy", "key"],
+        update_fields=["title", "text", "keywords", "position", "retired"],
+    )
+    publish_policy(policy=policy, by=by)
+    policy.refresh_from_db()
+
+
+def _rubric_with(numbers: dict[str, Any], *, name: str) -> Rubric:
+    if same := Rubric.objects.filter(**numbers).order_by("pk").first():
+        return same
+    name = "Default" if numbers == Rubric().numbers() else name
+    return Rubric.objects.create(name=_unused(Rubric, "name", name), **numbers)
+
+
+def _unused(model: type[Policy | Rubric], field: str, wanted: str) -> str:
+    value, number = wanted, 1
+    while model.objects.filter(**{field: value}).exists():
+        number += 1
+        value = f"{wanted[:44]}-{number}"
+    return value
