@@ -13,8 +13,8 @@ from moot.api.errors import answers
 from players.permissions import may_compare
 from research.comparison.detectors import DetectorComparison, compare_detectors
 from research.comparison.figures.building import EPSILON
+from research.comparison.figures.examples import record_shown
 from research.comparison.figures.marking import Key
-from research.comparison.pages.examples import record_shown
 from research.comparison.results import Comparison
 from research.comparison.snapshots import compare
 from research.exports.selection import Name

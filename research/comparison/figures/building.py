@@ -6,10 +6,9 @@ import numpy as np
 from django.core.exceptions import ValidationError
 
 from research.comparison import notes, wording
-from research.comparison.figures import people, scores, slices
+from research.comparison.figures import examples, people, scores, slices
 from research.comparison.figures.columns import is_worth_offering
 from research.comparison.figures.marking import Key, Marked, Measure
-from research.comparison.pages import examples
 from research.comparison.results import AgainstPeople, Comparison, Examples
 from research.stats.ratings import Array
 

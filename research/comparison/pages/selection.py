@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from django import forms
 
-from research.comparison.figures import scores
+from research.comparison.figures import examples, scores
 from research.comparison.figures.marking import Marked
 from research.comparison.figures.slices import main_column, value_names
-from research.comparison.pages import examples
 from research.stats import agree
 from research.stats.ratings import Array
 

@@ -17,12 +17,12 @@ from players.permissions import may_compare
 from research.comparison import snapshots
 from research.comparison.detectors import World, compare_detectors
 from research.comparison.figures.building import EPSILON, check_choices
+from research.comparison.figures.examples import examples, record_shown
 from research.comparison.figures.loading import load
 from research.comparison.figures.marking import Key, Marked
 from research.comparison.jobs import ComparisonJob
 from research.comparison.pages import charts
 from research.comparison.pages.context import sections
-from research.comparison.pages.examples import examples, record_shown
 from research.comparison.pages.selection import SelectionForm
 from research.models import Snapshot
 
