@@ -25,7 +25,7 @@ from moderation import runs
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
 from players.models import Player, User
 from research import stats
-from research.comparison import compare
+from research.comparison.snapshots import compare
 from research.models import Snapshot
 
 _LABELS = ["fine", "rude", "abusive", "threat"]

@@ -14,11 +14,11 @@ from moderation.games.review.case_form import ReviewCaseForm
 from moderation.models import Decision, Run
 from players.agents import ModelSpec, agent
 from players.models import Player
-from research.comparison import compare
 from research.comparison.figures import building
 from research.comparison.figures.examples import disputed, examples
 from research.comparison.figures.loading import load
 from research.comparison.figures.marking import Marked
+from research.comparison.snapshots import compare
 from research.models import Call
 from tests.moderation.games.test_triage import answer
 from tests.research.comparison.rated import make_labelled, make_study, rate

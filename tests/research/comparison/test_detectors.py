@@ -3,7 +3,7 @@
 import pytest
 
 from players.agents import DetectorSpec, agent
-from research.comparison import compare_detectors
+from research.comparison.detectors import compare_detectors
 from simulation.engine import PRESETS
 from simulation.models import Simulation
 

@@ -8,8 +8,9 @@ import pytest
 from django.utils import timezone
 
 from moderation.curation.services import cases_changed
-from research.comparison import compare, snapshots
+from research.comparison import snapshots
 from research.comparison.jobs import ComparisonJob
+from research.comparison.snapshots import compare
 from research.models import Evaluation, Snapshot
 from tests.research.comparison.rated import make_study, rate
 from tests.support.cast import act, begin, make_case

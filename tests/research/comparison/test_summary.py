@@ -5,8 +5,9 @@ import json
 import pytest
 
 from moderation.models import CaseRevision, Decision, Disclosure
-from research.comparison import compare, snapshots, wording
+from research.comparison import snapshots, wording
 from research.comparison.results import Gap
+from research.comparison.snapshots import compare
 from research.models import Snapshot
 from tests.research.comparison.rated import make_labelled, make_study, rate
 from tests.research.comparison.test_comparison import command, player

@@ -3,7 +3,7 @@
 import pytest
 
 from players.models import User
-from research.comparison import compare_detectors
+from research.comparison.detectors import compare_detectors
 from simulation.live import play
 from simulation.live.slices import Slice
 from simulation.models import Batch, Checkpoint, Reveal, Review, Simulation, Update

@@ -13,7 +13,7 @@ from django.apps import apps
 from django.utils import timezone
 
 from players.models import Endpoint, User
-from research.comparison import compare_detectors
+from research.comparison.detectors import compare_detectors
 from simulation.engine import Episode
 from simulation.jobs import SliceJob
 from simulation.live import delays, model_calls, play
