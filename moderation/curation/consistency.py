@@ -124,7 +124,7 @@ def cases_under(clause: Clause) -> QuerySet[Case]:
     resting = Q()
     for game in all_games():
         resting |= game.curation.resting_on(clause)
-    return Case.objects.standing().filter(resting)
+    return Case.objects.not_retired().filter(resting)
 
 
 def _decides(precedent: PrecedentState, draft: CaseDraft) -> bool:

@@ -6,11 +6,9 @@ from moderation.models.cases import (
     CaseSet,
     Difficulty,
     Image,
-    LabelCase,
     Post,
     Rubric,
     StarterLoad,
-    TriageCase,
 )
 from moderation.models.exams import Disclosure, Fingerprint, Seal
 from moderation.models.history import Decision, Episode, Run, Step
@@ -27,12 +25,10 @@ __all__ = [
     "Fingerprint",
     "Image",
     "Import",
-    "LabelCase",
     "Post",
     "Rubric",
     "Run",
     "Seal",
     "StarterLoad",
     "Step",
-    "TriageCase",
 ]

@@ -139,12 +139,12 @@ class CaseSet(models.Model):
 
 
 class CaseQuerySet(models.QuerySet["Case"]):
-    def standing(self) -> "CaseQuerySet":
+    def not_retired(self) -> "CaseQuerySet":
         """Includes the cases of a retired set, since the set can be brought back."""
         return self.filter(retired=False)
 
     def live(self) -> "CaseQuerySet":
-        return self.standing().filter(case_set__retired=False, revision__isnull=False)
+        return self.not_retired().filter(case_set__retired=False, revision__isnull=False)
 
     def for_practice(self) -> "CaseQuerySet":
         """Those that may be dealt outside an assigned exam."""

@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
+from moderation.games.registry import TASKS
 from moderation.models import CaseSet
-from moderation.verdicts import verdicts_of
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from moot.api.pages import Page, Paging, each, matching, page_of
@@ -37,7 +37,7 @@ class SetOut(BaseModel):
 
 
 class SetFilters(Paging):
-    task: Literal["review", "triage", "label"] | None = None
+    task: Literal[*TASKS] | None = None  # type: ignore[valid-type]
     retired: bool | None = None
 
 
@@ -101,7 +101,7 @@ def _sets() -> Any:
 
 def _set(case_set: Any) -> dict[str, Any]:
     return dict(vars(case_set)) | {
-        "labels": verdicts_of(case_set),
+        "labels": case_set.game.verdicts(case_set),
         "policy": case_set.policy.slug,
         "policy_version": case_set.policy.current.number,
         "public": case_set.is_public,

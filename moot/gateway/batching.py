@@ -12,7 +12,7 @@ from typing import Any
 from django.db import connection, connections
 
 from moderation import play
-from moderation.games.base import Move
+from moderation.games.moves import Move
 from moot.gateway.protocol import OutageError, as_protocol_error
 from moot.gateway.sessions import Pending
 from moot.lib import memo

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from moderation.games.base import Move
+from moderation.games.moves import Move
 from moot.gateway.callers import Caller
 
 

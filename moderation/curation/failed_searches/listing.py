@@ -9,7 +9,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from moderation.models import Case, Run, Step
-from moderation.rules import review
+from moderation.rules.rubric import Event
+from moderation.rules.searches import RESULTS_PER_SEARCH, SEARCH_ACTION
 from precedents.models import Policy
 from precedents.search import library_of
 from precedents.search.models import FailedSearch
@@ -53,8 +54,8 @@ def still_failing() -> list[Row]:
 def _in_episodes(since: datetime) -> Iterator[Failure]:
     """A miss says something of the key, so those of an open exam or vote wait for its end."""
     steps = (
-        Step.objects.filter(Q(precedents=[]) | Q(points__0__0=review.Event.IRRELEVANT_SEARCH.value))
-        .filter(action__action_type=review.ActionType.SEARCH.value, taken_at__gte=since)
+        Step.objects.filter(Q(precedents=[]) | Q(points__0__0=Event.IRRELEVANT_SEARCH.value))
+        .filter(action__action_type=SEARCH_ACTION, taken_at__gte=since)
         .filter(episode__run__player__user__is_active=True)  # Not agents, nor the erased.
         .exclude(episode__run__in=Run.objects.withholding())
         .filter(episode__case__retired=False, episode__case__seals=None)
@@ -85,7 +86,7 @@ def _try_again(failures: list[Failure]) -> Iterator[Row]:
             listed = (case.revision.answer_key or {}).get("precedents", [])
             wanted = list(filter(None, dict.fromkeys(map(library.standing_for, listed))))
         found = library.search(
-            failure.query, limit=review.RESULTS_PER_SEARCH, exclude=filter(None, hidden)
+            failure.query, limit=RESULTS_PER_SEARCH, exclude=filter(None, hidden)
         )
         if not found or (wanted and set(wanted).isdisjoint(found)):
             ids = ([each["case_id"] for each in library.show(pks)] for pks in (found, wanted))

@@ -12,7 +12,8 @@ from moderation.curation.drafts import CaseDraft, PostDraft
 from moderation.curation.faults import check_among, quoted
 from moderation.curation.starter import row_of, valid
 from moderation.games.keys import Key, VerdictKey
-from moderation.models import Case, CaseSet, LabelCase
+from moderation.models import Case, CaseSet
+from moderation.models.cases import LabelCase
 from precedents.models import Clause
 
 

@@ -7,7 +7,8 @@ from django.contrib import admin
 from moderation.curation.case_admin import CaseAdmin
 from moderation.curation.case_forms import save_instance
 from moderation.games.triage.case_form import MessageForm, MessageFormSet, TriageCaseForm
-from moderation.models import Case, Post, TriageCase
+from moderation.models import Case, Post
+from moderation.models.cases import TriageCase
 
 
 class _MessageInline(admin.StackedInline[Post, TriageCase]):

@@ -10,7 +10,8 @@ from django import forms
 from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey, PostDraft, read_case
 from moderation.images.forms import PostImageForm
-from moderation.models import CaseSet, Post, TriageCase
+from moderation.models import CaseSet, Post
+from moderation.models.cases import TriageCase
 from moderation.rules import triage
 from precedents.fields import LimitedText
 

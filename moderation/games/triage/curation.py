@@ -15,7 +15,8 @@ from moderation.games.parts.curation import Curation
 from moderation.games.triage.admin import TriageCaseAdmin
 from moderation.games.triage.case_form import MessageForm, TriageCaseForm
 from moderation.games.triage.key import MessageKey, QueueKey, clause_of
-from moderation.models import CaseSet, Difficulty, Post, TriageCase
+from moderation.models import CaseSet, Difficulty, Post
+from moderation.models.cases import TriageCase
 from moderation.rules import triage
 from precedents.fields import check_text
 from precedents.models import Clause

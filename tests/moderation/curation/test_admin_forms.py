@@ -4,7 +4,8 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from moderation.models import Case, Image, TriageCase
+from moderation.models import Case, Image
+from moderation.models.cases import TriageCase
 from players.models import User
 from tests.support.cast import (
     REPORT,

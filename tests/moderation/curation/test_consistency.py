@@ -6,7 +6,8 @@ import pytest
 
 from moderation.curation.services import draft_precedent
 from moderation.importing.set_file import dump
-from moderation.models import Case, TriageCase
+from moderation.models import Case
+from moderation.models.cases import TriageCase
 from precedents.models import Precedent
 from tests.moderation.importing.loading import load, refusal
 from tests.support.cast import REPORT, SAFE, SPAM, edit, make_case, make_precedent, make_triage_case

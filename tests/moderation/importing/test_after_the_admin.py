@@ -5,7 +5,8 @@ import pytest
 from moderation import secrecy
 from moderation.curation.services import draft_precedent
 from moderation.importing.set_file import dump
-from moderation.models import Case, CaseSet, LabelCase, Post, TriageCase
+from moderation.models import Case, CaseSet, Post
+from moderation.models.cases import LabelCase, TriageCase
 from precedents.models import Clause, Precedent
 from tests.moderation.importing.loading import KEYED, POLICY, WIDE, load, refusal
 from tests.support.cast import REPORT, SCAM, edit, make_case, make_precedent, make_triage_case
