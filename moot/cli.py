@@ -92,11 +92,12 @@ def _manage(program: str, arguments: list[str]) -> None:
             if command in {"backup", "restore"}:  # So that they remove their unfinished files.
                 signal.signal(signal.SIGTERM, signal.default_int_handler)
             if command == "migrate":
-                held.enter_context(preparation.one_at_a_time())
+                held.enter_context(preparation.migration_lock())
             if command == "restore":
-                held.enter_context(preparation.prepared_alone())
+                held.enter_context(preparation.exclusive_use())
             elif command not in _UNPREPARED:
-                held.enter_context(presence.shown())  # First, so a restore sees it or holds it up.
+                # First, so that a restore either sees this command or makes it wait.
+                held.enter_context(presence.registered())
                 preparation.prepare()
                 held.enter_context(replacement.watching())
         execute_from_command_line([program, *arguments])

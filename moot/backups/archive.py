@@ -4,7 +4,7 @@ import io
 import lzma
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -15,10 +15,11 @@ from django.core.management import CommandError
 from pydantic import BaseModel
 from pydantic_core import from_json
 
+from moot.lib.spool import batches
+
 FORMAT = 1
 MANIFEST = "moot-backup.json"
 _LARGEST_MANIFEST = 10_000_000
-_BYTES_AT_ONCE = 256 * 1024
 # What zipfile, its decompressors and Pydantic raise on bytes that have been changed.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
@@ -55,18 +56,6 @@ def upload_entry(pk: UUID) -> str:
     return f"uploads/{pk}"
 
 
-def in_batches(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
-    """Small ones, however large a row is."""
-    batch, size = [], 0
-    for line in lines:
-        batch.append(line)
-        if (size := size + len(line)) >= _BYTES_AT_ONCE:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
 def is_backup(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as file:
@@ -88,10 +77,11 @@ class Reader:
                 raise self.too_new(f"is in format {content['format']!r}")
             self.manifest = Manifest.model_validate(content)
 
-    def batches(self, table: str) -> Iterator[list[list[Any]]]:
+    def rows(self, table: str) -> Iterator[list[list[Any]]]:
+        """In batches."""
         contents, count = self.manifest.tables[table], 0
         with self._checked(), self._file.open(table_entry(table)) as entry:
-            for lines in in_batches(io.BufferedReader(entry)):  # type: ignore[type-var]
+            for lines in batches(io.BufferedReader(entry), len):  # type: ignore[type-var]
                 rows = list(map(from_json, lines))
                 if any(type(row) is not list or len(row) != len(contents.columns) for row in rows):
                     raise self.damaged(f"a row of {table} has the wrong shape")

@@ -1,103 +1,109 @@
-"""The tables that a backup carries, as the migrations that it names left them."""
+"""The tables that a backup includes, and the statements on them that the ORM cannot make."""
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
+from typing import Any
 
 from django.db import connection
-from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import Max, Model
+from django.db.models import AutoField, Max, Model
 
-Migrations = frozenset[tuple[str, str]]
+from moot.database import schema
+
 # A session's key would let whoever reads the file sign in, and failed sign-ins lapse in minutes.
-# Older files are read by these two sets as well, so a table that was carried must stay carried.
+# Older files are read by these two sets as well, so never add a table that was included.
 _APPS_LEFT_OUT = {"sessions", "axes", "lib"}
 _CACHES = {"research_snapshot"}
 
 
-def applied_migrations() -> Migrations:
-    applied = MigrationRecorder(connection).applied_migrations()
-    return frozenset(key for key in applied if key[0] not in _APPS_LEFT_OUT)
-
-
-def unknown_among(migrations: Migrations) -> str | None:
-    unknown = migrations - MigrationLoader(None).graph.nodes.keys()
-    return ".".join(min(unknown)) if unknown else None
+def applied_migrations() -> schema.Migrations:
+    return frozenset(key for key in schema.applied() if key[0] not in _APPS_LEFT_OUT)
 
 
 @lru_cache(maxsize=2)
-def carried(migrations: Migrations) -> dict[str, type[Model]]:
+def included(migrations: schema.Migrations) -> dict[str, type[Model]]:
     """Historical models, by the name of their table."""
-    state = MigrationLoader(None).graph.make_state(sorted(migrations))
-    models = state.apps.get_models(include_auto_created=True)
-    found = {model._meta.db_table: model for model in models if not model._meta.proxy}
+    found = {m._meta.db_table: m for m in schema.models_as_of(migrations) if not m._meta.proxy}
     return {table: found[table] for table in sorted(found.keys() - _CACHES)}
 
 
 def existing() -> list[str]:
-    """All of Moot's, carried or not. Others in the same database are none of its business."""
+    """All of Moot's tables, included or not, and no others that the database may hold."""
     return sorted(connection.introspection.django_table_names(only_existing=True))
 
 
 def lock(tables: Iterable[str], mode: str) -> None:
     """Until the transaction ends. On SQLite, the transaction itself is the lock."""
     if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SET LOCAL lock_timeout = '30s'")
-            cursor.execute(f"LOCK {_listed(tables)} IN {mode} MODE")
+        _execute("SET LOCAL lock_timeout = '30s'")
+        _execute(f"LOCK {_quoted(tables)} IN {mode} MODE")
 
 
 def empty(tables: Iterable[str]) -> None:
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            # Restarting a sequence is also what lets a later change to it be rolled back.
-            cursor.execute(f"TRUNCATE {_listed(tables)} RESTART IDENTITY")
-        else:
-            for table in tables:
-                cursor.execute(f"DELETE FROM {_listed([table])}")
-                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+    if connection.vendor == "postgresql":
+        # Restarting a sequence is also what lets a later change to it be rolled back.
+        _execute(f"TRUNCATE {_quoted(tables)} RESTART IDENTITY")
+    else:
+        for table in tables:
+            _execute(f"DELETE FROM {_quoted([table])}")
+            _execute("DELETE FROM sqlite_sequence WHERE name = %s", table)
+
+
+def insert(table: str, columns: list[str], rows: list[list[Any]]) -> None:
+    """`bulk_create` would set each `auto_now` time afresh, and store JSON's null as SQL's."""
+    target = f"{_quoted([table])} ({_quoted(columns)})"
+    if connection.vendor == "postgresql":
+        copying = f"COPY {target} FROM STDIN"
+        with connection.wrap_database_errors, connection.cursor() as c, c.copy(copying) as copy:
+            for row in rows:
+                copy.write_row(row)
+    else:  # In one statement, since SQLite reopens every index for each.
+        places = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * len(rows))
+        _execute(f"INSERT INTO {target} VALUES {places}", *chain(*rows))
 
 
 def analyse() -> None:
-    """Or PostgreSQL plans its first queries for empty tables."""
+    """Without this, PostgreSQL plans its first queries for empty tables."""
     if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(f"ANALYZE {_listed(existing())}")
+        _execute(f"ANALYZE {_quoted(existing())}")
 
 
 def drop() -> None:
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
-    with connection.cursor() as cursor:
-        for table in existing():
-            cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
-    MigrationRecorder(connection).flush()
+    for table in existing():
+        _execute(f"DROP TABLE {_quoted([table])}{cascade}")
+    schema.records().delete()
 
 
 def last_id(model: type[Model]) -> int | None:
-    if not (key := model._meta.auto_field):
+    table, key = model._meta.db_table, model._meta.pk
+    if not isinstance(key, AutoField):
         return None
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
-            cursor.execute(query, [model._meta.db_table, key.column])
-        else:
-            cursor.execute(
-                "SELECT seq FROM sqlite_sequence WHERE name = %s", [model._meta.db_table]
-            )
-        given = (cursor.fetchone() or [0])[0] or 0
-    return max(given, model._base_manager.aggregate(id=Max("pk"))["id"] or 0) or None
+    if connection.vendor == "postgresql":
+        query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
+        given = _execute(query, table, key.column)
+    else:
+        given = _execute("SELECT seq FROM sqlite_sequence WHERE name = %s", table)
+    return max(given or 0, model._base_manager.aggregate(id=Max("pk"))["id"] or 0) or None
 
 
 def continue_after(model: type[Model], last: int) -> None:
     """So that no id is given twice: a log or someone's export may name one that was deleted."""
     table, key = model._meta.db_table, model._meta.pk.column
+    if connection.vendor == "postgresql":
+        _execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", table, key, last)
+    else:
+        _execute("DELETE FROM sqlite_sequence WHERE name = %s", table)
+        _execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", table, last)
+
+
+def _execute(statement: str, *values: Any) -> Any:
+    """Gives the first value of the result, if there is one."""
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", [table, key, last])
-        else:
-            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
-            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last])
+        cursor.execute(statement, values or None)
+        row = cursor.fetchone() if cursor.description else None
+    return row[0] if row else None
 
 
-def _listed(tables: Iterable[str]) -> str:
-    return ", ".join(map(connection.ops.quote_name, tables))
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)

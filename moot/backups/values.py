@@ -8,7 +8,7 @@ from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
@@ -40,42 +40,37 @@ def lines_of(model: type[models.Model]) -> Iterator[bytes]:
         yield to_json(row) + b"\n"
 
 
-class Decoder:
-    """Turns a line's values into this database's. `mended` counts, by column, those it changed."""
+def decoder(fields: Sequence[Any], altered: Counter[str]) -> Callable[[list[Any]], list[Any]]:
+    """Turns a line's values into this database's. `altered` counts, by column, those it changed."""
+    converters = [(at, how) for at, each in enumerate(fields) if (how := _converter(each, altered))]
 
-    def __init__(self, fields: Sequence[Any], mended: Counter[str]) -> None:
-        self._mended = mended
-        steps = enumerate(map(self._step, fields))
-        self._steps = [(at, step) for at, step in steps if step]
-
-    def __call__(self, row: list[Any]) -> list[Any]:
-        for at, step in self._steps:
+    def decode(row: list[Any]) -> list[Any]:
+        for at, convert in converters:
             if row[at] is not None:
-                row[at] = step(row[at])
+                row[at] = convert(row[at])
         return row
 
-    def _step(self, field: Any) -> Callable[[Any], Any] | None:
-        kind = field
-        while kind.is_relation:
-            kind = kind.target_field
-        if isinstance(kind, models.BinaryField):
-            return b64decode
-        if isinstance(kind, models.DateTimeField | models.UUIDField):
-            parse = UUID if isinstance(kind, models.UUIDField) else datetime.fromisoformat
-            prepare = partial(kind.get_db_prep_save, connection=connection)
-            return lru_cache(64)(lambda text: prepare(parse(text)))
-        if connection.vendor == "postgresql":
-            column = f"{field.model._meta.db_table}.{field.column}"
-            if isinstance(kind, models.JSONField):
-                return partial(self._mend, column, _as_jsonb)
-            if isinstance(kind, models.CharField | models.TextField):
-                return partial(self._mend, column, partial(_as_text, longest=kind.max_length))
-        return None
+    return decode
 
-    def _mend(self, column: str, storable: Callable[[str], str], text: str) -> str:
-        if (result := storable(text)) != text:
-            self._mended[column] += 1
+
+def _converter(field: Any, altered: Counter[str]) -> Callable[[Any], Any] | None:
+    kind = field
+    while kind.is_relation:
+        kind = kind.target_field
+
+    def fit(text: str) -> str:
+        is_json = isinstance(kind, models.JSONField)
+        if (result := _as_jsonb(text) if is_json else _as_text(text, kind.max_length)) != text:
+            altered[f"{field.model._meta.db_table}.{field.column}"] += 1
         return result
+
+    if isinstance(kind, models.BinaryField):
+        return b64decode
+    if isinstance(kind, models.DateTimeField | models.UUIDField):
+        parse = UUID if isinstance(kind, models.UUIDField) else datetime.fromisoformat
+        return lru_cache(64)(lambda text: kind.get_db_prep_save(parse(text), connection))
+    is_text = isinstance(kind, models.JSONField | models.CharField | models.TextField)
+    return fit if is_text and connection.vendor == "postgresql" else None
 
 
 def _as_text(text: str, longest: int | None) -> str:
@@ -84,7 +79,7 @@ def _as_text(text: str, longest: int | None) -> str:
 
 
 def _as_jsonb(text: str) -> str:
-    """Nor does it take half of a surrogate pair, which JSON can spell."""
+    """PostgreSQL's JSON takes neither a null character nor half of a surrogate pair."""
     if not _SUSPECT.search(text):
         return text
     return _ESCAPE.sub(lambda escape: r"\ufffd" if escape["refused"] else escape[0], text)

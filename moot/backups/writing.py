@@ -18,21 +18,22 @@ from django.utils import timezone
 import moot
 from moderation.models import Import
 from moot.backups import archive, tables, values
+from moot.lib.spool import batches
 
-# Given the number of rows, it yields what is told of each few that are done.
-Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
+Advance = Callable[[int], None]  # Is told how many more rows are done.
+Progress = Callable[[int], AbstractContextManager[Advance]]  # Is given the number of rows.
 _DRAFT = ".moot-backup-"
 
 
-def unreported(total: int) -> AbstractContextManager[Callable[[int], None]]:
+def no_progress(total: int) -> AbstractContextManager[Advance]:
     return nullcontext(lambda count: None)
 
 
-def back_up(path: Path, *, progress: Progress = unreported) -> archive.Manifest:
+def back_up(path: Path, *, progress: Progress = no_progress) -> archive.Manifest:
     try:
         _check_replaceable(path)
         with (
-            _whole_or_not_at_all(path) as draft,
+            _atomic_file(path) as draft,
             zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as file,
         ):
             with _snapshot():
@@ -54,8 +55,8 @@ def _check_replaceable(path: Path) -> None:
 
 
 @contextmanager
-def _whole_or_not_at_all(path: Path) -> Iterator[IO[bytes]]:
-    """Only its owner may read the file."""
+def _atomic_file(path: Path) -> Iterator[IO[bytes]]:
+    """A draft, which only its owner may read, and which replaces `path` once it is complete."""
     path = Path(os.path.realpath(path))
     _remove_abandoned_drafts(path.parent)
     handle, draft = tempfile.mkstemp(prefix=_DRAFT, suffix=".part", dir=path.parent)
@@ -94,7 +95,7 @@ def _snapshot() -> Iterator[None]:
         names = tables.existing()
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            tables.lock(names, "ACCESS SHARE")  # A restore's TRUNCATE would show through.
+            tables.lock(names, "ACCESS SHARE")  # The snapshot would not hide a restore's TRUNCATE.
             yield
     else:
         with connection.cursor() as cursor:
@@ -107,14 +108,13 @@ def _snapshot() -> Iterator[None]:
 
 def _describe() -> archive.Manifest:
     migrations = tables.applied_migrations()
-    models = tables.carried(migrations)
     contents = {
         table: archive.Contents(
             columns=[str(field.column) for field in model._meta.fields],
             rows=model._base_manager.count(),
             last_id=tables.last_id(model),
         )
-        for table, model in models.items()
+        for table, model in tables.included(migrations).items()
     }
     return archive.Manifest(
         release=moot.__version__,
@@ -125,12 +125,10 @@ def _describe() -> archive.Manifest:
     )
 
 
-def _write_tables(
-    file: zipfile.ZipFile, manifest: archive.Manifest, advance: Callable[[int], None]
-) -> None:
-    for table, model in tables.carried(frozenset(manifest.migrations)).items():
+def _write_tables(file: zipfile.ZipFile, manifest: archive.Manifest, advance: Advance) -> None:
+    for table, model in tables.included(frozenset(manifest.migrations)).items():
         with file.open(archive.table_entry(table), "w", force_zip64=True) as entry:
-            for lines in archive.in_batches(values.lines_of(model)):
+            for lines in batches(values.lines_of(model), len):
                 entry.write(b"".join(lines))
                 advance(len(lines))
 

@@ -8,31 +8,29 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from moderation.curation import starter
 from moot import logs
-from moot.backups import tables
-from moot.database import presence, replacement
+from moot.database import presence, replacement, schema
 
 _status = logging.getLogger(logs.STATUS)
 _ADVISORY_LOCK = int.from_bytes(b"migrate")
 
 
 def prepare() -> None:
-    with one_at_a_time():
+    with migration_lock():
         _bring_up_to_date()
 
 
 def _bring_up_to_date() -> None:
-    executor = MigrationExecutor(connection)
-    if unknown := tables.unknown_among(frozenset(executor.loader.applied_migrations)):
+    applied = schema.applied()
+    if unknown := schema.first_unknown(applied):
         raise CommandError(
             f"this database has the migration {unknown}, so it belongs to a later Moot or to "
             "another program. Upgrade Moot, or use another database."
         )
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if applied != schema.known():
         _status.info("Setting up the database...")
         call_command("migrate", verbosity=0, interactive=False)
     try:
@@ -44,7 +42,7 @@ def _bring_up_to_date() -> None:
 
 
 def check_mode(command: str) -> None:
-    """`serve` and `worker` run embedded or deployed, and in nothing between."""
+    """`serve` and `worker` need both PostgreSQL and Redis, or else neither."""
     if not settings.REDIS_URL:
         if connection.vendor != "sqlite":
             raise CommandError(
@@ -75,7 +73,7 @@ def check_mode(command: str) -> None:
 
 
 @contextmanager
-def one_at_a_time() -> Iterator[None]:
+def migration_lock() -> Iterator[None]:
     """Keeps other processes from migrating this database meanwhile."""
     if connection.vendor == "sqlite":
         with FileLock(presence.lock_folder() / "prepare.lock"):
@@ -87,10 +85,10 @@ def one_at_a_time() -> Iterator[None]:
 
 
 @contextmanager
-def prepared_alone() -> Iterator[None]:
-    """Refuses beside another command, whose ids could come to mean other records. One that starts
-    meanwhile waits in `prepare`."""
-    with one_at_a_time(), ExitStack() as held:
+def exclusive_use() -> Iterator[None]:
+    """For a restore. Refuses while another command runs, since the ids in that one's memory could
+    come to mean other records. One that starts meanwhile waits in `prepare`."""
+    with migration_lock(), ExitStack() as held:
         others = presence.count()
         if connection.vendor == "postgresql":
             own = held.enter_context(_connect())
@@ -99,7 +97,8 @@ def prepared_alone() -> Iterator[None]:
         if others:
             raise CommandError(
                 f"this database is in use by servers, workers or other commands ({others}). Stop "
-                "them first. If theirs is another of the same name, set another MOOT_DATA_DIR."
+                "them first. If they use another database of the same name, set another "
+                "MOOT_DATA_DIR."
             )
         _bring_up_to_date()
         yield

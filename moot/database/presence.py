@@ -1,7 +1,7 @@
 """Which commands are running on this database, so that a restore does not replace it under them.
 
-Each holds the lock on one of a row of files, which ends with it however it dies. On PostgreSQL it
-also names its connections, which shows one that has another data folder.
+Each locks a numbered file, and the lock ends with its process. On PostgreSQL each also names its
+connections, so that a command with another data folder is counted too.
 """
 
 import itertools
@@ -23,7 +23,7 @@ _NAME = "fallback_application_name"
 
 
 @contextmanager
-def shown() -> Iterator[None]:
+def registered() -> Iterator[None]:
     with ExitStack() as held:
         if connection.vendor == "postgresql":
             options = connection.settings_dict["OPTIONS"]
@@ -39,7 +39,7 @@ def shown() -> Iterator[None]:
 
 @contextmanager
 def only_server() -> Iterator[None]:
-    """An embedded server keeps its tasks and its live updates in memory, out of another's reach."""
+    """An embedded server keeps its jobs and live updates in memory, which another cannot read."""
     with ExitStack() as held:
         try:
             held.enter_context(_lock(Path(f"{sqlite.database_file()}.server.lock")))

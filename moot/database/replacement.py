@@ -15,8 +15,9 @@ from weakref import WeakSet
 from django.core.management import CommandError
 from django.db import OperationalError, connection
 from django.db.backends.signals import connection_created
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
+
+from moot.database import schema
 
 ADVISORY_LOCK = int.from_bytes(b"restore")
 _REPLACED = "the database was replaced while this process was running. Start it again."
@@ -25,7 +26,7 @@ _log = logging.getLogger(__name__)
 
 def mark_replaced() -> None:
     """Call it within the transaction that replaces the rows."""
-    MigrationRecorder.Migration.objects.update(applied=timezone.now())
+    schema.records().update(applied=timezone.now())
 
 
 @contextmanager
@@ -42,7 +43,7 @@ def watching() -> Iterator[None]:
 
 
 def _identity(database: Any) -> tuple[Any, ...]:
-    """When it was made or last restored. The file's or the table's number tells it from a copy."""
+    """When it was made or restored. The file's inode or the table's OID tells it from a copy."""
     is_sqlite = database.vendor == "sqlite"
     columns = "applied" if is_sqlite else "applied, tableoid"
     with database.cursor() as cursor:

@@ -24,17 +24,17 @@ def database_file() -> Path:
 def checkpointing() -> Iterator[None]:
     """Takes checkpoints over from SQLite, for connections opened within the block.
 
-    Its own run beside other writers. Before 3.51.3, a writer that restarts the write-ahead log just
+    SQLite's own run beside writers. Before 3.51.3, a writer that restarts the write-ahead log just
     as one begins can make a later one skip commits: https://sqlite.org/wal.html#walresetbug
     """
     options, stopping = connection.settings_dict["OPTIONS"], threading.Event()
     usual = options["init_command"]
-    # With the limit, the file shrinks as the log restarts, so its size says when one is due.
+    # With the limit, the file shrinks as the log restarts, so its size shows when one is due.
     options["init_command"] += (
         f"; PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={LOG_BYTES}"
     )
     thread = threading.Thread(
-        target=_keep_log_short, args=(database_file(), stopping), name="checkpoints"
+        target=_checkpoint_when_due, args=(database_file(), stopping), name="checkpoints"
     )
     thread.start()
     try:
@@ -45,7 +45,7 @@ def checkpointing() -> Iterator[None]:
         options["init_command"] = usual
 
 
-def _keep_log_short(file: Path, stopping: threading.Event) -> None:
+def _checkpoint_when_due(file: Path, stopping: threading.Event) -> None:
     while not stopping.wait(_POLL_SECONDS):
         # After a long write or on a full disk, the commits stay in the log until the next try.
         with suppress(FileNotFoundError, sqlite3.DatabaseError):

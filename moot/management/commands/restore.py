@@ -20,7 +20,7 @@ class Command(MootCommand):
             restored = restore(file, overwrite=overwrite, progress=partial(self.progress, "Rows"))
         except KeyboardInterrupt:
             raise CommandError("interrupted, so nothing was restored.") from None
-        for column, count in restored.mended.items():
+        for column, count in restored.altered.items():
             self.stderr.write(f"Changed to fit PostgreSQL: {count:,} in {column}.", str)
         manifest = restored.manifest
         self.stdout.write(

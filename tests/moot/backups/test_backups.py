@@ -259,7 +259,7 @@ def test_a_restore_is_refused_until_servers_and_workers_have_gone(file, ana, fol
 
 
 def test_a_command_on_another_database_is_not_counted(monkeypatch):
-    with presence.shown(), presence.shown(), monkeypatch.context() as patch:
+    with presence.registered(), presence.registered(), monkeypatch.context() as patch:
         assert presence.count() == 2
         patch.setitem(connection.settings_dict, "NAME", "another")
         assert presence.count() == 0
@@ -267,7 +267,7 @@ def test_a_command_on_another_database_is_not_counted(monkeypatch):
 
 
 def test_a_lock_made_under_one_account_can_be_taken_under_another():
-    with presence.shown():
+    with presence.registered():
         locks = (presence.lock_folder() / "running").rglob("*.lock")
         assert {lock.stat().st_mode & 0o777 for lock in locks} == {0o666}
 
