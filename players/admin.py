@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from players.admin_base import RecordAdmin
+from moot.lib.forms.admin import RecordAdmin
 from players.models import Endpoint, Invitation, User
 from players.people import invitations
 from players.permissions import may_administer

@@ -1,0 +1,1 @@
+"""Policies, their clauses, precedents and the search of them."""

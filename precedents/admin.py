@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.db.models import Model, QuerySet
@@ -17,28 +16,10 @@ from precedents import curation
 from precedents.admin_base import CuratedAdmin
 from precedents.cases import cases
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
-from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag, verdict_name
+from precedents.models import Clause, Policy, PolicyVersion, Precedent, verdict_name
 from precedents.wording import compare
 
 _M = TypeVar("_M", bound=Model)
-
-
-class _PublishOption(forms.Form):
-    publish = forms.BooleanField(
-        label="Publish a new version of the policy",
-        initial=True,
-        required=False,
-        help_text="Untick to gather several edits into one version. Players see only published "
-        "versions, and past episodes keep the one they were played under.",
-    )
-
-
-class _PolicyForm(_PublishOption, PolicyForm):
-    pass
-
-
-class _ClauseForm(_PublishOption, ClauseForm):
-    pass
 
 
 class _PublishingAdmin(CuratedAdmin[_M]):
@@ -67,7 +48,7 @@ def _to_the_change(request: HttpRequest) -> HttpResponse | None:
 
 @admin.register(Policy)
 class PolicyAdmin(_PublishingAdmin[Policy]):
-    form = _PolicyForm
+    form = PolicyForm
     fields = ["name", "slug", "summary", "labelled_by", "clause_links", "publish"]
     readonly_fields = ["clause_links"]
     fixed_fields = ["slug"]
@@ -110,7 +91,7 @@ class PolicyAdmin(_PublishingAdmin[Policy]):
 
 @admin.register(Clause)
 class ClauseAdmin(_PublishingAdmin[Clause]):
-    form = _ClauseForm
+    form = ClauseForm
     fields = [*ClauseForm.Meta.fields, "publish"]
     fixed_fields = ["policy", "key"]
     autocomplete_fields = ["policy"]
@@ -213,23 +194,3 @@ class PrecedentAdmin(CuratedAdmin[Precedent]):
             self.message_user(request, f"{curation.a_few(keys)}: {cause}", messages.ERROR)
         LogEntry.objects.log_actions(request.user.pk, published, CHANGE, "Published.")
         self.message_user(request, f"Drafts published: {len(published)}.")
-
-
-@admin.register(Tag)
-class TagAdmin(CuratedAdmin[Tag]):
-    """Tags are searched, so renaming or deleting one changes every library."""
-
-    list_display = ["name", "changed_by"]
-    search_fields = ["name"]
-
-    def save_model(self, request: HttpRequest, obj: Tag, form: Any, change: bool) -> None:
-        obj.save()
-        if change:
-            curation.library_changed(Policy.objects.all())
-
-    def delete_model(self, request: HttpRequest, obj: Tag) -> None:
-        self.delete_queryset(request, Tag.objects.filter(pk=obj.pk))
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Tag]) -> None:
-        queryset.delete()
-        curation.library_changed(Policy.objects.all())

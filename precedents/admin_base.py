@@ -11,15 +11,15 @@ from django.utils.html import format_html
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.text import Truncator
 
+from moot.lib.forms.admin import RecordAdmin
 from moot.lib.templatetags.reading import as_text
-from players.admin_base import RecordAdmin
 from players.templatetags.exposure import covered_for
 
 _M = TypeVar("_M", bound=Model)
 
 
 class CuratedAdmin(RecordAdmin[_M]):
-    """Lists who made each record's last change, and covers the posts that the reader would."""
+    """Lists who made each record's last change, and hides the posts that the reader has covered."""
 
     list_per_page = 50
     # What other records or past episodes rely on, and so is fixed once the record exists.
@@ -69,6 +69,10 @@ class CuratedAdmin(RecordAdmin[_M]):
         if url_has_allowed_host_and_scheme(back := request.GET.get("next", ""), None):
             return redirect(back if back.startswith("/") else "admin:index")
         return super().response_post_save_change(request, obj)
+
+    def delete_model(self, request: HttpRequest, obj: _M) -> None:
+        """So that a subclass has only `delete_queryset` to override."""
+        self.delete_queryset(request, self.model._default_manager.filter(pk=obj.pk))
 
     def why_undeletable(self, records: QuerySet[_M]) -> list[str]:
         """A sentence for each of these that cannot be deleted."""

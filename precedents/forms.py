@@ -27,7 +27,17 @@ def chosen(form: forms.ModelForm[Any], field: str) -> Any:
     return getattr(form.instance, field)
 
 
-class PolicyForm(forms.ModelForm[Policy]):
+class _PublishOption(forms.Form):
+    publish = forms.BooleanField(
+        label="Publish a new version of the policy",
+        initial=True,
+        required=False,
+        help_text="Untick to gather several edits into one version. Players see only published "
+        "versions, and past episodes keep the one they were played under.",
+    )
+
+
+class PolicyForm(_PublishOption, forms.ModelForm[Policy]):
     summary = LimitedText("post", required=False, help_text="Shown above the clauses.")
 
     class Meta:
@@ -35,7 +45,7 @@ class PolicyForm(forms.ModelForm[Policy]):
         fields = ["name", "slug", "summary", "labelled_by"]
 
 
-class ClauseForm(forms.ModelForm[Clause]):
+class ClauseForm(_PublishOption, forms.ModelForm[Clause]):
     text = LimitedText("post", rows=8)
     keywords = WordList(
         required=False,

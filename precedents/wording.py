@@ -9,10 +9,9 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
 from precedents.models import PolicyVersion
+from precedents.search.scripts import WITHOUT_SPACES
 
-_UNSPACED = (
-    r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\uff01-\uff65]"
-)
+_UNSPACED = rf"[{WITHOUT_SPACES}\uff01-\uff65]"  # With their full-width punctuation.
 # A line break, a word, or one character of a script without spaces; each with the spaces after it.
 _TOKEN = regex.compile(rf"(?:\n|^[^\S\n]|(?={_UNSPACED})\X|(?:(?!{_UNSPACED})\S)+)[^\S\n]*")
 _IS_UNSPACED = regex.compile(_UNSPACED).match

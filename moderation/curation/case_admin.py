@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -58,7 +57,7 @@ class RetiredOncePlayed(CuratedAdmin[Any]):
         pass
 
     def mark(self, request: Any, queryset: QuerySet[Any], flag: str, message: str) -> int:
-        """All at once, since on SQLite every verdict waits for an action to end."""
+        """In one query, since on SQLite every verdict waits until an admin action has ended."""
         records = self.model.objects.filter(pk__in=queryset.values("pk"), **{flag: False})
         changed = list(records.only(self.name_field, self.set_field))
         services.cases_changed(*{getattr(each, self.set_field) for each in changed})
@@ -88,11 +87,11 @@ class CaseAdmin(RetiredOncePlayed):
             disclosures.record(request.user, [case.pk])
         return case
 
-    def get_changelist_instance(self, request: Any) -> Any:
-        page = super().get_changelist_instance(request)
-        if self.lists_keys:
+    def changelist_view(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        response = super().changelist_view(request, *args, **kwargs)
+        if self.lists_keys and (page := getattr(response, "context_data", {}).get("cl")):
             disclosures.record(request.user, [case.pk for case in page.result_list])
-        return page
+        return response
 
     def post(self, case: Case) -> tuple[str, str]:
         first = case.revision.posts[0] if case.revision else {"text": "", "sensitive": ""}
@@ -128,10 +127,6 @@ class CaseAdmin(RetiredOncePlayed):
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
         """The writer has stored the whole case."""
 
-    def delete_model(self, request: HttpRequest, obj: Case) -> None:
-        self.delete_queryset(request, Case.objects.filter(pk=obj.pk))
-
-    @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Case]) -> None:
         services.cases_changed(*set(queryset.values_list("case_set", flat=True)))
         queryset.delete()

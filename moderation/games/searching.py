@@ -29,9 +29,7 @@ def search(episode: Episode, library: Library, query: str) -> list[dict[str, Any
     if not query.strip():
         raise ValidationError("A search needs a query.")
     hidden = [each["id"] for each in found_in(episode)]
-    hidden += library.with_content(episode.revision.posts[0]["text"])
-    if episode.case.own_precedent_id:
-        hidden.append(episode.case.own_precedent_id)
+    hidden += library.giving_away(episode.revision.posts[0]["text"], episode.case.own_precedent_id)
     person = disclosures.person_behind(episode.run.player)
     hidden += secrecy.hidden_precedents(person, episode.run.case_set.policy_id)
     return library.show(library.search(query, limit=RESULTS_PER_SEARCH, exclude=hidden))

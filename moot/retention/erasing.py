@@ -23,14 +23,12 @@ from moot.retention import lost_roles
 from players.models import Invitation, Player, User
 from players.permissions import may_administer
 from players.sessions import SessionStore
+from precedents.search.scripts import JOINING_WORDS
 from research.models import Snapshot
 from training.models import Assignment
 
 # A letter or digit that would make a name part of a longer word. Some scripts leave no space there.
-_JOINS = (
-    r"(?:(?![\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}"
-    r"\p{Myanmar}])[\p{L}\p{N}])"
-)
+_JOINS = rf"(?:(?![{JOINING_WORDS}])[\p{{L}}\p{{N}}])"
 _DECISIONS_AT_ONCE = 500
 
 

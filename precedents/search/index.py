@@ -14,11 +14,11 @@ from django.db.models import QuerySet
 
 from moot.lib import memo
 from precedents.models import Policy, Precedent
-from precedents.sameness import plain
+from precedents.sameness import text_hash
 from precedents.search.models import SynonymGroup
 from precedents.search.vocabulary import Vocabulary
 
-_MOST_HELD = 5000
+_MOST_CACHED = 5000
 _ID_PART = re.compile(r"[^\W\d_]+|[1-9][0-9]*|0(?![0-9])")
 _NUMBERED_ID = re.compile(r"\S [0-9]")
 _libraries: dict[int, "Library"] = {}
@@ -61,7 +61,7 @@ class Library:
         self._positions = {row[1]: position for position, row in enumerate(rows)}
         self._by_content = defaultdict(list)
         for _, pk, _, content, *_ in rows:
-            self._by_content[_fingerprint(content)].append(pk)
+            self._by_content[text_hash(content)].append(pk)
         superseded = policy.precedents.filter(status=Precedent.Status.SUPERSEDED)
         self._successors: dict[int, Any] = dict(superseded.values_list("pk", "superseded_by"))
 
@@ -106,7 +106,11 @@ class Library:
 
     def with_content(self, text: str) -> Collection[int]:
         """Precedents that decide this very text."""
-        return self._by_content.get(_fingerprint(text), ())
+        return self._by_content.get(text_hash(text), ())
+
+    def giving_away(self, text: str, own_precedent: int | None) -> list[int]:
+        """What a search on a case leaves out: those with its text, and the one made from it."""
+        return [*self.with_content(text), *filter(None, [own_precedent])]
 
     def standing_for(self, pk: int) -> int | None:
         """The precedent itself, or the published one that has superseded it."""
@@ -118,7 +122,7 @@ class Library:
 
     def show(self, ids: Sequence[int]) -> list[dict[str, Any]]:
         """Each precedent as a player sees it, with its `id`."""
-        shown = self._shown = self._shown if len(self._shown) < _MOST_HELD else {}
+        shown = self._shown = self._shown if len(self._shown) < _MOST_CACHED else {}
         if missing := [pk for pk in ids if pk not in shown]:
             # Unordered, or SQLite walks the policy's whole index on the key to avoid sorting three.
             rows = self._policy.precedents.select_related("clause").order_by().in_bulk(missing)
@@ -153,10 +157,6 @@ def _tags_of(precedents: QuerySet[Precedent]) -> defaultdict[int, list[str]]:
         if name:
             tags[pk].append(name)
     return tags
-
-
-def _fingerprint(text: str) -> int:
-    return hash(plain(text))
 
 
 def _id_form(text: str) -> str:

@@ -8,13 +8,15 @@ from itertools import chain
 import regex
 import Stemmer
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
+from precedents.search.scripts import JOINING_WORDS
+
+_LETTER = r"[\p{L}\p{N}\p{M}]"
 _WORD = regex.compile(
-    rf"[{_UNSPACED}]+|[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+|\p{{Extended_Pictographic}}",
+    rf"[{_LETTER}&&[{JOINING_WORDS}]]+|[{_LETTER}--[{JOINING_WORDS}]]+|\p{{Extended_Pictographic}}",
     regex.V1,
 )
 _ASCII_FOLDING = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
-_IS_UNSPACED = regex.compile(rf"[{_UNSPACED}]")
+_IS_UNSPACED = regex.compile(rf"[{JOINING_WORDS}]")
 _IS_ARABIC = regex.compile(r"\p{Arabic}")
 # What writers add or leave out at will: accents, Arabic vowel signs and the stretching stroke,
 # emoji variation selectors, and invisible formatting characters.

@@ -1,0 +1,1 @@
+"""Filters that name and colour verdicts."""

@@ -2,7 +2,6 @@ from urllib.request import Request, urlopen
 
 from django.contrib.admin.models import LogEntry
 
-from precedents import curation
 from precedents.models import Policy, Precedent, Tag
 from tests.precedents.search.test_search import found
 from tests.support.cast import edit, make_policy, make_precedent, url_of
@@ -35,9 +34,8 @@ def test_draft_publish_supersede(curator, policy):
 
 
 def test_drafts_are_published_together_and_the_rest_are_named(
-    curator, policy, django_assert_max_num_queries, monkeypatch
+    curator, policy, django_assert_max_num_queries
 ):
-    monkeypatch.setattr(curation, "_AT_ONCE", 25)
     for number in range(60):
         make_precedent(policy, "otter", key=f"D-{number:02}", status="draft")
     Precedent.objects.filter(key__startswith="D-0").update(reason="")

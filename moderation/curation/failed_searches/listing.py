@@ -12,6 +12,7 @@ from moderation.models import Case, Run, Step
 from moderation.rules.rubric import Event
 from moderation.rules.searches import RESULTS_PER_SEARCH, SEARCH_ACTION
 from precedents.models import Policy
+from precedents.sameness import plain
 from precedents.search import library_of
 from precedents.search.models import FailedSearch
 
@@ -43,7 +44,7 @@ def still_failing() -> list[Row]:
     since = timezone.now() - timedelta(days=DAYS)
     alike: dict[tuple[str, int, int | None], Failure] = {}
     for each in chain(_in_episodes(since), _on_the_library_page(since)):
-        query = " ".join(each.query.casefold().split())
+        query = plain(each.query)
         failure = alike.setdefault((query, each.policy_id, each.case_id), each)
         failure.times += 1
         failure.last_at = max(failure.last_at, each.last_at)
@@ -52,7 +53,7 @@ def still_failing() -> list[Row]:
 
 
 def _in_episodes(since: datetime) -> Iterator[Failure]:
-    """A miss says something of the key, so those of an open exam or vote wait for its end."""
+    """A failed search hints at the key, so those of an open exam or vote wait until it closes."""
     steps = (
         Step.objects.filter(Q(precedents=[]) | Q(points__0__0=Event.IRRELEVANT_SEARCH.value))
         .filter(action__action_type=SEARCH_ACTION, taken_at__gte=since)
@@ -82,12 +83,11 @@ def _try_again(failures: list[Failure]) -> Iterator[Row]:
         library, case = libraries[failure.policy_id], cases.get(failure.case_id or 0)
         hidden, wanted = [], []
         if case and case.revision:
-            hidden = [*library.with_content(case.revision.posts[0]["text"]), case.own_precedent_id]
-            listed = (case.revision.answer_key or {}).get("precedents", [])
+            hidden = library.giving_away(case.revision.posts[0]["text"], case.own_precedent_id)
+            key = case.case_set.game.key.parse(case.revision.answer_key)
+            listed = key.precedents if key else ()
             wanted = list(filter(None, dict.fromkeys(map(library.standing_for, listed))))
-        found = library.search(
-            failure.query, limit=RESULTS_PER_SEARCH, exclude=filter(None, hidden)
-        )
+        found = library.search(failure.query, limit=RESULTS_PER_SEARCH, exclude=hidden)
         if not found or (wanted and set(wanted).isdisjoint(found)):
             ids = ([each["case_id"] for each in library.show(pks)] for pks in (found, wanted))
             yield Row(failure, policies[failure.policy_id], case, *ids)

@@ -7,22 +7,21 @@ from typing import Any, TypeVar
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.contrib.admin.options import get_content_type_for_model
-from django.contrib.admin.utils import unquote
+from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, QueryDict
 from django.utils.http import urlencode
 from django.utils.text import Truncator, capfirst, get_text_list
 
+from moot.lib import locks
 from moot.lib.forms import concurrent_edits
-from players import sql
 
 _M = TypeVar("_M", bound=Model)
 
 
 class RecordAdmin(admin.ModelAdmin[_M]):
-    """Logs each change with its old and new value, and lets no save undo another unseen."""
+    """Logs each change's old and new value, and warns before a save would undo another."""
 
     def changeform_view(
         self,
@@ -31,9 +30,9 @@ class RecordAdmin(admin.ModelAdmin[_M]):
         form_url: str = "",
         extra_context: Any = None,
     ) -> Any:
-        with _in_turn(request):
+        with _one_change_at_a_time(request):
             context = dict(extra_context or {})
-            if object_id and (obj := self.get_object(request, unquote(object_id))):
+            if object_id and (obj := self.get_object(request, object_id)):
                 fields, last = self._stored_fields(request, obj), self.log_of(obj.pk).first()
                 seen = concurrent_edits.snapshot(fields) | {"_log": str(last.pk if last else 0)}
                 context["seen_change"] = urlencode(seen)
@@ -42,17 +41,17 @@ class RecordAdmin(admin.ModelAdmin[_M]):
             return super().changeform_view(request, object_id, form_url, context)
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        with _in_turn(request):
+        with _one_change_at_a_time(request):
             return super().changelist_view(request, *args, **kwargs)
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        with _in_turn(request):
+        with _one_change_at_a_time(request):
             return super().delete_view(request, *args, **kwargs)
 
     def log_of(self, object_id: Any) -> QuerySet[LogEntry]:
         """The latest first."""
-        of_the_model = LogEntry.objects.filter(content_type=get_content_type_for_model(self.model))
-        return of_the_model.filter(object_id=object_id).order_by("-pk")
+        kind = ContentType.objects.get_for_model(self.model, for_concrete_model=False)
+        return LogEntry.objects.filter(content_type=kind, object_id=object_id).order_by("-pk")
 
     def _stored_fields(self, request: HttpRequest, obj: _M) -> list[forms.BoundField]:
         parts = [self.get_form(request, obj, change=True)(instance=obj)]
@@ -112,14 +111,13 @@ class RecordAdmin(admin.ModelAdmin[_M]):
 
 
 @contextmanager
-def _in_turn(request: HttpRequest) -> Iterator[None]:
-    """Changes go one at a time. Each checks other records before it writes, and two at once would
-    both pass."""
+def _one_change_at_a_time(request: HttpRequest) -> Iterator[None]:
+    """Each change checks other records before it writes, so two at once could both pass."""
     if request.method != "POST":
         yield
         return
     with transaction.atomic():
-        sql.take_turn("curate")
+        locks.lock_named("curate")
         yield
 
 
