@@ -82,14 +82,14 @@ class CaseWriter:
     def write(self, changes: Sequence[CaseChange]) -> list[tuple[int, int]]:
         """Gives the row of each case and of its revision."""
         written = [change for change in changes if change.is_written]
-        pks = dict(_insert(_INSERT_CASES, [self._case_row(each.draft) for each in written]))
+        pks = dict(insert_rows(_INSERT_CASES, [self._case_row(each.draft) for each in written]))
         by_pk = {pks[change.draft.id]: change for change in written}
         if replaced := [pk for pk, change in by_pk.items() if change.before]:
             Post.objects.filter(case__in=replaced).delete()
             Case.other_precedents.through.objects.filter(case__in=replaced).delete()
         self._insert_posts(by_pk)
         others = ((pk, key) for pk, each in by_pk.items() for key in each.draft.other_precedents)
-        _insert(_INSERT_LINKS, [(pk, self._precedent(key)) for pk, key in others])
+        insert_rows(_INSERT_LINKS, [(pk, self._precedent(key)) for pk, key in others])
         revisions = {each.before.pk: each.before.revision_id for each in changes if each.before}
         revisions |= self._revise(by_pk, replaced)
         rows = (each.before.pk if each.before else pks[each.draft.id] for each in changes)
@@ -117,7 +117,7 @@ class CaseWriter:
             draft.explanation,
             self._precedent(draft.deciding_precedent),
             self._precedent(draft.own_precedent),
-            _json(draft.metadata),
+            as_json(draft.metadata),
             draft.retired,
             draft.for_exams,
         )
@@ -126,15 +126,15 @@ class CaseWriter:
         new, known = [], []
         for pk, change in changes.items():
             for post, (row, position) in zip(change.draft.posts, self._rows(change), strict=True):
-                shown = (post.text, post.sensitive, post.similar_post_count, _json(post.metadata))
-                key = post.answer_key and _json(vars(post.answer_key))
+                shown = (post.text, post.sensitive, post.similar_post_count, as_json(post.metadata))
+                key = post.answer_key and as_json(vars(post.answer_key))
                 values = (pk, position, *shown, key, post.image or None)
                 if row:
                     known.append((row, *values))
                 else:
                     new.append(values)
-        _insert(_REINSERT_POSTS, known)
-        _insert(_INSERT_POSTS, new)
+        insert_rows(_REINSERT_POSTS, known)
+        insert_rows(_INSERT_POSTS, new)
 
     def _rows(self, change: CaseChange) -> Sequence[PostRow]:
         """Posts keep their ids, since a form that is open on a queue names its posts by them."""
@@ -150,11 +150,11 @@ class CaseWriter:
         for pk, change in changes.items():
             content, last = self.revision_of(change.draft), current.get(pk)
             if not last or any(getattr(last, name) != value for name, value in content.items()):
-                key = content["answer_key"] and _json(content["answer_key"])
-                shown = (content["difficulty"], _json(content["posts"]), key)
+                key = content["answer_key"] and as_json(content["answer_key"])
+                shown = (content["difficulty"], as_json(content["posts"]), key)
                 rows.append((pk, last.number + 1 if last else 1, *shown, *self._author))
                 posts.append((pk, content["posts"]))
-        revisions = dict(_insert(_INSERT_REVISIONS, rows))
+        revisions = dict(insert_rows(_INSERT_REVISIONS, rows))
         latest = CaseRevision.objects.filter(case=OuterRef("pk")).order_by("-number").values("pk")
         Case.objects.filter(pk__in=revisions).update(revision=Subquery(latest[:1]))
         fingerprints.record(posts)
@@ -167,7 +167,7 @@ class CaseWriter:
         return self._precedents.get(key)
 
 
-def _insert(statement: str, rows: Iterable[Sequence[Any]]) -> list[Any]:
+def insert_rows(statement: str, rows: Iterable[Sequence[Any]]) -> list[Any]:
     """Gives what the statement returns. Many rows go in each, which is quicker than one a row."""
     returned = []
     for some in batches(rows):
@@ -178,5 +178,5 @@ def _insert(statement: str, rows: Iterable[Sequence[Any]]) -> list[Any]:
     return returned
 
 
-def _json(value: Any) -> str:
+def as_json(value: Any) -> str:
     return to_json(value).decode()

@@ -1,29 +1,32 @@
 """Stores each rating as a finished episode with one decision, graded as any other is."""
 
-from collections.abc import Hashable, Sequence
-from itertools import chain
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import DateTimeField
 from django.utils import timezone
-from pydantic_core import to_json
 
 from moderation import play, runs
 from moderation.curation.drafts import CaseDraft
-from moderation.curation.writer import CaseWriter
+from moderation.curation.writer import CaseWriter, as_json, insert_rows
 from moderation.importing.planning.plan import PlannedCase, PlannedRater
 from moderation.importing.raters import RUN_NAME, fingerprint
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
 from moot.lib.spool import batches
 from players.models import Player
 
-_EPISODE = "id, run_id, case_id, revision_id, score"
-_EPISODE += ", policy_version_id, rubric, status, step_count, started_at, ended_at"
+# Plain SQL, since `bulk_create` holds the write lock too long in benchmarks/importing.py.
+_INSERT_EPISODES = """
+    INSERT INTO moderation_episode (id, run_id, case_id, revision_id, score, policy_version_id,
+    rubric, status, step_count, started_at, ended_at) VALUES {}
+"""
 _GRADED = "position, action, clause, expected, expected_clause, correct, error, score"
-_DECISION = "episode_id, player_id, case_id, attempt, reason, confidence, details, decided_at"
-_DECISION += f", {_GRADED}, breakdown, deciding_precedent"
-_MOST_CACHED, _ROWS_AT_ONCE = 10_000, 40
+_INSERT_DECISIONS = f"""
+    INSERT INTO moderation_decision (episode_id, player_id, case_id, attempt, reason, confidence,
+    details, decided_at, {_GRADED}, breakdown, deciding_precedent) VALUES {{}}
+"""
+_MOST_CACHED = 10_000
 
 
 class _Grade(NamedTuple):
@@ -40,7 +43,7 @@ class RatingWriter:
         self._now = now = DateTimeField().get_db_prep_value(timezone.now(), connection)
         # An episode with no copy of the labels goes by the set's, which saves one in every row.
         game, version = case_set.game, case_set.policy.current_id
-        rubric = _json({} if game.has_own_labels else game.grading(case_set))
+        rubric = as_json({} if game.has_own_labels else game.grading(case_set))
         self._ending = (version, rubric, Episode.Status.FINISHED.value, 1, now, now)
         self._add_players()
 
@@ -57,11 +60,11 @@ class RatingWriter:
                     grade = self._grades[same] = self._grade(case.draft, action, reason, blocked)
                 rater = self._raters[index]
                 episodes.append((episode, rater.run_id, pk, revision, grade.score, *self._ending))
-                details = _json(grade.details | own) if own else grade.details_json
+                details = as_json(grade.details | own) if own else grade.details_json
                 said = (attempt, reason, confidence, details, self._now)
                 decisions.append((episode, rater.player_id, pk, *said, *grade.columns))
-        _insert(Episode, _EPISODE, episodes)
-        _insert(Decision, _DECISION, decisions)
+        insert_rows(_INSERT_EPISODES, episodes)
+        insert_rows(_INSERT_DECISIONS, decisions)
 
     def _drop_corrected(self, cases: list[PlannedCase]) -> None:
         pairs = {(c.before.pk, player) for c in cases if c.before for player in c.corrected}
@@ -83,8 +86,8 @@ class RatingWriter:
         assert decision, "A verdict ends in a decision."
         graded = [getattr(decision, name) for name in _GRADED.split(", ")]
         cited = decision.deciding_precedent
-        columns = (*graded, _json(decision.breakdown), cited and _json(cited))
-        return _Grade(move.score, decision.details, _json(decision.details), columns)
+        columns = (*graded, as_json(decision.breakdown), cited and as_json(cited))
+        return _Grade(move.score, decision.details, as_json(decision.details), columns)
 
     def _add_players(self) -> None:
         """Give each new rater a player, and one closed run."""
@@ -106,18 +109,3 @@ class RatingWriter:
         )
         for rater, run in zip(new, made, strict=True):
             rater.player_id, rater.run_id = run.player_id, run.pk
-
-
-def _insert(model: type[Episode | Decision], columns: str, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Plain SQL, since `bulk_create` holds the write lock several times as long, as measured by
-    `benchmarks.importing`. A statement has several rows, since SQLite reopens each index for it."""
-    one = f"({', '.join('%s' for _ in columns.split())})"
-    start = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES "
-    with connection.cursor() as cursor:
-        for at in range(0, len(rows), _ROWS_AT_ONCE):
-            some = rows[at : at + _ROWS_AT_ONCE]
-            cursor.execute(start + ", ".join([one] * len(some)), list(chain.from_iterable(some)))
-
-
-def _json(value: Any) -> str:
-    return to_json(value).decode()
