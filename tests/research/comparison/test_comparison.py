@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 
 from moderation import runs
 from moderation.games.review.case_form import ReviewCaseForm
-from moderation.models import Decision, Run
+from moderation.models import Case, Decision, Run
 from players.agents import ModelSpec, agent
 from players.models import Player
 from research.comparison.figures import building
@@ -137,7 +137,7 @@ def test_a_changed_key_grades_either_way_and_a_retired_case_still_counts(ana, ca
     act(begin(ana, case), "allow_content")
     assert not compare(case.case_set).keys_differ
     changed = case_fields(case.case_set, key=case.key, verdict="allow_content", retired=True)
-    form = ReviewCaseForm(changed, instance=case)
+    form = ReviewCaseForm(changed, instance=Case.objects.get(pk=case.pk))
     assert not form.errors
     form.store(by=None)
     make_case(case.case_set, retired=True)
