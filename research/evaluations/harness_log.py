@@ -1,5 +1,7 @@
 """The lines that OpenEnv harnesses read."""
 
+import json
+
 from moderation.models import Episode
 from moderation.rules.errors import ErrorKind
 
@@ -20,7 +22,7 @@ def lines(episode: Episode, *, model: str) -> list[str]:
             action = error = "blocked"
         result.append(
             f"[STEP] step={step.number} action={action or 'invalid'} reward={reward} "
-            f"done={_flag(done)} error={error}"
+            f"done={json.dumps(done)} error={error}"
         )
     if episode.status == Episode.Status.FAILED:
         rewards.append("0.00")
@@ -29,7 +31,7 @@ def lines(episode: Episode, *, model: str) -> list[str]:
         )
     score = episode.score or 0
     result.append(
-        f"[END] success={_flag(score >= _SUCCESS)} steps={len(rewards)} score={score:.2f} "
+        f"[END] success={json.dumps(score >= _SUCCESS)} steps={len(rewards)} score={score:.2f} "
         f"rewards={','.join(rewards)}"
     )
     return result
@@ -39,7 +41,3 @@ def _blocked_steps(episode: Episode) -> set[int]:
     """A queue has a step for each decision, and any other episode is decided by its last."""
     last_first = zip(reversed(episode.history), reversed(episode.decided), strict=False)
     return {step.number for step, decision in last_first if decision.error == ErrorKind.BLOCKED}
-
-
-def _flag(value: bool) -> str:
-    return "true" if value else "false"

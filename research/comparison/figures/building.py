@@ -22,10 +22,9 @@ def check_choices(key: str, epsilon: float) -> Key:
     if not 0 <= epsilon <= 1:
         usual = ", ".join(f"{value} for {whom}" for value, whom in EPSILONS.items())
         raise ValidationError(f"Epsilon is a number from 0 to 1, such as {usual}.")
-    for each in KEYS:
-        if each == key:
-            return each
-    raise ValidationError(f"There is no key {key!r}. Choose from: {', '.join(KEYS)}.")
+    if key not in KEYS:
+        raise ValidationError(f"There is no key {key!r}. Choose from: {', '.join(KEYS)}.")
+    return key
 
 
 def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
