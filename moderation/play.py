@@ -17,18 +17,11 @@ from pydantic_core import to_json
 from moderation import disclosures, runs
 from moderation.desk import breaks
 from moderation.games.moves import Move
-from moderation.games.registry import game_of
 from moderation.models import Decision, Episode, Step
 from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import Action
 from precedents.fields import check_text
 
-
-class _Games:
-    __getitem__ = staticmethod(game_of)
-
-
-GAMES = _Games()
 _OPEN, _FINISHED = Episode.Status.OPEN.value, Episode.Status.FINISHED.value
 # Plain SQL, since the ORM takes several times longer to build these than the database takes to run
 # them, and they run for every message from an agent. See benchmarks/gateway.py.

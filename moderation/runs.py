@@ -138,7 +138,7 @@ def new_episode(
         case=case,
         revision=case.revision,
         policy_version=case_set.policy.current,
-        rubric=case_set.grading(),
+        rubric=case_set.game.grading(case_set),
     )
 
 

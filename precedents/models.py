@@ -26,11 +26,11 @@ class Verdict(models.TextChoices):
     ESCALATE = "escalate", "Escalate"
 
 
-_NAMES = {**dict(Verdict.choices), "APPROVE": "Approve", "FLAG": "Flag", "BLOCK": "Block"}
+_NAMES = dict(Verdict.choices)
 
 
 def verdict_name(verdict: str, labels: Collection[str] = ()) -> str:
-    """Of any task. `labels` are the set's own, each of which is its own name."""
+    """Of a precedent's decision. `labels` are the set's own, each of which is its own name."""
     return verdict if verdict in labels else str(_NAMES.get(verdict, verdict))
 
 

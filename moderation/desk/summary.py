@@ -12,7 +12,6 @@ from moderation import secrecy
 from moderation.models import Decision, Episode, Run
 from moderation.regrading import graded
 from players.models import User
-from precedents.models import verdict_name
 
 
 @dataclass(frozen=True)
@@ -84,9 +83,7 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
     for row in rows:
         for decision in row.decisions:
             if decision.correct is not None:
-                key = decision.expected_clause or verdict_name(
-                    decision.expected, run.case_set.labels
-                )
+                key = decision.expected_clause or run.case_set.game.verdict_name(decision.expected)
                 by_clause[key].append(decision.correct)
                 titles[key] = row.episode.policy_version.title_of(key)
     clauses = [Tally(sum(marks), len(marks), titles[key]) for key, marks in by_clause.items()]

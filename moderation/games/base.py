@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from moderation.games import moves
 from moderation.games.keys import Expected, Key, VerdictKey
-from moderation.games.moves import Move as Move
+from moderation.games.moves import Move
 from moderation.games.parts.baselines import Baselines
 from moderation.games.parts.board import Board
 from moderation.games.parts.curation import Curation
@@ -18,7 +18,6 @@ from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import Action, Observation, State, VerdictAction, VerdictObservation
 from moderation.rules.searches import SEARCH_ACTION
 from moderation.rules.taxonomy import Taxonomy
-from precedents.models import verdict_name
 
 
 class Game:
@@ -28,6 +27,8 @@ class Game:
     fixed_verdicts: ClassVar[tuple[str, ...]] = ()
     # Those of them that leave a post up, which tells over- from under-enforcement.
     allowed_verdicts: ClassVar[tuple[str, ...]] = ()
+    # How pages show them. Any other verdict is shown as it is written.
+    verdict_names: ClassVar[Mapping[str, str]] = {}
     key: ClassVar[type[Key]] = VerdictKey
 
     action: ClassVar[type[Action]] = VerdictAction
@@ -71,7 +72,7 @@ class Game:
         return self.verdicts_for(episode.run.case_set, episode.revision.posts[0]["metadata"])
 
     def verdict_name(self, verdict: str) -> str:
-        return verdict if self.has_own_labels else verdict_name(verdict)
+        return self.verdict_names.get(verdict, verdict)
 
     def expected_in(self, answer_key: dict[str, Any] | None) -> list[Expected]:
         """One for each post of a revision, or none if it has no key."""

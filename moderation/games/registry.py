@@ -4,6 +4,7 @@ A game is imported when it is first asked for, so any module may import this one
 A module that a game imports must not ask for a game while it is itself being imported.
 """
 
+from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -21,20 +22,22 @@ TASKS = {
 }
 
 
-class UnknownTaskError(LookupError):
-    pass
-
-
 @cache
 def game_of(task: str) -> "Game":
     if task not in TASKS:
-        raise UnknownTaskError(f"There is no task {task!r}. The tasks are: {', '.join(TASKS)}.")
+        raise LookupError(f"There is no task {task!r}. The tasks are: {', '.join(TASKS)}.")
     game: type[Game] = import_string(TASKS[task])
     return game(task)
 
 
 def all_games() -> list["Game"]:
     return [game_of(task) for task in TASKS]
+
+
+def verdict_name(verdict: str, labels: Collection[str] = ()) -> str:
+    """Of any task. `labels` are a team's own, each of which is its own name."""
+    named = (game.verdict_names[verdict] for game in all_games() if verdict in game.verdict_names)
+    return verdict if verdict in labels else next(named, verdict)
 
 
 def task_choices() -> list[tuple[str, str]]:

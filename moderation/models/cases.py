@@ -73,11 +73,6 @@ class CaseSetQuerySet(models.QuerySet["CaseSet"]):
 
 
 class CaseSet(models.Model):
-    class Task(models.TextChoices):
-        REVIEW = "review"
-        TRIAGE = "triage"
-        LABEL = "label"
-
     name = models.CharField(max_length=200)
     slug = models.SlugField(unique=True)
     description = models.TextField(blank=True)
@@ -132,10 +127,6 @@ class CaseSet(models.Model):
     @property
     def taxonomy(self) -> Taxonomy:
         return Taxonomy(tuple(self.labels), self.ordinal, tuple(self.allowed_labels))
-
-    def grading(self) -> dict[str, Any]:
-        """What an episode keeps a copy of, so that a later edit never changes its grade."""
-        return self.game.grading(self)
 
 
 class CaseQuerySet(models.QuerySet["Case"]):

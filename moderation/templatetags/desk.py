@@ -5,11 +5,13 @@ from datetime import datetime
 from django import template
 
 from moderation.desk.forms import CONFIDENCES
+from moderation.games.registry import verdict_name
 from moderation.rules.errors import ErrorKind
 from moot.lib.plurals import counted
 from precedents.models import PolicyVersion
 
 register = template.Library()
+register.filter(verdict_name)
 
 _ERRORS = {
     ErrorKind.OVER_ENFORCEMENT: ("Over-enforcement", "acting on a post that may stay up"),

@@ -2,7 +2,7 @@ from collections.abc import Collection
 
 from django import template
 
-from precedents.models import Verdict, verdict_name
+from precedents.models import Verdict
 
 register = template.Library()
 
@@ -14,9 +14,6 @@ _OUTCOMES: dict[str, str] = {
     Verdict.OVERTURN: "Removal overturned",
     Verdict.ESCALATE: "Escalated",
 }
-
-
-register.filter(verdict_name)
 
 
 @register.filter

@@ -50,7 +50,7 @@ def _messages(row: Row, episode: Episode) -> list[dict[str, str]]:
     episode.history = list(episode.steps.all())[:earlier]
     in_order = sorted(episode.decisions.all(), key=lambda each: each.position)
     episode.decided = [each for each in in_order if each.position < row["position"]]
-    episode.rubric = episode.rubric or case_set.grading()
+    episode.rubric = episode.rubric or case_set.game.grading(case_set)
     may_search = game.exporting.always_offers_search or bool(earlier)
     model = model_of(episode.run.player)
     instructions = (model and model.prompt) or game.prompt(case_set).instructions(

@@ -9,11 +9,12 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from moderation import secrecy
+from moderation.games.registry import verdict_name
 from moderation.models import CaseSet, Decision, Episode, Run
 from moderation.regrading import CURRENT, graded
 from moderation.rules.errors import ErrorKind
 from players.models import User
-from precedents.models import Policy, verdict_name
+from precedents.models import Policy
 
 # These keep a page as quick after years of work as after a month.
 MOST_RUNS, MOST_DECISIONS = 500, 2000

@@ -20,6 +20,7 @@ class Review(Game):
     description = "Search the precedents, then decide a reported post or an appeal."
     fixed_verdicts = tuple(Verdict.values)
     allowed_verdicts = (Verdict.ALLOW.value, Verdict.OVERTURN.value)
+    verdict_names = {each.value: str(each.label) for each in Verdict}
     action, observation, verdict_field = ReviewAction, ReviewObservation, "action_type"
     can_search = grades_clause = True
 

@@ -34,7 +34,7 @@ class ReviewPrompt(prompt.Prompt):
     def instructions(self, *, may_search: bool, rubric: dict[str, Any] | None = None) -> str:
         if not may_search:
             return _INSTRUCTIONS
-        return _INSTRUCTIONS + _SEARCH.format(**(rubric or self.case_set.grading()))
+        return _INSTRUCTIONS + _SEARCH.format(**(rubric or self.game.grading(self.case_set)))
 
     def choices(self, seen: ReviewObservation) -> dict[str, Sequence[str]]:
         return {"action_type": self.game.verdicts_for(self.case_set, seen.post_metadata)}

@@ -18,6 +18,7 @@ class Triage(Game):
     description = "Approve, flag or block a message, or each message of a queue."
     fixed_verdicts = triage.DECISIONS
     allowed_verdicts = ("APPROVE",)
+    verdict_names = {each: each.capitalize() for each in triage.DECISIONS}
     key = QueueKey
     action, observation, verdict_field = TriageAction, TriageObservation, "decision"
     state = TriageState
