@@ -6,7 +6,7 @@ from moderation.games.registry import TASKS
 from moot import celery  # noqa: F401  (Sets up the app that the views send tasks to.)
 from moot.server.readiness import ready
 from players.people.views import manage_tokens
-from training.home.views import home
+from training.progress.views import home
 
 
 class _Id(IntConverter):

@@ -6,6 +6,6 @@ class TrainingConfig(AppConfig):
 
     def ready(self) -> None:
         from moderation.curation.services import withdrawing_set
-        from training.models.assignments import check_none_is_open
+        from training.models import check_none_is_open
 
         withdrawing_set.connect(check_none_is_open)

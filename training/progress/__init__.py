@@ -1,1 +1,1 @@
-"""A person's own accuracy, errors and confidence over time."""
+"""A person's own accuracy over time, and what the home page offers them next."""

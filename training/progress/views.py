@@ -1,4 +1,4 @@
-"""A person's own progress, and the drills that follow from it."""
+"""The home page and the progress page, which both start from a person's own history."""
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -6,10 +6,26 @@ from django.shortcuts import render
 from players.people.requests import SignedInRequest
 from training.assignments import services as assignments
 from training.drills.schedule import memories_of
-from training.home.offers import drill_offers
 from training.pages import key_asked_for, read_only_page
 from training.progress.findings import Progress
 from training.progress.history import History
+from training.progress.offers import drill_offers, offers
+
+
+@read_only_page
+def home(request: SignedInRequest) -> HttpResponse:
+    assignments.close_what_is_due()
+    history = History.of(request.user)
+    first, others = offers(history, memories_of(history))
+    answers = history.answers()
+    context = {
+        "first": first,
+        "others": others,
+        "history": history,
+        "progress": Progress(answers),
+        "cut": history.cut_note(),
+    }
+    return render(request, "training/home.html", context)
 
 
 @read_only_page

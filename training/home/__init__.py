@@ -1,1 +1,0 @@
-"""The home page, which offers each person the next thing to do."""
