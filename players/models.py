@@ -254,11 +254,6 @@ class Endpoint(models.Model):
             raise ValidationError({"key_variable": f"{hosts.why_not_sent(variable)} {advice}"})
 
 
-class InvitationQuerySet(models.QuerySet["Invitation"]):
-    def usable(self) -> "InvitationQuerySet":
-        return self.filter(used_at=None, expires_at__gt=timezone.now())
-
-
 class Invitation(models.Model):
     """A one-time link. Only a hash of its secret is stored."""
 
@@ -276,8 +271,6 @@ class Invitation(models.Model):
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     expires_at = models.DateTimeField("expires")
     used_at = models.DateTimeField("used", null=True, blank=True)
-
-    objects = InvitationQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Invitation for {self.note or self.user or 'a new ' + self.role}"

@@ -12,6 +12,16 @@ from players.permissions import may_lead, may_read_any_key
 from precedents.models import PolicyVersion, Precedent
 
 
+class _Numbered(models.Model):
+    """A row that has no name of its own."""
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self._meta.verbose_name} {self.pk}"
+
+
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def given_to(self, user: User) -> "AssignmentQuerySet":
         named = Q(pk__in=Assignment.people.through.objects.filter(user=user).values("assignment"))
@@ -99,7 +109,7 @@ def check_none_is_open(case_set: CaseSet, mode: str, **signal: object) -> None:
         raise ValidationError(f"“{assignment}” is open on {case_set}. Close it first.")
 
 
-class Grant(models.Model):
+class Grant(_Numbered):
     """Lets one person make more attempts than the assignment does."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="grants")
@@ -108,9 +118,6 @@ class Grant(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("assignment", "user", name="one_grant")]
-
-    def __str__(self) -> str:
-        return f"grant {self.pk}"
 
 
 class Attempt(models.Model):
@@ -144,32 +151,26 @@ class Ruling(models.Model):
         return self.before_id != self.after_id
 
 
-class Dispute(models.Model):
+class Dispute(_Numbered):
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="dispute")
     reason = models.TextField()
     made_at = models.DateTimeField(default=timezone.now)
     ruling = models.ForeignKey(Ruling, models.SET_NULL, null=True, related_name="disputes")
     outcome_seen = models.BooleanField(default=False)
 
-    def __str__(self) -> str:
-        return f"dispute {self.pk}"
-
     def get_absolute_url(self) -> str:
         return reverse("dispute", args=[self.decision.episode_id, self.decision.position])
 
 
-class Drill(models.Model):
+class Drill(_Numbered):
     """Marks a practice run whose cases were chosen by clause."""
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="drill")
     # Set where it is on the clauses that this version changed.
     version = models.ForeignKey(PolicyVersion, models.CASCADE, null=True, related_name="+")
 
-    def __str__(self) -> str:
-        return f"drill {self.pk}"
 
-
-class Confirmation(models.Model):
+class Confirmation(_Numbered):
     """Records that a case or a precedent is still right under a changed clause."""
 
     version = models.ForeignKey(PolicyVersion, models.CASCADE, related_name="confirmations")
@@ -184,9 +185,6 @@ class Confirmation(models.Model):
             models.UniqueConstraint("version", "precedent", name="precedent_confirmed_once"),
             models.CheckConstraint(condition=Q(case=None) ^ Q(precedent=None), name="confirms_one"),
         ]
-
-    def __str__(self) -> str:
-        return f"confirmation {self.pk}"
 
 
 class Room(models.Model):
@@ -206,7 +204,7 @@ class Room(models.Model):
         return reverse("room", args=[self.pk])
 
 
-class Round(models.Model):
+class Round(_Numbered):
     class Phase(models.TextChoices):
         BLIND = "blind"
         DISCUSSION = "discussion"  # The blind votes are shown, and second votes are taken.
@@ -222,11 +220,8 @@ class Round(models.Model):
     class Meta:
         ordering = ["pk"]
 
-    def __str__(self) -> str:
-        return f"round {self.pk}"
 
-
-class Vote(models.Model):
+class Vote(_Numbered):
     """An ordinary decision, in a run of its own."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="votes")
@@ -238,11 +233,8 @@ class Vote(models.Model):
         ordering = ["pk"]
         constraints = [models.UniqueConstraint("round", "user", "blind", name="one_vote_a_stage")]
 
-    def __str__(self) -> str:
-        return f"vote {self.pk}"
 
-
-class Remark(models.Model):
+class Remark(_Numbered):
     round = models.ForeignKey(Round, models.CASCADE, related_name="remarks")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     text = models.TextField()
@@ -250,6 +242,3 @@ class Remark(models.Model):
 
     class Meta:
         ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return f"remark {self.pk}"

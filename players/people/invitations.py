@@ -79,7 +79,8 @@ def revoke_lapsed() -> None:
 
 
 def _usable() -> QuerySet[Invitation]:
-    return Invitation.objects.usable().exclude(pk__in=_lapsed())
+    unused = Invitation.objects.filter(used_at=None, expires_at__gt=timezone.now())
+    return unused.exclude(pk__in=_lapsed())
 
 
 def _lapsed() -> QuerySet[Invitation]:

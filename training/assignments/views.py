@@ -57,7 +57,8 @@ def new(request: SignedInRequest) -> HttpResponse:
         else:
             if len(made.plan) < form.cleaned_data["length"]:
                 messages.warning(request, f"It has {len(made.plan)} cases: no more were free.")
-            if made.is_exam and (seen := _seen_before(made)):
+            known = disclosures.seen_by([each.pk for each in made.assignees()])
+            if made.is_exam and (seen := Case.objects.filter(known, pk__in=made.plan).count()):
                 messages.warning(
                     request,
                     f"Too few cases are new to everyone: someone may have seen the answer to "
@@ -65,11 +66,6 @@ def new(request: SignedInRequest) -> HttpResponse:
                 )
             return redirect(made)
     return render(request, "training/new_assignment.html", {"form": form})
-
-
-def _seen_before(exam: Assignment) -> int:
-    people = [each.pk for each in exam.assignees()]
-    return Case.objects.filter(disclosures.seen_by(people), pk__in=exam.plan).count()
 
 
 @page_with_forms

@@ -3,7 +3,6 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
@@ -25,22 +24,16 @@ LENGTH = 10
 _MIXED_IN = 2
 
 
-@dataclass(frozen=True)
-class Need:
-    """The clauses that a drill on one set would go over, the weakest first."""
+def needs(user: User, memories: Sequence[Memory]) -> dict[CaseSet, list[Memory]]:
+    """The due or weak clauses that a drill on each set would go over, the weakest first.
 
-    case_set: CaseSet
-    due: list[Memory]
-    weak: list[Memory]
-
-
-def needs(user: User, memories: Sequence[Memory]) -> list[Need]:
-    """Leaves out a clause that has no case to deal, which would otherwise stay due for ever."""
+    Leaves out a clause that has no case to deal, which would otherwise stay due for ever.
+    """
     needed = [each for each in memories if each.is_due or each.is_weak]
     policies = {each.case_set.policy_id for each in needed}
     sets = list(CaseSet.objects.playable().filter(policy__in=policies))
     if not sets:
-        return []
+        return {}
     first, *others = (
         each.game.key.with_topics(_dealable(user, each)).values_list("case_set", "topic").distinct()
         for each in sets
@@ -53,10 +46,7 @@ def needs(user: User, memories: Sequence[Memory]) -> list[Need]:
             if (case_set.pk, memory.topic) in available:
                 by_set[case_set].append(memory)
                 break
-    return [
-        Need(case_set, [m for m in found if m.is_due], [m for m in found if m.is_weak])
-        for case_set, found in by_set.items()
-    ]
+    return by_set
 
 
 def start_drill(*, user: User, case_set: CaseSet) -> Run:

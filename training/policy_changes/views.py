@@ -47,8 +47,8 @@ def change(request: SignedInRequest, policy: str, number: int) -> HttpResponse:
     }
     if may_lead(user):
         context["to_confirm"] = policy_changes.to_confirm([s for s in steps if s != change])
-    if may_lead(user) and change.clauses:
-        context |= _listed(request, change, lists, shown)
+        if change.clauses:
+            context |= _listed(request, change, lists, shown)
     return render(request, "training/policy.html", context)
 
 

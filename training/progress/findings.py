@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from moderation.desk.forms import CONFIDENCES
 from moderation.rules.errors import ErrorKind
@@ -18,8 +19,7 @@ _SHORTEST_PERIOD, _MOST_PERIODS = 20, 5
 _FEWEST_LEANING = 6
 
 
-@dataclass(frozen=True)
-class ClauseRow:
+class ClauseRow(NamedTuple):
     policy: Policy
     title: str
     share: Share
@@ -27,42 +27,21 @@ class ClauseRow:
     memory: Memory | None
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(NamedTuple):
     """Consecutive answers, numbered from 1."""
 
     first: int
+    last: int
     answers: Sequence[Answer]
-
-    @property
-    def last(self) -> int:
-        return self.first + len(self.answers) - 1
-
-    @cached_property
-    def share(self) -> Share:
-        return Share.of(self.answers)
+    share: Share
 
 
-@dataclass(frozen=True)
-class Lean:
-    share: Share  # Of the errors that are either, those that are too strict.
+class Lean(NamedTuple):
+    """How many errors were too strict and too lenient, and what that says."""
 
-    @property
-    def strict(self) -> int:
-        return self.share.count
-
-    @property
-    def lenient(self) -> int:
-        return self.share.total - self.share.count
-
-    @property
-    def finding(self) -> str:
-        low, high = self.share.ends
-        if self.share.total < _FEWEST_LEANING:
-            return "Too few errors to say"
-        if low > 0.5:
-            return "You lean strict"
-        return "You lean lenient" if high < 0.5 else "No clear lean"
+    strict: int
+    lenient: int
+    finding: str
 
 
 @dataclass(frozen=True)
@@ -101,7 +80,8 @@ class Progress:
         total = len(self.answers)
         count = max(1, min(_MOST_PERIODS, total // _SHORTEST_PERIOD))
         edges = [total * number // count for number in range(count + 1)]
-        return [Period(start + 1, self.answers[start:end]) for start, end in pairwise(edges)]
+        parts = [(start + 1, end, self.answers[start:end]) for start, end in pairwise(edges)]
+        return [Period(first, last, answers, Share.of(answers)) for first, last, answers in parts]
 
     @cached_property
     def clauses(self) -> list[ClauseRow]:
@@ -150,7 +130,14 @@ class Progress:
     def lean(self) -> Lean:
         over, under = ErrorKind.OVER_ENFORCEMENT, ErrorKind.UNDER_ENFORCEMENT
         errors = [each for each in self.answers if each.error in {over, under}]
-        return Lean(Share.of(errors, [each.error == over for each in errors]))
+        strict = Share.of(errors, [each.error == over for each in errors])
+        if strict.total < _FEWEST_LEANING:
+            finding = "Too few errors to say"
+        elif strict.ends[0] > 0.5:
+            finding = "You lean strict"
+        else:
+            finding = "You lean lenient" if strict.ends[1] < 0.5 else "No clear lean"
+        return Lean(strict.count, strict.total - strict.count, finding)
 
     @cached_property
     def levels(self) -> list[Level]:

@@ -59,17 +59,19 @@ def offers(history: History, memories: Sequence[Memory]) -> tuple[Offer | None, 
 
 
 def drill_offers(user: User, memories: Sequence[Memory]) -> Iterator[Offer]:
-    for need in sorted(drills.needs(user, memories), key=lambda need: not need.due):
-        if count := len(need.due):
+    needs = drills.needs(user, memories).items()
+    for case_set, clauses in sorted(needs, key=lambda need: not any(m.is_due for m in need[1])):
+        due = [each for each in clauses if each.is_due]
+        if count := len(due):
             heading = f"{count} clause{pluralize(count, ' is,s are')} due for a drill"
-            about = "; ".join(each.title for each in need.due[:3])
+            about = "; ".join(each.title for each in due[:3])
             detail = f"{count - 3} more, in" if count > 3 else "mixed with others in"
         else:
-            weakest = need.weak[0]
+            weakest = clauses[0]
             heading, about = "Work on your weakest clause", weakest.title
             detail = f"you missed {weakest.misses} of your last {len(weakest.latest)}, in"
-        fields, labeller = {"case_set": need.case_set.slug}, need.case_set.labelled_by
-        detail = f"{detail} {need.case_set}"
+        fields, labeller = {"case_set": case_set.slug}, case_set.labelled_by
+        detail = f"{detail} {case_set}"
         yield Offer(heading, about, detail, "Start the drill", reverse("drill"), fields, labeller)
 
 
@@ -80,8 +82,8 @@ def _under_way(user: User) -> Iterator[Offer]:
     for attempt in attempts.select_related("assignment", "run")[:_MOST_OF_A_KIND]:
         run, title = attempt.run, attempt.assignment.title
         detail = f"{run.mode}, ends {date(run.deadline, 'j M, H:i')} UTC" if run.deadline else ""
-        heading, url = "Finish your attempt", run.get_absolute_url()
-        yield Offer(heading, title, detail, "Continue the attempt", url, {})
+        url = run.get_absolute_url()
+        yield Offer("Finish your attempt", title, detail, "Continue the attempt", url, {})
     recent = Run.objects.filter(pk__in=own.values("pk")[:5], closed_at=None, attempt=None)
     if last := recent.select_related("case_set", "drill").order_by("-pk").first():
         kind = "drill" if hasattr(last, "drill") else f"{last.difficulty or 'mixed'} · {last.mode}"
@@ -103,11 +105,10 @@ def _assigned(user: User) -> Iterator[Offer]:
         .prefetch_related("grants")
         .order_by("due_at", "pk")
     )
-    for each in listed:
-        each.left = max(0, each.attempt_limits()[user.pk] - each.begun)
+    left = {each: max(0, each.attempt_limits()[user.pk] - each.begun) for each in listed}
     idle = [each for each in listed if each.begun == each.ended]
     # Marking takes queries, so only the practice that was tried last is offered again.
-    tried = [each for each in idle if each.begun and each.left and not each.is_exam]
+    tried = [each for each in idle if each.begun and left[each] and not each.is_exam]
     again = max(tried, key=lambda each: each.latest, default=None)
     for each in idle:
         url, kind = each.get_absolute_url(), "exam" if each.is_exam else "assignment"
@@ -115,8 +116,8 @@ def _assigned(user: User) -> Iterator[Offer]:
         if not each.begun:
             yield Offer(f"You have an {kind}", each.title, due, f"Open the {kind}", url)
         elif each.is_exam:  # No grade is read, so nothing here can tell how it went.
-            left = each.left
-            detail = f"{left} attempt{pluralize(left)} left, {due}" if left else "results to come"
+            more = left[each]
+            detail = f"{more} attempt{pluralize(more)} left, {due}" if more else "results to come"
             yield Offer("Your answers are in", each.title, detail, "Open", url, is_aside=True)
         elif each is again and own_standing(each, user).status == "Not passed":
             yield Offer("Try your assignment again", each.title, due, "Open the assignment", url)
@@ -181,17 +182,13 @@ def _practice(history: History) -> Offer | None:
     if not (case_set := min(sets, key=lambda each: each.pk != last, default=None)):
         return None
     easy = not history.runs and case_set.cases.for_practice().filter(difficulty="easy").exists()
+    level = "easy" if easy else ""
     return Offer(
         "Ready for another run?" if history.runs else "Practise moderation one case at a time",
         case_set.name,
-        f"ten {'easy' if easy else 'mixed'} cases, with feedback after each",
+        f"ten {level or 'mixed'} cases, with feedback after each",
         "Start practising",
         reverse("desk"),
-        {
-            "case_set": case_set.slug,
-            "difficulty": "easy" if easy else "",
-            "mode": Run.Mode.PRACTICE,
-            "length": "10",
-        },
+        {"case_set": case_set.slug, "difficulty": level, "mode": Run.Mode.PRACTICE, "length": "10"},
         case_set.labelled_by,
     )

@@ -36,13 +36,6 @@ def eligible_cases() -> QuerySet[Case]:
     return single.exclude(pk__in=in_assigned_exams())
 
 
-def check_eligible(case: Case) -> None:
-    if in_assigned_exams().filter(case=case).exists():
-        raise ValidationError(f"{case} is in an open exam. Close the exam first.")
-    if not eligible_cases().filter(pk=case.pk).exists():
-        raise ValidationError(f"{case} is retired or has several posts. A room takes single posts.")
-
-
 def is_sealed_from(user: User, round: Round) -> bool:
     """An exam of theirs hides a round. Another round on its post hides it once it is finished."""
     if may_lead(user):  # A lead must be able to move the room on.
@@ -81,7 +74,10 @@ def start_round(*, room: Room, case: Case) -> Round:
             return under_way
         raise ValidationError("A round is under way. Finish it first.")
     locks.lock_named("curate")  # As drawing an exam does, so the two cannot take the same post.
-    check_eligible(case)
+    if in_assigned_exams().filter(case=case).exists():
+        raise ValidationError(f"{case} is in an open exam. Close the exam first.")
+    if not eligible_cases().filter(pk=case.pk).exists():
+        raise ValidationError(f"{case} is retired or has several posts. A room takes single posts.")
     assert case.revision
     _changed(room)
     seal = secrecy.seal(
@@ -103,14 +99,8 @@ def withdraw(*, round: Round) -> None:
 
 def ballot(round: Round, user: User) -> Episode:
     """The unsaved episode, in an unsaved run, that a vote is played in."""
-    case_set = round.case.case_set
-    run = Run(
-        player=user.player,
-        case_set=case_set,
-        mode=Run.Mode.VOTE,
-        withheld=True,
-        plan=[round.case_id],
-    )
+    case_set, plan = round.case.case_set, [round.case_id]
+    run = Run(player=user.player, case_set=case_set, mode=Run.Mode.VOTE, withheld=True, plan=plan)
     episode = runs.new_episode(run=run, case=round.case, position=0, case_set=case_set)
     episode.revision = round.revision
     return episode

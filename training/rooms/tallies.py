@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from math import comb
 from typing import Any
 
 from moderation.models import Decision, Step
@@ -41,16 +42,12 @@ class Tally:
     @classmethod
     def of(cls, verdicts: list[str]) -> "Tally":
         counts = Counter(verdicts)
-        agreeing = sum(map(_pairs_among, counts.values()))
-        return cls(counts.most_common(), len(verdicts), agreeing, _pairs_among(len(verdicts)))
+        agreeing = sum(comb(count, 2) for count in counts.values())
+        return cls(counts.most_common(), len(verdicts), agreeing, comb(len(verdicts), 2))
 
     @property
     def agreement(self) -> float | None:
         return self.agreeing / self.pairs if self.pairs else None
-
-
-def _pairs_among(people: int) -> int:
-    return people * (people - 1) // 2
 
 
 def seen_by(user: User, round: Round) -> dict[str, Any]:

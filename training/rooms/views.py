@@ -3,13 +3,10 @@
 from typing import Any
 
 from django.core.exceptions import BadRequest, ValidationError
-from django.core.paginator import Paginator
 from django.db.models import Count, F, QuerySet
 from django.forms import BaseForm, RadioSelect
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
 
 from moderation import disclosures
 from moderation.desk.forms import DecisionForm
@@ -19,33 +16,30 @@ from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from training.disputes.forms import RulingForm
 from training.models import Dispute, Room, Round
+from training.pages import page_asked_for, page_with_forms, read_only_page
 from training.rooms import services as rooms
 from training.rooms import tallies
 from training.rooms.forms import CaseChoiceForm, PeopleForm, RemarkForm, RoomForm
 
 _UNPROCESSABLE = 422
-_page_with_forms = require_http_methods(["GET", "HEAD", "POST"])
 
 
-@never_cache
-@require_safe
+@read_only_page
 def index(request: SignedInRequest) -> HttpResponse:
     listed = rooms.visible_to(request.user).select_related("lead").annotate(cases=Count("rounds"))
     ordered = listed.order_by(F("closed_at").desc(nulls_first=True), "-pk")
-    page = Paginator(ordered, 25).get_page(request.GET.get("page"))
-    return render(request, "training/rooms/index.html", {"page": page})
+    return render(request, "training/rooms/index.html", {"page": page_asked_for(request, ordered)})
 
 
-@never_cache
-@_page_with_forms
+@page_with_forms
 def new(request: SignedInRequest) -> HttpResponse:
     by = may_lead.require(request.user)
     case = Case.objects.filter(pk=_id(request.GET.get("case"))).first()
     form, choice = RoomForm(request.POST or None), CaseChoiceForm(request.POST or None, case=case)
     if form.is_valid() and choice.is_valid():
         title, people = form.cleaned_data["title"], form.cleaned_data["people"]
+        chosen = choice.cleaned_data["case"]
         try:
-            chosen = choice.cleaned_data["case"]
             return redirect(rooms.open_room(title=title, lead=by, people=people, case=chosen))
         except ValidationError as error:
             choice.add_error(None, error)
@@ -53,8 +47,7 @@ def new(request: SignedInRequest) -> HttpResponse:
     return render(request, "training/rooms/new.html", context)
 
 
-@never_cache
-@_page_with_forms
+@page_with_forms
 def next_case(request: SignedInRequest, pk: int) -> HttpResponse:
     room = get_object_or_404(rooms.visible_to(may_lead.require(request.user)), pk=pk)
     choice = CaseChoiceForm(request.POST or None, room=room)
@@ -67,8 +60,7 @@ def next_case(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, "training/rooms/next_case.html", {"room": room, "choice": choice})
 
 
-@never_cache
-@_page_with_forms
+@page_with_forms
 def people(request: SignedInRequest, pk: int) -> HttpResponse:
     room = get_object_or_404(rooms.visible_to(may_lead.require(request.user)), pk=pk)
     form = PeopleForm(request.POST or None)
@@ -81,8 +73,7 @@ def people(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, "training/rooms/people.html", {"room": room, "form": form})
 
 
-@never_cache
-@_page_with_forms
+@page_with_forms
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     room = get_object_or_404(rooms.visible_to(request.user), pk=pk)
     if request.method != "POST":
@@ -102,7 +93,7 @@ def _act(request: SignedInRequest, room: Room, bound: dict[str, Any]) -> None:
     """The form that was sent is left in `bound`, so that a refusal can show it again."""
     user, data = request.user, request.POST
     if (do := data.get("do")) not in ("vote", "remark"):
-        may_lead.require(request.user)
+        may_lead.require(user)
     if do == "close":
         rooms.close(room=room)
         return

@@ -1,7 +1,7 @@
 """Accuracy by person and clause, and the same as a spreadsheet."""
 
+import codecs
 import csv
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -81,15 +81,12 @@ def spreadsheet(
 ) -> HttpResponse:
     """Each clause has two columns, since a spreadsheet would take 3/4 for a date."""
     clauses = [f"{title}: {part}" for title in heat.titles for part in ("right", "decided")]
-    lines: list[list[Any]] = [["Person", *headings, *clauses]]
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    response = HttpResponse(codecs.BOM_UTF8, "text/csv; charset=utf-8", headers=headers)
+    writer = csv.writer(response)
+    writer.writerow(map(as_cell, ["Person", *headings, *clauses]))
     for user, values in rows:
         counts = [count for cell in heat.cells[user] for count in (cell.count, cell.total)]
-        lines.append([user.username, *values, *counts])
-    file = io.StringIO()
-    csv.writer(file).writerows(
-        [as_cell(v) if isinstance(v, str) else v for v in row] for row in lines
-    )
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(
-        file.getvalue().encode("utf-8-sig"), "text/csv; charset=utf-8", headers=headers
-    )
+        row = [user.username, *values, *counts]
+        writer.writerow(as_cell(each) if isinstance(each, str) else each for each in row)
+    return response

@@ -20,7 +20,7 @@ def memories(user):
 
 def due(user):
     found = drills.needs(user, list(memories(user).values()))
-    return {need.case_set.slug: [each.topic for each in need.due] for need in found}
+    return {each.slug: [m.topic for m in clauses if m.is_due] for each, clauses in found.items()}
 
 
 def test_a_miss_is_due_at_once_and_a_doubt_sooner_than_a_sure_answer(ana, ben, case_set):
