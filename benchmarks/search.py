@@ -12,7 +12,7 @@ scratch.set_up()
 
 from precedents.curation import library_changed
 from precedents.models import Policy, Precedent
-from precedents.search import library_of
+from precedents.search.index import library_of
 
 _SIZE = 100_000
 

@@ -1,6 +1,9 @@
+"""The admin pages of rubrics and sets. Each task supplies the page of its cases."""
+
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
@@ -50,13 +53,19 @@ class CaseSetAdmin(RetiredOncePlayed):
         url = case_set.game.curation.admin_url("changelist", query={"case_set": case_set.pk})
         return format_html('<a href="{}">{} cases</a>', url, case_set.case_count)
 
-    def check_retirable(self, queryset: QuerySet[CaseSet]) -> None:
-        for case_set in queryset.filter(retired=False):
-            services.check_unassigned(case_set)
+    @admin.action(description="Retire the selected sets")
+    def retire(self, request: HttpRequest, queryset: QuerySet[CaseSet]) -> None:
+        try:
+            for case_set in queryset.filter(retired=False):
+                services.check_unassigned(case_set)
+        except ValidationError as error:
+            self.message_user(request, error.message, messages.ERROR)
+        else:
+            super().retire(request, queryset)
 
     def save_model(self, request: HttpRequest, obj: CaseSet, form: Any, change: bool) -> None:
         obj.save()
-        services.cases_changed(obj.pk)  # Saving has put back the stamp that was read.
+        services.cases_changed(obj.pk)  # Saving wrote back the old stamp.
 
 
 for game in all_games():

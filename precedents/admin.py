@@ -1,3 +1,5 @@
+"""The admin pages of policies, clauses and precedents."""
+
 from collections.abc import Iterator
 from typing import Any, TypeVar
 

@@ -3,9 +3,8 @@
 That layer passes its answers to `provide` when it starts.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from django.db.models import QuerySet
 
@@ -16,28 +15,22 @@ if TYPE_CHECKING:
     from precedents.models import Clause, Policy, Precedent
 
 
-class Cases(ABC):
-    @abstractmethod
+class Cases(Protocol):
     def labels_under(self, policies: "QuerySet[Policy]") -> list[str]:
         """The teams' own labels, of the sets under these policies."""
 
-    @abstractmethod
     def resting_on(self, clause: "Clause", *, limit: int) -> list[str]:
         """The ids of some cases whose keys rest on it."""
 
-    @abstractmethod
     def harm_to_keys(self, policy: "Policy", changed: list["PrecedentState"]) -> dict[str, str]:
         """By id, why a change to a precedent would contradict a case or break its key."""
 
-    @abstractmethod
     def posts_in_exams(self) -> list[tuple[str, int | None]]:
         """The text of each post in an open assigned exam, and any precedent made from its case."""
 
-    @abstractmethod
     def hidden_from(self, user: User, policy_id: int | None = None) -> Collection[int]:
         """The precedents to leave out of whatever this person reads. One policy's are quicker."""
 
-    @abstractmethod
     def record_shown(self, user: User, precedents: Iterable["Precedent"]) -> None:
         """Call it before this person reads these precedents, which may tell them a case's key."""
 

@@ -70,7 +70,7 @@ def publish_drafts(
 ) -> tuple[list[Precedent], dict[str, list[str]]]:
     """Returns those published, and the keys of the rest by why they were not.
 
-    All at once, since on SQLite every verdict waits for it to end.
+    It makes few queries, since on SQLite every verdict waits until it has ended.
     """
     drafts = Precedent.objects.filter(pk__in=precedents.values("pk"), status=Precedent.Status.DRAFT)
     published, refused, exams = [], defaultdict(list), OpenExams()

@@ -15,7 +15,7 @@ from players.people.requests import SignedInRequest
 from precedents.cases import cases
 from precedents.fields import LimitedText
 from precedents.models import Policy, Precedent, SeenVersion, Tag, decision_choices
-from precedents.search import library_of
+from precedents.search.index import library_of
 from precedents.search.models import FailedSearch
 
 _PER_PAGE = 20

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.contrib.admin.models import CHANGE, LogEntry
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -35,7 +34,7 @@ class RetiredOncePlayed(CuratedAdmin[Any]):
         ]
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Without the revisions and other rows that a curator does not know a case to have."""
+        """Leaves out revisions and other internal rows, which mean nothing to a curator."""
         deleted, counts, forbidden, protected = super().get_deleted_objects(objs, request)
         chosen = [each for each in deleted if not isinstance(each, list)]
         shown = {self.opts.verbose_name_plural: len(chosen)}
@@ -45,16 +44,8 @@ class RetiredOncePlayed(CuratedAdmin[Any]):
 
     @admin.action(description="Retire the selected %(verbose_name_plural)s")
     def retire(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        try:
-            self.check_retirable(queryset)
-        except ValidationError as error:
-            self.message_user(request, error.message, messages.ERROR)
-            return
         count = self.mark(request, queryset, "retired", "Retired.")
         self.message_user(request, f"Retired: {count}. Their history is kept.")
-
-    def check_retirable(self, queryset: QuerySet[Any]) -> None:
-        pass
 
     def mark(self, request: Any, queryset: QuerySet[Any], flag: str, message: str) -> int:
         """In one query, since on SQLite every verdict waits until an admin action has ended."""
@@ -69,7 +60,7 @@ class RetiredOncePlayed(CuratedAdmin[Any]):
 class CaseAdmin(RetiredOncePlayed):
     """Lists the cases of each task whose `curation.model` it is registered for."""
 
-    lists_keys = True
+    lists_keys = True  # So opening the list counts as seeing them.
     played_in, set_field, name_field = "episodes", "case_set_id", "key"
     readonly_fields = ["labelled_by", "ruling"]
     fixed_fields = ["case_set", "key"]

@@ -92,7 +92,7 @@ class PlainCaseForm(CaseForm):
 
 
 def save_instance(case: Case, change: CaseChange, *, by: User | None) -> Case:
-    """Store the change, and bring a form's instance up to date with it."""
+    """Store the change. The admin then names the case by its form's instance."""
     (case.pk,) = save_cases(case_set=case.case_set, changes=[change], by=by)
-    case.refresh_from_db()
-    return case
+    case.key = change.draft.id
+    return type(case).objects.get(pk=case.pk)

@@ -91,7 +91,7 @@ class _Checks:
         stored, pks = read_precedents(rows), dict(rows.values_list("key", "pk"))
         for draft in drafts:
             before = stored.get(draft.id)
-            was = before.status if before else Precedent.Status.DRAFT
+            was = before.status if before else "draft"
             if shows_more(
                 was, draft.status, reworded=not before or before.content != draft.content
             ):
@@ -136,13 +136,13 @@ class _Checks:
         check_text(draft.context, "post")
         check_text(draft.reason, "reason")
         check_among(draft.sensitive, _SENSITIVITIES, "sensitivity")
-        is_published = draft.status == Precedent.Status.PUBLISHED
+        is_published = draft.status == "published"
         if is_published:
             self._check_not_retired(draft.clause)
         check_among(draft.clause, self._citable if is_published else self._clauses, "clause")
-        if bool(draft.superseded_by) != (draft.status == Precedent.Status.SUPERSEDED):
+        if bool(draft.superseded_by) != (draft.status == "superseded"):
             raise ValidationError("A superseded precedent needs a successor, and no other has one.")
-        if draft.status == Precedent.Status.DRAFT != was:
+        if draft.status == "draft" != was:
             raise ValidationError(ONCE_PUBLISHED)
 
     def _check_not_retired(self, clause: str) -> None:

@@ -1,4 +1,4 @@
-"""Answers what the `precedents` app asks about sets and cases."""
+"""Answers what `precedents.cases.Cases` asks about sets and cases."""
 
 from collections.abc import Collection, Iterable
 
@@ -8,12 +8,11 @@ from moderation import disclosures, secrecy
 from moderation.curation.consistency import ProposedLibrary, cases_under
 from moderation.models import CaseSet, Post, Seal
 from players.models import User
-from precedents.cases import Cases
 from precedents.curation import PrecedentState
 from precedents.models import Clause, Policy, Precedent
 
 
-class StoredCases(Cases):
+class StoredCases:
     def labels_under(self, policies: QuerySet[Policy]) -> list[str]:
         sets = CaseSet.objects.filter(policy__in=policies).order_by("pk")
         return [label for labels in sets.values_list("labels", flat=True) for label in labels]

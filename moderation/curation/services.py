@@ -34,7 +34,7 @@ def draft_precedent(*, case: Case) -> Precedent:
         raise ValidationError(f"{case} has no answer key with a clause to make a precedent from.")
     cases_changed(case.case_set_id)  # The set is locked first, as by every other change.
     post = case.revision.posts[0]
-    surroundings = ("thread_context", "media_description", "current_events_context", "appeal_text")
+    surroundings = case.case_set.game.curation.context_notes
     context = " ".join(filter(None, map(post["metadata"].get, surroundings)))
     precedent = Precedent(
         policy=case.case_set.policy,

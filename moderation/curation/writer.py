@@ -1,12 +1,13 @@
 """The only code that stores cases, with their posts and revisions."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import DateTimeField, OuterRef, Subquery
 from django.utils import timezone
 from pydantic_core import to_json
 
@@ -54,20 +55,23 @@ def save_cases(*, case_set: CaseSet, changes: Sequence[CaseChange], by: User | N
         ids = free_ids(case_set.cases.all(), prefix=case_set.task[0].upper())
         for draft in unnamed:
             draft.id = next(ids)
-    writer = CaseWriter(case_set, by=by)
-    pks = [pk for pk, _ in writer.write(changes)]
+    pks = [pk for pk, _ in CaseWriter(case_set, by=by).write(changes)]
     if by:
         for pk, change in zip(pks, changes, strict=True):
-            _note_curated_answers(Case.objects.get(pk=pk), writer, change)
+            before = _answers_in(case_set, change.before.draft) if change.before else []
+            after = _answers_in(case_set, change.draft)
+            if given := [each for each in after if each not in before]:
+                case = Case.objects.get(pk=pk)
+                case.curated_answers += given
+                case.save(update_fields=["curated_answers"])
         disclosures.record(by, pks)
     return pks
 
 
-def _note_curated_answers(case: Case, writer: "CaseWriter", change: CaseChange) -> None:
-    before = writer.answers_in(change.before.draft) if change.before else []
-    if given := [each for each in writer.answers_in(change.draft) if each not in before]:
-        case.curated_answers += given
-        case.save(update_fields=["curated_answers"])
+def _answers_in(case_set: CaseSet, draft: CaseDraft) -> list[list[Any]]:
+    """Each [position, verdict, clause], as `Case.curated_answers` holds them."""
+    expected = case_set.game.curation.key_of(draft, str).expected if draft.answer else []
+    return [[position, *answer] for position, answer in enumerate(expected)]
 
 
 class CaseWriter:
@@ -75,9 +79,9 @@ class CaseWriter:
 
     def __init__(self, case_set: CaseSet, *, by: User | None) -> None:
         self._case_set, self._game = case_set, case_set.game
-        self._author = (by and by.pk, connection.ops.adapt_datetimefield_value(timezone.now()))
+        now = DateTimeField().get_db_prep_value(timezone.now(), connection)
+        self._author = (by and by.pk, now)
         self._clauses = dict(case_set.policy.clauses.values_list("key", "pk"))
-        self._precedents: dict[str, int] = {}
 
     def write(self, changes: Sequence[CaseChange]) -> list[tuple[int, int]]:
         """Gives the row of each case and of its revision."""
@@ -101,11 +105,6 @@ class CaseWriter:
         key = curation.key_of(draft, self._precedent).stored() if draft.answer else None
         posts = [curation.as_dealt(post) for post in draft.posts]
         return {"difficulty": draft.difficulty, "posts": posts, "answer_key": key}
-
-    def answers_in(self, draft: CaseDraft) -> list[list[Any]]:
-        """Each [position, verdict, clause], as `Case.curated_answers` holds them."""
-        expected = self._game.expected_in(self.revision_of(draft)["answer_key"])
-        return [[position, *answer] for position, answer in enumerate(expected)]
 
     def _case_row(self, draft: CaseDraft) -> tuple[Any, ...]:
         return (
@@ -161,15 +160,16 @@ class CaseWriter:
         return revisions
 
     def _precedent(self, key: str) -> int | None:
-        if key and key not in self._precedents:
-            found = self._case_set.policy.precedents.values_list("pk", flat=True)
-            self._precedents[key] = found.get(key=key)
-        return self._precedents.get(key)
+        return self._precedents[key] if key else None
+
+    @cached_property
+    def _precedents(self) -> dict[str, int]:
+        return dict(self._case_set.policy.precedents.order_by().values_list("key", "pk"))
 
 
 def insert_rows(statement: str, rows: Iterable[Sequence[Any]]) -> list[Any]:
     """Gives what the statement returns. Many rows go in each, which is quicker than one a row."""
-    returned = []
+    returned: list[Any] = []
     for some in batches(rows):
         row = f"({', '.join(['%s'] * len(some[0]))})"
         with connection.cursor() as cursor:

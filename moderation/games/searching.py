@@ -11,7 +11,7 @@ from moderation.rules import review
 from moderation.rules.rubric import Event
 from moderation.rules.searches import RESULTS_PER_SEARCH, SEARCH_ACTION
 from precedents.models import verdict_name
-from precedents.search import Library
+from precedents.search.index import Library
 
 
 @dataclass(frozen=True)

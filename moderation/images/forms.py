@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from moderation.images import storage as images
 from moderation.images import uploads
 from moderation.models import Image
+from moot.lib.images import check_size
 
 
 class _ImageInput(forms.ClearableFileInput):
@@ -41,7 +42,7 @@ class _ImageField(forms.FileField):
                 raise forms.ValidationError("That image is no longer stored. Choose it again.")
             self.widget.unsaved = data
         elif upload := super().to_python(data):
-            uploads.check_size(upload.size)
+            check_size(upload.size)
             image = uploads.read(upload.read())
             images.store([image])
             self.widget.unsaved = image.digest

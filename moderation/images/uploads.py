@@ -8,8 +8,6 @@ from moderation.models import Image
 from moot.lib.images import Picture, check_size, clean_one
 from moot.lib.isolation import run_isolated
 
-__all__ = ["as_image", "check_size", "read"]
-
 
 def read(content: bytes) -> Image:
     """An unsaved image."""

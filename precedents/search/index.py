@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
-from django.db.models import QuerySet
 
 from moot.lib import memo
+from precedents.drafts import names_by_row
 from precedents.models import Policy, Precedent
 from precedents.sameness import text_hash
 from precedents.search.models import SynonymGroup
@@ -69,7 +69,9 @@ class Library:
         for key, pk in sorted([*(row[:2] for row in rows), *superseded.values_list("key", "pk")]):
             self._by_id[_id_form(key)].append(pk)
 
-        self._vocabulary, documents = _documents(policy, rows, _tags_of(published))
+        links = Precedent.tags.through.objects.filter(precedent__in=published)
+        tags = names_by_row(links.values_list("precedent", "tag__name"))
+        self._vocabulary, documents = _documents(policy, rows, tags)
         self._bm25 = bm25s.BM25() if any(documents) else None
         if self._bm25:
             self._bm25.index(documents, show_progress=False)
@@ -131,7 +133,7 @@ class Library:
 
 
 def _documents(
-    policy: Policy, rows: list[Any], tags: dict[int, list[str]]
+    policy: Policy, rows: list[Any], tags: dict[int, tuple[str, ...]]
 ) -> tuple[Vocabulary, list[list[str]]]:
     """The terms to index each row under."""
     version = policy.current
@@ -143,20 +145,12 @@ def _documents(
         keyword_terms[clause].update(*map(vocabulary.add, phrases))
     title_of, documents = version.title_of if version else str, []
     for _, pk, clause, *texts in rows:
-        own = vocabulary.add(" ".join([*texts, title_of(clause), *sorted(tags[pk])]))
+        own = vocabulary.add(" ".join([*texts, title_of(clause), *tags[pk]]))
         # A keyword says the same of all its clause's precedents, so it only fills a gap.
         own += keyword_terms[clause].difference(own)
         documents.append(own)
     vocabulary.finish()
     return vocabulary, documents
-
-
-def _tags_of(precedents: QuerySet[Precedent]) -> defaultdict[int, list[str]]:
-    tags = defaultdict(list)
-    for pk, name in precedents.order_by().values_list("pk", "tags__name"):
-        if name:
-            tags[pk].append(name)
-    return tags
 
 
 def _id_form(text: str) -> str:

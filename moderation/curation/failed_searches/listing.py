@@ -13,7 +13,7 @@ from moderation.rules.rubric import Event
 from moderation.rules.searches import RESULTS_PER_SEARCH, SEARCH_ACTION
 from precedents.models import Policy
 from precedents.sameness import plain
-from precedents.search import library_of
+from precedents.search.index import library_of
 from precedents.search.models import FailedSearch
 
 DAYS = 30

@@ -5,7 +5,7 @@ from moderation.games.moves import EPISODE_IS_OVER, Move, common_fields, new_ste
 from moderation.models import Episode
 from moderation.rules.messages import LabelAction, LabelObservation
 from moderation.rules.searches import MOST_SEARCHES, SEARCH_ACTION
-from precedents.search import library_of
+from precedents.search.index import library_of
 
 
 def move(episode: Episode, action: LabelAction | None) -> Move:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from moderation.desk.forms import DecisionForm, SearchForm
 from moderation.games import searching
 from moderation.models import Decision, Episode
-from precedents.search import library_of
+from precedents.search.index import library_of
 
 
 class Board:

@@ -23,6 +23,8 @@ class Curation:
     admin: ClassVar[type[CaseAdmin]] = PlainCaseAdmin
     # What a post's metadata may hold as text, beside the columns that an import shows.
     notes: ClassVar[Collection[str]] = ()
+    # The parts of its metadata that become the context of a precedent made from it.
+    context_notes: ClassVar[Collection[str]] = ()
 
     def admin_url(self, page: str, *args: Any, query: dict[str, Any] | None = None) -> str:
         """`page` is "changelist", or "change" with a case's row."""
@@ -70,4 +72,5 @@ class Curation:
         """From an entry in the task's folder of fixtures/starter."""
         if "clause" in entry:
             entry["clause"] = row_of(case_set.policy.clauses, entry["clause"])
-        valid(self.admin.form, entry).store(by=None)
+        form: Any = valid(self.admin.form, entry)
+        form.store(by=None)

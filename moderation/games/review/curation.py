@@ -17,6 +17,7 @@ IMPORTED_METADATA = {"is_appeal": False, "content_type": "text_post"}
 
 class ReviewCuration(Curation):
     model, admin, notes = Case, ReviewCaseAdmin, NOTES
+    context_notes = (*NOTES, "appeal_text")
 
     def check_metadata(self, post: PostDraft, rest: dict[str, Any]) -> None:
         """Unless the post came from a table, it must be exactly what the form would store."""

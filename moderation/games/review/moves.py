@@ -12,7 +12,7 @@ from moderation.models import Decision, Episode, Run
 from moderation.rules import review
 from moderation.rules.citations import clauses_from
 from moderation.rules.messages import ReviewAction, ReviewObservation
-from precedents.search import Library, library_of
+from precedents.search.index import Library, library_of
 
 _SEARCH = review.ActionType.SEARCH
 

@@ -2,7 +2,7 @@ import pytest
 
 from precedents.curation import publish_policy, save_precedent
 from precedents.models import Precedent
-from precedents.search import library_of
+from precedents.search.index import library_of
 from precedents.search.models import SynonymGroup
 from tests.support.cast import make_policy, make_precedent
 

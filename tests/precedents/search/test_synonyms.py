@@ -1,6 +1,6 @@
 import pytest
 
-from precedents.search import library_of
+from precedents.search.index import library_of
 from precedents.search.models import SynonymGroup
 from tests.support.cast import edit, url_of
 

@@ -3,7 +3,7 @@ import pytest
 from moderation.models import Case, Decision
 from moderation.regrading import graded
 from precedents.models import Precedent
-from precedents.search import library_of
+from precedents.search.index import library_of
 from tests.moderation.games.test_triage import answer
 from tests.support.cast import act, begin, label, make_case, make_queue, search
 from tests.training.conftest import sit

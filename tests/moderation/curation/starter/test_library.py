@@ -18,7 +18,7 @@ from moderation.rules import review
 from moderation.rules.citations import Clause
 from players.models import User
 from precedents.models import Policy, Precedent
-from precedents.search import library_of
+from precedents.search.index import library_of
 from precedents.search.models import SynonymGroup
 from tests.support.cast import act, begin, search
 

@@ -7,7 +7,7 @@ from moderation.curation import starter
 from moderation.models import Case, CaseSet, StarterLoad
 from moot.database.preparation import prepare
 from precedents.models import Policy, Precedent
-from precedents.search import library_of
+from precedents.search.index import library_of
 from precedents.search.models import SynonymGroup
 from tests.support.cast import make_policy, make_precedent
 

@@ -7,7 +7,7 @@ from markdown_it.parser_inline import ParserInline
 from moderation.importing.reading.policy_text import parse
 from moderation.models import CaseSet
 from precedents.models import Policy, Precedent
-from precedents.search import library_of
+from precedents.search.index import library_of
 from tests.moderation.importing.loading import KEYED, POLICY, WIDE, case, load, refusal
 
 PRECEDENTS = """id,text,key,why,rule,tags
