@@ -1,0 +1,1 @@
+"""A fourth task, as small as one can be."""
