@@ -1,13 +1,12 @@
-"""Collects what is wrong with a file, so that one try shows several mistakes."""
+"""Collects what is wrong with a file, so that one try shows several mistakes, in few words."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 
 from django.core.exceptions import ValidationError
 
 from moderation.curation.faults import quoted
 
-_MOST_SHOWN, _MOST_KEPT, _MOST_LISTED = 10, 1000, 12
+_MOST_SHOWN, _MOST_KEPT = 10, 1000
 DIFFERS = "It is there, and differs. Import into a new set, or replace it (--update)."
 
 
@@ -24,13 +23,6 @@ class Faults:
 
     def add_at(self, place: str, cause: str) -> None:
         self._add(0, place, cause)
-
-    @contextmanager
-    def caught(self, place: str) -> Iterator[None]:
-        try:
-            yield
-        except ValidationError as error:
-            self.add_at(place, error.messages[0])
 
     def raise_any(self) -> None:
         if self._count:
@@ -55,7 +47,11 @@ class Faults:
         return dict(sorted(self._found.items(), key=lambda fault: fault[1][0])[:_MOST_SHOWN])
 
 
-def listed(texts: Iterable[str]) -> str:
+def listed(texts: Iterable[str], *, most: int = 12, each: Callable[[str], str] = quoted) -> str:
     texts = list(texts)
-    more = f" and {len(texts) - _MOST_LISTED:,} more" if len(texts) > _MOST_LISTED else ""
-    return ", ".join(map(quoted, texts[:_MOST_LISTED])) + more
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(map(each, texts[:most])) + more
+
+
+def shortened(text: str, length: int) -> str:
+    return text[:length] + "…" * (len(text) > length)

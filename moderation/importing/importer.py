@@ -5,13 +5,15 @@ from pathlib import Path
 from django.core.exceptions import ValidationError
 
 from moderation.importing.mapping import Mapping
-from moderation.importing.mapping.mapper import map_file
+from moderation.importing.mapping.set_files import map_set_file
+from moderation.importing.mapping.tables import map_table
 from moderation.importing.mapping.target import find_target
 from moderation.importing.planning.checker import check
 from moderation.importing.progress import Progress
-from moderation.importing.reading.files import is_set_file, read_file
+from moderation.importing.reading.set_files import is_set_file, read_set_file
 from moderation.importing.report import Report, report_on
 from moderation.importing.writing.writer import write
+from moot.lib.tables import read_table
 from players.models import User
 
 _MOST_TRIES = 5
@@ -31,10 +33,15 @@ def import_file(
     Only `write` takes a lock. If the set has changed by then, the import starts again.
     Every fault is a ValidationError. Its code is "forbidden" if the role of `by` is the cause.
     """
+    is_whole_set = is_set_file(path)
     for _ in range(_MOST_TRIES):
-        target = find_target(mapping, by=by, is_set_file=is_set_file(path))
-        file = read_file(path, mapping.reading(name))
-        proposal = map_file(file, mapping, target, on_progress)
+        target = find_target(mapping, by=by, is_set_file=is_whole_set)
+        if is_whole_set:
+            file = read_set_file(path)
+            proposal = map_set_file(file, mapping, target, on_progress)
+        else:
+            table = read_table(path, mapping.reading(name))
+            proposal = map_table(table, mapping, target, on_progress)
         plan = check(proposal)
         if dry_run or write(plan, on_progress):
             return report_on(plan, dry_run=dry_run)

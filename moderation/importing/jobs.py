@@ -15,8 +15,8 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.files.move import file_move_safe
-from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
+from django.core.files.storage import FileSystemStorage
+from django.core.files.uploadedfile import UploadedFile
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from pydantic import BaseModel
@@ -64,11 +64,7 @@ def receive(file: UploadedFile, *, owner: User, job: str, mapping: Mapping) -> I
     )
     upload.folder.mkdir(mode=0o700, parents=True)
     try:
-        if isinstance(file, TemporaryUploadedFile):
-            file_move_safe(file.temporary_file_path(), str(upload.path))
-        else:
-            with upload.path.open("wb") as kept:
-                kept.writelines(file.chunks())
+        FileSystemStorage(upload.folder, file_permissions_mode=0o600).save(upload.path.name, file)
         upload.save()
     except Exception:  # Half a file would keep a full disk full.
         shutil.rmtree(upload.folder, ignore_errors=True)
@@ -76,10 +72,9 @@ def receive(file: UploadedFile, *, owner: User, job: str, mapping: Mapping) -> I
     return upload
 
 
-def queue(upload: Import, job: str, *, turn: int, **changes: Any) -> bool:
-    """False if another request has queued a job since that turn."""
-    if not upload.can_change or upload.turn != turn:
-        return False
+def queue(upload: Import, job: str, **changes: Any) -> bool:
+    """False if another request has queued a job since the upload was read."""
+    turn = upload.turn
     fresh: dict[str, Any] = {"status": _Status.QUEUED, "report": None, "errors": [], "deaths": 0}
     same = Import.objects.filter(pk=upload.pk, turn=turn)
     return bool(same.update(job=job, turn=turn + 1, updated_at=timezone.now(), **fresh, **changes))

@@ -1,13 +1,17 @@
 """The last stage: what an import did, or would do."""
 
+from functools import partial
+
 from pydantic import BaseModel, Field
 
+from moderation.importing.faults import listed, shortened
 from moderation.importing.planning.plan import Example, Plan
 from moderation.importing.proposal import RaterKind
 from moderation.importing.task_names import WITH_FIXED_VERDICTS
 from moot.lib.plurals import counted
 
-_MOST_LISTED, _LONGEST_SAMPLE = 20, 300
+_listed = partial(listed, most=20, each=str)
+_cut = partial(shortened, length=300)
 
 
 class Counts(BaseModel):
@@ -62,9 +66,7 @@ class Report(BaseModel):
     notes: list[str] = Field(default=[], description="What was assumed, or is worth checking.")
     samples: list[Sample] = []
 
-    def lines(self) -> list[str]:
-        verb = "Would import" if self.dry_run else "Imported"
-        rows = f" {counted(self.rows, 'row')}" if self.rows else ""
+    def facts(self) -> dict[str, str]:
         keyed = f"; {self.with_key:,} of {self.cases.total:,} with a key"
         facts = {
             "Cases": self.cases.in_words() + keyed if self.cases.total else "",
@@ -77,9 +79,14 @@ class Report(BaseModel):
             "Metadata hidden from players": _listed(self.hidden),
             "Policy": self.policy,
         }
+        return {name: fact for name, fact in facts.items() if fact}
+
+    def lines(self) -> list[str]:
+        verb = "Would import" if self.dry_run else "Imported"
+        rows = f" {counted(self.rows, 'row')}" if self.rows else ""
         return [
             f"{verb}{rows} into the {'new ' * self.new_set}{self.task} set {self.set}.",
-            *(f"{name}: {fact}" for name, fact in facts.items() if fact),
+            *(f"{name}: {fact}" for name, fact in self.facts().items()),
             *(f"Note: {note}" for note in self.notes),
             *["Nothing was stored."] * self.dry_run,
         ]
@@ -119,15 +126,6 @@ def _sample(example: Example, plan: Plan) -> Sample:
     )
 
 
-def _cut(text: str) -> str:
-    return text[:_LONGEST_SAMPLE] + "…" * (len(text) > _LONGEST_SAMPLE)
-
-
 def _described(rater: Rater) -> str:
     invalid = f", {rater.invalid:,} invalid" if rater.invalid else ""
     return f"{rater.name} ({rater.ratings:,}{invalid})"
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more

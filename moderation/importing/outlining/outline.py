@@ -6,9 +6,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from moderation.importing.faults import shortened
 from moderation.importing.mapping import Mapping
 from moderation.importing.outlining.suggesting import SAMPLE_ROWS, Suggestion, suggest
-from moderation.importing.reading.files import is_set_file
+from moderation.importing.reading.set_files import is_set_file
 from moderation.rules.taxonomy import folded
 from moot.lib.tables import read_table
 from moot.lib.tables.table import size_of
@@ -58,7 +59,7 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
     columns = [
         Column(
             name=names[at],
-            first=[_shortened(cells[at]) for _, cells in first],
+            first=[shortened(cells[at], _LONGEST_CELL) for _, cells in first],
             values=_spelt_once(counts.get(at, Counter())),
             suggestion=suggestion,
         )
@@ -72,10 +73,6 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
         notes=notes,
         sheets=table.sheets,
     )
-
-
-def _shortened(cell: str) -> str:
-    return cell if len(cell) <= _LONGEST_CELL else f"{cell[:_LONGEST_CELL]}…"
 
 
 def _spelt_once(counts: Counter[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """The form in which someone says what their file's columns are."""
 
+import re
 from hashlib import sha256
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from django.utils.text import slugify
 from moderation.curation.labels import Lines
 from moderation.games.base import Game
 from moderation.games.registry import all_games
-from moderation.importing.mapping import READING, REPEATED, Mapping
+from moderation.importing.mapping import READING, REPEATED, Mapping, flag_of
 from moderation.importing.outlining.outline import Column, Outline
 from moderation.importing.pages import roles
 from moderation.importing.raters import looks_like_a_model
@@ -21,6 +22,13 @@ from moot.lib.tables.table import UNSTORABLE
 from precedents.models import Labeller, Policy
 
 _MOST_VALUES = 100
+_QUOTE_OR_FLAG = re.compile(r"“[^”]*”|(?<![\w-])(--[a-z][a-z-]*)(?: [A-Z]+=[A-Z]+)?")
+_SHORT_LABELS = {
+    "ordinal": "Mildest first",
+    "map": "Verdicts",
+    "update": "Replace what differs",
+    "precedents": "The rows are precedents",
+}
 _DETECT = ("", "Detect it")
 _CODE_PAGES = {
     "cp1256": "Arabic",
@@ -125,7 +133,7 @@ class MappingForm(forms.Form):
     def __init__(self, data: Any, *, upload: Import) -> None:
         super().__init__(data)
         self.upload, self.outline = upload, Outline.model_validate(upload.outline or {})
-        self.notes = list(map(roles.reworded, self.outline.notes))
+        self.notes = list(map(reworded, self.outline.notes))
         stem = "" if self.outline.is_bundle else PurePath(upload.name).stem[:200]
         slug = slugify(PurePath(upload.name).stem.replace("_", "-"))[:50]
         self.initial = {"set": slug or _key("set", upload.name), "name": stem.replace("_", " ")}
@@ -214,3 +222,10 @@ class MappingForm(forms.Form):
         if "rater_id" not in given:  # Its field is then hidden.
             given.pop("model_raters", None)
         return Mapping.model_validate(given)
+
+
+def reworded(message: str) -> str:
+    """A message of the importer's, naming the page's fields in place of the command's flags."""
+    labels = {name: field.label for name, field in MappingForm.base_fields.items()}
+    names = {flag_of(name): label for name, label in (labels | roles.NAMES | _SHORT_LABELS).items()}
+    return _QUOTE_OR_FLAG.sub(lambda m: f"“{names[m[1]]}”" if m[1] in names else m[0], message)

@@ -1,6 +1,4 @@
-"""The page's words for the importer's options."""
-
-import re
+"""The page's words for what a column can be used as."""
 
 _OPTIONS = {
     "text": "The post",
@@ -28,31 +26,3 @@ CHOICES = [
     ("More", list(_RARER.items())),
 ]
 WITH_LABELS = {"answer", "raters", "models", "rating"}
-
-_FIELDS = NAMES | {
-    "labels": "Labels",
-    "ordinal": "Mildest first",
-    "allowed": "Labels that need no action",
-    "map": "Verdicts",
-    "task": "Players choose from",
-    "update": "Replace what differs",
-    "precedents": "The rows are precedents",
-    "policy": "Policy",
-    "use_policy": "Share a policy",
-    "model_raters": "Raters that are models",
-    "labelled_by": "Key made by",
-    "header_row": "Header row",
-    "no_header": "The file has no header",
-}
-_QUOTE_OR_FLAG = re.compile(r"“[^”]*”|(?<![\w-])--([a-z][a-z-]*)(?: [A-Z]+=[A-Z]+)?")
-
-
-def reworded(message: str) -> str:
-    """A message of the importer's, naming the page's fields in place of the command's flags."""
-
-    def field(match: re.Match[str]) -> str:
-        flag = (match[1] or "").replace("-", "_")
-        name = _FIELDS.get(flag) or _FIELDS.get(f"{flag}s")
-        return f"“{name}”" if name else match[0]
-
-    return _QUOTE_OR_FLAG.sub(field, message)

@@ -15,8 +15,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from moderation.games.registry import game_of
 from moderation.importing import jobs
 from moderation.importing.mapping import Mapping
-from moderation.importing.pages import roles
-from moderation.importing.pages.forms import MappingForm, UploadForm
+from moderation.importing.pages.forms import MappingForm, UploadForm, reworded
 from moderation.importing.report import Report
 from moderation.models import CaseSet, Import
 from moot.lib.tables import limits
@@ -75,15 +74,13 @@ def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
     if not upload.report:
         return _page(request, upload, "base.html")
     report = Report.model_validate(upload.report)
-    facts = report.model_copy(
-        update={"notes": [], "dry_run": False, "policy": roles.reworded(report.policy)}
-    )
+    report.policy = reworded(report.policy)
     name_of = game_of(report.task).verdict_name
     context = {
         "report": report,
-        "facts": [line.split(": ", 1) for line in facts.lines()[1:]],
+        "facts": report.facts().items(),
         "samples": [(s, name_of(s.answer), list(s.ratings.items())) for s in report.samples],
-        "notes": [roles.reworded(note) for note in report.notes],
+        "notes": [reworded(note) for note in report.notes],
         "is_playable": CaseSet.objects.playable().filter(slug=report.set).exists(),
         "case_set": CaseSet.objects.filter(slug=report.set).first(),
     }
@@ -91,13 +88,12 @@ def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
 
 
 def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
-    action, turn = request.POST.get("do"), upload.turn
-    is_current = upload.can_change and request.POST.get("turn") == str(turn)
+    action, is_current = request.POST.get("do"), request.POST.get("turn") == str(upload.turn)
     if action == "discard" and upload.can_change:
         jobs.discard(upload)
         return redirect("import")
     if action == "confirm":
-        if is_current and upload.can_confirm and jobs.queue(upload, Import.Job.IMPORT, turn=turn):
+        if is_current and upload.can_confirm and jobs.queue(upload, Import.Job.IMPORT):
             return _begin(upload, Import.Job.IMPORT)
     # A form from an earlier turn, as after Back, is still what its sender wants previewed.
     elif upload.can_change:
@@ -110,7 +106,7 @@ def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
             job, changes = Import.Job.PREVIEW, {"mapping": form.mapping().given()}
         else:
             return _page(request, upload, "columns.html", form=form, errors=[])
-        if jobs.queue(upload, job, turn=turn, typed=form.typed(), **changes):
+        if jobs.queue(upload, job, typed=form.typed(), **changes):
             return _begin(upload, job)
     if action != "confirm" or upload.job != Import.Job.IMPORT:
         messages.info(request, _STALE)
@@ -118,5 +114,5 @@ def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
 
 
 def _page(request: SignedInRequest, upload: Import, name: str, **context: Any) -> HttpResponse:
-    context = {"upload": upload, "errors": list(map(roles.reworded, upload.errors))} | context
+    context = {"upload": upload, "errors": list(map(reworded, upload.errors))} | context
     return render(request, f"moderation/importing/{name}", context)

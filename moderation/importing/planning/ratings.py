@@ -11,10 +11,9 @@ from django.db.models.functions import Cast
 
 from moderation.curation.faults import quoted
 from moderation.importing.faults import listed
-from moderation.importing.planning.erased_raters import ErasedRaters
 from moderation.importing.planning.plan import Plan, PlannedCase, PlannedRater
 from moderation.importing.proposal import Layout, Rating
-from moderation.importing.raters import RUN_NAME, looks_like_a_model, rater_key
+from moderation.importing.raters import RUN_NAME, ErasedRaters, looks_like_a_model, rater_key
 from moderation.models import Decision, Episode
 from moderation.rules.taxonomy import folded
 from moot.lib.plurals import counted

@@ -1,6 +1,7 @@
 """Parses a set file into drafts. Its cases and precedents are checked later, as a table's are."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -29,6 +30,8 @@ from precedents.fields import check_text
 
 _T = TypeVar("_T")
 _STRICT = pydantic.ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+_MARK = re.compile(rb'"moot_set_format"\s*:')
+_MARK_WITHIN = 4096
 
 
 class _Head(pydantic.BaseModel):
@@ -75,6 +78,27 @@ class SetFile:
     images: Images
 
 
+def is_set_file(path: Path) -> bool:
+    """By its format's number, which is at the start unless a tool has sorted the keys."""
+    try:
+        with path.open("rb") as file:
+            start = splitting.as_utf8(file.read(_MARK_WITHIN))
+            if not start.lstrip().startswith(b"{"):
+                return False
+            if _MARK.search(start):
+                return True
+            if not re.match(rb'[^"]*"cases"\s*:', start):
+                return False
+            before = start
+            while chunk := file.read(1 << 20):
+                if _MARK.search(before[-64:] + chunk):
+                    return True
+                before = chunk
+    except OSError:  # The reader of tables says why.
+        pass
+    return False
+
+
 def read_set_file(path: Path) -> SetFile:
     limits.check_size(size := path.stat().st_size)
     parts, faults = run_isolated(splitting.records, path, size=size), Faults()
@@ -87,8 +111,10 @@ def read_set_file(path: Path) -> SetFile:
     rubric, images = models.Rubric(**vars(head.rubric)), Images(path, cases.items(), faults)
     file = SetFile(head.set, rubric, head.policy, precedents, cases, images)
     _check_ids(file, faults)
-    with faults.caught("The set"):
+    try:
         _check_set(file)
+    except ValidationError as error:
+        faults.add_at("The set", error.messages[0])
     faults.raise_any()
     policy_text.check_lengths(file.policy)
     return file
