@@ -7,7 +7,6 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel
 
-from players.language_models import Client
 from players.models import Player
 
 
@@ -38,15 +37,6 @@ class ModelSpec(Spec, frozen=True):
     precedents: bool | None = None  # Whether it may search them. None in a simulation.
     images: bool = False
     adjustments: list[str] = []  # Added by `record_adjustments`, so not in the fingerprint.
-
-    def client(self, key_variable: str, adjustments: Iterable[str] = ()) -> Client:
-        return Client(
-            base_url=self.base_url,
-            key_variable=key_variable,
-            model=self.model,
-            sampling=self.sampling,
-            adjustments=adjustments,
-        )
 
 
 class BaselineSpec(Spec, frozen=True):

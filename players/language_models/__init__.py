@@ -9,7 +9,6 @@ A call ends in one of five ways:
 - fatal: that error is `fatal`, and every later call would fail too
 """
 
-from players.language_models.client import Client
-from players.language_models.responses import CallError, Completion
+from players.language_models.responses import CallError
 
-__all__ = ["CallError", "Client", "Completion"]
+__all__ = ["CallError"]

@@ -15,6 +15,7 @@ from typing import Any
 
 from django.conf import settings
 
+from players.agents import ModelSpec
 from players.language_models import hosts, keys, truncation
 from players.language_models.adjustments import Request, adjusted, adjustment_for
 from players.language_models.responses import CallError, Completion, read_response
@@ -27,21 +28,13 @@ _MOST_BYTES = 16_000_000
 class Client:
     """`adjustments` names the changes that this server has needed, which every later call has."""
 
-    def __init__(
-        self,
-        *,
-        base_url: str,
-        key_variable: str,
-        model: str,
-        sampling: dict[str, Any],
-        adjustments: Iterable[str] = (),
-    ) -> None:
+    def __init__(self, spec: ModelSpec, key_variable: str, adjustments: Iterable[str] = ()) -> None:
         import httpx2  # Slow to import, and most commands call no model.
 
-        self.adjustments = set(adjustments)
+        self.adjustments, base_url = set(adjustments), spec.base_url
         self._base_url, self._key_variable = base_url, key_variable
         self._key = keys.key_in(key_variable, base_url)
-        self._request = {"model": model, **sampling}
+        self._request = {"model": spec.model, **spec.sampling}
         self._longest_untruncated = 0
         self._calls_open, self._answered_at, self._last_failure = 0, 0.0, ""
         authorization = {"Authorization": f"Bearer {self._key}"} if self._key else {}

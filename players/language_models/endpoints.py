@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from django.core.exceptions import ValidationError
 
-from players.language_models import CallError, keys
+from players.language_models import keys
+from players.language_models.responses import CallError
 from players.models import Endpoint
 
 

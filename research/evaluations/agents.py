@@ -10,9 +10,10 @@ from moderation.images import storage as images
 from moderation.models import CaseSet, Run
 from moderation.rules.messages import Action, Observation
 from players.agents import BaselineSpec, ModelSpec, model_of
-from players.language_models import CallError
+from players.language_models.client import Client
 from players.language_models.endpoints import key_variable_for
 from players.language_models.replies import BlockedError, UnreadableError
+from players.language_models.responses import CallError
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class _Baseline(Agent):
 class _LanguageModel(Agent):
     def __init__(self, spec: ModelSpec, case_set: CaseSet, key_variable: str) -> None:
         self._spec, self._prompt = spec, case_set.game.prompt(case_set)
-        self._client = spec.client(key_variable_for(spec.base_url, chosen=key_variable))
+        self._client = Client(spec, key_variable_for(spec.base_url, chosen=key_variable))
 
     async def answer(self, seen: Observation) -> Turn:
         instructions, may_search = self._spec.prompt, bool(self._spec.precedents)

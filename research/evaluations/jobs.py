@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from moderation import runs
 from moderation.models import CaseSet, Episode
 from moot.lib.jobs.job import InterruptError, Job
-from players.language_models import CallError
+from players.language_models.responses import CallError
 from research.evaluations.runner import Runner
 from research.models import Call, Evaluation
 

@@ -12,7 +12,7 @@ from moderation import play, runs
 from moderation.models import Case, Episode
 from moot.lib.jobs.lease import Lease
 from players.agents import record_adjustments
-from players.language_models import CallError
+from players.language_models.responses import CallError
 from research.evaluations import agents
 from research.models import Call, Evaluation
 

@@ -7,7 +7,6 @@ from typing import Any
 from django.conf import settings
 
 from players.agents import ModelSpec, record_adjustments
-from players.language_models import CallError, Completion
 from players.language_models.endpoints import key_variable_for
 from players.language_models.replies import (
     BlockedError,
@@ -16,6 +15,7 @@ from players.language_models.replies import (
     confidence_in,
     text_in,
 )
+from players.language_models.responses import CallError, Completion
 from players.models import Player
 from simulation.engine import Alert, Answer, Detector, Flag, Move, Observation, as_text
 from simulation.engine.describing import EXAMPLE_REPLY, INSTRUCTIONS, quoted_posts, reply_schema

@@ -9,7 +9,8 @@ from typing import Any
 
 from moot.lib.jobs.job import InterruptError
 from players.agents import ModelSpec
-from players.language_models import Client, Completion
+from players.language_models.client import Client
+from players.language_models.responses import Completion
 
 _CALLS_AT_ONCE = 4
 Question = tuple[list[dict[str, str]], dict[str, Any]]  # The messages, and the reply's schema.
@@ -28,7 +29,7 @@ def client_for(spec: ModelSpec, key_variable: str) -> Client:
 @lru_cache(maxsize=32)
 def _client(thread: int, spec_as_json: str, key_variable: str) -> Client:
     spec = ModelSpec.model_validate_json(spec_as_json)
-    return spec.client(key_variable, spec.adjustments)
+    return Client(spec, key_variable, spec.adjustments)
 
 
 def complete(

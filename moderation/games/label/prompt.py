@@ -6,8 +6,8 @@ from moderation.games.parts.prompt import CONFIDENCE, GROUNDS, ROLE, TEXT, one_o
 from moderation.rules.messages import Action, LabelAction, LabelObservation
 from moot.lib.json_schemas import strict_object
 from moot.lib.json_strings import strings_in
-from players.language_models import Completion
 from players.language_models.replies import UnreadableError, answer_in, text_in
+from players.language_models.responses import Completion
 
 _SEARCH = """\
 While "searches_left" is above 0 you may first search the precedents, by replying in this form:

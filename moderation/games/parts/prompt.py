@@ -15,7 +15,6 @@ from moderation.rules.messages import Action, Observation
 from moderation.rules.taxonomy import Taxonomy
 from moot.lib.json_schemas import strict_object
 from moot.lib.json_strings import strings_in
-from players.language_models import Completion
 from players.language_models.replies import (
     UnreadableError,
     answer_in,
@@ -23,6 +22,7 @@ from players.language_models.replies import (
     final_text,
     text_in,
 )
+from players.language_models.responses import Completion
 
 ROLE = """\
 You are a content moderator. Apply the policy above to the case in the user's message.

@@ -6,8 +6,8 @@ from moderation.games.parts.prompt import CONFIDENCE, GROUNDS, ROLE, TEXT, examp
 from moderation.rules.messages import Action, ReviewAction, ReviewObservation
 from moderation.rules.review import ActionType
 from moot.lib.json_schemas import strict_object
-from players.language_models import Completion
 from players.language_models.replies import UnreadableError, text_in
+from players.language_models.responses import Completion
 
 _VERDICTS = [each for each in ActionType if each != ActionType.SEARCH]
 _INSTRUCTIONS = f"""\

@@ -4,8 +4,8 @@ from typing import Any
 from moderation.games.parts.prompt import CONFIDENCE, ROLE, Prompt, examples, grounds_in
 from moderation.rules import triage
 from moderation.rules.messages import Action, TriageAction, TriageObservation
-from players.language_models import Completion
 from players.language_models.replies import UnreadableError, text_in
+from players.language_models.responses import Completion
 
 _EXAMPLES = [
     {"decision": "APPROVE", "category": "none", "severity": "none"},

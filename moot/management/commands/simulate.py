@@ -15,8 +15,8 @@ from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
 from moot.management.base import MootCommand, check
-from players.language_models import CallError
 from players.language_models.forms import MODEL, SAMPLING
+from players.language_models.responses import CallError
 from simulation.batches.forms import BatchForm, TrainingDataForm
 from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, unparsed
 from simulation.engine.adversaries.rule import RULE

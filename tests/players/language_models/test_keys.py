@@ -4,8 +4,11 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.core.exceptions import ValidationError
 
-from players.language_models import CallError, Client, hosts
+from players.agents import ModelSpec
+from players.language_models import hosts
+from players.language_models.client import Client
 from players.language_models.endpoints import endpoint_from_environment
+from players.language_models.responses import CallError
 from players.models import Endpoint
 from tests.support.model_server import fails
 
@@ -27,7 +30,7 @@ def secrets(monkeypatch):
 
 @async_to_sync
 async def call(base_url, key_variable):
-    client = Client(base_url=base_url, key_variable=key_variable, model="m", sampling={})
+    client = Client(ModelSpec(model="m", base_url=base_url, sampling={}), key_variable)
     try:
         return await client.complete([{"role": "user", "content": "Hello."}])
     finally:

@@ -2,8 +2,8 @@ import pytest
 
 from moderation.models import CaseSet
 from moderation.rules.messages import ReviewObservation, TriageObservation
-from players.language_models import Completion
 from players.language_models.replies import UnreadableError
+from players.language_models.responses import Completion
 from tests.support.model_server import SEARCH, VERDICT
 
 ALLOW = '{"action_type": "allow_content"}'

@@ -10,8 +10,8 @@ from django.core.management import CommandError, call_command
 
 from moderation import play
 from moderation.models import Decision, Episode
-from players.language_models import Completion
 from players.language_models import client as client_module
+from players.language_models.responses import Completion
 from players.models import Player
 from research.models import Call, Evaluation
 from tests.support import cast

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from moderation.rules.messages import VerdictObservation
-from players.language_models import Completion
 from players.language_models.replies import UnreadableError
+from players.language_models.responses import Completion
 
 
 @pytest.fixture
