@@ -13,6 +13,8 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from moot.database import pool
+
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/, static/ and fixtures/ inside this package; a checkout, beside it.
 IN_CHECKOUT = not (_PACKAGE / "templates").is_dir()
@@ -55,7 +57,7 @@ def switch(name: str) -> str:
 
 
 def refuse_misspellings() -> None:
-    """Call last. Other unknown names pass, since Kubernetes makes some from a service's name."""
+    """Call it last. A name unlike any setting passes, since Kubernetes makes some of its own."""
     for name in os.environ.keys() - _asked_for:
         is_ours = name.startswith("MOOT_") and not name.startswith("MOOT_KEY_")
         if is_ours and (meant := difflib.get_close_matches(name, _asked_for, 1, cutoff=0.82)):
@@ -163,16 +165,7 @@ def database(folder: Path) -> dict[str, Any]:
         }
         config["CONN_MAX_AGE"] = None  # A new connection reads the whole schema.
     else:
-        config["ENGINE"] = "moot.database.postgresql"
-        # The pool's pauses between tries double, so a long outage would mean a slow recovery. One
-        # that has given up starts afresh for the next request.
-        pool = {"min_size": 2, "max_size": size, "timeout": 10, "reconnect_timeout": 3}
         # Notice a host that has vanished without closing its connections.
-        patience = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 30_000}
-        config["OPTIONS"] = {
-            "pool": pool,
-            "prepare_threshold": 2,  # For `players.sql.new_cursor`.
-            **patience,
-            **config.get("OPTIONS", {}),
-        }
+        timeouts = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 30_000}
+        config["OPTIONS"] = {"pool": pool.options(size), **timeouts, **config.get("OPTIONS", {})}
     return config

@@ -1,1 +1,0 @@
-"""Django's PostgreSQL backend, made to outlast a restart of the database."""
