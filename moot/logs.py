@@ -1,7 +1,7 @@
 """Log records, as JSON or as text, with no secret and no user's text in them.
 
 A path can hold an invitation's secret, and an exception's message can quote a post. So a record
-keeps a library's message without its values, and an exception's type and place without its words.
+keeps a library's message without its values, and an exception's type and stack without its message.
 """
 
 import json
@@ -20,11 +20,11 @@ _PLACEHOLDER = re.compile(r"%(\(\w+\))?[-#0 +.\d]*[a-z]")
 
 
 class Formatter(logging.Formatter):
-    """`quoting` keeps everything, for debugging."""
+    """`keeps_values` leaves messages whole, for debugging."""
 
-    def __init__(self, *, as_json: bool, quoting: bool) -> None:
+    def __init__(self, *, as_json: bool, keeps_values: bool) -> None:
         super().__init__()
-        self._as_json, self._quoting = as_json, quoting
+        self._as_json, self._keeps_values = as_json, keeps_values
 
     def format(self, record: logging.LogRecord) -> str:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
@@ -45,7 +45,7 @@ class Formatter(logging.Formatter):
         return "\n".join(lines)
 
     def _message(self, record: logging.LogRecord) -> str:
-        if self._quoting or _is_own(record) or record.name == _BROKER:
+        if self._keeps_values or _is_own(record) or record.name == _BROKER:
             return record.getMessage()
         if not isinstance(record.msg, str):
             return type(record.msg).__name__
@@ -62,7 +62,7 @@ class Formatter(logging.Formatter):
         return [
             {
                 "type": f"{type(each).__module__}.{type(each).__name__}".removeprefix("builtins."),
-                **({"message": str(each)} if self._quoting else {}),
+                **({"message": str(each)} if self._keeps_values else {}),
                 "stack": [
                     f"{frame.f_code.co_filename}:{line} in {frame.f_code.co_name}"
                     for frame, line in traceback.walk_tb(each.__traceback__)
@@ -76,20 +76,19 @@ def _is_own(record: logging.LogRecord) -> bool:
     return record.name.partition(".")[0] in _OWN
 
 
-def _matters(record: logging.LogRecord) -> bool:
+def _is_shown(record: logging.LogRecord) -> bool:
     """Some libraries turn their own loggers up to DEBUG."""
     return _is_own(record) or record.levelno >= logging.WARNING
 
 
 def configuration(*, as_json: bool, level: str) -> dict[str, Any]:
-    quoting = level == "DEBUG"
+    formatter = {"()": Formatter, "as_json": as_json, "keeps_values": level == "DEBUG"}
+    handler = {"class": "logging.StreamHandler", "formatter": "moot", "filters": [_is_shown]}
     return {
         "version": 1,
         "disable_existing_loggers": False,
-        "formatters": {"moot": {"()": Formatter, "as_json": as_json, "quoting": quoting}},
-        "handlers": {
-            "stderr": {"class": "logging.StreamHandler", "formatter": "moot", "filters": [_matters]}
-        },
+        "formatters": {"moot": formatter},
+        "handlers": {"stderr": handler},
         "root": {"handlers": ["stderr"], "level": "ERROR" if level == "ERROR" else "WARNING"},
         "loggers": {
             **{name: {"level": level} for name in _OWN},

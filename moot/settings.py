@@ -55,7 +55,7 @@ if REDIS_URL:
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {"hosts": [REDIS_URL], "prefix": _prefix},
     }
-    # It holds only the workers' pulse. Nothing that the desk needs may depend on Redis.
+    # It holds only the workers' heartbeat. Nothing that the desk needs may depend on Redis.
     CACHES = {
         "default": {
             "BACKEND": "django.core.cache.backends.redis.RedisCache",

@@ -4,13 +4,14 @@ Django's ValidationError, PermissionDenied or Http404, which `errors.explain` gi
 from collections.abc import Callable
 from typing import Any
 
-import ninja.errors
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.urls import URLPattern, is_valid_path, path, re_path
 from django.utils.cache import add_never_cache_headers
 from django.views.decorators.csrf import csrf_exempt
+from django.views.generic import RedirectView
 from ninja import NinjaAPI, Swagger
+from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from moot.api import (
     comparisons,
@@ -36,12 +37,11 @@ api = NinjaAPI(
 )
 for _part in (library, imports, history, comparisons, exports, evaluations, simulations):
     api.add_router("", _part.router)
-for _kind in (Exception, Http404, ninja.errors.HttpError, ninja.errors.ValidationError):
+for _kind in (Exception, Http404, HttpError, ValidationError, AuthenticationError):
     api.add_exception_handler(_kind, errors.explain)
-api.add_exception_handler(ninja.errors.AuthenticationError, errors.explain)
 
 
-def _outside_the_session(view: Callable[..., Any]) -> Callable[..., Any]:
+def _without_session(view: Callable[..., Any]) -> Callable[..., Any]:
     @csrf_exempt  # No cookie is read, so there is nothing to forge.
     @login_not_required
     def api_view(request: HttpRequest, **arguments: Any) -> Any:
@@ -64,18 +64,14 @@ def _unknown(request: HttpRequest) -> HttpResponse:
     return errors.error(404, "There is no such route. They are listed at /api/v1/docs.")
 
 
-def _to_the_docs(request: HttpRequest) -> HttpResponse:
-    return HttpResponsePermanentRedirect("docs")
-
-
 _patterns, _app, _namespace = api.urls
 _routes = [
-    URLPattern(each.pattern, _outside_the_session(each.callback), name=each.name)
+    URLPattern(each.pattern, _without_session(each.callback), name=each.name)
     for each in _patterns
     if isinstance(each, URLPattern)
 ]
 urlpatterns = [
-    path("", _outside_the_session(_to_the_docs)),
+    path("", _without_session(RedirectView.as_view(url="docs", permanent=True))),
     path("", (_routes, _app, _namespace)),
-    re_path("", _outside_the_session(_unknown)),
+    re_path("", _without_session(_unknown)),
 ]

@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from tempfile import TemporaryFile
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -44,32 +44,29 @@ def run_isolated(reader: Callable[..., Iterable[_T]], *args: Any, size: int) -> 
         pickle.dump((limits, memory, seconds), request)
         pickle.dump((reader, args), request)
         request.seek(0)
-        code = _watch(_start(request, results.file, errors), memory, seconds)
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=request,
+            stdout=results.file,
+            stderr=errors,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Or Ctrl+C on the server would make the file look damaged.
+        )
+        code = _watch(child, memory, seconds)
         errors.seek(0)
-        last_words = errors.read(10_000).decode(errors="replace")
+        stderr = errors.read(10_000).decode(errors="replace")
     if code == 0:
         return results
     if code == _RAISED:
         raise next(iter(results))
-    if code == _OUT_OF_MEMORY or "memory allocation of" in last_words:  # As Rust puts it.
+    if code == _OUT_OF_MEMORY or "memory allocation of" in stderr:  # Rust's message.
         limit = "MOOT_MAX_READER_BYTES" if memory == allowed else "most of what is free"
         raise ValidationError(
             f"Reading the file takes more than {memory // 10**6:,} MB of memory ({limit}). "
             "Make it smaller, or save a table as CSV."
         )
-    _log.warning("A file's reader ended with code %s. %s", code, last_words)
+    _log.warning("A file's reader ended with code %s. %s", code, stderr)
     raise ValidationError("The file is damaged, or too large for this machine to read.")
-
-
-def _start(request: IO[bytes], results: IO[bytes], errors: IO[bytes]) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=request,
-        stdout=results,
-        stderr=errors,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        start_new_session=True,  # Or Ctrl+C on the server would make the file look damaged.
-    )
 
 
 def _watch(child: subprocess.Popen[bytes], memory: int, seconds: int) -> int:

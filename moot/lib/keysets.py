@@ -11,7 +11,7 @@ _WRITERS = """
     WHERE relation = %s::regclass AND mode = 'RowExclusiveLock' AND pid <> pg_backend_pid()
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 """
-_PATIENCE_SECONDS = 30
+_LONGEST_WAIT_SECONDS = 30
 
 
 def settled_up_to(model: type[Model], field: str = "pk") -> Any:
@@ -22,7 +22,7 @@ def settled_up_to(model: type[Model], field: str = "pk") -> Any:
     """
     highest = model._default_manager.aggregate(highest=Max(field))["highest"]
     if connection.vendor == "postgresql":
-        deadline, writing = time.monotonic() + _PATIENCE_SECONDS, _writers(model)
+        deadline, writing = time.monotonic() + _LONGEST_WAIT_SECONDS, _writers(model)
         while writing:
             if time.monotonic() > deadline:
                 raise OperationalError("A long write, such as an import, is under way.")

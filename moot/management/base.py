@@ -1,3 +1,5 @@
+"""What all of Moot's commands share."""
+
 import argparse
 import io
 import sys
@@ -12,6 +14,7 @@ from django.forms import BaseForm
 
 from moot.lib.terminal import printable
 
+_HIDDEN_FLAGS = "version verbosity settings pythonpath traceback no-color force-color"
 _SECONDS_BETWEEN_LINES = 2
 _SECONDS_BETWEEN_WARNINGS = 30
 
@@ -50,24 +53,16 @@ class MootCommand(BaseCommand):
 
     _next_warning = 0.0
     requires_system_checks: Any = []
-    suppressed_base_arguments = {
-        "--version",
-        "--verbosity",
-        "--settings",
-        "--pythonpath",
-        "--traceback",
-        "--no-color",
-        "--force-color",
-    }
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        parser = super().create_parser(prog_name, subcommand, **kwargs)
-        parser.called_from_command_line = False  # Raise CommandError instead of printing usage.
+        # A plain command makes it, so that `_StoreOnce` is in place before `add_arguments` runs.
+        plain = BaseCommand()
+        plain.help, plain.requires_system_checks = self.help, []
+        plain.suppressed_base_arguments = {f"--{name}" for name in _HIDDEN_FLAGS.split()}
+        parser = plain.create_parser(prog_name, subcommand, **kwargs)
+        parser.register("action", None, _StoreOnce)
+        self.add_arguments(parser)
         return parser
-
-    def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
-        parser.register("action", None, _StoreOnce)  # Django calls this before `add_arguments`.
-        super().add_base_argument(parser, *args, **kwargs)
 
     def execute(self, *args: Any, **options: Any) -> Any:
         self.stdout = _PrintableOutput(options.pop("stdout", None) or sys.stdout)
@@ -83,11 +78,14 @@ class MootCommand(BaseCommand):
     def run_from_argv(self, argv: list[str]) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot take every label.
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-        options = vars(self._parse(argv))
-        self.execute(**options)
+        try:
+            options = self.create_parser(argv[0], argv[1]).parse_args(argv[2:])
+        except CommandError as error:
+            raise CommandError(str(error).removeprefix("Error: ")) from None
+        self.execute(**vars(options))
 
     def warn(self, warning: str) -> None:
-        """Of something that lasts, such as a silent endpoint, so it prints only now and then."""
+        """For a lasting trouble, such as a silent endpoint. It prints only now and then."""
         if warning and time.monotonic() >= self._next_warning:
             self._next_warning = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
             self.stderr.write(warning, str)
@@ -115,9 +113,3 @@ class MootCommand(BaseCommand):
         with Progress(*columns, console=console, **options) as bar:  # type: ignore[arg-type]
             task = bar.add_task(what, total=total, completed=done)
             yield advance
-
-    def _parse(self, argv: list[str]) -> Any:
-        try:
-            return self.create_parser(argv[0], argv[1]).parse_args(argv[2:])
-        except CommandError as error:
-            raise CommandError(str(error).removeprefix("Error: ")) from None

@@ -1,5 +1,6 @@
 """Erasing a person. What they decided stays, under their player's pseudonym."""
 
+import logging
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,7 +10,6 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth import SESSION_KEY
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
-from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, Model, QuerySet
@@ -19,17 +19,16 @@ from moderation.importing import jobs
 from moderation.importing.raters import key_id, keyed
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
 from moot.lib.json_strings import strings_in
+from moot.lib.spool import batches
 from moot.retention import lost_roles
 from players.models import Invitation, Player, User
 from players.permissions import may_administer
-from players.sessions import SessionStore
 from precedents.search.scripts import JOINING_WORDS
 from research.models import Snapshot
 from training.models import Assignment
 
 # A letter or digit that would make a name part of a longer word. Some scripts leave no space there.
 _JOINS = rf"(?:(?![{JOINING_WORDS}])[\p{{L}}\p{{N}}])"
-_DECISIONS_AT_ONCE = 500
 
 
 def erasable() -> QuerySet[Player]:
@@ -95,66 +94,63 @@ def _erase_account(user: User, player: Player) -> None:
 
 
 def _settle_assignments(user: User) -> None:
-    """An open one keeps their mark if they sat it, and otherwise stops waiting for them."""
+    """An open assignment keeps their mark if they sat it, and otherwise no longer lists them."""
     for assignment in Assignment.objects.filter(closed_at=None):
         if not assignment.attempts.filter(run__player__user=user).exists():
             assignment.people.remove(user)
 
 
 def _end_sessions(user: User) -> None:
-    store = SessionStore()
-    for key, data in list(Session.objects.values_list("pk", "session_data")):
-        try:  # The store's own `decode` would log each one that an older key signed.
-            held = signing.loads(data, salt=store.key_salt, serializer=store.serializer)
-        except signing.BadSignature:
-            continue
-        if held.get(SESSION_KEY) == str(user.pk):
-            Session.objects.filter(pk=key).delete()
+    log = logging.getLogger("django.security.SuspiciousSession")
+    log.disabled = True  # Decoding warns of each session that an older key signed.
+    try:
+        decoded = {each.pk: each.get_decoded() for each in Session.objects.all()}
+    finally:
+        log.disabled = False
+    theirs = [key for key, held in decoded.items() if held.get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
 
 
 def _erase_invitations(user: User) -> None:
     """The log quotes an invitation's note, also after the invitation has been deleted."""
     notes = Invitation.objects.values_list("pk", "user", "note")
-    theirs = [pk for pk, whose, note in notes if whose == user.pk or _names(user.username, note)]
+    theirs = [pk for pk, whose, note in notes if whose == user.pk or _mentions(user.username, note)]
     log = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Invitation))
     quoted = log.values_list("object_id", "object_repr")
-    named = [pk for pk, text in quoted if _names(user.username, text)]
+    named = [pk for pk, text in quoted if _mentions(user.username, text)]
     _log_of(Invitation, [*theirs, *named]).update(object_repr="Invitation")
     Invitation.objects.filter(user=user).delete()
     Invitation.objects.filter(pk__in=theirs).update(note="")
 
 
 def _erase_own_columns(rater: Player) -> None:
-    """In a file of one rating a row, they often say who made it."""
+    """In a file with one rating a row, the other columns often identify the rater."""
     rated = Decision.objects.filter(episode__run__in=rater.runs.all(), details__has_key="metadata")
-    ids = list(rated.values_list("pk", flat=True))
-    for at in range(0, len(ids), _DECISIONS_AT_ONCE):
-        some = list(
-            Decision.objects.filter(pk__in=ids[at : at + _DECISIONS_AT_ONCE]).only("details")
-        )
+    for ids in batches(list(rated.values_list("pk", flat=True))):
+        some = list(Decision.objects.filter(pk__in=ids).only("details"))
         for decision in some:
             del decision.details["metadata"]
         Decision.objects.bulk_update(some, ["details"])
 
 
 def _discard_imports(player: Player) -> None:
-    """Their own, and those whose file may name them. Imported cases and ratings stay."""
+    """Their own uploads, and those that may name them. Imported cases and ratings stay."""
     slugs = [] if player.user_id else [each.slug for each in sets_of(player)]
     # Any file has a "7" in it. Counted in bytes, two Chinese characters are enough.
-    is_telling = len(player.name.encode()) > 2 and not player.name.isdecimal()
+    is_distinctive = len(player.name.encode()) > 2 and not player.name.isdecimal()
     for upload in Import.objects.all():
         said = [upload.name, upload.outline, upload.typed, upload.mapping, upload.report]
         if (
             upload.owner_id == player.user_id
             or upload.mapping.get("set") in slugs
-            or (is_telling and _names(player.name, *strings_in([*said, upload.errors])))
+            or (is_distinctive and _mentions(player.name, *strings_in([*said, upload.errors])))
         ):
             if upload.is_active:
                 raise ValidationError(f"{upload} is being imported. Try again when that has ended.")
             transaction.on_commit(lambda upload=upload: jobs.discard(upload))  # type: ignore[misc]
 
 
-def _names(name: str, *texts: str) -> bool:
+def _mentions(name: str, *texts: str) -> bool:
     before = f"(?<!{_JOINS})" if regex.match(_JOINS, name[:1]) else ""
     after = f"(?!{_JOINS})" if regex.match(_JOINS, name[-1:]) else ""
     as_a_word = regex.compile(before + regex.escape(name) + after, regex.IGNORECASE)

@@ -57,11 +57,11 @@ def leftovers(*, before: datetime) -> list[Leftovers]:
 
     stepped = Step.objects.filter(episode=OuterRef("pk"), taken_at__gte=before)
     idle = Q(started_at__lt=before) & ~Exists(stepped)
-    by_nobody = idle & Q(run__in=anonymous_runs)
+    by_anonymous = idle & Q(run__in=anonymous_runs)
     decided = Decision.objects.filter(episode=OuterRef("pk"))
     left = [Episode.Status.OPEN, Episode.Status.ABANDONED]
     undecided = idle & Q(~Exists(decided), run__in=named_runs, status__in=left)
-    kept = Episode.objects.filter(run=OuterRef("pk")).exclude(by_nobody | undecided)
+    kept = Episode.objects.filter(run=OuterRef("pk")).exclude(by_anonymous | undecided)
     runs = (anonymous_runs | named_runs).filter(~Exists(kept), started_at__lt=before)
 
     updated = Update.objects.filter(simulation=OuterRef("pk"), stored_at__gte=before)
@@ -74,7 +74,7 @@ def leftovers(*, before: datetime) -> list[Leftovers]:
     lapsed = AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME)
     unused = Invitation.objects.filter(used_at=None, expires_at__lt=before)
     return [
-        Leftovers("Anonymous agents' episodes", Episode.objects.filter(by_nobody)),
+        Leftovers("Anonymous agents' episodes", Episode.objects.filter(by_anonymous)),
         Leftovers("Other agents' undecided episodes", Episode.objects.filter(undecided)),
         Leftovers("Agents' empty runs", runs),
         Leftovers("Anonymous agents' simulations", simulations.filter(player__in=anonymous), 5),

@@ -140,8 +140,8 @@ def test_a_log_says_where_but_quotes_nothing(as_json, logger, message, arguments
     with pytest.raises(ValueError, match="slur") as caught:
         raise ValueError("a slur") from KeyError("a slur")
     record = logging.LogRecord(logger, logging.ERROR, "", 0, message, arguments, caught._excinfo)
-    text = logs.Formatter(as_json=as_json, quoting=False).format(record)
+    text = logs.Formatter(as_json=as_json, keeps_values=False).format(record)
     assert "slur" not in text
     assert all(word in text for word in (logger, "ValueError", "KeyError", "test_settings.py:"))
-    assert "slur" in logs.Formatter(as_json=as_json, quoting=True).format(record)
+    assert "slur" in logs.Formatter(as_json=as_json, keeps_values=True).format(record)
     assert not as_json or json.loads(text)["level"] == "error"

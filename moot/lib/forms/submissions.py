@@ -29,7 +29,7 @@ from moot.lib.models import Submission
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 _LONGEST_WAIT = timedelta(seconds=60)
-_COPY_LASTS = timedelta(seconds=60)
+_COPY_LIFETIME = timedelta(seconds=60)
 _POLL_SECONDS = 0.05
 _TOKEN = "csrfmiddlewaretoken"
 _ALREADY_SENT = "This form had already been sent, so nothing was done again."
@@ -40,7 +40,7 @@ _UNANSWERED = (
 
 
 def handles_repeats(view: _View) -> _View:
-    """Exempts a view whose own writes count once, and which is too busy to pay for two more."""
+    """Exempts a view that refuses repeats itself, and that must be spared two more writes."""
     view.handles_repeats = True  # type: ignore[attr-defined]
     return view
 
@@ -61,7 +61,7 @@ class SubmitOnceMiddleware:
         is_exempt = getattr(view, "csrf_exempt", False) or getattr(view, "handles_repeats", False)
         if request.method != "POST" or is_exempt or _TOKEN not in request.POST:
             return None
-        # A form that only meets the sign-in page has not been sent. It may still be the repeat of
+        # A form that is redirected to sign-in does not count as sent. It may still repeat
         # one that ended the session, such as a change of password.
         reaches_view = not getattr(view, "login_required", True) or request.user.is_authenticated
         request.submitted_form = form = _Form(request)
@@ -132,8 +132,8 @@ class _Form:
         return json.dumps(head).encode() + b"\n" + response.content
 
     def _copy_of(self, first: Submission) -> HttpResponse | None:
-        """Only for a short time, and only for the session that sent the first or came of it."""
-        if not first.response or timezone.now() - first.updated_at > _COPY_LASTS:
+        """Only for a short time, and only for the session that sent the first, or that it began."""
+        if not first.response or timezone.now() - first.updated_at > _COPY_LIFETIME:
             return None
         line, _, content = self._cipher.decrypt(bytes(first.response)).partition(b"\n")
         head = json.loads(line)
@@ -155,7 +155,7 @@ class _Form:
             response.set_cookie(
                 "moot_sent",
                 f"{form}-{response.status_code}",
-                max_age=_COPY_LASTS,
+                max_age=_COPY_LIFETIME,
                 secure=settings.SESSION_COOKIE_SECURE,
                 samesite="Lax",
             )
@@ -167,7 +167,7 @@ def _forget_old() -> None:
     expired = now - timedelta(seconds=settings.SESSION_COOKIE_AGE)
     Submission.objects.filter(updated_at__lt=expired).delete()
     copies = Submission.objects.filter(response__isnull=False)
-    copies.filter(updated_at__lt=now - _COPY_LASTS).update(response=None)
+    copies.filter(updated_at__lt=now - _COPY_LIFETIME).update(response=None)
 
 
 def _contents(request: HttpRequest) -> str:

@@ -58,11 +58,11 @@ def read_table(path: Path, how: Reading) -> Table:
 
 def _isolated(read: Callable[[Any, Reading], Table], file: Any, how: Reading, size: int) -> Table:
     parts = run_isolated(_parts, read, file, how, size=size)
-    return Table(**next(iter(parts)), source=lambda: chain.from_iterable(islice(parts, 1, None)))
+    return Table(**next(iter(parts)), rows=lambda: chain.from_iterable(islice(parts, 1, None)))
 
 
 def _parts(read: Callable[[Any, Reading], Table], file: Any, how: Reading) -> Iterator[Any]:
     """The table without its rows, and then those in batches, as plain strings."""
     table = read(file, how)
-    yield {name: value for name, value in vars(table).items() if name != "source"}
+    yield {name: value for name, value in vars(table).items() if name != "rows"}
     yield from batches(((number, list(map(str, cells))) for number, cells in table.rows()), size_of)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from moot.lib.tables import limits
@@ -14,21 +15,23 @@ _FREE_NAME_CHARS = 100
 
 
 class RowChecks:
-    """Counts the text as it is read, which a small file can repeat without end: a workbook by its
+    """Limits the text as it is read, since a small file can expand without end: a workbook by its
     shared strings, and any table by its empty cells and its column names."""
 
     def __init__(self, file_bytes: int) -> None:
-        self._limits = limits.Allowance(file_bytes)
+        # Read once, since they are checked at every row.
+        self._longest_row, self._most_chars = limits.longest_row(), settings.MOOT_MAX_IMPORT_BYTES
+        self._most_rows = settings.MOOT_MAX_IMPORT_ROWS
+        # A cell that a text file spells out takes a byte, so only those that it leaves out count.
+        self._most_cells = settings.MOOT_MAX_IMPORT_CELLS + file_bytes
         self._chars = self.count = 0
         self._rounded: dict[str, tuple[int, int]] = {}  # The first row and the count, by column.
 
     def add(self, number: int, names: Sequence[str], cells: Sequence[str], width: int) -> None:
         self.count += 1
-        chars = sum(map(len, cells))
-        self._chars += chars
-        self._limits.check(row=number, row_chars=chars, chars=self._chars)
-        self._limits.check_shape(self.count, width)
         joined = "".join(cells)
+        self._chars += len(joined)
+        self._check(number, len(joined), self._chars, width)
         if "\0" in joined:
             raise has_nul(number, next(n for n, c in zip(names, cells, strict=True) if "\0" in c))
         if "E+" in joined or "e+" in joined or Rounded in map(type, cells):
@@ -39,15 +42,28 @@ class RowChecks:
 
     def finish(self, columns: list[str]) -> list[str]:
         """Gives the notes."""
-        self._limits.check_shape(self.count, len(columns))
         # A column's name is stored with each of its cells.
         names = sum(max(0, len(name) - _FREE_NAME_CHARS) for name in columns)
-        self._limits.check(row=1, row_chars=names, chars=self._chars + self.count * names)
+        self._check(1, names, self._chars + self.count * names, len(columns))
         return [
             f"{some_rows(first, count)}, column {excerpt(name)}: a long number has lost digits, "
             "since a spreadsheet keeps at most 15. If it is an id, export it again as text."
             for name, (first, count) in list(self._rounded.items())[:10]
         ]
+
+    def _check(self, row: int, row_chars: int, all_chars: int, columns: int) -> None:
+        if row_chars > self._longest_row:
+            raise limits.too_long(f"Row {row}")
+        if all_chars > self._most_chars:
+            raise ValidationError(limits.too_large("As it is read, the file's text"))
+        if self.count > self._most_rows:
+            limits.check_rows(self.count)
+        if self.count * columns > self._most_cells:
+            raise ValidationError(
+                f"With {columns:,} columns, most of them empty, the table has more than "
+                f"{settings.MOOT_MAX_IMPORT_CELLS:,} cells (MOOT_MAX_IMPORT_CELLS). Leave out the "
+                "columns that are not needed."
+            )
 
 
 def has_nul(row: int, column: str) -> ValidationError:

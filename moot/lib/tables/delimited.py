@@ -83,10 +83,10 @@ def read(text: Text, how: Reading) -> Table:
     try:
         table = tabulate(partial(_quoted_rows, text, delimiter, len(header), doubts))
     except QuoteError as fault:
-        if delimiter != "\t" or not _is_even(plain(), len(header)):
+        if delimiter != "\t" or not _has_only_whole_rows(plain(), len(header)):
             raise _explain(fault, delimiter, header) from fault
         return _without_quoting(plain=tabulate(plain), row=fault.row)
-    if doubts and delimiter == "\t" and _is_even(plain(), len(header)):
+    if doubts and delimiter == "\t" and _has_only_whole_rows(plain(), len(header)):
         return _without_quoting(plain=tabulate(plain), row=doubts[0])
     if doubts and delimiter != "\t":
         table.notes.append(
@@ -117,7 +117,7 @@ def _fit(sample: str, delimiter: str, how: Reading) -> tuple[int, bool, float, i
     even = sum(len(cells) == len(header) for _, cells in rows) / (len(rows) or 1)
     # A delimiter that occurs only in the posts makes a later row look like the header.
     reach = len(rows) / (1 + len(rows))
-    # Under a lone name, a line with a space after its comma is the first post and no header.
+    # Under a single name, a line with a space after its comma is a post and not the header.
     lines = sample.split("\n", 2)[:2]
     is_prose = (
         delimiter not in lines[0]
@@ -143,7 +143,7 @@ def _plain_rows(text: Text, delimiter: str) -> Iterator[Row]:
     return (lines.end_row(line.split(delimiter)) for line in lines)
 
 
-def _is_even(rows: Iterable[Row], width: int) -> bool:
+def _has_only_whole_rows(rows: Iterable[Row], width: int) -> bool:
     """Whether every line from the header on is a whole row."""
     has_begun = False
     for _, cells in rows:
@@ -155,7 +155,7 @@ def _is_even(rows: Iterable[Row], width: int) -> bool:
 
 
 def _quoted_rows(text: Text, delimiter: str, width: int, doubts: list[int]) -> Iterator[Row]:
-    """Rows with quotes honoured. `doubts` gets the first whose quotes may be only text."""
+    """Rows with quotes honoured. The first whose quotes may be literal is added to `doubts`."""
     source = _Lines(text)
     reader = csv.reader(source, delimiter=delimiter, strict=True, skipinitialspace=True)
     while True:
@@ -165,7 +165,7 @@ def _quoted_rows(text: Text, delimiter: str, width: int, doubts: list[int]) -> I
         except StopIteration:
             return
         except csv.Error as error:
-            cells = _spaced("".join(taken), delimiter)
+            cells = _despite_spaces("".join(taken), delimiter)
             if not cells:
                 raise QuoteError(number, "".join(taken[:50])) from error
         if not doubts and len(taken) > 1 and width > 1:
@@ -184,7 +184,7 @@ def _cell(delimiter: str) -> str:
     return rf' *+(?:"(?:[^"]|"")*+" *|(?!")[^{mark}\n]*+)'
 
 
-def _spaced(record: str, delimiter: str) -> list[str]:
+def _despite_spaces(record: str, delimiter: str) -> list[str]:
     """The cells of a record whose only fault is spaces after a closing quote, or nothing."""
     cell = _cell(delimiter)
     if re.fullmatch(rf"{cell}(?:{re.escape(delimiter)}{cell})*+\n?", record):

@@ -37,7 +37,7 @@ def matches(cells: list[str], wanted: Sequence[str]) -> int:
 
 
 def find_header(rows: list[Row], wanted: Sequence[str]) -> int:
-    """The position of the first row that is no title."""
+    """The position of the first row that is not a title."""
     wanted = [name for name in wanted if not name.isdecimal()]  # Any row may hold a number.
     widths = Counter(extent(cells) for _, cells in rows)
     usual = max(widths, key=lambda width: (widths[width], width))

@@ -42,29 +42,3 @@ def too_long(place: str) -> ValidationError:
         f"{place} has more than {longest_row():,} characters, which is {_POSTS_IN_A_ROW} times the "
         "limit for a post (MOOT_MAX_POST_CHARS). Shorten it, or leave it out."
     )
-
-
-class Allowance:
-    """The limits that are checked at every row, read from the settings once."""
-
-    def __init__(self, file_bytes: int) -> None:
-        self._row_chars, self._chars = longest_row(), settings.MOOT_MAX_IMPORT_BYTES
-        self._rows = settings.MOOT_MAX_IMPORT_ROWS
-        # A cell that a text file spells out takes a byte, so only those that it leaves out count.
-        self._cells = settings.MOOT_MAX_IMPORT_CELLS + file_bytes
-
-    def check(self, *, row: int, row_chars: int, chars: int) -> None:
-        if row_chars > self._row_chars:
-            raise too_long(f"Row {row}")
-        if chars > self._chars:
-            raise ValidationError(too_large("As it is read, the file's text"))
-
-    def check_shape(self, rows: int, columns: int) -> None:
-        if rows > self._rows:
-            check_rows(rows)
-        if rows * columns > self._cells:
-            raise ValidationError(
-                f"With {columns:,} columns, most of them empty, the table has more than "
-                f"{settings.MOOT_MAX_IMPORT_CELLS:,} cells (MOOT_MAX_IMPORT_CELLS). Leave out the "
-                "columns that are not needed."
-            )

@@ -27,7 +27,7 @@ from moot.lib.tables.table import (
 Records = Callable[[], Iterator[tuple[int, Any]]]
 OPENING = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 # A comment or a Markdown fence above the data, and a fence below it.
-ASIDES = ("//", "#", "```")
+COMMENTS = ("//", "#", "```")
 PREAMBLE = re.compile(r"(?:\s*+(?://|#|```).*)*+")
 SURROGATE = re.compile("[\ud800-\udfff]")  # The decoder has joined those that are in pairs.
 
@@ -70,7 +70,7 @@ def read(text: Text, how: Reading) -> Table:
             lambda: ((n, _parse(line.removesuffix(","), n)) for n, line in _lines(text))
         )
     with text.open() as file:
-        source = PREAMBLE.sub(lambda aside: "\n" * aside[0].count("\n"), file.read(), count=1)
+        source = PREAMBLE.sub(lambda comment: "\n" * comment[0].count("\n"), file.read(), count=1)
     document = _parse(source.rstrip().removesuffix("```"), 1)
     lists = _lists(document) if isinstance(document, dict) else {}
     if not lists or (
@@ -100,7 +100,7 @@ def _lines(text: Text) -> Iterator[tuple[int, str]]:
     with text.open() as file:
         for number, line in enumerate(file, 1):
             line = line.strip().removeprefix("\ufeff")
-            if line and not line.startswith(ASIDES):
+            if line and not line.startswith(COMMENTS):
                 yield number, line
 
 
@@ -186,8 +186,8 @@ def _is_deeper(value: Any, levels: int) -> bool:
     return levels < 1 or any(_is_deeper(item, levels - 1) for item in inner)
 
 
-def _whole(cells: dict[str, str]) -> dict[str, str]:
-    """The same object, unless it holds half of a character, which no database can store."""
+def _without_halves(cells: dict[str, str]) -> dict[str, str]:
+    """No database can store half of a surrogate pair. With none, this gives `cells` itself."""
     if not SURROGATE.search("".join([*cells, *cells.values()])):
         return cells
     replaced = partial(SURROGATE.sub, "\ufffd")
@@ -200,7 +200,7 @@ def _tabulate(checks: RowChecks, records: Records) -> Table:
     by_spelling: dict[str, int] = {}
     halves = []
     for number, record in records():
-        cells = _whole(given := _flat(record, number))
+        cells = _without_halves(given := _flat(record, number))
         if cells is not given:
             halves.append(number)
         if any(cells.values()):
@@ -222,7 +222,7 @@ def _tabulate(checks: RowChecks, records: Records) -> Table:
     def rows() -> Iterator[Row]:
         for number, record in records():
             row, cells = [""] * len(columns), _flat(record, number)
-            for name, cell in (_whole(cells) if halves else cells).items():
+            for name, cell in (_without_halves(cells) if halves else cells).items():
                 if row[positions[name]] and cell:
                     raise ValidationError(f"Row {number}, column “{name}”: it is given twice.")
                 row[positions[name]] = cell or row[positions[name]]

@@ -30,22 +30,19 @@ class Reading:
 
 
 class Rounded(str):
-    """A whole number with more digits than a float, which is how the file held it, can keep."""
+    """A whole number that the file held as a float, and that may have lost digits."""
 
 
 @dataclass
 class Table:
     columns: list[str]
     count: int
-    source: Callable[[], Iterator[Row]]
+    # Gives each row that is not empty, numbered as the user's own program shows it.
+    rows: Callable[[], Iterator[Row]]
     notes: list[str] = field(default_factory=list)
     # The sheets of a workbook, or the lists in a JSON object.
     sheets: list[str] = field(default_factory=list)
     header_row: int = 0  # Or 0, where the columns are numbered or are JSON's keys.
-
-    def rows(self) -> Iterator[Row]:
-        """Each row that is not empty, numbered as the user's own program shows it."""
-        return self.source()
 
     def find(self, name: str) -> int:
         """The position of a column, named in any case or spacing."""

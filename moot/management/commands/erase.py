@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from moderation.importing.raters import rater_key
+from moot.lib.plurals import counted
 from moot.management.base import MootCommand
 from moot.retention import erasing
 from players.models import Player, User
@@ -40,13 +41,9 @@ class Command(MootCommand):
             self.stderr.write(hint, str)
 
     def _confirms(self, player: Player) -> bool:
-        decisions = player.decisions.count()
-        self.stderr.write(
-            f"Erase {player} for good, and keep {decisions:,} decision{'s' * (decisions != 1)} "
-            "under a pseudonym? [yes/no] ",
-            str,
-            ending="",
-        )
+        decisions = counted(player.decisions.count(), "decision")
+        question = f"Erase {player} for good, and keep {decisions} under a pseudonym? [yes/no] "
+        self.stderr.write(question, str, ending="")
         self.stderr.flush()
         answer = sys.stdin.readline()
         if not (answer and sys.stdin.isatty()):

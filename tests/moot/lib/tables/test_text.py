@@ -165,6 +165,7 @@ def test_columns_are_found_in_any_spelling_but_never_by_chance(read):
         ("id,text\n1,a\n2,b, c\n3,d\n", "Row 3, column 3: “c” is beyond"),
         ("id,text\n1,a\0b\n", "Row 2, column “text”: there is a NUL"),
         ("text\nété à Zürich déjà\n".encode() + b"\xff\n", "Line 3 has bytes"),
+        ("text\n\ufffd\nété à Zürich déjà\n".encode() + b"\xff\n", "Line 4 has bytes"),
         ("\n,,\n", "is empty"),
         (b"\xd0\xcf\x11\xe0 and so on", "old Excel"),
     ],
