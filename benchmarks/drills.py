@@ -13,7 +13,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from moderation import play, runs
-from moderation.games.review.moves import verdicts_for
 from moderation.models import Case, CaseSet, Run
 from moderation.rules.messages import ReviewAction
 from players.models import User
@@ -26,10 +25,11 @@ _WEAK, _STRONG = 0.4, 0.9
 
 def _play(run: Run, weak: list[str], chance: random.Random) -> list[int]:
     while episode := runs.next_episode(run=run):
-        key, post = episode.revision.answer_key or {}, episode.revision.posts[0]
+        key = episode.revision.answer_key or {}
         verdict = key["verdict"]
         if chance.random() >= (_WEAK if key["clause"] in weak else _STRONG):
-            verdict = chance.choice([v for v in verdicts_for(post["metadata"]) if v != verdict])
+            offered = run.case_set.game.verdicts_on(episode)
+            verdict = chance.choice([v for v in offered if v != verdict])
         play.act(episode=episode, action=ReviewAction(action_type=verdict))
     return list(run.plan)
 

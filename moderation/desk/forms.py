@@ -1,5 +1,5 @@
 from functools import lru_cache
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from django import forms
 from django.db.models import Exists, OuterRef
@@ -9,6 +9,9 @@ from moderation.models import Case, CaseSet, Difficulty, Episode, Run
 from moderation.rules.messages import Action
 from precedents.fields import LimitedText
 
+if TYPE_CHECKING:
+    from moderation.games.base import Game
+
 PLAYED_ALONE = [(mode.value, mode.label) for mode in (Run.Mode.PRACTICE, Run.Mode.EXAM)]
 CONFIDENCES = {0.5: "Unsure", 0.75: "Fairly sure", 0.95: "Certain"}
 # Pairs of a field's name and its options. They are tuples so that they can key a cache.
@@ -16,13 +19,7 @@ _Choices = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]
 
 
 class StartForm(forms.Form):
-    case_set = forms.ModelChoiceField(
-        CaseSet.objects.playable(),
-        label="Set",
-        to_field_name="slug",
-        empty_label=None,
-        widget=forms.RadioSelect,
-    )
+    case_set = forms.ModelChoiceField(CaseSet.objects.playable(), to_field_name="slug")
     difficulty = forms.ChoiceField(
         choices=[*Difficulty.choices, ("", "Mixed")],
         required=False,
@@ -58,9 +55,9 @@ class DecisionForm(forms.Form):
 
     # The key on the keyboard for each of the task's own fields, in the order of the page.
     shortcuts: ClassVar[dict[str, str]] = {}
-    episode: Episode
+    game: "Game"
 
-    verdict = forms.ChoiceField(error_messages={"required": "Choose a verdict."})
+    verdict = forms.ChoiceField()
     confidence = forms.TypedChoiceField(
         choices=list(CONFIDENCES.items()), coerce=float, empty_value=None, required=False
     )
@@ -80,7 +77,8 @@ class DecisionForm(forms.Form):
     @classmethod
     def on(cls, episode: Episode, data: Any = None) -> Self:
         form = cls(data, cls._all_choices(episode))
-        form.episode = episode
+        form.game = episode.run.case_set.game
+        form.fields["verdict"].error_messages["required"] = f"Choose a {form.game.verdict_noun}."
         return form
 
     @classmethod
@@ -109,12 +107,11 @@ class DecisionForm(forms.Form):
 
     def action(self) -> Action:
         given = {name: value for name, value in self.cleaned_data.items() if value}
-        return self.episode.run.case_set.game.answer(given.pop("verdict"), **given)
+        return self.game.answer(given.pop("verdict"), **given)
 
     def is_outdated(self, episode: Episode) -> bool:
         """Whether it was filled in for a post of a queue that has since been decided."""
-        has_queues = episode.run.case_set.game.has_queues
-        return has_queues and self.data.get("position") != str(episode.step_count + 1)
+        return self.game.has_queues and self.data.get("position") != str(episode.step_count + 1)
 
 
 @lru_cache(maxsize=256)

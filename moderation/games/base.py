@@ -1,6 +1,6 @@
 """All that the rest of Moot may ask about a task."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from moderation.games import moves
@@ -37,6 +37,11 @@ class Game:
     # The field of the action that holds the verdict.
     verdict_field: ClassVar[str] = "verdict"
 
+    # Grades an action. None stands for a reply that could not be read as one.
+    move: Callable[[Episode, Any], Move] = staticmethod(moves.move)
+    # What the player sees. It must not depend on the key until the rules reveal it.
+    observe: Callable[[Episode], Any] = staticmethod(moves.observe)
+
     # A case may have several posts, and each post holds its own key.
     has_queues: ClassVar[bool] = False
     # The verdicts are the set's `labels`, and are shown as they are written.
@@ -71,6 +76,11 @@ class Game:
         """Those that are offered in this episode."""
         return self.verdicts_for(episode.run.case_set, episode.revision.posts[0]["metadata"])
 
+    @property
+    def verdict_noun(self) -> str:
+        """What pages call an answer."""
+        return "label" if self.has_own_labels else "verdict"
+
     def verdict_name(self, verdict: str) -> str:
         return self.verdict_names.get(verdict, verdict)
 
@@ -80,9 +90,10 @@ class Game:
         return key.expected if key else []
 
     def taxonomy(self, case_set: CaseSet) -> Taxonomy:
+        labels = tuple(self.verdicts(case_set))
         if self.has_own_labels:
-            return case_set.taxonomy
-        return Taxonomy(self.fixed_verdicts, allowed=self.allowed_verdicts)
+            return Taxonomy(labels, case_set.ordinal, tuple(case_set.allowed_labels))
+        return Taxonomy(labels, allowed=self.allowed_verdicts)
 
     def taxonomy_on(self, episode: Episode) -> Taxonomy:
         """The one by which this episode is graded."""
@@ -115,11 +126,3 @@ class Game:
     def action_name(self, sent: Mapping[str, Any]) -> str:
         """The search or the verdict in a step's stored action. Empty where there is neither."""
         return sent.get("action_type") or sent.get(self.verdict_field) or ""
-
-    def move(self, episode: Episode, action: Any) -> Move:
-        """Grade an action. None stands for a reply that could not be read as one."""
-        return moves.move(episode, action)
-
-    def observe(self, episode: Episode) -> Any:
-        """What the player sees. It must not depend on the key until the rules reveal it."""
-        return moves.observe(episode)

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from moderation import disclosures, secrecy
-from moderation.models import Episode, Step
+from moderation.models import Episode, Run, Step
 from moderation.rules import review
 from moderation.rules.rubric import Event
 from moderation.rules.searches import RESULTS_PER_SEARCH, SEARCH_ACTION
@@ -41,11 +41,7 @@ def found_in(episode: Episode) -> list[dict[str, Any]]:
 
 def searches(episode: Episode) -> list[Search]:
     return [
-        _as_search(
-            step,
-            episode.run.case_set.labels,
-            scored=episode.run.shows_feedback and bool(step.points),
-        )
+        _as_search(step, episode.run)
         for step in episode.history
         if step.action.get("action_type") == SEARCH_ACTION
     ]
@@ -59,7 +55,8 @@ def last_result(episode: Episode) -> str:
     return f"Precedents found: {len(done[-1].precedents)}.{conflict} "
 
 
-def _as_search(step: Step, labels: list[str], *, scored: bool) -> Search:
+def _as_search(step: Step, run: Run) -> Search:
+    labels, scored = run.case_set.labels, run.shows_feedback and bool(step.points)
     found = [(each["case_id"], each["decision"]) for each in step.precedents]
     sides = review.sides(found)
     named = [

@@ -10,7 +10,6 @@ from django.utils import timezone
 from moderation.games.registry import game_of, task_choices
 from moderation.models.exams import in_assigned_exams
 from moderation.rules import rubric as rules
-from moderation.rules.taxonomy import Taxonomy
 from players.models import Sensitivity, User
 from precedents.models import Clause, Labeller, Policy, Precedent, Verdict, sensitive_label
 
@@ -123,10 +122,6 @@ class CaseSet(models.Model):
     @property
     def game(self) -> "Game":
         return game_of(self.task)
-
-    @property
-    def taxonomy(self) -> Taxonomy:
-        return Taxonomy(tuple(self.labels), self.ordinal, tuple(self.allowed_labels))
 
 
 class CaseQuerySet(models.QuerySet["Case"]):

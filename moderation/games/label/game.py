@@ -2,7 +2,6 @@ from typing import Any
 
 from moderation.games.base import Game
 from moderation.games.label import moves
-from moderation.games.label.board import LabelBoard
 from moderation.games.label.prompt import LabelPrompt
 from moderation.models import CaseSet, Episode
 from moderation.rules.messages import LabelAction, LabelObservation
@@ -16,8 +15,6 @@ class Label(Game):
     has_post_metadata = False
 
     prompt = LabelPrompt
-
-    board = LabelBoard()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 
@@ -31,7 +28,7 @@ class Label(Game):
     def taxonomy_on(self, episode: Episode) -> Taxonomy:
         """As it stood when the episode began. An imported rating keeps no copy."""
         if not (copy := episode.rubric):
-            return episode.run.case_set.taxonomy
+            return self.taxonomy(episode.run.case_set)
         return Taxonomy(tuple(copy["labels"]), copy["ordinal"], tuple(copy["allowed"]))
 
     def verdicts_on(self, episode: Episode) -> list[str]:

@@ -16,8 +16,6 @@ class Board:
     template: ClassVar[str] = "moderation/desk/board.html"
     # The first rows of the help on keyboard shortcuts.
     shortcuts_template: ClassVar[str] = "moderation/desk/shortcuts.html"
-    # What the page calls an answer.
-    noun: ClassVar[str] = "verdict"
     # The cover on a sensitive post does not name its category, which would give away the answer.
     hides_sensitivity: ClassVar[bool] = False
     # The parts of a score that the feedback lists, in the order of play, with their names.

@@ -24,15 +24,18 @@ class Review(Game):
     action, observation, verdict_field = ReviewAction, ReviewObservation, "action_type"
     can_search = grades_clause = True
 
-    prompt, baselines, exporting = ReviewPrompt, ReviewBaselines, ReviewExporting()
+    baselines = ReviewBaselines
+    board = ReviewBoard()
+    curation = ReviewCuration()
+    exporting = ReviewExporting()
     importing = ReviewImporting()
-
-    board, curation = ReviewBoard(), ReviewCuration()
+    prompt = ReviewPrompt
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 
     def verdicts_for(self, case_set: CaseSet, metadata: Mapping[str, Any]) -> list[str]:
-        return [verdict.value for verdict in moves.verdicts_for(metadata)]
+        offered = review.APPEAL_VERDICTS if metadata["is_appeal"] else review.REPORT_VERDICTS
+        return [verdict.value for verdict in offered]
 
     def classify(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
         return review.classify(review.ActionType(verdict), review.ActionType(expected))

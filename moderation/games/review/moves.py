@@ -1,5 +1,4 @@
 from collections import defaultdict
-from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -15,10 +14,6 @@ from moderation.rules.messages import ReviewAction, ReviewObservation
 from precedents.search.index import Library, library_of
 
 _SEARCH = review.ActionType.SEARCH
-
-
-def verdicts_for(metadata: Mapping[str, Any]) -> tuple[review.ActionType, ...]:
-    return review.APPEAL_VERDICTS if metadata["is_appeal"] else review.REPORT_VERDICTS
 
 
 def move(episode: Episode, action: ReviewAction | None) -> Move:
@@ -125,8 +120,8 @@ def _message(episode: Episode, metadata: dict[str, Any]) -> str:
     if not episode.is_open:
         return EPISODE_IS_OVER
     kind = "appeal" if metadata["is_appeal"] else "report"
-    asked = f"Decide this {kind} with one of: {', '.join(verdicts_for(metadata))}."
-    return searching.last_result(episode) + asked
+    verdicts = ", ".join(episode.run.case_set.game.verdicts_on(episode))
+    return f"{searching.last_result(episode)}Decide this {kind} with one of: {verdicts}."
 
 
 def _guidance(metadata: dict[str, Any]) -> str:

@@ -24,10 +24,13 @@ class Triage(Game):
     state = TriageState
     has_queues = True
 
-    prompt, baselines, exporting = TriagePrompt, TriageBaselines, TriageExporting()
+    baselines = TriageBaselines
+    board = TriageBoard()
+    curation = TriageCuration()
+    exporting = TriageExporting()
     importing = TriageImporting()
-
-    board, curation, ruling = TriageBoard(), TriageCuration(), TriageRulings()
+    prompt = TriagePrompt
+    ruling = TriageRulings()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 

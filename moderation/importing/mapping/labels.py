@@ -132,7 +132,7 @@ def _commonest_spellings(found: Counter[str]) -> list[str]:
 
 def _extended(case_set: CaseSet, given: list[str], *, ordinal: bool) -> list[str]:
     known: list[str] = case_set.labels
-    given = [case_set.taxonomy.read(label) or label for label in given]
+    given = [case_set.game.taxonomy(case_set).read(label) or label for label in given]
     added = [label for label in given if label not in known]
     if not ordinal or not given:
         return known + added

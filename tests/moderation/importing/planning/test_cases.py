@@ -92,7 +92,7 @@ def test_a_set_keeps_its_labels_and_can_be_given_more():
     for labels in (["mid"], ["high", "mid", "low"]):
         assert "list them all in that order" in refusal(more, answer="key", labels=labels)
     load(more, answer="key", labels=["LOW", "mid", "high"])
-    assert CaseSet.objects.get().taxonomy.labels == ("low", "mid", "high")
+    assert CaseSet.objects.get().labels == ["low", "mid", "high"]
 
 
 def test_ids_and_the_order_of_dealing_tell_nothing_of_the_file():
