@@ -1,6 +1,6 @@
 """Puts a comparison together from a marked table."""
 
-from typing import get_args
+from typing import cast, get_args
 
 import numpy as np
 from django.core.exceptions import ValidationError
@@ -24,7 +24,7 @@ def check_choices(key: str, epsilon: float) -> Key:
         raise ValidationError(f"Epsilon is a number from 0 to 1, such as {usual}.")
     if key not in KEYS:
         raise ValidationError(f"There is no key {key!r}. Choose from: {', '.join(KEYS)}.")
-    return key
+    return cast(Key, key)
 
 
 def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
