@@ -18,14 +18,18 @@ from players.models import Player, User
 
 # Plain SQL, since a verdict needs each of these, and the ORM takes several times longer to build
 # them than the database takes to run them. See benchmarks/desk.py.
-_MET_A_COPY = """
+_PLAYERS_WHO_SAW = """
     SELECT p.id, p.user_id, p.source, p.identity FROM players_player p
     WHERE (p.user_id = %s OR p.source = 'token') AND EXISTS (
         SELECT 1 FROM moderation_fingerprint f JOIN moderation_fingerprint c ON c.digest = f.digest
         WHERE f.case_id = %s AND f.position = %s AND EXISTS (
-            SELECT 1 FROM moderation_decision WHERE case_id = c.case_id AND player_id = p.id
-            UNION ALL
             SELECT 1 FROM moderation_disclosure WHERE case_id = c.case_id AND user_id = p.user_id
+            UNION ALL
+            SELECT 1 FROM moderation_decision d
+            JOIN moderation_episode e ON e.id = d.episode_id
+            JOIN moderation_run r ON r.id = e.run_id
+            WHERE d.case_id = c.case_id AND d.player_id = p.id AND d.position = c.position
+                AND d.expected <> '' AND NOT (r.withheld OR r.mode = 'exam' AND r.closed_at IS NULL)
         )
     )
 """
@@ -52,17 +56,6 @@ def players_of(people: Any) -> QuerySet[Player]:
 
 def seen_by(people: Any) -> Exists:
     """For a query on cases: whether any of these users may have seen one of a case's keys."""
-    return Exists(_seen(people, Fingerprint.objects.filter(case=OuterRef("pk"))))
-
-
-def may_have_seen(person: int, case: int, position: int) -> bool:
-    """Most first answers are to posts that the person has never met, which is quick to find out."""
-    if person not in map(person_behind, Player.objects.raw(_MET_A_COPY, [person, case, position])):
-        return False
-    return _seen([person], Fingerprint.objects.filter(case=case, position=position)).exists()
-
-
-def _seen(people: Any, posts: QuerySet[Fingerprint]) -> QuerySet[Fingerprint]:
     withheld = Run.objects.withholding().filter(episodes=OuterRef("episode"))
     graded = Decision.objects.filter(
         ~Q(expected=""),
@@ -73,7 +66,13 @@ def _seen(people: Any, posts: QuerySet[Fingerprint]) -> QuerySet[Fingerprint]:
     )
     given = Disclosure.objects.filter(case=OuterRef("case"), user__in=people)
     copies = Fingerprint.objects.filter(Exists(given) | Exists(graded), digest=OuterRef("digest"))
-    return posts.filter(Exists(copies))
+    return Exists(Fingerprint.objects.filter(Exists(copies), case=OuterRef("pk")))
+
+
+def may_have_seen(person: int, case: int, position: int) -> bool:
+    """The rule of `seen_by`, for one person and one post. A test holds the two together."""
+    players = Player.objects.raw(_PLAYERS_WHO_SAW, [person, case, position])
+    return person in map(person_behind, players)
 
 
 def record(user: User | None, cases: Iterable[int] | QuerySet[Any]) -> None:
