@@ -98,7 +98,8 @@ def _against(folder: Path, rounds: int) -> None:
             players.append(held.enter_context(scratch.asking(command, **checkout.environment)))
         _, *timed = ([play("") for play in players] for _ in range(rounds + 1))  # One warms up.
     print("Milliseconds of CPU time for a request")
-    for at, request in enumerate(["A first verdict", "A second verdict", "The next case"]):
+    requests = ["A first verdict", "A second verdict", "A verdict in an exam", "The next case"]
+    for at, request in enumerate(requests):
         ours, theirs = ([each[side][at] for each in timed] for side in (0, 1))
         print(f"{request}: {compared(ours, theirs)}")
 
@@ -138,7 +139,7 @@ def _with_a_long_history() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", type=Path, metavar="FOLDER", help="a checkout with a .venv")
-    parser.add_argument("--rounds", type=int, default=9, help="with --against")
+    parser.add_argument("--rounds", type=int, default=36, help="with --against")
     options = parser.parse_args()
     if options.against:
         _against(options.against, options.rounds)

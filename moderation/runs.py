@@ -7,13 +7,16 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from moderation import disclosures, secrecy
+from moderation import disclosures, loading, secrecy
 from moderation.models import Case, CaseSet, Decision, Episode, Post, Run, Seal
 from moderation.models.exams import with_copies
 from moot.lib import locks, memo
 from players.models import Player
 
 _CANDIDATES = 1000  # Checking every case of a large set for a seen key would take seconds.
+# Plain SQL, since in an exam each verdict also deals the next case. See benchmarks/desk.py.
+_RUN = "SELECT id, plan, reserve, closed_at FROM moderation_run WHERE id = %s"
+_LAST_EPISODE = "SELECT * FROM moderation_episode WHERE run_id = %s ORDER BY position DESC LIMIT 1"
 
 
 class NoCasesError(Exception):
@@ -82,18 +85,19 @@ def _in_use(player: Player) -> list[int]:
 def next_episode(*, run: Run) -> Episode | None:
     """The run's open episode, else a new one on its next case, else None: the run is closed."""
     lock(run.player_id)
-    run.refresh_from_db(fields=["plan", "reserve", "closed_at"])
+    (stored,) = Run.objects.raw(_RUN, [run.pk])
+    run.plan, run.reserve, run.closed_at = stored.plan, stored.reserve, stored.closed_at
     if close_if_out_of_time(run=run) or run.closed_at:
         return None
     if (last := _last_episode(run)) and last.is_open:
+        last.run = run
         return last
     position = _position_after(last)
     _replan(run, position)
     if position == len(run.plan):
         close_run(run=run)
         return None
-    related = ("revision", "case_set__policy__current", "case_set__rubric")
-    case = Case.objects.select_related(*related).get(pk=run.plan[position])
+    case = loading.case_to_deal(run.plan[position])
     episode = new_episode(run=run, case=case, position=position, case_set=case.case_set)
     episode.save(force_insert=True)
     return episode
@@ -116,7 +120,7 @@ def _replan(run: Run, position: int) -> None:
 
 
 def _last_episode(run: Run) -> Episode | None:
-    return run.episodes.order_by("-position").first()
+    return next(iter(Episode.objects.raw(_LAST_EPISODE, [run.pk])), None)
 
 
 def _position_after(last: Episode | None) -> int:

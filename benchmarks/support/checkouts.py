@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 HERE = Path(__file__).resolve().parents[2]
 
@@ -37,8 +37,9 @@ class Checkout:
 
 def compared(ours: Sequence[float], theirs: Sequence[float], digits: int = 2) -> str:
     """Each round is divided by its neighbour, so that the machine's noise falls on both alike."""
-    ratios = sorted(one / other for one, other in zip(ours, theirs, strict=True))
+    ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
+    low, middle, high = quantiles(ratios, method="inclusive")
     return (
         f"{median(ours):.{digits}f} against {median(theirs):.{digits}f}: "
-        f"{median(ratios):.2f} times (from {ratios[0]:.2f} to {ratios[-1]:.2f})"
+        f"{middle:.2f} times (quartiles {low:.2f} and {high:.2f})"
     )

@@ -1,11 +1,12 @@
 """The load for `benchmarks.desk --against`. Any checkout runs it, so it imports no benchmark.
 
-For each line that it reads, a new player answers the same cases twice. It prints the milliseconds
-of CPU time for a verdict on each pass, and for going on to the next case.
+For each line that it reads, a new player practises ten cases twice and then sits an exam on them.
+It prints the milliseconds of CPU time for a verdict in each run, and for going on to the next case.
 """
 
 import sys
 import time
+from itertools import cycle, islice
 from statistics import fmean
 from typing import Any
 from urllib.parse import urlencode
@@ -21,7 +22,7 @@ from moderation import runs
 from moderation.models import Case
 from players.models import User
 
-_CASES, _RUN_LENGTH = 40, 10
+_RUN_LENGTH = 10
 _FORM = "application/x-www-form-urlencoded"
 _VERDICT = {"do": "decide", "verdict": "escalate", "reason": "A legal threat.", "clause": "hate"}
 
@@ -33,29 +34,31 @@ def _post(client: Client, path: str, **form: str) -> tuple[Any, float]:
     return response, 1000 * (time.process_time() - started)
 
 
-def _play(client: Client, user: User, cases: list[Case]) -> tuple[float, float]:
-    verdicts, nexts = [], []
-    for first in range(0, len(cases), _RUN_LENGTH):
-        plan = [case.pk for case in cases[first : first + _RUN_LENGTH]]
-        run = user.player.runs.create(case_set=cases[0].case_set, plan=plan)
-        path = (runs.next_episode(run=run) or run).get_absolute_url()
-        while path:
-            feedback, taken = _post(client, path, **_VERDICT)
-            assert b"Deciding clause" in feedback.content
-            verdicts.append(taken)
-            following, taken = _post(client, path, do="next")
-            nexts.append(taken)
-            path = following.get("HX-Push-Url")
+def _play(client: Client, user: User, cases: list[Case], mode: str) -> tuple[float, float]:
+    plan, verdicts, nexts = [case.pk for case in cases], [], []
+    run = user.player.runs.create(case_set=cases[0].case_set, plan=plan, mode=mode)
+    path = (runs.next_episode(run=run) or run).get_absolute_url()
+    for _ in plan:
+        response, taken = _post(client, path, **_VERDICT)
+        verdicts.append(taken)
+        if mode == "practice":  # In an exam, a verdict is answered with the next case.
+            assert b"Deciding clause" in response.content
+            response, taken = _post(client, path, do="next")
+        nexts.append(taken)
+        path = response.get("HX-Push-Url") or response["HX-Redirect"]
     return fmean(verdicts), fmean(nexts)
 
 
 def main() -> None:
-    cases = list(Case.objects.filter(case_set__slug="starter-review")[::3][:_CASES])
+    starter_cases = cycle(Case.objects.filter(case_set__slug="starter-review"))
     for number, _ in enumerate(sys.stdin):
         user, client = User.objects.create_user(f"player{number}"), Client(HTTP_HOST="localhost")
         client.force_login(user, backend=settings.AUTHENTICATION_BACKENDS[-1])
-        (first, _), (second, following) = _play(client, user, cases), _play(client, user, cases)
-        print(first, second, following, flush=True)
+        cases = list(islice(starter_cases, _RUN_LENGTH))
+        first, second, exam = (
+            _play(client, user, cases, mode) for mode in ("practice", "practice", "exam")
+        )
+        print(first[0], second[0], exam[0], second[1], flush=True)
 
 
 if __name__ == "__main__":

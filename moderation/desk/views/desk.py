@@ -4,8 +4,8 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
@@ -16,6 +16,7 @@ from moderation.desk.forms import SearchForm
 from moderation.desk.summary import mean_of
 from moderation.games.moves import Skip
 from moderation.games.searching import searches
+from moderation.loading import own_episode
 from moderation.models import Episode, Run
 from moot.lib import memo
 from moot.lib.forms.submissions import handles_repeats
@@ -62,9 +63,8 @@ def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
 
 
 def _episode(request: SignedInRequest, run_id: int, number: int) -> Episode:
-    own = play.episodes().filter(run__player__user=request.user.pk)
-    episode = get_object_or_404(own, run=run_id, position=number - 1)
-    episode.run.player.user, episode.case.case_set = request.user, episode.run.case_set
+    if not (episode := own_episode(request.user, run_id, number - 1)):
+        raise Http404
     return episode
 
 
