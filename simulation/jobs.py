@@ -11,9 +11,10 @@ from moot.lib.jobs.queues import LONG, QUICK
 from players.language_models import CallError
 from simulation.batches import services as batches
 from simulation.live import play
-from simulation.live.slices import Slice
+from simulation.live.slices import STATE, Slice
 from simulation.models import Batch, Simulation
 
+_SETUP = ("driver", "batch", "bank", "adversary")
 _OVERDUE = timedelta(seconds=10)
 # NumPy releases the GIL at every call, so threads that compute together mostly contend for it.
 _computing = threading.Lock()
@@ -23,7 +24,9 @@ class SliceJob(Job[Simulation], name="simulation.advance"):
     pending = (
         Simulation.objects.filter(status=Simulation.Status.RUNNING)
         .exclude(driver=Simulation.Driver.AGENT)
-        .with_players()
+        # Each column costs the ORM time at every step.
+        .select_related("player")
+        .only(*STATE, *_SETUP, "call_warning", "player__source", "player__identity")
     )
     expected = (CallError,)
 

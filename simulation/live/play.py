@@ -130,6 +130,7 @@ def halt(*, simulation: Simulation, status: str, error: str = "") -> None:
         current.claim = current.claimed_until = None
         if status == _Status.ABANDONED:
             current.ended_at = timezone.now()
+            current.save(update_fields=["ended_at"])
             Checkpoint.objects.filter(pk=current.pk).delete()
         publish(current)
 
@@ -172,5 +173,6 @@ def _create(*, seed: int | None, **fields: Any) -> Simulation:
     adversary = simulation.adversary and simulation.adversary.fingerprint
     world = json.dumps([simulation.parameters, simulation.bank_id, adversary], sort_keys=True)
     simulation.world = hashlib.sha256(world.encode()).hexdigest()
+    simulation.save()
     publish(simulation)
     return simulation

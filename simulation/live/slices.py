@@ -1,6 +1,7 @@
 """A slice is a short stretch of a simulation, worked out in memory and stored as one update."""
 
 import time
+from copy import copy
 from dataclasses import asdict
 from datetime import timedelta
 
@@ -8,6 +9,7 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
+from moot.lib.jobs.lease import RELEASED
 from moot.lib.streams.updates import announce
 from players.agents import DetectorSpec
 from players.models import Player
@@ -24,6 +26,13 @@ from simulation.models import Checkpoint, Reveal, Review, Simulation, Update
 _Status, _Driver = Simulation.Status, Simulation.Driver
 _LONGEST_SECONDS = 0.5
 _MOST_EVENTS = 50_000  # A slice reaches a browser as one message.
+# The fields that change as it runs. A step reads and writes only these, which saves CPU time.
+STATE = (
+    *("status", "error", "step", "slices", "latest", "speed", "pause_at", "skip_to", "due_at"),
+    *RELEASED,
+)
+_LOCKED = Simulation.objects.select_for_update().values(*STATE)
+_CHECKPOINTS = Checkpoint.objects.values_list("episode", "memory")
 
 
 class Slice:
@@ -38,12 +47,14 @@ class Slice:
             key = simulation.adversary_key_variable
             self._adversary = StoredModel(simulation.adversary, key, is_wanted).moves
         texts = texts_of(simulation.bank_id)
-        if checkpoint := Checkpoint.objects.filter(pk=simulation.pk).first():
-            self.episode = Episode.from_bytes(bytes(checkpoint.episode), texts)
-            if self._detector:
-                self._detector.memory = unpack(bytes(checkpoint.memory))[1]
-        else:
+        try:
+            state, memory = _CHECKPOINTS.get(pk=simulation.pk)
+        except Checkpoint.DoesNotExist:
             self.episode = Episode(simulation.rules, simulation.seed, texts)
+        else:
+            self.episode = Episode.from_bytes(bytes(state), texts)
+            if self._detector:
+                self._detector.memory = unpack(bytes(memory))[1]
 
     def answer(self, answer: Answer | None = None) -> None:
         """Make the review that is due, with this answer or else with the detector's."""
@@ -99,8 +110,7 @@ class Slice:
                 review.simulation, review.update_number = current, current.latest + 1
             Review.objects.bulk_create(reviews)
             if episode.finished:
-                self._reveal()
-                self._count_replies()
+                self._store_result()
             else:
                 Checkpoint(simulation=current, episode=state, memory=memory).save()
             publish(current, update)
@@ -137,43 +147,45 @@ class Slice:
         simulation.due_at = self._began + timedelta(seconds=1 / simulation.speed if paced else 0)
         simulation.error = ""
         if episode.finished:
-            simulation.status, simulation.ended_at = _Status.FINISHED, timezone.now()
-            for name, value in asdict(episode.result).items():
-                setattr(simulation, name, value)
+            simulation.status = _Status.FINISHED
         elif self._needs_an_answer:
             simulation.status = _Status.WAITING
         else:
             simulation.status = _Status.PAUSED if self._is_paused else _Status.RUNNING
 
-    def _reveal(self) -> None:
-        Checkpoint.objects.filter(pk=self.simulation.pk).delete()
+    def _store_result(self) -> None:
+        simulation, episode = self.simulation, self.episode
+        Checkpoint.objects.filter(pk=simulation.pk).delete()
         Reveal.objects.create(
-            simulation=self.simulation,
-            propagandists=np.flatnonzero(self.episode.roles == PROPAGANDIST).tolist(),
-            amplifiers=np.flatnonzero(self.episode.roles == AMPLIFIER).tolist(),
-            moves=self.episode.moves,
+            simulation=simulation,
+            propagandists=np.flatnonzero(episode.roles == PROPAGANDIST).tolist(),
+            amplifiers=np.flatnonzero(episode.roles == AMPLIFIER).tolist(),
+            moves=episode.moves,
         )
-
-    def _count_replies(self) -> None:
-        if self.simulation.calls_a_model:
-            reviews = self.simulation.reviews.values("unparsed", "blocked")
-            self.simulation.reply_counts = unparsed.count(reviews, self.episode.moves)
+        result = {**asdict(episode.result), "ended_at": timezone.now()}
+        if simulation.calls_a_model:
+            reviews = simulation.reviews.values("unparsed", "blocked")
+            result["reply_counts"] = unparsed.count(reviews, episode.moves)
+        vars(simulation).update(result)
+        simulation.save(update_fields=result)
 
 
 def lock(simulation: Simulation) -> Simulation:
-    """The row as it now is, which nobody else may change until the transaction ends."""
-    return Simulation.objects.with_players().select_for_update(of=["self"]).get(pk=simulation.pk)
+    """A copy with its present state, which nobody else may change until the transaction ends."""
+    current = copy(simulation)
+    vars(current).update(_LOCKED.get(pk=current.pk))
+    return current
 
 
 def publish(simulation: Simulation, update: Update | None = None) -> None:
-    """Save a locked simulation, with the next numbered update for its viewers."""
+    """Save a locked simulation's state, with the next numbered update for its viewers."""
     update = update or Update()
     simulation.latest += 1
     update.simulation, update.number = simulation, simulation.latest
     for name in ("step", "status", "speed", "error"):
         setattr(update, name, getattr(simulation, name))
     update.stored_at = timezone.now()
-    simulation.save()
+    simulation.save(update_fields=STATE)
     update.save()
     announce(group_of(simulation.pk), update.number)
 
