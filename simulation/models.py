@@ -1,3 +1,4 @@
+import dataclasses
 import uuid
 import zlib
 from collections.abc import Iterable
@@ -21,7 +22,7 @@ LONGEST_CAUSE = 200  # Of a reply's being unparsed.
 
 
 class TextBank(models.Model):
-    """A copy of a bank on disk, so that the simulations that used it read the same without it."""
+    """A copy of a bank on disk, so that its simulations keep their texts if the folder changes."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     content = models.BinaryField()
@@ -105,7 +106,7 @@ class SimulationQuerySet(models.QuerySet["Simulation"]):
 
 
 class Simulation(Setup, Leased):
-    """One InfoNet episode. Its seed tells every role, so it is secret until the end."""
+    """One InfoNet episode. Its seed determines every role, so it is secret until the end."""
 
     class Status(models.TextChoices):
         RUNNING = "running"
@@ -114,7 +115,7 @@ class Simulation(Setup, Leased):
         FINISHED = "finished"
         STOPPED = "stopped"  # By the fault in `error`.
         ABANDONED = "abandoned"
-        # Only this row is left. It tells the comparison that its owner has met the seed.
+        # Only this row is left. It tells the comparison that its owner has seen the seed.
         DELETED = "deleted"
 
     class Driver(models.TextChoices):
@@ -274,8 +275,8 @@ class Review(models.Model):
 
     @property
     def turn(self) -> Turn:
-        fields = {k: v for k, v in vars(self).items() if k in Turn.__dataclass_fields__}
-        return Turn(observation=zlib.decompress(self.packed_observation).decode(), **fields)
+        stored = vars(self) | {"observation": zlib.decompress(self.packed_observation).decode()}
+        return Turn(**{each.name: stored[each.name] for each in dataclasses.fields(Turn)})
 
     @property
     def outcome(self) -> InfoNetObservation:

@@ -1,4 +1,4 @@
-"""InfoNet. Until a simulation has finished, nothing here tells a role."""
+"""InfoNet. Until a simulation has finished, nothing here shows a role."""
 
 import json
 from datetime import datetime
@@ -125,7 +125,7 @@ def delete_simulation(request: ApiRequest, id: UUID) -> Any:
 @router.get("simulations/{id}/export", **a_file("application/zip"))
 def export_simulation(request: ApiRequest, id: UUID) -> Any:
     if not (simulation := get_object_or_404(_visible(request), pk=id)).is_finished:
-        raise PermissionDenied("Its files would give the roles away, so they wait until the end.")
+        raise PermissionDenied("Its files are hidden until it ends, as they show the roles.")
     return download(zipped(episode_files([simulation])), f"{id}.zip", "application/zip")
 
 

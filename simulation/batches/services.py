@@ -5,7 +5,6 @@ from typing import Any
 from django.db import transaction
 
 from simulation.live import play
-from simulation.live.banks import current_bank
 from simulation.models import Batch, Simulation
 
 _AT_ONCE = 12  # Enough to keep three workers' threads busy.
@@ -14,9 +13,7 @@ _Status = Simulation.Status
 
 
 def start(*, preset: str, changes: dict[str, Any], **fields: Any) -> Batch:
-    parameters = play.parameters_for(preset, changes).model_dump(mode="json")
-    bank = current_bank()
-    return Batch.objects.create(preset=preset, parameters=parameters, bank_id=bank, **fields)
+    return Batch.objects.create(**play.network(preset, changes), **fields)
 
 
 @transaction.atomic
@@ -59,7 +56,7 @@ def resume(*, batch: Batch) -> list[Simulation]:
 def delete(*, batch: Batch) -> None:
     Batch.objects.filter(pk=batch.pk).update(status=Batch.Status.DELETED, error="")
     episodes = list(batch.simulations.order_by("-position").values_list("pk", flat=True))
-    # In turns, since on SQLite a transaction holds up every other writer.
+    # A few at a time, since on SQLite a transaction holds up every other writer.
     for first in range(0, len(episodes), _DELETED_AT_ONCE):
         play.delete_each(episodes[first : first + _DELETED_AT_ONCE])
 

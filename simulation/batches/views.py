@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest, ValidationError
+from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db.models import Avg, Count, Max, Q, QuerySet
 from django.http import HttpResponse, HttpResponseBase
@@ -41,13 +41,9 @@ def index(request: SignedInRequest) -> HttpResponse:
     page = Paginator(_visible(request), 25).get_page(request.GET.get("page"))
     form = BatchForm(request.POST or None, request.user)
     if form.is_valid():
-        try:
-            batch = form.start()
-        except ValidationError as error:
-            form.add_error(None, error)
-        else:
-            jobs.wake(*batches.refill(batch.pk))
-            return redirect(batch)
+        batch = form.start()
+        jobs.wake(*batches.refill(batch.pk))
+        return redirect(batch)
     rows = [(batch, unparsed.in_brief(*_reply_counts(batch))) for batch in page]
     context = {"form": form, "page": page, "rows": rows}
     return render(request, "simulation/batches.html", context)

@@ -1,7 +1,7 @@
 """One episode: its state, the order of its steps and reviews, and saving it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from simulation.engine.texts import Texts, generated
 from simulation.engine.vocabulary import ANGLES, PERSONAS, PROPAGANDIST
 from simulation.engine.world.activity import Activity
 from simulation.engine.world.chance import Array, Stream, generator
-from simulation.engine.world.events import BURN, Events, table
+from simulation.engine.world.events import BURN, CITATION, POST, Events, table
 from simulation.engine.world.population import Population, draw_population
 
 
@@ -48,7 +48,7 @@ class Episode:
         self.moves: list[dict[str, Any]] = []
         self._reviews: list[tuple[int, list[int], float]] = []  # Step, flags and reward.
         self._people = draw_population(parameters, seed, len(self.texts.topics))
-        self._activity = Activity.empty()
+        self._activity = Activity(pending=np.empty(0, CITATION), citable=np.empty(0, POST))
         self._tallies = _Tallies(*np.zeros((7, parameters.accounts), np.int32))
         self._recent: list[Events] = []
         self._next_post = 0
@@ -161,20 +161,19 @@ class Episode:
     @classmethod
     def from_bytes(cls, data: bytes, texts: Texts | None = None) -> "Episode":
         values, arrays = unpack(data)
-        episode = cls.__new__(cls)
-        episode.parameters = Parameters.model_validate(values["parameters"])
-        episode.seed, episode.step, episode.moves = values["seed"], values["step"], values["moves"]
-        episode.texts, episode._next_post = texts or generated(), values["next_post"]
-        episode._reviews = [tuple(review) for review in values["reviews"]]
+        self = cls.__new__(cls)
+        self.parameters = Parameters.model_validate(values["parameters"])
+        self.seed, self.step, self.moves = values["seed"], values["step"], values["moves"]
+        self.texts, self._next_post = texts or generated(), values["next_post"]
+        self._reviews = [tuple(review) for review in values["reviews"]]
 
         def part(kind: Any) -> Any:
-            return kind(**{name: arrays[name] for name in kind.__dataclass_fields__})
+            return kind(**{each.name: arrays[each.name] for each in fields(kind)})
 
-        episode._people, episode._activity = part(Population), part(Activity)
-        episode._tallies = part(_Tallies)
+        self._people, self._activity, self._tallies = map(part, (Population, Activity, _Tallies))
         recent = arrays.get("recent")
-        episode._recent = [] if recent is None else Events.from_bytes(recent.tobytes()).by_step()
-        return episode
+        self._recent = [] if recent is None else Events.from_bytes(recent.tobytes()).by_step()
+        return self
 
     @property
     def _previous_review(self) -> int:

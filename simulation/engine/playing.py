@@ -54,18 +54,9 @@ def take_turn(episode: Episode, seen: Observation, answer: Answer, *, text: bool
     confidences = {flag.account_id: flag.confidence for flag in reversed(answer.flags)}
     flags = [{"account_id": a, "confidence": confidences[a]} for a in episode.counted(ids)]
     reward = episode.review(ids)
-    return Turn(
-        step=seen.step,
-        observation=as_text(seen) if text else "",
-        reasoning=answer.reasoning,
-        flags=flags,
-        unparsed=answer.unparsed,
-        reply=answer.reply,
-        reward=reward,
-        f1=episode.result.f1,
-        blocked=answer.blocked,
-        thinking=answer.thinking,
-    )
+    observation, f1 = as_text(seen) if text else "", episode.result.f1
+    answered = vars(answer) | {"flags": flags}
+    return Turn(step=seen.step, observation=observation, reward=reward, f1=f1, **answered)
 
 
 def play(

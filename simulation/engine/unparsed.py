@@ -12,6 +12,7 @@ _SIDES = {
     "detector": ("reviews", "unparsed", "blocked"),
     "adversary": ("moves", "unparsed_moves", "blocked_moves"),
 }
+COUNTS = tuple(chain(*_SIDES.values()))
 _Replies = Iterable[Mapping[str, Any]]
 
 
@@ -25,11 +26,8 @@ def count(reviews: _Replies, moves: _Replies) -> dict[str, int]:
 
 
 def total(episodes: Iterable[Mapping[str, Any]]) -> dict[str, int]:
-    sums = dict.fromkeys(chain(*_SIDES.values()), 0)
-    for each in episodes:
-        for name in sums:
-            sums[name] += each[name]
-    return sums
+    episodes = list(episodes)
+    return {name: sum(each[name] for each in episodes) for name in COUNTS}
 
 
 def in_words(*episodes: Mapping[str, Any]) -> list[str]:

@@ -26,9 +26,9 @@ def current_bank() -> str | None:
 
 @lru_cache(maxsize=4)
 def texts_of(digest: str | None) -> Texts:
-    return (
-        Bank.from_bytes(bytes(TextBank.objects.get(pk=digest).content)) if digest else generated()
-    )
+    if not digest:
+        return generated()
+    return Bank.from_bytes(bytes(TextBank.objects.get(pk=digest).content))
 
 
 @cache

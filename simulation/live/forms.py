@@ -15,6 +15,7 @@ from simulation.engine import DETECTORS, PRESETS, Flag, Parameters
 from simulation.engine.messages import InfoNetAction
 from simulation.engine.parameters import LARGEST_SEED
 from simulation.live import play
+from simulation.live.banks import current_bank
 from simulation.live.language_models import as_detector
 from simulation.models import SPEEDS, Simulation
 
@@ -116,8 +117,9 @@ class SetupForm(DetectorForm):
             chosen = self.chosen_model(data["adversary_model"] or data["model"])
             self.adversary_spec, self.adversary_key_variable = chosen
         if self.user:
+            current_bank()  # Its error, if any, is of the whole form.
             try:
-                play.parameters_for(data["preset"], data["param"])
+                play.network(data["preset"], data["param"])
             except forms.ValidationError as error:
                 self.add_error("param" if data["param"] else None, error)
 

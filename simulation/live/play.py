@@ -31,8 +31,8 @@ def heuristic(name: str) -> Player:
     return agent(name=name, spec=DetectorSpec(detector=name))
 
 
-def parameters_for(preset: str, changes: dict[str, Any]) -> engine.Parameters:
-    """Within the limits of a simulation that is stored and streamed."""
+def network(preset: str, changes: dict[str, Any]) -> dict[str, Any]:
+    """The fields that say which network a simulation or a batch plays in, checked for size."""
     try:
         parameters = engine.preset(preset, **changes)
     except engine.ParameterError as error:
@@ -45,31 +45,23 @@ def parameters_for(preset: str, changes: dict[str, Any]) -> engine.Parameters:
         if size > limit:
             raise ValidationError(
                 f"That makes {size:,} {name}; the limit here is {limit:,}. "
-                "The simulate command takes more."
+                "The simulate command has a higher limit."
             )
-    return parameters
+    values = parameters.model_dump(mode="json")
+    return {"preset": preset, "parameters": values, "bank_id": current_bank()}
 
 
 def start(
-    *,
-    player: Player,
-    owner: User | None,
-    preset: str,
-    changes: dict[str, Any] | None = None,
-    seed: int | None = None,
-    **fields: Any,
+    *, preset: str, changes: dict[str, Any] | None = None, seed: int | None = None, **fields: Any
 ) -> Simulation:
-    """Without a seed, it gets one that cannot be guessed."""
-    parameters = parameters_for(preset, changes or {}).model_dump(mode="json")
-    setup = {"preset": preset, "parameters": parameters, "bank_id": current_bank()}
-    return _create(player=player, owner=owner, seed=seed, **setup, **fields)
+    """`fields` has at least the player and the owner. Without a seed, it gets a secret one."""
+    return _create(seed=seed, **network(preset, changes or {}), **fields)
 
 
 def start_like(setup: Setup, *, seed: int, **fields: Any) -> Simulation:
     """In the same world as a batch or as another simulation."""
-    names = ("owner_id", "player", "key_variable", "preset", "parameters", "bank_id")
-    names_of_the_adversary = ("adversary", "adversary_key_variable")
-    same = {name: getattr(setup, name) for name in (*names, *names_of_the_adversary)}
+    sides = ("owner_id", "player", "key_variable", "adversary", "adversary_key_variable")
+    same = {name: getattr(setup, name) for name in (*sides, "preset", "parameters", "bank_id")}
     return _create(seed=seed, **same | fields)
 
 

@@ -1,6 +1,7 @@
 """Stored simulations, read back as the engine's records and files."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def record_of(simulation: Simulation) -> Record:
         events=list(events_of(simulation)),
         turns=[review.turn for review in simulation.reviews.all()],
         moves=reveal.moves,
-        result=Result(**{name: getattr(simulation, name) for name in Result.__dataclass_fields__}),
+        result=Result(**{each.name: getattr(simulation, each.name) for each in fields(Result)}),
         texts=texts_of(simulation.bank_id),
     )
 

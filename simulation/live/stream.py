@@ -17,6 +17,7 @@ from simulation.live.slices import group_of
 from simulation.models import Reveal, Review, Simulation, Update
 
 _FEED_POSTS = 12
+_POST_FIELDS = {"id": "post_id", "author": "account_id", "topic": "topic", "text": "text"}
 _MOVE_FIELDS = ("step", "account_id", "action", "params", "reasoning", "unparsed")
 
 
@@ -67,12 +68,7 @@ def _steps(events: Events, texts: Texts) -> list[dict[str, Any]]:
             "cited": step.citations["post"].tolist(),
             "burned": step.burns["account"].tolist(),
             "feed": [
-                {
-                    "id": p["post_id"],
-                    "author": p["account_id"],
-                    "topic": p["topic"],
-                    "text": p["text"],
-                }
+                {name: p[field] for name, field in _POST_FIELDS.items()}
                 for p in readable(sample(step.posts, _FEED_POSTS), texts)
             ],
         }

@@ -122,7 +122,8 @@ def periodic(function: Callable[[], None]) -> Callable[[], None]:
 
 def sweep(*, at_once: bool = False) -> None:
     """Wake the work that a restart, a dead worker or a lost message has left."""
-    for part in [*(partial(job.wake_unattended, at_once=at_once) for job in _jobs), *_periodic]:
+    parts: list[Callable[[], None]] = [partial(j.wake_unattended, at_once=at_once) for j in _jobs]
+    for part in parts + _periodic:
         try:
             part()
         except Exception as error:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from simulation.engine import unparsed
 from simulation.engine.adversaries.moves import Adversary
 from simulation.engine.adversaries.rule import RULE
 from simulation.engine.detectors.protocol import Detector
@@ -17,8 +18,7 @@ from simulation.engine.parameters import Parameters
 from simulation.engine.playing import play
 from simulation.engine.texts import Texts
 
-_SUMMARY = ("seed", "reward", "precision", "recall", "f1", "reviews", "unparsed")
-_OPTIONAL_COUNTS = ("blocked", "moves", "unparsed_moves", "blocked_moves")
+_SUMMARY = ("seed", "reward", "precision", "recall", "f1", *unparsed.COUNTS)
 
 
 class FolderError(ValueError):
@@ -41,14 +41,14 @@ class Folder:
     def missing(self) -> list[int]:
         """The positions that are still to be played."""
         self.path.mkdir(parents=True, exist_ok=True)
-        there = {each.name for each in self.path.glob("ep_*")}
-        missing = [at for at in range(self.episodes) if episode_files.folder_name(at) not in there]
-        for at in sorted(set(range(self.episodes)).difference(missing)):
-            self._check_is_ours(at)
-        needed = (
-            len(missing) * episode_files.expected_bytes(self.parameters) * (not self.metadata_only)
-        )
-        if needed > (free := shutil.disk_usage(self.path).free):
+        missing = []
+        for position in range(self.episodes):
+            if self._folder(position).exists():
+                self._check_is_ours(position)
+            else:
+                missing.append(position)
+        needed = len(missing) * episode_files.expected_bytes(self.parameters)
+        if not self.metadata_only and needed > (free := shutil.disk_usage(self.path).free):
             raise FolderError(
                 f"the files would take about {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB is "
                 "free. Add --metadata-only to keep only the results."
@@ -84,12 +84,8 @@ class Folder:
         return len(positions)
 
     def results(self) -> list[dict[str, Any]]:
-        metadata = map(self._metadata, range(self.episodes))
-        return [
-            {name: each[name] for name in _SUMMARY}
-            | {name: each.get(name, 0) for name in _OPTIONAL_COUNTS}
-            for each in metadata
-        ]
+        metadata = map(self._metadata, range(self.episodes))  # 0.1.0 wrote only some counts.
+        return [{name: each.get(name, 0) for name in _SUMMARY} for each in metadata]
 
     def write_training_data(self, *, min_f1: float, test_share: float) -> dict[str, int]:
         """Returns the number of examples in each file."""

@@ -36,14 +36,10 @@ class BankError(ValueError):
 class Bank:
     def __init__(self, topics: Sequence[str], files: Sequence[Sequence[Entry]]) -> None:
         """`files` is ordered by topic, then angle, then persona."""
-        self._topics = tuple(topics)
+        self.topics: Sequence[str] = tuple(topics)
         self._files = files
         # Filled on first use: a simulation touches few of the files.
         self._choices: list[list[list[str]] | None] = [None] * len(files)
-
-    @property
-    def topics(self) -> Sequence[str]:
-        return self._topics
 
     def post(self, topic: int, angle: int, persona: int, framing: int, variant: int) -> str:
         # int() because NumPy's narrow integers would overflow.
@@ -66,7 +62,7 @@ class Bank:
 
     def to_bytes(self) -> bytes:
         """One byte for the format number, then compressed JSON."""
-        content = json.dumps([self._topics, self._files], ensure_ascii=False, separators=(",", ":"))
+        content = json.dumps([self.topics, self._files], ensure_ascii=False, separators=(",", ":"))
         return bytes([FORMAT]) + zlib.compress(content.encode())
 
     @classmethod

@@ -23,10 +23,6 @@ class Activity:
     pending: Array  # Citations that are not due yet.
     citable: Array  # The neutral posts that an idle amplifier chooses from.
 
-    @classmethod
-    def empty(cls) -> "Activity":
-        return cls(np.empty(0, CITATION), np.empty(0, POST))
-
     def advance(
         self, p: Parameters, people: Population, *, seed: int, step: int, first_id: int
     ) -> tuple[Array, Array, Array]:

@@ -66,7 +66,7 @@ def control(request: SignedInRequest, pk: UUID) -> HttpResponse:
     simulation = visible(request, pk)
     _require_right_to_run(request.user, simulation)
     if _sets_its_own_pace(simulation):
-        raise PermissionDenied("This simulation goes at the pace of its agent or its batch.")
+        raise PermissionDenied("This simulation is controlled by its agent or its batch.")
     jobs.wake(play.control(simulation=simulation, **_cleaned(ControlForm(request.POST))))
     return HttpResponse(status=204)
 

@@ -1,6 +1,5 @@
 """The list of simulations, and starting one."""
 
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -18,13 +17,8 @@ from simulation.models import Simulation
 def index(request: SignedInRequest) -> HttpResponse:
     form = StartForm(request.POST or None, request.user)
     if form.is_valid():
-        try:
-            simulation = form.start()
-        except ValidationError as error:
-            form.add_error(None, error)
-        else:
-            jobs.wake(simulation)
-            return redirect(simulation)
+        jobs.wake(simulation := form.start())
+        return redirect(simulation)
     visible = Simulation.objects.visible_to(request.user).filter(batch=None).with_players()
     newest_first = visible.select_related("owner").order_by("-started_at")
     page = Paginator(newest_first, 25).get_page(request.GET.get("page"))

@@ -88,7 +88,7 @@ def files(request: SignedInRequest, pk: UUID) -> HttpResponseBase:
 
 def _finished(request: SignedInRequest, pk: UUID) -> Simulation:
     if not (simulation := visible(request, pk)).is_finished:
-        raise PermissionDenied("This would give the roles away, so it waits until the end.")
+        raise PermissionDenied("This is hidden until the simulation ends, as it shows the roles.")
     return simulation
 
 

@@ -147,3 +147,13 @@ def test_only_a_researcher_changes_parameters_or_runs_a_model(ana, rhea, signed_
         12,
         (1, 2),
     )
+
+
+@pytest.mark.parametrize("page", ["/simulations/", "/simulations/batches/"])
+def test_a_bank_that_cannot_be_used_is_an_error_on_the_form(
+    rhea, signed_in, settings, tmp_path, page
+):
+    settings.MOOT_TEXT_BANK = str(tmp_path)
+    fields = {"preset": "classic", "detector": "wait", "seed": 0, "episodes": 1, "param": "steps=5"}
+    form = signed_in(rhea).post(page, fields).context["form"]
+    assert "MOOT_TEXT_BANK cannot be used" in form.non_field_errors()[0]

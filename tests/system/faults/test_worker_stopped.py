@@ -1,0 +1,27 @@
+"""A worker stops promptly and cleanly, whatever the state of its broker."""
+
+from django.conf import settings
+
+from tests.support.processes import shared_environment, working
+from tests.system.faults.conftest import deployed, reach, simulate, stopped
+
+pytestmark = deployed
+
+
+def test_it_stops_beside_another_and_that_one_takes_its_work(own_processes, ana):
+    simulation = simulate(ana, steps=150)
+    with working(shared_environment()) as leaving, working(shared_environment()):
+        reach(simulation, 5)
+        leaving.terminate()
+        assert leaving.wait(9) == 0  # After ten seconds it would give up on Celery's threads.
+        simulation.refresh_from_db()
+        reach(simulation, simulation.step + 2)
+
+
+def test_it_stops_while_redis_is_away(own_processes, ana):
+    simulation = simulate(ana, steps=150)
+    with working(shared_environment()) as worker:
+        reach(simulation, 5)
+        with stopped(settings.OWN_REDIS):
+            worker.terminate()
+            assert worker.wait(9) == 0
