@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from moot.lib.jobs.job import Job, periodic
 from moot.lib.jobs.queues import LONG, QUICK
-from players.language_models import CallError
+from players.language_models.responses import CallError
 from simulation.batches import services as batches
 from simulation.live import play
 from simulation.live.slices import STATE, Slice

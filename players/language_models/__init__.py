@@ -8,7 +8,3 @@ A call ends in one of five ways:
 - failed for now: `Client.complete` raises `CallError`, and the same call may work later
 - fatal: that error is `fatal`, and every later call would fail too
 """
-
-from players.language_models.responses import CallError
-
-__all__ = ["CallError"]
