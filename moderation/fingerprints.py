@@ -2,15 +2,17 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from django.db import connection
 
+from moot.lib.spool import batches
 from precedents.sameness import plain
 
 # The ORM takes several times longer over the rows of a large import.
 _INSERT = """
-    INSERT INTO moderation_fingerprint (case_id, position, digest) VALUES (%s, %s, %s)
+    INSERT INTO moderation_fingerprint (case_id, position, digest) VALUES {}
     ON CONFLICT DO NOTHING
 """
 
@@ -32,4 +34,5 @@ def record(revised: Iterable[tuple[int, Sequence[Mapping[str, Any]]]]) -> None:
         for position, post in enumerate(posts)
     ]
     with connection.cursor() as cursor:
-        cursor.executemany(_INSERT, rows)
+        for some in batches(rows):
+            cursor.execute(_INSERT.format(", ".join(["(%s, %s, %s)"] * len(some))), [*chain(*some)])

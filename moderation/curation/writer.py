@@ -1,6 +1,6 @@
 """The only code that stores cases, with their posts and revisions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -25,20 +25,17 @@ _EDITABLE = (
     "difficulty, verdict, clause_id, explanation, deciding_precedent_id, own_precedent_id, "
     "metadata, retired, for_exams"
 )
-_INSERT_CASES = f"""
-    INSERT INTO moderation_case (case_set_id, key, {_EDITABLE}) VALUES {{}}
+_CASES = f"moderation_case (case_set_id, key, {_EDITABLE})"
+_OVER_STORED_CASES = f"""
     ON CONFLICT (case_set_id, key)
     DO UPDATE SET ({_EDITABLE}) = (excluded.{_EDITABLE.replace(", ", ", excluded.")})
     RETURNING key, id
 """
 _POST = "case_id, position, text, sensitive, similar_post_count, metadata, answer_key, image_id"
-_INSERT_POSTS = f"INSERT INTO moderation_post ({_POST}) VALUES {{}}"
-_REINSERT_POSTS = f"INSERT INTO moderation_post (id, {_POST}) VALUES {{}}"
-_INSERT_LINKS = "INSERT INTO moderation_case_other_precedents (case_id, precedent_id) VALUES {}"
-_INSERT_REVISIONS = """
-    INSERT INTO moderation_caserevision
-    (case_id, number, difficulty, posts, answer_key, created_by_id, created_at) VALUES {}
-    RETURNING case_id, id
+_LINKS = "moderation_case_other_precedents (case_id, precedent_id)"
+_REVISIONS = """
+    moderation_caserevision (case_id, number, difficulty, posts, answer_key, created_by_id,
+    created_at)
 """
 
 
@@ -86,14 +83,15 @@ class CaseWriter:
     def write(self, changes: Sequence[CaseChange]) -> list[tuple[int, int]]:
         """Gives the row of each case and of its revision."""
         written = [change for change in changes if change.is_written]
-        pks = dict(insert_rows(_INSERT_CASES, [self._case_row(each.draft) for each in written]))
+        cases = [self._case_row(each.draft) for each in written]
+        pks = dict(insert_rows(_CASES, cases, _OVER_STORED_CASES))
         by_pk = {pks[change.draft.id]: change for change in written}
         if replaced := [pk for pk, change in by_pk.items() if change.before]:
             Post.objects.filter(case__in=replaced).delete()
             Case.other_precedents.through.objects.filter(case__in=replaced).delete()
         self._insert_posts(by_pk)
         others = ((pk, key) for pk, each in by_pk.items() for key in each.draft.other_precedents)
-        insert_rows(_INSERT_LINKS, [(pk, self._precedent(key)) for pk, key in others])
+        insert_rows(_LINKS, [(pk, self._precedent(key)) for pk, key in others])
         revisions = {each.before.pk: each.before.revision_id for each in changes if each.before}
         revisions |= self._revise(by_pk, replaced)
         rows = (each.before.pk if each.before else pks[each.draft.id] for each in changes)
@@ -132,8 +130,8 @@ class CaseWriter:
                     known.append((row, *values))
                 else:
                     new.append(values)
-        insert_rows(_REINSERT_POSTS, known)
-        insert_rows(_INSERT_POSTS, new)
+        insert_rows(f"moderation_post (id, {_POST})", known)
+        insert_rows(f"moderation_post ({_POST})", new)
 
     def _rows(self, change: CaseChange) -> Sequence[PostRow]:
         """Posts keep their ids, since a form that is open on a queue names its posts by them."""
@@ -153,7 +151,7 @@ class CaseWriter:
                 shown = (content["difficulty"], as_json(content["posts"]), key)
                 rows.append((pk, last.number + 1 if last else 1, *shown, *self._author))
                 posts.append((pk, content["posts"]))
-        revisions = dict(insert_rows(_INSERT_REVISIONS, rows))
+        revisions = dict(insert_rows(_REVISIONS, rows, "RETURNING case_id, id"))
         latest = CaseRevision.objects.filter(case=OuterRef("pk")).order_by("-number").values("pk")
         Case.objects.filter(pk__in=revisions).update(revision=Subquery(latest[:1]))
         fingerprints.record(posts)
@@ -167,13 +165,18 @@ class CaseWriter:
         return dict(self._case_set.policy.precedents.order_by().values_list("key", "pk"))
 
 
-def insert_rows(statement: str, rows: Iterable[Sequence[Any]]) -> list[Any]:
-    """Gives what the statement returns. Many rows go in each, which is quicker than one a row."""
+def insert_rows(target: str, rows: Sequence[Sequence[Any]], ending: str = "") -> list[Any]:
+    """`target` is a table with its columns. Gives what the statement's `ending` returns."""
     returned: list[Any] = []
-    for some in batches(rows):
-        row = f"({', '.join(['%s'] * len(some[0]))})"
-        with connection.cursor() as cursor:
-            cursor.execute(statement.format(", ".join([row] * len(some))), [*chain(*some)])
+    with connection.cursor() as cursor:
+        if rows and not ending and connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+            return returned
+        for some in batches(rows):  # SQLite reopens every index for each statement.
+            places = ", ".join([f"({', '.join(['%s'] * len(some[0]))})"] * len(some))
+            cursor.execute(f"INSERT INTO {target} VALUES {places} {ending}", [*chain(*some)])
             returned += cursor.fetchall() if cursor.description else []
     return returned
 

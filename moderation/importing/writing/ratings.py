@@ -17,14 +17,14 @@ from moot.lib.spool import batches
 from players.models import Player
 
 # Plain SQL, since `bulk_create` holds the write lock too long in benchmarks/importing.py.
-_INSERT_EPISODES = """
-    INSERT INTO moderation_episode (id, run_id, case_id, revision_id, score, policy_version_id,
-    rubric, status, step_count, started_at, ended_at) VALUES {}
+_EPISODES = """
+    moderation_episode (id, run_id, case_id, revision_id, score, policy_version_id,
+    rubric, status, step_count, started_at, ended_at)
 """
 _GRADED = "position, action, clause, expected, expected_clause, correct, error, score"
-_INSERT_DECISIONS = f"""
-    INSERT INTO moderation_decision (episode_id, player_id, case_id, attempt, reason, confidence,
-    details, decided_at, {_GRADED}, breakdown, deciding_precedent) VALUES {{}}
+_DECISIONS = f"""
+    moderation_decision (episode_id, player_id, case_id, attempt, reason, confidence,
+    details, decided_at, {_GRADED}, breakdown, deciding_precedent)
 """
 _MOST_CACHED = 10_000
 
@@ -63,8 +63,8 @@ class RatingWriter:
                 details = as_json(grade.details | own) if own else grade.details_json
                 said = (attempt, reason, confidence, details, self._now)
                 decisions.append((episode, rater.player_id, pk, *said, *grade.columns))
-        insert_rows(_INSERT_EPISODES, episodes)
-        insert_rows(_INSERT_DECISIONS, decisions)
+        insert_rows(_EPISODES, episodes)
+        insert_rows(_DECISIONS, decisions)
 
     def _drop_corrected(self, cases: list[PlannedCase]) -> None:
         pairs = {(c.before.pk, player) for c in cases if c.before for player in c.corrected}
