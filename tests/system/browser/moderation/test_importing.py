@@ -75,3 +75,15 @@ def test_the_slug_follows_a_name_typed_before_its_script_came(visit, root):
     expect(page.get_by_label("Slug")).to_have_value("week")
     held[0].continue_()
     expect(page.get_by_label("Slug")).to_have_value("early-bird")
+
+
+def test_only_the_chosen_tasks_fields_show(visit, root):
+    page = visit(root, "/import/")
+    file = {"name": "week.csv", "mimeType": "text/csv", "buffer": FILE.encode()}
+    page.get_by_label("Your file").set_input_files(file)
+    page.get_by_role("button", name="Upload").click()
+    shown = page.locator("[data-for-task]:visible")
+    for task, offers in [("Review", "Escalate"), ("Triage", "Block"), ("Your own", "order the")]:
+        page.locator(".choice", has_text=task).click()
+        expect(shown).to_have_count(1)
+        expect(shown).to_contain_text(offers)
