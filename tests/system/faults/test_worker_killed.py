@@ -10,7 +10,7 @@ from research.models import Evaluation
 from simulation.batches import services as batches
 from simulation.live import play
 from simulation.models import Batch, Simulation
-from tests.moderation.importing.pages.test_page_jobs import queued as queued_import
+from tests.moderation.importing.test_jobs import queued as queued_import
 from tests.research.evaluations.test_workers import queued  # noqa: F401
 from tests.support.model_server import KEY, VERDICT, says
 from tests.support.processes import eventually, serving, shared_environment, working
