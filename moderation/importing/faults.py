@@ -1,4 +1,4 @@
-"""Collects what is wrong with a file, so that one try shows several mistakes, in few words."""
+"""Collects what is wrong with a file, so that one try shows several mistakes."""
 
 from collections.abc import Callable, Iterable
 

@@ -19,13 +19,13 @@ class Target:
 
     case_set: CaseSet  # A new one is not saved yet.
     policy: PolicyDraft | None  # None if the set needs a new policy.
-    state: tuple[Any, ...] | None
+    state: tuple[Any, ...] | None  # From `state_of`.
     by: User | None
     may_replace: bool  # Whether records that are stored and differ may be changed.
 
     @property
     def is_new(self) -> bool:
-        return self.state is None
+        return not self.case_set.pk
 
     @staticmethod
     def state_of(slug: str) -> tuple[Any, ...] | None:

@@ -7,7 +7,7 @@ _ADVICE = "Give numbers from 0 to 1, or add % to each percentage."
 
 
 class Scale:
-    """Is shown every cell first, since only the whole column says whether 1 means 1%."""
+    """Call `see` on every cell before `read`: only the whole column says whether 1 means 1%."""
 
     def __init__(self) -> None:
         self._highest = (0.0, 0)  # Of those with no % sign, and its row.

@@ -19,11 +19,11 @@ _LARGEST_CASE = 50_000_000
 
 
 def _id_from(text: str) -> str:
-    """Tells nothing of the answer or of the row's place, and never looks like a number."""
+    """The id reveals neither the answer nor the row's place, and never looks like a number."""
     return f"t-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
 
-def _held(key: str, rows: Iterator[Row]) -> list[Row]:
+def _in_memory(key: str, rows: Iterator[Row]) -> list[Row]:
     """A case's rows are the only ones that must be in memory together."""
     held, size = [], 0
     for row in rows:
@@ -70,7 +70,7 @@ class Groups:
                     self.twins += twin > 1
                     yield (f"{key}-{twin}" if twin > 1 else key), [row]
             else:
-                yield key, _held(key, rows)
+                yield key, _in_memory(key, rows)
 
     def _record(self, row: Row) -> tuple[bytes, str, int, bytes]:
         number, cells = row

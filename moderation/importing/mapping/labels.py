@@ -105,7 +105,7 @@ def find_labels(
 
 
 def commonest(spellings: Counter[str]) -> str:
-    """Of equally common ones, that in lower case."""
+    """A tie goes to the spelling in lower case."""
     return max(spellings, key=lambda spelling: (spellings[spelling], spelling))
 
 

@@ -76,7 +76,7 @@ def _tasks() -> list[tuple[str, str]]:
 
 
 def _key(kind: str, name: str) -> str:
-    """Fields go by name, not position, so that a choice outlives reading the file again."""
+    """Fields go by name, not position, so a choice is kept when the file is read again."""
     return f"{kind}-{sha256(name.encode()).hexdigest()[:10]}"
 
 
@@ -167,7 +167,7 @@ class MappingForm(forms.Form):
         return ColumnRow(column, self[role], self[whose])
 
     def _values(self) -> list[str]:
-        """Those in the columns that are chosen to hold labels."""
+        """The values in the columns that are chosen to hold labels."""
         chosen = [row.column for row in self.columns if row.role.value() in roles.WITH_LABELS]
         values = {folded(value): value for column in chosen for value in column.values}
         return sorted(values.values(), key=folded)[:_MOST_VALUES]

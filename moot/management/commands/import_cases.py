@@ -106,7 +106,8 @@ class Command(MootCommand):
                 action.help = Mapping.model_fields[action.dest].description
 
     def run_from_argv(self, argv: list[str]) -> None:
-        gc.freeze()  # Or each full collection, of hundreds, walks all that start-up has loaded.
+        # An import triggers hundreds of full collections. Each would scan all that start-up loaded.
+        gc.freeze()
         super().run_from_argv(argv)
 
     def handle(self, *args: Any, file: Path, dry_run: bool, **options: Any) -> None:
