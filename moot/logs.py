@@ -13,7 +13,7 @@ from typing import Any
 
 STATUS = "moot.status"  # What a command tells the person who started it.
 _OWN = {"moot", "research", "training", "moderation", "simulation", "precedents", "players"}
-_BROKER = "celery.worker.consumer.consumer"  # It masks the password, and a task holds only ids.
+_BROKER = "celery.worker.consumer.consumer"  # It masks the password, and a job holds only ids.
 # These put values into a message before they log it.
 _PREFORMATTED = ("asyncio", "django.security", "py.warnings")
 _PLACEHOLDER = re.compile(r"%(\(\w+\))?[-#0 +.\d]*[a-z]")
@@ -96,7 +96,7 @@ def configuration(*, as_json: bool, level: str) -> dict[str, Any]:
             # A refusal is answered on the page, and `moot.lib.outages` logs a failure.
             "django.request": {"level": "CRITICAL"},
             **{name: {"level": "ERROR"} for name in ("django.security.csrf", "axes")},
-            # It warns of putting back a task that arrived as the worker stopped.
+            # It warns of putting back a job that arrived as the worker stopped.
             "kombu.transport.virtual.base": {"level": "ERROR"},
             # These repeat, for every try at connecting, an outage that Moot logs itself.
             **{name: {"level": "CRITICAL"} for name in ("channels_redis", "psycopg.pool")},

@@ -87,7 +87,7 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
     @property
     def _path(self) -> str:
         """Twisted gives a request its path only once the whole body has arrived."""
-        return str(self.channel._path.partition(b"?")[0].decode("latin-1"))
+        return str(self.channel._path.partition(b"?")[0].decode("latin-1"))  # noqa: SLF001
 
     @property
     def _is_for_api(self) -> bool:

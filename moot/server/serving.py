@@ -88,7 +88,7 @@ def _unsent(transport: Any) -> int:
     # Twisted tells only a transport's one producer that it is full, and its HTTP channel is that.
     if not getattr(transport, "connected", False):
         return 0
-    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
+    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)  # noqa: SLF001
 
 
 def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:
