@@ -89,10 +89,10 @@ def _weigh(browser: Browser, page: str) -> None:
     )
 
 
-def _against(folder: Path, rounds: int) -> None:
+def _against(folder: Path, rounds: int, *, deployed: bool) -> None:
     with ExitStack() as held:
         players = []
-        for checkout in (Checkout(), Checkout(folder)):
+        for checkout in (Checkout(each, deployed=deployed) for each in (HERE, folder)):
             checkout.moot("adduser", "ana")  # Any command sets up the database.
             command = [*checkout.python, f"{HERE}/benchmarks/support/verdicts.py"]
             players.append(held.enter_context(scratch.asking(command, **checkout.environment)))
@@ -140,9 +140,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", type=Path, metavar="FOLDER", help="a checkout with a .venv")
     parser.add_argument("--rounds", type=int, default=36, help="with --against")
+    parser.add_argument("--deployed", action="store_true", help="with --against: on PostgreSQL")
     options = parser.parse_args()
     if options.against:
-        _against(options.against, options.rounds)
+        _against(options.against, options.rounds, deployed=options.deployed)
     else:
         _with_a_long_history()
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.support import scratch
-from benchmarks.support.checkouts import Checkout, compared
+from benchmarks.support.checkouts import HERE, Checkout, compared
 from tests.support import stock
 
 _SECONDS = 4
@@ -46,10 +46,10 @@ def _alternate(ours: _Server, theirs: _Server, rounds: int) -> None:
     print(f"The server's milliseconds of CPU time for an episode: {cpu}")
 
 
-def _against_checkout(folder: Path, rounds: int, *, with_token: bool) -> None:
+def _against_checkout(folder: Path, rounds: int, *, deployed: bool, with_token: bool) -> None:
     with ExitStack() as held:
         ask_agents, servers = held.enter_context(scratch.asking(_stock("stock_agents"))), []
-        for checkout in (Checkout(), Checkout(folder)):
+        for checkout in (Checkout(each, deployed=deployed) for each in (HERE, folder)):
             serve = [*checkout.python, "-m", "moot", "serve", "--port", "0"]
             environment = checkout.environment | {"MOOT_ANONYMOUS_AGENTS": "yes"}
             process, url = held.enter_context(scratch.running(serve, **environment))
@@ -84,14 +84,15 @@ def _stock(module: str) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    other = parser.add_mutually_exclusive_group()
-    other.add_argument("--deployed", action="store_true", help="put Moot on PostgreSQL")
-    other.add_argument("--against", type=Path, metavar="FOLDER", help="a checkout with a .venv")
+    parser.add_argument("--deployed", action="store_true", help="put Moot on PostgreSQL")
+    parser.add_argument("--against", type=Path, metavar="FOLDER", help="a checkout with a .venv")
     parser.add_argument("--token", action="store_true", help="with --against: agents send a token")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     if options.against:
-        _against_checkout(options.against, options.rounds, with_token=options.token)
+        _against_checkout(
+            options.against, options.rounds, deployed=options.deployed, with_token=options.token
+        )
     else:
         _against_reference(options.rounds, deployed=options.deployed)
 

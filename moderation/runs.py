@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -198,7 +198,8 @@ def close_if_out_of_time(*, run: Run) -> bool:
 
 def lock(*player_ids: int) -> None:
     """Make these players' other writes wait until the transaction ends."""
-    locks.lock_rows(Player.objects.filter(pk__in=player_ids))
+    if connection.features.has_select_for_update:  # On SQLite, do not even build the queryset.
+        locks.lock_rows(Player.objects.filter(pk__in=player_ids))
 
 
 def playable(player: Player, case_set: CaseSet, *, secret_too: bool = False) -> QuerySet[Case]:

@@ -1,33 +1,23 @@
 """A checkout of Moot to measure: this one, or another that has a `.venv` of its own."""
 
-import atexit
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median, quantiles
+
+from benchmarks.support import scratch
 
 HERE = Path(__file__).resolve().parents[2]
 
 
 class Checkout:
-    """It gets a new data folder, and so an SQLite database with the starter library."""
-
-    def __init__(self, folder: Path = HERE) -> None:
+    def __init__(self, folder: Path, *, deployed: bool) -> None:
         folder = folder.resolve()
-        data = tempfile.mkdtemp(prefix="moot-benchmark-")
-        atexit.register(shutil.rmtree, data, ignore_errors=True)
         # With -P, Moot is imported from PYTHONPATH, and not from the working directory.
         self.python = [sys.executable if folder == HERE else f"{folder}/.venv/bin/python", "-P"]
-        self.environment = {
-            "PYTHONPATH": str(folder),
-            "MOOT_DATA_DIR": data,
-            "DJANGO_SETTINGS_MODULE": "moot.settings",
-            **dict.fromkeys(["DATABASE_URL", "REDIS_URL", "MOOT_URL"], ""),
-        }
+        self.environment = scratch.new_environment(deployed=deployed) | {"PYTHONPATH": str(folder)}
 
     def moot(self, *arguments: str) -> str:
         """What the command prints."""

@@ -19,22 +19,28 @@ from tests.support.services import PostgreSQL, Redis
 
 def set_up(*, deployed: bool = False) -> None:
     """Point this process, and those it starts, at a new data folder with the starter library."""
-    folder = tempfile.mkdtemp(prefix="moot-benchmark-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    for name in ("DATABASE_URL", "REDIS_URL", "MOOT_URL"):
-        os.environ.pop(name, None)
-    if deployed:
-        services = ExitStack()
-        atexit.register(services.close)
-        os.environ["DATABASE_URL"] = services.enter_context(PostgreSQL()).url
-        os.environ["REDIS_URL"] = services.enter_context(Redis()).url
-    os.environ.update(MOOT_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="moot.settings")
+    os.environ.update(new_environment(deployed=deployed))
     django.setup()
 
     from moot import celery  # noqa: F401  (So that this process can send tasks.)
     from moot.database.preparation import prepare
 
     prepare()
+
+
+def new_environment(*, deployed: bool) -> dict[str, str]:
+    """The variables of a Moot whose folder and services last until this process ends."""
+    folder = tempfile.mkdtemp(prefix="moot-benchmark-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    services = ExitStack()
+    atexit.register(services.close)
+    return {
+        "DJANGO_SETTINGS_MODULE": "moot.settings",
+        "MOOT_DATA_DIR": folder,
+        "MOOT_URL": "",
+        "DATABASE_URL": services.enter_context(PostgreSQL()).url if deployed else "",
+        "REDIS_URL": services.enter_context(Redis()).url if deployed else "",
+    }
 
 
 @contextmanager
