@@ -4,7 +4,6 @@ from typing import Any
 from django.apps import apps
 from django.contrib import admin
 from django.contrib.admin.apps import AdminConfig
-from django.contrib.admin.views.autocomplete import AutocompleteJsonView
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
@@ -15,15 +14,6 @@ from django.utils.http import urlencode
 from players.permissions import may_use_admin
 
 _MOST_SEARCH_WORDS = 50
-
-
-class _Autocomplete(AutocompleteJsonView):
-    def serialize_result(self, obj: Any, to_field_name: str) -> dict[str, str]:
-        """Clauses and precedents of different policies can have the same name."""
-        result: dict[str, str] = super().serialize_result(obj, to_field_name)  # type: ignore[misc]
-        if hasattr(obj, "key") and hasattr(obj, "policy"):
-            result["text"] += f" ({obj.policy})"
-        return result
 
 
 class MootAdminSite(admin.AdminSite):
@@ -38,9 +28,6 @@ class MootAdminSite(admin.AdminSite):
             may_use_admin.require(request.user)
         target = request.GET.get("next") or resolve_url("admin:index")
         return redirect(f"{resolve_url('sign-in')}?{urlencode({'next': target})}")
-
-    def autocomplete_view(self, request: HttpRequest) -> Any:
-        return _Autocomplete.as_view(admin_site=self)(request)
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
         @wraps(view)

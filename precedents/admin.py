@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
-from django.db.models import Model, QuerySet
+from django.db.models import Model, QuerySet, Value
+from django.db.models.functions import Coalesce, Concat
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -41,6 +42,17 @@ class _PublishingAdmin(CuratedAdmin[_M]):
 
     def response_post_save_change(self, request: HttpRequest, obj: _M) -> Any:
         return _to_the_change(request) or super().response_post_save_change(request, obj)
+
+
+class _WithinAPolicyAdmin(CuratedAdmin[_M]):
+    """Clauses and precedents of different policies can have one name, so a picker says which."""
+
+    def get_queryset(self, request: Any) -> QuerySet[_M]:
+        records = super().get_queryset(request)
+        if request.resolver_match.url_name != "autocomplete":
+            return records
+        name = Coalesce("policy__current__name", "policy__name")
+        return records.annotate(policy_suffix=Concat(Value(" ("), name, Value(")")))
 
 
 def _to_the_change(request: HttpRequest) -> HttpResponse | None:
@@ -92,7 +104,7 @@ class PolicyAdmin(_PublishingAdmin[Policy]):
 
 
 @admin.register(Clause)
-class ClauseAdmin(_PublishingAdmin[Clause]):
+class ClauseAdmin(_PublishingAdmin[Clause], _WithinAPolicyAdmin[Clause]):
     form = ClauseForm
     fields = [*ClauseForm.Meta.fields, "publish"]
     fixed_fields = ["policy", "key"]
@@ -144,7 +156,7 @@ class _DecisionFilter(admin.AllValuesFieldListFilter):
 
 
 @admin.register(Precedent)
-class PrecedentAdmin(CuratedAdmin[Precedent]):
+class PrecedentAdmin(_WithinAPolicyAdmin[Precedent]):
     form = PrecedentForm
     fieldsets = [
         (None, {"fields": ["policy", "key"]}),

@@ -83,12 +83,14 @@ class Clause(models.Model):
     position = models.PositiveSmallIntegerField(default=100, help_text="Lower comes first.")
     retired = models.BooleanField(default=False, help_text="Left out of later versions.")
 
+    policy_suffix = ""  # An annotation, by which the admin's pickers name its policy.
+
     class Meta:
         ordering = ["policy_id", "position", "pk"]
         constraints = [models.UniqueConstraint(fields=["policy", "key"], name="clause_key")]
 
     def __str__(self) -> str:
-        return self.title
+        return self.title + self.policy_suffix
 
 
 class PolicyVersion(models.Model):
@@ -188,6 +190,8 @@ class Precedent(models.Model):
         help_text="The successor takes this one's place in every answer key.",
     )
 
+    policy_suffix = ""  # As a clause's.
+
     objects = PrecedentQuerySet.as_manager()
 
     class Meta:
@@ -205,7 +209,7 @@ class Precedent(models.Model):
     def __str__(self) -> str:
         label = sensitive_label(self.sensitive)
         content = " ".join((f"({label}) {self.reason}" if label else self.content).split())
-        return f"{self.key} {content[:60]}{'…' if len(content) > 60 else ''}"
+        return f"{self.key} {content[:60]}{'…' if len(content) > 60 else ''}{self.policy_suffix}"
 
     def get_absolute_url(self) -> str:
         return reverse("precedent", args=[self.policy.slug, self.key])

@@ -142,6 +142,15 @@ def test_choices_and_recent_actions_do_not_quote_a_sensitive_precedent(curator, 
         assert "newcomers" not in page.text
 
 
+@pytest.mark.parametrize("field", ["clause", "deciding_precedent"])
+def test_a_picker_names_the_policy_of_each_choice(curator, policy, case, field):
+    edit(curator, policy, name="Not yet published", publish=None)
+    asked = {"app_label": "moderation", "model_name": "case", "field_name": field}
+    found = curator.get("/admin/autocomplete/", asked).json()["results"]
+    chosen = getattr(case, field)
+    assert {"id": str(chosen.pk), "text": f"{chosen} ({policy.current.name})"} in found
+
+
 def test_players_see_only_a_policys_published_name(curator, ana, signed_in, policy, case):
     make_policy("other")
     act(begin(ana, case), "allow_content")
