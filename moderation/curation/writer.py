@@ -25,11 +25,10 @@ _EDITABLE = (
     "difficulty, verdict, clause_id, explanation, deciding_precedent_id, own_precedent_id, "
     "metadata, retired, for_exams"
 )
-_CASES = f"moderation_case (case_set_id, key, {_EDITABLE})"
-_OVER_STORED_CASES = f"""
-    ON CONFLICT (case_set_id, key)
-    DO UPDATE SET ({_EDITABLE}) = (excluded.{_EDITABLE.replace(", ", ", excluded.")})
-    RETURNING key, id
+_CASES = f"moderation_case ({_EDITABLE}, case_set_id, key)"
+_UPDATE_CASE = f"""
+    UPDATE moderation_case SET ({_EDITABLE}) = (%s, %s, %s, %s, %s, %s, %s, %s, %s)
+    WHERE case_set_id = %s AND key = %s
 """
 _POST = "case_id, position, text, sensitive, similar_post_count, metadata, answer_key, image_id"
 _LINKS = "moderation_case_other_precedents (case_id, precedent_id)"
@@ -83,19 +82,24 @@ class CaseWriter:
     def write(self, changes: Sequence[CaseChange]) -> list[tuple[int, int]]:
         """Gives the row of each case and of its revision."""
         written = [change for change in changes if change.is_written]
-        cases = [self._case_row(each.draft) for each in written]
-        pks = dict(insert_rows(_CASES, cases, _OVER_STORED_CASES))
+        added = [change.draft for change in written if not change.before]
+        insert_rows(_CASES, [self._case_row(draft) for draft in added])
+        found = self._case_set.cases.filter(key__in=[draft.id for draft in added]).order_by()
+        pks = dict(found.values_list("key", "pk"))
+        pks |= {each.draft.id: each.before.pk for each in changes if each.before}
         by_pk = {pks[change.draft.id]: change for change in written}
         if replaced := [pk for pk, change in by_pk.items() if change.before]:
+            with connection.cursor() as cursor:
+                cursor.executemany(_UPDATE_CASE, [self._case_row(by_pk[k].draft) for k in replaced])
             Post.objects.filter(case__in=replaced).delete()
             Case.other_precedents.through.objects.filter(case__in=replaced).delete()
         self._insert_posts(by_pk)
         others = ((pk, key) for pk, each in by_pk.items() for key in each.draft.other_precedents)
         insert_rows(_LINKS, [(pk, self._precedent(key)) for pk, key in others])
-        revisions = {each.before.pk: each.before.revision_id for each in changes if each.before}
-        revisions |= self._revise(by_pk, replaced)
-        rows = (each.before.pk if each.before else pks[each.draft.id] for each in changes)
-        return [(pk, revisions[pk] or 0) for pk in rows]
+        self._revise(by_pk, replaced)
+        rows = Case.objects.filter(pk__in=pks.values()).order_by()
+        revisions = dict(rows.values_list("pk", "revision"))
+        return [(pk := pks[each.draft.id], revisions[pk]) for each in changes]
 
     def revision_of(self, draft: CaseDraft) -> dict[str, Any]:
         """The fields of the revision that players would be dealt."""
@@ -106,8 +110,6 @@ class CaseWriter:
 
     def _case_row(self, draft: CaseDraft) -> tuple[Any, ...]:
         return (
-            self._case_set.pk,
-            draft.id,
             draft.difficulty,
             draft.verdict,
             self._clauses.get(draft.clause),
@@ -117,6 +119,8 @@ class CaseWriter:
             as_json(draft.metadata),
             draft.retired,
             draft.for_exams,
+            self._case_set.pk,
+            draft.id,
         )
 
     def _insert_posts(self, changes: dict[int, CaseChange]) -> None:
@@ -139,7 +143,7 @@ class CaseWriter:
         rows = change.rows or (change.before.rows if change.before else ())
         return rows if len(rows) == count else [(None, first + at) for at in range(count)]
 
-    def _revise(self, changes: dict[int, CaseChange], replaced: list[int]) -> dict[int, int]:
+    def _revise(self, changes: dict[int, CaseChange], replaced: list[int]) -> None:
         """Give a new revision to each case in which a player would see a difference."""
         stored = Case.objects.filter(pk__in=replaced).values("revision")
         current = {each.case_id: each for each in CaseRevision.objects.filter(pk__in=stored)}
@@ -151,11 +155,10 @@ class CaseWriter:
                 shown = (content["difficulty"], as_json(content["posts"]), key)
                 rows.append((pk, last.number + 1 if last else 1, *shown, *self._author))
                 posts.append((pk, content["posts"]))
-        revisions = dict(insert_rows(_REVISIONS, rows, "RETURNING case_id, id"))
+        insert_rows(_REVISIONS, rows)
         latest = CaseRevision.objects.filter(case=OuterRef("pk")).order_by("-number").values("pk")
-        Case.objects.filter(pk__in=revisions).update(revision=Subquery(latest[:1]))
+        Case.objects.filter(pk__in=dict(posts)).update(revision=Subquery(latest[:1]))
         fingerprints.record(posts)
-        return revisions
 
     def _precedent(self, key: str) -> int | None:
         return self._precedents[key] if key else None
@@ -165,20 +168,17 @@ class CaseWriter:
         return dict(self._case_set.policy.precedents.order_by().values_list("key", "pk"))
 
 
-def insert_rows(target: str, rows: Sequence[Sequence[Any]], ending: str = "") -> list[Any]:
-    """`target` is a table with its columns. Gives what the statement's `ending` returns."""
-    returned: list[Any] = []
+def insert_rows(target: str, rows: Sequence[Sequence[Any]]) -> None:
+    """`target` is a table with its columns. The values are already in the database's own form."""
     with connection.cursor() as cursor:
-        if rows and not ending and connection.vendor == "postgresql":
+        if rows and connection.vendor == "postgresql":
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
-            return returned
+            return
         for some in batches(rows):  # SQLite reopens every index for each statement.
             places = ", ".join([f"({', '.join(['%s'] * len(some[0]))})"] * len(some))
-            cursor.execute(f"INSERT INTO {target} VALUES {places} {ending}", [*chain(*some)])
-            returned += cursor.fetchall() if cursor.description else []
-    return returned
+            cursor.execute(f"INSERT INTO {target} VALUES {places}", [*chain(*some)])
 
 
 def as_json(value: Any) -> str:
