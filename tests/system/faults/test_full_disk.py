@@ -22,7 +22,7 @@ from tests.system.faults.conftest import Agents, become_ready, readiness
 def disk():
     folder = Path(tempfile.mkdtemp())  # PostgreSQL's user cannot enter pytest's own folders.
     mount = ["mount", "-t", "tmpfs", "-o", "size=160m", "tmpfs", folder]
-    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+    if subprocess.run(mount, capture_output=True).returncode:
         folder.rmdir()
         pytest.skip("cannot mount a small file system")
     yield folder
@@ -46,6 +46,7 @@ def upload(browser, token, rows, length=8):
     return browser.send("POST", "/api/v1/imports", body, headers)
 
 
+@pytest.mark.skipif(not shutil.which("mount"), reason="cannot mount a small file system")
 def test_a_full_disk_is_named_and_loses_nothing(disk):
     with ExitStack() as stack:
         environment = own_environment(disk / "data", TMPDIR=str(disk))
