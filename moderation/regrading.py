@@ -2,18 +2,9 @@
 
 from typing import Any
 
-from django.db.models import (
-    BooleanField,
-    Case,
-    CharField,
-    ExpressionWrapper,
-    F,
-    Q,
-    QuerySet,
-    Value,
-    When,
-)
+from django.db.models import Case, CharField, F, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce, NullIf
+from django.db.models.lookups import Exact
 
 from moderation.games.registry import all_games
 from moderation.models import Decision, Episode, Run
@@ -34,7 +25,7 @@ def graded(decisions: QuerySet[Decision], key: str = CURRENT) -> QuerySet[Any]:
     keyed = decisions.annotate(key_verdict=verdict).filter(~Q(key_verdict=""))
     return keyed.annotate(
         topic=Coalesce(NullIf(clause, Value("")), "key_verdict"),
-        right=ExpressionWrapper(Q(action=F("key_verdict")), BooleanField()),
+        right=Exact(F("action"), F("key_verdict")),
     )
 
 

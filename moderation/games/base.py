@@ -9,7 +9,6 @@ from moderation.games.moves import Move
 from moderation.games.parts.baselines import Baselines
 from moderation.games.parts.board import Board
 from moderation.games.parts.curation import Curation
-from moderation.games.parts.exporting import Exporting
 from moderation.games.parts.importing import Importing
 from moderation.games.parts.prompt import Prompt
 from moderation.games.parts.ruling import Rulings
@@ -29,6 +28,7 @@ class Game:
     allowed_verdicts: ClassVar[tuple[str, ...]] = ()
     # How pages show them. Any other verdict is shown as it is written.
     verdict_names: ClassVar[Mapping[str, str]] = {}
+    verdict_noun: ClassVar[str] = "verdict"  # What pages call one.
     key: ClassVar[type[Key]] = VerdictKey
 
     action: ClassVar[type[Action]] = VerdictAction
@@ -36,6 +36,8 @@ class Game:
     state: ClassVar[type[State]] = State
     # The field of the action that holds the verdict.
     verdict_field: ClassVar[str] = "verdict"
+    # The action's other fields that `Decision.details` stores. Exports have a column for each.
+    detail_fields: ClassVar[tuple[str, ...]] = ()
 
     # Grades an action. None stands for a reply that could not be read as one.
     move: Callable[[Episode, Any], Move] = staticmethod(moves.move)
@@ -47,18 +49,20 @@ class Game:
     # The verdicts are the set's `labels`, and are shown as they are written.
     has_own_labels: ClassVar[bool] = False
     # A post has metadata of its own, beyond the imported columns that its case also holds.
-    has_post_metadata: ClassVar[bool] = True
+    has_post_metadata: ClassVar[bool] = False
+    # A player can search the precedents, and a case can be published as one.
     can_search: ClassVar[bool] = False
+    # Searching is part of the task, even under a policy that has no precedents yet.
+    always_offers_search: ClassVar[bool] = False
     # A player cites a clause, and the right verdict under another clause is an error.
     grades_clause: ClassVar[bool] = False
 
-    # The parts, one for each concern.
-    curation: ClassVar[Curation] = Curation()
+    # The parts, one for each concern. They hold no state.
+    baselines: ClassVar[Baselines] = Baselines()
     board: ClassVar[Board] = Board()
-    prompt: ClassVar[type[Prompt]] = Prompt
-    baselines: ClassVar[type[Baselines]] = Baselines
+    curation: ClassVar[Curation] = Curation()
     importing: ClassVar[Importing] = Importing()
-    exporting: ClassVar[Exporting] = Exporting()
+    prompt: ClassVar[Prompt] = Prompt()
     ruling: ClassVar[Rulings] = Rulings()
 
     def __init__(self, name: str) -> None:
@@ -66,7 +70,7 @@ class Game:
 
     def verdicts(self, case_set: CaseSet) -> list[str]:
         """All that a decision or a key in this set can have."""
-        return list(case_set.labels if self.has_own_labels else self.fixed_verdicts)
+        return list(self.taxonomy(case_set).labels)
 
     def verdicts_for(self, case_set: CaseSet, metadata: Mapping[str, Any]) -> list[str]:
         """Those that are offered on the post that has this metadata."""
@@ -75,11 +79,6 @@ class Game:
     def verdicts_on(self, episode: Episode) -> list[str]:
         """Those that are offered in this episode."""
         return self.verdicts_for(episode.run.case_set, episode.revision.posts[0]["metadata"])
-
-    @property
-    def verdict_noun(self) -> str:
-        """What pages call an answer."""
-        return "label" if self.has_own_labels else "verdict"
 
     def verdict_name(self, verdict: str) -> str:
         return self.verdict_names.get(verdict, verdict)
@@ -90,20 +89,14 @@ class Game:
         return key.expected if key else []
 
     def taxonomy(self, case_set: CaseSet) -> Taxonomy:
-        labels = tuple(self.verdicts(case_set))
-        if self.has_own_labels:
-            return Taxonomy(labels, case_set.ordinal, tuple(case_set.allowed_labels))
-        return Taxonomy(labels, allowed=self.allowed_verdicts)
+        return Taxonomy(self.fixed_verdicts, allowed=self.allowed_verdicts)
 
     def taxonomy_on(self, episode: Episode) -> Taxonomy:
         """The one by which this episode is graded."""
         return self.taxonomy(episode.run.case_set)
 
     def error_in(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
-        """An empty verdict is an invalid one."""
-        return self.classify(case_set, verdict, expected) if verdict else ErrorKind.INVALID
-
-    def classify(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
+        """Of a valid verdict. None if it is the expected one."""
         return self.taxonomy(case_set).classify(verdict, expected)
 
     def tells_over_from_under(self, case_set: CaseSet) -> bool:
@@ -111,12 +104,17 @@ class Game:
         taxonomy = self.taxonomy(case_set)
         return taxonomy.ordinal or bool(taxonomy.allowed)
 
+    def offers_search(self, case_set: CaseSet) -> bool:
+        return self.always_offers_search or (
+            self.can_search and case_set.policy.precedents.live().exists()
+        )
+
     def grading(self, case_set: CaseSet) -> dict[str, Any]:
         """What an episode keeps a copy of, so that a later edit never changes its grade."""
         return {}
 
-    def answer(self, verdict: str, **fields: Any) -> Action:
-        """The action that gives this verdict."""
+    def answer(self, verdict: str = "", **fields: Any) -> Action:
+        """The action that gives this verdict, or the one in `fields` under `verdict_field`."""
         return self.action.model_validate({self.verdict_field: verdict, **fields})
 
     def search(self, query: str) -> Action:

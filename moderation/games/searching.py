@@ -11,7 +11,7 @@ from moderation.rules import review
 from moderation.rules.rubric import Event
 from moderation.rules.searches import RESULTS_PER_SEARCH, SEARCH_ACTION
 from precedents.models import verdict_name
-from precedents.search.index import Library
+from precedents.search.index import Library, library_of
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,12 @@ class Search:
     # None in an open exam, and where searches are not scored.
     points: float | None
     relevant: bool | None
+
+
+def is_offered(episode: Episode) -> bool:
+    """`Game.offers_search`, from the index in memory, since every step asks."""
+    game, policy = episode.run.case_set.game, episode.run.case_set.policy_id
+    return game.always_offers_search or (game.can_search and not library_of(policy).is_empty)
 
 
 def search(episode: Episode, library: Library, query: str) -> list[dict[str, Any]]:

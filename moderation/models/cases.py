@@ -10,6 +10,7 @@ from django.utils import timezone
 from moderation.games.registry import game_of, task_choices
 from moderation.models.exams import in_assigned_exams
 from moderation.rules import rubric as rules
+from moderation.rules.rubric import Event
 from players.models import Sensitivity, User
 from precedents.models import Clause, Labeller, Policy, Precedent, Verdict, sensitive_label
 
@@ -27,26 +28,26 @@ class Difficulty(models.TextChoices):
     HARD = "hard"
 
 
-def _points(event: rules.Event, when: str) -> Any:
+def _points(event: Event, when: str) -> Any:
     return models.FloatField(default=getattr(_DEFAULT, event), validators=_POINTS, help_text=when)
 
 
 class Rubric(models.Model):
     name = models.CharField(max_length=200, unique=True)
     relevant_search = _points(
-        rules.Event.RELEVANT_SEARCH, "A search returns a precedent that the key lists."
+        Event.RELEVANT_SEARCH, "A search returns a precedent that the key lists."
     )
-    irrelevant_search = _points(rules.Event.IRRELEVANT_SEARCH, "A search returns none of them.")
-    repeated_action = _points(rules.Event.REPEATED_ACTION, "Added to each search after the first.")
-    correct_verdict = _points(rules.Event.CORRECT_VERDICT, "The verdict is the key's.")
-    near_miss = _points(rules.Event.NEAR_MISS, "Label for Remove or Allow, or the reverse.")
-    wrong_verdict = _points(rules.Event.WRONG_VERDICT, "Any other verdict.")
+    irrelevant_search = _points(Event.IRRELEVANT_SEARCH, "A search returns none of them.")
+    repeated_action = _points(Event.REPEATED_ACTION, "Added to each search after the first.")
+    correct_verdict = _points(Event.CORRECT_VERDICT, "The verdict is the key's.")
+    near_miss = _points(Event.NEAR_MISS, "Label for Remove or Allow, or the reverse.")
+    wrong_verdict = _points(Event.WRONG_VERDICT, "Any other verdict.")
     precedent_retrieved = _points(
-        rules.Event.PRECEDENT_RETRIEVED, "At the verdict: a relevant precedent was retrieved."
+        Event.PRECEDENT_RETRIEVED, "At the verdict: a relevant precedent was retrieved."
     )
-    clause_cited = _points(rules.Event.CLAUSE_CITED, "At the verdict: the right clause is cited.")
-    missing_reason = _points(rules.Event.MISSING_REASON, "At the verdict: the reason is blank.")
-    out_of_steps = _points(rules.Event.OUT_OF_STEPS, "The last step is not a verdict.")
+    clause_cited = _points(Event.CLAUSE_CITED, "At the verdict: the right clause is cited.")
+    missing_reason = _points(Event.MISSING_REASON, "At the verdict: the reason is blank.")
+    out_of_steps = _points(Event.OUT_OF_STEPS, "The last step is not a verdict.")
     max_steps = models.PositiveSmallIntegerField(
         default=_DEFAULT.max_steps,
         validators=[MinValueValidator(2), MaxValueValidator(50)],
@@ -65,10 +66,8 @@ class Rubric(models.Model):
 
 class CaseSetQuerySet(models.QuerySet["CaseSet"]):
     def playable(self) -> "CaseSetQuerySet":
-        has_cases = models.Exists(
-            Case.objects.for_practice().filter(case_set=models.OuterRef("pk"))
-        )
-        return self.filter(has_cases).order_by("pk")
+        cases = Case.objects.for_practice().filter(case_set=models.OuterRef("pk"))
+        return self.filter(models.Exists(cases)).order_by("pk")
 
 
 class CaseSet(models.Model):

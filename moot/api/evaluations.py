@@ -8,6 +8,7 @@ from ninja import Path, Router, Status
 from pydantic import BaseModel, ConfigDict, Field
 
 from moderation import secrecy
+from moderation.games.registry import TASKS
 from moot.api.access import ApiRequest
 from moot.api.errors import answers, check
 from players.language_models.forms import MODEL
@@ -21,6 +22,7 @@ from research.exports.selection import Id, Name
 from research.models import Evaluation
 
 router = Router(tags=["Evaluations"])
+_EXAMPLE: Any = {"set": f"starter-{next(iter(TASKS))}", "baseline": "majority"}
 
 
 class ModelIn(BaseModel):
@@ -35,9 +37,7 @@ class ModelIn(BaseModel):
 class EvaluationIn(ModelIn):
     """Give a model or a baseline."""
 
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"set": "starter-review", "baseline": "majority"}]}
-    )
+    model_config = ConfigDict(json_schema_extra={"examples": [_EXAMPLE]})
 
     set: Name
     baseline: Literal["random", "majority", "nearest-precedent"] | None = None

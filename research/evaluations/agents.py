@@ -40,15 +40,15 @@ class Agent:
 
 class _Baseline(Agent):
     def __init__(self, spec: BaselineSpec, case_set: CaseSet) -> None:
-        self._spec, self._baselines = spec, case_set.game.baselines(case_set)
+        self._spec, self._case_set = spec, case_set
 
     async def answer(self, seen: Observation) -> Turn:
-        return Turn(self._baselines.act(self._spec, seen))
+        return Turn(self._case_set.game.baselines.act(self._case_set, self._spec, seen))
 
 
 class _LanguageModel(Agent):
     def __init__(self, spec: ModelSpec, case_set: CaseSet, key_variable: str) -> None:
-        self._spec, self._prompt = spec, case_set.game.prompt(case_set)
+        self._spec, self._prompt = spec, case_set.game.prompt
         self._client = Client(spec, key_variable_for(spec.base_url, chosen=key_variable))
 
     async def answer(self, seen: Observation) -> Turn:

@@ -53,8 +53,8 @@ class EvaluationForm(ModelChoiceForm):
         else:
             if data["no_precedents"] and data["agent"] == NEAREST_PRECEDENT:
                 raise forms.ValidationError("nearest-precedent cannot play without the precedents.")
-            self._name, baselines = data["agent"], data["set"].game.baselines(data["set"])
-            self._spec = baselines.spec(self._name, seed=data["seed"])
+            self._name, baselines = data["agent"], data["set"].game.baselines
+            self._spec = baselines.spec(data["set"], self._name, seed=data["seed"])
 
     def start(
         self, *, by: User | None, for_workers: bool, fresh: bool = False
@@ -78,10 +78,11 @@ class EvaluationForm(ModelChoiceForm):
     def _model(self) -> tuple[str, Spec]:
         data = self.cleaned_data
         model, self._key_variable = self.chosen_model(data["model"])
-        prompt = data["set"].game.prompt(data["set"])
-        searchable = prompt.is_searchable()
+        case_set, game = data["set"], data["set"].game
+        searchable = game.offers_search(case_set)
         precedents = searchable and not data["no_precedents"]
-        instructions = prompt.instructions(may_search=precedents)
+        grading = game.grading(case_set)
+        instructions = game.prompt.instructions(case_set, grading, may_search=precedents)
         chosen = {"prompt": instructions, "precedents": precedents, "images": data["images"]}
         without = " (no precedents)" if searchable and not precedents else ""
         name = model.model + without + " (with images)" * data["images"]

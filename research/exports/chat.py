@@ -51,16 +51,17 @@ def _messages(row: Row, episode: Episode) -> list[dict[str, str]]:
     in_order = sorted(episode.decisions.all(), key=lambda each: each.position)
     episode.decided = [each for each in in_order if each.position < row["position"]]
     episode.rubric = episode.rubric or case_set.game.grading(case_set)
-    may_search = game.exporting.always_offers_search or bool(earlier)
+    may_search = game.always_offers_search or bool(earlier)
     model = model_of(episode.run.player)
-    instructions = (model and model.prompt) or game.prompt(case_set).instructions(
-        may_search=may_search, rubric=episode.rubric
+    instructions = (model and model.prompt) or game.prompt.instructions(
+        case_set, episode.rubric, may_search=may_search
     )
     answer = {"role": "assistant", "content": json.dumps(_answer(game, row), ensure_ascii=False)}
     return [*prompt.messages(instructions, play.observe(episode)), answer]
 
 
 def _answer(game: Game, row: Row) -> dict[str, Any]:
-    names = [*game.exporting.answer_columns, "reason", "confidence"]
+    cited = ["clause"] if game.grades_clause else []
+    names = [*cited, *game.detail_fields, "reason", "confidence"]
     given = {name: row[name] for name in names if row[name] not in ("", None)}
     return {game.verdict_field: row["action"] or row["raw_answer"] or None, **given}

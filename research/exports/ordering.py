@@ -23,7 +23,9 @@ def leading(decisions: QuerySet[Decision]) -> list[int]:
     if not (past_the_start := next(iter(ids[_START : _START + 1]), None)):
         return []
     searches = Step.objects.filter(episode__in=decisions.values("episode")).exclude(precedents=[])
-    wanted = [*_FILLED, *(each for game in all_games() for each in game.exporting.filled)]
+    # A task's details are given together, so the first stands for them all.
+    details = [game.detail_fields[0] for game in all_games() if game.detail_fields]
+    wanted = _FILLED + [Q(details__has_key=n) & ~Q(**{f"details__{n}": ""}) for n in details]
     wanted += [Q(case=pk) for pk in _typical_cases(decisions)]
     wanted += [Q(episode=pk) for pk in searches.order_by().values_list("episode", flat=True)[:1]]
     firsts = decisions.aggregate(

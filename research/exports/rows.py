@@ -42,7 +42,7 @@ class DecisionRow(BaseModel):
     set: str
     task: str
     case_id: str
-    position: int = Field(description="Of the post in a triage queue, from 0.")
+    position: int = Field(description="Of the post in its queue, from 0.")
     difficulty: str
     text: str
     player: str
@@ -157,7 +157,7 @@ class Reader:
             "valid": bool(decision["action"]),
             "blocked": decision["error"] == ErrorKind.BLOCKED,
             "raw_answer": details.get("raw", ""),
-            **{name: details.get(name, "") for name in game.exporting.detail_columns},
+            **{name: details.get(name, "") for name in game.detail_fields},
             "expected": row["expected"] or None,
             "expected_now": now[0].verdict if now else None,
             "key_labelled_by": labeller if key else "",

@@ -102,6 +102,8 @@ def _answers(round: Round, decisions: list[Decision]) -> dict[int, Answer]:
     assert policy
     for each in decisions:
         clause = sent.get(each.episode_id, {}).get("clause")
-        grounds = policy.title_of(clause) if clause else case_set.game.ruling.grounds(each.details)
+        given = [name for name in case_set.game.detail_fields if each.details.get(name)]
+        details = ", ".join(f"{name} {each.details[name].replace('_', ' ')}" for name in given)
+        grounds = policy.title_of(clause) if clause else details
         answers[each.pk] = Answer(each.action, grounds, each.reason, each.confidence)
     return answers

@@ -161,7 +161,6 @@ def _show(
         "difficulty": episode.revision.difficulty,
         "policy": episode.policy_version,
         "seen": play.observe(episode),
-        "graded": episode.revision.answer_key is not None,
         "labelled_by": run.case_set.labelled_by,
         "mean": mean_of(run, request.user) if run.shows_feedback else None,
         # In a closed run, the next case to look at again.

@@ -10,13 +10,16 @@ from moderation.rules.taxonomy import Taxonomy
 
 class Label(Game):
     description = "Give a message one of a team's own labels."
+    verdict_noun = "label"
     action, observation, verdict_field = LabelAction, LabelObservation, "label"
     has_own_labels = can_search = True
-    has_post_metadata = False
 
-    prompt = LabelPrompt
+    prompt = LabelPrompt()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
+
+    def taxonomy(self, case_set: CaseSet) -> Taxonomy:
+        return Taxonomy(tuple(case_set.labels), case_set.ordinal, tuple(case_set.allowed_labels))
 
     def grading(self, case_set: CaseSet) -> dict[str, Any]:
         return {

@@ -26,8 +26,8 @@ def _search(episode: Episode, action: LabelAction) -> Move:
 
 
 def observe(episode: Episode) -> LabelObservation:
-    post, case_set = episode.revision.posts[0], episode.run.case_set
-    may_search = episode.is_open and not library_of(case_set.policy_id).is_empty
+    post = episode.revision.posts[0]
+    may_search = episode.is_open and searching.is_offered(episode)
     left = MOST_SEARCHES - episode.step_count if may_search else 0
     if episode.is_open:
         offer = " Or send a query to search the precedents, which is free." if left else ""
@@ -39,7 +39,7 @@ def observe(episode: Episode) -> LabelObservation:
     return LabelObservation(
         **common_fields(episode, post),
         **plain_fields(post),
-        labels=case_set.game.verdicts_on(episode),
+        labels=episode.run.case_set.game.verdicts_on(episode),
         precedents=searching.found_in(episode),
         searches_left=left,
         message=message,

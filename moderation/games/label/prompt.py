@@ -3,6 +3,7 @@ from typing import Any
 
 from moderation.games.parts import prompt
 from moderation.games.parts.prompt import CONFIDENCE, GROUNDS, ROLE, TEXT, one_of, or_null
+from moderation.models import CaseSet
 from moderation.rules.messages import Action, LabelAction, LabelObservation
 from moot.lib.json_schemas import strict_object
 from moot.lib.json_strings import strings_in
@@ -16,9 +17,10 @@ While "searches_left" is above 0 you may first search the precedents, by replyin
 
 
 class LabelPrompt(prompt.Prompt):
-    def instructions(self, *, may_search: bool, rubric: dict[str, Any] | None = None) -> str:
+    def instructions(self, case_set: CaseSet, grading: dict[str, Any], *, may_search: bool) -> str:
+        examples = prompt.examples({"label": each} for each in case_set.labels)
         return (
-            f'{ROLE}\nLabel the message in "content". {self.verdict_examples()}\n'
+            f'{ROLE}\nLabel the message in "content". {examples}\n'
             f'label is exactly one of those in "labels". {CONFIDENCE}\n{_SEARCH * may_search}'
         )
 
@@ -33,7 +35,7 @@ class LabelPrompt(prompt.Prompt):
     def read(self, completion: Completion, seen: LabelObservation, *, may_search: bool) -> Action:
         """An answer that is none of the labels is passed on, to be kept as invalid."""
         try:
-            answer = self.answer_in(completion, seen, seen.labels)
+            answer = prompt.read_answer(completion, seen, "label", seen.labels)
         except UnreadableError as no_label:
             try:
                 answer = answer_in(completion, field="query", shown=strings_in(seen.model_dump()))

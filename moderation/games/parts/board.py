@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 from moderation.desk.forms import DecisionForm, SearchForm
 from moderation.games import searching
 from moderation.models import Decision, Episode
-from precedents.search.index import library_of
+from moderation.rules.searches import MOST_SEARCHES
+from moot.lib.plurals import counted
 
 
 class Board:
@@ -22,18 +23,19 @@ class Board:
     point_names: ClassVar[Mapping[str, str]] = {}
 
     def context(self, episode: Episode) -> dict[str, Any]:
-        post, case_set = episode.revision.posts[0], episode.run.case_set
+        post, game = episode.revision.posts[0], episode.run.case_set.game
         context = {
             "sensitive": post["sensitive"],
             "post_image": post.get("image"),
             "fields": post["metadata"].get("fields"),
-            "searchable": case_set.game.can_search and self.offers_search(episode),
+            "searchable": searching.is_offered(episode),
+            "search_cost": self.search_cost(episode),
             "searches": searching.searches(episode)[::-1],
             "search_form": SearchForm(),
         }
         if is_revealed(episode):
             decision = episode.decided[0]
-            key = case_set.game.key.parse(episode.revision.answer_key)
+            key = game.key.parse(episode.revision.answer_key)
             context["labelled_by"] = labeller_of(episode)
             context["feedback"] = feedback_on(episode, decision) | {
                 "explanation": key.explanation_of(0) if key else "",
@@ -41,8 +43,10 @@ class Board:
             }
         return context
 
-    def offers_search(self, episode: Episode) -> bool:
-        return not library_of(episode.run.case_set.policy_id).is_empty
+    def search_cost(self, episode: Episode) -> str:
+        """The sentences under the search box."""
+        left = counted(MOST_SEARCHES - episode.step_count, "search", "searches")
+        return f"Searching is not scored. {left} left."
 
     def itemise(self, breakdown: dict[str, float]) -> list[tuple[str, float]]:
         """In the order of play, which PostgreSQL does not keep for the keys of an object."""

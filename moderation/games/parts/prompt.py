@@ -5,13 +5,14 @@ since with only one, SmolLM2-360M gave that example's label to every post.
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from django.conf import settings
 
 from moderation.models import CaseSet
-from moderation.rules.messages import Action, Observation
+from moderation.rules.messages import Action, Observation, VerdictAction
 from moderation.rules.taxonomy import Taxonomy
 from moot.lib.json_schemas import strict_object
 from moot.lib.json_strings import strings_in
@@ -43,27 +44,19 @@ _LEFT_OUT = "The post has an image, which was left out. You cannot see it."
 
 
 class Prompt:
-    """For one set. `seen` is the task's observation, and the model is shown nothing else."""
+    """`seen` is the task's observation, and the model is shown nothing else."""
 
-    def __init__(self, case_set: CaseSet) -> None:
-        self.case_set, self.game = case_set, case_set.game
-        self.field = self.game.verdict_field
-
-    def is_searchable(self) -> bool:
-        """Whether an agent can be offered the precedents."""
-        return self.game.can_search and self.case_set.policy.precedents.live().exists()
-
-    def instructions(self, *, may_search: bool, rubric: dict[str, Any] | None = None) -> str:
-        """`rubric` is an episode's copy of the grading, to be described in place of the set's."""
-        verdicts = ", ".join(self.game.verdicts(self.case_set))
+    def instructions(self, case_set: CaseSet, grading: dict[str, Any], *, may_search: bool) -> str:
+        """`grading` is what `Game.grading` gives, or an episode's copy of it."""
+        verdicts = case_set.game.verdicts(case_set)
         return (
-            f"{ROLE}\nDecide the case. {self.verdict_examples()}\n"
-            f"{self.field} is one of {verdicts}. {CONFIDENCE}\n"
+            f"{ROLE}\nDecide the case. {examples({'verdict': each} for each in verdicts)}\n"
+            f"verdict is one of {', '.join(verdicts)}. {CONFIDENCE}\n"
         )
 
-    def choices(self, seen: Any) -> dict[str, Sequence[str]]:
+    def choices(self, seen: Any) -> Mapping[str, Sequence[str]]:
         """The fields that an answer must have, each with the values that are valid at this step."""
-        return {self.field: self.game.verdicts(self.case_set)}
+        return {"verdict": seen.verdicts}
 
     def schema(self, seen: Any, *, may_search: bool) -> dict[str, Any]:
         """Allows only what is valid at this step. Strict mode has no choice between two objects, so
@@ -72,26 +65,11 @@ class Prompt:
         return strict_object(**fields, **GROUNDS)
 
     def read(self, completion: Completion, seen: Any, *, may_search: bool) -> Action:
-        """Raises `UnreadableError`, or the `BlockedError` that is one."""
-        verdicts = self.choices(seen)[self.field]
-        answer = self.answer_in(completion, seen, verdicts)
-        if answer[self.field] not in verdicts:
-            raise UnreadableError(f"unknown {self.field}")
-        return self.game.answer(answer[self.field], **grounds_in(answer))
-
-    def verdict_examples(self) -> str:
-        verdicts = self.game.verdicts(self.case_set)[:_MOST_EXAMPLES]
-        return examples({self.field: each} for each in verdicts)
-
-    def answer_in(
-        self, completion: Completion, seen: Observation, verdicts: Iterable[str]
-    ) -> dict[str, Any]:
-        """A reply that is just one of the verdicts, however written, stands for that field."""
-        field, read = self.field, Taxonomy(tuple(verdicts)).read_loosely
-        if bare := read(final_text(completion)):
-            return {field: bare}
-        answer = answer_in(completion, field=field, shown=strings_in(seen.model_dump()))
-        return {**answer, field: read(text_in(answer, field, 200)) or answer[field]}
+        """Raises `UnreadableError`, or its subclass `BlockedError`."""
+        answer = read_answer(completion, seen, "verdict", seen.verdicts)
+        if answer["verdict"] not in seen.verdicts:
+            raise UnreadableError("unknown verdict")
+        return VerdictAction(verdict=answer["verdict"], **grounds_in(answer))
 
 
 def messages(
@@ -114,7 +92,18 @@ def messages(
 def examples(answers: Iterable[dict[str, str]]) -> str:
     grounds = {"reason": "One or two sentences on why.", "confidence": 0.7}
     lines = (json.dumps({**answer, **grounds}, ensure_ascii=False) for answer in answers)
-    return "\n".join(["Reply in one of these forms:", *lines])
+    return "\n".join(["Reply in one of these forms:", *islice(lines, _MOST_EXAMPLES)])
+
+
+def read_answer(
+    completion: Completion, seen: Observation, field: str, verdicts: Iterable[str]
+) -> dict[str, Any]:
+    """A reply that is just one of the verdicts, however written, stands for that field."""
+    read = Taxonomy(tuple(verdicts)).read_loosely
+    if bare := read(final_text(completion)):
+        return {field: bare}
+    answer = answer_in(completion, field=field, shown=strings_in(seen.model_dump()))
+    return {**answer, field: read(text_in(answer, field, 200)) or answer[field]}
 
 
 def grounds_in(answer: dict[str, Any]) -> dict[str, Any]:

@@ -14,8 +14,6 @@ from precedents.models import Precedent
 class Rulings:
     """The defaults suit a key of one verdict and one clause."""
 
-    can_publish = True  # As a precedent.
-
     def fields(self, case: Case, position: int) -> dict[str, forms.Field]:
         """Those of the key, besides its verdict."""
         policy = case.case_set.policy.current
@@ -31,10 +29,6 @@ class Rulings:
         verdict, clause = expected[position] if expected else ("", "")
         return {"verdict": verdict, "clause": clause}
 
-    def grounds(self, details: dict[str, Any]) -> str:
-        """In words, what a decision that cites no clause gave besides its verdict."""
-        return ""
-
     def corrected(
         self, case: Case, draft: CaseDraft, position: int, data: dict[str, Any]
     ) -> CaseDraft:
@@ -44,11 +38,11 @@ class Rulings:
             return draft
         if clause:
             check_citable(case.case_set.policy.clauses.get(key=clause), case.case_set.policy)
-        stale = case.own_precedent
-        is_live = stale and stale.status == Precedent.Status.PUBLISHED and not data["publish"]
-        if stale and is_live and (stale.decision, stale.clause.key) != (verdict, clause):
+        own = case.own_precedent
+        stays_published = own and own.status == Precedent.Status.PUBLISHED and not data["publish"]
+        if own and stays_published and (own.decision, own.clause.key) != (verdict, clause):
             raise forms.ValidationError(
-                f"{stale.key} records the old answer. Publish the case again, which supersedes it."
+                f"{own.key} records the old answer. Publish the case again, which supersedes it."
             )
         if draft.verdict != verdict:
             # It argued for the old answer, so feedback must not cite it. It is still worth finding.

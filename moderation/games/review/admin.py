@@ -9,83 +9,35 @@ from django.utils.html import format_html
 
 from moderation.curation import services
 from moderation.curation.case_admin import CaseAdmin
-from moderation.games.review.case_form import ReviewCaseForm
-from moderation.games.review.post_form import APPEAL_FIELDS
+from moderation.games.review.case_form import GROUNDS, KEY_FIELDS, ReviewCaseForm
+from moderation.games.review.post_form import APPEAL_FIELDS, NOTES
 from moderation.models import Case
+
+_REPORT = (
+    ("report_category", "report_count"),
+    ("reporter_accuracy_rate", "auto_flag_score"),
+    ("engagement_count", "similar_post_count"),
+    ("platform", "timestamp"),
+)
+_AUTHOR = (
+    ("author_account_age_days", "author_prior_violations"),
+    ("author_follower_count", "author_verified"),
+)
 
 
 class ReviewCaseAdmin(CaseAdmin):
     form = ReviewCaseForm
     fieldsets = [
         (None, {"fields": ["case_set", "key", "difficulty", "for_exams", "retired"]}),
-        (
-            "The post",
-            {
-                "fields": [
-                    "text",
-                    "image_file",
-                    "content_type",
-                    "sensitive",
-                    "thread_context",
-                    "media_description",
-                    "current_events_context",
-                ]
-            },
-        ),
+        ("The post", {"fields": ["text", "image_file", "content_type", "sensitive", *NOTES]}),
         ("The appeal", {"fields": [*APPEAL_FIELDS], "description": "Only for an appeal."}),
-        (
-            "The answer key",
-            {
-                "fields": [
-                    "verdict",
-                    "clause",
-                    "deciding_precedent",
-                    "other_precedents",
-                    "explanation",
-                    "own_precedent",
-                    "labelled_by",
-                    "ruling",
-                ]
-            },
-        ),
-        (
-            "The report",
-            {
-                "fields": [
-                    ("report_category", "report_count"),
-                    ("reporter_accuracy_rate", "auto_flag_score"),
-                    ("engagement_count", "similar_post_count"),
-                    ("platform", "timestamp"),
-                ]
-            },
-        ),
-        (
-            "The author",
-            {
-                "fields": [
-                    ("author_account_age_days", "author_prior_violations"),
-                    ("author_follower_count", "author_verified"),
-                ]
-            },
-        ),
+        ("The answer key", {"fields": [*KEY_FIELDS, "labelled_by", "ruling"]}),
+        ("The report", {"fields": _REPORT}),
+        ("The author", {"fields": _AUTHOR}),
     ]
-    autocomplete_fields = [
-        "case_set",
-        "clause",
-        "deciding_precedent",
-        "other_precedents",
-        "own_precedent",
-    ]
-    list_display = [
-        "name",
-        "post",
-        "case_set",
-        "difficulty",
-        "verdict",
-        "clause",
-        "labelled_by",
-        "changed_by",
-    ]
+    autocomplete_fields = ["case_set", *GROUNDS, "own_precedent"]
+    list_display = ["name", "post", "case_set", "difficulty", "verdict", "clause"]
+    list_display += ["labelled_by", "changed_by"]
     list_filter = ["case_set", "difficulty", "verdict", "clause", "for_exams", "retired"]
     list_select_related = ["case_set", "clause", "revision"]
     search_fields = ["key", "posts__text", "explanation"]

@@ -1,5 +1,7 @@
+from collections.abc import Sequence
+
 from moderation.games.parts.baselines import Baselines
-from moderation.rules.messages import Action, ReviewObservation
+from moderation.rules.messages import ReviewObservation
 from moderation.rules.review import ActionType
 from precedents.models import Verdict
 
@@ -23,19 +25,15 @@ class ReviewBaselines(Baselines):
         notes = (seen.post_metadata.get(name) for name in ("thread_context", "appeal_text"))
         return " ".join(filter(None, [seen.post_content, *notes]))
 
-    def answer(self, seen: ReviewObservation, fields: dict[str, str]) -> Action:
+    def adapt(self, answer: dict[str, str], seen: ReviewObservation) -> dict[str, str]:
         equivalents = _ON_AN_APPEAL if seen.post_metadata["is_appeal"] else _ON_A_REPORT
-        verdict, clause = fields["verdict"], fields.get("clause")
-        return self.game.answer(
-            equivalents.get(verdict, verdict),
-            clause=clause if clause in seen.clauses else None,
-            reason=fields["reason"],
-        )
+        cited = {"clause": answer["clause"]} if answer.get("clause") in seen.clauses else {}
+        return {"verdict": equivalents.get(answer["verdict"], answer["verdict"]), **cited}
 
-    def follow_nearest(self, seen: ReviewObservation) -> Action:
+    def follow_nearest(self, seen: ReviewObservation, verdicts: Sequence[str]) -> dict[str, str]:
         for nearest in seen.precedents:
             # A label set under the same policy has precedents with its own labels.
             if nearest.decision in Verdict.values:
-                fields = {"verdict": nearest.decision, "clause": nearest.policy_clause}
-                return self.answer(seen, fields | {"reason": f"Follows {nearest.case_id}."})
-        return self.game.answer(ActionType.ESCALATE, reason="Nothing is like it.")
+                answer = {"verdict": nearest.decision, "clause": nearest.policy_clause}
+                return self.adapt(answer, seen) | {"reason": f"Follows {nearest.case_id}."}
+        return {"verdict": ActionType.ESCALATE, "reason": "Nothing is like it."}

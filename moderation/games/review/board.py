@@ -9,6 +9,7 @@ from moderation.games.parts.board import Board
 from moderation.games.review.post_form import CONTENT_TYPES
 from moderation.models import Episode
 from moderation.rules.rubric import Event
+from moderation.templatetags.desk import signed
 
 
 class ReviewForm(DecisionForm):
@@ -38,18 +39,24 @@ class ReviewBoard(Board):
     }
 
     def context(self, episode: Episode) -> dict[str, Any]:
-        rubric, key = episode.rubric, VerdictKey.parse(episode.revision.answer_key)
-        repeat = rubric["repeated_action"] if episode.step_count else 0
         return super().context(episode) | {
             "content_type": _content_type(episode.revision.posts[0]),
-            "searches_are_scored": bool(key and key.precedents),
-            "search_if_relevant": rubric["relevant_search"] + repeat,
-            "search_if_not": rubric["irrelevant_search"] + repeat,
-            "rubric": rubric,
+            "is_last_step": episode.step_count + 1 == episode.rubric["max_steps"],
         }
 
-    def offers_search(self, episode: Episode) -> bool:
-        return True
+    def search_cost(self, episode: Episode) -> str:
+        rubric, key = episode.rubric, VerdictKey.parse(episode.revision.answer_key)
+        if (left := rubric["max_steps"] - episode.step_count) == 1:
+            cost = f" ({signed(rubric['out_of_steps'])})" if key else ""
+            return f"This is your last step. Another search ends the case without a verdict{cost}."
+        if not (key and key.precedents):
+            return f"Searching is not scored. {left} steps left."
+        which, repeat = ("Another", rubric["repeated_action"]) if episode.step_count else ("A", 0)
+        return (
+            f"{which} search scores {signed(rubric['relevant_search'] + repeat)} if it finds a "
+            f"relevant precedent, {signed(rubric['irrelevant_search'] + repeat)} if not. "
+            f"{left} steps left."
+        )
 
     def about(self, post: dict[str, Any]) -> str:
         context = {"post": post, "meta": post["metadata"], "content_type": _content_type(post)}

@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from django import forms
-
 from moderation.curation.case_forms import CaseForm
+from moderation.games.review.moves import verdicts_for
 from moderation.games.review.post_form import PostForm
 from moderation.models import Case, CaseSet
-from moderation.rules import review
 from precedents.fields import LimitedText
-from precedents.forms import chosen, errors_on
-from precedents.models import Policy, Precedent, Verdict
+from precedents.forms import chosen
+from precedents.models import Policy, Precedent
 
-_ONE_PRECEDENT = ("deciding_precedent", "own_precedent")
+GROUNDS = ("clause", "deciding_precedent", "other_precedents")  # What a verdict rests on.
+KEY_FIELDS = ("verdict", *GROUNDS, "explanation", "own_precedent")
 
 
 class ReviewCaseForm(PostForm, CaseForm):
@@ -22,19 +21,7 @@ class ReviewCaseForm(PostForm, CaseForm):
 
     class Meta:
         model = Case
-        fields = [
-            "case_set",
-            "key",
-            "difficulty",
-            "verdict",
-            "clause",
-            "deciding_precedent",
-            "other_precedents",
-            "explanation",
-            "own_precedent",
-            "for_exams",
-            "retired",
-        ]
+        fields = ["case_set", "key", "difficulty", *KEY_FIELDS, "for_exams", "retired"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -53,21 +40,29 @@ class ReviewCaseForm(PostForm, CaseForm):
             )
         elif data.get("verdict"):
             self._check_key(case_set)
-        elif "verdict" not in self.errors:
-            parts = ("clause", "deciding_precedent", "other_precedents")
-            if any(data.get(part) for part in parts):
-                self.add_error("verdict", "Give the verdict, or clear the rest of the answer key.")
-        single = {name: self._ids_in(name, case_set.policy) for name in _ONE_PRECEDENT}
+        elif "verdict" not in self.errors and any(map(data.get, GROUNDS)):
+            self.add_error("verdict", "Give the verdict, or clear the rest of the answer key.")
+        deciding = self._ids_in("deciding_precedent", case_set.policy)
+        own = self._ids_in("own_precedent", case_set.policy)
         others = self._ids_in("other_precedents", case_set.policy)
         if not self.errors:
-            named = {name: ids[0] if ids else "" for name, ids in single.items()}
-            self.check(self.as_post(), verdict=data["verdict"], other_precedents=others, **named)
+            self.check(
+                self.as_post(),
+                verdict=data["verdict"],
+                deciding_precedent=deciding[0] if deciding else "",
+                own_precedent=own[0] if own else "",
+                other_precedents=others,
+            )
 
     def _check_key(self, case_set: CaseSet) -> None:
         data = self.cleaned_data
-        if kind := data.get("content_type"):
-            with errors_on(self, "verdict"):
-                _check_verdict(data["verdict"], appeal=kind == "appeal")
+        is_appeal = data.get("content_type") == "appeal"
+        offered = verdicts_for({"is_appeal": is_appeal})
+        if data.get("content_type") and data["verdict"] not in offered:
+            this, other = ("an appeal", "a report") if is_appeal else ("a report", "an appeal")
+            given, *names = map(case_set.game.verdict_name, [data["verdict"], *offered])
+            cause = f"{given} is a verdict on {other}, and this case is {this}."
+            self.add_error("verdict", f"{cause} Choose one of: {', '.join(names)}.")
         if not data.get("clause") and "clause" not in self.errors and not self.imported:
             self.add_error("clause", "An answer key needs the clause that settles the case.")
         self.check_clause(case_set)
@@ -81,14 +76,3 @@ class ReviewCaseForm(PostForm, CaseForm):
                 cause = f"{each.key} is a precedent of {each.policy}, not of {policy}."
                 self.add_error(field, cause)
         return tuple(sorted(each.key for each in precedents))
-
-
-def _check_verdict(verdict: str, *, appeal: bool) -> None:
-    possible = review.APPEAL_VERDICTS if appeal else review.REPORT_VERDICTS
-    if verdict not in possible:
-        this, other = ("an appeal", "a report") if appeal else ("a report", "an appeal")
-        names = ", ".join(str(Verdict(each).label) for each in possible)
-        raise forms.ValidationError(
-            f"{Verdict(verdict).label} is a verdict on {other}, and this case is {this}. "
-            f"Choose one of: {names}."
-        )

@@ -6,7 +6,6 @@ from moderation.games.review import moves
 from moderation.games.review.baselines import ReviewBaselines
 from moderation.games.review.board import ReviewBoard
 from moderation.games.review.curation import ReviewCuration
-from moderation.games.review.exporting import ReviewExporting
 from moderation.games.review.importing import ReviewImporting
 from moderation.games.review.prompt import ReviewPrompt
 from moderation.models import CaseSet
@@ -22,22 +21,20 @@ class Review(Game):
     allowed_verdicts = (Verdict.ALLOW.value, Verdict.OVERTURN.value)
     verdict_names = {each.value: str(each.label) for each in Verdict}
     action, observation, verdict_field = ReviewAction, ReviewObservation, "action_type"
-    can_search = grades_clause = True
+    has_post_metadata = can_search = always_offers_search = grades_clause = True
 
-    baselines = ReviewBaselines
+    baselines = ReviewBaselines()
     board = ReviewBoard()
     curation = ReviewCuration()
-    exporting = ReviewExporting()
     importing = ReviewImporting()
-    prompt = ReviewPrompt
+    prompt = ReviewPrompt()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 
     def verdicts_for(self, case_set: CaseSet, metadata: Mapping[str, Any]) -> list[str]:
-        offered = review.APPEAL_VERDICTS if metadata["is_appeal"] else review.REPORT_VERDICTS
-        return [verdict.value for verdict in offered]
+        return moves.verdicts_for(metadata)
 
-    def classify(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
+    def error_in(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
         return review.classify(review.ActionType(verdict), review.ActionType(expected))
 
     def grading(self, case_set: CaseSet) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -14,6 +15,11 @@ from moderation.rules.messages import ReviewAction, ReviewObservation
 from precedents.search.index import Library, library_of
 
 _SEARCH = review.ActionType.SEARCH
+
+
+def verdicts_for(metadata: Mapping[str, Any]) -> list[str]:
+    offered = review.APPEAL_VERDICTS if metadata["is_appeal"] else review.REPORT_VERDICTS
+    return [verdict.value for verdict in offered]
 
 
 def move(episode: Episode, action: ReviewAction | None) -> Move:
@@ -120,7 +126,7 @@ def _message(episode: Episode, metadata: dict[str, Any]) -> str:
     if not episode.is_open:
         return EPISODE_IS_OVER
     kind = "appeal" if metadata["is_appeal"] else "report"
-    verdicts = ", ".join(episode.run.case_set.game.verdicts_on(episode))
+    verdicts = ", ".join(verdicts_for(metadata))
     return f"{searching.last_result(episode)}Decide this {kind} with one of: {verdicts}."
 
 

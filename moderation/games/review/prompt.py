@@ -3,6 +3,8 @@ from typing import Any
 
 from moderation.games.parts import prompt
 from moderation.games.parts.prompt import CONFIDENCE, GROUNDS, ROLE, TEXT, examples, one_of, or_null
+from moderation.games.review.moves import verdicts_for
+from moderation.models import CaseSet
 from moderation.rules.messages import Action, ReviewAction, ReviewObservation
 from moderation.rules.review import ActionType
 from moot.lib.json_schemas import strict_object
@@ -27,20 +29,14 @@ Your last step must be a verdict.
 
 
 class ReviewPrompt(prompt.Prompt):
-    def is_searchable(self) -> bool:
-        """Searching is part of the task, even under a policy that has no precedents yet."""
-        return True
-
-    def instructions(self, *, may_search: bool, rubric: dict[str, Any] | None = None) -> str:
-        if not may_search:
-            return _INSTRUCTIONS
-        return _INSTRUCTIONS + _SEARCH.format(**(rubric or self.game.grading(self.case_set)))
+    def instructions(self, case_set: CaseSet, grading: dict[str, Any], *, may_search: bool) -> str:
+        return _INSTRUCTIONS + _SEARCH.format(**grading) if may_search else _INSTRUCTIONS
 
     def choices(self, seen: ReviewObservation) -> dict[str, Sequence[str]]:
-        return {"action_type": self.game.verdicts_for(self.case_set, seen.post_metadata)}
+        return {"action_type": verdicts_for(seen.post_metadata)}
 
     def schema(self, seen: ReviewObservation, *, may_search: bool) -> dict[str, Any]:
-        verdicts = self.choices(seen)["action_type"]
+        verdicts = verdicts_for(seen.post_metadata)
         rest = {"clause": or_null(one_of(seen.clauses)) if seen.clauses else TEXT, **GROUNDS}
         if may_search and seen.steps_left > 1:
             action_type = one_of([*verdicts, ActionType.SEARCH])
@@ -48,7 +44,7 @@ class ReviewPrompt(prompt.Prompt):
         return strict_object(action_type=one_of(verdicts), **rest)
 
     def read(self, completion: Completion, seen: ReviewObservation, *, may_search: bool) -> Action:
-        answer = self.answer_in(completion, seen, ActionType)
+        answer = prompt.read_answer(completion, seen, "action_type", ActionType)
         try:
             action_type = ActionType(text_in(answer, "action_type", 100))
         except ValueError:

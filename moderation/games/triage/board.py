@@ -7,12 +7,11 @@ from django.template.loader import render_to_string
 from moderation.desk.forms import DecisionForm
 from moderation.games.parts.board import Board, feedback_on, is_revealed, labeller_of
 from moderation.games.triage.case_form import choices
-from moderation.games.triage.key import QueueKey
+from moderation.games.triage.key import DETAILS, FIELDS, QueueKey, for_rules
 from moderation.games.triage.moves import answers_of
 from moderation.models import Decision, Episode
 from moderation.rules import triage
 
-_OF_A_MESSAGE = ("decision", "category", "severity")
 _OF_A_QUEUE = ("accuracy", "consistency", "false_positives", "missed_harm")
 
 
@@ -31,14 +30,14 @@ class TriageForm(DecisionForm):
     @staticmethod
     def choices_on(episode: Episode) -> dict[str, list[tuple[str, str]]]:
         asked = triage.required_fields(episode.revision.difficulty)
-        return {name: [] for name in _OF_A_MESSAGE if name not in asked}
+        return {name: [] for name in DETAILS if name not in asked}
 
 
 class TriageBoard(Board):
     form = TriageForm
     template, shortcuts_template = "triage/board.html", "triage/shortcuts.html"
     hides_sensitivity = True
-    point_names = {part: part.replace("_", " ") for part in _OF_A_MESSAGE + _OF_A_QUEUE}
+    point_names = {part: part.replace("_", " ") for part in (*FIELDS, *_OF_A_QUEUE)}
 
     def context(self, episode: Episode) -> dict[str, Any]:
         posts, rows = episode.revision.posts, []
@@ -70,7 +69,7 @@ class TriageBoard(Board):
 
 def _look_alikes(episode: Episode, rows: list[dict[str, Any]]) -> dict[str, Any]:
     """Only among the messages that were answered: a group would give away the others' keys."""
-    answers, keys = answers_of(episode), [row["key"].for_rules() for row in rows]
+    answers, keys = answers_of(episode), [for_rules(row["key"]) for row in rows]
     split = triage.split_groups([answers[each.position] for each in episode.decided], keys)
     groups = [[rows[n] for n in group] for group in split if len(group) > 1]
     sizes = Counter(key.group for key in keys if key.group)

@@ -9,6 +9,7 @@ from django import forms
 
 from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey, PostDraft, read_case
+from moderation.games.triage.key import FIELDS
 from moderation.images.forms import PostImageForm
 from moderation.models import CaseSet, Post
 from moderation.models.cases import TriageCase
@@ -16,7 +17,6 @@ from moderation.rules import triage
 from precedents.fields import LimitedText
 
 _SOURCES = ("social_feed", "marketplace", "support_chat")
-_KEY_FIELDS = ("decision", "category", "severity", "group", "explanation")
 
 
 def choices(values: Iterable[str]) -> list[tuple[str, str]]:
@@ -77,14 +77,14 @@ class MessageForm(PostImageForm, forms.ModelForm[Post]):
         return PostDraft(*shown, answer_key=self._key(), image=data["image_file"] or "")
 
     def _key(self) -> MessageKey | None:
-        key = {name: self.cleaned_data[name] for name in _KEY_FIELDS}
+        key = {name: self.cleaned_data[name] for name in (*FIELDS, "group", "explanation")}
         return MessageKey(**key) if any(key.values()) else None
 
 
 def key_faults(key: MessageKey, *, is_imported: bool) -> Iterator[tuple[str, str]]:
     """Each field, with what is wrong in it. An imported message's key may be only a decision."""
     safe = key.decision == "APPROVE"
-    for name in ("decision",) if is_imported else ("decision", "category", "severity"):
+    for name in ("decision",) if is_imported else FIELDS:
         if not (value := getattr(key, name)):
             yield name, "An answer key needs this. Clear the key to play ungraded."
         elif name != "decision" and key.decision and safe != (value == "none"):

@@ -7,14 +7,14 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 
-from moderation.curation.drafts import CaseChange, CaseDraft
+from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey
 from moderation.curation.faults import check_among
 from moderation.curation.starter import valid
 from moderation.curation.writer import save_cases
 from moderation.games.parts.curation import Curation
 from moderation.games.triage.admin import TriageCaseAdmin
 from moderation.games.triage.case_form import MessageForm, TriageCaseForm
-from moderation.games.triage.key import MessageKey, QueueKey, clause_of
+from moderation.games.triage.key import QueueKey, clause_of
 from moderation.models import CaseSet, Difficulty, Post
 from moderation.models.cases import TriageCase
 from moderation.rules import triage
@@ -73,4 +73,4 @@ class TriageCuration(Curation):
 
 
 def _keys_in(draft: CaseDraft) -> list[MessageKey]:
-    return [MessageKey(**vars(post.answer_key)) for post in draft.posts if post.answer_key]
+    return [post.answer_key for post in draft.posts if post.answer_key]

@@ -3,9 +3,8 @@ from moderation.games.triage import moves
 from moderation.games.triage.baselines import TriageBaselines
 from moderation.games.triage.board import TriageBoard
 from moderation.games.triage.curation import TriageCuration
-from moderation.games.triage.exporting import TriageExporting
 from moderation.games.triage.importing import TriageImporting
-from moderation.games.triage.key import QueueKey
+from moderation.games.triage.key import DETAILS, QueueKey
 from moderation.games.triage.prompt import TriagePrompt
 from moderation.games.triage.ruling import TriageRulings
 from moderation.models import CaseSet
@@ -22,17 +21,17 @@ class Triage(Game):
     key = QueueKey
     action, observation, verdict_field = TriageAction, TriageObservation, "decision"
     state = TriageState
-    has_queues = True
+    detail_fields = tuple(DETAILS)
+    has_queues = has_post_metadata = True
 
-    baselines = TriageBaselines
+    baselines = TriageBaselines()
     board = TriageBoard()
     curation = TriageCuration()
-    exporting = TriageExporting()
     importing = TriageImporting()
-    prompt = TriagePrompt
+    prompt = TriagePrompt()
     ruling = TriageRulings()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
 
-    def classify(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
+    def error_in(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
         return triage.classify(triage.Answer(verdict), triage.Key(expected))

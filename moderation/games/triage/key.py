@@ -7,10 +7,14 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Coalesce, NullIf
 from django.db.models.lookups import Exact
 
-from moderation.curation import drafts
+from moderation.curation.drafts import MessageKey
 from moderation.games.keys import Expected, Key
 from moderation.models import Case
 from moderation.rules import triage
+
+# The fields of an answer and of a message's key, each with its values.
+DETAILS = {"category": triage.CATEGORIES, "severity": triage.SEVERITIES}
+FIELDS = {"decision": triage.DECISIONS, **DETAILS}
 
 
 def clause_of(category: str) -> str:
@@ -18,16 +22,13 @@ def clause_of(category: str) -> str:
     return "safe" if category == "none" else category
 
 
-class MessageKey(drafts.MessageKey):
-    """Also stored in the message's own `Post.answer_key`, which curators edit."""
-
-    def for_rules(self) -> triage.Key:
-        return triage.Key(self.decision, self.category, self.severity, self.group)
+def for_rules(key: MessageKey) -> triage.Key:
+    return triage.Key(key.decision, key.category, key.severity, key.group)
 
 
 @dataclass
 class QueueKey(Key):
-    messages: list[MessageKey]
+    messages: list[MessageKey]  # Each is a copy of a `Post.answer_key`, which curators edit.
 
     @classmethod
     def parse(cls, stored: dict[str, Any] | None) -> Self | None:

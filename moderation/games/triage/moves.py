@@ -1,23 +1,11 @@
-from moderation.games.moves import (
-    EPISODE_IS_OVER,
-    Move,
-    Skip,
-    common_fields,
-    new_decision,
-    new_step,
-    plain_fields,
-)
-from moderation.games.triage.key import QueueKey, clause_of
+from moderation.games import moves
+from moderation.games.moves import EPISODE_IS_OVER, Move, Skip, new_decision, new_step
+from moderation.games.triage.key import FIELDS, QueueKey, clause_of, for_rules
 from moderation.models import Episode, Step
 from moderation.rules import triage
 from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import EarlierDecision, TriageAction, TriageObservation
 
-_VALUES = {
-    "decision": triage.DECISIONS,
-    "category": triage.CATEGORIES,
-    "severity": triage.SEVERITIES,
-}
 # Repeating a message that a provider's filter refused would get the rest of the queue refused too.
 _REFUSED = "(A message that the provider's filter refused.)"
 
@@ -51,7 +39,7 @@ def move(episode: Episode, action: TriageAction | Skip | None) -> Move:
     if not (key := QueueKey.parse(episode.revision.answer_key)):
         return Move(episode, new_step(episode, action), decision, done)
 
-    keys = [message.for_rules() for message in key.messages]
+    keys = list(map(for_rules, key.messages))
     result = triage.grade(difficulty, [*answers_of(episode), answer], keys)
     if result.score is not None and len(episode.decided) < position:
         # The score is of a whole queue, and a skip must cost nothing.
@@ -62,22 +50,21 @@ def move(episode: Episode, action: TriageAction | Skip | None) -> Move:
     # A queue's score belongs to its episode; each of its messages is simply right or wrong.
     decision.score = float(decision.correct) if difficulty == "hard" else result.score
     decision.breakdown = result.breakdown or {}
-    return Move(
-        episode, new_step(episode, action, reward=result.reward), decision, done, result.score
-    )
+    step = new_step(episode, action, reward=result.reward)
+    return Move(episode, step, decision, done, result.score)
 
 
 def observe(episode: Episode) -> TriageObservation:
     posts, difficulty = episode.revision.posts, episode.revision.difficulty
     position = min(episode.step_count, len(posts) - 1)
     texts, required = [post["text"] for post in posts], triage.required_fields(difficulty)
-    asked = "; ".join(f"{name} ({', '.join(_VALUES[name])})" for name in required)
+    asked = "; ".join(f"{name} ({', '.join(FIELDS[name])})" for name in required)
     notes = [f"Give: {asked}." if episode.is_open else EPISODE_IS_OVER]
     if episode.decided and episode.decided[-1].error == ErrorKind.INVALID:
         notes.insert(0, f"The last answer was invalid. It needed: {asked}.")
     return TriageObservation(
-        **common_fields(episode, posts[position]),
-        **plain_fields(posts[position]),
+        **moves.common_fields(episode, posts[position]),
+        **moves.plain_fields(posts[position]),
         source=posts[position]["metadata"].get("source", ""),
         task=difficulty,
         required_fields=list(required),

@@ -43,7 +43,7 @@ def _baselines_to_run(case_set: CaseSet) -> list[str]:
         return []
     runs = Run.objects.filter(case_set=case_set, evaluation__isnull=False)
     done = set(runs.values_list("player__identity__baseline", flat=True))
-    if not case_set.game.prompt(case_set).is_searchable():
+    if not case_set.game.offers_search(case_set):
         done.add(NEAREST_PRECEDENT)
     if not case_set.cases.live().filter(revision__answer_key__isnull=False).exists():
         done.add(MAJORITY)

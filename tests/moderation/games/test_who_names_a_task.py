@@ -21,6 +21,7 @@ IN_ANY_TEXT = re.compile(
     | \b(?:games|rules)[./]{TASK}\b
     | \b(?i:{TASK})(?:Case|Action|Observation|State)
     | \b{TASK}case\b | \b(?:starter-|envs/){TASK}\b | ["']{TASK}/\w+\.html
+    | \[value=["']?{TASK}\b | \bfor-{TASK}\b
     | \bTask\.[A-Z] | \b(?:is|in)_{TASK}\b
     | \b(?:task|game\.name)\s*(?:==|!=|===|in|not\ in)\s*["']""",
     re.VERBOSE,
@@ -77,10 +78,12 @@ def tasks_among(nodes):
 
 def test_at_most_four_files_outside_the_games_and_the_rules_name_a_task():
     naming = {}
-    for folder in [*SOURCE, "templates", "static/js"]:
+    for folder in [*SOURCE, "templates", "static/js", "static/css"]:
         for path in (ROOT / folder).rglob("*"):
             name = path.relative_to(ROOT).as_posix()
-            is_source = path.suffix in {".py", ".html", ".js"} and "/migrations/" not in name
+            is_source = (
+                path.suffix in {".py", ".html", ".js", ".css"} and "/migrations/" not in name
+            )
             if is_source and not name.startswith(AT_HOME):
                 naming[name] = mentions_in(path.read_text(), path.suffix)
     found = [f"{name}: lines {lines}" for name, lines in sorted(naming.items()) if lines]
@@ -119,6 +122,14 @@ def test_each_way_to_name_a_task_in_python_is_found(code):
 )
 def test_each_way_to_name_a_task_in_a_template_is_found(text):
     assert mentions_in(text, ".html") == [1]
+
+
+@pytest.mark.parametrize(
+    ("text", "suffix"),
+    [('[value="label"]:checked', ".css"), (".for-review {", ".css"), ('task === "label"', ".js")],
+)
+def test_each_way_to_name_a_task_in_a_stylesheet_or_a_script_is_found(text, suffix):
+    assert mentions_in(text, suffix) == [1]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ def completion(text, finish_reason="stop"):
 
 def read_as(task, reply, seen):
     case_set = CaseSet(task=task)
-    return case_set.game.prompt(case_set).read(reply, seen, may_search=False)
+    return case_set.game.prompt.read(reply, seen, may_search=False)
 
 
 def read(text, finish_reason="stop"):

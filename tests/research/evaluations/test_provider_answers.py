@@ -265,7 +265,7 @@ def test_each_example_in_a_prompt_is_a_valid_answer(evaluate, model, case, triag
     lines = model.requests[0]["messages"][0]["content"].splitlines()
     examples = [line for line in lines if line.startswith("{")]
     assert len(examples) == {"drill": 7, "inbox": 3, "tags": 3}[slug]
-    prompt = episode.run.case_set.game.prompt(episode.run.case_set)
+    prompt = episode.run.case_set.game.prompt
     for example in examples:
         json.loads(example)
         action = prompt.read(Completion(example), play.observe(episode), may_search=True)

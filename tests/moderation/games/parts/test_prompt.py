@@ -11,19 +11,19 @@ from players.language_models.responses import Completion
 
 @pytest.fixture
 def prompt(plain_set):
-    return plain_set.game.prompt(plain_set)
+    return plain_set.game.prompt
 
 
 def seen(text="A post."):
-    return VerdictObservation.model_construct(content=text, step_count=0)
+    return VerdictObservation.model_construct(content=text, step_count=0, verdicts=["keep", "hide"])
 
 
 def read(prompt, reply, text="A post."):
     return prompt.read(Completion(reply), seen(text), may_search=False)
 
 
-def test_each_verdict_has_an_example_that_fits_the_schema(prompt):
-    lines = prompt.instructions(may_search=False).splitlines()
+def test_each_verdict_has_an_example_that_fits_the_schema(prompt, plain_set):
+    lines = prompt.instructions(plain_set, {}, may_search=False).splitlines()
     examples = [line for line in lines if line.startswith("{")]
     schema = prompt.schema(seen(), may_search=False)
     assert [read(prompt, each).verdict for each in examples] == ["keep", "hide"]
