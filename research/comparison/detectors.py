@@ -1,7 +1,7 @@
 """People and detectors on the same seeds of InfoNet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import combinations
 from typing import Any
 from uuid import UUID
@@ -14,6 +14,7 @@ from moot.lib.intervals import Interval, difference_interval, share_interval, un
 from moot.lib.plurals import counted
 from players.models import Player, User
 from research.comparison.results import Result
+from research.comparison.wording import lead_over, titles_of
 from simulation.engine import unparsed
 from simulation.models import Simulation
 
@@ -140,22 +141,8 @@ def _world(rows: list[Any]) -> World:
     everyone = sorted(Player.objects.filter(pk__in=games), key=lambda p: (-len(games[p.pk]), p.pk))
     people = [each for each in everyone if each.kind == Player.Kind.HUMAN][:_MOST_PEOPLE]
     shown = people + [each for each in everyone if each.kind != Player.Kind.HUMAN][:_MOST_AGENTS]
-    names = Counter(each.name for each in shown)
-    players = [
-        Detector(
-            id=each.pk,
-            name=each.name,
-            title=each.name if names[each.name] == 1 else f"{each.name} #{each.pk}",
-            kind=each.kind,
-            seeds=len(games[each.pk]),
-            f1=_estimate([row.f1 for row in games[each.pk].values()], share_interval),
-            reward=_estimate([row.reward for row in games[each.pk].values()], unbounded_interval),
-            replies=unparsed.total(
-                r.reply_counts for r in games[each.pk].values() if r.reply_counts
-            ),
-        )
-        for each in shown
-    ]
+    titles = titles_of(shown)
+    players = [_detector(each, titles[each.pk], games[each.pk].values()) for each in shown]
     pairs = [pair for a, b in combinations(shown, 2) if (pair := _pair(games, a.pk, b.pk))]
     played = {seed for each in people for seed in games[each.pk]}
     seeds = sorted({row.seed for row in rows}, key=lambda seed: (seed not in played, seed))
@@ -173,6 +160,19 @@ def _world(rows: list[Any]) -> World:
             SharedSeed(seed=seed, games=[_game(games[each.pk].get(seed)) for each in shown])
             for seed in seeds[:_MOST_SEEDS]
         ],
+    )
+
+
+def _detector(player: Player, title: str, games: Collection[Any]) -> Detector:
+    return Detector(
+        id=player.pk,
+        name=player.name,
+        title=title,
+        kind=player.kind,
+        seeds=len(games),
+        f1=_estimate([row.f1 for row in games], share_interval),
+        reward=_estimate([row.reward for row in games], unbounded_interval),
+        replies=unparsed.total(row.reply_counts for row in games if row.reply_counts),
     )
 
 
@@ -208,26 +208,17 @@ def _summary(title: str, players: list[Detector], pairs: list[DetectorPair]) -> 
     if not pairs:
         return f"There is too little data to say: on {title}, the busiest players share no seed."
     pair = max(pairs, key=interest)
-    a, b, seeds = named[pair.first].title, named[pair.second].title, counted(pair.seeds, "seed")
+    a, b, seeds = named[pair.first], named[pair.second], counted(pair.seeds, "seed")
     if pair.seeds < _FEWEST_SEEDS or not pair.f1.interval:
         return (
-            f"There is too little data to say how {a} compares with {b} on {title}: they share "
-            f"{seeds}, and it takes {_FEWEST_SEEDS}."
+            f"There is too little data to say how {a.title} compares with {b.title} on {title}: "
+            f"they share {seeds}, and it takes {_FEWEST_SEEDS}."
         )
-    sentences = [_finding(a, b, pair.f1.mean, pair.f1.interval) + f" on {seeds} of {title}."]
-    for player in (named[pair.first], named[pair.second]):
-        if missing := unparsed.in_brief(player.replies):
-            sentences.append(
-                f"Counted as waits in the games of {player.title}: {'; '.join(missing)}."
-            )
-    return " ".join(sentences)
-
-
-def _finding(a: str, b: str, difference: float, interval: Interval) -> str:
-    low, high = interval
-    if low <= 0 <= high:
-        reach = f"95% interval {abs(low):.2f} behind to {high:.2f} ahead"
-        return f"{a} cannot be told apart from {b} in F1 ({reach})"
-    near, far = sorted([abs(low), abs(high)])
-    lead = f"{abs(difference):.2f} {'ahead of' if low > 0 else 'behind'}"
-    return f"{a} is {lead} {b} in F1 (95% interval {near:.2f} to {far:.2f})"
+    number = "{:.2f}".format
+    lead = lead_over(f"{b.title} in F1", pair.f1.mean, pair.f1.interval, number, number)
+    waits = [
+        f"Counted as waits in the games of {player.title}: {'; '.join(missing)}."
+        for player in (a, b)
+        if (missing := unparsed.in_brief(player.replies))
+    ]
+    return " ".join([f"{a.title} {lead} on {seeds} of {title}.", *waits])

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from rich.console import Console, RenderableType
-from rich.table import Table
+from rich.table import Column, Table
 
 from moot.lib.plurals import counted
 from precedents.models import Labeller
 from research.comparison.results import Comparison, Slices
 from research.comparison.wording import standings
-from research.stats import Interval
 
 _WIDEST = 2000  # A table is as wide as it needs to be, so that no figure is cut short.
 
@@ -25,7 +24,7 @@ def report(comparison: Comparison) -> str:
 
 
 def _parts(result: Comparison) -> Iterator[RenderableType]:
-    titles, humans = {each.id: each.title for each in result.players}, result.humans
+    humans = result.humans
     key = "the model-labelled key" if result.labelled_by == Labeller.MODEL else "the key"
     yield f"{result.name}: {counted(result.cases, 'case')}, {counted(result.decisions, 'decision')}"
     yield f"\n{result.summary}"
@@ -42,8 +41,8 @@ def _parts(result: Comparison) -> Iterator[RenderableType]:
         yield (
             f"\n{counted(humans.raters, 'person', 'people')}, on "
             f"{counted(humans.shared_cases, 'shared case')}: raw agreement "
-            f"{_number(humans.raw_agreement)}, Krippendorff's alpha "
-            f"{_number(humans.krippendorff_alpha)}, Fleiss' kappa {_number(humans.fleiss_kappa)}"
+            f"{_text(humans.raw_agreement)}, Krippendorff's alpha "
+            f"{_text(humans.krippendorff_alpha)}, Fleiss' kappa {_text(humans.fleiss_kappa)}"
         )
     if result.against_people:
         yield f"\nAlternative annotator test, epsilon {result.epsilon}"
@@ -51,41 +50,26 @@ def _parts(result: Comparison) -> Iterator[RenderableType]:
         test = each.alternative_annotator
         outcome = test.missing or (
             f"{'Passes' if test.passed else 'Fails'}: it wins against {test.wins} of {test.people} "
-            f"people, with an advantage probability of {_number(test.advantage_probability)}."
+            f"people, with an advantage probability of {_text(test.advantage_probability)}."
         )
-        yield f"{titles[each.player]}. {outcome}"
+        yield f"{result.player(each.player).title}. {outcome}"
     if result.pairs:
         yield f"\nPairs, with the first's accuracy against {key} minus the second's"
-        heads = ["First", "Second", "Shared", "Agree", "Kappa", "Difference", "95%", "McNemar p"]
-        rows = [
-            [
-                *(titles[pair.first], titles[pair.second], f"{pair.shared_cases:,}"),
-                *map(_number, [pair.raw_agreement, pair.cohen_kappa, pair.difference]),
-                _interval(pair.difference_interval),
-                f"{pair.mcnemar.exact_p:.2g}" if pair.mcnemar else "-",
-            ]
-            for pair in result.pairs
-        ]
-        yield _table(heads, rows, names=2)
+        yield _pairs(result)
     for slices in filter(lambda each: each.slices, result.slices):
         what = f"Accuracy against {key}" if result.measure == "accuracy" else "Agreement"
         yield f"\n{what} by {slices.by}, with the number of cases"
-        yield _slices(slices, titles)
+        yield _slices(result, slices)
     if humans.raters:
-        yield f"\nCases where an agent parts from most people: {result.splits.total:,}"
+        yield f"\nCases where an agent disagrees with most people: {result.splits.total:,}"
         yield f"Cases where most people disagree with the key: {result.disputed.total:,}"
 
 
 def _standings(result: Comparison) -> Table:
-    rows = [
-        [
-            player.title,
-            *map(_number, [cases, share, gap.people if gap else None]),
-            _number(gap.difference if gap else None),
-            _interval(gap.interval if gap else None),
-        ]
-        for player, _, gap, cases, share in standings(result)
-    ]
+    rows = []
+    for player, _, gap, cases, share in standings(result):
+        of_the_gap = [gap.people, gap.difference, gap.interval] if gap else [None] * 3
+        rows.append([player.title, cases, share, *of_the_gap])
     return _table(["Agent", "Shared", "Its own", "People's", "Gap", "95%"], rows, names=1)
 
 
@@ -94,13 +78,10 @@ def _players(result: Comparison) -> Table:
     heads += ["Kappa", "Macro F1", "Over", "Under", "Agreement"]
     rows = [
         [
-            each.title,
-            "baseline" if each.baseline else each.kind,
-            *map(_number, [each.decisions, each.invalid, each.blocked, each.errors]),
-            _number(each.accuracy),
-            _interval(each.accuracy_interval),
-            *map(_number, [each.cohen_kappa, each.macro_f1, each.over_enforcement]),
-            *map(_number, [each.under_enforcement, each.agreement]),
+            *(each.title, "baseline" if each.baseline else each.kind),
+            *(each.decisions, each.invalid, each.blocked, each.errors),
+            *(each.accuracy, each.accuracy_interval, each.cohen_kappa, each.macro_f1),
+            *(each.over_enforcement, each.under_enforcement, each.agreement),
         ]
         for each in result.players
         if each.detailed
@@ -108,27 +89,42 @@ def _players(result: Comparison) -> Table:
     return _table(heads, rows, names=2)
 
 
-def _slices(slices: Slices, titles: dict[int, str]) -> Table:
-    heads = [titles[cell.player] if cell.player else "People" for cell in slices.slices[0].cells]
+def _pairs(result: Comparison) -> Table:
+    heads = ["First", "Second", "Shared", "Agree", "Kappa", "Difference", "95%", "McNemar p"]
     rows = [
-        [each.value, *(f"{_number(cell.share)} ({cell.cases:,})" for cell in each.cells)]
+        [
+            *(result.player(pair.first).title, result.player(pair.second).title),
+            *(pair.shared_cases, pair.raw_agreement, pair.cohen_kappa),
+            *(pair.difference, pair.difference_interval),
+            f"{pair.mcnemar.exact_p:.2g}" if pair.mcnemar else None,
+        ]
+        for pair in result.pairs
+    ]
+    return _table(heads, rows, names=2)
+
+
+def _slices(result: Comparison, slices: Slices) -> Table:
+    cells = slices.slices[0].cells
+    heads = [result.player(cell.player).title if cell.player else "People" for cell in cells]
+    rows = [
+        [each.value, *(f"{_text(cell.share)} ({cell.cases:,})" for cell in each.cells)]
         for each in slices.slices
     ]
     return _table(["", *heads], rows, names=1)
 
 
-def _table(heads: Sequence[str], rows: Sequence[Sequence[str]], *, names: int) -> Table:
-    table = Table(box=None, pad_edge=False)
-    for at, head in enumerate(heads):
-        table.add_column(head, justify="left" if at < names else "right")
+def _table(heads: Sequence[str], rows: Sequence[Sequence[object]], *, names: int) -> Table:
+    """The first `names` columns hold names, and the rest hold figures."""
+    columns = (Column(h, justify="left" if at < names else "right") for at, h in enumerate(heads))
+    table = Table(*columns, box=None, pad_edge=False)
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(_text, row))
     return table
 
 
-def _number(value: float | None) -> str:
-    return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
-
-
-def _interval(interval: Interval | None) -> str:
-    return f"{interval[0]:.3f} to {interval[1]:.3f}" if interval else "-"
+def _text(value: object) -> str:
+    if isinstance(value, tuple):  # An interval.
+        return " to ".join(map(_text, value))
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return "-" if value is None else f"{value:,}" if isinstance(value, int) else str(value)

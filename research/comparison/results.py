@@ -8,7 +8,7 @@ from datetime import datetime
 from pydantic import BaseModel, ConfigDict, Field
 
 from research.comparison.figures.marking import Key, Measure
-from research.comparison.figures.table import Entrant, LeftOut
+from research.comparison.figures.table import LeftOut, PlayerFacts
 from research.stats import FEWEST_CASES, Interval, McNemar, Threshold
 
 
@@ -23,10 +23,10 @@ class Confusion(Result):
     cases: int
 
 
-class PlayerResult(Entrant, Result):
+class PlayerResult(PlayerFacts, Result):
     decisions: int
     invalid: int = Field(description="Answers that could not be read. They count as wrong.")
-    blocked: int = Field(description="Posts that a provider's filter refused. So do these.")
+    blocked: int = Field(description="Posts that a provider's filter refused. They count as wrong.")
     graded: int = Field(description="Decisions on cases that have a key.")
     correct: int
     accuracy: float | None
@@ -174,11 +174,11 @@ class Comparison(Result):
     task: str
     computed_at: datetime
     summary: str
-    summary_measure: Measure = Field(description="By which it sets models against people.")
+    summary_measure: Measure = Field(description="What the summary compares by.")
     notes: list[str] = Field(description="What was left out, and what to bear in mind.")
     key: Key
     keys_differ: bool = Field(description="Whether a key has changed since it was played.")
-    key_is_independent: bool = Field(description="Known to owe nothing to these people.")
+    key_is_independent: bool = Field(description="Whether none of these people shaped the key.")
     labelled_by: str = Field(description="Who wrote the key: people or a model.")
     labels: list[str]
     ordinal: bool
@@ -194,11 +194,14 @@ class Comparison(Result):
     players_left_out: int
     against_people: list[AgainstPeople]
     pairs: list[Pair]
-    columns: list[str] = Field(description="Those worth giving as `by`: none of over 100 texts.")
+    columns: list[str] = Field(description="Those to give as `by`, with at most 100 values each.")
     slices: list[Slices]
-    splits: Examples = Field(description="Cases where a model parts from most of the people.")
+    splits: Examples = Field(description="Cases where a model disagrees with most people.")
     disputed: Examples = Field(description="Cases where most people disagree with the key.")
 
     @property
     def examples(self) -> list[Example]:
         return self.splits.cases + self.disputed.cases
+
+    def player(self, pk: int) -> PlayerResult:
+        return next(each for each in self.players if each.id == pk)

@@ -1,8 +1,11 @@
 """The comparison in sentences. A lead or a gap is claimed only when its interval excludes zero."""
 
+from collections import Counter
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from moot.lib.plurals import counted
+from players.models import Player
 from precedents.models import Labeller
 from research.comparison.results import AgainstPeople, Comparison, Gap, PlayerResult
 from research.stats import FEWEST_CASES, FEWEST_PEOPLE, AnnotatorTest, Interval
@@ -24,11 +27,11 @@ class Standing(NamedTuple):
 
 def standings(comparison: Comparison) -> list[Standing]:
     """Models and then baselines, the highest first among those with enough cases."""
-    players = {each.id: each for each in comparison.players}
     by_key = comparison.summary_measure == "accuracy"
     found = []
     for result in comparison.against_people:
-        player, gap = players[result.player], result.accuracy if by_key else result.agreement
+        player = comparison.player(result.player)
+        gap = result.accuracy if by_key else result.agreement
         if gap and (by_key or gap.has_enough_cases or gap.cases == player.agreement_cases):
             found.append(Standing(player, result, gap, gap.cases, gap.agent))
         elif by_key:
@@ -96,6 +99,29 @@ def missing_for(test: AnnotatorTest) -> str:
     )
 
 
+def lead_over(
+    whom: str,
+    difference: float,
+    interval: Interval,
+    number: Callable[[float], str],
+    with_unit: Callable[[float], str],
+) -> str:
+    """Such as "is 4 points behind them (95% interval 1 to 7)"."""
+    low, high = interval
+    if low <= 0 <= high:
+        reach = f"{with_unit(abs(low))} behind to {number(abs(high))} ahead"
+        return f"cannot be told apart from {whom} (95% interval {reach})"
+    near, far = sorted([abs(low), abs(high)])
+    lead = f"{with_unit(abs(difference))} {'ahead of' if low > 0 else 'behind'}"
+    return f"is {lead} {whom} (95% interval {number(near)} to {number(far)})"
+
+
+def titles_of(players: Collection[Player]) -> dict[int, str]:
+    """By id: the name, with the id where two players share one."""
+    names = Counter(each.name for each in players)
+    return {p.pk: p.name if names[p.name] == 1 else f"{p.name} #{p.pk}" for p in players}
+
+
 def percent(share: float | None) -> str:
     """A share that is close to 100% or 0% is never rounded to it."""
     if share is None:
@@ -111,15 +137,10 @@ def _has_agreement(agent: PlayerResult) -> bool:
 
 def _gap(gap: Gap, whom: str) -> str:
     assert gap.interval, "Only a gap that has an interval is reported."
-    low, high = gap.interval
-    shared = f"on {counted(gap.cases, 'shared case')}"
-    if low <= 0 <= high:
-        reach = f"95% interval {_in_points(low)} behind to {_points(high)} ahead"
-        return f"cannot be told apart from {whom} ({reach}) {shared}"
-    near, far = sorted([abs(low), abs(high)])
-    lead = f"{_in_points(gap.difference)} {'ahead of' if low > 0 else 'behind'}"
-    where = f", mostly on “{gap.mostly_on}”" if gap.mostly_on else ""
-    return f"is {lead} {whom} (95% interval {_points(near)} to {_points(far)}) {shared}{where}"
+    lead = lead_over(whom, gap.difference, gap.interval, _points, _in_points)
+    is_clear = not gap.interval[0] <= 0 <= gap.interval[1]
+    where = f", mostly on “{gap.mostly_on}”" if gap.mostly_on and is_clear else ""
+    return f"{lead} on {counted(gap.cases, 'shared case')}{where}"
 
 
 def _too_little(standing: Standing) -> str:
@@ -177,7 +198,7 @@ def _key_note(comparison: Comparison) -> str:
 
 
 def _points(share: float) -> str:
-    points = abs(100 * share)
+    points = 100 * share
     if 0 < points < 0.05:
         return "under 0.1"
     return f"{points:.1f}" if 0 < points < 0.95 else f"{points:.0f}"

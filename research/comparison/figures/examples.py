@@ -44,18 +44,15 @@ def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list
     found = []
     for post, every in rows.items():
         case, position = cases.get(int(table.case_id[post])), int(table.position[post])
-        if not case or not case.revision:  # Deleted, unplayed, since a stored table was made.
+        if not case or not case.revision:  # An unplayed case was deleted after this was stored.
             continue
-        # A stored table may also hold decisions that have since been deleted.
-        kept = [
-            row for row in every[:_MOST_ANSWERS].tolist() if table.decision_id[row] in decisions
+        answers = [
+            _answer(marked, row, decision)
+            for row in every[:_MOST_ANSWERS]
+            if (decision := decisions.get(int(table.decision_id[row])))  # Unless it was deleted.
         ]
-        shown = sorted(kept, key=lambda row: not marked.human[row])
-        made = [decisions[int(table.decision_id[row])] for row in shown]
-        content, keys = (
-            _post(case, position),
-            marked.case_set.game.expected_in(case.revision.answer_key),
-        )
+        content = _post(case, position)
+        keys = marked.case_set.game.expected_in(case.revision.answer_key)
         key = marked.post_key[post]
         found.append(
             Example(
@@ -67,8 +64,8 @@ def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list
                 sensitive=content["sensitive"],
                 expected=table.legend.labels[key] if key >= 0 else None,
                 clause=keys[position].clause if position < len(keys) else "",
-                answers=[_answer(marked, *each) for each in zip(shown, made, strict=True)],
-                answers_left_out=len(every) - len(shown),
+                answers=sorted(answers, key=lambda each: each.kind != "human"),
+                answers_left_out=len(every) - len(answers),
             )
         )
     return found

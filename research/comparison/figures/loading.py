@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, Sum, TextField
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 from pydantic_core import from_json
@@ -17,7 +17,8 @@ from moderation.models import CaseRevision, CaseSet, Decision, Episode, Post, Ru
 from moderation.rules.errors import ErrorKind
 from players.models import Player
 from research.comparison.figures.columns import Codes, Columns, sliced
-from research.comparison.figures.table import NO_KEY, Entrant, LeftOut, Legend, Table
+from research.comparison.figures.table import NO_KEY, LeftOut, Legend, PlayerFacts, Table
+from research.comparison.wording import titles_of
 from research.models import Call
 from research.stats import INVALID
 from research.stats.ratings import Array
@@ -66,17 +67,14 @@ def load(case_set: CaseSet) -> Table:
     made = {name: values[order] for name, values in made.items()}
 
     failed_by, failed_case, failed_position = _unanswered(case_set, made)
-    reached = [
-        np.append(made["case_id"], failed_case),
-        np.append(made["position"], failed_position),
-    ]
+    reached = np.append(made["case_id"], failed_case), np.append(made["position"], failed_position)
     case_id, key, found, columns_left_out = _posts(case_set, labels, *reached)
     columns = [sliced(name, *column, in_ranges=name != "clause") for name, column in found.items()]
     player_ids = np.union1d(made["player_id"], failed_by)
     legend = Legend(
         read_at=read_at,
         labels=labels.texts[1:],
-        players=_entrants(case_set, player_ids.tolist(), Counter(failed_by.tolist())),
+        players=_players(case_set, player_ids.tolist(), Counter(failed_by.tolist())),
         columns=[column for column, _ in columns],
         columns_left_out=columns_left_out,
         left_out=left_out,
@@ -110,9 +108,8 @@ def _unanswered(case_set: CaseSet, made: dict[str, Array]) -> Array:
     failed = {(player, case, steps if in_queues else 0) for player, case, steps in rows}
     near = np.isin(made["case_id"], [case for _, case, _ in failed])
     decided = (made[name][near].tolist() for name in ("player_id", "case_id", "position"))
-    return (
-        np.array(sorted(failed.difference(zip(*decided, strict=True))), np.int64).reshape(-1, 3).T
-    )
+    undecided = sorted(failed.difference(zip(*decided, strict=True)))
+    return np.array(undecided, np.int64).reshape(-1, 3).T
 
 
 def _editors(case_set: CaseSet) -> set[int]:
@@ -156,12 +153,9 @@ def _posts(
     """Every post that can be dealt or has been reached: its case, its key and its columns."""
     reached = set(np.unique(reached_case).tolist())
     # An edit can shorten a queue whose later posts have been decided.
-    lengths: dict[int, int] = {}
     later = reached_position > 0
-    for pk, position in np.unique(
-        [reached_case[later], reached_position[later]], axis=1
-    ).T.tolist():
-        lengths[pk] = position + 1
+    ends = np.unique([reached_case[later], reached_position[later] + 1], axis=1)
+    lengths = dict(ends.T.tolist())  # They are sorted, so each case keeps its largest.
     shown = _shown_metadata(case_set)
     keys_in = lru_cache(4096)(lambda text: case_set.game.expected_in(text and from_json(text)))
     cases = case_set.cases.filter(revision__isnull=False).order_by("pk")
@@ -199,30 +193,25 @@ def _shown_metadata(case_set: CaseSet) -> dict[int, list[dict[str, Any]]]:
     return shown
 
 
-def _entrants(case_set: CaseSet, ids: list[int], failures: Counter[int]) -> list[Entrant]:
-    calls = (
-        Call.objects.filter(episode__run__in=_agents_runs(case_set))
-        .exclude(episode__decisions__attempt__gt=1)
-        .values_list("episode__run__player")
-        .annotate(Sum("prompt_tokens"), Sum("completion_tokens"))
+def _players(case_set: CaseSet, ids: list[int], failures: Counter[int]) -> list[PlayerFacts]:
+    calls = Call.objects.filter(episode__run__in=_agents_runs(case_set))
+    first_attempts = calls.exclude(episode__decisions__attempt__gt=1)
+    sums = first_attempts.values(player=F("episode__run__player")).annotate(
+        prompt_tokens=Sum("prompt_tokens"), completion_tokens=Sum("completion_tokens")
     )
-    tokens = {pk: counts for pk, *counts in calls}
+    tokens = {row.pop("player"): row for row in sums}
     players = Player.objects.in_bulk(ids)
-    names = Counter(player.name for player in players.values())
-    entrants = []
-    for player in map(players.__getitem__, ids):
-        prompt, completion = tokens.get(player.pk, (None, None))
-        entrants.append(
-            Entrant(
-                id=player.pk,
-                name=player.name,
-                title=player.name if names[player.name] == 1 else f"{player.name} #{player.pk}",
-                kind="human" if player.kind == Player.Kind.HUMAN else "agent",
-                baseline=player.source == Player.Source.BASELINE,
-                imported=player.source == Player.Source.IMPORT,
-                errors=failures[player.pk],
-                prompt_tokens=prompt,
-                completion_tokens=completion,
-            )
+    titles = titles_of(players.values())
+    return [
+        PlayerFacts(
+            id=player.pk,
+            name=player.name,
+            title=titles[player.pk],
+            kind=player.kind,
+            baseline=player.source == Player.Source.BASELINE,
+            imported=player.source == Player.Source.IMPORT,
+            errors=failures[player.pk],
+            **tokens.get(player.pk, {"prompt_tokens": None, "completion_tokens": None}),
         )
-    return entrants
+        for player in map(players.__getitem__, ids)
+    ]

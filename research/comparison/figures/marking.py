@@ -9,7 +9,7 @@ import numpy as np
 from moderation.models import CaseSet
 from moderation.rules.errors import ErrorKind
 from precedents.models import Labeller
-from research.comparison.figures.table import NO_KEY, Entrant, Table
+from research.comparison.figures.table import NO_KEY, PlayerFacts, Table
 from research.stats import INVALID, Ratings, agree
 from research.stats.ratings import Array
 
@@ -28,7 +28,7 @@ class Marked:
     key: Key
 
     @property
-    def players(self) -> list[Entrant]:
+    def players(self) -> list[PlayerFacts]:
         return self.table.legend.players
 
     def rows(self, player: int) -> slice:
@@ -40,7 +40,7 @@ class Marked:
 
     @cached_property
     def ranked(self) -> list[int]:
-        """Models, baselines and then people, each with the busiest first."""
+        """Models, baselines and then people, each with the most decisions first."""
         counts, players = np.diff(self._starts).tolist(), self.players
         return sorted(
             range(len(players)),
@@ -135,7 +135,7 @@ class Marked:
         return _ratio(np.bincount(posts, marks[known], size), np.bincount(posts, minlength=size))
 
     @cached_property
-    def is_sided(self) -> bool:
+    def tells_over_from_under(self) -> bool:
         return self.case_set.game.tells_over_from_under(self.case_set)
 
     @cached_property

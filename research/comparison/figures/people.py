@@ -69,13 +69,9 @@ def stand_in(marked: Marked, agent: int, epsilon: float) -> StandIn:
         winning_rate=test.winning_rate,
         advantage_probability=test.advantage_probability,
         contests=[
-            PersonContest(
-                player=players[each.rater].id,
-                title=players[each.rater].title,
-                **{name: value for name, value in vars(each).items() if name != "rater"},
-            )
-            for each in test.contests
-            if each.rater in marked.detailed
+            PersonContest(player=players[c.rater].id, title=players[c.rater].title, **vars(c))
+            for c in test.contests
+            if c.rater in marked.detailed
         ],
     )
 

@@ -15,7 +15,7 @@ def player_result(marked: Marked, player: int) -> PlayerResult:
     graded, posts, seconds = marked.graded[rows], table.post[rows], table.seconds[rows]
     answers, key = table.label[rows][graded], marked.expected[rows][graded]
     right, side = marked.right[rows][graded], marked.side[rows]
-    sided = marked.is_sided and len(key)
+    sided = marked.tells_over_from_under and len(key)
     agreement = marked.marks("agreement")[rows]
     shared, seconds = ~np.isnan(agreement), seconds[~np.isnan(seconds)]
     detailed = player in marked.detailed

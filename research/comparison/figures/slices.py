@@ -61,7 +61,7 @@ def _cells(marked: Marked, column: int, player: int | None, rows: slice | Array)
     table, size = marked.table, len(marked.table.legend.columns[column].values)
     slices, side = table.slices[column][table.post[rows]], marked.side[rows]
     over, under = (np.bincount(slices[each], minlength=size) for each in (side > 0, side < 0))
-    sided = marked.measure == "accuracy" and marked.is_sided
+    sided = marked.measure == "accuracy" and marked.tells_over_from_under
     if player is None:
         slices, marks = table.slices[column], marked.peoples_marks(marked.measure)
     else:

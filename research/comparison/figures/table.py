@@ -14,7 +14,7 @@ from research.stats.ratings import Array
 NO_KEY = -2
 
 
-class Entrant(BaseModel):
+class PlayerFacts(BaseModel):
     id: int
     name: str
     title: str  # The name, with the id where two players share one.
@@ -24,6 +24,10 @@ class Entrant(BaseModel):
     errors: int  # Failed calls, which gave no decision.
     prompt_tokens: int | None
     completion_tokens: int | None
+
+    @property
+    def role(self) -> Literal["model", "person", "baseline"]:
+        return "baseline" if self.baseline else "person" if self.kind == "human" else "model"
 
 
 class LeftOut(BaseModel):
@@ -45,7 +49,7 @@ class Legend(BaseModel):
 
     read_at: datetime
     labels: list[str]
-    players: list[Entrant]
+    players: list[PlayerFacts]
     columns: list[Column]
     columns_left_out: int
     left_out: LeftOut

@@ -23,7 +23,6 @@ class Dot:
     value: float
     interval: Interval | None
     count: int
-    query: str = ""
     player: PlayerResult | None = None
 
 
@@ -67,12 +66,8 @@ class Grid:
     left_out: int = 0
 
 
-def kind_of(player: PlayerResult) -> str:
-    return "baseline" if player.baseline else "person" if player.kind == "human" else "model"
-
-
 def place_of(player: PlayerResult) -> int:
-    return ("model", "person", "baseline").index(kind_of(player))
+    return ("model", "person", "baseline").index(player.role)
 
 
 def dot_plot(comparison: Comparison) -> DotPlot | None:
@@ -83,8 +78,7 @@ def dot_plot(comparison: Comparison) -> DotPlot | None:
         else:
             value, interval, count = each.agreement, each.agreement_interval, each.agreement_cases
         if value is not None:
-            query = urlencode({"player": each.id, "show": marked_cases(comparison)})
-            dots.append(Dot(each.title, kind_of(each), value, interval, count, query, each))
+            dots.append(Dot(each.title, each.role, value, interval, count, each))
     return DotPlot(dots) if dots else None
 
 
@@ -94,23 +88,22 @@ def marked_cases(comparison: Comparison) -> str:
 
 def heat_map(comparison: Comparison, slices: Slices) -> Grid:
     """The models stand next to the people as a whole."""
-    players = {each.id: each for each in comparison.players}
 
-    def in_order(cells: list[SliceCell]) -> list[SliceCell]:
-        return sorted(cells, key=lambda c: place_of(players[c.player]) if c.player else -1)
+    def place(of: SliceCell) -> int:
+        return place_of(comparison.player(of.player)) if of.player else -1
 
     def cell(of: SliceCell, value: int) -> Cell:
         query = {"player": of.player or PEOPLE, "show": marked_cases(comparison)}
         heat = shade(of.cases * (1 - (of.share or 0)), of.cases)
         return Cell(of.cases, of.share, heat, urlencode(query | {"by": slices.by, "value": value}))
 
-    first = in_order(slices.slices[0].cells)
-    return Grid(
-        slices.by,
-        [players[each.player].title if each.player else "All people" for each in first],
-        [(row.value, [cell(c, row.index) for c in in_order(row.cells)]) for row in slices.slices],
-        slices.gathered,
-    )
+    first = sorted(slices.slices[0].cells, key=place)
+    heads = [comparison.player(c.player).title if c.player else "All people" for c in first]
+    rows = [
+        (row.value, [cell(each, row.index) for each in sorted(row.cells, key=place)])
+        for row in slices.slices
+    ]
+    return Grid(slices.by, heads, rows, slices.gathered)
 
 
 def confusion_matrix(case_set: CaseSet, labels: list[str], player: PlayerResult) -> Grid:
@@ -151,17 +144,12 @@ def deferral_charts(players: list[PlayerResult]) -> list[tuple[PlayerResult, Lin
     steps = [step for each in players for step in each.deferral]
     highest = [max(step.error_interval or [step.error_rate]) for step in steps]
     errors = Axis.covering("Error rate", [0.05, *highest], ".0%")
-    return [(each, _deferral_chart(each, errors)) for each in players if each.deferral]
+    shares = Axis.covering("Share decided alone", [1], ".0%")
 
+    def chart(player: PlayerResult) -> LineChart:
+        bounds = [(s.share, s.error_interval or (s.error_rate,) * 2) for s in player.deferral]
+        band = [(x, high) for x, (_, high) in bounds] + [(x, low) for x, (low, _) in bounds[::-1]]
+        line = [(step.share, step.error_rate) for step in player.deferral]
+        return LineChart(player.title, shares, errors, [(player.title, line)], band)
 
-def _deferral_chart(player: PlayerResult, errors: Axis) -> LineChart:
-    steps = player.deferral
-    bounds = [(step.share, step.error_interval or (step.error_rate,) * 2) for step in steps]
-    band = [(x, high) for x, (_, high) in bounds] + [(x, low) for x, (low, _) in bounds[::-1]]
-    return LineChart(
-        player.title,
-        Axis.covering("Share decided alone", [1], ".0%"),
-        errors,
-        [(player.title, [(step.share, step.error_rate) for step in steps])],
-        band,
-    )
+    return [(each, chart(each)) for each in players if each.deferral]

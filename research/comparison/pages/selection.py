@@ -25,7 +25,7 @@ _SHOW: dict[str, tuple[str, Callable[[Marked], Any] | None]] = {
     "blocked": ("Blocked by the provider", lambda marked: marked.table.blocked),
     "failed": ("Failed calls", None),
     "shared": ("Decided by another person too", lambda m: ~np.isnan(m.marks("agreement"))),
-    "split": ("Parting from most people", None),
+    "split": ("Disagreeing with most people", None),
     "divided": ("People disagree", lambda m: m.peoples_marks("agreement")[m.table.post] < 1),
     "disputed": ("Most people disagree with the key", lambda m: m.against_key[m.table.post] > 0),
     "differ": ("The two players differ", None),

@@ -21,7 +21,7 @@ from research.comparison.figures.examples import examples, record_shown
 from research.comparison.figures.loading import load
 from research.comparison.figures.marking import Key, Marked
 from research.comparison.jobs import ComparisonJob
-from research.comparison.pages import charts
+from research.comparison.pages.charts import Dot, DotPlot
 from research.comparison.pages.context import sections
 from research.comparison.pages.selection import SelectionForm
 from research.models import Snapshot
@@ -124,15 +124,7 @@ def _progress(request: SignedInRequest, case_set: CaseSet) -> HttpResponse:
 
 def _world_context(world: World) -> dict[str, Any]:
     titles = {each.id: each.title for each in world.players}
-    dots = [
-        charts.Dot(
-            p.title,
-            "person" if p.kind == "human" else "detector",
-            p.f1.mean,
-            p.f1.interval,
-            p.seeds,
-        )
-        for p in world.players
-    ]
+    roles = {"human": "person", "agent": "detector"}
+    dots = [Dot(p.title, roles[p.kind], p.f1.mean, p.f1.interval, p.seeds) for p in world.players]
     pairs = [(titles[pair.first], titles[pair.second], pair) for pair in world.pairs]
-    return {"world": world, "dots": charts.DotPlot(dots), "pairs": pairs}
+    return {"world": world, "dots": DotPlot(dots), "pairs": pairs}
