@@ -59,9 +59,7 @@ def adjustment_for(error: CallError, request: Request) -> str | None:
     """One that the error asks for, and that would change the request."""
     if error.status in {400, 422, 500}:  # llama.cpp reports a chat template's refusal as a 500.
         for name, (pattern, apply) in _ADJUSTMENTS.items():
-            if (
-                re.search(pattern, error.provider_message, re.IGNORECASE)
-                and apply(request) != request
-            ):
+            is_asked_for = re.search(pattern, error.provider_message, re.IGNORECASE)
+            if is_asked_for and apply(request) != request:
                 return name
     return None

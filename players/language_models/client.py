@@ -147,11 +147,8 @@ class Client:
 
     async def _check_for_truncation(self, request: Request, tokens: int) -> None:
         is_truncated = truncation.is_certain(request["messages"], tokens)
-        if (
-            not is_truncated
-            and tokens >= self._longest_untruncated
-            and truncation.is_possible(tokens)
-        ):
+        is_in_doubt = tokens >= self._longest_untruncated and truncation.is_possible(tokens)
+        if is_in_doubt and not is_truncated:
             longer = {**request, "messages": truncation.padded(request["messages"])}
             with suppress(CallError):  # A server that refuses a long prompt does not cut it.
                 counted = (await self._send({**longer, "max_tokens": 1})).prompt_tokens or 0

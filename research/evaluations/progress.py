@@ -1,9 +1,10 @@
 """How far evaluations have got. Invalid answers, blocked posts and failed calls are counted."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from django.db.models import Avg, Count, Q, Sum, TextField
+from django.db.models import Avg, Count, F, Q, Sum, TextField
 from django.db.models.functions import Cast
 
 from moderation.desk.summary import totals_of
@@ -16,9 +17,9 @@ from research.models import Call, Evaluation
 class Progress:
     evaluation: Evaluation
     cases: int
-    finished: int = 0
+    finished: int
+    score: float | None
     failed: int = 0
-    score: float | None = None
     graded: int = 0
     correct: int = 0
     invalid: int = 0
@@ -30,31 +31,30 @@ class Progress:
 
 
 def progress_of(evaluations: Iterable[Evaluation]) -> list[Progress]:
-    rows = {each.pk: Progress(each, len(each.run.plan)) for each in evaluations}
-    for pk, (finished, score) in totals_of(rows, None).items():
-        rows[pk].finished, rows[pk].score = finished, score
+    by_run = {each.pk: each for each in evaluations}
+    totals = totals_of(by_run, None)
+    rows = {pk: Progress(each, len(each.run.plan), *totals[pk]) for pk, each in by_run.items()}
     episodes = Episode.objects.filter(run__in=rows)
+    failed = episodes.filter(status=Episode.Status.FAILED)
     decided = Decision.objects.filter(episode__in=episodes.filter(status=Episode.Status.FINISHED))
     calls = Call.objects.filter(episode__in=episodes)
-    failed = episodes.filter(status=Episode.Status.FAILED)
-    for pk, count in failed.values_list("run").annotate(Count("pk")):
-        rows[pk].failed = count
-    for marks in decided.values("episode__run").annotate(
-        graded=Count("correct"),
-        right=Count("pk", filter=Q(correct=True)),
-        invalid=Count("pk", filter=Q(error="invalid")),
-        blocked=Count("pk", filter=Q(error="blocked")),
-    ):
-        row = rows[marks["episode__run"]]
-        row.graded, row.correct = marks["graded"], marks["right"]
-        row.invalid, row.blocked = marks["invalid"], marks["blocked"]
-    for use in calls.values("episode__run").annotate(
-        tokens=Sum("prompt_tokens") + Sum("completion_tokens"),
-        mean=Avg("seconds"),
-        cut_off=Count("pk", filter=Q(finish_reason="length") & ~Q(invalid="")),
-    ):
-        row = rows[use["episode__run"]]
-        row.tokens, row.seconds, row.cut_off = use["tokens"], use["mean"], use["cut_off"]
+    figures: list[Any] = [
+        *failed.values(of_run=F("run")).annotate(failed=Count("pk")),
+        *decided.values(of_run=F("episode__run")).annotate(
+            graded=Count("correct"),
+            correct=Count("pk", filter=Q(correct=True)),
+            invalid=Count("pk", filter=Q(error="invalid")),
+            blocked=Count("pk", filter=Q(error="blocked")),
+        ),
+        *calls.values(of_run=F("episode__run")).annotate(
+            tokens=Sum("prompt_tokens") + Sum("completion_tokens"),
+            seconds=Avg("seconds"),
+            cut_off=Count("pk", filter=Q(finish_reason="length") & ~Q(invalid="")),
+        ),
+    ]
+    for found in figures:
+        pk = found.pop("of_run")
+        rows[pk] = replace(rows[pk], **found)
     _count_images_left_out(rows)
     return list(rows.values())
 

@@ -9,6 +9,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from moderation.games.parts.baselines import BASELINES
 from moderation.models import Difficulty, Episode
+from moot.lib.plurals import counted
 from moot.management.base import MootCommand, check
 from players.agents import model_of
 from players.language_models.forms import MODEL
@@ -64,7 +65,7 @@ class Command(MootCommand):
             raise CommandError(f"{cause}. {_AGAIN}")
 
     def _wait_for_lease_to_expire(self, evaluation: Evaluation) -> None:
-        """That of a killed process is not renewed, and expires within seconds."""
+        """A killed process no longer renews its lease, which expires within seconds."""
         first = evaluation.claimed_until
         while evaluation.is_active:
             if evaluation.for_workers or evaluation.claimed_until != first:
@@ -99,8 +100,8 @@ def _report(evaluation: Evaluation) -> str:
         keys = " against model-labelled keys" if run.case_set.labelled_by == "model" else ""
         parts += [f"mean score {done.score:.3f}", f"{done.correct} of {done.graded} right{keys}"]
     parts += [f"{done.invalid} invalid", f"{done.blocked} blocked", f"{done.failed} failed"]
-    if count := done.images_left_out:
-        parts.append(f"{count:,} image{'s' * (count > 1)} left out")
+    if done.images_left_out:
+        parts.append(f"{counted(done.images_left_out, 'image')} left out")
     if done.tokens is not None:
         parts.append(f"{done.tokens:,} tokens")
     lines = [f"Run {run.pk}, {run.player} on {run.case_set.slug}: {', '.join(parts)}."]
