@@ -69,22 +69,22 @@ class Game:
         self.name, self.title = name, name.capitalize()
 
     def verdicts(self, case_set: CaseSet) -> list[str]:
-        """All that a decision or a key in this set can have."""
+        """Every verdict that a decision or a key in this set can have."""
         return list(self.taxonomy(case_set).labels)
 
     def verdicts_for(self, case_set: CaseSet, metadata: Mapping[str, Any]) -> list[str]:
-        """Those that are offered on the post that has this metadata."""
+        """The verdicts that are offered on the post that has this metadata."""
         return self.verdicts(case_set)
 
     def verdicts_on(self, episode: Episode) -> list[str]:
-        """Those that are offered in this episode."""
+        """The verdicts that are offered in this episode."""
         return self.verdicts_for(episode.run.case_set, episode.revision.posts[0]["metadata"])
 
     def verdict_name(self, verdict: str) -> str:
         return self.verdict_names.get(verdict, verdict)
 
     def expected_in(self, answer_key: dict[str, Any] | None) -> list[Expected]:
-        """One for each post of a revision, or none if it has no key."""
+        """The right answer on each post of a revision, or none if it has no key."""
         key = self.key.parse(answer_key)
         return key.expected if key else []
 
@@ -92,11 +92,11 @@ class Game:
         return Taxonomy(self.fixed_verdicts, allowed=self.allowed_verdicts)
 
     def taxonomy_on(self, episode: Episode) -> Taxonomy:
-        """The one by which this episode is graded."""
+        """The taxonomy by which this episode is graded."""
         return self.taxonomy(episode.run.case_set)
 
     def error_in(self, case_set: CaseSet, verdict: str, expected: str) -> ErrorKind | None:
-        """Of a valid verdict. None if it is the expected one."""
+        """The verdict must be valid. None if it is the expected one."""
         return self.taxonomy(case_set).classify(verdict, expected)
 
     def tells_over_from_under(self, case_set: CaseSet) -> bool:
@@ -110,7 +110,7 @@ class Game:
         )
 
     def grading(self, case_set: CaseSet) -> dict[str, Any]:
-        """What an episode keeps a copy of, so that a later edit never changes its grade."""
+        """The settings that an episode copies, so that a later edit never changes its grade."""
         return {}
 
     def answer(self, verdict: str = "", **fields: Any) -> Action:

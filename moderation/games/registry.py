@@ -35,7 +35,7 @@ def all_games() -> list["Game"]:
 
 
 def verdict_name(verdict: str, labels: Collection[str] = ()) -> str:
-    """Of any task. `labels` are a team's own, each of which is its own name."""
+    """For a verdict of any task. One of a team's own `labels` is shown as it is written."""
     named = (game.verdict_names[verdict] for game in all_games() if verdict in game.verdict_names)
     return verdict if verdict in labels else next(named, verdict)
 

@@ -11,7 +11,6 @@ from moderation import runs, secrecy
 from moderation.desk.forms import StartForm
 from moderation.desk.summary import cases_left, summarise, totals_of
 from moderation.models import Run
-from players.models import User
 from players.people.requests import SignedInRequest
 
 
@@ -53,20 +52,11 @@ def summary(request: SignedInRequest, run_id: int) -> HttpResponse:
 @require_safe
 def past(request: SignedInRequest) -> HttpResponse:
     page = Paginator(_own_runs(request), 25).get_page(request.GET.get("page"))
-    context = {"page": page, "runs": _with_results(list(page), request.user)}
-    return render(request, "moderation/runs.html", context)
+    totals, left = totals_of([run.pk for run in page], request.user), cases_left(list(page))
+    rows = [(run, *totals[run.pk], left[run.pk]) for run in page]
+    return render(request, "moderation/runs.html", {"page": page, "runs": rows})
 
 
 def _own_runs(request: SignedInRequest) -> QuerySet[Run]:
     own = Run.objects.filter(player__user=request.user).exclude(mode=Run.Mode.VOTE)
     return own.select_related("case_set").order_by("-pk")
-
-
-def _with_results(page: list[Run], user: User) -> list[tuple[Run, dict[str, float | None]]]:
-    totals, rows = totals_of([run.pk for run in page], user), []
-    left = cases_left(page)
-    for run in page:
-        decided, mean = totals[run.pk]
-        mean = mean if run.shows_feedback else None
-        rows.append((run, {"decided": decided, "mean": mean, "left": left[run.pk]}))
-    return rows

@@ -23,11 +23,11 @@ class Curation:
     admin: ClassVar[type[CaseAdmin]] = PlainCaseAdmin
     # What a post's metadata may hold as text, beside the columns that an import shows.
     notes: ClassVar[Collection[str]] = ()
-    # The parts of its metadata that become the context of a precedent made from it.
+    # The names in its metadata that become the context of a precedent made from it.
     context_notes: ClassVar[Collection[str]] = ()
 
     def admin_url(self, page: str, *args: Any, query: dict[str, Any] | None = None) -> str:
-        """`page` is "changelist", or "change" with a case's row."""
+        """`page` is "changelist", or "change" with a case's primary key."""
         return reverse(
             f"admin:moderation_{self.model._meta.model_name}_{page}", args=args, query=query
         )
@@ -46,7 +46,7 @@ class Curation:
             raise ValidationError(f"Its metadata cannot hold {quoted(next(iter(rest)))}.")
 
     def clauses_of(self, draft: CaseDraft) -> Iterable[str]:
-        """Those that its key rests on."""
+        """The clauses that its key cites."""
         return [draft.clause]
 
     def resting_on(self, clause: Clause) -> Q:
@@ -54,7 +54,7 @@ class Curation:
         return Q(clause=clause)
 
     def key_of(self, draft: CaseDraft, pk_of: Callable[[str], Any]) -> Key:
-        """Of a case that has an answer. `pk_of` turns a precedent's id into its row's."""
+        """The draft must have an answer. `pk_of` gives the primary key for a precedent's id."""
         deciding, relevant = pk_of(draft.deciding_precedent), sorted(map(pk_of, draft.cited))
         return VerdictKey(draft.verdict, draft.clause, deciding, relevant, draft.explanation)
 

@@ -16,7 +16,7 @@ class Importing:
     refused_columns: ClassVar[Mapping[str, str]] = {}
 
     def verdicts(self, case_set: CaseSet) -> list[str]:
-        """Those that a row's answer or rating may be."""
+        """The verdicts that a row's answer or rating may be."""
         return case_set.game.verdicts_for(case_set, self.post_metadata)
 
     def fill_key(self, draft: CaseDraft, answer: str, clause: str, explanation: str) -> None:
@@ -26,7 +26,7 @@ class Importing:
         draft.verdict = answer
         draft.clause, draft.explanation = clause or draft.clause, explanation or draft.explanation
 
-    def beyond_a_row(self, draft: CaseDraft) -> str:
+    def unimportable_kind(self, draft: CaseDraft) -> str:
         """What this stored case is, such as "an appeal", if a row can neither edit nor rate it."""
         return ""
 

@@ -68,7 +68,7 @@ class ReviewCaseForm(PostForm, CaseForm):
         self.check_clause(case_set)
 
     def _ids_in(self, field: str, policy: Policy) -> tuple[str, ...]:
-        """Of the precedents chosen in this field. An id has a meaning only within one policy."""
+        """The chosen precedents must be the policy's own, since ids are unique only within one."""
         value = self.cleaned_data.get(field) or []
         precedents = [value] if isinstance(value, Precedent) else value
         for each in precedents:

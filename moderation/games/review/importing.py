@@ -10,7 +10,7 @@ from moderation.games.review.curation import IMPORTED_METADATA
 class ReviewImporting(Importing):
     post_metadata = IMPORTED_METADATA
 
-    def beyond_a_row(self, draft: CaseDraft) -> str:
+    def unimportable_kind(self, draft: CaseDraft) -> str:
         return "an appeal" if draft.posts[0].metadata.get("is_appeal") else ""
 
     def graded_on(self, draft: CaseDraft, reason: str) -> Hashable:

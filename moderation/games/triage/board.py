@@ -12,7 +12,7 @@ from moderation.games.triage.moves import answers_of
 from moderation.models import Decision, Episode
 from moderation.rules import triage
 
-_OF_A_QUEUE = ("accuracy", "consistency", "false_positives", "missed_harm")
+_QUEUE_POINTS = ("accuracy", "consistency", "false_positives", "missed_harm")
 
 
 class TriageForm(DecisionForm):
@@ -37,7 +37,7 @@ class TriageBoard(Board):
     form = TriageForm
     template, shortcuts_template = "triage/board.html", "triage/shortcuts.html"
     hides_sensitivity = True
-    point_names = {part: part.replace("_", " ") for part in (*FIELDS, *_OF_A_QUEUE)}
+    point_names = {part: part.replace("_", " ") for part in (*FIELDS, *_QUEUE_POINTS)}
 
     def context(self, episode: Episode) -> dict[str, Any]:
         posts, rows = episode.revision.posts, []

@@ -18,7 +18,7 @@ class TriageImporting(Importing):
         key = post.answer_key if post.answer_key and draft.answer == answer else MessageKey(answer)
         post.answer_key = replace(key, explanation=explanation or key.explanation)
 
-    def beyond_a_row(self, draft: CaseDraft) -> str:
+    def unimportable_kind(self, draft: CaseDraft) -> str:
         return "" if draft.difficulty == "easy" else f"a {draft.difficulty} triage case"
 
     def graded_on(self, draft: CaseDraft, reason: str) -> Hashable:

@@ -101,7 +101,7 @@ class CasePlanner:
         """Without --update, a table may give a stored case only the key that it lacks."""
         draft, name = self._filled(_copy(before), cells), quoted(entry.id)
         differs = draft != before
-        if (differs or entry.ratings) and (kind := self._importing.beyond_a_row(before)):
+        if (differs or entry.ratings) and (kind := self._importing.unimportable_kind(before)):
             self._faults.add(entry.row, "", f"{name} is {kind}, which a row cannot hold.")
         if differs and not self._plan.target.may_replace:
             self._refuse_conflicts(entry, draft, before)

@@ -6,10 +6,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from moderation import runs
-from moderation.models import Decision, Episode, Run, Step
+from moderation.models import Decision, Episode, Rubric, Run, Step
 from tests.support.cast import APPEAL, EXPLANATION, act, begin, edit, make_case, make_set, search
 
 HTMX = {"HX-Request": "true"}
+UNGRADED = {"verdict": "", "clause": "", "deciding_precedent": ""}
 
 
 @pytest.fixture
@@ -189,3 +190,33 @@ def test_feedback_on_a_corrected_key_is_not_marked_model_labelled(desk, ana, cur
     assert "Model-labelled" in desk.get(episode.get_absolute_url()).text
     response = send(desk, episode, "decide", verdict="escalate")
     assert "Model-labelled" not in response.text.partition('class="desk ')[0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "first", "cost"),
+    [
+        ({}, "A search scores +0.15 if it finds a relevant precedent, −0.10 if not.", " (−0.30)"),
+        (UNGRADED, "Searching is not scored.", ""),
+    ],
+)
+def test_the_cost_of_a_search_is_shown_until_the_last_step(desk, ana, case, fields, first, cost):
+    Rubric.objects.update(max_steps=2)
+    episode = begin(ana, make_case(case.case_set, **fields) if fields else case)
+    page = desk.get(episode.get_absolute_url())
+    assert f"{first} 2 steps left." in words(page)
+    assert "field-error" not in page.text
+    found = send(desk, episode, "search", query="vermin", steps=0)
+    assert f"last step. Another search ends the case without a verdict{cost}." in words(found)
+    assert "field-error" in found.text
+
+
+def test_the_list_of_runs_hides_the_mean_of_an_open_exam(desk, ana, case):
+    first = begin(ana, case, make_case(case.case_set, text="Another post."), mode="exam")
+    mean = f"{act(first, 'remove_content', reason='Nasty').score:.2f}"
+    listed = words(desk.get("/desk/runs/"))
+    assert "1 of 2 Hidden" in listed
+    assert mean not in listed
+    runs.close_run(run=first.run)
+    listed = words(desk.get("/desk/runs/"))
+    assert "Ended early" in listed
+    assert f"1 of 2 {mean}" in listed
