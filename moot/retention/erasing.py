@@ -18,7 +18,7 @@ from moderation import runs
 from moderation.importing import jobs
 from moderation.importing.raters import key_id, keyed
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
-from moot.lib.json_strings import strings_in
+from moot.lib.json_values import strings_in
 from moot.lib.spool import batches
 from moot.retention import lost_roles
 from players.models import Invitation, Player, User

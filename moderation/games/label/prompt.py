@@ -6,7 +6,7 @@ from moderation.games.parts.prompt import CONFIDENCE, GROUNDS, ROLE, TEXT, one_o
 from moderation.models import CaseSet
 from moderation.rules.messages import Action, LabelAction, LabelObservation
 from moot.lib.json_schemas import strict_object
-from moot.lib.json_strings import strings_in
+from moot.lib.json_values import strings_in
 from players.language_models.replies import UnreadableError, answer_in, text_in
 from players.language_models.responses import Completion
 

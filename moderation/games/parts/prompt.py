@@ -15,7 +15,7 @@ from moderation.models import CaseSet
 from moderation.rules.messages import Action, Observation, VerdictAction
 from moderation.rules.taxonomy import Taxonomy
 from moot.lib.json_schemas import strict_object
-from moot.lib.json_strings import strings_in
+from moot.lib.json_values import strings_in
 from players.language_models.replies import (
     UnreadableError,
     answer_in,
