@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from pydantic_core import from_json
 
 from moot.lib import outages
+from moot.lib.json_values import is_deeper
 
 
 class _Playable(Protocol):
@@ -78,7 +79,7 @@ def parse(raw: bytes) -> dict[str, Any]:
         raise ProtocolError("INVALID_JSON", 422, f"This is not valid JSON: {error}.") from None
     if not isinstance(message, dict):
         raise invalid("Send a JSON object.")
-    if raw.count(b"{") + raw.count(b"[") > depth and _deeper_than(message, depth):
+    if raw.count(b"{") + raw.count(b"[") > depth and is_deeper(message, depth):
         raise invalid(too_deep)
     return message
 
@@ -125,11 +126,3 @@ def answer_raw_mcp(raw: bytes) -> dict[str, Any]:
 def _mcp_error(code: int, message: str, request_id: Any = None) -> dict[str, Any]:
     error = {"code": code, "message": message, "data": None}
     return {"jsonrpc": "2.0", "id": request_id, "error": error}
-
-
-def _deeper_than(value: Any, depth: int) -> bool:
-    level = [value]
-    for _ in range(depth):
-        members = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [item for group in members for item in group if isinstance(item, dict | list)]
-    return bool(level)

@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
+from moot.lib.json_values import is_deeper
 from moot.lib.tables import header, limits
 from moot.lib.tables.checks import RowChecks, has_nul
 from moot.lib.tables.encodings import Text
@@ -167,7 +168,7 @@ def _flat(record: Any, number: int, prefix: str = "", depth: int = 1) -> dict[st
         name = prefix + (" ".join(key.split()) or "unnamed")
         if not isinstance(value, dict | list):
             found = {name: as_cell(value)}
-        elif _is_deeper(value, settings.MOOT_MAX_JSON_DEPTH - depth):
+        elif is_deeper(value, settings.MOOT_MAX_JSON_DEPTH - depth):
             raise _too_deep(f"Row {number}, column {excerpt(name)}")
         elif isinstance(value, dict):
             found = _flat(value, number, f"{name}.", depth + 1)
@@ -177,13 +178,6 @@ def _flat(record: Any, number: int, prefix: str = "", depth: int = 1) -> dict[st
             raise ValidationError(f"Row {number}, column {excerpt(name)}: it is given twice.")
         cells |= found
     return cells
-
-
-def _is_deeper(value: Any, levels: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    inner = value.values() if isinstance(value, dict) else value
-    return levels < 1 or any(_is_deeper(item, levels - 1) for item in inner)
 
 
 def _without_halves(cells: dict[str, str]) -> dict[str, str]:
