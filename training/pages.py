@@ -28,3 +28,8 @@ def page_asked_for(request: HttpRequest, rows: Any, size: int = ROWS_A_PAGE) -> 
 
 def key_asked_for(request: HttpRequest) -> str:
     return ORIGINAL if request.GET.get("key") == ORIGINAL else CURRENT
+
+
+def id_in(text: str | None) -> int:
+    """0, which no row has, for anything that the database could not take as an id."""
+    return int(text) if text and text.isdecimal() and len(text) < 18 else 0

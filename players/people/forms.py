@@ -91,14 +91,12 @@ class PreferencesForm(forms.Form):
     shortcuts = forms.BooleanField(label="Use single-key shortcuts at the desk", required=False)
 
     def __init__(self, data: Any, *, user: User) -> None:
-        super().__init__(data, initial={"shortcuts": user.shortcuts, **user.exposure})
+        stored = {name: getattr(user, name) for name in self.base_fields}
+        super().__init__(data, initial=stored | user.exposure)
         self.user = user
-        self.fields["break_minutes"].initial = user.break_minutes
         for name, on in user.team_image_filters.items():
-            field, own = self.fields[f"{name}_images"], getattr(user, f"{name}_images")
-            field.initial = "" if own is None else str(own)
-            following = ("", f"As my team ({'on' if on else 'off'})")
-            field.widget = forms.RadioSelect(choices=[following, ("True", "On"), ("False", "Off")])
+            choices = [("", f"As my team ({'on' if on else 'off'})"), (True, "On"), (False, "Off")]
+            self.fields[f"{name}_images"].widget = forms.RadioSelect(choices=choices)
         for name, label in Sensitivity.choices:
             self.fields[name] = forms.ChoiceField(
                 label=label,

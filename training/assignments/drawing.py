@@ -33,7 +33,8 @@ def draw(
     else:
         decided = Decision.objects.filter(case=OuterRef("pk"), player__user__in=people)
         cases = cases.order_by("keyless", Exists(decided), "seen", "?")
-    rows = list(cases.values_list("pk", "keyless", "revision__posts")[: length + _SPARE_CANDIDATES])
+    columns = cases.values_list("pk", "keyless", "revision__posts", named=True)
+    rows = list(columns[: length + _SPARE_CANDIDATES])
     if assignment.is_exam:
         rows = _new_posts_only(rows)
     if not rows:
@@ -45,21 +46,21 @@ def draw(
             else f"{case_set} has no such case that is free for practice."
         )
     plan, rest = rows[:length], rows[length:]
-    rest.sort(key=lambda row: (row[1], _is_sensitive(row[2])))
-    reserve = rest[: sum(_is_sensitive(posts) for *_, posts in plan)]
-    return [row[0] for row in plan], [row[0] for row in reserve]
+    rest.sort(key=lambda row: (row.keyless, _is_sensitive(row)))
+    reserve = rest[: sum(map(_is_sensitive, plan))]
+    return [row.pk for row in plan], [row.pk for row in reserve]
 
 
-def _is_sensitive(posts: list[dict[str, Any]]) -> bool:
-    return any(post["sensitive"] for post in posts)
+def _is_sensitive(row: Any) -> bool:
+    return any(post["sensitive"] for post in row.revision__posts)
 
 
 def _new_posts_only(rows: list[Any]) -> list[Any]:
     """Without the cases that a precedent decides word for word, or that repeat an earlier one."""
-    precedents = deciding({post["text"] for *_, posts in rows for post in posts})
+    precedents = deciding({post["text"] for row in rows for post in row.revision__posts})
     kept: dict[tuple[int, ...], Any] = {}
     for row in rows:
-        posts = row[2]
+        posts = row.revision__posts
         if not any(precedents[post["text"]] for post in posts):
             kept.setdefault(tuple(digest_of(p["text"], p.get("image")) for p in posts), row)
     return list(kept.values())

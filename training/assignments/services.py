@@ -35,8 +35,7 @@ def assign(
 ) -> Assignment:
     locks.lock_named("curate")
     cases_changed(case_set.pk)
-    assignment = Assignment(case_set=case_set, team=team, plan=[], **terms)
-    assignment.save()
+    assignment = Assignment.objects.create(case_set=case_set, team=team, plan=[], **terms)
     assignment.people.set(people)
     assignment.plan, assignment.reserve = draw(assignment, length, difficulty, reuse_kept)
     if assignment.is_exam:
@@ -74,9 +73,6 @@ def sit(*, assignment: Assignment, user: User) -> Run:
     if not (plan := dealable[:length]):
         raise ValidationError("Its cases are all left out by your settings, or in use elsewhere.")
     random.SystemRandom().shuffle(plan)
-    ends = [assignment.due_at] if assignment.is_exam else []
-    if assignment.minutes:
-        ends.append(timezone.now() + timedelta(minutes=assignment.minutes))
     run = user.player.runs.create(
         case_set=assignment.case_set,
         mode=assignment.mode,
@@ -85,7 +81,7 @@ def sit(*, assignment: Assignment, user: User) -> Run:
         plan=plan,
         reserve=dealable[length:],
         withheld=assignment.is_exam,
-        deadline=min(ends, default=None),
+        deadline=_deadline(assignment, timezone.now()),
     )
     Attempt.objects.create(assignment=assignment, run=run)
     assignment.people.add(user)  # They keep the attempt even if they leave the team.
@@ -123,7 +119,7 @@ def delete(*, assignment: Assignment) -> None:
 
 @transaction.atomic
 def grant_attempt(*, assignment: Assignment, user: User) -> None:
-    """One more than they have finished, so granting it again before it is used adds nothing."""
+    """Allows one more than they have finished, so a repeated grant adds nothing."""
     assignment = _lock(assignment)
     if assignment.closed_at:
         raise ValidationError("This assignment is closed. Assign the set again instead.")
@@ -139,25 +135,30 @@ def change_pass_mark(*, assignment: Assignment, pass_mark: int) -> None:
 def postpone(*, assignment: Assignment, due_at: datetime) -> None:
     assignment = _lock(assignment)
     if not assignment.closed_at:
+        assignment.due_at = due_at
+        assignment.save(update_fields=["due_at"])
         under_way = Run.objects.filter(attempt__assignment=assignment, closed_at=None)
         for run in under_way if assignment.is_exam else []:
-            limit = run.started_at + timedelta(minutes=assignment.minutes or 10**7)
-            Run.objects.filter(pk=run.pk).update(deadline=min(limit, due_at))
-        Assignment.objects.filter(pk=assignment.pk).update(due_at=due_at)
+            Run.objects.filter(pk=run.pk).update(deadline=_deadline(assignment, run.started_at))
 
 
 @periodic
 def close_what_is_due() -> None:
     """The pages also call this, since they must not wait for a sweep."""
-    now = timezone.now()
-    still_open = Assignment.objects.filter(closed_at=None)
-    for run in Run.objects.filter(
-        attempt__assignment__in=still_open, closed_at=None, deadline__lte=now
-    ):
+    now, still_open = timezone.now(), Assignment.objects.filter(closed_at=None)
+    under_way = Run.objects.filter(attempt__assignment__in=still_open, closed_at=None)
+    for run in under_way.filter(deadline__lte=now):
         runs.close_run(run=run)
-    for exam in Assignment.objects.filter(mode=Run.Mode.EXAM, closed_at=None, due_at__lte=now):
+    for exam in still_open.filter(mode=Run.Mode.EXAM, due_at__lte=now):
         with suppress(ValidationError):  # Deleted meanwhile.
             close(assignment=exam)
+
+
+def _deadline(assignment: Assignment, started_at: datetime) -> datetime | None:
+    ends = [assignment.due_at] if assignment.is_exam else []
+    if assignment.minutes:
+        ends.append(started_at + timedelta(minutes=assignment.minutes))
+    return min(ends, default=None)
 
 
 def _lock(assignment: Assignment) -> Assignment:

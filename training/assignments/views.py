@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import date
 
 from moderation import disclosures, runs
 from moderation.desk.summary import cases_left
@@ -146,20 +147,20 @@ def _for_a_lead(
 
 def _download(assignment: Assignment, everyone: list[Standing], key: str) -> HttpResponse:
     """Every figure in a row is of the attempt that counts, unless its heading says otherwise."""
-
-    def values(each: Standing) -> list[Any]:
-        best = [each.best.percent, each.best.right, each.best.total] if each.best else [None] * 3
-        finished = each.finished_at and each.finished_at.strftime("%Y-%m-%d %H:%M")
-        labeller = assignment.case_set.labelled_by
-        assigned = each.counted.assigned if each.counted else None
-        early = each.counted and ("Yes" if each.counted.ended_early else "No")
-        first = [each.closed[0].percent, each.seen] if each.closed else [None] * 2
-        row = [each.status, len(each.marks), *best, finished, key, labeller]
-        return [*row, each.lateness, assigned, early, *first]
-
-    headings = ["Status", "Attempts", "Best mark (%)", "Right", "Out of", "Finished (UTC)"]
-    headings += ["Keys", "Keys labelled by", "Lateness", "Assigned", "Ended early"]
-    headings += ["First mark (%)", "Cases seen before the first attempt"]
-    heat = _heat(assignment, {each.user: each.counted for each in everyone}, key)
-    rows = ((each.user, values(each)) for each in everyone)
-    return spreadsheet(f"assignment-{assignment.pk}.csv", heat, headings, rows)
+    counted = {each.user: each.counted for each in everyone}
+    columns: dict[str, list[Any]] = {
+        "Status": [each.status for each in everyone],
+        "Attempts": [len(each.marks) for each in everyone],
+        "Best mark (%)": [each.best and each.best.percent for each in everyone],
+        "Right": [each.best and each.best.right for each in everyone],
+        "Out of": [each.best and each.best.total for each in everyone],
+        "Finished (UTC)": [date(each.finished_at, "Y-m-d H:i") for each in everyone],
+        "Keys": [key] * len(everyone),
+        "Keys labelled by": [assignment.case_set.labelled_by] * len(everyone),
+        "Lateness": [each.lateness for each in everyone],
+        "Assigned": [mark and mark.assigned for mark in counted.values()],
+        "Ended early": [m and ("Yes" if m.ended_early else "No") for m in counted.values()],
+        "First mark (%)": [each.closed[0].percent if each.closed else None for each in everyone],
+        "Cases seen before the first attempt": [s.seen if s.closed else None for s in everyone],
+    }
+    return spreadsheet(f"assignment-{assignment.pk}.csv", _heat(assignment, counted, key), columns)

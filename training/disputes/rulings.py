@@ -17,7 +17,8 @@ from precedents.cases import cases
 from precedents.curation import OpenExams, PrecedentState, check_citable, save_precedent
 from precedents.models import Labeller, Precedent
 from training.disputes.keys import answer_of
-from training.models import Dispute, Ruling
+from training.disputes.services import waiting_on
+from training.models import Ruling
 
 
 @transaction.atomic
@@ -65,14 +66,13 @@ def rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
 
 
 def _settle_disputes(ruling: Ruling) -> Ruling:
-    waiting = Dispute.objects.filter(decision__case=ruling.case_id, ruling=None)
-    waiting.filter(decision__position=ruling.position).update(ruling=ruling)
+    waiting_on(ruling.case_id, ruling.position).update(ruling=ruling)
     return ruling
 
 
 def _publish(case: Case, earlier: Precedent | None, reason: str) -> Precedent:
     if earlier and earlier.status == Precedent.Status.DRAFT and case.clause:
-        # Left behind, it could be published later with the old answer.
+        # The draft is reused, or someone could publish it later with the old answer.
         precedent, earlier = earlier, None
         precedent.decision, precedent.clause = case.verdict, case.clause
         Case.objects.filter(pk=case.pk).update(own_precedent=precedent)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 
+from moderation import secrecy
 from moderation.models import Case, Decision
 from moderation.regrading import graded, released
-from players.models import Player
+from players.models import Player, User
 from training.models import Dispute, Ruling
 
 FEWEST_PEOPLE = 3
@@ -35,12 +36,29 @@ def dispute(*, decision: Decision, reason: str) -> Dispute:
     return Dispute.objects.get_or_create(decision=decision, defaults={"reason": reason})[0]
 
 
+def made_by(user: User) -> QuerySet[Dispute]:
+    """Without those on posts that are sealed from them."""
+    own = Dispute.objects.filter(decision__player=user.player)
+    shown = own.exclude(decision__case__in=secrecy.sealed_cases(user))
+    return shown.select_related("decision__case__case_set", "ruling")
+
+
+def waiting_on(case_id: int, position: int = 0) -> QuerySet[Dispute]:
+    on_the_post = Dispute.objects.filter(decision__case=case_id, decision__position=position)
+    return on_the_post.filter(ruling=None).select_related("decision__player").order_by("pk")
+
+
+def first_answers() -> QuerySet[Decision]:
+    """People's first attempts, where they gave a verdict and may know their result."""
+    firsts = Decision.objects.filter(attempt=1, player__kind=Player.Kind.HUMAN)
+    return released(firsts).exclude(action="")
+
+
 def doubts() -> list[Doubt]:
     """Disputed keys first, then those that most people miss. A ruling takes a key off the list,
     until it is disputed again."""
-    firsts = Decision.objects.filter(attempt=1, player__kind=Player.Kind.HUMAN, case__retired=False)
     tallies = (
-        graded(released(firsts).exclude(action=""))
+        graded(first_answers().filter(case__retired=False))
         .values_list("case", "position")
         .annotate(people=Count("pk"), against=Count("pk", filter=Q(right=False)))
         .filter(people__gte=FEWEST_PEOPLE, people__lt=2 * F("against"))

@@ -11,8 +11,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from moderation import disclosures, secrecy
 from moderation.models import Case, CaseRevision, Decision, Episode
-from moderation.regrading import released
-from players.models import Player
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from training.disputes import services as disputes
@@ -24,11 +22,8 @@ from training.pages import page_asked_for, page_with_forms, read_only_page
 
 @read_only_page
 def index(request: SignedInRequest) -> HttpResponse:
-    own = Dispute.objects.filter(decision__player__user=request.user).exclude(
-        decision__case__in=secrecy.sealed_cases(request.user)
-    )
-    related = own.select_related("decision__case__case_set", "ruling").order_by("-pk")
-    context: dict[str, Any] = {"own": related[:100], "fewest": disputes.FEWEST_PEOPLE}
+    own = disputes.made_by(request.user).order_by("-pk")[:100]
+    context: dict[str, Any] = {"own": own, "fewest": disputes.FEWEST_PEOPLE}
     if may_lead(request.user):
         page = page_asked_for(request, disputes.doubts())
         context |= {"page": page, "doubts": disputes.with_cases(list(page))}
@@ -75,14 +70,12 @@ def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
         messages.success(request, outcome + published)
         return redirect("disputes")
     disclosures.record(by, [case.pk])
-    firsts = released(case.decisions.filter(position=position, attempt=1)).exclude(action="")
-    answers = firsts.filter(player__kind=Player.Kind.HUMAN).values_list("action")
-    waiting = Dispute.objects.filter(decision__case=case, decision__position=position, ruling=None)
+    answers = disputes.first_answers().filter(case=case, position=position).values_list("action")
     context = {
         "case": case,
         "form": form,
         "answers": answers.annotate(count=Count("pk")).order_by("-count"),
-        "disputes": waiting.select_related("decision__player").order_by("pk")[:50],
+        "disputes": disputes.waiting_on(case.pk, position)[:50],
         "rulings": case.rulings.filter(position=position).select_related("made_by").order_by("-pk"),
         **_shown(case.revision, position),
     }

@@ -50,6 +50,8 @@ def needs(user: User, memories: Sequence[Memory]) -> dict[CaseSet, list[Memory]]
 
 
 def start_drill(*, user: User, case_set: CaseSet) -> Run:
+    """Clauses that were just missed come first, then the weak ones (the two weakest get two cases),
+    then those that are due. New clauses, and then the others, fill it up."""
     pool = _candidates(user, case_set, _dealable(user, case_set))
     known = [
         each

@@ -99,10 +99,10 @@ def last_seen_before(version: PolicyVersion, user: User) -> PolicyVersion | None
     played = Episode.objects.filter(
         run__player=user.player, run__case_set__policy=version.policy_id
     )
-    first = played.order_by("run", "position").values_list("policy_version__number").first()
-    first = first or earlier.filter(published_at__lte=user.joined_at).values_list("number").first()
-    number = min(first[0] if first else 1, version.number - 1)
-    return earlier.filter(Q(seen__user=user) | Q(number=number)).first()
+    first_played = played.order_by("run", "position").values_list("policy_version__number")
+    at_joining = earlier.filter(published_at__lte=user.joined_at).values_list("number")
+    (first,) = first_played.first() or at_joining.first() or (1,)
+    return earlier.filter(Q(seen__user=user) | Q(number=min(first, version.number - 1))).first()
 
 
 def steps_within(change: Change) -> list[Change]:

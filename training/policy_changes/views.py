@@ -15,7 +15,7 @@ from players.permissions import may_lead
 from precedents.cases import cases
 from precedents.models import PolicyVersion, Precedent, SeenVersion
 from training.drills import views as drills
-from training.pages import ROWS_A_PAGE, page_asked_for, page_with_forms
+from training.pages import ROWS_A_PAGE, id_in, page_asked_for, page_with_forms
 from training.policy_changes import services as policy_changes
 from training.policy_changes.services import Change
 from training.progress.history import title_of
@@ -55,8 +55,7 @@ def change(request: SignedInRequest, policy: str, number: int) -> HttpResponse:
 def _confirm(request: SignedInRequest, change: Change, records: QuerySet[Any]) -> None:
     by, wanted = may_lead.require(request.user), request.POST["confirm"]
     if wanted != "all":
-        ids = [each for each in wanted.split()[:ROWS_A_PAGE] if each.isdecimal() and len(each) < 18]
-        records = records.filter(pk__in=ids)
+        records = records.filter(pk__in=[id_in(each) for each in wanted.split()[:ROWS_A_PAGE]])
     count = policy_changes.confirm(version=change.version, records=records, by=by)
     messages.success(request, f"Confirmed {count:,}." if count else "Nothing more was confirmed.")
 

@@ -10,11 +10,11 @@ from django.template.defaultfilters import date, pluralize
 from django.urls import reverse
 from django.utils import timezone
 
-from moderation import secrecy
 from moderation.models import CaseSet, Run
 from players.models import Team, User
 from players.permissions import may_lead
 from training.assignments.marks import own_standing
+from training.disputes import services as disputes
 from training.drills import services as drills
 from training.drills.schedule import Memory
 from training.models import Assignment, Attempt, Dispute
@@ -30,7 +30,7 @@ _RESULTS_ARE_OFFERED_FOR = timedelta(days=14)
 @dataclass(frozen=True)
 class Offer:
     heading: str
-    about: str  # Other people's words, such as a title.
+    about: str  # Text that a person wrote, such as a title, which the page puts in a <bdi>.
     detail: str
     action: str
     url: str
@@ -59,6 +59,7 @@ def offers(history: History, memories: Sequence[Memory]) -> tuple[Offer | None, 
 
 
 def drill_offers(user: User, memories: Sequence[Memory]) -> Iterator[Offer]:
+    """Those with a clause that is due come first."""
     needs = drills.needs(user, memories).items()
     for case_set, clauses in sorted(needs, key=lambda need: not any(m.is_due for m in need[1])):
         due = [each for each in clauses if each.is_due]
@@ -130,11 +131,8 @@ def _rooms(user: User) -> Iterator[Offer]:
 
 
 def _outcomes(user: User) -> Iterator[Offer]:
-    ruled = Dispute.objects.filter(ruling__isnull=False, outcome_seen=False)
-    own = ruled.filter(decision__player=user.player).exclude(
-        decision__case__in=secrecy.sealed_cases(user)
-    )
-    for each in own.select_related("decision__case__case_set").order_by("pk")[:_MOST_OF_A_KIND]:
+    ruled = disputes.made_by(user).filter(ruling__isnull=False, outcome_seen=False)
+    for each in ruled.order_by("pk")[:_MOST_OF_A_KIND]:
         about, detail = each.decision.case.case_set.name, f"made {date(each.made_at, 'j M')}"
         url = each.get_absolute_url()
         yield Offer("Your dispute has an outcome", about, detail, "See the outcome", url)

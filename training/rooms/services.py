@@ -24,7 +24,7 @@ def visible_to(user: User) -> QuerySet[Room]:
 
 
 def open_rooms_of(user: User) -> QuerySet[Room]:
-    return Room.objects.filter(members=user, closed_at=None).order_by("-pk")
+    return user.rooms.filter(closed_at=None).order_by("-pk")
 
 
 def group_of(room_id: int) -> str:
@@ -37,7 +37,8 @@ def eligible_cases() -> QuerySet[Case]:
 
 
 def is_sealed_from(user: User, round: Round) -> bool:
-    """An exam of theirs hides a round. Another round on its post hides it once it is finished."""
+    """An exam of theirs on its post hides a round. So does another open round of theirs on that
+    post, once this one is finished and would show the key."""
     if may_lead(user):  # A lead must be able to move the room on.
         return False
     seals = secrecy.seals_on(user)
@@ -61,14 +62,13 @@ def open_room(*, title: str, lead: User, people: Iterable[User], case: Case) -> 
 
 @transaction.atomic
 def add_people(*, room: Room, people: Iterable[User]) -> None:
-    room = _lock_open(room.pk)
+    _check_open(_begin_change(room.pk))
     _admit(room, *people)
-    _changed(room)
 
 
 @transaction.atomic
 def start_round(*, room: Room, case: Case) -> Round:
-    room = _lock_open(room.pk)
+    _check_open(_begin_change(room.pk))
     if under_way := room.rounds.exclude(phase=Round.Phase.FINISHED).first():
         if under_way.case_id == case.pk:
             return under_way
@@ -79,7 +79,6 @@ def start_round(*, room: Room, case: Case) -> Round:
     if not eligible_cases().filter(pk=case.pk).exists():
         raise ValidationError(f"{case} is retired or has several posts. A room takes single posts.")
     assert case.revision
-    _changed(room)
     seal = secrecy.seal(
         kind=Seal.Kind.ROUND, case_set=case.case_set, cases=[case.pk], sitters=room.members.all()
     )
@@ -89,16 +88,15 @@ def start_round(*, room: Room, case: Case) -> Round:
 @transaction.atomic
 def withdraw(*, round: Round) -> None:
     """Take back a case that was picked by mistake, without showing its key."""
-    room = _lock_with(round)
+    _begin_change_to(round)
     if round.phase != Round.Phase.BLIND or round.votes.exists():
         raise ValidationError("The round has begun, so its case cannot be withdrawn.")
     _unseal(round)
     Round.objects.filter(pk=round.pk).delete()
-    _changed(room)
 
 
-def ballot(round: Round, user: User) -> Episode:
-    """The unsaved episode, in an unsaved run, that a vote is played in."""
+def vote_episode(round: Round, user: User) -> Episode:
+    """The episode and run, both unsaved, that a vote is played in."""
     case_set, plan = round.case.case_set, [round.case_id]
     run = Run(player=user.player, case_set=case_set, mode=Run.Mode.VOTE, withheld=True, plan=plan)
     episode = runs.new_episode(run=run, case=round.case, position=0, case_set=case_set)
@@ -109,7 +107,7 @@ def ballot(round: Round, user: User) -> Episode:
 @transaction.atomic
 def vote(*, round: Round, user: User, blind: bool, action: Action) -> Vote:
     """`blind` is the stage that the voter's page showed. A repeat returns the first vote."""
-    room = _lock_with(round)
+    room = _begin_change_to(round)
     check_unsealed(user, round)
     if earlier := round.votes.filter(user=user, blind=blind).first():
         return earlier
@@ -121,7 +119,7 @@ def vote(*, round: Round, user: User, blind: bool, action: Action) -> Vote:
         )
     if not blind and round.phase == Round.Phase.BLIND:
         raise ValidationError("Second votes are taken once the blind votes have been revealed.")
-    episode = ballot(round, user)
+    episode = vote_episode(round, user)
     episode.run.save()
     episode.save(force_insert=True)
     decision = Decision.objects.get(episode=play.act(episode=episode, action=action))
@@ -129,49 +127,44 @@ def vote(*, round: Round, user: User, blind: bool, action: Action) -> Vote:
     if not blind:  # Even a latecomer has read the others' answers by now.
         decision.attempt = max(decision.attempt, 2)
     decision.save(update_fields=["seconds", "attempt"])
-    _admit(room, user)  # Any lead may drop in.
-    _changed(room)
+    _admit(room, user)  # A lead may vote without having been added.
     return round.votes.create(user=user, blind=blind, decision=decision)
 
 
 @transaction.atomic
 def reveal(*, round: Round) -> None:
-    room = _lock_with(round)
+    _begin_change_to(round)
     if round.phase == Round.Phase.BLIND:
         round.phase = Round.Phase.DISCUSSION
         round.save(update_fields=["phase"])
-        _changed(room)
 
 
 @transaction.atomic
 def remark(*, round: Round, user: User, text: str) -> Remark:
     """The same text sent twice in a row is stored once."""
-    room = _lock_with(round)
+    room = _begin_change_to(round)
     check_unsealed(user, round)
     if (last := round.remarks.filter(user=user).last()) and last.text == text:
         return last
-    if room.closed_at:
-        raise ValidationError("This room is closed.")
+    _check_open(room)
     if round.phase == Round.Phase.BLIND:
         raise ValidationError("The discussion opens once the blind votes have been revealed.")
-    _changed(room)
     return round.remarks.create(user=user, text=text)
 
 
 @transaction.atomic
 def finish(*, round: Round) -> None:
-    room = _lock_with(round)
+    _begin_change_to(round)
     if round.phase == Round.Phase.BLIND:
         raise ValidationError("Reveal the votes first.")
     if round.phase == Round.Phase.DISCUSSION:
-        _release(round)
-        _changed(room)
+        _finish(round)
 
 
 @transaction.atomic
 def settle(*, round: Round, form: RulingForm, by: User) -> bool:
     """False, with the cause among the form's errors, if it cannot be done."""
-    room = _lock_with(round)
+    _begin_change_to(round)
     if round.phase != Round.Phase.FINISHED:
         raise ValidationError("Finish the round first.")
     if round.ruling:
@@ -182,20 +175,18 @@ def settle(*, round: Round, form: RulingForm, by: User) -> bool:
         return False
     round.ruling = ruling
     round.save(update_fields=["ruling"])
-    _changed(room)
     return True
 
 
 @transaction.atomic
 def close(*, room: Room) -> None:
     """Also finishes the round that is under way."""
-    room = _lock(room.pk)
+    room = _begin_change(room.pk)
     if not room.closed_at:
         for round in room.rounds.exclude(phase=Round.Phase.FINISHED):
-            _release(round)
+            _finish(round)
         room.closed_at = timezone.now()
         room.save(update_fields=["closed_at"])
-        _changed(room)
 
 
 def _admit(room: Room, *people: User) -> None:
@@ -209,26 +200,25 @@ def _unseal(round: Round) -> None:
         secrecy.lift(seal)
 
 
-def _release(round: Round) -> None:
+def _finish(round: Round) -> None:
     _unseal(round)
     round.phase = Round.Phase.FINISHED
     round.save(update_fields=["phase"])
     Run.objects.filter(pk__in=round.votes.values("decision__episode__run")).update(withheld=False)
 
 
-def _lock(pk: int) -> Room:
-    return Room.objects.select_for_update(no_key=True).get(pk=pk)
-
-
-def _lock_open(pk: int) -> Room:
-    if (room := _lock(pk)).closed_at:
-        raise ValidationError("This room is closed.")
+def _begin_change(room_id: int) -> Room:
+    """Lock the room until the transaction ends. If that commits, its pages fetch it again."""
+    room = Room.objects.select_for_update(no_key=True).get(pk=room_id)
+    room.latest += 1
+    room.save(update_fields=["latest"])
+    announce(group_of(room.pk), room.latest)
     return room
 
 
-def _lock_with(round: Round) -> Room:
+def _begin_change_to(round: Round) -> Room:
     """Also brings the round up to date, since it may have moved on during the wait."""
-    room = _lock(round.room_id)
+    room = _begin_change(round.room_id)
     try:
         round.refresh_from_db(fields=["phase", "ruling"])
     except Round.DoesNotExist:
@@ -236,7 +226,6 @@ def _lock_with(round: Round) -> Room:
     return room
 
 
-def _changed(room: Room) -> None:
-    room.latest += 1
-    room.save(update_fields=["latest"])
-    announce(group_of(room.pk), room.latest)
+def _check_open(room: Room) -> None:
+    if room.closed_at:
+        raise ValidationError("This room is closed.")

@@ -14,9 +14,10 @@ from moderation.models import Case
 from players.models import User
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
+from training.disputes import services as disputes
 from training.disputes.forms import RulingForm
-from training.models import Dispute, Room, Round
-from training.pages import page_asked_for, page_with_forms, read_only_page
+from training.models import Room, Round
+from training.pages import id_in, page_asked_for, page_with_forms, read_only_page
 from training.rooms import services as rooms
 from training.rooms import tallies
 from training.rooms.forms import CaseChoiceForm, PeopleForm, RemarkForm, RoomForm
@@ -34,7 +35,7 @@ def index(request: SignedInRequest) -> HttpResponse:
 @page_with_forms
 def new(request: SignedInRequest) -> HttpResponse:
     by = may_lead.require(request.user)
-    case = Case.objects.filter(pk=_id(request.GET.get("case"))).first()
+    case = Case.objects.filter(pk=id_in(request.GET.get("case"))).first()
     form, choice = RoomForm(request.POST or None), CaseChoiceForm(request.POST or None, case=case)
     if form.is_valid() and choice.is_valid():
         title, people = form.cleaned_data["title"], form.cleaned_data["people"]
@@ -77,46 +78,43 @@ def people(request: SignedInRequest, pk: int) -> HttpResponse:
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     room = get_object_or_404(rooms.visible_to(request.user), pk=pk)
     if request.method != "POST":
-        return _show(request, room)
-    refusal: dict[str, Any] = {}
+        return render(request, "training/rooms/room.html", _room_shown(request, room))
+    sent: dict[str, BaseForm] = {}
     try:
-        _act(request, room, refusal)
+        _act(request, room, sent)
     except ValidationError as error:
-        refusal["notice"] = error.messages[0]
-        refusal["unsent"] = request.POST.get("reason") or request.POST.get("text")
         room.refresh_from_db()
-        return _show(request, room, status=_UNPROCESSABLE, **refusal)
+        return _refuse(request, room, error, sent)
     return redirect(request.get_full_path())
 
 
-def _act(request: SignedInRequest, room: Room, bound: dict[str, Any]) -> None:
-    """The form that was sent is left in `bound`, so that a refusal can show it again."""
+def _act(request: SignedInRequest, room: Room, sent: dict[str, BaseForm]) -> None:
+    """The form that was sent is left in `sent`, so that a refusal can show it again."""
     user, data = request.user, request.POST
     if (do := data.get("do")) not in ("vote", "remark"):
         may_lead.require(user)
     if do == "close":
         rooms.close(room=room)
         return
-    if not (round := _rounds(room).filter(pk=_id(data.get("round"))).first()):
+    if not (round := _rounds(room).filter(pk=id_in(data.get("round"))).first()):
         raise ValidationError("That case has been withdrawn.")
     rooms.check_unsealed(user, round)
-    bound["sent_for"] = round.pk
     match do:
         case "vote":
-            ballot = bound["vote_form"] = _vote_form(data, round, user)
-            _check(ballot)
-            action, blind = ballot.action(), data.get("stage") != "second"
-            stood = rooms.vote(round=round, user=user, blind=blind, action=action).decision
-            given = (ballot.cleaned_data["verdict"].casefold(), ballot.cleaned_data["reason"])
-            if (stood.action.casefold(), stood.reason) != given:
-                del bound["vote_form"]
+            vote = sent["vote_form"] = _vote_form(data, round, user)
+            _check(vote)
+            action, blind = vote.action(), data.get("stage") != "second"
+            stored = rooms.vote(round=round, user=user, blind=blind, action=action).decision
+            given = (vote.cleaned_data["verdict"].casefold(), vote.cleaned_data["reason"])
+            if (stored.action.casefold(), stored.reason) != given:
+                del sent["vote_form"]
                 raise ValidationError("You had already voted, and that vote stands.")
         case "remark":
-            form = bound["remark_form"] = _remark_form(data, round)
-            _check(form)
-            rooms.remark(round=round, user=user, text=form.cleaned_data["text"])
+            remark = sent["remark_form"] = _remark_form(data, round)
+            _check(remark)
+            rooms.remark(round=round, user=user, text=remark.cleaned_data["text"])
         case "settle":
-            ruling = bound["ruling_form"] = _ruling_form(data, round)
+            ruling = sent["ruling_form"] = _ruling_form(data, round)
             rooms.settle(round=round, form=ruling, by=user)
             _check(ruling)
         case "reveal":
@@ -134,9 +132,22 @@ def _check(form: BaseForm) -> None:
         raise ValidationError(str(errors[0]))
 
 
-def _show(request: SignedInRequest, room: Room, status: int = 200, **refusal: Any) -> HttpResponse:
+def _refuse(
+    request: SignedInRequest, room: Room, error: ValidationError, sent: dict[str, BaseForm]
+) -> HttpResponse:
+    """What was typed goes back in its form, or is quoted if the page no longer has that form."""
+    context = _room_shown(request, room)
+    context["notice"] = error.messages[0]
+    if sent and sent.keys() <= context.keys() and context["round_id"] == int(request.POST["round"]):
+        context |= sent
+    else:
+        context["unsent"] = request.POST.get("reason") or request.POST.get("text")
+    return render(request, "training/rooms/room.html", context, status=_UNPROCESSABLE)
+
+
+def _room_shown(request: SignedInRequest, room: Room) -> dict[str, Any]:
     rounds = list(room.rounds.values("pk", "phase", "case", "case__key", "ruling"))
-    asked = _id(request.GET.get("round"))
+    asked = id_in(request.GET.get("round"))
     number = next((n for n, each in enumerate(rounds, 1) if each["pk"] == asked), len(rounds))
     round = _rounds(room).filter(pk=rounds[number - 1]["pk"]).first() if rounds else None
     context = {
@@ -150,11 +161,7 @@ def _show(request: SignedInRequest, room: Room, status: int = 200, **refusal: An
         context["sealed"] = True
     elif round:
         context |= _round_shown(round, request.user, room)
-    for name in ("vote_form", "remark_form", "ruling_form"):
-        if name in refusal and name in context and round and refusal["sent_for"] == round.pk:
-            context[name], refusal["unsent"] = refusal[name], None
-    context |= {name: refusal.get(name) for name in ("notice", "unsent")}
-    return render(request, "training/rooms/room.html", context, status=status)
+    return context
 
 
 def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
@@ -181,14 +188,13 @@ def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
             shown["vote_form"] = _vote_form(None, round, user)
     elif may_lead(user) and not round.ruling:
         shown["ruling_form"] = _ruling_form(None, round)
-        waiting = Dispute.objects.filter(decision__case=case, ruling=None)
-        shown["disputes"] = waiting.select_related("decision__player").order_by("pk")[:50]
+        shown["disputes"] = disputes.waiting_on(case.pk)[:50]
     return shown
 
 
-# A form that a round has left behind stays on the page, so ids carry the round's number.
+# An unsent form stays on the page after its round has ended, so ids carry the round's number.
 def _vote_form(data: Any, round: Round, user: User) -> DecisionForm:
-    form = round.case.case_set.game.board.form.on(rooms.ballot(round, user), data)
+    form = round.case.case_set.game.board.form.on(rooms.vote_episode(round, user), data)
     form.auto_id = f"vote-{round.pk}-%s"
     fields: dict[str, Any] = form.fields
     for field in (fields["verdict"], fields["confidence"]):
@@ -208,7 +214,3 @@ def _rounds(room: Room) -> QuerySet[Round]:
     case_set = ("case__case_set__policy__current", "case__case_set__rubric")
     ruling = ("ruling__made_by", "ruling__precedent__policy")
     return room.rounds.select_related("revision", "case__revision", *case_set, *ruling)
-
-
-def _id(text: str | None) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 10 else 0

@@ -2,7 +2,7 @@
 
 import codecs
 import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -48,7 +48,7 @@ class HeatMap:
         usual = Fraction(self.total.count, self.total.total)
 
         def rate(cell: Share) -> Fraction:
-            # With two answers at the usual rate added, one slip does not outrank a habit.
+            # With two answers at the usual rate added, one miss in one is not the weakest.
             return (cell.count + 2 * usual) / (cell.total + 2)
 
         lowest = min(map(rate, self.by_clause))
@@ -76,17 +76,17 @@ def heat_map(
     )
 
 
-def spreadsheet(
-    name: str, heat: HeatMap, headings: list[str], rows: Iterable[tuple[User, list[Any]]]
-) -> HttpResponse:
-    """Each clause has two columns, since a spreadsheet would take 3/4 for a date."""
+def spreadsheet(name: str, heat: HeatMap, columns: dict[str, list[Any]]) -> HttpResponse:
+    """A row for each person: their name, their value in each of `columns`, and then their counts.
+
+    Each clause has two columns, since a spreadsheet would take 3/4 for a date.
+    """
     clauses = [f"{title}: {part}" for title in heat.titles for part in ("right", "decided")]
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     response = HttpResponse(codecs.BOM_UTF8, "text/csv; charset=utf-8", headers=headers)
     writer = csv.writer(response)
-    writer.writerow(map(as_cell, ["Person", *headings, *clauses]))
-    for user, values in rows:
-        counts = [count for cell in heat.cells[user] for count in (cell.count, cell.total)]
-        row = [user.username, *values, *counts]
+    writer.writerow(map(as_cell, ["Person", *columns, *clauses]))
+    for (user, cells), *values in zip(heat.cells.items(), *columns.values(), strict=True):
+        row = [user.username, *values, *(n for cell in cells for n in (cell.count, cell.total))]
         writer.writerow(as_cell(each) if isinstance(each, str) else each for each in row)
     return response

@@ -34,6 +34,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     by, team = may_lead.require(request.user), get_object_or_404(Team, pk=pk)
     context: dict[str, object] = {"team": team}
     editing = request.POST.get("do") == "save"
+    # A copy, since an invalid form would otherwise change the name in the page's heading.
     form = TeamForm(request.POST if editing else None, instance=Team.objects.get(pk=pk))
     if form.is_valid():
         return redirect(form.save())
@@ -46,7 +47,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     played = Run.objects.filter(player__user__teams=team).values("case_set__policy")
     policies = list(Policy.objects.filter(pk__in=played).select_related("current"))
     chosen = [each for each in policies if each.slug == request.GET.get("policy")]
-    if not chosen and len(policies) > 1:
+    if not chosen and len(policies) > 1:  # Start on one that has something to show.
         chosen = [each for each in policies if graded(_first_attempts(members, each), key).exists()]
     page = page_asked_for(request, members, PEOPLE_A_PAGE)
     if policy := next(iter(chosen or policies), None):
@@ -54,7 +55,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         people = list(members if is_download else page)
         context["heat"] = heat = heat_map(people, _first_attempts(people, policy), policy, key)
         if is_download:
-            return spreadsheet(f"team-{pk}.csv", heat, [], ((user, []) for user in people))
+            return spreadsheet(f"team-{pk}.csv", heat, {})
         context["by_a_model"] = policy.sets.filter(labelled_by="model").exists()
     context |= {"form": form, "page": page, "policies": policies, "policy": policy, "key": key}
     return render(request, "training/team.html", context)
