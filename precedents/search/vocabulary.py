@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain, filterfalse
 
 from precedents.search.spelling import Speller
-from precedents.search.terms import STOP_WORDS, terms, terms_of_word, words
+from precedents.search.terms import STOP_WORDS, terms_of_word, words
 
 
 class _TermsByWord(dict[str, tuple[str, ...]]):
@@ -31,7 +31,8 @@ class Vocabulary:
             for first, *rest in {tuple(self._learn(phrase)) for phrase in phrases} - {()}:
                 self._phrases[first].append((rest, f"synonyms:{number}"))
         # As in a reason, a keyword may be only the start of a word: "satir" stands for "satirist".
-        self._word_starts = {word for keyword in keywords for word in words(keyword)[-1:]}
+        starts = {word for keyword in keywords for word in words(keyword)[-1:]}
+        self._word_starts = {f" {start}": terms_of_word(start) for start in starts}
 
     def add(self, text: str) -> list[str]:
         """Learn the text's words, and return the terms to index it under."""
@@ -44,14 +45,15 @@ class Vocabulary:
 
     def terms_to_find(self, query: str) -> list[str]:
         """Sorted, so that their scores add up in the same order in every process."""
-        typed = words(query)
+        typed, terms_of = words(query), _TermsByWord()
         meant = [
-            self._speller.correct(word) if self._known_terms.isdisjoint(terms([word])) else word
+            self._speller.correct(word) if self._known_terms.isdisjoint(terms_of[word]) else word
             for word in typed
         ]
         line = " ".join(["", *typed, *meant])
-        keywords = terms(start for start in self._word_starts if f" {start}" in line)
-        return sorted({*self._to_index(terms(meant)), *keywords} - STOP_WORDS)
+        keywords = [t for start, terms in self._word_starts.items() if start in line for t in terms]
+        found = [term for word in meant for term in terms_of[word]]
+        return sorted({*self._to_index(found), *keywords} - STOP_WORDS)
 
     def _learn(self, text: str) -> list[str]:
         return list(chain.from_iterable(map(self._words.__getitem__, words(text))))
