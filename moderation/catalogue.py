@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -21,7 +22,7 @@ _STAMP = f"""
     JOIN moderation_rubric r ON r.id = s.rubric_id
     WHERE s.slug = %s
 """
-_MOST_HELD = 5000
+_MOST_CACHED = 5000
 _MOST_LISTED = 10
 _catalogues: dict[str, "Catalogue"] = {}
 
@@ -48,7 +49,7 @@ class Catalogue:
         for pk, key, difficulty in live.values_list("pk", "key", "difficulty"):
             self._ids[key] = pk
             self._by_difficulty[difficulty].append(pk)
-        self._held: dict[int, Case] = {}
+        self._case = lru_cache(_MOST_CACHED)(_read_case)
 
     def find(self, *, key: str | None, difficulty: str | None, index: int) -> Case:
         """The case with this id, or else the one at this index, which wraps around."""
@@ -67,9 +68,6 @@ class Catalogue:
         ids = self._by_difficulty[difficulty or offered[0]]
         return self._case(ids[index % len(ids)])
 
-    def _case(self, pk: int) -> Case:
-        if (case := self._held.get(pk)) is None:
-            if len(self._held) >= _MOST_HELD:
-                self._held.clear()
-            case = self._held[pk] = Case.objects.select_related("revision").get(pk=pk)
-        return case
+
+def _read_case(pk: int) -> Case:
+    return Case.objects.select_related("revision").get(pk=pk)

@@ -3,6 +3,7 @@
 The ORM would spend a quarter of a verdict's time on building each. See benchmarks/desk.py.
 """
 
+import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, TypeVar
@@ -77,8 +78,8 @@ def _take(model: type[_Record], values: Iterator[Any]) -> _Record:
 
 
 def _in_python(field: Any, value: Any) -> Any:
-    if isinstance(field, models.JSONField):
-        return field.from_db_value(value, None, connection)
+    if isinstance(field, models.JSONField) and isinstance(value, str):
+        return json.loads(value)
     if isinstance(value, datetime):
         return value if value.tzinfo else value.replace(tzinfo=UTC)  # SQLite stores no zone.
     return field.to_python(value)

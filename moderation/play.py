@@ -110,7 +110,7 @@ def commit(moves: Sequence[Move]) -> None:
         taken = [move for move, changes in claims if changes]
         _insert(cursor, _INSERT_EPISODE, [_episode_row(move.episode) for move in starts])
         _insert(cursor, _INSERT_STEP, [_step_row(move.step, at) for move in taken if move.step])
-        decisions = _completed(cursor, taken, now)
+        decisions = _numbered_decisions(cursor, taken, now)
         _insert(cursor, _INSERT_DECISION, [_decision_row(each, at) for each in decisions])
         _record_precedents(taken)
     for move in starts + taken:
@@ -141,7 +141,7 @@ def _claim(cursor: Any, move: Move, now: datetime, at: Any) -> dict[str, Any] | 
     return {"step_count": step.number, "paused_at": None, "paused_seconds": away, **outcome}
 
 
-def _completed(cursor: Any, moves: list[Move], now: datetime) -> list[Decision]:
+def _numbered_decisions(cursor: Any, moves: list[Move], now: datetime) -> list[Decision]:
     """The moves' decisions, with their times and the numbers of their attempts."""
     decisions = []
     attempts: dict[tuple[int, int, int], int] = {}

@@ -71,12 +71,12 @@ def create_run(*, player: Player, case_set: CaseSet, plan: list[int], **fields: 
 
 
 def _in_use(player: Player) -> list[int]:
-    """An exam on these cases would stall another run, or take them out of an assignment's mark."""
+    """Cases that a new exam must not seal, since another open run or an assignment needs them."""
     open_runs = player.runs.filter(closed_at=None)
-    at_the_desk = Episode.objects.filter(run__in=open_runs, status=Episode.Status.OPEN)
+    being_played = Episode.objects.filter(run__in=open_runs, status=Episode.Status.OPEN)
     assigned = open_runs.filter(purpose=Run.Purpose.ASSIGNMENT).values_list("plan", "reserve")
     return [
-        *at_the_desk.values_list("case", flat=True),
+        *being_played.values_list("case", flat=True),
         *(pk for plan, reserve in assigned for pk in plan + reserve),
     ]
 
@@ -107,7 +107,7 @@ def _replan(run: Run, position: int) -> None:
     """Since the run was planned, a case may have been retired, left out or sealed. One from the
     reserve then takes its place."""
     ahead = run.plan[position:]
-    # An exam is what its own cases are sealed for.
+    # An exam must still deal the cases that are sealed for it.
     person = run.player.user_id if run.mode == Run.Mode.PRACTICE else None
     cases = playable(run.player, run.case_set, secret_too=run.withheld)
     cases = cases.filter(pk__in=ahead + run.reserve).order_by()
@@ -176,7 +176,7 @@ def excused_by_a_skip(posts: list[dict[str, Any]], steps: int) -> int:
 def close_run(*, run: Run) -> None:
     lock(run.player_id)
     now = timezone.now()
-    # An assignment's mark is out of the plan, so that must hold only what could have been dealt.
+    # An assignment is marked out of its plan, so drop the cases that could not have been dealt.
     still_open = Run.objects.filter(pk=run.pk, closed_at=None)
     if run.purpose == Run.Purpose.ASSIGNMENT and (stored := still_open.first()):
         _replan(stored, _position_after(_last_episode(run)))

@@ -55,9 +55,9 @@ def _run(batch: list[Callable[[], Pending]]) -> list[Any]:
     pending: list[Any] = []
     with memo.scope():
         for work in batch:
-            # The rest would each wait for the database in turn, only to hear the same.
-            is_out = pending and isinstance(pending[-1], OutageError)
-            pending.append(pending[-1] if is_out else _attempt(work))
+            # In an outage, the rest would each wait for the database and get the same error.
+            is_outage = pending and isinstance(pending[-1], OutageError)
+            pending.append(pending[-1] if is_outage else _attempt(work))
     outcomes = _commit(pending)
     return [_attempt(each.reply) if isinstance(each, Pending) else each for each in outcomes]
 

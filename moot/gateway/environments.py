@@ -3,7 +3,6 @@
 from functools import partial
 
 from django.urls import register_converter
-from django.urls.converters import StringConverter
 
 from moderation.games.registry import TASKS, game_of
 from moot.gateway import infonet
@@ -30,11 +29,16 @@ def _names() -> list[str]:
     return [*TASKS, infonet.ENVIRONMENT.name]
 
 
-class _Converter(StringConverter):
+class _Converter:
+    regex = "[^/]+"
+
     def to_python(self, value: str) -> Environment:
         if value not in _names():
             raise ValueError(value)  # Django goes on to the next route.
         return environment_named(value)
+
+    def to_url(self, value: Environment) -> str:
+        return value.name
 
 
 register_converter(_Converter, "environment")

@@ -30,7 +30,7 @@ class Session(ABC):
 
     @abstractmethod
     def result_of(self, request_id: str) -> dict[str, Any] | None:
-        """As it was given when that request took its step, if it has."""
+        """The reply that this request got, if it has already taken a step."""
 
     @abstractmethod
     def state(self) -> BaseModel: ...
@@ -41,7 +41,7 @@ class Session(ABC):
 
     @abstractmethod
     def close(self) -> None:
-        """The socket has gone."""
+        """End what is still open, since the socket has closed."""
 
 
 @dataclass(frozen=True)

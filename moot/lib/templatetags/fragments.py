@@ -16,15 +16,15 @@ _LONGEST_BYTES = 32_000
 def remembered(name: str, **values: Any) -> SafeString:
     """Like `include ... only`, but rendered once for each set of values.
 
-    The template gets them back from the JSON that is the key, so it can read nothing that the key
-    lacks: no user, no request and no record. Nothing is ever out of date.
+    The values, as JSON, are both the cache's key and the template's whole context. It cannot read
+    the user, the request or a record, so a cached copy is never out of date.
     """
     key = to_json(values)
-    return (_kept if len(key) <= _LONGEST_BYTES else _rendered)(name, key)
+    return (_cached if len(key) <= _LONGEST_BYTES else _rendered)(name, key)
 
 
 def _rendered(name: str, key: bytes) -> SafeString:
     return mark_safe(render_to_string(name, from_json(key)))
 
 
-_kept = lru_cache(maxsize=512)(_rendered)
+_cached = lru_cache(maxsize=512)(_rendered)
