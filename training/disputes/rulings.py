@@ -16,8 +16,8 @@ from players.models import User
 from precedents.cases import cases
 from precedents.curation import OpenExams, PrecedentState, check_citable, save_precedent
 from precedents.models import Labeller, Precedent
-from training.disputes.keys import answer_of
 from training.disputes.services import waiting_on
+from training.keys import answer_of
 from training.models import Ruling
 
 

@@ -11,13 +11,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from moderation import disclosures, secrecy
 from moderation.models import Case, CaseRevision, Decision, Episode
+from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from training.disputes import services as disputes
 from training.disputes.forms import DisputeForm, RulingForm
-from training.disputes.keys import answer_of
+from training.keys import answer_of
 from training.models import Dispute
-from training.pages import page_asked_for, page_with_forms, read_only_page
 
 
 @read_only_page
@@ -83,7 +83,7 @@ def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
 
 
 def _shown(revision: CaseRevision, position: int) -> dict[str, Any]:
-    """A post with its key, for templates/training/post.html and key.html."""
+    """A post with its key, for templates/moderation/post.html and key.html."""
     post = revision.posts[min(position, len(revision.posts) - 1)]
     return {
         "post": post,

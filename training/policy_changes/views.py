@@ -10,12 +10,12 @@ from django.urls import reverse
 
 from moderation import disclosures
 from moderation.models import Case
+from moot.lib.pages import ROWS_A_PAGE, id_in, page_asked_for, page_with_forms
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from precedents.cases import cases
 from precedents.models import PolicyVersion, Precedent, SeenVersion
 from training.drills import views as drills
-from training.pages import ROWS_A_PAGE, id_in, page_asked_for, page_with_forms
 from training.policy_changes import services as policy_changes
 from training.policy_changes.services import Change
 from training.progress.history import title_of

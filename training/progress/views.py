@@ -3,10 +3,10 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from moot.lib.pages import key_asked_for, read_only_page
 from players.people.requests import SignedInRequest
 from training.assignments import services as assignments
 from training.drills.schedule import memories_of
-from training.pages import key_asked_for, read_only_page
 from training.progress.findings import Progress
 from training.progress.history import History
 from training.progress.offers import drill_offers, offers

@@ -8,7 +8,7 @@ from typing import Any
 from moderation.models import Decision, Step
 from moderation.regrading import released
 from players.models import Player, User
-from training.disputes.keys import answer_of
+from training.keys import answer_of
 from training.models import Round
 
 _MOST_MODELS = 12

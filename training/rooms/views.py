@@ -11,13 +11,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from moderation import disclosures
 from moderation.desk.forms import DecisionForm
 from moderation.models import Case
+from moot.lib.pages import id_in, page_asked_for, page_with_forms, read_only_page
 from players.models import User
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from training.disputes import services as disputes
 from training.disputes.forms import RulingForm
 from training.models import Room, Round
-from training.pages import id_in, page_asked_for, page_with_forms, read_only_page
 from training.rooms import services as rooms
 from training.rooms import tallies
 from training.rooms.forms import CaseChoiceForm, PeopleForm, RemarkForm, RoomForm
