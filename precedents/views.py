@@ -4,12 +4,12 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from moot.lib.pages import page_asked_for
 from players.models import User
 from players.people.requests import SignedInRequest
 from precedents.cases import cases
@@ -56,7 +56,7 @@ def library(request: SignedInRequest) -> HttpResponse:
     policy = next((p for p in policies if p.slug == request.GET.get("policy")), policies[0])
     form = _FilterForm(request.GET, policy, policies)
     ids = _matching(policy, form.cleaned_data, request.user) if form.is_valid() else []
-    page = Paginator(ids, _PER_PAGE).get_page(request.GET.get("page"))
+    page = page_asked_for(request, ids, _PER_PAGE)
     rows = _with_details(Precedent.objects.order_by()).in_bulk(list(page))
     cases().record_shown(request.user, rows.values())
     context = {

@@ -1,9 +1,17 @@
-"""A post's key, as templates/training/key.html shows it."""
+"""Answer keys, as training's pages ask for them and show them."""
+
+from django.http import HttpRequest
 
 from moderation.models import CaseRevision
+from moderation.regrading import CURRENT, ORIGINAL
+
+
+def key_asked_for(request: HttpRequest) -> str:
+    return ORIGINAL if request.GET.get("key") == ORIGINAL else CURRENT
 
 
 def answer_of(revision: CaseRevision, position: int = 0) -> dict[str, str] | None:
+    """For templates/training/key.html."""
     case_set = revision.case.case_set
     key, policy = case_set.game.key.parse(revision.answer_key), case_set.policy.current
     if not key or position >= len(key.expected):

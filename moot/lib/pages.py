@@ -1,4 +1,4 @@
-"""How training's pages are served, and the query parameters that they share."""
+"""How a page is served, and how it reads its query. No browser or proxy may cache these pages."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,10 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from moderation.regrading import CURRENT, ORIGINAL
-
 _View = Callable[..., HttpResponse]
-ROWS_A_PAGE, PEOPLE_A_PAGE = 25, 50
+ROWS_A_PAGE = 25
 
 
 def read_only_page(view: _View) -> _View:
@@ -24,10 +22,6 @@ def page_with_forms(view: _View) -> _View:
 
 def page_asked_for(request: HttpRequest, rows: Any, size: int = ROWS_A_PAGE) -> Page[Any]:
     return Paginator(rows, size).get_page(request.GET.get("page"))
-
-
-def key_asked_for(request: HttpRequest) -> str:
-    return ORIGINAL if request.GET.get("key") == ORIGINAL else CURRENT
 
 
 def id_in(text: str | None) -> int:

@@ -7,9 +7,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from moot.lib.pages import page_with_forms
 from players.people import invitations, tokens
 from players.people.forms import JoinForm, PasswordForm, PreferencesForm, TokenForm
 from players.people.requests import SignedInRequest
@@ -23,8 +23,7 @@ class PasswordView(SuccessMessageMixin, PasswordChangeView):  # type: ignore[typ
 
 
 @login_not_required
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = invitations.find(secret)
     if invitation is None:
@@ -54,8 +53,7 @@ def account(request: SignedInRequest) -> HttpResponse:
     return render(request, "players/account.html", {"form": form})
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def manage_tokens(request: SignedInRequest, environment: str) -> HttpResponse:
     """A new token is shown in the base URL of this environment, as an example."""
     live = request.user.tokens.filter(revoked_at=None).order_by("-pk")

@@ -1,15 +1,13 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from moderation import disclosures, play, secrecy
 from moderation.desk.summary import summarise
 from moderation.models import CaseSet
+from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.agents import model_of
 from players.people.requests import SignedInRequest
 from players.permissions import may_control, may_evaluate
@@ -26,10 +24,9 @@ def _visible(request: SignedInRequest) -> QuerySet[Evaluation]:
     return unsealed.select_related("run__player", "run__case_set", "created_by").order_by("-pk")
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def index(request: SignedInRequest) -> HttpResponse:
-    page = Paginator(_visible(request), 25).get_page(request.GET.get("page"))
+    page = page_asked_for(request, _visible(request))
     form = EvaluationForm(request.POST or None)
     if form.is_valid():
         evaluation, new = form.start(by=request.user, for_workers=True)
@@ -41,8 +38,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     return render(request, "research/index.html", context)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     evaluation = get_object_or_404(_visible(request), pk=pk)
     if request.method == "POST":
@@ -69,8 +65,7 @@ def _act(request: SignedInRequest, evaluation: Evaluation) -> None:
     EvaluationJob.wake(evaluation.pk)
 
 
-@never_cache
-@require_safe
+@read_only_page
 def transcript(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
     evaluation = get_object_or_404(_visible(request), pk=pk)
     episode = get_object_or_404(play.episodes(), run=pk, position=number - 1)

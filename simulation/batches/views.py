@@ -6,15 +6,14 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
 from django.db.models import Avg, Count, Max, Q, QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from moot.lib.downloads.streaming import download, zipped
+from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.people.requests import SignedInRequest
 from players.permissions import may_control, may_run_batches, require_control
 from simulation import jobs
@@ -35,10 +34,9 @@ def _visible(request: SignedInRequest) -> QuerySet[Batch]:
     return kept.select_related("player", "adversary", "owner").annotate(finished=finished, **means)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def index(request: SignedInRequest) -> HttpResponse:
-    page = Paginator(_visible(request), 25).get_page(request.GET.get("page"))
+    page = page_asked_for(request, _visible(request))
     form = BatchForm(request.POST or None, request.user)
     if form.is_valid():
         batch = form.start()
@@ -49,8 +47,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     return render(request, "simulation/batches.html", context)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(_visible(request), pk=pk)
     if request.method == "POST":
@@ -71,8 +68,7 @@ def episodes(request: SignedInRequest, pk: int) -> HttpResponseBase:
     return download(zipped(records.episode_files(finished)), f"batch-{pk}.zip", "application/zip")
 
 
-@never_cache
-@require_safe
+@read_only_page
 def examples(request: SignedInRequest, pk: int) -> HttpResponse:
     """What the training data would hold with the settings that are being typed."""
     batch, form = get_object_or_404(_visible(request), pk=pk), TrainingDataForm(request.GET)
@@ -110,7 +106,7 @@ def _page(
     context = {
         **_progress(batch),
         **_examples(batch, form),
-        "page": Paginator(_episodes(batch), 25).get_page(request.GET.get("page")),
+        "page": page_asked_for(request, _episodes(batch)),
         "may_control": may_control(request.user, batch.owner_id),
     }
     return render(request, "simulation/batch.html", context, status=status)

@@ -13,21 +13,16 @@ from django.template.defaultfilters import date
 from moderation import disclosures, runs
 from moderation.desk.summary import cases_left
 from moderation.models import Case, Run
-from moot.lib.pages import (
-    PEOPLE_A_PAGE,
-    key_asked_for,
-    page_asked_for,
-    page_with_forms,
-    read_only_page,
-)
+from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.models import User
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from training.assignments import services as assignments
 from training.assignments.forms import AssignmentForm, DueForm, PassMarkForm
 from training.assignments.marks import Mark, Standing, decisions_in, own_standing, standings
+from training.keys import key_asked_for
 from training.models import Assignment
-from training.teams.heat_maps import HeatMap, heat_map, spreadsheet
+from training.teams.heat_maps import PEOPLE_A_PAGE, HeatMap, heat_map, spreadsheet
 
 
 @read_only_page

@@ -83,7 +83,7 @@ def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
 
 
 def _shown(revision: CaseRevision, position: int) -> dict[str, Any]:
-    """A post with its key, for templates/moderation/post.html and key.html."""
+    """A post with its key, for the board's `post_template` and templates/training/key.html."""
     post = revision.posts[min(position, len(revision.posts) - 1)]
     return {
         "post": post,

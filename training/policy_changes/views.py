@@ -92,7 +92,7 @@ def _case_row(change: Change, case: Case) -> dict[str, Any]:
     keyed = zip(case.revision.posts, game.expected_in(case.revision.answer_key), strict=False)
     return {
         "record": case,
-        "where": case.case_set,
+        "case_set": case.case_set,
         "labels": case.case_set.labels,
         "why": case.explanation,
         "edit": game.curation.admin_url("change", case.pk),
@@ -108,13 +108,13 @@ def _precedent_row(change: Change, precedent: Precedent) -> dict[str, Any]:
     post = {
         "text": precedent.content,
         "sensitive": precedent.sensitive,
-        "metadata": {"thread_context": precedent.context},
         "verdict": precedent.decision,
         "clause": precedent.clause.title,
     }
     return {
         "record": precedent,
         "labels": change.version.policy.labels,
+        "context": precedent.context,
         "why": precedent.reason,
         "edit": reverse("admin:precedents_precedent_change", args=[precedent.pk]),
         "posts": [post],

@@ -3,10 +3,11 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from moot.lib.pages import key_asked_for, read_only_page
+from moot.lib.pages import read_only_page
 from players.people.requests import SignedInRequest
 from training.assignments import services as assignments
 from training.drills.schedule import memories_of
+from training.keys import key_asked_for
 from training.progress.findings import Progress
 from training.progress.history import History
 from training.progress.offers import drill_offers, offers

@@ -20,6 +20,7 @@ from precedents.models import Policy
 from training.progress.history import title_of
 from training.progress.shares import Share
 
+PEOPLE_A_PAGE = 50
 _MOST_NAMED = 3
 
 

@@ -9,14 +9,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from moderation.models import Decision, Run
 from moderation.regrading import graded
-from moot.lib.pages import PEOPLE_A_PAGE, key_asked_for, page_asked_for, page_with_forms
+from moot.lib.pages import page_asked_for, page_with_forms
 from players.models import Invitation, Team, User
 from players.people import invitations
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from precedents.models import Policy
+from training.keys import key_asked_for
 from training.teams.forms import TeamForm
-from training.teams.heat_maps import heat_map, spreadsheet
+from training.teams.heat_maps import PEOPLE_A_PAGE, heat_map, spreadsheet
 
 
 @page_with_forms

@@ -6,8 +6,6 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, push_url, retarget
 
 from moderation import play, runs, secrecy
@@ -20,6 +18,7 @@ from moderation.loading import own_episode
 from moderation.models import Episode, Run
 from moot.lib import memo
 from moot.lib.forms.submissions import handles_repeats
+from moot.lib.pages import page_with_forms
 from players.people.requests import SignedInRequest
 
 _PAGE = "moderation/desk.html"
@@ -27,8 +26,7 @@ _UNPROCESSABLE = 422
 
 
 @handles_repeats  # Each action names its episode and claims its step.
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 @memo.scope()
 def desk(request: SignedInRequest, run_id: int, number: int) -> HttpResponse:
     episode = _episode(request, run_id, number)

@@ -1,21 +1,18 @@
 """The pages around the desk: starting a run, its summary, and past runs."""
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
 
 from moderation import runs, secrecy
 from moderation.desk.forms import StartForm
 from moderation.desk.summary import cases_left, summarise, totals_of
 from moderation.models import Run
+from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.people.requests import SignedInRequest
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def start(request: SignedInRequest) -> HttpResponse:
     form = StartForm(request.POST or None)
     if form.is_valid():
@@ -29,8 +26,7 @@ def start(request: SignedInRequest) -> HttpResponse:
     return render(request, "moderation/start.html", context)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def summary(request: SignedInRequest, run_id: int) -> HttpResponse:
     run = get_object_or_404(_own_runs(request), pk=run_id)
     if request.method == "POST":
@@ -48,10 +44,9 @@ def summary(request: SignedInRequest, run_id: int) -> HttpResponse:
     return render(request, "moderation/summary.html", context)
 
 
-@never_cache
-@require_safe
+@read_only_page
 def past(request: SignedInRequest) -> HttpResponse:
-    page = Paginator(_own_runs(request), 25).get_page(request.GET.get("page"))
+    page = page_asked_for(request, _own_runs(request))
     totals, left = totals_of([run.pk for run in page], request.user), cases_left(list(page))
     rows = [(run, *totals[run.pk], left[run.pk]) for run in page]
     return render(request, "moderation/runs.html", {"page": page, "runs": rows})

@@ -17,6 +17,8 @@ class Board:
     template: ClassVar[str] = "moderation/desk/board.html"
     # The first rows of the help on keyboard shortcuts.
     shortcuts_template: ClassVar[str] = "moderation/desk/shortcuts.html"
+    # A post with what surrounds it, on pages other than the desk.
+    post_template: ClassVar[str] = "moderation/post.html"
     # The cover on a sensitive post does not name its category, which would give away the answer.
     hides_sensitivity: ClassVar[bool] = False
     # The parts of a score that the feedback lists, in the order of play, with their names.

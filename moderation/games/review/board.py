@@ -25,6 +25,7 @@ class ReviewForm(DecisionForm):
 class ReviewBoard(Board):
     form = ReviewForm
     template, shortcuts_template = "review/board.html", "review/shortcuts.html"
+    post_template = "review/post.html"
     point_names = {
         Event.RELEVANT_SEARCH: "relevant search",
         Event.IRRELEVANT_SEARCH: "search found nothing relevant",

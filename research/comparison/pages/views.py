@@ -2,16 +2,14 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.core.exceptions import BadRequest, ValidationError
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from moderation import secrecy
 from moderation.models import CaseSet
+from moot.lib.pages import page_asked_for, read_only_page
 from players.people.requests import SignedInRequest
 from players.permissions import may_compare
 from research.comparison import snapshots
@@ -37,8 +35,7 @@ def _set_to_compare(request: SignedInRequest, slug: str) -> CaseSet:
     return case_set
 
 
-@never_cache
-@require_safe
+@read_only_page
 def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
     case_set = _set_to_compare(request, slug)
     if request.htmx:
@@ -65,8 +62,7 @@ def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "research/comparison.html", context)
 
 
-@never_cache
-@require_safe
+@read_only_page
 def cases(request: SignedInRequest, slug: str) -> HttpResponse:
     case_set, (key, _) = _set_to_compare(request, slug), _choices(request)
     if not snapshots.is_large(case_set):
@@ -79,15 +75,14 @@ def cases(request: SignedInRequest, slug: str) -> HttpResponse:
     context = _links(case_set, key) | {"form": form}
     if form.is_valid():
         posts: Any = form.posts()
-        page = Paginator(posts, _CASES_A_PAGE).get_page(request.GET.get("page"))
+        page = page_asked_for(request, posts, _CASES_A_PAGE)
         shown: Any = page.object_list
         context |= {"page": page, "examples": examples(marked, shown, first=form.named)}
         record_shown(request.user, case_set, context["examples"])
     return render(request, "research/comparison/cases.html", context)
 
 
-@never_cache
-@require_safe
+@read_only_page
 def detectors(request: SignedInRequest) -> HttpResponse:
     may_compare.require(request.user)
     result = compare_detectors(request.user)

@@ -10,10 +10,10 @@ from django.forms import Form
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
+from moot.lib.pages import read_only_page
 from players.models import User
 from players.people.requests import SignedInRequest
 from players.permissions import may_call_models, may_control, may_run, require_control
@@ -31,8 +31,7 @@ def visible(request: SignedInRequest, pk: UUID) -> Simulation:
     return get_object_or_404(Simulation.objects.visible_to(request.user).with_players(), pk=pk)
 
 
-@never_cache
-@require_safe
+@read_only_page
 @ensure_csrf_cookie
 def page(request: SignedInRequest, pk: UUID) -> HttpResponse:
     simulation = visible(request, pk)
@@ -115,16 +114,14 @@ def delete(request: SignedInRequest, pk: UUID) -> HttpResponse:
     return redirect("simulations")
 
 
-@never_cache
-@require_safe
+@read_only_page
 def delay(request: SignedInRequest, pk: UUID) -> HttpResponse:
     """Why a running simulation has gone quiet, for a dashboard that has noticed."""
     simulation = Simulation.objects.filter(pk=visible(request, pk).pk)
     return render(request, "simulation/delay.html", {"delay": delays.explain(simulation)})
 
 
-@never_cache
-@require_safe
+@read_only_page
 def posts(request: SignedInRequest, pk: UUID, account: int) -> HttpResponse:
     simulation = visible(request, pk)
     if account >= simulation.rules.accounts:

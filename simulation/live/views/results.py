@@ -8,11 +8,11 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from moot.lib.charts import Axis, LineChart
 from moot.lib.downloads.streaming import download, zipped
+from moot.lib.pages import read_only_page
 from players.agents import DetectorSpec
 from players.models import Player, User
 from players.people.requests import SignedInRequest
@@ -28,8 +28,7 @@ from simulation.models import Reveal, Simulation, SimulationQuerySet
 _MOST_BESIDE, _MOST_LINES = 20, 4
 
 
-@never_cache
-@require_safe
+@read_only_page
 def result(request: SignedInRequest, pk: UUID) -> HttpResponse:
     simulation = _finished(request, pk)
     others = _on_its_seed(request.user, simulation).exclude(pk=pk).order_by("-started_at")

@@ -1,11 +1,12 @@
 import pytest
 
+from moderation.games.review.post_form import NOTES
 from moderation.models import Case, Decision
 from moderation.regrading import graded
 from precedents.models import Precedent
 from precedents.search.index import library_of
 from tests.moderation.games.test_triage import answer
-from tests.support.cast import act, begin, label, make_case, make_queue, search
+from tests.support.cast import APPEAL, act, begin, label, make_case, make_queue, search
 from tests.training.conftest import sit
 from training.assignments import services as assignments
 from training.assignments.marks import own_standing
@@ -127,6 +128,15 @@ def test_the_form_has_the_fields_of_the_tasks_key(case, triage_set, curator):
         "severity",
         "reason",
     ]
+
+
+def test_an_appeal_is_shown_with_all_that_surrounds_it(case_set, curator):
+    notes = {name: f"The {name}." for name in NOTES}
+    case = make_case(case_set, **APPEAL, **notes, verdict="uphold_removal")
+    page = curator.get(f"/training/cases/{case.pk}/0/").text
+    assert "Appeal · removed as <bdi>Spam</bdi>" in page
+    for words in [*notes.values(), APPEAL["appeal_text"], APPEAL["original_moderator_reasoning"]]:
+        assert words in page
 
 
 def test_an_exams_marks_under_either_key(assign, four, ana, signed_in, rule):

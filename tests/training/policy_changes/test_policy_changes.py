@@ -64,6 +64,12 @@ def test_a_curator_sees_what_is_under_the_changed_clauses(curator, policy, case,
             assert curator.get(row["edit"]).status_code == 200
 
 
+def test_a_precedent_is_listed_with_its_context(curator, policy):
+    make_precedent(policy, "Buy now.", clause="spam", context="Under a recipe.")
+    reword(policy)
+    assert "Under a recipe." in curator.get(f"{URL}?show=precedents").text
+
+
 def test_a_moderator_sees_no_case_and_confirms_none(ana, signed_in, policy, case_set):
     [case] = make_cases(case_set, "spam", 1)
     reword(policy)
