@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -16,7 +16,6 @@ from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, CaseDraft, PostRow
 from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseRevision, CaseSet, Post
-from moot.lib.spool import batches
 from players.models import User
 from precedents.curation import free_ids
 
@@ -36,6 +35,7 @@ _REVISIONS = """
     moderation_caserevision (case_id, number, difficulty, posts, answer_key, created_by_id,
     created_at)
 """
+_ROWS_AT_ONCE = 40
 
 
 @transaction.atomic
@@ -170,15 +170,20 @@ class CaseWriter:
 
 def insert_rows(target: str, rows: Sequence[Sequence[Any]]) -> None:
     """`target` is a table with its columns. The values are already in the database's own form."""
+    if not rows:
+        return
     with connection.cursor() as cursor:
-        if rows and connection.vendor == "postgresql":
+        if connection.vendor == "postgresql":
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
             return
-        for some in batches(rows):  # SQLite reopens every index for each statement.
-            places = ", ".join([f"({', '.join(['%s'] * len(some[0]))})"] * len(some))
-            cursor.execute(f"INSERT INTO {target} VALUES {places}", [*chain(*some)])
+        # SQLite reopens every index for each statement, but is slow to compile a very long one.
+        one = f"({', '.join(['%s'] * len(rows[0]))})"
+        groups = (rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(rows), _ROWS_AT_ONCE))
+        for size, same in groupby(groups, len):
+            statement = f"INSERT INTO {target} VALUES {', '.join([one] * size)}"
+            cursor.executemany(statement, [[*chain(*group)] for group in same])
 
 
 def as_json(value: Any) -> str:
