@@ -10,9 +10,10 @@ from django.test.utils import CaptureQueriesContext
 from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, CaseDraft, PostDraft, read_case
 from moderation.curation.writer import save_cases
+from moderation.games.review.case_form import ReviewCaseForm
 from moderation.models import Case
 from precedents.drafts import PrecedentDraft
-from tests.support.cast import edit, make_queue
+from tests.support.cast import case_fields, edit, make_queue
 
 
 def new(case_set, count, **fields):
@@ -82,3 +83,9 @@ def test_a_successor_must_lead_to_a_precedent(case_set, successors, cause):
     ]
     fault = next(faults_in(case_set, precedents=[drafts]))
     assert (fault.place, cause in fault.cause) == ("Precedent A", True)
+
+
+def test_the_case_that_a_form_stores_can_be_edited_by_another(case):
+    form = ReviewCaseForm(case_fields(case.case_set, key=case.key, text="New."), instance=case)
+    assert form.errors == {}
+    assert form.store(by=None).revision.number == 2
