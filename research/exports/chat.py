@@ -30,14 +30,9 @@ def examples(rows: Sequence[Row]) -> list[Row]:
     stored = Episode.objects.select_related("case", "revision").prefetch_related(
         "run__case_set__rubric", "run__player", "policy_version", "steps", "decisions"
     )
-    episodes = {
-        str(pk): each for pk, each in stored.in_bulk({r["episode_id"] for r in rows}).items()
-    }
+    episodes = {str(e.pk): e for e in stored.filter(pk__in={r["episode_id"] for r in rows})}
     return [
-        {
-            "messages": _messages(row, episodes[row["episode_id"]]),
-            **{k: row[k] for k in _COLUMNS},
-        }
+        {"messages": _messages(row, episodes[row["episode_id"]])} | {k: row[k] for k in _COLUMNS}
         for row in rows
     ]
 
@@ -50,7 +45,7 @@ def _messages(row: Row, episode: Episode) -> list[dict[str, str]]:
     episode.history = list(episode.steps.all())[:earlier]
     in_order = sorted(episode.decisions.all(), key=lambda each: each.position)
     episode.decided = [each for each in in_order if each.position < row["position"]]
-    episode.rubric = episode.rubric or case_set.game.grading(case_set)
+    episode.rubric = episode.rubric or game.grading(case_set)
     may_search = game.always_offers_search or bool(earlier)
     model = model_of(episode.run.player)
     instructions = (model and model.prompt) or game.prompt.instructions(

@@ -31,7 +31,7 @@ def sections(case_set: CaseSet, comparison: Comparison) -> dict[str, Any]:
         "contenders": models or against,
         "pairs": [(players[pair.first], players[pair.second], pair) for pair in comparison.pairs],
         "deferrals": charts.deferral_charts(detailed),
-        "has_models": any(each.kind == "agent" and not each.baseline for each in detailed),
+        "has_models": any(each.role == "model" for each in detailed),
         "epsilons": EPSILONS,
         "baselines": [] if comparison.humans.raters else _baselines_to_run(case_set),
         "defaults": DEFAULTS,
