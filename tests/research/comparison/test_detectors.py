@@ -42,6 +42,15 @@ def test_differences_are_paired_by_seed(ana, rhea, synchrony, signed_in):
     assert last.get_absolute_url() in signed_in(rhea).get("/research/infonet/").text
 
 
+def test_no_lead_is_claimed_while_the_interval_includes_zero(ana, rhea, synchrony):
+    for seed in range(12):
+        played(ana.player, seed, 0.5)
+        played(synchrony, seed, 0.55)
+    assert compare_detectors(rhea).summary.startswith(
+        "ana cannot be told apart from synchrony in F1 (95% interval 0.24 behind to 0.16 ahead) on"
+    )
+
+
 def test_only_a_first_game_on_an_unknown_seed_counts(ana, ben, rhea, synchrony):
     played(synchrony, 1, 0.5, owner=ben)
     played(ana.player, 1, 0.2, seed_chosen=True)

@@ -74,6 +74,13 @@ def test_points_are_given_to_a_tenth_at_most(interval, words):
     assert words in wording._gap(Gap(measure="accuracy", interval=interval, **figures), "them")
 
 
+@pytest.mark.parametrize(("low", "is_named"), [(0.01, True), (-0.01, False)])
+def test_a_clause_is_named_only_as_the_cause_of_a_clear_gap(low, is_named):
+    figures = {"cases": 50, "agent": 0.6, "people": 0.5, "difference": 0.1, "mostly_on": "Spam"}
+    gap = Gap(measure="accuracy", interval=(low, 0.2), **figures)
+    assert ("mostly on “Spam”" in wording._gap(gap, "them")) == is_named
+
+
 def test_several_models_get_one_sentence_and_a_table(policy, rhea, signed_in):
     case_set = make_study(policy)
     rate(case_set, "keen", "abc" * 16, "agent"), rate(case_set, "brief", "abc", "agent")
