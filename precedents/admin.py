@@ -52,7 +52,8 @@ class _WithinAPolicyAdmin(CuratedAdmin[_M]):
         if request.resolver_match.url_name != "autocomplete":
             return records
         name = Coalesce("policy__current__name", "policy__name")
-        return records.annotate(policy_suffix=Concat(Value(" ("), name, Value(")")))
+        named: QuerySet[_M] = records.annotate(policy_suffix=Concat(Value(" ("), name, Value(")")))
+        return named
 
 
 def _to_the_change(request: HttpRequest) -> HttpResponse | None:
