@@ -47,7 +47,7 @@ class _PublishingAdmin(CuratedAdmin[_M]):
 class _WithinAPolicyAdmin(CuratedAdmin[_M]):
     """Clauses and precedents of different policies can have one name, so a picker says which."""
 
-    def get_queryset(self, request: Any) -> QuerySet[_M]:
+    def get_queryset(self, request: Any) -> Any:
         records = super().get_queryset(request)
         if request.resolver_match.url_name != "autocomplete":
             return records
