@@ -173,7 +173,7 @@ class PrecedentAdmin(_WithinAPolicyAdmin[Precedent]):
     search_fields = ["key", "content", "context", "reason", "tags__name", "policy__name"]
     actions = ["publish"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Precedent]:
+    def get_queryset(self, request: HttpRequest) -> Any:
         # Rows then share their policy, which reads its labels once.
         return super().get_queryset(request).prefetch_related("policy")
 
