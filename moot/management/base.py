@@ -88,7 +88,7 @@ class MootCommand(BaseCommand):
         """For a lasting trouble, such as a silent endpoint. It prints only now and then."""
         if warning and time.monotonic() >= self._next_warning:
             self._next_warning = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
-            self.stderr.write(warning, str)
+            self.stderr.write(warning)
 
     @contextmanager
     def progress(self, what: str, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
@@ -104,10 +104,9 @@ class MootCommand(BaseCommand):
             nonlocal done, last_line
             done += count
             bar.update(task, completed=done)
-            if bar.disable and (
-                done == total or time.monotonic() > last_line + _SECONDS_BETWEEN_LINES
-            ):
-                self.stderr.write(f"{what}: {done:,} of {total:,}", str)
+            is_due = done == total or time.monotonic() > last_line + _SECONDS_BETWEEN_LINES
+            if bar.disable and is_due:
+                self.stderr.write(f"{what}: {done:,} of {total:,}")
                 last_line = time.monotonic()
 
         with Progress(*columns, console=console, **options) as bar:  # type: ignore[arg-type]

@@ -27,5 +27,5 @@ class Command(MootCommand):
                 path = invitations.invite_to_set_password(user=user, by=None)
         except ValidationError as error:
             raise CommandError(f"cannot add {name!r}. {' '.join(error.messages)}") from error
-        self.stderr.write(f"Added {user} as {role}. This one-time link sets the password:", str)
+        self.stderr.write(f"Added {user} as {role}. This one-time link sets the password:")
         self.stdout.write(address.link(path))

@@ -21,7 +21,7 @@ class Command(MootCommand):
             concern = "this database is as new. Check DATABASE_URL and MOOT_DATA_DIR"
             if file.is_file() and file.stat().st_size:
                 raise CommandError(f"{concern}; {file} was not replaced.")
-            self.stderr.write(f"Warning: {concern}.", str)
+            self.stderr.write(f"Warning: {concern}.")
         try:
             manifest = back_up(file, progress=partial(self.progress, "Rows"))
         except KeyboardInterrupt:

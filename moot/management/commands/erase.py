@@ -38,14 +38,14 @@ class Command(MootCommand):
         erasing.erase(player)
         self.stdout.write(f"Erased {name}. Their decisions are kept under {player.pseudonym}.")
         if hint:
-            self.stderr.write(hint, str)
+            self.stderr.write(hint)
 
     def _confirms(self, player: Player) -> bool:
         decisions = counted(player.decisions.count(), "decision")
         question = f"Erase {player} for good, and keep {decisions} under a pseudonym? [yes/no] "
-        self.stderr.write(question, str, ending="")
+        self.stderr.write(question, ending="")
         self.stderr.flush()
         answer = sys.stdin.readline()
         if not (answer and sys.stdin.isatty()):
-            self.stderr.write("", str)
+            self.stderr.write("")
         return answer.strip().lower() in {"y", "yes"}

@@ -51,14 +51,14 @@ class Command(MootCommand):
         check(form)
         evaluation, new = form.start(by=None, for_workers=False, fresh=fresh)
         if not new:
-            self.stderr.write(f"Resuming run {evaluation.pk}.", str)
+            self.stderr.write(f"Resuming run {evaluation.pk}.")
             self._wait_for_lease_to_expire(evaluation)
 
         interrupted = self._play(evaluation, log_as=log and (options["baseline"] or model))
         evaluation.refresh_from_db()
-        (self.stderr if log else self.stdout).write(_report(evaluation), str)
+        (self.stderr if log else self.stdout).write(_report(evaluation))
         if interrupted:
-            self.stderr.write(f"Interrupted. {_AGAIN}", str)
+            self.stderr.write(f"Interrupted. {_AGAIN}")
             sys.exit(130)
         if evaluation.status != Evaluation.Status.FINISHED:
             cause = evaluation.error.rstrip(".") or "The run was cancelled"

@@ -2,6 +2,7 @@ import codecs
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,7 @@ class Command(MootCommand):
             raise CommandError("Parquet is not text. Give --out FILE.")
         decisions = selection.decisions()
         if not (total := decisions.count()):
-            self.stderr.write("No decision matches, so the export has no rows.", str)
+            self.stderr.write("No decision matches, so the export has no rows.")
         with self.progress("Decisions", total) as advance:
             batches = _counted(Reader(options["pseudonyms"]).batches(decisions), advance)
             self._write(FORMATS[format].write(batches), out)
@@ -57,7 +58,7 @@ class Command(MootCommand):
     def _write(self, pieces: Iterable[bytes], out: Path | None) -> None:
         if out is not None and str(out) != "-":
             _save(pieces, out)
-        elif sys.stdout.isatty():  # Which would obey the control characters in a post.
+        elif sys.stdout.isatty():  # A terminal would obey the control characters in a post.
             for text in codecs.iterdecode(pieces, "utf-8-sig"):
                 self.stdout.write(text.replace("\r\n", "\n"), ending="")
         else:
@@ -92,19 +93,16 @@ def _pipe(pieces: Iterable[bytes]) -> None:
 
 
 def _save(pieces: Iterable[bytes], out: Path) -> None:
-    """It is written under another name and then renamed, so a failure keeps the earlier file."""
-    is_plain = out.is_file() or not out.exists()
-    draft = (
-        out.with_name(f".{out.name}.{os.getpid()}") if is_plain and not out.is_symlink() else out
-    )
+    """A plain file is replaced by a finished draft, so a failure keeps the earlier one."""
+    draft = out.parent / f".{out.name}.{os.getpid()}"
     try:
-        try:
-            with draft.open("wb") as file:
-                file.writelines(pieces)
-            if draft != out:
-                draft.replace(out)
-        finally:
-            if draft != out:
-                draft.unlink(missing_ok=True)
+        in_place = out.is_symlink() or (out.exists() and not out.is_file())
+        with (out if in_place else draft).open("wb") as file:
+            file.writelines(pieces)
+        if not in_place:
+            draft.replace(out)
     except OSError as error:
         raise CommandError(f"cannot write to {out}: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

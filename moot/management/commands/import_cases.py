@@ -11,17 +11,12 @@ from django.core.management.base import CommandError, CommandParser
 
 from moderation.games.registry import TASKS
 from moderation.importing.importer import import_file
-from moderation.importing.mapping import Mapping
+from moderation.importing.mapping import REPEATED, SINGLE, Mapping, flag_of
 from moderation.importing.progress import Progress
 from moderation.importing.reading.policy_text import LONGEST_POLICY
 from moot.lib.tables import encodings, limits
 from moot.management.base import MootCommand
 from precedents.models import Labeller
-
-_COLUMN = {"metavar": "COL"}
-_COLUMNS = {"metavar": "COL", "action": "append"}
-_SWITCH = {"action": "store_true"}
-_BY_RATER = {"metavar": "[RATER=]COL", "action": "append"}
 
 
 def _commas(text: str) -> list[str]:
@@ -47,47 +42,42 @@ class _OneAnswer(argparse.Action):
         namespace.answer = value
 
 
-# Each fills the field of `Mapping` that has its name, which also describes it.
-_FLAGS: dict[str, dict[str, dict[str, Any]]] = {
-    "the set": {
-        "--set": {"metavar": "SLUG", "required": True},
-        "--name": {},
-        "--task": {"choices": list(TASKS)},
-        "--policy": {"metavar": "FILE"},
-        "--use-policy": {"metavar": "SLUG"},
-        "--update": _SWITCH,
-    },
-    "cases": {
-        **dict.fromkeys(["--text", "--id"], _COLUMN),
-        "--answer": {**_COLUMN, "action": _OneAnswer},
-        **dict.fromkeys(["--explanation", "--clause", "--difficulty", "--sensitive"], _COLUMN),
-        "--show": _COLUMNS,
-        "--labelled-by": {"choices": Labeller.values},
-    },
-    "labels": {
-        "--labels": {"metavar": "A,B,C", "type": _commas},
-        "--ordinal": _SWITCH,
-        "--allowed": {"metavar": "A,B", "type": _commas},
-        "--map": {"metavar": "VALUE=VERDICT", "action": "append"},
-    },
-    "ratings": {
-        "--rater": {**_COLUMNS, "dest": "raters"},
-        "--model": {**_COLUMNS, "dest": "models"},
-        "--rater-id": _COLUMN,
-        "--rating": _COLUMN,
-        "--model-rater": {"metavar": "NAME", "action": "append", "dest": "model_raters"},
-        "--reason": {**_BY_RATER, "dest": "reasons"},
-        "--confidence": {**_BY_RATER, "dest": "confidences"},
-    },
-    "precedents": {"--precedents": _SWITCH, "--tags": _COLUMN},
-    "the file": {
-        "--encoding": {},
-        "--delimiter": {},
-        "--sheet": {},
-        "--header-row": {"metavar": "N", "type": _row_number},
-        "--no-header": _SWITCH,
-    },
+# The fields of `Mapping`, which gives each flag its name, its help and its usual form.
+_GROUPS = {
+    "the set": "set name task policy use_policy update",
+    "cases": "text id answer explanation clause difficulty sensitive show labelled_by",
+    "labels": "labels ordinal allowed map",
+    "ratings": "raters models rater_id rating model_raters reasons confidences",
+    "precedents": "precedents tags",
+    "the file": "encoding delimiter sheet header_row no_header",
 }
+_UNUSUAL: dict[str, dict[str, Any]] = {
+    "set": {"metavar": "SLUG", "required": True},
+    "task": {"choices": list(TASKS)},
+    "policy": {"metavar": "FILE"},
+    "use_policy": {"metavar": "SLUG"},
+    "answer": {"action": _OneAnswer},
+    "labelled_by": {"choices": Labeller.values},
+    "labels": {"metavar": "A,B,C", "type": _commas},
+    "allowed": {"metavar": "A,B", "type": _commas},
+    "map": {"metavar": "VALUE=VERDICT", "action": "append"},
+    "model_raters": {"metavar": "NAME"},
+    "reasons": {"metavar": "[RATER=]COL"},
+    "confidences": {"metavar": "[RATER=]COL"},
+    "header_row": {"metavar": "N", "type": _row_number},
+}
+
+
+def _options(name: str) -> dict[str, Any]:
+    field = Mapping.model_fields[name]
+    usual = {"dest": name, "help": field.description}
+    if field.annotation is bool:
+        usual["action"] = "store_true"
+    elif name in REPEATED:
+        usual |= {"action": "append", "metavar": "COL"}
+    elif name in {*SINGLE, "rater_id", "rating"}:
+        usual["metavar"] = "COL"
+    return usual | _UNUSUAL.get(name, {})
 
 
 class Command(MootCommand):
@@ -99,11 +89,10 @@ class Command(MootCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--dry-run", action="store_true", help="Only say what would happen.")
-        for title, flags in _FLAGS.items():
+        for title, names in _GROUPS.items():
             group = parser.add_argument_group(title)
-            for flag, options in flags.items():
-                action = group.add_argument(flag, **options)
-                action.help = Mapping.model_fields[action.dest].description
+            for name in names.split():
+                group.add_argument(flag_of(name), **_options(name))
 
     def run_from_argv(self, argv: list[str]) -> None:
         # An import triggers hundreds of full collections. Each would scan all that start-up loaded.
@@ -128,15 +117,15 @@ class Command(MootCommand):
     def _stages(self) -> Iterator[Progress]:
         """One bar for each stage, in turn."""
         with ExitStack() as bar:
-            current: dict[str, Any] = {"stage": ""}
+            last_stage, last_done, advance = "", 0, None
 
             def on_progress(stage: str, done: int, total: int) -> None:
-                if stage != current["stage"]:
+                nonlocal last_stage, last_done, advance
+                if advance is None or stage != last_stage:
                     bar.close()
-                    advance = bar.enter_context(self.progress(stage, total))
-                    current.update(stage=stage, done=0, advance=advance)
-                current["advance"](done - current["done"])
-                current["done"] = done
+                    advance, last_done = bar.enter_context(self.progress(stage, total)), 0
+                advance(done - last_done)
+                last_stage, last_done = stage, done
 
             yield on_progress
 
@@ -155,7 +144,7 @@ def _pairs(entries: list[str]) -> dict[str, str]:
 def _read_policy(path: Path) -> str:
     try:
         limits.check_size(path.stat().st_size)
-        with encodings.recognise(path, "").open() as file:
+        with encodings.recognise(path).open() as file:
             text: str = file.read(LONGEST_POLICY + 1)
     except OSError as error:
         raise CommandError(f"--policy: cannot read {path}: {error.strerror}.") from None

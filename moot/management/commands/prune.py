@@ -19,7 +19,7 @@ class Command(MootCommand):
         add("--dry-run", action="store_true", help="count them, and delete nothing")
 
     def handle(self, *args: Any, days: int, dry_run: bool, **options: Any) -> None:
-        if not 1 <= days <= _MOST_DAYS:  # The gateway's `_was_pruned` relies on a day.
+        if not 1 <= days <= _MOST_DAYS:  # The gateway's `_was_pruned` assumes at least a day.
             raise CommandError(f"--days must be from 1 to {_MOST_DAYS:,}, not {days}.")
         for kind in leftovers(before=timezone.now() - timedelta(days=days)):
             count = kind.rows.count()

@@ -21,7 +21,7 @@ class Command(MootCommand):
         except KeyboardInterrupt:
             raise CommandError("interrupted, so nothing was restored.") from None
         for column, count in restored.altered.items():
-            self.stderr.write(f"Changed to fit PostgreSQL: {count:,} in {column}.", str)
+            self.stderr.write(f"Changed to fit PostgreSQL: {count:,} in {column}.")
         manifest = restored.manifest
         self.stdout.write(
             f"Restored {manifest.rows:,} rows, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC."

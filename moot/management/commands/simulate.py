@@ -27,7 +27,7 @@ from simulation.live.language_models import LanguageModel, ModelDetector
 from simulation.live.model_calls import IsWanted
 
 _AGAIN = "Run the same command to resume."
-_EPISODES_A_PROCESS = 10  # Fewer do not repay its start.
+_EPISODES_PER_PROCESS = 10  # For fewer, starting a process costs more than it saves.
 _MOST_EVENTS_IN_PARALLEL = 10_000_000  # Each process holds a whole episode.
 
 
@@ -50,9 +50,8 @@ class Command(MootCommand):
         add("--endpoint", metavar="NAME", help="one that an admin added; default: API_BASE_URL")
         for name, default in (SAMPLING | sft.DEFAULTS).items():
             add(f"--{name.replace('_', '-')}", type=type(default), default=default, help=usual)
-        add(
-            "--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help=f"processes; {usual}"
-        )
+        cores = os.cpu_count() or 1
+        add("--jobs", type=int, default=cores, metavar="N", help=f"processes; {usual}")
         add("--metadata-only", action="store_true", help="write only each metadata.json")
 
     def handle(self, *args: Any, jobs: int, **options: Any) -> None:
@@ -77,7 +76,7 @@ class Command(MootCommand):
         except OSError as error:
             raise CommandError(f"cannot write to {options['out']}: {error.strerror}.") from None
         except KeyboardInterrupt:
-            self.stderr.write(f"Interrupted. {_AGAIN}", str)
+            self.stderr.write(f"Interrupted. {_AGAIN}")
             sys.exit(130)
         self.stdout.write(_report(folder, written))
 
@@ -88,8 +87,8 @@ class Command(MootCommand):
     def _play(self, folder: Folder, jobs: int) -> None:
         missing, steps = folder.missing(), folder.parameters.steps
         if there := folder.episodes - len(missing):
-            self.stderr.write(f"{there} of {folder.episodes} episodes are already there.", str)
-        jobs = min(jobs, len(missing) // _EPISODES_A_PROCESS)
+            self.stderr.write(f"{there} of {folder.episodes} episodes are already there.")
+        jobs = min(jobs, len(missing) // _EPISODES_PER_PROCESS)
         with self.progress("Steps", len(missing) * steps) as advance:
             if jobs > 1 and folder.parameters.expected_events <= _MOST_EVENTS_IN_PARALLEL:
                 _play_in_processes(folder, missing, jobs, lambda count: advance(count * steps))
@@ -131,7 +130,7 @@ def _play_in_processes(
     quietly = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_DFL)}
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), **quietly)  # type: ignore[call-overload]
     # In groups, since the folder and its bank of texts are sent with each.
-    size = _EPISODES_A_PROCESS
+    size = _EPISODES_PER_PROCESS
     try:
         groups = [positions[start : start + size] for start in range(0, len(positions), size)]
         for done in as_completed([pool.submit(folder.play_each, group) for group in groups]):
