@@ -62,9 +62,7 @@ def explain(request: HttpRequest, failure: Any) -> HttpResponse:
             return error(404, "There is nothing of yours at this address.")
         case exceptions.RequestDataTooBig():
             return error(413, f"A request may hold {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.")
-        case ninja.errors.HttpError() if isinstance(
-            failure.__cause__, exceptions.RequestDataTooBig
-        ):
+        case ninja.errors.HttpError(__cause__=exceptions.RequestDataTooBig()):
             return explain(request, failure.__cause__)
         case ninja.errors.HttpError():
             return error(failure.status_code, str(failure))

@@ -15,7 +15,7 @@ from moderation.models import Decision, Run
 from moderation.regrading import released
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
-from moot.api.pages import Page, Paging, each, matching, page_of
+from moot.api.pages import Page, Paging, each, page_of
 from players.models import Player, User
 from players.permissions import may_see_any_run
 from research.exports.rows import DecisionRow, Reader
@@ -67,14 +67,14 @@ class DecisionFilters(Selection, Paging):
 @router.get("players", response=answers(Page[PlayerOut]))
 def list_players(request: ApiRequest, filters: Query[PlayerFilters]) -> Any:
     may_see_any_run.require(request.auth)
-    players = matching(Player.objects.all(), filters, kind="kind", name="name")
-    return page_of(request, players, filters, each(Player.objects.all(), vars))
+    players = Player.objects.all()
+    return page_of(request, filters.matching(players), filters, each(players, vars))
 
 
 @router.get("runs", response=answers(Page[RunOut]))
 def list_runs(request: ApiRequest, filters: Query[RunFilters]) -> Any:
-    lookups = {"player": "player__name", "player_id": "player", "player_kind": "player__kind"}
-    runs = matching(_visible(request), filters, set="case_set__slug", mode="mode", **lookups)
+    lookups = {"set": "case_set__slug", "player": "player__name", "player_kind": "player__kind"}
+    runs = filters.matching(_visible(request), **lookups)
     return page_of(request, runs, filters, partial(_runs, request.auth))
 
 

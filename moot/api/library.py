@@ -12,7 +12,7 @@ from moderation.games.registry import TASKS
 from moderation.models import CaseSet
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
-from moot.api.pages import Page, Paging, each, matching, page_of
+from moot.api.pages import Page, Paging, each, page_of
 from players.permissions import may_edit_library
 from precedents.cases import cases
 from precedents.models import Precedent
@@ -68,8 +68,7 @@ class PrecedentFilters(Paging):
 
 @router.get("sets", response=answers(Page[SetOut]))
 def list_sets(request: ApiRequest, filters: Query[SetFilters]) -> Any:
-    sets = matching(CaseSet.objects.all(), filters, task="task", retired="retired")
-    return page_of(request, sets, filters, each(_sets(), _set))
+    return page_of(request, filters.matching(CaseSet.objects.all()), filters, each(_sets(), _set))
 
 
 @router.get("sets/{slug}", response=answers(SetOut))
@@ -82,8 +81,7 @@ def list_precedents(request: ApiRequest, filters: Query[PrecedentFilters]) -> An
     visible = Precedent.objects.exclude(pk__in=cases().hidden_from(request.auth))
     if not may_edit_library(request.auth):
         visible = visible.exclude(status=Precedent.Status.DRAFT)
-    lookups = {"policy": "policy__slug", "clause": "clause__key", "tag": "tags__name"}
-    found = matching(visible, filters, decision="decision", status="status", **lookups)
+    found = filters.matching(visible, policy="policy__slug", clause="clause__key", tag="tags__name")
     full = visible.select_related("policy", "clause", "superseded_by").prefetch_related("tags")
 
     def described(ids: Sequence[int]) -> list[dict[str, Any]]:

@@ -18,6 +18,11 @@ class Paging(BaseModel):
     cursor: str | None = Field(default=None, max_length=300, description="From next_cursor.")
     limit: int = Field(default=100, ge=1, le=1000)
 
+    def matching(self, records: QuerySet[Any], **lookups: str) -> QuerySet[Any]:
+        """Filters by a subclass's fields. `lookups` is for those not named as the model's are."""
+        given = self.model_dump(exclude={"cursor", "limit"}, exclude_none=True)
+        return records.filter(**{lookups.get(name, name): given[name] for name in given})
+
 
 class Page(BaseModel, Generic[_Item]):
     items: list[_Item]
@@ -35,17 +40,16 @@ def page_of(
     order: str = "pk",
 ) -> dict[str, Any]:
     """`show` turns primary keys into items, in their order. Ties in `order` go by primary key."""
-    salt = records.model._meta.label
+    signer = signing.Signer(salt=records.model._meta.label)
     highest = settled_up_to(records.model, order)
     records = records.none() if highest is None else records.filter(**{f"{order}__lte": highest})
     rest = records.order_by(order, "pk")
     if paging.cursor:
         try:
-            value, pk = signing.Signer(salt=salt).unsign_object(paging.cursor)
+            value, pk = signer.unsign_object(paging.cursor)
         except (signing.BadSignature, ValueError):
-            raise ValidationError(
-                {"cursor": "Use the next_cursor of a page of this list."}
-            ) from None
+            advice = "Use the next_cursor of a page of this list."
+            raise ValidationError({"cursor": advice}) from None
         later = Q(**{f"{order}__gt": value}) | Q(pk__gt=pk)
         rest = rest.filter(later, **{f"{order}__gte": value})
     keys = list(rest.values_list(order, "pk")[: paging.limit + 1])
@@ -53,7 +57,7 @@ def page_of(
     if len(keys) > paging.limit:
         keys.pop()
         query = request.GET.copy()
-        cursor = query["cursor"] = signing.Signer(salt=salt).sign_object(list(map(str, keys[-1])))
+        cursor = query["cursor"] = signer.sign_object(list(map(str, keys[-1])))
         address = request.build_absolute_uri(f"?{query.urlencode()}")
     items = show([pk for _, pk in keys])
     return {"items": items, "count": records.count(), "next_cursor": cursor, "next": address}
@@ -67,9 +71,3 @@ def each(records: QuerySet[Any], show: Callable[[Any], Any]) -> Callable[[list[A
         return [show(found[pk]) for pk in keys if pk in found]
 
     return show_all
-
-
-def matching(records: QuerySet[Any], filters: BaseModel, **lookups: str) -> QuerySet[Any]:
-    """`lookups` names the lookup of each filter, which is ignored when it is not given."""
-    given = {lookup: getattr(filters, name) for name, lookup in lookups.items()}
-    return records.filter(**{k: value for k, value in given.items() if value is not None})

@@ -13,17 +13,10 @@ from django.views.generic import RedirectView
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from moot.api import (
-    comparisons,
-    errors,
-    evaluations,
-    exports,
-    history,
-    imports,
-    library,
-    simulations,
-)
+from moot.api import errors
 from moot.api.access import FullToken
+
+_PARTS = ["library", "imports", "history", "comparisons", "exports", "evaluations", "simulations"]
 
 api = NinjaAPI(
     title="Moot API",
@@ -35,8 +28,8 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None, "deepLinking": False}),
     urls_namespace="api",
 )
-for _part in (library, imports, history, comparisons, exports, evaluations, simulations):
-    api.add_router("", _part.router)
+for _part in _PARTS:
+    api.add_router("", f"moot.api.{_part}.router")
 for _kind in (Exception, Http404, HttpError, ValidationError, AuthenticationError):
     api.add_exception_handler(_kind, errors.explain)
 

@@ -14,7 +14,7 @@ from moot.api.access import ApiRequest
 from moot.api.errors import answers, check
 from moot.api.evaluations import ModelIn
 from moot.api.exports import a_file
-from moot.api.pages import Page, Paging, each, matching, page_of
+from moot.api.pages import Page, Paging, each, page_of
 from moot.lib.downloads.streaming import download, zipped
 from research.exports.selection import Id, Name
 from simulation import jobs
@@ -24,6 +24,7 @@ from simulation.live.records import episode_files
 from simulation.models import Simulation, SimulationQuerySet
 
 router = Router(tags=["Simulations"])
+_Status = Literal["running", "paused", "waiting", "finished", "stopped", "abandoned"]
 
 
 class SimulationIn(ModelIn):
@@ -81,16 +82,13 @@ class SimulationOut(BaseModel):
 class SimulationFilters(Paging):
     preset: Name | None = None
     detector: Name | None = None
-    status: Literal["running", "paused", "waiting", "finished", "stopped", "abandoned"] | None = (
-        None
-    )
+    status: _Status | None = None
     batch: Id | None = None
 
 
 @router.get("simulations", response=answers(Page[SimulationOut]))
 def list_simulations(request: ApiRequest, filters: Query[SimulationFilters]) -> Any:
-    lookups = {"preset": "preset", "detector": "player__name", "status": "status", "batch": "batch"}
-    found = matching(_visible(request), filters, **lookups)
+    found = filters.matching(_visible(request), detector="player__name")
     return page_of(request, found, filters, each(_visible(request), _show), order="started_at")
 
 
