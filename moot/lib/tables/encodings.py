@@ -15,6 +15,7 @@ _START_BYTES, _SAMPLE_BYTES = 200, 200_000
 # In UTF-8: the start of an emoji without its end, or one half of a surrogate pair.
 _HALF = re.compile(rb"\xf0\x9f[\x80-\xbf]?|\xed[\xa0-\xbf][\x80-\xbf]")
 _HALF_MARK, _BAD_MARK = "\ud800", "\ud801"  # No valid text holds a lone surrogate.
+_NOT_ASCII = re.compile(r"[^,;\t\n]{0,15}[^\0-\x7f].*")  # With a little of its cell before it.
 
 
 def _replace(half: str, other: str, error: UnicodeError) -> tuple[str, int]:
@@ -48,7 +49,15 @@ class Text:
 
 def recognise(path: Path, encoding: str = "") -> Text:
     """Checks that the whole file can be read in the encoding, which is detected if not given."""
-    encoding, notes = (encoding, []) if encoding else _detect(_sample(path))
+    notes = []
+    if not encoding:
+        encoding = _detect(sample := _sample(path))
+        example = _NOT_ASCII.search(sample.decode(encoding, "replace"))
+        if example and not encoding.startswith("utf"):
+            notes.append(
+                f"The file is not UTF-8, so it was read as {encoding}. If {excerpt(example[0])} "
+                "looks wrong, give its encoding, or save it as CSV UTF-8."
+            )
     lines, first_line_with = 1, dict[str, int]()
     try:
         with path.open(encoding=encoding, errors="moot.mark") as file:
@@ -82,24 +91,17 @@ def _sample(path: Path) -> bytes:
     return bytes(sample)
 
 
-def _detect(sample: bytes) -> tuple[str, list[str]]:
+def _detect(sample: bytes) -> str:
+    """chardet decides, unless the file is Unicode with a little damage: one bad byte makes it rule
+    Unicode out, and garble all the rest with a code page."""
     import chardet
 
-    # chardet rules Unicode out at its first bad byte, and would garble the rest with a code page.
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and sample[2:4] != b"\0\0":
-        return "utf-16", []
-    beyond_ascii = re.sub(f"[\1-\x7f{_HALF_MARK}]", "", sample.decode(errors="moot.mark"))
-    if 4 * len(re.findall(f"[\0{_BAD_MARK}]", beyond_ascii)) <= len(beyond_ascii):
-        return "utf-8", []
-
+    if re.match(rb"(\xff\xfe|\xfe\xff)(?!\0\0)", sample):  # UTF-16's mark, and not UTF-32's.
+        return "utf-16"
+    text = sample.decode(errors="moot.mark")
+    bad = text.count(_BAD_MARK) + text.count("\0")  # NULs are a sign of unmarked UTF-16.
+    if 3 * bad <= len(re.findall(f"[^\0-\x7f{_HALF_MARK}{_BAD_MARK}]", text)):
+        return "utf-8"
     era = chardet.EncodingEra.MODERN_WEB
     found = chardet.detect(sample, encoding_era=era, prefer_superset=True)
-    encoding = codecs.lookup(found["encoding"] or "utf-8").name
-    if encoding.startswith("utf") or sample.isascii():
-        return encoding, []
-    example = re.search(r"[^,;\t\n]{0,15}[^\0-\x7f].*", sample.decode(encoding, "replace"))
-    return encoding, [
-        f"The file is not UTF-8, so it was read as {encoding}. If "
-        f"{excerpt(example[0] if example else '')} looks wrong, give its encoding, or save it as "
-        "CSV UTF-8."
-    ]
+    return codecs.lookup(found["encoding"] or "utf-8").name

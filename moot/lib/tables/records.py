@@ -25,7 +25,6 @@ from moot.lib.tables.table import (
     some_rows,
 )
 
-Records = Callable[[], Iterator[tuple[int, Any]]]
 OPENING = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 # A comment or a Markdown fence above the data, and a fence below it.
 COMMENTS = ("//", "#", "```")
@@ -62,31 +61,24 @@ def is_json(text: Text, name: str) -> bool:
 
 
 def read(text: Text, how: Reading) -> Table:
-    wanted, sheet = how.wanted, how.sheet
-    tabulate = partial(_tabulate, RowChecks(text.path.stat().st_size))
     if _has_lines(text):
         if text.lines > settings.MOOT_MAX_IMPORT_ROWS:
             limits.check_rows(sum(1 for _ in _lines(text)))
-        return tabulate(
-            lambda: ((n, _parse(line.removesuffix(","), n)) for n, line in _lines(text))
-        )
+        return _tabulate(text, partial(_parsed_lines, text))
     with text.open() as file:
         source = PREAMBLE.sub(lambda comment: "\n" * comment[0].count("\n"), file.read(), count=1)
     document = _parse(source.rstrip().removesuffix("```"), 1)
     lists = _lists(document) if isinstance(document, dict) else {}
-    if not lists or (
-        not sheet and header.matches(list(document), wanted) > _best(lists, wanted)[1]
-    ):
+    key = (how.sheet or _best_list(document, lists, how.wanted)) if lists else None
+    if key is None:
         records = document if isinstance(document, list) else _by_column(document) or [document]
-        limits.check_rows(len(records))
-        return tabulate(lambda: enumerate(records, 1))
-    if sheet and sheet not in lists:
-        raise ValidationError(f"There is no list “{sheet}”. Choose {listed(list(lists))}.")
-    key = sheet or _best(lists, wanted)[0]
-    limits.check_rows(len(lists[key]))
-    table = tabulate(lambda: enumerate(lists[key], 1))
-    table.sheets = list(lists)
-    table.notes.append(f"The rows were read from the list {excerpt(key)}.")
+    elif not (records := lists.get(key, [])):
+        raise ValidationError(f"There is no list “{key}”. Choose {listed(list(lists))}.")
+    limits.check_rows(len(records))
+    table = _tabulate(text, lambda: enumerate(records, 1))
+    if key is not None:
+        table.sheets = list(lists)
+        table.notes.append(f"The rows were read from the list {excerpt(key)}.")
     return table
 
 
@@ -103,6 +95,10 @@ def _lines(text: Text) -> Iterator[tuple[int, str]]:
             line = line.strip().removeprefix("\ufeff")
             if line and not line.startswith(COMMENTS):
                 yield number, line
+
+
+def _parsed_lines(text: Text) -> Iterator[tuple[int, Any]]:
+    return ((number, _parse(line.removesuffix(","), number)) for number, line in _lines(text))
 
 
 def _parse(source: str, line: int) -> Any:
@@ -139,10 +135,11 @@ def _lists(document: dict[str, Any], levels: int = 3) -> dict[str, list[Any]]:
     return found
 
 
-def _best(lists: dict[str, list[Any]], wanted: Sequence[str]) -> tuple[str, int]:
+def _best_list(document: Any, lists: dict[str, list[Any]], wanted: Sequence[str]) -> str | None:
+    """The one with most of the wanted columns, or None if the document itself has more."""
     found = {key: header.matches(list(_flat(rows[0], 1)), wanted) for key, rows in lists.items()}
     key = max(lists, key=lambda key: (found[key], len(lists[key])))
-    return key, found[key]
+    return key if found[key] >= header.matches(list(document), wanted) else None
 
 
 def _by_column(document: Any) -> list[dict[str, Any]]:
@@ -188,7 +185,8 @@ def _without_halves(cells: dict[str, str]) -> dict[str, str]:
     return {replaced(name): replaced(cell) for name, cell in cells.items()}
 
 
-def _tabulate(checks: RowChecks, records: Records) -> Table:
+def _tabulate(text: Text, records: Callable[[], Iterator[tuple[int, Any]]]) -> Table:
+    checks = RowChecks(text.path.stat().st_size)
     columns: list[str] = []
     positions: dict[str, int] = {}
     by_spelling: dict[str, int] = {}
