@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -18,6 +19,15 @@ def read_only_page(view: _View) -> _View:
 
 def page_with_forms(view: _View) -> _View:
     return never_cache(require_http_methods(["GET", "HEAD", "POST"])(view))
+
+
+def error_page(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
+    """A request from htmx gets the sentence alone."""
+    if "HX-Request" in request.headers:
+        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+    # Rendered without the request: whatever failed may have been the session or the database.
+    body = render_to_string("error.html", {"title": title, "message": message})
+    return HttpResponse(body, status=status)
 
 
 def page_asked_for(request: HttpRequest, rows: Any, size: int = ROWS_A_PAGE) -> Page[Any]:

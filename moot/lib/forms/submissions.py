@@ -21,16 +21,17 @@ from django.contrib import messages
 from django.db import DatabaseError, IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from moot.lib.models import Submission
+from moot.lib.pages import error_page
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 _LONGEST_WAIT = timedelta(seconds=60)
 _COPY_LIFETIME = timedelta(seconds=60)
 _POLL_SECONDS = 0.05
+_SALT = "moot.lib.submissions"  # Stored keys depend on it.
 _TOKEN = "csrfmiddlewaretoken"
 _ALREADY_SENT = "This form had already been sent, so nothing was done again."
 _UNANSWERED = (
@@ -72,7 +73,7 @@ class _Form:
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
         self._session = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
-        digest = salted_hmac(__name__, _contents(request), algorithm="sha512").digest()
+        digest = salted_hmac(_SALT, _contents(request), algorithm="sha512").digest()
         # A response can hold a new token or session. The half that encrypts it is never stored.
         self._key, self._cipher = digest[:32].hex(), Fernet(urlsafe_b64encode(digest[32:]))
         self._row = Submission.objects.filter(key=self._key)
@@ -92,7 +93,7 @@ class _Form:
                     messages.info(self._request, _ALREADY_SENT)
                 return HttpResponseRedirect(first.location)
             elif timezone.now() - first.updated_at > _LONGEST_WAIT:
-                return _unanswered(self._request)
+                return error_page(self._request, 409, "Already sent", _UNANSWERED)
             else:
                 time.sleep(_POLL_SECONDS)
 
@@ -180,10 +181,3 @@ def _contents(request: HttpRequest) -> str:
             file.seek(0)
             files.append([field, file.name, digest.hexdigest()])
     return json.dumps([request.get_full_path(), sorted(request.POST.lists()), files])
-
-
-def _unanswered(request: HttpRequest) -> HttpResponse:
-    if "HX-Request" in request.headers:
-        return HttpResponse(_UNANSWERED, status=409, content_type="text/plain; charset=utf-8")
-    page = render_to_string("error.html", {"title": "Already sent", "message": _UNANSWERED})
-    return HttpResponse(page, status=409)

@@ -1,5 +1,6 @@
 """A form counts once, however often and however quickly it is sent."""
 
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -12,6 +13,7 @@ from django.db import connection, connections
 from django.db.models import F
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils.crypto import salted_hmac
 
 from moderation.models import Decision, Import
 from moot.lib.models import Submission
@@ -69,6 +71,15 @@ def test_a_later_reload_is_told_so_and_shown_no_secret(ana):
     assert "had already been sent" in page
     assert secret not in page
     assert Token.objects.count() == 1
+
+
+def test_a_forms_stored_key_does_not_depend_on_where_the_code_is(ana):
+    client = browser_of(ana)
+    form = filled_in(client, TOKENS, **NEW_TOKEN)
+    client.post(TOKENS, form)
+    sent = json.dumps([TOKENS, sorted((name, [value]) for name, value in form.items()), []])
+    digest = salted_hmac("moot.lib.submissions", sent, algorithm="sha512").hexdigest()
+    assert Submission.objects.get().key == digest[:64]
 
 
 def test_another_session_gets_no_copy(ana, ben):
