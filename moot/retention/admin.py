@@ -19,28 +19,20 @@ def erase(page: admin.ModelAdmin[Any], request: Any, chosen: QuerySet[Any]) -> H
     field = "user" if page.model is User else "pk"
     people = list(erasing.erasable().filter(**{f"{field}__in": chosen}).order_by("name"))
     if "confirmed" not in request.POST:
-        context = {
-            "title": "Erase for good?",
-            "opts": page.opts,
-            "people": people,
-            "chosen": chosen,
-        }
-        context |= page.admin_site.each_context(request)
+        context = page.admin_site.each_context(request)
+        context.update(title="Erase for good?", opts=page.opts, people=people, chosen=chosen)
         return TemplateResponse(request, "admin/erase.html", context)
     try:
         with transaction.atomic():
             for player in people:
                 erasing.erase(player)
-                page.log_change(request, page.model.objects.get(pk=_id_in(page, player)), "Erased.")
+                erased = page.model.objects.get(pk=player.user_id or player.pk)
+                page.log_change(request, erased, "Erased.")
     except ValidationError as error:
         page.message_user(request, f"Nobody was erased: {error.messages[0]}", messages.ERROR)
     else:
         page.message_user(request, f"Erased, and now known as {', '.join(map(str, people))}.")
     return None
-
-
-def _id_in(page: admin.ModelAdmin[Any], player: Player) -> int | None:
-    return player.user_id if page.model is User else player.pk
 
 
 admin.site.unregister(User)

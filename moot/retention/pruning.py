@@ -26,15 +26,15 @@ class Leftovers:
     at_once: int = 200
 
     def delete(self, advance: Callable[[int], None]) -> int:
-        deleted, ahead = 0, self.rows.order_by("pk").values_list("pk", flat=True)
-        ids = list(ahead[: self.at_once])
-        while ids:
+        every_id = self.rows.order_by("pk").values_list("pk", flat=True)
+        deleted, ahead = 0, every_id
+        while ids := list(ahead[: self.at_once]):
             began = time.monotonic()
             deleted += self._delete_if_unchanged(ids)
             advance(len(ids))
-            held = time.monotonic() - began
-            if ids := list(ahead.filter(pk__gt=ids[-1])[: self.at_once]):
-                time.sleep(held)  # SQLite has no queue, so a waiting writer needs a gap to get in.
+            ahead = every_id.filter(pk__gt=ids[-1])
+            # SQLite has no queue, so a waiting writer needs a gap to get in.
+            time.sleep(time.monotonic() - began)
         return deleted
 
     @transaction.atomic

@@ -26,7 +26,7 @@ def zipped(files: Iterable[tuple[str, Iterable[str]]]) -> Iterator[bytes]:
             with archive.open(name, "w", force_zip64=True) as member:
                 for text in texts:
                     member.write(text.encode())
-                    if sink.held > 256 * 1024:
+                    if len(sink.held) > 256 * 1024:
                         yield sink.take()
     yield sink.take()
 
@@ -35,21 +35,17 @@ class Sink(io.RawIOBase):
     """A file that holds what is written to it only until that is taken."""
 
     def __init__(self) -> None:
-        self._buffer = bytearray()
-
-    @property
-    def held(self) -> int:
-        return len(self._buffer)
+        self.held = bytearray()
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
-        self._buffer += data
+        self.held += data
         return len(data)
 
     def take(self) -> bytes:
-        data, self._buffer = bytes(self._buffer), bytearray()
+        data, self.held = bytes(self.held), bytearray()
         return data
 
 
