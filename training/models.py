@@ -193,7 +193,7 @@ class Room(models.Model):
     title = models.CharField(max_length=200)
     lead = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     members = models.ManyToManyField(User, related_name="rooms")
-    latest = models.PositiveIntegerField(default=0)  # Counts its changes, for the stream.
+    latest = models.PositiveIntegerField(default=0)  # Goes up with each change, for the stream.
     created_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True)
 

@@ -39,7 +39,7 @@ class RulingForm(forms.Form):
         self.fields |= self._details
         self.order_fields(["revision", "verdict", *self._details])
         self.initial = {"revision": case.revision_id, **game.ruling.current(case, position)}
-        if not game.can_search:
+        if not game.can_search:  # No player would ever find the precedent.
             del self.fields["publish"]
 
     def details(self) -> list[forms.BoundField]:

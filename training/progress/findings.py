@@ -16,7 +16,7 @@ from training.progress.history import Answer, title_of
 from training.progress.shares import Share
 
 _SHORTEST_PERIOD, _MOST_PERIODS = 20, 5
-_FEWEST_LEANING = 6
+_FEWEST_ERRORS_FOR_A_LEAN = 6
 
 
 class ClauseRow(NamedTuple):
@@ -131,7 +131,7 @@ class Progress:
         over, under = ErrorKind.OVER_ENFORCEMENT, ErrorKind.UNDER_ENFORCEMENT
         errors = [each for each in self.answers if each.error in {over, under}]
         strict = Share.of(errors, [each.error == over for each in errors])
-        if strict.total < _FEWEST_LEANING:
+        if strict.total < _FEWEST_ERRORS_FOR_A_LEAN:
             finding = "Too few errors to say"
         elif strict.ends[0] > 0.5:
             finding = "You lean strict"
@@ -143,8 +143,9 @@ class Progress:
     def levels(self) -> list[Level]:
         marks = defaultdict(list)
         for answer in self.answers:
-            if answer.confidence is not None:
-                marks[_nearest_level(answer.confidence)].append(answer)
+            if (stated := answer.confidence) is not None:
+                _, nearest = min((abs(level - stated), level) for level in CONFIDENCES)
+                marks[nearest].append(answer)
         return [
             Level(CONFIDENCES[level], round(100 * level), Share.of(marks[level]))
             for level in sorted(marks)
@@ -176,10 +177,6 @@ class Progress:
             [(x, share.interval[1] / 100) for x, share in at]
             + [(x, share.interval[0] / 100) for x, share in reversed(at)],
         )
-
-
-def _nearest_level(confidence: float) -> float:
-    return min(CONFIDENCES, key=lambda level: abs(level - confidence))
 
 
 def _labelled_by(answers: Sequence[Answer]) -> str:

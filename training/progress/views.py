@@ -18,12 +18,11 @@ def home(request: SignedInRequest) -> HttpResponse:
     assignments.close_what_is_due()
     history = History.of(request.user)
     first, others = offers(history, memories_of(history))
-    answers = history.answers()
     context = {
         "first": first,
         "others": others,
         "history": history,
-        "progress": Progress(answers),
+        "progress": Progress(history.answers()),
         "cut": history.cut_note(),
     }
     return render(request, "training/home.html", context)

@@ -35,15 +35,14 @@ class Voter:
 @dataclass(frozen=True)
 class Tally:
     counts: list[tuple[str, int]]
-    votes: int
-    agreeing: int
+    agreeing: int  # Pairs of voters.
     pairs: int
 
     @classmethod
     def of(cls, verdicts: list[str]) -> "Tally":
         counts = Counter(verdicts)
         agreeing = sum(comb(count, 2) for count in counts.values())
-        return cls(counts.most_common(), len(verdicts), agreeing, comb(len(verdicts), 2))
+        return cls(counts.most_common(), agreeing, comb(len(verdicts), 2))
 
     @property
     def agreement(self) -> float | None:

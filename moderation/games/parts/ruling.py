@@ -39,8 +39,8 @@ class Rulings:
         if clause:
             check_citable(case.case_set.policy.clauses.get(key=clause), case.case_set.policy)
         own = case.own_precedent
-        stays_published = own and own.status == Precedent.Status.PUBLISHED and not data["publish"]
-        if own and stays_published and (own.decision, own.clause.key) != (verdict, clause):
+        stays = own and own.status == Precedent.Status.PUBLISHED and not data.get("publish")
+        if own and stays and (own.decision, own.clause.key) != (verdict, clause):
             raise forms.ValidationError(
                 f"{own.key} records the old answer. Publish the case again, which supersedes it."
             )
