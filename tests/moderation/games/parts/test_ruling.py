@@ -1,10 +1,12 @@
 """What each task lets a ruling change."""
 
 import pytest
+from django.core.exceptions import ValidationError
 
 from moderation.curation.drafts import read_case
+from moderation.games.parts.ruling import Rulings
 from moderation.models import Case, Post
-from tests.support.cast import SCAM, make_queue, make_triage_case, revise
+from tests.support.cast import SCAM, make_precedent, make_queue, make_triage_case, revise
 
 
 def corrected(case, position=0, **data):
@@ -57,3 +59,10 @@ def test_an_imported_message_needs_only_a_decision(triage_set, metadata, key, re
     revise(case=case, by=None)
     fields = triage_set.game.ruling.fields(Case.objects.get(pk=case.pk), 0)
     assert {name: field.required for name, field in fields.items()} == required
+
+
+def test_a_form_with_no_box_to_publish_leaves_a_published_precedent_alone(case, policy):
+    case.own_precedent = make_precedent(policy, "Its own.", decision=case.verdict)
+    data = {"verdict": "escalate", "clause": "hate", "reason": "Unclear."}
+    with pytest.raises(ValidationError, match="records the old answer"):
+        Rulings().corrected(case, read_case(case).draft, 0, data)
