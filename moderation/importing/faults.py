@@ -19,10 +19,14 @@ class Faults:
         self._count = 0
 
     def add(self, row: int, column: str, cause: str) -> None:
-        self._add(row, f", column {quoted(column)}" if column else "", cause)
+        self.add_at(f", column {quoted(column)}" if column else "", cause, row)
 
-    def add_at(self, place: str, cause: str) -> None:
-        self._add(0, place, cause)
+    def add_at(self, place: str, cause: str, row: int = 0) -> None:
+        first, count = self._found.get((place, cause), (row, 0))
+        self._found[place, cause] = (min(first, row), count + 1)
+        self._count += 1
+        if len(self._found) > _MOST_KEPT:
+            self._found = self._earliest()
 
     def raise_any(self) -> None:
         if self._count:
@@ -35,13 +39,6 @@ class Faults:
             messages.append(f"Row {row}{more}{place}: {cause}" if row else f"{place}: {cause}")
             unseen -= count
         return ValidationError(messages + [f"And {unseen:,} more."] * bool(unseen))
-
-    def _add(self, row: int, place: str, cause: str) -> None:
-        first, count = self._found.get((place, cause), (row, 0))
-        self._found[place, cause] = (min(first, row), count + 1)
-        self._count += 1
-        if len(self._found) > _MOST_KEPT:
-            self._found = self._earliest()
 
     def _earliest(self) -> dict[tuple[str, str], tuple[int, int]]:
         return dict(sorted(self._found.items(), key=lambda fault: fault[1][0])[:_MOST_SHOWN])

@@ -6,9 +6,9 @@ the import's transaction is open.
 
 import shutil
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -96,6 +96,7 @@ def progress_of(upload: Import) -> Progress:
 
 class ImportJob(Job[Import], name="moderation.import"):
     pending = Import.objects.active().select_related("owner")
+    _next_progress = 0.0
 
     def lock_file(self, row: Import) -> Path:
         return row.folder / "claim"
@@ -118,7 +119,7 @@ class ImportJob(Job[Import], name="moderation.import"):
                     f"This was cut short {_MOST_DEATHS} times, as a worker ran out of memory or "
                     "disk, or lost the database. Try again, or split the file."
                 )
-            self._end(_Status.FINISHED, **_result(row, _reporter(row, self.should_stop)))
+            self._end(_Status.FINISHED, **self._result(row))
         except ValidationError as error:
             self._end(_Status.FAILED, errors=[UNSTORABLE.sub("?", m) for m in error.messages])
 
@@ -131,41 +132,33 @@ class ImportJob(Job[Import], name="moderation.import"):
     def _end(self, status: str, **outcome: Any) -> None:
         self.lease.release(status=status, updated_at=timezone.now(), **outcome)
 
-
-def _result(upload: Import, on_progress: Callable[[str, int, int], None]) -> dict[str, Any]:
-    if not upload.path.exists():
-        raise ValidationError(
-            "The file is gone. Upload it again; servers and workers must share MOOT_DATA_DIR."
+    def _result(self, upload: Import) -> dict[str, Any]:
+        if not upload.path.exists():
+            raise ValidationError(
+                "The file is gone. Upload it again; servers and workers must share MOOT_DATA_DIR."
+            )
+        mapping = Mapping.model_validate(upload.mapping)
+        if upload.job == _Job.READ:
+            return {"outline": outline_of(upload.path, mapping, name=upload.name).model_dump()}
+        report = import_file(
+            upload.path,
+            mapping,
+            name=upload.name,
+            by=upload.owner,
+            dry_run=upload.job == _Job.PREVIEW,
+            on_progress=partial(self._save_progress, upload.folder),
         )
-    mapping = Mapping.model_validate(upload.mapping)
-    if upload.job == _Job.READ:
-        return {"outline": outline_of(upload.path, mapping, name=upload.name).model_dump()}
-    report = import_file(
-        upload.path,
-        mapping,
-        name=upload.name,
-        by=upload.owner,
-        dry_run=upload.job == _Job.PREVIEW,
-        on_progress=on_progress,
-    )
-    return {"report": report.model_dump()}
+        return {"report": report.model_dump()}
 
-
-def _reporter(upload: Import, should_stop: Callable[[], bool]) -> Callable[[str, int, int], None]:
-    due = 0.0
-
-    def report(stage: str, done: int, total: int) -> None:
-        nonlocal due
-        if should_stop():
+    def _save_progress(self, folder: Path, stage: str, done: int, total: int) -> None:
+        if self.should_stop():
             raise InterruptError
-        if time.monotonic() >= due:
-            due = time.monotonic() + 0.1
-            draft = upload.folder / "progress.new"
+        if time.monotonic() >= self._next_progress:
+            self._next_progress = time.monotonic() + 0.1
+            draft = folder / "progress.new"
             draft.write_text(Progress(stage=stage, done=done, total=total).model_dump_json())
             with suppress(PermissionError):  # Windows, while a page is reading it.
-                draft.replace(upload.folder / "progress")
-
-    return report
+                draft.replace(folder / "progress")
 
 
 @periodic

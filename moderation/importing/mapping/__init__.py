@@ -1,6 +1,6 @@
 """The second stage: turns a file and its `Mapping` into a `Proposal`. No later one sees either."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from django.core.exceptions import ValidationError
 from pydantic import BaseModel, ConfigDict, Field
@@ -10,10 +10,13 @@ from moot.lib.tables.table import UNSTORABLE, Reading
 from precedents.drafts import Labeller
 
 READING = ("encoding", "delimiter", "sheet", "header_row", "no_header")
-# The fields that each name one column of a case or a precedent.
-SINGLE = ("text", "id", "answer", "explanation", "clause", "difficulty", "sensitive", "tags")
-# Those that name several. Their flags are in the singular, and are repeated.
+LAST_HEADER_ROW = 10**7
+# The fields whose flags are in the singular, and are given once for each value.
 REPEATED = {"raters", "models", "show", "model_raters", "reasons", "confidences"}
+
+_NAMES_COLUMNS = object()
+Column = Annotated[str, _NAMES_COLUMNS]
+Columns = Annotated[list[str], _NAMES_COLUMNS]
 
 
 def flag_of(field: str) -> str:
@@ -42,14 +45,14 @@ class Mapping(BaseModel):
         default=None, description=f"The task of a new set. By default, {DEFAULT_TASK}."
     )
 
-    text: str = _text("The column with the post. Stored cases can be named by id alone.")
-    id: str = _text("The column with the case's id. Without one, ids are made from the text.")
-    answer: str = _text("The column with the answer key. A case without one is played ungraded.")
-    explanation: str = _text("The column that explains the key, shown as feedback.")
-    clause: str = _text("The column with the key or title of the clause that settles the case.")
-    difficulty: str = _text("The column with easy, medium or hard. By default, easy.")
-    sensitive: str = _text("The column with what a reader is exposed to, such as hate.")
-    show: list[str] = _texts("Other columns that players see. The rest are hidden metadata.")
+    text: Column = _text("The column with the post. Stored cases can be named by id alone.")
+    id: Column = _text("The column with the case's id. Without one, ids are made from the text.")
+    answer: Column = _text("The column with the answer key. A case without one is played ungraded.")
+    explanation: Column = _text("The column that explains the key, shown as feedback.")
+    clause: Column = _text("The column with the key or title of the clause that settles the case.")
+    difficulty: Column = _text("The column with easy, medium or hard. By default, easy.")
+    sensitive: Column = _text("The column with what a reader is exposed to, such as hate.")
+    show: Columns = _texts("Other columns that players see. The rest are hidden metadata.")
     labelled_by: Labeller | None = Field(
         default=None, description="Who made the key. By default, people."
     )
@@ -64,10 +67,10 @@ class Mapping(BaseModel):
         description=f"For {WITH_FIXED_VERDICTS}, the verdict that each value stands for.",
     )
 
-    raters: list[str] = _texts("Columns that each hold one person's ratings.")
-    models: list[str] = _texts("Columns that each hold one model's ratings.")
-    rater_id: str = _text("With one rating a row, the column that says who gave it.")
-    rating: str = _text("With one rating a row, the column that holds it.")
+    raters: Columns = _texts("Columns that each hold one person's ratings.")
+    models: Columns = _texts("Columns that each hold one model's ratings.")
+    rater_id: Column = _text("With one rating a row, the column that says who gave it.")
+    rating: Column = _text("With one rating a row, the column that holds it.")
     model_raters: list[str] = _texts("With one rating a row, the rater ids that are models.")
     reasons: list[str] = _texts(
         "Columns of reasons, each as RATER=COLUMN, or as COLUMN if there is one rating a row."
@@ -81,7 +84,7 @@ class Mapping(BaseModel):
     precedents: bool = Field(
         default=False, description="The rows are precedents of the set's policy, and not cases."
     )
-    tags: str = _text("For precedents, the column of tags, with commas between them.")
+    tags: Column = _text("For precedents, the column of tags, with commas between them.")
     update: bool = Field(
         default=False,
         description="Change the cases, precedents and ratings that are there and differ.",
@@ -93,7 +96,7 @@ class Mapping(BaseModel):
     header_row: int | None = Field(
         default=None,
         ge=1,
-        le=10**7,
+        le=LAST_HEADER_ROW,
         description="The header's row, from 1. By default, it is detected.",
     )
     no_header: bool = Field(
@@ -108,12 +111,18 @@ class Mapping(BaseModel):
         return self.model_dump(exclude_defaults=True)
 
     def reading(self, name: str) -> Reading:
-        single = [getattr(self, field) for field in (*SINGLE, "rater_id", "rating")]
-        wanted = list(filter(None, [*single, *self.raters, *self.models, *self.show]))
-        return Reading(name, wanted, **{k: v for k, v in self.given().items() if k in READING})
+        wanted: list[str] = []
+        for role in ROLES:
+            wanted += getattr(self, role) if role in REPEATED else [getattr(self, role)]
+        how = {field: value for field, value in self.given().items() if field in READING}
+        return Reading(name, list(filter(None, wanted)), **how)
 
     def check_storable(self) -> None:
         for field, value in self:
             parts = [*value, *value.values()] if isinstance(value, dict) else value
             if isinstance(parts, str | list) and UNSTORABLE.search("".join(parts)):
                 raise ValidationError(f"The {field} holds a character that cannot be stored.")
+
+
+# The fields that hold nothing but the names of columns.
+ROLES = [name for name, field in Mapping.model_fields.items() if _NAMES_COLUMNS in field.metadata]

@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 
 from moderation.curation.faults import quoted
-from moderation.importing.mapping import SINGLE, Mapping, flag_of
+from moderation.importing.mapping import REPEATED, ROLES, Mapping, flag_of
 from moderation.importing.raters import rater_key
 from moderation.rules.taxonomy import folded
 from moot.lib.tables import Table
@@ -19,20 +19,22 @@ class Columns:
         self.names, self._table = table.columns, table
         self.of_precedents = mapping.precedents
         self._roles: dict[int, set[str]] = {}
-        self.single = {
-            role: self._take(name, role) for role in SINGLE if (name := getattr(mapping, role))
-        }
+        single = [role for role in ROLES if role not in REPEATED and getattr(mapping, role)]
+        # By role, those that describe a case or a precedent.
+        self.single = {role: self._take(getattr(mapping, role), role) for role in single}
+        self.rater_id = self.single.pop("rater_id", None)
+        self.rating = self.single.pop("rating", None)
+        self.has_ids = "id" in self.single
+        self.key = self.single["id" if self.has_ids else "text"]  # It tells one case from another.
         self.people = list(dict.fromkeys(self._take(name, "raters") for name in mapping.raters))
         self.models = list(dict.fromkeys(self._take(name, "models") for name in mapping.models))
         self.raters = self.people + self.models
         self.model_raters = {rater_key(name.strip()) for name in mapping.model_raters}
-        self.rater_id = self._take(mapping.rater_id, "rater_id") if mapping.rater_id else None
-        self.rating = self._take(mapping.rating, "rating") if mapping.rating else None
-        # By `rater_key`. The one for every row's own rater, or for a precedent, is under "".
+        # By `rater_key`. A column that names no rater is under "".
         self.reasons = self._by_rater(mapping.reasons, "reasons")
         self.confidences = self._by_rater(mapping.confidences, "confidences")
         labelled = [self.single.get("answer"), *self.raters, self.rating]
-        self.with_labels = [at for at in labelled if at is not None]
+        self.with_labels = [self.names[at] for at in labelled if at is not None]
         self.shown = sorted({self._to_show(name) for name in mapping.show})
         self.never_shown = {
             self.names[at] for at, roles in self._roles.items() if roles - _MAY_SHOW

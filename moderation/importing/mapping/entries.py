@@ -15,7 +15,6 @@ from moderation.importing.mapping.target import SLUG
 from moderation.importing.progress import Progress, tracked
 from moderation.importing.proposal import CaseCells, CaseEntry, Layout, PrecedentEntry
 from moderation.models import Difficulty
-from moderation.rules.taxonomy import folded
 from moot.lib.plurals import counted
 from moot.lib.spool import batches
 from moot.lib.tables.table import Row, size_of
@@ -32,13 +31,11 @@ class Entries:
         self._survey, self._on_progress = survey, on_progress
         self._columns = columns = survey.columns
         self._clauses = [clause.key for clause in policy.clauses]
-        by_title = {folded(clause.title): clause.key for clause in policy.clauses}
+        names = [(c.title, c.key) for c in policy.clauses] + [(key, key) for key in self._clauses]
         advice = "Give a clause's key or title; a policy's headings are its clauses (--policy)."
         readers = {
             "answer": labels,
-            "clause": Reader(
-                self._clauses, by_title | {folded(k): k for k in self._clauses}, advice
-            ),
+            "clause": Reader(names, advice),
             "difficulty": _one_of(Difficulty.choices),
             "sensitive": _one_of(Sensitivity.choices),
         }
@@ -141,7 +138,7 @@ class Entries:
     def _values(self, rows: list[Row]) -> dict[str, str] | None:
         """The value for each role that has one, or None after a fault."""
         values: dict[str, str] = {}
-        faults, is_missing = [], self._survey.missing
+        is_valid, is_missing = True, self._survey.missing
         for role, at, reader in self._roles:
             first = 0
             for number, cells in rows:
@@ -150,20 +147,20 @@ class Entries:
                     continue
                 value = reader(cell) if reader else cell
                 if reader and not value:
-                    faults.append((number, at, reader.refusal(cell)))
-                    break
-                if role not in values:
-                    values[role], first = value, number
-                elif value != values[role]:
-                    same = "id" if "id" in self._columns.single else "text"
-                    cause = f"Row {first} has the same {same}, but {quoted(values[role])} here."
-                    faults.append((number, at, f"{quoted(cell)} differs. {cause}"))
-                    break
-        for number, at, cause in faults:
-            self._survey.faults.add(number, self._columns.names[at], cause)
-        return None if faults else values
+                    cause = reader.refusal(cell)
+                elif value == values.setdefault(role, value):
+                    first = first or number
+                    continue
+                else:
+                    same = "id" if self._columns.has_ids else "text"
+                    earlier = f"Row {first} has the same {same}, but {quoted(values[role])} here."
+                    cause = f"{quoted(cell)} differs. {earlier}"
+                self._survey.faults.add(number, self._columns.names[at], cause)
+                is_valid = False
+                break
+        return values if is_valid else None
 
 
 def _one_of(choices: Iterable[tuple[str, object]]) -> Reader:
-    names = {folded(str(name)): value for value, label in choices for name in (label, value)}
-    return Reader(list(dict.fromkeys(names.values())), names, "Correct it, or empty the cell.")
+    names = [(str(name), value) for value, label in choices for name in (label, value)]
+    return Reader(names, "Correct it, or empty the cell.")

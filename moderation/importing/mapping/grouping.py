@@ -11,6 +11,7 @@ from operator import itemgetter
 from django.core.exceptions import ValidationError
 
 from moderation.curation.faults import quoted
+from moderation.importing.mapping.columns import Columns
 from moderation.importing.raters import plain_id
 from moot.lib.tables.table import Row, size_of
 
@@ -43,8 +44,9 @@ class Groups:
     are dealt cases in the order in which they were stored.
     """
 
-    def __init__(self, *, text: int | None, id: int | None, split_twins: bool) -> None:
-        self._text, self._id, self._split_twins = text, id, split_twins
+    def __init__(self, columns: Columns) -> None:
+        self._key, self._id_of = columns.key, plain_id if columns.has_ids else _id_from
+        self._splits_twins = not columns.has_ids and columns.rating is None
         # A temporary file, which goes when it is closed. Any thread may collect this object.
         self._database = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, self._database.close)
@@ -65,7 +67,7 @@ class Groups:
         self.twins = 0
         for key, same in groupby(records, itemgetter(0)):
             rows = ((number, marshal.loads(cells)) for _, number, cells in same)
-            if self._id is None and self._split_twins:
+            if self._splits_twins:
                 for twin, row in enumerate(rows, 1):
                     self.twins += twin > 1
                     yield (f"{key}-{twin}" if twin > 1 else key), [row]
@@ -74,5 +76,5 @@ class Groups:
 
     def _record(self, row: Row) -> tuple[bytes, str, int, bytes]:
         number, cells = row
-        key = _id_from(cells[self._text or 0]) if self._id is None else plain_id(cells[self._id])
+        key = self._id_of(cells[self._key])
         return hashlib.sha256(key.encode()).digest()[:8], key, number, marshal.dumps(cells)

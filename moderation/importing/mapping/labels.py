@@ -2,9 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -22,40 +20,38 @@ _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 _MOST_CACHED, _LONGEST_CACHED = 5000, 1000
 
 
-@dataclass
 class Reader:
-    values: list[str]
-    by_folding: dict[str, str]
-    advice: str
-    _read: dict[str, str] = field(default_factory=dict)
-    _loose: dict[str, str] = field(default_factory=dict)
+    """Reads a cell as one of a few values, such as labels or clauses."""
+
+    def __init__(self, names: list[tuple[str, str]], advice: str) -> None:
+        """`names` pairs each spelling with its value. Of two equal spellings, the later wins."""
+        self.values, self._advice = list(dict.fromkeys(value for _, value in names)), advice
+        self._by_name = {folded(name): value for name, value in names}
+        self._names = Taxonomy(tuple(self._by_name))
+        self._cache: dict[str, str] = {}
+        self._read_loosely: set[str] = set()
 
     def __call__(self, cell: str) -> str:
-        """The label or verdict that this is, or nothing."""
-        if (value := self._read.get(cell)) is None:
-            spelling = self._spellings.read_loosely(cell)
-            value = self.by_folding.get(spelling, "")
-            if len(self._read) < _MOST_CACHED and len(cell) < _LONGEST_CACHED:
-                self._read[cell] = value
-                if value and spelling != folded(cell):
-                    self._loose[cell] = value
+        """The value that this cell names, or an empty string."""
+        if (value := self._cache.get(cell)) is None:
+            name = self._names.read_loosely(cell)
+            value = self._by_name.get(name, "")
+            if len(self._cache) < _MOST_CACHED and len(cell) < _LONGEST_CACHED:
+                self._cache[cell] = value
+                if value and name != folded(cell):
+                    self._read_loosely.add(cell)
         return value
 
-    @cached_property
-    def _spellings(self) -> Taxonomy:
-        return Taxonomy(tuple(self.by_folding))
-
-    def notes(self) -> list[str]:
-        if not self._loose:
-            return []
-        return [
-            f"Read as labels, without their punctuation: {listed(sorted(self._loose))}. To keep "
-            "one apart, list it with the others (--labels)."
-        ]
+    def notes(self) -> Iterator[str]:
+        if cells := listed(sorted(self._read_loosely)):
+            yield (
+                f"Read as labels, without their punctuation: {cells}. To keep one apart, list it "
+                "with the others (--labels)."
+            )
 
     def refusal(self, cell: str) -> str:
         joined = len(self.values) == 1 and folded(cell) in folded(self.values[0])
-        advice = "On the page, give each label a line of its own." if joined else self.advice
+        advice = "On the page, give each label a line of its own." if joined else self._advice
         return f"{quoted(cell)} is not one of {listed(self.values)}. {advice}"
 
 
@@ -101,7 +97,7 @@ def find_labels(
     if len(labels) == 1:
         notes.append(f"{quoted(labels[0])} is the only label. Add the others with --labels.")
     advice = "Correct it, empty the cell, or add it to the labels (--labels)."
-    return Reader(labels, {folded(label): label for label in labels}, advice), settings
+    return Reader([(label, label) for label in labels], advice), settings
 
 
 def commonest(spellings: Counter[str]) -> str:
@@ -159,7 +155,7 @@ def _verdicts(case_set: CaseSet, mapping: Mapping) -> Reader:
             raise ValidationError(f"--map: {quoted(name)} is not one of {', '.join(values)}.")
         if mapped.setdefault(folded(value), verdict) != verdict:
             raise ValidationError(f"--map: {quoted(value)} is given two verdicts.")
-    return Reader(values, own | mapped, "Say which it stands for (--map VALUE=VERDICT).")
+    return Reader([*own.items(), *mapped.items()], "Say which it stands for (--map VALUE=VERDICT).")
 
 
 def _tidied(label: str) -> str:

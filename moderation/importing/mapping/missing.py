@@ -1,7 +1,7 @@
 """Reads `NA` and the like, which R, pandas, spreadsheets and databases write for an empty cell."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from moderation.importing.faults import listed
 from moot.lib.plurals import counted
@@ -29,10 +29,9 @@ class Missing:
         self._seen[cell] += 1
         return True
 
-    def notes(self) -> list[str]:
-        if not self._seen:
-            return []
-        return [
-            f"Read as empty: {counted(self._seen.total(), 'cell')} with {listed(self._seen)}. To "
-            "keep such a value as a label, list it with the others (--labels)."
-        ]
+    def notes(self) -> Iterator[str]:
+        if self._seen:
+            yield (
+                f"Read as empty: {counted(self._seen.total(), 'cell')} with {listed(self._seen)}. "
+                "To keep such a value as a label, list it with the others (--labels)."
+            )

@@ -1,6 +1,6 @@
 """Finds a table's raters, and reads their ratings from the rows of a case."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -14,25 +14,21 @@ from moderation.importing.raters import rater_key
 from moot.lib.tables.table import Row
 
 
-class _Rater(NamedTuple):
-    number: int
-    is_model: bool
-
-
 class RatingReader:
     def __init__(self, survey: Survey, labels: Reader, varying: list[int]) -> None:
         """`varying` are the columns that describe a row's rating, and not its case."""
         self._survey, self._labels, self._varying = survey, labels, varying
         self._columns = columns = survey.columns
         self.raters: dict[str, RaterKind] = {}
-        self._by_key: dict[str, _Rater] = {}
+        self._indexes: dict[str, int] = {}  # Into `raters`, by `rater_key`.
+        self._models: set[str] = set()  # Their keys.
         self._in_columns = [(at, rater_key(columns.names[at])) for at in columns.raters]
         for at in columns.raters:
             self._add_rater(columns.names[at], is_model=at in columns.models)
         for key, spellings in sorted(survey.rater_ids.items()):
             self._add_rater(commonest(spellings), is_model=key in columns.model_raters)
         for key in [*sorted(columns.model_raters), *columns.reasons, *columns.confidences]:
-            if key and key not in self._by_key:
+            if key and key not in self._indexes:
                 names = listed(self.raters)
                 raise ValidationError(f"There is no rater {quoted(key)}. The file has: {names}.")
 
@@ -52,38 +48,40 @@ class RatingReader:
         return ratings
 
     def _add_rater(self, name: str, *, is_model: bool) -> None:
-        if rater_key(name) in self._by_key or len(name) > 200:
+        if (key := rater_key(name)) in self._indexes or len(name) > 200:
             raise ValidationError(
                 f"{quoted(name)} cannot name a rater: it must be unique, in up to 200 characters."
             )
-        self._by_key[rater_key(name)] = _Rater(len(self.raters), is_model)
+        self._indexes[key] = len(self.raters)
+        if is_model:
+            self._models.add(key)
         self.raters[name] = "agent" if is_model else "human"
 
     def _is_unanswered(self, cells: list[str], who: int) -> bool:
         """Moot's own exports leave a model's invalid or blocked answer empty. To take that for a
         missing rating would raise the model's accuracy."""
-        rater = self._by_key.get(rater_key(cells[who]))
-        return bool(rater and rater.is_model) and self._exported(cells, "valid").lower() == "false"
+        is_model = rater_key(cells[who]) in self._models
+        return is_model and self._exported(cells, "valid").lower() == "false"
 
     def _exported(self, cells: list[str], name: str) -> str:
         return cells[self._columns.names.index(name)] if name in self._columns.names else ""
 
     def _rating(self, number: int, cells: list[str], at: int, key: str) -> Rating:
-        columns, rater = self._columns, self._by_key[key]
+        columns = self._columns
         details: dict[str, Any] = {}
         if not (action := self._labels(cells[at])):
             raw = cells[at] or self._exported(cells, "raw_answer")
             details["raw"] = raw[: settings.MOOT_MAX_REASON_CHARS]
-            if not rater.is_model:
+            if key not in self._models:
                 self._survey.faults.add(number, columns.names[at], self._labels.refusal(cells[at]))
         of_row = at == columns.rating
         if of_row and (own := {columns.names[n]: cells[n] for n in self._varying if cells[n]}):
             details["metadata"] = own
-        reason, confidence = "", None
-        if (n := columns.reasons.get(key, columns.reasons.get("") if of_row else None)) is not None:
-            reason = cells[n]
-        shared = columns.confidences.get("") if of_row else None
-        if (n := columns.confidences.get(key, shared)) is not None:
-            confidence = self._survey.scales[n].read(cells[n])
+        # Remarks that name no rater belong to the row's own rating.
+        unnamed = "" if of_row else key
+        n = columns.reasons.get(key, columns.reasons.get(unnamed))
+        reason = "" if n is None else cells[n]
+        n = columns.confidences.get(key, columns.confidences.get(unnamed))
+        confidence = None if n is None else self._survey.scales[n].read(cells[n])
         is_blocked = not cells[at] and self._exported(cells, "blocked").lower() == "true"
-        return Rating(rater.number, action, reason, confidence, details, is_blocked)
+        return Rating(self._indexes[key], action, reason, confidence, details, is_blocked)

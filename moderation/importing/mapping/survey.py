@@ -1,6 +1,7 @@
 """The first pass over a table: checks each cell by itself and counts what the columns hold."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -24,8 +25,7 @@ _MOST_SPELLINGS, _LONGEST_ID, _MOST_RATERS = 2000, 200, 100_000
 class Survey:
     def __init__(self, columns: Columns) -> None:
         self.columns, self.faults, self.missing = columns, Faults(), Missing()
-        text, key = columns.single.get("text"), columns.single.get("id")
-        self.groups = Groups(text=text, id=key, split_twins=columns.rating is None)
+        self.groups = Groups(columns)
         self.answers: Counter[str] = Counter()
         self.human_ratings: Counter[str] = Counter()
         self.rater_ids: defaultdict[str, Counter[str]] = defaultdict(Counter)  # By `rater_key`.
@@ -36,7 +36,7 @@ class Survey:
 
     def read(self, table: Table, on_progress: Progress) -> None:
         for rows in batches(table.rows(), size_of):
-            rows = [row for row in rows if self._is_valid(row)]
+            rows = [row for row in rows if self._is_valid(*row)]
             self._count(rows)
             self.groups.add(rows)
             on_progress("Reading", self.groups.rows, table.count)
@@ -61,37 +61,35 @@ class Survey:
             )
         return [at for at in columns.others if at not in steady]
 
-    def _is_valid(self, row: Row) -> bool:
-        number, cells = row
-        columns, faults = self.columns, []
-        for remark in self._remarks:
-            if self.missing(cells[remark]):
-                cells[remark] = ""
-        if max(map(len, cells)) > self._surely_short:
-            faults = [(at, cause) for at in range(len(cells)) if (cause := self._fault(at, cells))]
-        key = columns.single.get("id", columns.single.get("text", 0))
-        if not cells[key]:
-            faults.append((key, "It is empty."))
-        who, what = columns.rater_id, columns.rating
-        rating = "" if what is None else cells[what]
-        if who is not None and not cells[who] and rating and not is_mark(rating):
-            faults.append((who, "It is empty, so the rating has no rater."))
-        for at in (columns.single.get("id"), columns.rater_id):
-            if at is not None and len(cells[at]) > _LONGEST_ID:
-                faults.append((at, f"An id has at most {_LONGEST_ID} characters."))
-        for at, scale in self.scales.items():
-            if cells[at] and not scale.see(number, cells[at]):
-                faults.append((at, f"{quoted(cells[at])} is not from 0 to 1, or a percentage."))
+    def _is_valid(self, number: int, cells: list[str]) -> bool:
+        """Also empties each reason or confidence that is a mark such as NA."""
+        for at in self._remarks:
+            if self.missing(cells[at]):
+                cells[at] = ""
+        faults = list(self._faults_in(number, cells))
         for at, cause in faults:
-            self.faults.add(number, columns.names[at], cause)
+            self.faults.add(number, self.columns.names[at], cause)
         return not faults
 
-    def _fault(self, at: int, cells: list[str]) -> str:
-        try:
-            check_text(cells[at], "reason" if at in self._reasons else "post")
-        except ValidationError as error:
-            return error.messages[0]
-        return ""
+    def _faults_in(self, number: int, cells: list[str]) -> Iterator[tuple[int, str]]:
+        if max(map(len, cells)) > self._surely_short:
+            for at, cell in enumerate(cells):
+                try:
+                    check_text(cell, "reason" if at in self._reasons else "post")
+                except ValidationError as error:
+                    yield at, error.messages[0]
+        key, who, what = self.columns.key, self.columns.rater_id, self.columns.rating
+        if not cells[key]:
+            yield key, "It is empty."
+        rating = "" if what is None else cells[what]
+        if who is not None and not cells[who] and rating and not is_mark(rating):
+            yield who, "It is empty, so the rating has no rater."
+        for name in (key if self.columns.has_ids else None, who):
+            if name is not None and len(cells[name]) > _LONGEST_ID:
+                yield name, f"An id has at most {_LONGEST_ID} characters."
+        for at, scale in self.scales.items():
+            if cells[at] and not scale.see(number, cells[at]):
+                yield at, f"{quoted(cells[at])} is not from 0 to 1, or a percentage."
 
     def _count(self, rows: list[Row]) -> None:
         columns = self.columns

@@ -15,6 +15,7 @@ from moderation.importing.mapping.policies import policy_for
 from moderation.importing.mapping.survey import Survey
 from moderation.importing.progress import Progress
 from moderation.importing.proposal import Proposal, Summary, Target
+from moderation.rules.taxonomy import folded
 from moot.lib.tables import Table
 
 
@@ -32,7 +33,10 @@ def map_table(table: Table, mapping: Mapping, target: Target, on_progress: Progr
 
     def summary() -> Summary:
         found = [*table.notes, *survey.missing.notes(), *labels.notes(), *notes, *entries.notes()]
-        names = [columns.names[at] for at in columns.with_labels]
+        names = columns.with_labels
+        if not target.case_set.game.has_own_labels:
+            # "Label" can be a fixed verdict, but at the top of a column it is the column's name.
+            names = [name for name in names if folded(name) != "label"]
         is_detected = table.header_row and not mapping.header_row
         if is_detected and (label := next(filter(labels, names), "")):
             found.append(

@@ -11,9 +11,8 @@ from django.utils.text import slugify
 from moderation.curation.labels import Lines
 from moderation.games.base import Game
 from moderation.games.registry import all_games
-from moderation.importing.mapping import READING, REPEATED, Mapping, flag_of
+from moderation.importing.mapping import LAST_HEADER_ROW, READING, REPEATED, Mapping, flag_of
 from moderation.importing.outlining.outline import Column, Outline
-from moderation.importing.pages import roles
 from moderation.importing.raters import looks_like_a_model
 from moderation.importing.task_names import DEFAULT_TASK
 from moderation.models import CaseSet, Import
@@ -23,6 +22,34 @@ from precedents.models import Labeller, Policy
 
 _MOST_VALUES = 100
 _QUOTE_OR_FLAG = re.compile(r"“[^”]*”|(?<![\w-])(--[a-z][a-z-]*)(?: [A-Z]+=[A-Z]+)?")
+# What a column can be used as, by the field of `Mapping` that it then fills.
+_COMMON_ROLES = {
+    "text": "The post",
+    "id": "Case id",
+    "answer": "Answer key",
+    "raters": "A person's ratings",
+    "models": "A model's ratings",
+    "show": "Shown to players",
+}
+_ONE_RATING_A_ROW = {"rater_id": "Who rated", "rating": "Their rating"}
+_RARER_ROLES = {
+    "reasons": "A rater's reasons",
+    "confidences": "A rater's confidence",
+    "explanation": "Explanation of the key",
+    "clause": "Clause",
+    "difficulty": "Difficulty",
+    "sensitive": "Sensitive category",
+    "tags": "A precedent's tags",
+}
+_ROLE_NAMES = _COMMON_ROLES | _ONE_RATING_A_ROW | _RARER_ROLES
+_ROLE_CHOICES = {
+    "": "Hidden metadata",
+    **_COMMON_ROLES,
+    "One rating a row": _ONE_RATING_A_ROW,
+    "More": _RARER_ROLES,
+}
+_WITH_LABELS = {"answer", "raters", "models", "rating"}
+# What a message calls the fields whose labels are too long to quote.
 _SHORT_LABELS = {
     "ordinal": "Mildest first",
     "map": "Verdicts",
@@ -125,7 +152,7 @@ class MappingForm(forms.Form):
         label="Header row",
         required=False,
         min_value=1,
-        max_value=10**7,
+        max_value=LAST_HEADER_ROW,
         widget=forms.NumberInput({"placeholder": "Detect it"}),
     )
     no_header = forms.BooleanField(label="The file has no header", required=False)
@@ -158,7 +185,7 @@ class MappingForm(forms.Form):
 
     def _add_column(self, column: Column) -> ColumnRow:
         role, whose = _key("role", column.name), _key("whose", column.name)
-        self.fields[role] = _choice(column.name, roles.CHOICES, initial=column.suggestion.role)
+        self.fields[role] = _choice(column.name, _ROLE_CHOICES, initial=column.suggestion.role)
         self.fields[whose] = forms.CharField(
             required=False,
             initial=column.suggestion.whose,
@@ -168,7 +195,7 @@ class MappingForm(forms.Form):
 
     def _values(self) -> list[str]:
         """The values in the columns that are chosen to hold labels."""
-        chosen = [row.column for row in self.columns if row.role.value() in roles.WITH_LABELS]
+        chosen = [row.column for row in self.columns if row.role.value() in _WITH_LABELS]
         values = {folded(value): value for column in chosen for value in column.values}
         return sorted(values.values(), key=folded)[:_MOST_VALUES]
 
@@ -186,7 +213,7 @@ class MappingForm(forms.Form):
         for column, field, _ in self.columns:
             role = self.cleaned_data.get(field.name, "")
             if role in taken and role and role not in REPEATED:
-                self.add_error(field.name, f"“{taken[role]}” is already “{roles.NAMES[role]}”.")
+                self.add_error(field.name, f"“{taken[role]}” is already “{_ROLE_NAMES[role]}”.")
             taken.setdefault(role, column.name)
 
     def typed(self) -> dict[str, Any]:
@@ -227,5 +254,5 @@ class MappingForm(forms.Form):
 def reworded(message: str) -> str:
     """A message of the importer's, naming the page's fields in place of the command's flags."""
     labels = {name: field.label for name, field in MappingForm.base_fields.items()}
-    names = {flag_of(name): label for name, label in (labels | roles.NAMES | _SHORT_LABELS).items()}
+    names = {flag_of(name): label for name, label in (labels | _ROLE_NAMES | _SHORT_LABELS).items()}
     return _QUOTE_OR_FLAG.sub(lambda m: f"“{names[m[1]]}”" if m[1] in names else m[0], message)

@@ -8,8 +8,6 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
 from moderation.games.registry import game_of
@@ -18,6 +16,7 @@ from moderation.importing.mapping import Mapping
 from moderation.importing.pages.forms import MappingForm, UploadForm, reworded
 from moderation.importing.report import Report
 from moderation.models import CaseSet, Import
+from moot.lib.pages import page_with_forms
 from moot.lib.tables import limits
 from players.people.requests import SignedInRequest
 from players.permissions import may_import
@@ -36,8 +35,7 @@ def _begin(upload: Import, job: str) -> HttpResponse:
     return redirect(upload)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def start(request: SignedInRequest) -> HttpResponse:
     visible = Import.objects.visible_to(may_import.require(request.user))
     recent = visible.defer("outline", "typed", "mapping", "report")[:10]
@@ -58,8 +56,7 @@ def start(request: SignedInRequest) -> HttpResponse:
     return render(request, "moderation/importing/start.html", context)
 
 
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@page_with_forms
 def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
     upload = jobs.read_by(request.user, pk)
     if request.method == "POST":
@@ -76,13 +73,14 @@ def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
     report = Report.model_validate(upload.report)
     report.policy = reworded(report.policy)
     name_of = game_of(report.task).verdict_name
+    sets = CaseSet.objects.filter(slug=report.set)
     context = {
         "report": report,
         "facts": report.facts().items(),
         "samples": [(s, name_of(s.answer), list(s.ratings.items())) for s in report.samples],
         "notes": [reworded(note) for note in report.notes],
-        "is_playable": CaseSet.objects.playable().filter(slug=report.set).exists(),
-        "case_set": CaseSet.objects.filter(slug=report.set).first(),
+        "is_playable": sets.playable().exists(),
+        "case_set": sets.first(),
     }
     return _page(request, upload, "report.html", **context)
 
@@ -98,15 +96,13 @@ def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
     # A form from an earlier turn, as after Back, is still what its sender wants previewed.
     elif upload.can_change:
         form = MappingForm(request.POST, upload=upload)
-        if form.has_error("header_row"):
-            return _page(request, upload, "columns.html", form=form, errors=[])
-        if action == "read" or form.needs_reading():
-            job, changes = Import.Job.READ, {"mapping": {"set": "", **form.reading()}}
+        if not form.has_error("header_row") and (action == "read" or form.needs_reading()):
+            job, mapping = Import.Job.READ, {"set": "", **form.reading()}
         elif form.is_valid():
-            job, changes = Import.Job.PREVIEW, {"mapping": form.mapping().given()}
+            job, mapping = Import.Job.PREVIEW, form.mapping().given()
         else:
             return _page(request, upload, "columns.html", form=form, errors=[])
-        if jobs.queue(upload, job, typed=form.typed(), **changes):
+        if jobs.queue(upload, job, typed=form.typed(), mapping=mapping):
             return _begin(upload, job)
     if action != "confirm" or upload.job != Import.Job.IMPORT:
         messages.info(request, _STALE)

@@ -11,7 +11,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from moderation.games.registry import TASKS
 from moderation.importing.importer import import_file
-from moderation.importing.mapping import REPEATED, SINGLE, Mapping, flag_of
+from moderation.importing.mapping import LAST_HEADER_ROW, REPEATED, ROLES, Mapping, flag_of
 from moderation.importing.progress import Progress
 from moderation.importing.reading.policy_text import LONGEST_POLICY
 from moot.lib.tables import encodings, limits
@@ -26,7 +26,7 @@ def _commas(text: str) -> list[str]:
 
 
 def _row_number(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= 10**7:
+    if not text.isdecimal() or not 1 <= int(text) <= LAST_HEADER_ROW:
         raise argparse.ArgumentTypeError("give a row's number, from 1, or else --no-header.")
     return int(text)
 
@@ -75,7 +75,7 @@ def _options(name: str) -> dict[str, Any]:
         usual["action"] = "store_true"
     elif name in REPEATED:
         usual |= {"action": "append", "metavar": "COL"}
-    elif name in {*SINGLE, "rater_id", "rating"}:
+    elif name in ROLES:
         usual["metavar"] = "COL"
     return usual | _UNUSUAL.get(name, {})
 

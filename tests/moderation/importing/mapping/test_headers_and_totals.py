@@ -35,6 +35,13 @@ def test_a_header_that_is_one_of_the_labels_is_never_dropped_in_silence():
     assert not load(content, answer="spam", header_row=1).notes
 
 
+def test_a_column_named_label_is_not_taken_for_the_verdict_label():
+    content = "text,{}\nWin a prize,remove\nLunch?,allow\n"
+    assert not load(content.format("Label"), task="review", answer="label").notes
+    (note,) = load(content.format("escalate"), task="review", answer="escalate", dry_run=True).notes
+    assert "“escalate” in it is one of the labels" in note
+
+
 @pytest.mark.parametrize(
     ("content", "columns", "count"),
     [
