@@ -51,9 +51,7 @@ def share_interval(values: ArrayLike, clusters: ArrayLike | None = None) -> Inte
     return min(low, best), max(high, 1 - best)
 
 
-def difference_interval(
-    differences: ArrayLike, clusters: ArrayLike | None = None
-) -> Interval | None:
+def difference_interval(values: ArrayLike, clusters: ArrayLike | None = None) -> Interval | None:
     """For the mean of paired differences.
 
     It is the normal interval after adding one difference of +1 and one of -1, which for right
@@ -61,11 +59,11 @@ def difference_interval(
     interval over them, after adding one whole cluster of each sign. Where a difference is larger
     than 1, the largest takes its place.
     """
-    totals, sizes = _by_cluster(differences, clusters)
+    totals, sizes = _by_cluster(values, clusters)
     if len(sizes) < 2:
         return None
-    most = float(np.abs(differences).max(initial=1))
-    padded = np.append(differences, [most, -most])
+    most = float(np.abs(values).max(initial=1))
+    padded = np.append(values, [most, -most])
     ends = _around(padded.mean(), _Z * padded.std() / np.sqrt(len(padded)))
     if len(sizes) < sizes.sum():
         usual = sizes.mean()
