@@ -3,7 +3,6 @@ from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter
 
 from moderation.games.registry import TASKS
-from moot import celery  # noqa: F401  (Sets up the app that the views send tasks to.)
 from moot.server.readiness import ready
 from players.people.views import manage_tokens
 from training.progress.views import home

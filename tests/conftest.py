@@ -9,7 +9,6 @@ from hypothesis import settings as hypothesis_settings
 
 from moderation.curation import starter
 from moderation.models import StarterLoad
-from moot import celery  # noqa: F401  (Or a test run alone would send to Celery's default broker.)
 from players.models import User
 from tests.support import cast, flushing, processes
 from tests.support.model_server import KEY, ModelServer

@@ -22,7 +22,6 @@ def set_up(*, deployed: bool = False) -> None:
     os.environ.update(new_environment(deployed=deployed))
     django.setup()
 
-    from moot import celery  # noqa: F401  (So that this process can send tasks.)
     from moot.database.preparation import prepare
 
     prepare()

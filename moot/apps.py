@@ -1,0 +1,9 @@
+from django.apps import AppConfig
+
+
+class MootConfig(AppConfig):
+    name = "moot"
+
+    def ready(self) -> None:
+        # Without it, a process that wakes a job would send to Celery's default broker.
+        import moot.celery  # noqa: F401
