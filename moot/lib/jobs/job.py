@@ -35,10 +35,12 @@ class Job(Generic[Row]):
     lease: Lease
     name: ClassVar[str]
     task: ClassVar[Any]
-    _running: ClassVar[set[str]]  # The rows on which this process holds a lease.
+    # The rows on which this process holds a lease. A list, since a job can wake its successor,
+    # which then begins before it has ended.
+    _running: ClassVar[list[str]]
 
     def __init_subclass__(cls, *, name: str) -> None:
-        cls.name, cls._running = name, set()
+        cls.name, cls._running = name, []
         cls.task = task(name)(lambda *arguments: cls(*arguments).work())
         _jobs.append(cls)
 
@@ -78,11 +80,11 @@ class Job(Generic[Row]):
             # It is read again, since whoever last held the lease may have changed it.
             if not (is_taken and (row := rows.first())):
                 return False
-            self._running.add(self.pk)
+            self._running.append(self.pk)
             try:
                 self._attempt(row)
             finally:
-                self._running.discard(self.pk)
+                self._running.remove(self.pk)
         return True
 
     def _attempt(self, row: Row) -> None:

@@ -88,6 +88,19 @@ def test_a_job_that_is_running_is_neither_run_nor_swept(pk, swept, monkeypatch):
     assert (seen, ROWS.get().stamp) == ([False, [], []], "ran")
 
 
+def test_a_job_is_not_swept_once_another_on_its_row_has_ended(pk, swept, monkeypatch):
+    seen = []
+
+    def overlap():
+        expire()
+        meanwhile(monkeypatch, raising(InterruptError()))
+        seen.extend([Stamp(pk).work(), swept()])
+
+    meanwhile(monkeypatch, overlap)
+    assert Stamp(pk).work()
+    assert (seen, swept()) == ([True, []], [(str(pk),)])
+
+
 def test_an_outage_leaves_the_work_for_a_sweep(pk, swept, monkeypatch, caplog):
     meanwhile(monkeypatch, raising(from_sqlite(sqlite3.SQLITE_BUSY)))
     with pytest.raises(OperationalError):
