@@ -36,11 +36,11 @@ class SliceJob(Job[Simulation], name="simulation.advance"):
         self.pending = self.pending.filter(slices=number)
 
     def needs_lease(self, row: Simulation) -> bool:
-        """A slice can be stored only once, so the lease only saves paying a model twice."""
+        """A slice can be stored only once, so a lease only prevents paying a model twice."""
         return row.calls_a_model
 
     def run(self, row: Simulation) -> None:
-        if row.call_warning:  # It is of an earlier call.
+        if row.call_warning:  # An earlier call left it behind.
             self.lease.renew(call_warning="")
         made = Slice(row, self._is_wanted)
         with _computing if row.batch_id and not row.calls_a_model else nullcontext():

@@ -1,9 +1,7 @@
 import dataclasses
 import uuid
 import zlib
-from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -18,7 +16,7 @@ from simulation.engine.messages import InfoNetObservation
 from simulation.engine.playing import Turn
 
 SPEEDS = [1, 2, 5, 10, 0]  # Steps a second. 0 is as fast as the workers can.
-LONGEST_CAUSE = 200  # Of a reply's being unparsed.
+LONGEST_CAUSE = 200  # Characters in the reason why a reply could not be parsed.
 
 
 class TextBank(models.Model):
@@ -86,13 +84,23 @@ class Batch(Setup):
     def get_absolute_url(self) -> str:
         return reverse("batch", args=[self.pk])
 
+    @property
+    def reply_counts(self) -> dict[str, int] | None:
+        if not self.calls_a_model:
+            return None
+        return unparsed.total(filter(None, self.simulations.values_list("reply_counts", flat=True)))
+
+    @property
+    def unanswered(self) -> list[str]:
+        return unparsed.in_brief(self.reply_counts)
+
 
 class SimulationQuerySet(models.QuerySet["Simulation"]):
     def visible_to(self, user: User) -> "SimulationQuerySet":
         return self.open_to(user).exclude(status=Simulation.Status.DELETED)
 
     def open_to(self, user: User) -> "SimulationQuerySet":
-        """With the deleted ones."""
+        """As `visible_to`, but deleted simulations are included."""
         return self.all() if may_see_any_simulation(user) else self.filter(owner=user)
 
     def finished(self) -> "SimulationQuerySet":
@@ -100,9 +108,6 @@ class SimulationQuerySet(models.QuerySet["Simulation"]):
 
     def with_players(self) -> "SimulationQuerySet":
         return self.select_related("player", "adversary")
-
-    def reply_counts(self) -> Iterable[Any]:
-        return self.filter(reply_counts__isnull=False).values_list("reply_counts", flat=True)
 
 
 class Simulation(Setup, Leased):
@@ -151,7 +156,7 @@ class Simulation(Setup, Leased):
     recall = models.FloatField(null=True)
     f1 = models.FloatField(null=True)
     steps_to_detection = models.FloatField(null=True)
-    reply_counts = models.JSONField(null=True)  # Those of `unparsed.count`, if a model played.
+    reply_counts = models.JSONField(null=True)  # From `unparsed.count`, if a model played.
 
     objects = SimulationQuerySet.as_manager()
 
@@ -183,7 +188,7 @@ class Simulation(Setup, Leased):
 
     @property
     def unanswered(self) -> list[str]:
-        return unparsed.in_brief(self.reply_counts) if self.reply_counts else []
+        return unparsed.in_brief(self.reply_counts)
 
 
 class Checkpoint(models.Model):

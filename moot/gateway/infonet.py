@@ -12,7 +12,6 @@ from moot.gateway.sessions import Environment, Pending, Session
 from simulation.engine.messages import InfoNetAction, InfoNetObservation, InfoNetState
 from simulation.engine.parameters import LARGEST_SEED
 from simulation.live import play
-from simulation.live.observing import observe
 from simulation.live.slices import Slice
 from simulation.models import Review, Simulation
 
@@ -71,9 +70,7 @@ class InfoNetSession(Session):
 
     def result_of(self, request_id: str) -> dict[str, Any] | None:
         named = Review.objects.filter(simulation=self._simulation, request_id=request_id)
-        if (review := named.first()) is None:
-            return None
-        return _result(review.outcome, review.reward)
+        return _result(review.outcome, review.reward) if (review := named.first()) else None
 
     def state(self) -> BaseModel:
         if (simulation := self._simulation) is None:
@@ -99,8 +96,7 @@ class InfoNetSession(Session):
                 play.halt(simulation=self._simulation, status=Simulation.Status.ABANDONED)
 
     def _reply(self, made: Slice, reward: float) -> Pending:
-        self._simulation = made.simulation
-        observation = observe(made.simulation, made.episode)
+        self._simulation, observation = made.simulation, made.observe()
         return Pending(lambda: _result(observation, reward))
 
 

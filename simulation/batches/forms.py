@@ -1,11 +1,8 @@
 """What makes a batch and its training data valid, for the pages and for the command alike."""
 
-from typing import Any
-
 from django import forms
 from django.conf import settings
 
-from players.models import User
 from simulation.batches import services as batches
 from simulation.engine.files import sft
 from simulation.engine.parameters import LARGEST_SEED
@@ -14,12 +11,9 @@ from simulation.models import Batch
 
 
 class BatchForm(SetupForm):
+    detector = forms.ChoiceField(initial="most-cited")
     seed = forms.IntegerField(label="First seed", min_value=0, max_value=LARGEST_SEED, initial=0)
     episodes = forms.IntegerField(min_value=1, initial=100)
-
-    def __init__(self, data: Any, user: User | None) -> None:
-        super().__init__(data, user)
-        self.fields["detector"].initial = "most-cited"
 
     def clean(self) -> None:
         super().clean()

@@ -1,18 +1,17 @@
 """A batch's finished episodes, as examples for fine-tuning."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from simulation.engine.files import sft
-from simulation.engine.files.episode_files import trace
 from simulation.models import Batch, Simulation, SimulationQuerySet
 
 
 def training_files(
     batch: Batch, *, min_f1: float, test_share: float
-) -> Iterator[tuple[str, Iterable[str]]]:
-    good = list(_good(batch, min_f1).with_players().order_by("position"))
-    for is_test, name in sft.FILES.items():
-        yield name, _examples(e for e in good if sft.is_test(e.seed, test_share) == is_test)
+) -> Iterable[tuple[str, Iterable[str]]]:
+    good = _good(batch, min_f1).order_by("position")
+    return sft.files([(each.seed, _traces(each)) for each in good], test_share).items()
 
 
 def count_examples(batch: Batch, *, min_f1: float, test_share: float) -> tuple[int, int]:
@@ -28,7 +27,6 @@ def _good(batch: Batch, min_f1: float) -> SimulationQuerySet:
     return Simulation.objects.filter(batch=batch, f1__gte=min_f1).finished()
 
 
-def _examples(simulations: Iterable[Simulation]) -> Iterator[str]:
-    for each in simulations:
-        traces = [trace(review.turn, each.player.name) for review in each.reviews.all()]
-        yield from sft.examples(each.seed, traces)
+def _traces(simulation: Simulation) -> Iterator[dict[str, Any]]:
+    for review in simulation.reviews.all():
+        yield vars(review.turn)

@@ -1,7 +1,6 @@
 """Batches of episodes, and the training data made from them."""
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
@@ -42,9 +41,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         batch = form.start()
         jobs.wake(*batches.refill(batch.pk))
         return redirect(batch)
-    rows = [(batch, unparsed.in_brief(*_reply_counts(batch))) for batch in page]
-    context = {"form": form, "page": page, "rows": rows}
-    return render(request, "simulation/batches.html", context)
+    return render(request, "simulation/batches.html", {"form": form, "page": page})
 
 
 @page_with_forms
@@ -115,7 +112,7 @@ def _page(
 def _progress(batch: Batch) -> dict[str, Any]:
     return {
         "batch": batch,
-        "unparsed": unparsed.in_words(*_reply_counts(batch)),
+        "unparsed": unparsed.in_words(batch.reply_counts),
         "delay": delays.explain(_episodes(batch)),
     }
 
@@ -133,7 +130,3 @@ def _examples(batch: Batch, form: TrainingDataForm) -> dict[str, Any]:
 
 def _episodes(batch: Batch) -> SimulationQuerySet:
     return Simulation.objects.filter(batch=batch).with_players().order_by("position")
-
-
-def _reply_counts(batch: Batch) -> Iterable[dict[str, int]]:
-    return _episodes(batch).reply_counts() if batch.calls_a_model else []

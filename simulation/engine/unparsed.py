@@ -14,6 +14,7 @@ _SIDES = {
 }
 COUNTS = tuple(chain(*_SIDES.values()))
 _Replies = Iterable[Mapping[str, Any]]
+_Counts = Mapping[str, int] | None  # None where no model played.
 
 
 def count(reviews: _Replies, moves: _Replies) -> dict[str, int]:
@@ -30,24 +31,23 @@ def total(episodes: Iterable[Mapping[str, Any]]) -> dict[str, int]:
     return {name: sum(each[name] for each in episodes) for name in COUNTS}
 
 
-def in_words(*episodes: Mapping[str, Any]) -> list[str]:
-    """A sentence for each side and each cause, from the counts of one or more episodes."""
+def in_words(counts: _Counts) -> list[str]:
+    """A sentence for each side and each cause."""
     causes = {"unparsed": "could not be parsed", "blocked": "was blocked by the provider"}
     return [
         f"The {side}'s reply {causes[kind]}, and counted as a wait, in {share}."
-        for side, kind, share in _shares(episodes)
+        for side, kind, share in _shares(counts)
     ]
 
 
-def in_brief(*episodes: Mapping[str, Any]) -> list[str]:
+def in_brief(counts: _Counts) -> list[str]:
     """The same for a row of a table."""
-    return [f"{side} {kind} in {share}" for side, kind, share in _shares(episodes)]
+    return [f"{side} {kind} in {share}" for side, kind, share in _shares(counts)]
 
 
-def _shares(episodes: Iterable[Mapping[str, Any]]) -> Iterable[tuple[str, str, str]]:
-    counts = total(episodes)
+def _shares(counts: _Counts) -> Iterable[tuple[str, str, str]]:
     for side, names in _SIDES.items():
-        replies, unparsed, blocked = (counts[name] for name in names)
+        replies, unparsed, blocked = (counts[name] if counts else 0 for name in names)
         for kind, number in {"unparsed": unparsed - blocked, "blocked": blocked}.items():
             if number:
                 yield side, kind, f"{number:,} of {replies:,} {names[0]}"

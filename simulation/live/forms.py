@@ -117,7 +117,7 @@ class SetupForm(DetectorForm):
             chosen = self.chosen_model(data["adversary_model"] or data["model"])
             self.adversary_spec, self.adversary_key_variable = chosen
         if self.user:
-            current_bank()  # Its error, if any, is of the whole form.
+            current_bank()  # A fault in the bank is shown for the whole form, not for `param`.
             try:
                 play.network(data["preset"], data["param"])
             except forms.ValidationError as error:

@@ -27,20 +27,10 @@ class LanguageModel:
     def __init__(self, spec: ModelSpec, key_variable: str, is_wanted: IsWanted) -> None:
         self.spec, self._key_variable, self._is_wanted = spec, key_variable, is_wanted
 
-    def answer(self, seen: Observation) -> Answer:
-        system = {"role": "system", "content": self.spec.prompt}
-        messages = [system, {"role": "user", "content": as_text(seen)}]
-        (completion,) = self._ask("detector", [(messages, reply_schema(seen))])
-        try:
-            answer = _read_answer(completion, seen)
-        except UnreadableError as error:
-            answer = Answer(unparsed=_cause(error))
-        return replace(answer, **_reply_fields(completion))
-
     def moves(self, alerts: Sequence[Alert]) -> list[Move]:
         questions = [([{"role": "user", "content": a.prompt}], a.reply_schema) for a in alerts]
         moves = []
-        for alert, completion in zip(alerts, self._ask("adversary", questions), strict=True):
+        for alert, completion in zip(alerts, self.ask("adversary", questions), strict=True):
             try:
                 move = _read_move(completion, alert)
             except (UnreadableError, ValueError) as error:
@@ -48,7 +38,7 @@ class LanguageModel:
             moves.append(replace(move, **_reply_fields(completion)))
         return moves
 
-    def _ask(self, side: str, questions: Sequence[Question]) -> list[Completion]:
+    def ask(self, side: str, questions: Sequence[Question]) -> list[Completion]:
         whose = f"The {side}'s model, {self.spec.model},"
 
         def is_wanted(warning: str) -> bool:
@@ -83,7 +73,14 @@ class ModelDetector(Detector):
         self._model, self.name = model, model.spec.model
 
     def decide(self, seen: Observation) -> Answer:
-        return self._model.answer(seen)
+        system = {"role": "system", "content": self._model.spec.prompt}
+        messages = [system, {"role": "user", "content": as_text(seen)}]
+        (completion,) = self._model.ask("detector", [(messages, reply_schema(seen))])
+        try:
+            answer = _read_answer(completion, seen)
+        except UnreadableError as error:
+            answer = Answer(unparsed=_cause(error))
+        return replace(answer, **_reply_fields(completion))
 
 
 def as_detector(model: ModelSpec) -> ModelSpec:

@@ -59,7 +59,7 @@ def start(
 
 
 def start_like(setup: Setup, *, seed: int, **fields: Any) -> Simulation:
-    """In the same world as a batch or as another simulation."""
+    """Start one with the parameters, texts and players of a batch or another simulation."""
     sides = ("owner_id", "player", "key_variable", "adversary", "adversary_key_variable")
     same = {name: getattr(setup, name) for name in (*sides, "preset", "parameters", "bank_id")}
     return _create(seed=seed, **same | fields)

@@ -1,4 +1,4 @@
-"""A slice is a short stretch of a simulation, worked out in memory and stored as one update."""
+"""A slice is a few steps of a simulation, computed in memory and stored as one update."""
 
 import time
 from copy import copy
@@ -14,13 +14,14 @@ from moot.lib.streams.updates import announce
 from players.agents import DetectorSpec
 from players.models import Player
 from simulation.engine import DETECTORS, Answer, Detector, Episode, Events, unparsed
+from simulation.engine.describing import as_data, as_text
+from simulation.engine.messages import InfoNetObservation
 from simulation.engine.packing import pack, unpack
 from simulation.engine.playing import Turn, take_turn
 from simulation.engine.vocabulary import AMPLIFIER, PROPAGANDIST
 from simulation.live.banks import texts_of
 from simulation.live.language_models import ModelDetector, StoredModel
 from simulation.live.model_calls import IsWanted
-from simulation.live.observing import observe
 from simulation.models import Checkpoint, Reveal, Review, Simulation, Update
 
 _Status, _Driver = Simulation.Status, Simulation.Driver
@@ -81,6 +82,21 @@ class Slice:
                 decoys = not self.simulation.batch_id
                 self._events.append(episode.advance(self._adversary, decoys=decoys))
 
+    def observe(self) -> InfoNetObservation:
+        """What an outside agent receives."""
+        episode, seen = self.episode, self.episode.observe()
+        fields = as_data(seen) | {
+            "episode_id": str(self.simulation.pk),
+            "message": f"Flag up to {seen.max_flags} accounts, or none to wait.",
+            "step_count": episode.reviews_made,
+            "text": as_text(seen),
+        }
+        if episode.finished:
+            result = asdict(episode.result)
+            parts = {k: value for k, value in result.items() if k != "reward" and value is not None}
+            fields |= {"message": "The episode is over.", "score": parts["f1"], "breakdown": parts}
+        return InfoNetObservation(**fields)
+
     def store(self, *, skip_to: int | None = None, request_id: str = "") -> bool:
         """False, with nothing stored, if another process made this slice or a pause came first."""
         episode = self.episode
@@ -90,7 +106,7 @@ class Slice:
         reviews = [Review.of(turn) for turn in self.turns]
         if request_id:
             reviews[0].request_id = request_id
-            reviews[0].outcome = observe(self.simulation, episode)
+            reviews[0].outcome = self.observe()
         memory = pack({}, self._detector.memory if self._detector else {})
         state = b"" if episode.finished else episode.to_bytes()
         with transaction.atomic():
@@ -105,7 +121,7 @@ class Slice:
                 current.skip_to = skip_to
                 current.pause_at = None if current.pause_at is None else max(skip_to, episode.step)
             self.simulation = current
-            self._note_progress()
+            self._set_state()
             for review in reviews:
                 review.simulation, review.update_number = current, current.latest + 1
             Review.objects.bulk_create(reviews)
@@ -139,7 +155,7 @@ class Slice:
         events = sum(len(each.posts) + len(each.citations) for each in self._events)
         return events > _MOST_EVENTS or time.monotonic() > deadline
 
-    def _note_progress(self) -> None:
+    def _set_state(self) -> None:
         simulation, episode = self.simulation, self.episode
         simulation.step, simulation.slices = episode.step, simulation.slices + 1
         simulation.claim = simulation.claimed_until = None

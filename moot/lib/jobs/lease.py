@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 _LASTS = timedelta(seconds=15)
 _RENEW_SECONDS = 3
-RELEASED: dict[str, Any] = {"claim": None, "claimed_until": None}  # Stored, it ends any lease.
+RELEASED: dict[str, Any] = {"claim": None, "claimed_until": None}  # Saving these ends a lease.
 
 
 class Leased(models.Model):
@@ -71,7 +71,7 @@ class Lease:
                 self.release()
 
     def renew(self, **changes: Any) -> bool:
-        """Store the changes. False, with none stored, once it was cancelled or taken over."""
+        """Store the changes. If the lease was cancelled or taken over, return False instead."""
         return self._update(claimed_until=self._expiry(), **changes)
 
     def release(self, **changes: Any) -> bool:

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -91,7 +91,7 @@ class Command(MootCommand):
         jobs = min(jobs, len(missing) // _EPISODES_PER_PROCESS)
         with self.progress("Steps", len(missing) * steps) as advance:
             if jobs > 1 and folder.parameters.expected_events <= _MOST_EVENTS_IN_PARALLEL:
-                _play_in_processes(folder, missing, jobs, lambda count: advance(count * steps))
+                _play_in_processes(folder, missing, jobs, lambda: advance(steps))
             else:
                 for position in missing:
                     folder.play(position, lambda: advance(1))
@@ -124,17 +124,15 @@ def _folder(form: BatchForm, options: dict[str, Any], is_wanted: IsWanted) -> Fo
 
 
 def _play_in_processes(
-    folder: Folder, positions: list[int], jobs: int, on_played: Callable[[int], None]
+    folder: Folder, positions: list[int], jobs: int, on_played: Callable[[], None]
 ) -> None:
     # On Ctrl-C they end at once and in silence, and this process does the explaining.
     quietly = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_DFL)}
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), **quietly)  # type: ignore[call-overload]
-    # In groups, since the folder and its bank of texts are sent with each.
-    size = _EPISODES_PER_PROCESS
     try:
-        groups = [positions[start : start + size] for start in range(0, len(positions), size)]
-        for done in as_completed([pool.submit(folder.play_each, group) for group in groups]):
-            on_played(done.result())
+        # In chunks, since the folder and its bank of texts are sent with each.
+        for _ in pool.map(folder.play, positions, chunksize=_EPISODES_PER_PROCESS):
+            on_played()
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -144,7 +142,7 @@ def _report(folder: Folder, written: dict[str, int]) -> str:
     names = {"F1": "f1", "precision": "precision", "recall": "recall", "reward": "reward"}
     means = ", ".join(f"{k} {fmean(each[v] for each in results):.3f}" for k, v in names.items())
     lines = [f"Episodes in {folder.path}: {len(results)}. Mean {means}."]
-    lines += unparsed.in_words(*results)
+    lines += unparsed.in_words(unparsed.total(results))
     lines += [f"{folder.path / name}: {count:,} examples" for name, count in written.items()]
     if written and not any(written.values()):
         lines.append("No episode has both a parsed reply and an F1 of at least --min-f1.")

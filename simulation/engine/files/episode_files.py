@@ -15,7 +15,7 @@ from simulation.engine import unparsed
 from simulation.engine.adversaries.moves import Move
 from simulation.engine.describing import readable
 from simulation.engine.parameters import Parameters
-from simulation.engine.playing import Record, Turn
+from simulation.engine.playing import Record
 from simulation.engine.vocabulary import ANGLES, PERSONAS, ROLES
 from simulation.engine.world.events import Events
 
@@ -38,7 +38,7 @@ def files_of(record: Record) -> dict[str, Iterable[str]]:
     return {
         METADATA: [metadata(record)],
         "final_state.json": _final_state(record, events),
-        DETECTOR_TRACES: (as_line(trace(turn, record.detector)) for turn in record.turns),
+        DETECTOR_TRACES: (as_line({"detector": record.detector, **vars(t)}) for t in record.turns),
         "propagandist_traces.jsonl": (
             as_line({**_MOVE, **move, "adversary": record.adversary}) for move in record.moves
         ),
@@ -69,10 +69,6 @@ def metadata(record: Record, *, settings: str = "") -> str:
         },
     }
     return as_line(content)
-
-
-def trace(turn: Turn, detector: str) -> dict[str, Any]:
-    return {"detector": detector, **vars(turn)}
 
 
 def as_line(value: Any) -> str:

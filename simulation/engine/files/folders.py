@@ -56,7 +56,7 @@ class Folder:
         return missing
 
     def play(self, position: int, on_step: Callable[[], None] = lambda: None) -> None:
-        """Its folder appears whole or not at all."""
+        """The files are written to a draft folder, which is renamed once it is complete."""
         record = play(
             Episode(self.parameters, self.first_seed + position, self.texts),
             self.detector(),
@@ -78,30 +78,21 @@ class Folder:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
-    def play_each(self, positions: list[int]) -> int:
-        for position in positions:
-            self.play(position)
-        return len(positions)
-
     def results(self) -> list[dict[str, Any]]:
         metadata = map(self._metadata, range(self.episodes))  # 0.1.0 wrote only some counts.
         return [{name: each.get(name, 0) for name in _SUMMARY} for each in metadata]
 
     def write_training_data(self, *, min_f1: float, test_share: float) -> dict[str, int]:
         """Returns the number of examples in each file."""
-        good = [
-            (at, each["seed"]) for at, each in enumerate(self.results()) if each["f1"] >= min_f1
-        ]
-        counts = dict.fromkeys(sft.FILES.values(), 0)
-        for is_test, name in sft.FILES.items():
-            draft = self.path / f".{name}.{os.getpid()}.draft"
+        results, counts = enumerate(self.results()), {}
+        good = [(each["seed"], self._traces(at)) for at, each in results if each["f1"] >= min_f1]
+        for name, lines in sft.files(good, test_share).items():
+            draft, counts[name] = self.path / f".{name}.{os.getpid()}.draft", 0
             try:
                 with draft.open("w", encoding="utf-8", newline="") as file:
-                    for at, seed in good:
-                        if sft.is_test(seed, test_share) == is_test:
-                            lines = list(sft.examples(seed, self._traces(at)))
-                            file.writelines(lines)
-                            counts[name] += len(lines)
+                    for line in lines:
+                        file.write(line)
+                        counts[name] += 1
                 draft.replace(self.path / name)
             finally:
                 draft.unlink(missing_ok=True)

@@ -1,7 +1,7 @@
 """Detectors' reviews as chat examples for supervised fine-tuning."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import cycle
 from typing import Any
@@ -9,8 +9,8 @@ from typing import Any
 from simulation.engine.describing import INSTRUCTIONS
 from simulation.engine.files.episode_files import as_line
 
-FILES = {False: "sft_train.jsonl", True: "sft_test.jsonl"}
 DEFAULTS = {"min_f1": 0.5, "test_share": 0.1}
+_Episode = tuple[int, Iterable[dict[str, Any]]]  # Its seed, and its detector's traces.
 
 
 def is_test(seed: int, share: float) -> bool:
@@ -27,10 +27,17 @@ def is_test(seed: int, share: float) -> bool:
     return Fraction(rank, scale) < Fraction(str(share))
 
 
-def examples(seed: int, traces: Iterable[dict[str, Any]]) -> Iterator[str]:
+def files(episodes: Sequence[_Episode], test_share: float) -> dict[str, Iterator[str]]:
+    return {
+        "sft_train.jsonl": _examples(e for e in episodes if not is_test(e[0], test_share)),
+        "sft_test.jsonl": _examples(e for e in episodes if is_test(e[0], test_share)),
+    }
+
+
+def _examples(episodes: Iterable[_Episode]) -> Iterator[str]:
     """A line for each review whose answer was parsed."""
-    for trace in traces:
-        if not trace["unparsed"]:
+    for seed, traces in episodes:
+        for trace in (each for each in traces if not each["unparsed"]):
             answer = {"reasoning": trace["reasoning"], "flags": trace["flags"]}
             messages = [
                 {"role": "system", "content": INSTRUCTIONS},

@@ -25,14 +25,14 @@ from simulation.live.records import episode_files
 from simulation.live.views.dashboard import visible
 from simulation.models import Reveal, Simulation, SimulationQuerySet
 
-_MOST_BESIDE, _MOST_LINES = 20, 4
+_MOST_OTHERS, _MOST_LINES = 20, 4
 
 
 @read_only_page
 def result(request: SignedInRequest, pk: UUID) -> HttpResponse:
     simulation = _finished(request, pk)
     others = _on_its_seed(request.user, simulation).exclude(pk=pk).order_by("-started_at")
-    rows = [simulation, *others.exclude(status=Simulation.Status.ABANDONED)[:_MOST_BESIDE]]
+    rows = [simulation, *others.exclude(status=Simulation.Status.ABANDONED)[:_MOST_OTHERS]]
     form = DetectorForm(None, request.user)
     form.fields["detector"].initial = _next_detector(simulation, rows)
     reviews = simulation.reviews.values_list("flags", flat=True)
@@ -47,7 +47,7 @@ def result(request: SignedInRequest, pk: UUID) -> HttpResponse:
         "caught": len(flagged.intersection(reveal.propagandists)),
         "amplifiers": len(flagged.intersection(reveal.amplifiers)),
         "neutrals": len(flagged.difference(reveal.propagandists, reveal.amplifiers)),
-        "unparsed": unparsed.in_words(*Simulation.objects.filter(pk=pk).reply_counts()),
+        "unparsed": unparsed.in_words(simulation.reply_counts),
     }
     return render(request, "simulation/result.html", context)
 
