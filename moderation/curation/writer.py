@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
-from django.db.models import DateTimeField, OuterRef, Subquery
+from django.db.models import DateTimeField
 from django.utils import timezone
 from pydantic_core import to_json
 
@@ -19,12 +19,13 @@ from moderation.models import Case, CaseRevision, CaseSet, Post
 from players.models import User
 from precedents.curation import free_ids
 
-# Plain SQL, since `bulk_create` is too slow for the import in benchmarks/importing.py.
+# Plain SQL, since `bulk_create` and `__in` hold the lock too long in benchmarks/importing.py.
 _EDITABLE = (
     "difficulty, verdict, clause_id, explanation, deciding_precedent_id, own_precedent_id, "
     "metadata, retired, for_exams"
 )
 _CASES = f"moderation_case ({_EDITABLE}, case_set_id, key)"
+_FIND_CASES = "SELECT key, id FROM moderation_case WHERE case_set_id = %s AND key IN ({})"
 _UPDATE_CASE = f"""
     UPDATE moderation_case SET ({_EDITABLE}) = (%s, %s, %s, %s, %s, %s, %s, %s, %s)
     WHERE case_set_id = %s AND key = %s
@@ -34,6 +35,12 @@ _LINKS = "moderation_case_other_precedents (case_id, precedent_id)"
 _REVISIONS = """
     moderation_caserevision (case_id, number, difficulty, posts, answer_key, created_by_id,
     created_at)
+"""
+_USE_LATEST_REVISION = """
+    UPDATE moderation_case SET revision_id = (
+        SELECT id FROM moderation_caserevision WHERE case_id = moderation_case.id
+        ORDER BY number DESC LIMIT 1
+    ) WHERE id IN ({}) RETURNING id, revision_id
 """
 _ROWS_AT_ONCE = 40
 
@@ -84,8 +91,7 @@ class CaseWriter:
         written = [change for change in changes if change.is_written]
         added = [change.draft for change in written if not change.before]
         insert_rows(_CASES, [self._case_row(draft) for draft in added])
-        found = self._case_set.cases.filter(key__in=[draft.id for draft in added]).order_by()
-        pks = dict(found.values_list("key", "pk"))
+        pks = _pairs(_FIND_CASES, self._case_set.pk, among=[draft.id for draft in added])
         pks |= {each.draft.id: each.before.pk for each in changes if each.before}
         by_pk = {pks[change.draft.id]: change for change in written}
         if replaced := [pk for pk, change in by_pk.items() if change.before]:
@@ -96,10 +102,9 @@ class CaseWriter:
         self._insert_posts(by_pk)
         others = ((pk, key) for pk, each in by_pk.items() for key in each.draft.other_precedents)
         insert_rows(_LINKS, [(pk, self._precedent(key)) for pk, key in others])
-        self._revise(by_pk, replaced)
-        rows = Case.objects.filter(pk__in=pks.values()).order_by()
-        revisions = dict(rows.values_list("pk", "revision"))
-        return [(pk := pks[each.draft.id], revisions[pk]) for each in changes]
+        revisions = {each.before.pk: each.before.revision_id for each in changes if each.before}
+        revisions |= self._revise(by_pk, replaced)
+        return [(pk := pks[each.draft.id], revisions[pk] or 0) for each in changes]
 
     def revision_of(self, draft: CaseDraft) -> dict[str, Any]:
         """The fields of the revision that players would be dealt."""
@@ -143,8 +148,8 @@ class CaseWriter:
         rows = change.rows or (change.before.rows if change.before else ())
         return rows if len(rows) == count else [(None, first + at) for at in range(count)]
 
-    def _revise(self, changes: dict[int, CaseChange], replaced: list[int]) -> None:
-        """Give a new revision to each case in which a player would see a difference."""
+    def _revise(self, changes: dict[int, CaseChange], replaced: list[int]) -> dict[int, int]:
+        """Revise each case that a player would see differently. Gives the new revisions by case."""
         stored = Case.objects.filter(pk__in=replaced).values("revision")
         current = {each.case_id: each for each in CaseRevision.objects.filter(pk__in=stored)}
         rows, posts = [], []
@@ -156,9 +161,8 @@ class CaseWriter:
                 rows.append((pk, last.number + 1 if last else 1, *shown, *self._author))
                 posts.append((pk, content["posts"]))
         insert_rows(_REVISIONS, rows)
-        latest = CaseRevision.objects.filter(case=OuterRef("pk")).order_by("-number").values("pk")
-        Case.objects.filter(pk__in=dict(posts)).update(revision=Subquery(latest[:1]))
         fingerprints.record(posts)
+        return _pairs(_USE_LATEST_REVISION, among=[pk for pk, _ in posts])
 
     def _precedent(self, key: str) -> int | None:
         return self._precedents[key] if key else None
@@ -166,6 +170,15 @@ class CaseWriter:
     @cached_property
     def _precedents(self) -> dict[str, int]:
         return dict(self._case_set.policy.precedents.order_by().values_list("key", "pk"))
+
+
+def _pairs(statement: str, *parameters: Any, among: Sequence[Any]) -> dict[Any, int]:
+    """Runs a statement that has an IN list and gives two columns."""
+    if not among:
+        return {}
+    with connection.cursor() as cursor:
+        cursor.execute(statement.format(", ".join(["%s"] * len(among))), [*parameters, *among])
+        return dict(cursor.fetchall())
 
 
 def insert_rows(target: str, rows: Sequence[Sequence[Any]]) -> None:

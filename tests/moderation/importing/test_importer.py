@@ -4,6 +4,8 @@ import json
 
 import pydantic
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from moderation.importing.mapping import Mapping
 from moderation.importing.mapping.tables import map_table
@@ -62,6 +64,13 @@ def test_only_the_write_stage_stores_anything(propose):
     assert (plan.cases.count, everything()) == (3, before)
     assert write(plan, quietly)
     assert CaseSet.objects.get().cases.count() == 3
+
+
+def test_an_import_that_changes_nothing_only_reads(db):
+    load(WIDE, **RATED)
+    with CaptureQueriesContext(connection) as queries:
+        load(WIDE, **RATED)
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
 
 
 def test_a_plan_for_a_set_that_has_since_changed_is_not_written(propose):
