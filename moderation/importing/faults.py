@@ -11,10 +11,10 @@ DIFFERS = "It is there, and differs. Import into a new set, or replace it (--upd
 
 
 class Faults:
-    """Shows those of the earliest rows, in whatever order they are found, and each cause once."""
+    """Shows the faults of the earliest rows, and counts rows with the same fault as one."""
 
     def __init__(self) -> None:
-        # The first row and the number of rows, by place and cause. Row 0 is no row.
+        # The first row and the number of rows, by place and cause. Row 0 means no row.
         self._found: dict[tuple[str, str], tuple[int, int]] = {}
         self._count = 0
 

@@ -9,7 +9,7 @@ from moderation.importing.mapping.set_files import map_set_file
 from moderation.importing.mapping.tables import map_table
 from moderation.importing.mapping.target import find_target
 from moderation.importing.planning.checker import check
-from moderation.importing.progress import Progress
+from moderation.importing.progress import OnProgress
 from moderation.importing.reading.set_files import is_set_file, read_set_file
 from moderation.importing.report import Report, report_on
 from moderation.importing.writing.writer import write
@@ -26,7 +26,7 @@ def import_file(
     name: str = "",
     by: User | None,
     dry_run: bool = False,
-    on_progress: Progress = lambda stage, done, total: None,
+    on_progress: OnProgress = lambda stage, done, total: None,
 ) -> Report:
     """Import all of the file or none of it. `name` is the file's own, if `path` does not have it.
 

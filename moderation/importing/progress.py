@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-# Is given a stage, how much of it is done, and its total.
-Progress = Callable[[str, int, int], None]
+# It is called with the stage's name, the number done so far, and the total.
+OnProgress = Callable[[str, int, int], None]
 _T = TypeVar("_T")
 
 
 def tracked(
     batches: Iterable[list[_T]],
-    on_progress: Progress,
+    on_progress: OnProgress,
     stage: str,
     total: int,
     count: Callable[[list[_T]], int] = len,

@@ -60,7 +60,7 @@ class CaseCells:
 @dataclass(slots=True)
 class CaseEntry:
     id: str
-    row: int  # The first that it has in a table. In a set file, 0.
+    row: int  # The case's first row in a table, or 0 in a set file.
     content: CaseCells | CaseDraft  # A set file gives the whole case.
     ratings: list[Rating] = field(default_factory=list)
 
@@ -78,10 +78,10 @@ class Layout:
 
     column_of: dict[str, str] = field(default_factory=dict)  # By role, such as "text".
     metadata: list[str] = field(default_factory=list)
-    shown: list[str] = field(default_factory=list)  # Of the metadata.
+    shown: list[str] = field(default_factory=list)  # The metadata that players see.
     never_shown: set[str] = field(default_factory=set)  # They would give the answer away.
     raters: dict[str, RaterKind] = field(default_factory=dict)
-    has_remarks: bool = False  # Reasons or confidences.
+    has_remarks: bool = False  # Whether any column holds reasons or confidences.
     read_label: Callable[[str], str] = str
 
 
@@ -112,5 +112,5 @@ class Proposal:
     layout: Layout = field(default_factory=Layout)
     rubric: dict[str, Any] | None = None  # Only if it is new or different.
     images: Iterable[Image] = ()
-    gives_policy: bool = True
-    is_whole_set: bool = False
+    gives_policy: bool = True  # False if `policy` is only the stored one or a placeholder.
+    is_whole_set: bool = False  # True of a set file.

@@ -16,9 +16,9 @@ from moderation.rules.taxonomy import folded
 from players.models import Player
 
 RUN_NAME = "imported"
-# Three zeros could be a thousand.
+# It leaves 1.000 and 1,000 alone, since either could mean a thousand.
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]00?")
-# Without the names that people also have.
+# Claude and Gemma are also people's names, so they count only with a version number.
 _MODEL_NAME = re.compile(
     r"(?<![a-z])(?:(?:chat)?gpt|llama|gemini|mistral|qwen|deepseek|model|llm|bot|classifier|"
     r"(?:claude|gemma).*[0-9])s?(?![a-z])|模型|机器|機器"
@@ -40,7 +40,7 @@ def looks_like_a_model(name: str) -> bool:
 
 
 def fingerprint(case_set: CaseSet, name: str) -> str:
-    """By the set's row, since its slug can be changed and then used again."""
+    """It uses the set's primary key, since a slug can be changed and then used again."""
     return hashlib.sha256(f"imported/{case_set.pk}/{rater_key(name)}".encode()).hexdigest()
 
 
@@ -51,6 +51,7 @@ def keyed(value: str) -> str:
 
 
 def key_id() -> str:
+    """Tells whether a fingerprint was keyed with the current secret key."""
     return keyed("")[:8]
 
 
@@ -74,10 +75,10 @@ class ErasedRaters:
         return bool(known) and keyed(fingerprint(self._case_set, name)) in known
 
     def compare(self, name: str, answer: object, theirs: Mapping[int, object]) -> None:
-        """Takes a new rater's first answer to a case, and those of the unrecognisable ones."""
+        """Count where a new rater's answer to a case equals that of an unrecognisable rater."""
         self._agreements.update((name, pk) for pk, stored in theirs.items() if stored == answer)
 
-    def refuse_twins(self) -> None:
+    def refuse_duplicates(self) -> None:
         firsts = Decision.objects.filter(case__case_set=self._case_set.pk or 0, attempt=1)
         totals = {pk: firsts.filter(player=pk).count() for pk in self.unrecognisable}
         for (name, pk), count in self._agreements.items():

@@ -53,7 +53,7 @@ def _pages(records: Any) -> Iterator[Any]:
 
 
 def _images(case_set: CaseSet) -> Iterator[list[dict[str, str]]]:
-    """Each once, under the digest by which posts name it. One to a page, since it may be large."""
+    """Each image once, with the digest that posts name. A page holds one, as it may be large."""
     posts = Post.objects.filter(case__case_set=case_set).exclude(image=None)
     for digest in sorted(set(posts.values_list("image", flat=True))):
         content = Image.objects.get(pk=digest).content

@@ -10,7 +10,7 @@ class Scale:
     """Call `see` on every cell before `read`: only the whole column says whether 1 means 1%."""
 
     def __init__(self) -> None:
-        self._highest = (0.0, 0)  # Of those with no % sign, and its row.
+        self._highest = (0.0, 0)  # The highest number with no % sign, and its row.
         self._fraction: tuple[float, int] | None = None
 
     def see(self, row: int, cell: str) -> bool:

@@ -12,7 +12,7 @@ from moderation.importing.mapping.labels import Reader
 from moderation.importing.mapping.ratings import RatingReader
 from moderation.importing.mapping.survey import Survey
 from moderation.importing.mapping.target import SLUG
-from moderation.importing.progress import Progress, tracked
+from moderation.importing.progress import OnProgress, tracked
 from moderation.importing.proposal import CaseCells, CaseEntry, Layout, PrecedentEntry
 from moderation.models import Difficulty
 from moot.lib.plurals import counted
@@ -26,7 +26,7 @@ _LONGEST_TAG = 60
 
 class Entries:
     def __init__(
-        self, survey: Survey, labels: Reader, policy: PolicyDraft, on_progress: Progress
+        self, survey: Survey, labels: Reader, policy: PolicyDraft, on_progress: OnProgress
     ) -> None:
         self._survey, self._on_progress = survey, on_progress
         self._columns = columns = survey.columns
@@ -76,8 +76,8 @@ class Entries:
             return
         if varying := listed(names[at] for at in self._varying):
             yield f"Kept with each rating, since they vary within a case: {varying}."
-        if twins := self._survey.groups.twins:
-            rows = counted(twins, "row")
+        if duplicates := self._survey.groups.duplicates:
+            rows = counted(duplicates, "row")
             yield f"Kept as separate cases: {rows} with the same text as an earlier one."
         if self._merged and self._columns.rating is None:
             rows = counted(self._merged, "row")

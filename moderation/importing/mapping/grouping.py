@@ -25,7 +25,7 @@ def _id_from(text: str) -> str:
 
 
 def _in_memory(key: str, rows: Iterator[Row]) -> list[Row]:
-    """A case's rows are the only ones that must be in memory together."""
+    """Only the rows of one case must be in memory together, so their size has a limit."""
     held, size = [], 0
     for row in rows:
         held.append(row)
@@ -40,20 +40,20 @@ def _in_memory(key: str, rows: Iterator[Row]) -> list[Row]:
 class Groups:
     """Yields each id with its rows.
 
-    They come in the order of a hash of the id. Files are often sorted by their answers, and agents
+    They are shuffled by a hash of the id, since files are often sorted by their answers, and agents
     are dealt cases in the order in which they were stored.
     """
 
     def __init__(self, columns: Columns) -> None:
         self._key, self._id_of = columns.key, plain_id if columns.has_ids else _id_from
-        self._splits_twins = not columns.has_ids and columns.rating is None
+        self._splits_duplicates = not columns.has_ids and columns.rating is None
         # A temporary file, which goes when it is closed. Any thread may collect this object.
         self._database = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, self._database.close)
         self._database.execute("PRAGMA journal_mode = OFF")
         self._database.execute("CREATE TABLE rows (place, id, number, cells)")
         self.rows = 0
-        self.twins = 0  # Rows that were given an id of their own, though their text is not new.
+        self.duplicates = 0  # Rows that repeat a text, and were given an id of their own.
 
     def add(self, rows: list[Row]) -> None:
         self._database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?)", map(self._record, rows))
@@ -64,13 +64,13 @@ class Groups:
         records = self._database.execute(
             "SELECT id, number, cells FROM rows ORDER BY place, id, number"
         )
-        self.twins = 0
+        self.duplicates = 0
         for key, same in groupby(records, itemgetter(0)):
             rows = ((number, marshal.loads(cells)) for _, number, cells in same)
-            if self._splits_twins:
-                for twin, row in enumerate(rows, 1):
-                    self.twins += twin > 1
-                    yield (f"{key}-{twin}" if twin > 1 else key), [row]
+            if self._splits_duplicates:
+                for count, row in enumerate(rows, 1):
+                    self.duplicates += count > 1
+                    yield (f"{key}-{count}" if count > 1 else key), [row]
             else:
                 yield key, _in_memory(key, rows)
 

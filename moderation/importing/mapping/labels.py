@@ -11,7 +11,7 @@ from moderation.curation.faults import quoted
 from moderation.curation.labels import MOST_LABELS, check_labels
 from moderation.importing.faults import listed
 from moderation.importing.mapping import Mapping
-from moderation.importing.mapping.missing import is_mark
+from moderation.importing.mapping.missing import is_na
 from moderation.importing.mapping.survey import Survey
 from moderation.models import CaseSet
 from moderation.rules.taxonomy import Taxonomy, folded
@@ -71,14 +71,12 @@ def find_labels(
     if case_set.labels:
         labels = _extended(case_set, given, ordinal=ordinal)
     else:
-        rated = Counter(
-            {value: n for value, n in survey.human_ratings.items() if not is_mark(value)}
-        )
-        found = rated if all(map(is_mark, survey.answers)) else survey.answers
+        rated = Counter({value: n for value, n in survey.human_ratings.items() if not is_na(value)})
+        found = rated if all(map(is_na, survey.answers)) else survey.answers
         labels = given or _in_order(_commonest_spellings(found))
-        if not given and (marks := list(filter(is_mark, labels))):
+        if not given and (nas := list(filter(is_na, labels))):
             notes.append(
-                f"{listed(marks)} is in the key, so it was read as a label. If it means that there "
+                f"{listed(nas)} is in the key, so it was read as a label. If it means that there "
                 "is no answer, list the labels without it (--labels)."
             )
     if mapping.ordinal and not case_set.ordinal and len(given) < len(labels):

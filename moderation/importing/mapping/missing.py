@@ -7,24 +7,24 @@ from moderation.importing.faults import listed
 from moot.lib.plurals import counted
 
 # Not "None", which is a common label.
-_MARKS = frozenset(["na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"])
+_NA = frozenset(["na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"])
 
 
-def is_mark(cell: str) -> bool:
-    return len(cell) < 5 and cell.lower() in _MARKS
+def is_na(cell: str) -> bool:
+    return len(cell) < 5 and cell.lower() in _NA
 
 
 class Missing:
-    """Counts the marks that were read as empty cells."""
+    """Tells whether a cell is missing, and counts those that held NA or the like."""
 
     def __init__(self) -> None:
         self._seen: Counter[str] = Counter()
 
     def __call__(self, cell: str, read: Callable[[str], str] | None = None) -> bool:
-        """Whether the cell is empty, or is a mark that `read` does not know as a value."""
+        """Whether the cell is empty, or holds an NA that `read` does not know as a value."""
         if not cell:
             return True
-        if not is_mark(cell) or (read and read(cell)):
+        if not is_na(cell) or (read and read(cell)):
             return False
         self._seen[cell] += 1
         return True

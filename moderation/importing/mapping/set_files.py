@@ -9,7 +9,7 @@ from moderation.curation.faults import quoted
 from moderation.importing.faults import Faults
 from moderation.importing.mapping import Mapping
 from moderation.importing.mapping.policies import keep_cited_clauses
-from moderation.importing.progress import Progress, tracked
+from moderation.importing.progress import OnProgress, tracked
 from moderation.importing.proposal import CaseEntry, PrecedentEntry, Proposal, Summary, Target
 from moderation.importing.reading.set_files import SetFile
 from moderation.models import CaseSet
@@ -17,7 +17,7 @@ from moot.lib.tables import limits
 
 
 def map_set_file(
-    file: SetFile, mapping: Mapping, target: Target, on_progress: Progress
+    file: SetFile, mapping: Mapping, target: Target, on_progress: OnProgress
 ) -> Proposal:
     case_set, settings, notes = target.case_set, dict(vars(file.set)), []
     if file.set.task != case_set.task and (mapping.task or not target.is_new):

@@ -11,8 +11,8 @@ from moderation.importing.faults import Faults
 from moderation.importing.mapping.columns import Columns
 from moderation.importing.mapping.confidence import Scale
 from moderation.importing.mapping.grouping import Groups
-from moderation.importing.mapping.missing import Missing, is_mark
-from moderation.importing.progress import Progress
+from moderation.importing.mapping.missing import Missing, is_na
+from moderation.importing.progress import OnProgress
 from moderation.importing.raters import plain_id, rater_key
 from moot.lib.spool import batches
 from moot.lib.tables import Table
@@ -34,7 +34,7 @@ class Survey:
         self._remarks = {*columns.reasons.values(), *self.scales}
         self._surely_short = min(settings.MOOT_MAX_POST_CHARS, settings.MOOT_MAX_REASON_CHARS)
 
-    def read(self, table: Table, on_progress: Progress) -> None:
+    def read(self, table: Table, on_progress: OnProgress) -> None:
         for rows in batches(table.rows(), size_of):
             rows = [row for row in rows if self._is_valid(*row)]
             self._count(rows)
@@ -62,7 +62,7 @@ class Survey:
         return [at for at in columns.others if at not in steady]
 
     def _is_valid(self, number: int, cells: list[str]) -> bool:
-        """Also empties each reason or confidence that is a mark such as NA."""
+        """Also empties each reason or confidence that is NA or the like."""
         for at in self._remarks:
             if self.missing(cells[at]):
                 cells[at] = ""
@@ -82,7 +82,7 @@ class Survey:
         if not cells[key]:
             yield key, "It is empty."
         rating = "" if what is None else cells[what]
-        if who is not None and not cells[who] and rating and not is_mark(rating):
+        if who is not None and not cells[who] and rating and not is_na(rating):
             yield who, "It is empty, so the rating has no rater."
         for name in (key if self.columns.has_ids else None, who):
             if name is not None and len(cells[name]) > _LONGEST_ID:

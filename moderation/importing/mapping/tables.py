@@ -13,13 +13,13 @@ from moderation.importing.mapping.entries import Entries
 from moderation.importing.mapping.labels import find_labels
 from moderation.importing.mapping.policies import policy_for
 from moderation.importing.mapping.survey import Survey
-from moderation.importing.progress import Progress
+from moderation.importing.progress import OnProgress
 from moderation.importing.proposal import Proposal, Summary, Target
 from moderation.rules.taxonomy import folded
 from moot.lib.tables import Table
 
 
-def map_table(table: Table, mapping: Mapping, target: Target, on_progress: Progress) -> Proposal:
+def map_table(table: Table, mapping: Mapping, target: Target, on_progress: OnProgress) -> Proposal:
     policy, notes = policy_for(mapping, target)
     columns = Columns(table, mapping)
     survey = Survey(columns)

@@ -30,7 +30,7 @@ class Column(BaseModel):
 class Outline(BaseModel):
     is_bundle: bool = False  # A set file.
     rows: int = 0
-    size: int = 0  # In memory, which a workbook's size on disk does not tell.
+    size: int = 0  # Bytes in memory. A workbook is much smaller on disk.
     first_rows: list[int] = []
     columns: list[Column] = []
     notes: list[str] = []
@@ -60,7 +60,7 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
         Column(
             name=names[at],
             first=[shortened(cells[at], _LONGEST_CELL) for _, cells in first],
-            values=_spelt_once(counts.get(at, Counter())),
+            values=_distinct_values(counts.get(at, Counter())),
             suggestion=suggestion,
         )
         for at, suggestion in enumerate(suggest(names, sample))
@@ -75,7 +75,7 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
     )
 
 
-def _spelt_once(counts: Counter[str]) -> list[str]:
+def _distinct_values(counts: Counter[str]) -> list[str]:
     values: dict[str, str] = {}
     for value, _ in counts.most_common():
         values.setdefault(folded(value), value)

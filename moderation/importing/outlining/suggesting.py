@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from moderation.importing.mapping.missing import is_mark
+from moderation.importing.mapping.missing import is_na
 from moderation.rules.taxonomy import Taxonomy, folded
 
 SAMPLE_ROWS = 5000
@@ -56,7 +56,7 @@ class _Column:
     def __init__(self, name: str, cells: list[str]) -> None:
         self.name, self.cells = name, cells
         self.words = re.sub(r"[\W_]+", " ", re.sub("(?<=[a-z])(?=[A-Z])", " ", name)).lower()
-        self.filled = [cell for cell in cells if cell and not is_mark(cell)]
+        self.filled = [cell for cell in cells if cell and not is_na(cell)]
         self.length = sum(map(len, self.filled)) / max(len(cells), 1)
         self.values = Counter(folded(cell[:60]) for cell in self.filled)
         self.suggestion = Suggestion()
@@ -89,13 +89,13 @@ def suggest(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Suggest
 
     if text := max(free(), key=_as_text, default=None):
         text.suggestion = Suggestion("text")
-        is_long = _one_rating_a_row(text, free())
-        _id(text, sorted(free(), key=lambda c: c.words == "key"), may_repeat=is_long)
+        has_rater_ids = _one_rating_a_row(text, free())
+        _id(text, sorted(free(), key=lambda c: c.words == "key"), may_repeat=has_rater_ids)
         for column in free():
             if column.words.strip() in {"key", "answer key", "gold key"}:  # It is not the id.
                 column.words = "answer"
-        raters = _labels([c for c in free() if c.has_labels], is_long=is_long)
-        _remarks(free(), raters, is_long=is_long)
+        raters = _labels([c for c in free() if c.has_labels], has_rater_ids=has_rater_ids)
+        _remarks(free(), raters, has_rater_ids=has_rater_ids)
     return [column.suggestion for column in columns]
 
 
@@ -133,7 +133,7 @@ def _id(text: _Column, columns: list[_Column], *, may_repeat: bool) -> None:
         found.suggestion = Suggestion("id")
 
 
-def _labels(columns: list[_Column], *, is_long: bool) -> list[_Column]:
+def _labels(columns: list[_Column], *, has_rater_ids: bool) -> list[_Column]:
     """Take the answer and the columns of ratings, and return the latter."""
     for column in columns:
         if column.values.keys() <= _DIFFICULTIES and not column.says(_LABEL, _KEY):
@@ -142,18 +142,18 @@ def _labels(columns: list[_Column], *, is_long: bool) -> list[_Column]:
     columns = [c for c in columns if not c.suggestion.role and not c.says(_TALLY, _ID)]
     impersonal = [c for c in columns if not c.says(_MODEL, _PERSON) and c.words[-1:].isalpha()]
     keys = [c for c in columns if c.says(_KEY) and not c.says(_MODEL)]
-    if not is_long:
+    if not has_rater_ids:
         keys += [c for c in impersonal if c.says(_LABEL)]
     named = [c for c in columns if c.says(_PERSON, _LABEL) and not c.says(_MODEL)]
-    if not keys and not named and not is_long:
+    if not keys and not named and not has_rater_ids:
         keys = [c for c in impersonal if c.says(_CLASS)]
-    if not keys and not named and not is_long:
+    if not keys and not named and not has_rater_ids:
         named = _alike(columns)
         if len(repeating := [c for c in columns if len(c.values) < len(c.filled)]) == 1:
             keys = [c for c in repeating if c.name.isdecimal() and not named]  # No header.
     if keys:
         keys[0].suggestion = Suggestion("answer")
-    if is_long or not (keys or named):
+    if has_rater_ids or not (keys or named):
         return []
     labels = set(keys[0].values) if keys else _shared_values(named)
     raters = []
@@ -194,7 +194,7 @@ def _shared_values(columns: list[_Column]) -> set[str]:
     return {value for c in columns if c.is_mostly(set(best.values)) for value in c.values}
 
 
-def _remarks(columns: list[_Column], raters: list[_Column], *, is_long: bool) -> None:
+def _remarks(columns: list[_Column], raters: list[_Column], *, has_rater_ids: bool) -> None:
     """Take the reasons, the confidences and the key's explanation."""
     taken = set()
     for column in columns:
@@ -202,7 +202,7 @@ def _remarks(columns: list[_Column], raters: list[_Column], *, is_long: bool) ->
             continue
         role = "reasons" if column.says(_REASON) else "confidences"
         whose = next((rater.name for rater in raters if _stem(rater) == _stem(column)), "")
-        if whose or (is_long and "explanation" not in column.words):
+        if whose or (has_rater_ids and "explanation" not in column.words):
             suggestion = Suggestion(role, whose)
         elif role == "reasons" and (not _stem(column) or column.says(_KEY)):
             suggestion = Suggestion("explanation")

@@ -26,7 +26,7 @@ class CasePlanner:
         self._importing = plan.case_set.game.importing
         self._ratings = RatingPlanner(plan, proposal.layout)
         self._noted: Counter[str] = Counter()
-        self._new_texts: Counter[int] = Counter()  # By hash. Only for a set that is stored.
+        self._new_texts: Counter[int] = Counter()  # Hashes. Kept only if the set exists.
 
     def batches(self) -> Iterator[list[PlannedCase]]:
         """Fills the plan, and yields what must be validated: all of a set file's cases, and those
@@ -60,9 +60,9 @@ class CasePlanner:
         if self._new_texts:
             texts = Post.objects.filter(case__case_set=plan.case_set).order_by().values_list("text")
             stored = {hash(text) for (text,) in texts.iterator()}
-            if twins := sum(self._new_texts[each] for each in stored):
+            if count := sum(self._new_texts[each] for each in stored):
                 plan.notes.append(
-                    f"New cases whose text is already in the set, under another id: {twins:,}. If "
+                    f"New cases whose text is already in the set, under another id: {count:,}. If "
                     "they are the same cases, use the id column of the first import."
                 )
 

@@ -73,7 +73,7 @@ class Plan:
             raise ValidationError(f"Only a curator or an admin may {to}.", code="forbidden")
 
     def offer_example(self, row: int, draft: CaseDraft, ratings: list[Rating]) -> None:
-        """Keeps those of the earliest rows."""
+        """The examples from the earliest rows are kept for the report."""
         if len(self.examples) < _MOST_EXAMPLES or row < self.examples[-1].row:
             self.examples.append(Example(row, draft, ratings))
             self.examples.sort(key=lambda each: each.row)

@@ -20,7 +20,7 @@ from moot.lib.plurals import counted
 from players.models import Player
 
 _KINDS = {"human": "a person", "agent": "a model"}
-_Answer = str | tuple[str]  # An invalid one is its text, in a tuple.
+_Answer = str | tuple[str]  # An invalid answer is its text in a tuple, so it equals no label.
 
 
 class _Stored(NamedTuple):
@@ -79,7 +79,7 @@ class RatingPlanner:
 
     def finish(self) -> None:
         plan, counts, note = self._plan, self._counts, self._plan.notes.append
-        self._erased.refuse_twins()
+        self._erased.refuse_duplicates()
         if counts["corrected"]:
             plan.require_curator("correct an existing set's ratings")
         idle = {index: rater.name for index, rater in enumerate(plan.raters) if not rater.ratings}
@@ -146,6 +146,6 @@ class RatingPlanner:
 
 
 def _episode_ids(count: int) -> list[str]:
-    """Like the default, at a tenth of the cost: they share its first 17 digits, the time."""
+    """Ordered UUIDs that share one timestamp, which is ten times quicker than the default."""
     start, digits = Episode._meta.pk.get_default().hex[:17], secrets.token_hex(8 * count)
     return sorted(start + digits[at : at + 15] for at in range(0, 16 * count, 16))

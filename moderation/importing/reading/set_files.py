@@ -30,8 +30,8 @@ from precedents.fields import check_text
 
 _T = TypeVar("_T")
 _STRICT = pydantic.ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
-_MARK = re.compile(rb'"moot_set_format"\s*:')
-_MARK_WITHIN = 4096
+_FORMAT_KEY = re.compile(rb'"moot_set_format"\s*:')
+_START_BYTES = 4096
 
 
 class _Head(pydantic.BaseModel):
@@ -46,7 +46,7 @@ class _Head(pydantic.BaseModel):
 
 
 class Images:
-    """Those that these cases use, kept on disk."""
+    """The file's images that these cases use, checked and kept on disk."""
 
     def __init__(self, path: Path, cases: Iterable[CaseDraft], faults: Faults) -> None:
         users = {post.image: case.id for case in cases for post in case.posts if post.image}
@@ -54,7 +54,7 @@ class Images:
         if users:
             size = path.stat().st_size + settings.MOOT_MAX_IMAGE_PIXELS
             self._read = run_isolated(splitting.images, path, set(users), size=size)
-        self.digests: dict[str, str] = {}  # One that had to be encoded again has a new one.
+        self.digests: dict[str, str] = {}  # From the file's digest to the stored image's.
         for digest, picture in self._read:
             case = users.pop(digest)
             if isinstance(picture, str):
@@ -79,19 +79,19 @@ class SetFile:
 
 
 def is_set_file(path: Path) -> bool:
-    """By its format's number, which is at the start unless a tool has sorted the keys."""
+    """Looks for the format's number, which is at the start unless a tool has sorted the keys."""
     try:
         with path.open("rb") as file:
-            start = splitting.as_utf8(file.read(_MARK_WITHIN))
+            start = splitting.as_utf8(file.read(_START_BYTES))
             if not start.lstrip().startswith(b"{"):
                 return False
-            if _MARK.search(start):
+            if _FORMAT_KEY.search(start):
                 return True
             if not re.match(rb'[^"]*"cases"\s*:', start):
                 return False
             before = start
             while chunk := file.read(1 << 20):
-                if _MARK.search(before[-64:] + chunk):
+                if _FORMAT_KEY.search(before[-64:] + chunk):
                     return True
                 before = chunk
     except OSError:  # The reader of tables says why.

@@ -8,7 +8,7 @@ from moderation.curation import services as curation
 from moderation.curation.writer import CaseWriter
 from moderation.images import storage as images
 from moderation.importing.planning.plan import Plan
-from moderation.importing.progress import Progress, tracked
+from moderation.importing.progress import OnProgress, tracked
 from moderation.importing.proposal import Target
 from moderation.importing.writing.ratings import RatingWriter
 from moderation.models import CaseSet, Rubric
@@ -20,7 +20,7 @@ from precedents.models import Clause, Policy
 from precedents.writer import write_precedents
 
 
-def write(plan: Plan, on_progress: Progress) -> bool:
+def write(plan: Plan, on_progress: OnProgress) -> bool:
     """False, with nothing stored, if the set or its policy has changed since it was read."""
     if not plan.has_changes:
         return True
@@ -49,7 +49,7 @@ def _write_set(plan: Plan) -> None:
     case_set.save()
 
 
-def _write_records(plan: Plan, on_progress: Progress) -> None:
+def _write_records(plan: Plan, on_progress: OnProgress) -> None:
     case_set = plan.case_set
     if count := plan.precedents.count:
         drafts = tracked(plan.precedents, on_progress, "Writing precedents", count)

@@ -12,7 +12,7 @@ from django.core.management.base import CommandError, CommandParser
 from moderation.games.registry import TASKS
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import LAST_HEADER_ROW, REPEATED, ROLES, Mapping, flag_of
-from moderation.importing.progress import Progress
+from moderation.importing.progress import OnProgress
 from moderation.importing.reading.policy_text import LONGEST_POLICY
 from moot.lib.tables import encodings, limits
 from moot.management.base import MootCommand
@@ -114,7 +114,7 @@ class Command(MootCommand):
         self.stdout.write("\n".join(report.lines()))
 
     @contextmanager
-    def _stages(self) -> Iterator[Progress]:
+    def _stages(self) -> Iterator[OnProgress]:
         """One bar for each stage, in turn."""
         with ExitStack() as bar:
             last_stage, last_done, advance = "", 0, None

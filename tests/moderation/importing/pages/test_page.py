@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from moderation.importing import jobs, set_file
+from moderation.importing.mapping import Mapping
 from moderation.importing.pages import views
 from moderation.models import CaseSet, Import
 from tests.moderation.importing.loading import sample
@@ -52,6 +53,14 @@ def test_nothing_is_stored_until_the_preview_is_confirmed(client):
     assert case_set.policy.clauses.get().title == "Abuse"
     assert not Import.objects.get().folder.exists()
     assert confirm(client, preview).context["report"].cases.added == 2
+
+
+def test_the_page_offers_every_option_of_a_mapping(client):
+    form = upload(client).context["form"]
+    choices = form.columns[0].role.subwidgets
+    roles = {choice.data["value"] for choice in choices}
+    # The map has a field for each value in the file.
+    assert Mapping.model_fields.keys() - form.fields.keys() - roles == {"map"}
 
 
 def test_an_error_keeps_the_file_and_what_was_typed(client):
