@@ -25,6 +25,8 @@ def environ_of(scope: dict[str, Any], body: IO[bytes]) -> dict[str, Any]:
             key = key if key == "CONTENT_TYPE" else f"HTTP_{key}"
             text, separator = value.decode("latin-1"), "; " if key == "HTTP_COOKIE" else ","
             environ[key] = environ[key] + separator + text if key in environ else text
+    if scope["method"] in {"GET", "HEAD"}:  # Django would decode the query by the body's charset.
+        environ.pop("CONTENT_TYPE", None)
     # Measured, since a body that was sent in chunks has no such header.
     environ["CONTENT_LENGTH"] = str(body.seek(0, io.SEEK_END))
     body.seek(0)

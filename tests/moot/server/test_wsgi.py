@@ -1,5 +1,6 @@
 import io
 
+import pytest
 from django.core.handlers.wsgi import WSGIRequest
 
 from moot.server import wsgi
@@ -14,6 +15,12 @@ def test_the_address_and_the_sender_arrive():
     got = request(path="/标签/", query_string=b"q=%C3%A9", client=["10.0.0.1", 5], scheme="https")
     assert (got.path, got.GET["q"], got.META["REMOTE_ADDR"]) == ("/标签/", "é", "10.0.0.1")
     assert got.is_secure()
+
+
+@pytest.mark.parametrize("charset", [b"ISO-8859-1", b"utf-16", b"hex"])
+def test_a_query_is_utf_8_whatever_charset_the_client_names(charset):
+    header = (b"content-type", b"application/json; charset=" + charset)
+    assert request(header, method="GET", query_string=b"tag=%C3%A9").GET.dict() == {"tag": "é"}
 
 
 def test_a_form_without_a_length_is_read():
