@@ -26,7 +26,7 @@ def _installed_here(testing: bool) -> bool:
 
 def _run(*command: str | Path) -> None:
     if subprocess.run(command, stdout=sys.stderr, check=False).returncode:
-        sys.exit(f"Could not set up {_VENV}. Mend the error above and run the command again.")
+        sys.exit(f"Could not set up {_VENV}. Fix the error above and run the command again.")
 
 
 def _installer() -> list[str | Path]:

@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +23,10 @@ from players.models import Invitation
 _SIGNS_OF_USE = ("players.User", "players.Player", "players.Team", "players.Endpoint")
 
 
-@dataclass(frozen=True)
-class Restored:
-    manifest: archive.Manifest
-    altered: Counter[str]  # By column, the values that this database could not hold as they were.
-
-
-def restore(path: Path, *, overwrite: bool = False, progress: Progress = no_progress) -> Restored:
+def restore(
+    path: Path, *, overwrite: bool = False, progress: Progress = no_progress
+) -> tuple[archive.Manifest, Counter[str]]:
+    """Also counts, by column, the values that this database could not hold as they were."""
     with archive.reading(path) as reader:
         migrations = frozenset(reader.manifest.migrations)
         if unknown := schema.first_unknown(migrations):
@@ -55,7 +51,7 @@ def restore(path: Path, *, overwrite: bool = False, progress: Progress = no_prog
             raise CommandError(f"cannot write to {uploads()}: {error.strerror}.") from None
         finally:
             ContentType.objects.clear_cache()
-    return Restored(reader.manifest, altered)
+    return reader.manifest, altered
 
 
 def holds_data() -> bool:
@@ -69,7 +65,7 @@ def holds_data() -> bool:
 
 def _check_tables(reader: archive.Reader, models: dict[str, type[Model]]) -> None:
     listed = {table: sorted(each.columns) for table, each in reader.manifest.tables.items()}
-    expected = {table: sorted(_fields(model)) for table, model in models.items()}
+    expected = {table: sorted(tables.fields(model)) for table, model in models.items()}
     if not listed or listed != expected:
         raise reader.damaged("its tables are not those of the migrations that it names")
 
@@ -92,15 +88,15 @@ def _replace_rows(reader: archive.Reader, progress: Progress) -> Counter[str]:
     if is_older:
         schema.migrate(schema.known())
         ContentType.objects.clear_cache()
-        call_command("migrate", verbosity=0)  # Which only adds the newer models' content types.
+        call_command("migrate", verbosity=0)  # This only adds the newer models' content types.
     tables.analyse()
     return altered
 
 
 def _load(reader: archive.Reader, model: Any, altered: Counter[str], advance: Advance) -> None:
-    table = model._meta.db_table
+    table, fields = model._meta.db_table, tables.fields(model)
     contents = reader.manifest.tables[table]
-    decode = values.decoder([_fields(model)[column] for column in contents.columns], altered)
+    decode = values.decoder([fields[column] for column in contents.columns], altered)
     for batch in reader.rows(table):
         try:
             rows = list(map(decode, batch))
@@ -110,10 +106,6 @@ def _load(reader: archive.Reader, model: Any, altered: Counter[str], advance: Ad
         advance(len(rows))
     if contents.last_id:
         tables.continue_after(model, contents.last_id)
-
-
-def _fields(model: type[Model]) -> dict[str, Any]:
-    return {str(field.column): field for field in model._meta.fields}
 
 
 def _unpack_uploads(reader: archive.Reader, folder: Path) -> None:

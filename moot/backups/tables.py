@@ -27,6 +27,11 @@ def included(migrations: schema.Migrations) -> dict[str, type[Model]]:
     return {table: found[table] for table in sorted(found.keys() - _CACHES)}
 
 
+def fields(model: type[Model]) -> dict[str, Any]:
+    """By the name of their column."""
+    return {str(field.column): field for field in model._meta.fields}
+
+
 def existing() -> list[str]:
     """All of Moot's tables, included or not, and no others that the database may hold."""
     return sorted(connection.introspection.django_table_names(only_existing=True))

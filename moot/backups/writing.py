@@ -48,9 +48,8 @@ def back_up(path: Path, *, progress: Progress = no_progress) -> archive.Manifest
 
 
 def _check_replaceable(path: Path) -> None:
-    if path.exists() and not (
-        path.is_file() and (archive.is_backup(path) or not path.stat().st_size)
-    ):
+    is_backup_or_empty = path.is_file() and (archive.is_backup(path) or not path.stat().st_size)
+    if path.exists() and not is_backup_or_empty:
         raise CommandError(f"{path} is there already, and is not a backup. Choose another name.")
 
 
@@ -110,7 +109,7 @@ def _describe() -> archive.Manifest:
     migrations = tables.applied_migrations()
     contents = {
         table: archive.Contents(
-            columns=[str(field.column) for field in model._meta.fields],
+            columns=list(tables.fields(model)),
             rows=model._base_manager.count(),
             last_id=tables.last_id(model),
         )

@@ -39,7 +39,7 @@ def _replace_if_dead(connection: Any, **details: Any) -> None:
     if _is_dead(connection):
         connection.connection.close()  # So that the pool discards it.
         connection.close()
-        connection.cursor().close()  # Takes the next, for which Django sends this signal again.
+        connection.cursor().close()  # Takes another, which this receiver checks in turn.
     for pool in list(_pools_in_an_outage):
         _pools_in_an_outage.discard(pool)
         pool.timeout = _WAIT_SECONDS

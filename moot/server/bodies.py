@@ -93,23 +93,22 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
     def _is_for_api(self) -> bool:
         return self._path.startswith("/api/")
 
+    @property
+    def _is_arriving(self) -> bool:
+        return bool(self.channel) and not self._is_received
+
     async def _check_sender(self) -> None:
-        if not self.channel or self._is_received:
-            return self._resume()
         header = (self.getHeader(b"authorization") or b"").decode("latin-1")
         cookie = (self.getCookie(settings.SESSION_COOKIE_NAME.encode()) or b"").decode("latin-1")
-        given = (header, "") if self._is_for_api else ("", cookie)
         try:
-            refusal = await asyncio.to_thread(_refusal, *given)
-            if refusal and self.channel and not self._is_received and not self._is_refused:
-                self._refuse(*refusal)
+            if self._is_arriving:
+                given = (header, "") if self._is_for_api else ("", cookie)
+                refusal = await asyncio.to_thread(_refusal, *given)
+                if refusal and self._is_arriving and not self._is_refused:
+                    self._refuse(*refusal)
         finally:
-            self._resume()
-        return None
-
-    def _resume(self) -> None:
-        if self.channel and self.channel.transport.connected:
-            self.channel.transport.resumeProducing()
+            if self.channel and self.channel.transport.connected:
+                self.channel.transport.resumeProducing()
 
     def _refuse(self, status: int, message: str) -> None:
         self._is_refused = True

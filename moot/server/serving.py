@@ -107,7 +107,7 @@ def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:
         endpoints=[f"{endpoint}:backlog={_BACKLOG}"],
         ready_callable=lambda: on_listening(server.listening_addresses[0][1]),
     )
-    gc.freeze()  # What is loaded by now lives for good; collections need not walk it again.
+    gc.freeze()  # What is loaded by now is never freed, so the collector need not scan it again.
     gc.set_threshold(20_000)
     server.run()
     if server.failure:

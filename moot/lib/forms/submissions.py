@@ -175,9 +175,6 @@ def _contents(request: HttpRequest) -> str:
     files = []
     for field in request.FILES:
         for file in request.FILES.getlist(field):
-            digest = hashlib.sha256()
-            for chunk in file.chunks():
-                digest.update(chunk)
+            files.append([field, file.name, hashlib.file_digest(file, "sha256").hexdigest()])
             file.seek(0)
-            files.append([field, file.name, digest.hexdigest()])
     return json.dumps([request.get_full_path(), sorted(request.POST.lists()), files])

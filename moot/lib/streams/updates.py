@@ -58,7 +58,6 @@ class Stream(Socket):
 
     def __init__(self, *, user_of: Callable[[str | None], Any]) -> None:
         """`user_of` gives the user who is signed in with a session's key, or None."""
-        super().__init__()
         self._user_of = user_of
 
     def group(self) -> str:

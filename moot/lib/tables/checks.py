@@ -41,7 +41,7 @@ class RowChecks:
                     self._rounded[name] = first, count + 1
 
     def finish(self, columns: list[str]) -> list[str]:
-        """Gives the notes."""
+        """Checks the table as a whole, and gives a note for each column that lost digits."""
         # A column's name is stored with each of its cells.
         names = sum(max(0, len(name) - _FREE_NAME_CHARS) for name in columns)
         self._check(1, names, self._chars + self.count * names, len(columns))

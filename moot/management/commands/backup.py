@@ -18,7 +18,7 @@ class Command(MootCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         if not holds_data():  # As under cron without the settings, or after a volume is lost.
-            concern = "this database is as new. Check DATABASE_URL and MOOT_DATA_DIR"
+            concern = "this database is new and unused. Check DATABASE_URL and MOOT_DATA_DIR"
             if file.is_file() and file.stat().st_size:
                 raise CommandError(f"{concern}; {file} was not replaced.")
             self.stderr.write(f"Warning: {concern}.")

@@ -16,13 +16,12 @@ class Command(MootCommand):
         parser.add_argument("--overwrite", action="store_true", help="even if there is data")
 
     def handle(self, *args: Any, file: Path, overwrite: bool, **options: Any) -> None:
+        progress = partial(self.progress, "Rows")
         try:
-            restored = restore(file, overwrite=overwrite, progress=partial(self.progress, "Rows"))
+            manifest, altered = restore(file, overwrite=overwrite, progress=progress)
         except KeyboardInterrupt:
             raise CommandError("interrupted, so nothing was restored.") from None
-        for column, count in restored.altered.items():
+        for column, count in altered.items():
             self.stderr.write(f"Changed to fit PostgreSQL: {count:,} in {column}.")
-        manifest = restored.manifest
-        self.stdout.write(
-            f"Restored {manifest.rows:,} rows, as of {manifest.made_at:%Y-%m-%d %H:%M} UTC."
-        )
+        made_at = f"{manifest.made_at:%Y-%m-%d %H:%M} UTC"
+        self.stdout.write(f"Restored {manifest.rows:,} rows, as of {made_at}.")

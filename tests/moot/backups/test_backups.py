@@ -201,10 +201,10 @@ def test_a_failed_backup_spares_what_was_there(file, ana):
     assert back_up(file).tables["players_team"].rows == 1
 
 
-def test_a_database_that_is_as_new_replaces_no_backup(file, monkeypatch):
+def test_an_unused_database_replaces_no_backup(file, monkeypatch):
     monkeypatch.setattr(starter, "is_all_there_is", lambda: True)
     assert "Check DATABASE_URL" in command("backup", file)[1]
-    with pytest.raises(CommandError, match=r"as new.*was not replaced"):
+    with pytest.raises(CommandError, match=r"new and unused.*was not replaced"):
         command("backup", file)
 
 
