@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
+from django.db import connection, connections
 from django.http import HttpResponse, StreamingHttpResponse
 
 from moot.server.handler import Handler
@@ -72,6 +73,19 @@ def test_a_download_is_finished_after_its_last_piece(exchange):
 
 def test_a_download_stops_when_its_reader_goes(exchange):
     assert exchange(download(b"1", b"2"), leaves_after=b"1") == ["started", b"1", "finished"]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="needs DATABASE_URL")
+def test_a_download_that_is_left_gives_back_its_connection(exchange):
+    used = []
+
+    def pieces():
+        used.append(connections["default"])
+        with used[0].cursor():
+            yield from [b"1", b"2"]
+
+    exchange(lambda request: StreamingHttpResponse(pieces()), leaves_after=b"1")
+    assert used[0].connection is None
 
 
 def test_a_download_that_fails_is_not_passed_off_as_whole(exchange):
