@@ -54,8 +54,8 @@ def running() -> Iterator[Callable[[], bool]]:
 
 def _on_message(request: Any, **details: Any) -> None:
     """Celery calls this on the thread that reads from the broker."""
-    # Kombu puts unacknowledged messages back as a connection closes or the process ends. That
-    # prints outside the log and fails if Redis has gone, and a sweep finds the work anyway.
+    # Kombu puts unacknowledged messages back as a connection closes. If Redis has gone, that fails
+    # and it dumps them to a file. A sweep finds their work anyway.
     request.acknowledge()
     if stopping.is_set():
         raise WorkerShutdown(0)

@@ -170,7 +170,7 @@ def test_a_server_is_not_ready_without_a_worker(own_processes):
             eventually(lambda: readiness(server.url) == state)
 
 
-def test_a_worker_that_holds_waiting_messages_outlives_redis(capfd, moot, ana):
+def test_a_worker_that_holds_waiting_messages_outlives_redis(moot, ana):
     simulation = simulate(ana, steps=10, status="paused")
     jobs.SliceJob.wake(simulation.pk, 0, queue="quick", after=60)
     time.sleep(1)
@@ -180,6 +180,3 @@ def test_a_worker_that_holds_waiting_messages_outlives_redis(capfd, moot, ana):
     check_undisturbed(simulation)
     become_ready(moot.url)
     assert moot.worker.poll() is None
-    moot.worker.terminate()
-    assert moot.worker.wait(30) == 0
-    assert "unacknowledged" not in capfd.readouterr().err  # Kombu, trying to put them back.

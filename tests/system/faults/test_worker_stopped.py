@@ -1,7 +1,10 @@
 """A worker stops promptly and cleanly, whatever the state of its broker."""
 
+import time
+
 from django.conf import settings
 
+from simulation.jobs import SliceJob
 from tests.support.processes import shared_environment, working
 from tests.system.faults.conftest import deployed, reach, simulate, stopped
 
@@ -18,10 +21,14 @@ def test_it_stops_beside_another_and_that_one_takes_its_work(own_processes, ana)
         reach(simulation, simulation.step + 2)
 
 
-def test_it_stops_while_redis_is_away(own_processes, ana):
-    simulation = simulate(ana, steps=150)
-    with working(shared_environment()) as worker:
+def test_it_stops_while_redis_is_away(own_processes, ana, tmp_path):
+    simulation, log = simulate(ana, steps=150), tmp_path / "log"
+    with log.open("w") as stderr, working(shared_environment(), stderr) as worker:
         reach(simulation, 5)
+        SliceJob.wake(simulation.pk, 0, after=60)  # So that it holds a waiting message.
+        time.sleep(1)
         with stopped(settings.OWN_REDIS):
             worker.terminate()
             assert worker.wait(9) == 0
+    # Kombu says this if it tries to put an unacknowledged message back.
+    assert "UNABLE TO RESTORE" not in log.read_text()
