@@ -11,7 +11,6 @@ from django.db.models import QuerySet
 from players.models import User
 
 if TYPE_CHECKING:
-    from precedents.curation import PrecedentState
     from precedents.models import Clause, Policy, Precedent
 
 
@@ -19,11 +18,11 @@ class Cases(Protocol):
     def labels_under(self, policies: "QuerySet[Policy]") -> list[str]:
         """The teams' own labels, of the sets under these policies."""
 
-    def resting_on(self, clause: "Clause", *, limit: int) -> list[str]:
-        """The ids of some cases whose keys rest on it."""
+    def citing(self, clause: "Clause", *, limit: int) -> list[str]:
+        """The ids of some cases whose keys cite it."""
 
-    def harm_to_keys(self, policy: "Policy", changed: list["PrecedentState"]) -> dict[str, str]:
-        """By id, why a change to a precedent would contradict a case or break its key."""
+    def harm_to_keys(self, policy: "Policy", changed: list["Precedent"]) -> dict[str, str]:
+        """By id, why saving one of these precedents would contradict a case or break its key."""
 
     def posts_in_exams(self) -> list[tuple[str, int | None]]:
         """The text of each post in an open assigned exam, and any precedent made from its case."""

@@ -2,9 +2,8 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import count
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
@@ -13,26 +12,10 @@ from moot.lib.spool import batches
 from players.models import User
 from precedents.cases import cases
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
-from precedents.sameness import plain, text_hash
+from precedents.sameness import plain
 
 ONCE_PUBLISHED = "It has been published. Supersede or retire it instead."
 _MOST_NAMED = 8
-
-
-class PrecedentState(NamedTuple):
-    """What answer keys depend on. The text is a hash, since an import holds many of these."""
-
-    key: str
-    decision: str
-    text: int
-    status: str
-    successor: str
-
-    @classmethod
-    def of(
-        cls, key: str, decision: str, content: str, status: str, successor: str = ""
-    ) -> "PrecedentState":
-        return cls(key, decision, text_hash(content), status, successor)
 
 
 @transaction.atomic
@@ -58,7 +41,7 @@ def has_unpublished_changes(policy: Policy) -> bool:
 @transaction.atomic
 def save_precedent(*, precedent: Precedent, tags: Iterable[Tag] | None = None) -> None:
     library_changed(Policy.objects.filter(pk=precedent.policy_id))  # Also makes another save wait.
-    precedent.key = precedent.key or next(free_ids(precedent.policy.precedents.all(), prefix="P"))
+    precedent.key = precedent.key or next_id(precedent.policy.precedents.all(), prefix="P")
     precedent.save()
     if tags is not None:
         precedent.tags.set(tags)
@@ -68,7 +51,7 @@ def save_precedent(*, precedent: Precedent, tags: Iterable[Tag] | None = None) -
 def publish_drafts(
     precedents: models.QuerySet[Precedent],
 ) -> tuple[list[Precedent], dict[str, list[str]]]:
-    """Returns those published, and the keys of the rest by why they were not.
+    """Returns those that were published, and for each cause of refusal the ids of the rest.
 
     It makes few queries, since on SQLite every verdict waits until it has ended.
     """
@@ -76,11 +59,11 @@ def publish_drafts(
     published, refused, exams = [], defaultdict(list), OpenExams()
     by_policy = defaultdict(list)
     for draft in drafts.prefetch_related("policy__current", "clause"):
+        draft.status = Precedent.Status.PUBLISHED  # Only in memory, to be checked.
         by_policy[draft.policy].append(draft)
-    for policy, its in by_policy.items():
-        states = [PrecedentState.of(d.key, d.decision, d.content, "published") for d in its]
-        harm = cases().harm_to_keys(policy, states)
-        for draft in its:
+    for policy, proposed in by_policy.items():
+        harm = cases().harm_to_keys(policy, proposed)
+        for draft in proposed:
             try:
                 if draft.key in harm:
                     raise ValidationError(harm[draft.key])
@@ -102,11 +85,11 @@ def library_changed(policies: models.QuerySet[Policy]) -> None:
     policies.update(library_stamp=uuid.uuid4())
 
 
-def free_ids(siblings: models.QuerySet[Any], *, prefix: str) -> Iterator[str]:
-    """Of the form P-001, starting after the highest in use."""
+def next_id(siblings: models.QuerySet[Any], *, prefix: str) -> str:
+    """Of the form P-001, and one more than the highest in use."""
     keys = siblings.filter(key__regex=rf"^{prefix}-[0-9]+$").values_list("key", flat=True)
     highest = max((int(key.partition("-")[2]) for key in keys), default=0)
-    return (f"{prefix}-{number:03}" for number in count(highest + 1))
+    return f"{prefix}-{highest + 1:03}"
 
 
 def check_citable(clause: Clause, policy: Policy) -> None:
@@ -128,7 +111,7 @@ def shows_more(was: str, status: str, *, reworded: bool) -> bool:
 
 
 class OpenExams:
-    """Those under any policy, since everyone can read every policy's precedents."""
+    """The open exams under every policy, since everyone can read every policy's precedents."""
 
     def __init__(self) -> None:
         posts = cases().posts_in_exams()
@@ -144,10 +127,10 @@ class OpenExams:
 
 
 def check_unused(clause: Clause) -> None:
-    """Refuse to retire what a live precedent or answer key still rests on."""
+    """Refuse to retire a clause that a published precedent or a live answer key still cites."""
     limit = _MOST_NAMED + 1
     precedents = clause.precedents.live().values_list("key", flat=True)[:limit]
-    if keys := [*cases().resting_on(clause, limit=limit), *precedents]:
+    if keys := [*cases().citing(clause, limit=limit), *precedents]:
         raise ValidationError(still_used_by(keys))
 
 

@@ -80,20 +80,7 @@ class PrecedentForm(forms.ModelForm[Precedent]):
 
     class Meta:
         model = Precedent
-        fields = [
-            "policy",
-            "key",
-            "content",
-            "context",
-            "sensitive",
-            "decision",
-            "clause",
-            "reason",
-            "tags",
-            "labelled_by",
-            "status",
-            "superseded_by",
-        ]
+        fields = "__all__"  # noqa: DJ007  (A curator may edit every field.)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -131,11 +118,9 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         if status == Precedent.Status.DRAFT != self.instance.status:
             self.add_error("status", curation.ONCE_PUBLISHED)
         if self.instance.pk and not self.errors:
-            successor_key = successor.key if successor else ""
-            state = curation.PrecedentState.of(
-                self.instance.key, data["decision"], data["content"], data["status"], successor_key
-            )
-            for cause in cases().harm_to_keys(policy, [state]).values():
+            edited = {name: data[name] for name in ("decision", "content", "status")}
+            proposed = Precedent(key=self.instance.key, superseded_by=successor, **edited)
+            for cause in cases().harm_to_keys(policy, [proposed]).values():
                 self.add_error(None, cause)
 
     def _check_successor(self, successor: Precedent, policy: Policy) -> None:

@@ -15,7 +15,7 @@ from moderation.curation.drafts import CaseChange, CaseDraft, PostDraft
 from moderation.curation.faults import Fault, check_among, quoted
 from moderation.models import CaseSet, Difficulty, Episode
 from players.models import Sensitivity
-from precedents.curation import ONCE_PUBLISHED, OpenExams, PrecedentState, shows_more
+from precedents.curation import ONCE_PUBLISHED, OpenExams, shows_more
 from precedents.drafts import PolicyDraft, PrecedentDraft, read_precedents
 from precedents.fields import check_text
 from precedents.models import Clause, Precedent
@@ -40,10 +40,9 @@ def faults_in(
 
     It raises, and names no precedent, if one would give away a case of an open exam.
     """
-    checks = _Checks(case_set, new_policy)
+    checks, library = _Checks(case_set, new_policy), ProposedLibrary(case_set.policy_id)
     for drafts in precedents:
-        yield from checks.precedent_faults(drafts)
-    library = ProposedLibrary(case_set.policy_id, checks.changed_precedents)
+        yield from checks.precedent_faults(drafts, library)
     yield from library.faults_in_successors()
     replaced: set[int] = set()
     for changes in cases:
@@ -55,11 +54,10 @@ def faults_in(
 
 
 class _Checks:
-    """Those that need only one record, as it is and as it was, and the policy's clauses."""
+    """The checks that need only the policy's clauses, and one record before and after a change."""
 
     def __init__(self, case_set: CaseSet, new_policy: PolicyDraft | None) -> None:
         self._case_set, self._curation = case_set, case_set.game.curation
-        self.changed_precedents: list[PrecedentState] = []
         stored = dict(
             Clause.objects.filter(policy=case_set.policy_id).values_list("key", "retired")
         )
@@ -79,12 +77,15 @@ class _Checks:
                 self._check_case(change.draft, change.before.draft if change.before else None)
             except ValidationError as error:
                 yield Fault("Case", change.draft.id, error.messages[0])
-        # A decision names its post by its position, which a corrected key is then read by.
+        # A decision names its post by position, and is regraded by the key at that position.
         if moved := [each.before.pk for each in changes if each.before and _moves_posts(each)]:
             played = Episode.objects.filter(case__in=moved).values_list("case__key", flat=True)
             yield from (Fault("Case", case, _PLAYED_QUEUE) for case in played.distinct())
 
-    def precedent_faults(self, drafts: Sequence[PrecedentDraft]) -> Iterator[Fault]:
+    def precedent_faults(
+        self, drafts: Sequence[PrecedentDraft], library: ProposedLibrary
+    ) -> Iterator[Fault]:
+        """It also proposes to the `library` those that have changed."""
         rows = Precedent.objects.filter(
             policy=self._case_set.policy_id, key__in=[draft.id for draft in drafts]
         ).order_by()
@@ -92,16 +93,12 @@ class _Checks:
         for draft in drafts:
             before = stored.get(draft.id)
             was = before.status if before else "draft"
-            if shows_more(
-                was, draft.status, reworded=not before or before.content != draft.content
-            ):
+            reworded = not before or before.content != draft.content
+            if shows_more(was, draft.status, reworded=reworded):
                 self._exams.check(draft.content, pks.get(draft.id))
             if draft != before:
-                self.changed_precedents.append(
-                    PrecedentState.of(
-                        draft.id, draft.decision, draft.content, draft.status, draft.superseded_by
-                    )
-                )
+                successor = draft.superseded_by
+                library.propose(draft.id, draft.decision, draft.content, draft.status, successor)
             try:
                 self._check_precedent(draft, was)
             except ValidationError as error:
@@ -148,7 +145,7 @@ class _Checks:
     def _check_not_retired(self, clause: str) -> None:
         if clause in self._retired:
             raise ValidationError(
-                f"The clause {quoted(clause)} has been retired. Nothing may rest on it while it is "
+                f"The clause {quoted(clause)} has been retired. Nothing may cite it while it is "
                 "retired, so choose another or bring it back."
             )
 

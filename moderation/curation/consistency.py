@@ -3,12 +3,12 @@
 - A published precedent has the answer of the case that it was made from.
 - A search on a case can find each precedent in its key, or that precedent's successor.
 
-Retired cases are held only to the first.
+Only the first applies to a retired case.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -17,32 +17,44 @@ from moderation.curation.faults import Fault, no_such
 from moderation.games.registry import all_games
 from moderation.models import Case
 from moot.lib.spool import batches
-from precedents.curation import PrecedentState, still_used_by
+from precedents.curation import still_used_by
 from precedents.models import Clause, Precedent
 from precedents.sameness import text_hash
 
 _PUBLISHED = Precedent.Status.PUBLISHED
+_COLUMNS = ("key", "decision", "content", "status")
+
+
+class _State(NamedTuple):
+    """What keys depend on in a precedent. The text is a hash, since an import holds many."""
+
+    key: str
+    decision: str
+    text: int
+    status: str
 
 
 class ProposedLibrary:
-    """A policy's stored precedents, with the `changed` ones laid over them."""
+    """A policy's precedents as they would be if the proposed changes were stored."""
 
-    def __init__(self, policy_id: int | None, changed: Iterable[PrecedentState] = ()) -> None:
+    def __init__(self, policy_id: int | None) -> None:
         self._stored = Precedent.objects.filter(policy=policy_id).order_by()
-        self._changed = {each.key: each for each in changed}
-        self._known = dict(self._changed)
+        self._known: dict[str, _State] = {}
+        self._changed: dict[str, str] = {}  # Each with its successor, if it has one.
         superseded = self._stored.exclude(superseded_by=None)
         self._successors = dict(superseded.values_list("key", "superseded_by__key"))
-        self._successors |= {key: each.successor for key, each in self._changed.items()}
+
+    def propose(self, key: str, decision: str, content: str, status: str, successor: str) -> None:
+        self._known[key] = _State(key, decision, text_hash(content), status)
+        self._changed[key] = self._successors[key] = successor
 
     def faults_in_successors(self) -> Iterator[Fault]:
-        superseded = [each for each in self._changed.values() if each.successor]
-        self._load(each.successor for each in superseded)
-        for each in superseded:
-            if each.successor not in self._known:
-                yield Fault("Precedent", each.key, no_such("precedent", each.successor))
-            elif self._successors.get(self._chain(each.key)[-1]):
-                yield Fault("Precedent", each.key, "Its successors go round in a circle.")
+        self._load(filter(None, self._changed.values()))
+        for key, successor in self._changed.items():
+            if successor and successor not in self._known:
+                yield Fault("Precedent", key, no_such("precedent", successor))
+            elif successor and self._successors.get(self._chain(key)[-1]):
+                yield Fault("Precedent", key, "Its successors go round in a circle.")
 
     def faults_in_keys(self, drafts: Collection[CaseDraft]) -> Iterator[Fault]:
         self._load_named_by(drafts)
@@ -58,7 +70,7 @@ class ProposedLibrary:
     def harm_to_stored_keys(self, *, but: Collection[int] = ()) -> dict[str, str]:
         """What is wrong with each changed precedent. `but` are cases that change along with it."""
         faults, users = {}, defaultdict(set)
-        for drafts in self._resting_on_changes(but):
+        for drafts in self._cases_naming_changed(but):
             self._load_named_by(drafts)
             for draft in drafts:
                 if draft.own_precedent in self._changed and self._is_contradicted(draft):
@@ -80,15 +92,15 @@ class ProposedLibrary:
         if draft.retired:
             return ""
         if latest.status != _PUBLISHED:
-            which = "it" if key == cited else f"{cited}'s successor {key}"
-            return f"Its key rests on {key}, which no search finds: {which} is not published."
+            which = "which" if key == cited else f"whose successor {key}"
+            return f"Its key lists {cited}, {which} is not published, so no search finds it."
         if _decides(latest, draft):
             which = cited if key == cited else f"Its successor {key}"
             return f"{which} decides this very post, so a search on it never returns it."
         return ""
 
     def _chain(self, key: str) -> list[str]:
-        """It, and its successors in order."""
+        """The precedent and then its successors, in order."""
         chain = [key]
         while (key := self._successors.get(key, "")) and key not in chain:
             chain.append(key)
@@ -104,12 +116,11 @@ class ProposedLibrary:
 
     def _load(self, keys: Iterable[str]) -> None:
         for some in batches(set(keys).difference(self._known)):
-            rows = self._stored.filter(key__in=some).values_list(
-                "key", "decision", "content", "status"
-            )
-            self._known |= {row[0]: PrecedentState.of(*row) for row in rows}
+            rows = self._stored.filter(key__in=some)
+            for key, decision, text, status in rows.values_list(*_COLUMNS):
+                self._known[key] = _State(key, decision, text_hash(text), status)
 
-    def _resting_on_changes(self, but: Collection[int]) -> Iterator[list[CaseDraft]]:
+    def _cases_naming_changed(self, but: Collection[int]) -> Iterator[list[CaseDraft]]:
         earlier = {key for key in self._successors if self._changed.keys() & self._chain(key)}
         cases: set[Any] = set()
         for some in batches(earlier):  # The changed ones are among them.
@@ -120,14 +131,14 @@ class ProposedLibrary:
 
 
 def cases_under(clause: Clause) -> QuerySet[Case]:
-    """The cases whose keys rest on it, but for retired ones."""
-    resting = Q()
+    """The cases whose keys cite it, but for retired ones."""
+    citing = Q()
     for game in all_games():
-        resting |= game.curation.resting_on(clause)
-    return Case.objects.not_retired().filter(resting)
+        citing |= game.curation.citing(clause)
+    return Case.objects.not_retired().filter(citing)
 
 
-def _decides(precedent: PrecedentState, draft: CaseDraft) -> bool:
+def _decides(precedent: _State, draft: CaseDraft) -> bool:
     texts = (text_hash(post.text) for post in draft.posts)
     return precedent.key == draft.own_precedent or precedent.text in texts
 
@@ -144,5 +155,5 @@ def _hidden_from(draft: CaseDraft, precedent: str) -> str:
     relation = "was made from" if precedent == draft.own_precedent else "has the text of"
     return (
         f"{precedent} {relation} {draft.id}, so no search on that case would find it, yet its key "
-        "would rest on it. Change that key first."
+        "would list it. Change that key first."
     )

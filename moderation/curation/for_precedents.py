@@ -8,7 +8,6 @@ from moderation import disclosures, secrecy
 from moderation.curation.consistency import ProposedLibrary, cases_under
 from moderation.models import CaseSet, Post, Seal
 from players.models import User
-from precedents.curation import PrecedentState
 from precedents.models import Clause, Policy, Precedent
 
 
@@ -17,11 +16,15 @@ class StoredCases:
         sets = CaseSet.objects.filter(policy__in=policies).order_by("pk")
         return [label for labels in sets.values_list("labels", flat=True) for label in labels]
 
-    def resting_on(self, clause: Clause, *, limit: int) -> list[str]:
+    def citing(self, clause: Clause, *, limit: int) -> list[str]:
         return list(cases_under(clause).values_list("key", flat=True)[:limit])
 
-    def harm_to_keys(self, policy: Policy, changed: list[PrecedentState]) -> dict[str, str]:
-        return ProposedLibrary(policy.pk, changed).harm_to_stored_keys()
+    def harm_to_keys(self, policy: Policy, changed: list[Precedent]) -> dict[str, str]:
+        library = ProposedLibrary(policy.pk)
+        for each in changed:
+            successor = each.superseded_by.key if each.superseded_by else ""
+            library.propose(each.key, each.decision, each.content, each.status, successor)
+        return library.harm_to_stored_keys()
 
     def posts_in_exams(self) -> list[tuple[str, int | None]]:
         posts = Post.objects.filter(case__seals__kind=Seal.Kind.ASSIGNED).order_by()

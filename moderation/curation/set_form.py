@@ -21,22 +21,7 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
 
     class Meta:
         model = CaseSet
-        fields = [
-            "name",
-            "slug",
-            "description",
-            "task",
-            "policy",
-            "rubric",
-            "labels",
-            "ordinal",
-            "allowed_labels",
-            "labelled_by",
-            "independent_key",
-            "is_public",
-            "for_exams",
-            "retired",
-        ]
+        fields = "__all__"  # noqa: DJ007  (A curator may edit every field.)
 
     def clean(self) -> None:
         super().clean()
@@ -57,10 +42,10 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
         return retired
 
     def clean_for_exams(self) -> bool:
-        kept: bool = self.cleaned_data["for_exams"]
-        if kept and self.instance.pk and not self.instance.for_exams:
+        for_exams: bool = self.cleaned_data["for_exams"]
+        if for_exams and self.instance.pk and not self.instance.for_exams:
             services.check_unassigned(self.instance, mode=Run.Mode.PRACTICE)
-        return kept
+        return for_exams
 
     def clean_policy(self) -> Policy:
         policy: Policy = self.cleaned_data["policy"]

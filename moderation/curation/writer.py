@@ -17,7 +17,7 @@ from moderation.curation.drafts import CaseChange, CaseDraft, PostRow
 from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseRevision, CaseSet, Post
 from players.models import User
-from precedents.curation import free_ids
+from precedents.curation import next_id
 
 # Plain SQL, since `bulk_create` and `__in` hold the lock too long in benchmarks/importing.py.
 _EDITABLE = (
@@ -46,29 +46,25 @@ _ROWS_AT_ONCE = 40
 
 
 @transaction.atomic
-def save_cases(*, case_set: CaseSet, changes: Sequence[CaseChange], by: User | None) -> list[int]:
-    """Check and store a curator's cases, and give their rows. A draft with no id is given one.
+def save_case(*, case_set: CaseSet, change: CaseChange, by: User | None) -> int:
+    """Check and store a curator's case, and give its primary key. It is given an id if it has none.
 
     An import calls `faults_in` and `CaseWriter` itself, so as to hold no lock while it checks.
     """
     cases_changed(case_set.pk)
-    for fault in faults_in(case_set, cases=[[each for each in changes if each.is_written]]):
+    for fault in faults_in(case_set, cases=[[change]]) if change.is_written else ():
         raise ValidationError(fault.cause)
-    if unnamed := [change.draft for change in changes if not change.draft.id]:
-        ids = free_ids(case_set.cases.all(), prefix=case_set.task[0].upper())
-        for draft in unnamed:
-            draft.id = next(ids)
-    pks = [pk for pk, _ in CaseWriter(case_set, by=by).write(changes)]
+    draft = change.draft
+    draft.id = draft.id or next_id(case_set.cases.all(), prefix=case_set.task[0].upper())
+    ((pk, _),) = CaseWriter(case_set, by=by).write([change])
     if by:
-        for pk, change in zip(pks, changes, strict=True):
-            before = _answers_in(case_set, change.before.draft) if change.before else []
-            after = _answers_in(case_set, change.draft)
-            if given := [each for each in after if each not in before]:
-                case = Case.objects.get(pk=pk)
-                case.curated_answers += given
-                case.save(update_fields=["curated_answers"])
-        disclosures.record(by, pks)
-    return pks
+        before = _answers_in(case_set, change.before.draft) if change.before else []
+        if given := [each for each in _answers_in(case_set, draft) if each not in before]:
+            case = Case.objects.get(pk=pk)
+            case.curated_answers += given
+            case.save(update_fields=["curated_answers"])
+        disclosures.record(by, [pk])
+    return pk
 
 
 def _answers_in(case_set: CaseSet, draft: CaseDraft) -> list[list[Any]]:

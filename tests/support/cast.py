@@ -3,7 +3,7 @@
 from moderation import play, runs
 from moderation.curation.case_forms import PlainCaseForm
 from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey, PostDraft, read_case
-from moderation.curation.writer import CaseWriter, save_cases
+from moderation.curation.writer import CaseWriter, save_case
 from moderation.games.review.case_form import ReviewCaseForm
 from moderation.models import Case, CaseSet, Rubric
 from moderation.rules.messages import LabelAction, ReviewAction
@@ -136,7 +136,7 @@ def make_triage_case(case_set, difficulty, *keys):
         for number, key in enumerate(keys, 1)
     ]
     change = CaseChange(CaseDraft("", posts, difficulty))
-    return Case.objects.get(pk__in=save_cases(case_set=case_set, changes=[change], by=None))
+    return Case.objects.get(pk=save_case(case_set=case_set, change=change, by=None))
 
 
 def revise(*, case, by):

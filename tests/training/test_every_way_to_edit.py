@@ -107,14 +107,16 @@ def test_a_label_case_is_held_to_both(curator, policy, label_case, rule):
     assert "has another answer" in edit(curator, record, label="fine").text
 
 
-def test_no_key_rests_on_a_precedent_whose_successor_is_retired(curator, policy, case):
+def test_no_key_lists_a_precedent_whose_successor_is_retired(curator, policy, case):
     old, new = (policy.precedents.get(key=key) for key in ("P-003", "P-004"))
     edit(curator, old, superseded_by=new.pk)
     edit(curator, new, status="retired")
     assert "successor P-004 is not published" in edit(curator, case, deciding_precedent=old.pk).text
     bundle = bundle_of(case)
     bundle["cases"][0]["other_precedents"] = ["P-003"]
-    assert "rests on P-004" in refusal(json.dumps(bundle), set="copy")
+    assert "lists P-003, whose successor P-004 is not published" in refusal(
+        json.dumps(bundle), set="copy"
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,12 @@ from django.db import transaction
 
 from moderation.curation import services as curation
 from moderation.curation.drafts import CaseChange, read_case
-from moderation.curation.writer import save_cases
+from moderation.curation.writer import save_case
 from moderation.models import Case
 from moot.lib import locks
 from players.models import User
 from precedents.cases import cases
-from precedents.curation import OpenExams, PrecedentState, check_citable, save_precedent
+from precedents.curation import OpenExams, check_citable, save_precedent
 from precedents.models import Labeller, Precedent
 from training.disputes.services import waiting_on
 from training.keys import answer_of
@@ -47,7 +47,7 @@ def rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
     draft = game.ruling.corrected(case, stored.draft, position, data)
     if data.get("publish"):  # Its present precedent is about to be corrected or superseded.
         draft = replace(draft, own_precedent="")
-    save_cases(case_set=case.case_set, changes=[CaseChange(draft, stored)], by=by)
+    save_case(case_set=case.case_set, change=CaseChange(draft, stored), by=by)
     case.refresh_from_db()
     precedent = _publish(case, own, data["reason"]) if data.get("publish") else None
     ruling = case.rulings.create(
@@ -86,7 +86,6 @@ def _publish(case: Case, earlier: Precedent | None, reason: str) -> Precedent:
     if earlier and earlier.status == Precedent.Status.PUBLISHED:
         earlier.status, earlier.superseded_by = Precedent.Status.SUPERSEDED, precedent
         save_precedent(precedent=earlier)
-    state = PrecedentState.of(precedent.key, precedent.decision, precedent.content, "published")
-    for cause in cases().harm_to_keys(precedent.policy, [state]).values():
+    for cause in cases().harm_to_keys(precedent.policy, [precedent]).values():
         raise ValidationError(cause)
     return precedent

@@ -49,7 +49,7 @@ class Curation:
         """The clauses that its key cites."""
         return [draft.clause]
 
-    def resting_on(self, clause: Clause) -> Q:
+    def citing(self, clause: Clause) -> Q:
         """Finds the cases for which `clauses_of` gives this clause."""
         return Q(clause=clause)
 

@@ -10,7 +10,7 @@ from precedents.fields import LimitedText
 from precedents.forms import chosen
 from precedents.models import Policy, Precedent
 
-GROUNDS = ("clause", "deciding_precedent", "other_precedents")  # What a verdict rests on.
+GROUNDS = ("clause", "deciding_precedent", "other_precedents")  # What supports a verdict.
 KEY_FIELDS = ("verdict", *GROUNDS, "explanation", "own_precedent")
 
 
@@ -42,17 +42,13 @@ class ReviewCaseForm(PostForm, CaseForm):
             self._check_key(case_set)
         elif "verdict" not in self.errors and any(map(data.get, GROUNDS)):
             self.add_error("verdict", "Give the verdict, or clear the rest of the answer key.")
-        deciding = self._ids_in("deciding_precedent", case_set.policy)
-        own = self._ids_in("own_precedent", case_set.policy)
-        others = self._ids_in("other_precedents", case_set.policy)
-        if not self.errors:
-            self.check(
-                self.as_post(),
-                verdict=data["verdict"],
-                deciding_precedent=deciding[0] if deciding else "",
-                own_precedent=own[0] if own else "",
-                other_precedents=others,
-            )
+        self.check(
+            case_set,
+            verdict=data.get("verdict", ""),
+            deciding_precedent=self._id_of("deciding_precedent", case_set.policy),
+            own_precedent=self._id_of("own_precedent", case_set.policy),
+            other_precedents=self._ids_in("other_precedents", case_set.policy),
+        )
 
     def _check_key(self, case_set: CaseSet) -> None:
         data = self.cleaned_data
@@ -67,6 +63,9 @@ class ReviewCaseForm(PostForm, CaseForm):
             self.add_error("clause", "An answer key needs the clause that settles the case.")
         self.check_clause(case_set)
 
+    def _id_of(self, field: str, policy: Policy) -> str:
+        return next(iter(self._ids_in(field, policy)), "")
+
     def _ids_in(self, field: str, policy: Policy) -> tuple[str, ...]:
         """The chosen precedents must be the policy's own, since ids are unique only within one."""
         value = self.cleaned_data.get(field) or []
@@ -75,4 +74,4 @@ class ReviewCaseForm(PostForm, CaseForm):
             if each.policy_id != policy.pk:
                 cause = f"{each.key} is a precedent of {each.policy}, not of {policy}."
                 self.add_error(field, cause)
-        return tuple(sorted(each.key for each in precedents))
+        return () if field in self.errors else tuple(sorted(each.key for each in precedents))

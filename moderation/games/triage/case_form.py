@@ -11,7 +11,7 @@ from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey, PostDraft, read_case
 from moderation.games.triage.key import FIELDS
 from moderation.images.forms import PostImageForm
-from moderation.models import CaseSet, Post
+from moderation.models import Case, CaseSet, Post
 from moderation.models.cases import TriageCase
 from moderation.rules import triage
 from precedents.fields import LimitedText
@@ -93,6 +93,18 @@ def key_faults(key: MessageKey, *, is_imported: bool) -> Iterator[tuple[str, str
         yield "group", "Only harmful messages are grouped."
 
 
+def change_to(case: Case, messages: list[MessageForm]) -> CaseChange:
+    """`case` is the instance of a valid TriageCaseForm."""
+    before = read_case(case) if case.pk else None
+    draft = replace(
+        before.draft if before else CaseDraft(case.key, []),
+        posts=[form.as_post() for form in messages],
+        **{name: getattr(case, name) for name in ("difficulty", "for_exams", "retired")},
+    )
+    rows = [(form.instance.pk, form.instance.position) for form in messages]
+    return CaseChange(draft, before, rows=rows)
+
+
 class MessageFormSet(forms.BaseInlineFormSet[Post, TriageCase, MessageForm]):
     def clean(self) -> None:
         super().clean()
@@ -102,13 +114,6 @@ class MessageFormSet(forms.BaseInlineFormSet[Post, TriageCase, MessageForm]):
         kept = [f for f in self.forms if f.cleaned_data and not f.cleaned_data.get("DELETE")]
         # As the database orders them, which gives a new message the highest id.
         kept.sort(key=lambda form: (form.instance.position, form.instance.pk or inf))
-        before = read_case(case) if case.pk else None
-        draft = replace(
-            before.draft if before else CaseDraft(case.key, []),
-            posts=[form.as_post() for form in kept],
-            **{name: getattr(case, name) for name in ("difficulty", "for_exams", "retired")},
-        )
-        rows = [(form.instance.pk, form.instance.position) for form in kept]
-        self.change = CaseChange(draft, before, rows=rows)
+        self.change = change_to(case, kept)
         if faults := [fault.cause for fault in faults_in(case.case_set, cases=[[self.change]])]:
             raise forms.ValidationError(faults)

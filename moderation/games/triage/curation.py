@@ -7,13 +7,13 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 
-from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey
+from moderation.curation.drafts import CaseDraft, MessageKey
 from moderation.curation.faults import check_among
 from moderation.curation.starter import valid
-from moderation.curation.writer import save_cases
+from moderation.curation.writer import save_case
 from moderation.games.parts.curation import Curation
 from moderation.games.triage.admin import TriageCaseAdmin
-from moderation.games.triage.case_form import MessageForm, TriageCaseForm
+from moderation.games.triage.case_form import MessageForm, TriageCaseForm, change_to
 from moderation.games.triage.key import QueueKey, clause_of
 from moderation.models import CaseSet, Difficulty, Post
 from moderation.models.cases import TriageCase
@@ -54,7 +54,7 @@ class TriageCuration(Curation):
         """A policy need not have a clause for each category."""
         return [draft.clause, *(clause_of(key.category) for key in _keys_in(draft))]
 
-    def resting_on(self, clause: Clause) -> Q:
+    def citing(self, clause: Clause) -> Q:
         messages = Post.objects.filter(
             case__case_set__policy=clause.policy_id,
             case__case_set__task="triage",
@@ -66,10 +66,10 @@ class TriageCuration(Curation):
         return QueueKey(_keys_in(draft))
 
     def add_starter_case(self, case_set: CaseSet, entry: dict[str, Any]) -> None:
-        posts = [valid(MessageForm, {**each, "position": 0}) for each in entry.pop("messages")]
-        case = valid(TriageCaseForm, entry).instance
-        draft = CaseDraft(case.key, [form.as_post() for form in posts], case.difficulty)
-        save_cases(case_set=case_set, changes=[CaseChange(draft)], by=None)
+        numbered = enumerate(entry.pop("messages"), 1)
+        messages = [valid(MessageForm, {**each, "position": at}) for at, each in numbered]
+        change = change_to(valid(TriageCaseForm, entry).instance, messages)
+        save_case(case_set=case_set, change=change, by=None)
 
 
 def _keys_in(draft: CaseDraft) -> list[MessageKey]:

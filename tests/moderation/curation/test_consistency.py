@@ -7,10 +7,19 @@ import pytest
 from moderation.curation.services import draft_precedent
 from moderation.importing.set_file import dump
 from moderation.models import Case
-from moderation.models.cases import TriageCase
+from moderation.models.cases import LabelCase, TriageCase
 from precedents.models import Precedent
 from tests.moderation.importing.loading import load, refusal
-from tests.support.cast import REPORT, SAFE, SPAM, edit, make_case, make_precedent, make_triage_case
+from tests.support.cast import (
+    REPORT,
+    SAFE,
+    SPAM,
+    edit,
+    make_case,
+    make_policy,
+    make_precedent,
+    make_triage_case,
+)
 
 OPPOSITE = "P-005 was made from R-001, and has another answer"
 TABLE = {"set": "drill", "id": "id", "answer": "key", "clause": "rule", "update": True}
@@ -82,6 +91,29 @@ def test_a_ruling_publishes_the_cases_draft_with_the_new_answer(curator, case):
 def test_a_case_cannot_adopt_a_precedent_with_another_answer(curator, case, policy):
     allowed = policy.precedents.get(key="P-002")
     assert "P-002 was made from R-001" in edit(curator, case, own_precedent=allowed.pk).text
+
+
+def test_a_contradiction_is_shown_on_its_field_along_with_other_errors(curator, case, policy):
+    draft = make_precedent(policy, "otter", status="draft")
+    changes = {"own_precedent": policy.precedents.get(key="P-002").pk, "report_count": -1}
+    form = edit(curator, case, other_precedents=[draft.pk], **changes).context["adminform"].form
+    assert set(form.errors) == {"report_count", "own_precedent", "other_precedents"}
+
+
+def test_another_policys_precedent_is_not_taken_for_the_one_with_its_id(curator, case):
+    foreign = make_precedent(make_policy("other"), "otter", key="P-002")
+    form = edit(curator, case, own_precedent=foreign.pk).context["adminform"].form
+    assert form.errors == {
+        "own_precedent": [f"P-002 is a precedent of Other rules, not of {case.case_set.policy}."]
+    }
+
+
+def test_a_label_that_contradicts_the_cases_precedent_is_refused_on_its_field(curator, label_case):
+    rule(curator, label_case, verdict=label_case.verdict, clause="spam", publish="on")
+    other = next(each for each in label_case.case_set.labels if each != label_case.verdict)
+    form = edit(curator, LabelCase.objects.get(), label=other, text="").context["adminform"].form
+    assert set(form.errors) == {"text", "label"}
+    assert "has another answer" in form.errors["label"][0]
 
 
 def test_a_new_sets_file_cannot_bring_a_contradiction(own, case_set):

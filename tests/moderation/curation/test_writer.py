@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, CaseDraft, PostDraft, read_case
-from moderation.curation.writer import save_cases
+from moderation.curation.writer import CaseWriter, save_case
 from moderation.games.review.case_form import ReviewCaseForm
 from moderation.models import Case
 from precedents.drafts import PrecedentDraft
@@ -18,13 +18,14 @@ from tests.support.cast import case_fields, edit, make_queue
 
 def new(case_set, count, **fields):
     fields = {"verdict": case_set.labels[0], **fields}
-    return [CaseChange(CaseDraft("", [PostDraft(f"Post {n}.")], **fields)) for n in range(count)]
+    ids = [f"new-{case_set.cases.count() + n}" for n in range(count)]
+    return [CaseChange(CaseDraft(each, [PostDraft(f"Post {each}.")], **fields)) for each in ids]
 
 
 def change(case, **fields):
     stored = read_case(case)
-    changes = [CaseChange(replace(stored.draft, **fields), stored)]
-    save_cases(case_set=case.case_set, changes=changes, by=None)
+    edited = CaseChange(replace(stored.draft, **fields), stored)
+    save_case(case_set=case.case_set, change=edited, by=None)
     case.refresh_from_db()
 
 
@@ -32,22 +33,23 @@ def test_many_cases_read_back_as_written_and_take_no_more_queries_than_one(label
     def queries(count):
         changes = new(case_set, count, clause="spam", other_precedents=("P-001", "P-002"))
         with CaptureQueriesContext(connection) as captured:
-            pks = save_cases(case_set=case_set, changes=changes, by=None)
+            assert not list(faults_in(case_set, cases=[changes]))
+            pks = [pk for pk, _ in CaseWriter(case_set, by=None).write(changes)]
         assert [read_case(Case(pk=pk)).draft for pk in pks] == [each.draft for each in changes]
         return len(captured)
 
     case_set = label_case.case_set
     queries(1)  # Loads the set's policy.
     assert queries(1) == queries(10)
-    assert case_set.cases.last().key == "L-013"
+    assert case_set.cases.count() == 13
     assert not case_set.cases.filter(revision=None).exists()
 
 
-def test_one_fault_stores_none_of_them(label_case):
+def test_a_case_with_a_fault_is_not_stored(label_case):
     case_set = label_case.case_set
-    changes = new(case_set, 2) + new(case_set, 1, verdict="otter")
+    (faulty,) = new(case_set, 1, verdict="otter")
     with pytest.raises(ValidationError, match="There is no verdict “otter”"):
-        save_cases(case_set=case_set, changes=changes, by=None)
+        save_case(case_set=case_set, change=faulty, by=None)
     assert case_set.cases.count() == 1
 
 

@@ -65,6 +65,14 @@ def test_a_mistake_is_located_and_nothing_is_loaded(db, folder, name, old, new, 
     assert starter.pending() == ["starter-review", "starter-triage", "starter-synonyms"]
 
 
+def test_a_triage_case_can_be_kept_for_exams_or_retired(db, folder):
+    path = folder / "triage/easy.yaml"
+    flags = "  for_exams: true\n  retired: true\n  messages:"
+    path.write_text(path.read_text("utf-8").replace("  messages:", flags), "utf-8")
+    starter.load("starter-triage")
+    assert Case.objects.filter(for_exams=True, retired=True).count() == 1
+
+
 def test_an_older_installation_gains_the_synonyms_once_and_keeps_its_edits(db):
     StarterLoad.objects.bulk_create(StarterLoad(name=f"starter-{n}") for n in ("review", "triage"))
     policy = make_policy()

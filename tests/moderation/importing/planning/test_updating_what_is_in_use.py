@@ -48,13 +48,13 @@ def test_a_played_queues_messages_can_be_edited_even_into_twins(triage_set, ana)
 
 
 @pytest.mark.parametrize("user", ["the file", "a case left out of it", "another set"])
-def test_a_precedent_that_a_key_rests_on_cannot_be_retired(case_set, policy, user):
+def test_a_precedent_that_a_key_lists_cannot_be_retired(case_set, policy, user):
     make_case(make_set(policy, "other") if user == "another set" else case_set)
     bundle = bundle_of(case_set)
     if user != "the file":
         bundle["cases"] = []
     bundle["precedents"][0]["status"] = "retired"
-    said = "rests on P-001" if user == "the file" else "P-001: It is still used by R-001"
+    said = "lists P-001" if user == "the file" else "P-001: It is still used by R-001"
     assert said in update(refusal, case_set, bundle)
 
 
@@ -65,12 +65,12 @@ def test_a_precedent_can_be_retired_by_the_file_that_stops_citing_it(case_set, c
     assert update(load, case_set, bundle).precedents.changed == 1
 
 
-def test_nor_can_the_successor_of_one_that_a_key_rests_on(case_set, case):
+def test_nor_can_the_successor_of_one_that_a_key_lists(case_set, case):
     bundle = bundle_of(case_set)
     bundle["precedents"][0] |= {"status": "superseded", "superseded_by": "P-002"}
     assert update(load, case_set, bundle).precedents.changed == 1
     bundle["precedents"][1]["status"] = "retired"
-    assert "Its key rests on P-002" in update(refusal, case_set, bundle)
+    assert "lists P-001, whose successor P-002 is not" in update(refusal, case_set, bundle)
     bundle["cases"] = []
     assert "Precedent P-002: It is still used by R-001" in update(refusal, case_set, bundle)
 
