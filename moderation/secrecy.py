@@ -17,8 +17,8 @@ from moot.lib import memo
 from players.models import Player, Team, User
 from players.permissions import may_read_any_key
 from precedents.models import Policy
+from precedents.sameness import deciding
 from precedents.search.index import library_of
-from precedents.visibility import deciding
 
 IS_SEALED = "This post is in an open exam or calibration round of yours."
 _UNTIL = {

@@ -26,7 +26,7 @@ _M = TypeVar("_M", bound=Model)
 
 
 class _PublishingAdmin(CuratedAdmin[_M]):
-    """Leads whoever publishes a change to the page where its cases are confirmed."""
+    """After publishing, it redirects to the page that lists the cases affected by the change."""
 
     def publish_policy(self, request: Any, policy: Policy, *, wanted: bool) -> None:
         if wanted and (version := curation.publish_policy(policy=policy, by=request.user)):
@@ -41,7 +41,7 @@ class _PublishingAdmin(CuratedAdmin[_M]):
             self.message_user(request, warning, messages.WARNING)
 
     def response_post_save_change(self, request: HttpRequest, obj: _M) -> Any:
-        return _to_the_change(request) or super().response_post_save_change(request, obj)
+        return _redirect_to_change(request) or super().response_post_save_change(request, obj)
 
 
 class _WithinAPolicyAdmin(CuratedAdmin[_M]):
@@ -56,7 +56,7 @@ class _WithinAPolicyAdmin(CuratedAdmin[_M]):
         return named
 
 
-def _to_the_change(request: HttpRequest) -> HttpResponse | None:
+def _redirect_to_change(request: HttpRequest) -> HttpResponse | None:
     url = getattr(request, "published_change", None)
     return redirect(url) if url else None
 
@@ -101,7 +101,7 @@ class PolicyAdmin(_PublishingAdmin[Policy]):
             if not curation.has_unpublished_changes(policy):
                 self.message_user(request, f"{policy} has nothing new to publish.")
             self.publish_policy(request, policy, wanted=True)
-        return _to_the_change(request) if len(policies) == 1 else None
+        return _redirect_to_change(request) if len(policies) == 1 else None
 
 
 @admin.register(Clause)

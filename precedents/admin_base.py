@@ -19,7 +19,7 @@ _M = TypeVar("_M", bound=Model)
 
 
 class CuratedAdmin(RecordAdmin[_M]):
-    """Lists who made each record's last change, and hides the posts that the reader has covered."""
+    """Lists who made each record's last change, and covers the reader's sensitive posts."""
 
     list_per_page = 50
     # What other records or past episodes rely on, and so is fixed once the record exists.

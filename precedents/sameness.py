@@ -1,5 +1,14 @@
 """When a precedent decides a post word for word, and so would give its answer away."""
 
+from collections import defaultdict
+from collections.abc import Collection
+from uuid import UUID
+
+from precedents.models import Policy, Precedent
+
+# By policy: its `library_stamp`, and the precedents that it then had, by the hash of their text.
+_cache: dict[int, tuple[UUID, dict[int, list[int]]]] = {}
+
 
 def plain(text: str) -> str:
     """Equal for texts that differ only in letter case and spacing."""
@@ -9,3 +18,24 @@ def plain(text: str) -> str:
 def text_hash(text: str) -> int:
     """Stands for the plain text in memory. It differs between processes, so never store it."""
     return hash(plain(text))
+
+
+def deciding(texts: Collection[str]) -> dict[str, set[int]]:
+    """For each text, the precedents of any policy that decide it word for word.
+
+    Superseded and retired ones count, since their pages can still be read.
+    """
+    policies = [_by_text(*each) for each in Policy.objects.values_list("pk", "library_stamp")]
+    hashes = {text: text_hash(text) for text in texts}
+    return {text: {pk for each in policies for pk in each.get(hashes[text], ())} for text in texts}
+
+
+def _by_text(policy_id: int, stamp: UUID) -> dict[int, list[int]]:
+    if (cached := _cache.get(policy_id)) and cached[0] == stamp:
+        return cached[1]
+    readable = Precedent.objects.filter(policy=policy_id).exclude(status=Precedent.Status.DRAFT)
+    found = defaultdict(list)
+    for pk, content in readable.order_by().values_list("pk", "content"):
+        found[text_hash(content)].append(pk)
+    _cache[policy_id] = stamp, found
+    return found

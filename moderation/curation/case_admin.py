@@ -60,7 +60,7 @@ class RetiredOncePlayed(CuratedAdmin[Any]):
 class CaseAdmin(RetiredOncePlayed):
     """Lists the cases of each task whose `curation.model` it is registered for."""
 
-    lists_keys = True  # So opening the list counts as seeing them.
+    lists_keys = True  # Whether the list shows keys, so that opening it discloses them.
     played_in, set_field, name_field = "episodes", "case_set_id", "key"
     readonly_fields = ["labelled_by", "ruling"]
     fixed_fields = ["case_set", "key"]
@@ -113,10 +113,10 @@ class CaseAdmin(RetiredOncePlayed):
         self.message_user(request, f"Kept for exams: {count}.")
 
     def save_model(self, request: Any, obj: Case, form: Any, change: bool) -> None:
-        form.store(by=request.user)
+        """The whole case is stored at once, by `save_related`."""
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
-        """The writer has stored the whole case."""
+        form.store(by=request.user)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Case]) -> None:
         services.cases_changed(*set(queryset.values_list("case_set", flat=True)))

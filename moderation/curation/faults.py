@@ -29,6 +29,6 @@ def no_such(kind: str, value: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """Short, and on one line."""
+    """In quotation marks, cut short, and on one line."""
     line = "".join(each if each.isprintable() else " " for each in text[:_LONGEST_QUOTE])
     return f"“{line}{'…' * (len(text) > _LONGEST_QUOTE)}”"

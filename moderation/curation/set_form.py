@@ -28,8 +28,9 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
         if not (task := chosen(self, "task")):
             return
         labels = self.cleaned_data.get("labels", [])
+        allowed = self.cleaned_data.get("allowed_labels", []) if labels else []
         with errors_on(self, "labels"):
-            check_set_labels(task, labels, self.cleaned_data.get("allowed_labels", []))
+            check_set_labels(task, labels, allowed)
             for label in set(self.instance.labels).difference(labels):
                 cases = self.instance.cases
                 if cases.filter(Q(verdict=label) | Q(decisions__action=label)).exists():

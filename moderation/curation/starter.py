@@ -84,7 +84,7 @@ def _load_synonyms() -> None:
         groups = list(_read(path))
     for number, words in enumerate(groups, 1):
         with _reading(path, f"group {number}"):
-            valid(SynonymGroupForm, {"words": words}).save()
+            valid_form(SynonymGroupForm, {"words": words}).save()
     library_changed(Policy.objects.all())
 
 
@@ -92,10 +92,10 @@ def _load_policy(path: Path) -> Policy:
     with _reading(path):
         entry = _read(path)
         clauses = entry.pop("clauses")
-        policy = valid(PolicyForm, entry).save()
+        policy = valid_form(PolicyForm, entry).save()
     for number, clause in enumerate(clauses, 1):
         with _reading(path, f"clause {number}"):
-            valid(ClauseForm, {**clause, "policy": policy.pk, "position": number * 10}).save()
+            valid_form(ClauseForm, {**clause, "policy": policy.pk, "position": number * 10}).save()
     publish_policy(policy=policy, by=None)
     return Policy.objects.get(pk=policy.pk)
 
@@ -107,18 +107,18 @@ def _load_precedents(path: Path, policy: Policy) -> None:
             entry |= {
                 "key": entry.pop("id"),
                 "policy": policy.pk,
-                "clause": row_of(policy.clauses, entry["clause"]),
+                "clause": pk_in(policy.clauses, entry["clause"]),
                 "labelled_by": policy.labelled_by,
                 "status": Precedent.Status.PUBLISHED,
             }
-            save_precedent(precedent=valid(PrecedentForm, entry).instance, tags=tags)
+            save_precedent(precedent=valid_form(PrecedentForm, entry).instance, tags=tags)
 
 
 def _load_cases(folder: Path, policy: Policy) -> None:
     rubric, _ = Rubric.objects.get_or_create(name="Default")
     with _reading(folder / "set.yaml"):
         fields = {**_read(folder / "set.yaml"), "policy": policy.pk, "rubric": rubric.pk}
-        case_set = valid(CaseSetForm, fields).save()
+        case_set = valid_form(CaseSetForm, fields).save()
     for difficulty in Difficulty.values:
         path = folder / f"{difficulty}.yaml"
         for entry in _entries(path):
@@ -127,8 +127,8 @@ def _load_cases(folder: Path, policy: Policy) -> None:
                 case_set.game.curation.add_starter_case(case_set, entry)
 
 
-def row_of(records: Any, key: str) -> int:
-    """Of the clause or precedent that a file names by its key."""
+def pk_in(records: Any, key: str) -> int:
+    """The primary key of the clause or precedent that a file names by its id."""
     if pk := records.filter(key=key).values_list("pk", flat=True).first():
         return int(pk)
     raise ValueError(f"there is no {records.model._meta.verbose_name} {key!r}")
@@ -147,10 +147,11 @@ def _entries(path: Path) -> list[dict[str, Any]]:
         return entries
 
 
-def valid(form_class: type[_Form], data: dict[str, Any]) -> _Form:
-    """The form, filled in from a file's entry."""
+def valid_form(form_class: type[_Form], data: dict[str, Any]) -> _Form:
+    """The form, filled in from a file's entry. It raises unless the entry is valid."""
     form = form_class(data)
-    if unknown := sorted(map(str, data.keys() - form.fields.keys())):
+    known = form.fields.keys() - {"publish"}  # Only the admin asks whether to publish.
+    if unknown := sorted(map(str, data.keys() - known)):
         raise ValueError(f"unknown field {', '.join(unknown)}")
     if form.errors:
         raise ValueError("; ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))

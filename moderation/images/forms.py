@@ -6,8 +6,7 @@ from django import forms
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
-from moderation.images import storage as images
-from moderation.images import uploads
+from moderation.images import storage, uploads
 from moderation.models import Image
 from moot.lib.images import check_size
 
@@ -44,7 +43,7 @@ class _ImageField(forms.FileField):
         elif upload := super().to_python(data):
             check_size(upload.size)
             image = uploads.read(upload.read())
-            images.store([image])
+            storage.store([image])
             self.widget.unsaved = image.digest
         return self.widget.unsaved or None
 

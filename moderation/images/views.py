@@ -3,7 +3,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
-from moderation.images import storage as images
+from moderation.images import storage
 from moderation.models import Image
 from players.models import User
 
@@ -12,7 +12,7 @@ from players.models import User
 @require_safe
 def image(request: HttpRequest, digest: str) -> HttpResponse:
     user, signature = request.user, request.GET.get("pass", "")
-    if not (isinstance(user, User) and images.may_see(user, digest, signature)):
+    if not (isinstance(user, User) and storage.may_see(user, digest, signature)):
         raise Http404
     found = get_object_or_404(Image, pk=digest)
     headers = {

@@ -6,26 +6,26 @@ from collections.abc import Iterable
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-# A shorter word is one slip away from too many others, and so is a random string.
+# A shorter word is one typo away from too many others, and so is a random string.
 _SHORTEST = 5
-_SHORTEST_WITH_TWO_SLIPS = 9
+_SHORTEST_WITH_TWO_TYPOS = 9
 
 
 class Speller:
     def __init__(self, known: Iterable[str]) -> None:
-        # Few slips are in the first letter, and trusting it leaves far fewer words to compare.
+        # Few typos are in the first letter, and trusting it leaves far fewer words to compare.
         self._by_initial: defaultdict[str, list[str]] = defaultdict(list)
         for word in filter(str.isalpha, known):
             self._by_initial[word[0]].append(word)
 
     def correct(self, word: str) -> str:
-        """A slip is a letter added, missed or changed, or two swapped. Of equally near words the
+        """A typo is a letter added, missed or changed, or two swapped. Of equally near words the
         first known wins, and a word with none near stays as it is."""
         if len(word) < _SHORTEST or not word.isalpha():
             return word
-        slips = 2 if len(word) >= _SHORTEST_WITH_TWO_SLIPS else 1
+        typos = 2 if len(word) >= _SHORTEST_WITH_TWO_TYPOS else 1
         known = self._by_initial.get(word[0], [])
-        nearest = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips)
+        nearest = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=typos)
         meant = nearest[0] if nearest else word
         # A short one must have the same letters: "fruad" means fraud, but "monkey" is not money.
         return meant if len(meant) > _SHORTEST or set(meant) == set(word) else word

@@ -1,5 +1,5 @@
 from precedents.curation import save_precedent
-from precedents.visibility import deciding
+from precedents.sameness import deciding
 from tests.support.cast import make_policy, make_precedent
 
 

@@ -10,7 +10,7 @@ from moderation.fingerprints import digest_of
 from moderation.models import Case, CaseSet, Decision, Run, Seal
 from moderation.models.exams import with_copies
 from precedents.models import Precedent
-from precedents.visibility import deciding
+from precedents.sameness import deciding
 from training.models import Assignment
 
 _SPARE_CANDIDATES = 1000

@@ -23,7 +23,7 @@ class FailedSearchAdmin(admin.ModelAdmin[FailedSearch]):
         if not self.has_view_permission(request):
             raise PermissionDenied
         rows = listing.still_failing()
-        # The precedents that a key lists tell its verdict.
+        # The precedents that a key lists reveal its verdict.
         disclosures.record(request.user, [row.case.pk for row in rows if row.case and row.wanted])
         context = {
             **self.admin_site.each_context(request),

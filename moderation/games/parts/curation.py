@@ -10,7 +10,7 @@ from django.urls import reverse
 from moderation.curation.case_admin import CaseAdmin, PlainCaseAdmin
 from moderation.curation.drafts import CaseDraft, PostDraft
 from moderation.curation.faults import check_among, quoted
-from moderation.curation.starter import row_of, valid
+from moderation.curation.starter import pk_in, valid_form
 from moderation.games.keys import Key, VerdictKey
 from moderation.models import Case, CaseSet
 from moderation.models.cases import LabelCase
@@ -71,6 +71,6 @@ class Curation:
     def add_starter_case(self, case_set: CaseSet, entry: dict[str, Any]) -> None:
         """From an entry in the task's folder of fixtures/starter."""
         if "clause" in entry:
-            entry["clause"] = row_of(case_set.policy.clauses, entry["clause"])
-        form: Any = valid(self.admin.form, entry)
+            entry["clause"] = pk_in(case_set.policy.clauses, entry["clause"])
+        form: Any = valid_form(self.admin.form, entry)
         form.store(by=None)

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 
 from moderation.curation.drafts import PostDraft
 from moderation.curation.faults import quoted
-from moderation.curation.starter import row_of
+from moderation.curation.starter import pk_in
 from moderation.games.parts.curation import Curation
 from moderation.games.review.admin import ReviewCaseAdmin
 from moderation.games.review.post_form import NOTES, PostForm
@@ -40,7 +40,7 @@ class ReviewCuration(Curation):
 
     def add_starter_case(self, case_set: CaseSet, entry: dict[str, Any]) -> None:
         precedents = case_set.policy.precedents
-        deciding, *others = [row_of(precedents, key) for key in entry.pop("precedents")]
+        deciding, *others = [pk_in(precedents, key) for key in entry.pop("precedents")]
         entry |= entry.pop("metadata")
         entry |= {"deciding_precedent": deciding, "other_precedents": others}
         super().add_starter_case(case_set, entry)

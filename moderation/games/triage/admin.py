@@ -7,7 +7,7 @@ from django.contrib import admin
 from moderation.curation.case_admin import CaseAdmin
 from moderation.curation.case_forms import save_instance
 from moderation.games.triage.case_form import MessageForm, MessageFormSet, TriageCaseForm
-from moderation.models import Case, Post
+from moderation.models import Post
 from moderation.models.cases import TriageCase
 
 
@@ -33,9 +33,6 @@ class TriageCaseAdmin(CaseAdmin):
     readonly_fields = ["labelled_by"]
     list_display = ["name", "post", "case_set", "difficulty", "labelled_by", "changed_by"]
     lists_keys = False
-
-    def save_model(self, request: Any, obj: Case, form: Any, change: bool) -> None:
-        """The case is stored with its messages, by `save_related`."""
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
         (messages,) = formsets

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from moderation.curation.drafts import CaseDraft, MessageKey
 from moderation.curation.faults import check_among
-from moderation.curation.starter import valid
+from moderation.curation.starter import valid_form
 from moderation.curation.writer import save_case
 from moderation.games.parts.curation import Curation
 from moderation.games.triage.admin import TriageCaseAdmin
@@ -67,8 +67,8 @@ class TriageCuration(Curation):
 
     def add_starter_case(self, case_set: CaseSet, entry: dict[str, Any]) -> None:
         numbered = enumerate(entry.pop("messages"), 1)
-        messages = [valid(MessageForm, {**each, "position": at}) for at, each in numbered]
-        change = change_to(valid(TriageCaseForm, entry).instance, messages)
+        messages = [valid_form(MessageForm, {**each, "position": at}) for at, each in numbered]
+        change = change_to(valid_form(TriageCaseForm, entry).instance, messages)
         save_case(case_set=case_set, change=change, by=None)
 
 

@@ -161,6 +161,12 @@ def test_a_set_with_cases_keeps_its_policy(curator, case):
     assert "Its cases cite the present policy" in response.text
 
 
+def test_a_review_set_that_holds_stray_allowed_labels_can_still_be_edited(curator, case_set):
+    CaseSet.objects.update(allowed_labels=["fine"])
+    assert edit(curator, case_set, name="Renamed", allowed_labels="fine").status_code == 302
+    assert "Only the label task has labels" in edit(curator, case_set, labels="fine").text
+
+
 def test_a_case_becomes_a_draft_precedent_once(curator, case):
     action = {"action": "draft_precedents", "_selected_action": case.pk}
     curator.post("/admin/moderation/case/", action)

@@ -54,6 +54,7 @@ def test_files_saved_on_windows_read_the_same(db, folder):
             "  klause: ",
             "P-001: the field 'clause' is missing",
         ),
+        ("review/policy.yaml", "clauses:", "publish: false\nclauses:", "unknown field publish"),
         ("review/policy.yaml", "clauses:", "clauses: [", "policy.yaml: while parsing"),
     ],
 )
