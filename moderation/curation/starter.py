@@ -45,7 +45,7 @@ def load(name: str) -> None:
     _load_cases(folder, policy)
 
 
-def is_all_there_is() -> bool:
+def is_untouched() -> bool:
     """Whether the library holds nothing but starter sets as they were loaded."""
     sets = list(CaseSet.objects.select_related("policy"))
     if Policy.objects.count() != len(sets) or any(each.slug not in _sets() for each in sets):

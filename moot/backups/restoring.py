@@ -59,7 +59,7 @@ def holds_data() -> bool:
     return (
         any(apps.get_model(label).objects.exists() for label in _SIGNS_OF_USE)
         or Invitation.objects.exclude(purpose=Invitation.Purpose.FIRST_ADMIN).exists()
-        or not starter.is_all_there_is()
+        or not starter.is_untouched()
     )
 
 

@@ -202,7 +202,7 @@ def test_a_failed_backup_spares_what_was_there(file, ana):
 
 
 def test_an_unused_database_replaces_no_backup(file, monkeypatch):
-    monkeypatch.setattr(starter, "is_all_there_is", lambda: True)
+    monkeypatch.setattr(starter, "is_untouched", lambda: True)
     assert "Check DATABASE_URL" in command("backup", file)[1]
     with pytest.raises(CommandError, match=r"new and unused.*was not replaced"):
         command("backup", file)
