@@ -12,7 +12,7 @@ from tests.support.services import PostgreSQL
 from tests.support.usage import Usage, peak_bytes
 
 _FILL = """
-from benchmarks.spreadsheets import import_ratings
+from benchmarks.support.spreadsheets import import_ratings
 import_ratings("rated", cases={cases}, raters=list("abcde"))
 """
 

@@ -12,7 +12,7 @@ from tests.support import usage
 
 scratch.set_up()
 
-from benchmarks.spreadsheets import import_ratings
+from benchmarks.support.spreadsheets import import_ratings
 from players.models import User
 from players.people import tokens
 

@@ -14,7 +14,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from benchmarks.spreadsheets import import_ratings
+from benchmarks.support.spreadsheets import import_ratings
 from moderation.models import CaseSet
 from players.models import Player, Team, User
 from training.models import Assignment, Attempt

@@ -1,0 +1,1 @@
+"""Sets of cases, and playing them: runs, episodes and decisions."""

@@ -1,0 +1,1 @@
+"""Set-up that the benchmarks share."""
