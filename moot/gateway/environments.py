@@ -2,45 +2,25 @@
 
 from functools import partial
 
-from django.urls import register_converter
-
-from moderation.games.registry import TASKS, game_of
+from moderation.games.base import Game
+from moderation.games.registry import all_games
 from moot.gateway import infonet
 from moot.gateway.cases import CaseSession, ResetArguments
 from moot.gateway.protocol import ProtocolError
 from moot.gateway.sessions import Environment
 
 
-def environment_named(name: str) -> Environment:
-    if name == infonet.ENVIRONMENT.name:
-        return infonet.ENVIRONMENT
-    game = game_of(name)
+def _of_game(game: Game) -> Environment:
     models = (ResetArguments, game.action, game.observation, game.state)
-    return Environment(name, game.description, *models, partial(CaseSession, game))
+    return Environment(game.name, game.description, *models, partial(CaseSession, game))
+
+
+ENVIRONMENTS = {each.name: each for each in [*map(_of_game, all_games()), infonet.ENVIRONMENT]}
+AT_THE_ROOT = next(iter(ENVIRONMENTS.values()))
+BASE_PATHS = {"": AT_THE_ROOT} | {f"envs/{name}/": each for name, each in ENVIRONMENTS.items()}
 
 
 def unknown_route() -> ProtocolError:
-    bases = ", ".join(f"/envs/{name}" for name in _names())
+    bases = ", ".join(f"/envs/{name}" for name in ENVIRONMENTS)
     routes = "ws, reset, step, state, health, schema, metadata, mcp and openapi.json"
     return ProtocolError("SESSION_ERROR", 404, f"The base URLs are {bases}. Each has {routes}.")
-
-
-def _names() -> list[str]:
-    return [*TASKS, infonet.ENVIRONMENT.name]
-
-
-class _Converter:
-    regex = "[^/]+"
-
-    def to_python(self, value: str) -> Environment:
-        if value not in _names():
-            raise ValueError(value)  # Django goes on to the next route.
-        return environment_named(value)
-
-    def to_url(self, value: Environment) -> str:
-        return value.name
-
-
-register_converter(_Converter, "environment")
-BASE_PATHS = ("", "envs/<environment:environment>/")
-AT_THE_ROOT = environment_named(_names()[0])

@@ -113,8 +113,8 @@ def _unknown(request: HttpRequest, environment: Environment) -> Any:
 
 urlpatterns: list[URLPattern] = [
     *(
-        path(base + name, _view(method, handler))
-        for base in BASE_PATHS
+        path(base + name, _view(method, handler), {"environment": environment})
+        for base, environment in BASE_PATHS.items()
         for name, (method, handler) in _ROUTES.items()
     ),
     re_path("^envs/", _view("", _unknown)),

@@ -130,7 +130,10 @@ class _UnknownSocket(_EnvironmentSocket):
 
 # These go last, since one of them matches any path.
 routes = [
-    *(path(f"{base}ws", _EnvironmentSocket.as_asgi()) for base in BASE_PATHS),
+    *(
+        path(f"{base}ws", _EnvironmentSocket.as_asgi(), {"environment": environment})
+        for base, environment in BASE_PATHS.items()
+    ),
     *(path(f"{base}mcp", _McpSocket.as_asgi()) for base in BASE_PATHS),
     re_path("", _UnknownSocket.as_asgi()),
 ]

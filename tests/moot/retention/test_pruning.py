@@ -10,7 +10,7 @@ from moderation import play as cases
 from moderation import runs
 from moderation.models import CaseSet, Episode, Run, Step
 from moot.gateway.callers import identify
-from moot.gateway.environments import environment_named
+from moot.gateway.environments import ENVIRONMENTS
 from moot.gateway.protocol import ProtocolError
 from moot.retention.pruning import Leftovers, leftovers
 from players.models import Invitation
@@ -109,7 +109,7 @@ def test_an_episode_that_is_decided_during_the_pruning_stays(ana, case):
 )
 def test_a_session_that_idled_across_it_can_reset(ana, case, monkeypatch, name, reset, action):
     token = tokens.issue(user=ana, name="bot", scope="play")
-    session = environment_named(name).open(identify({"authorization": f"Bearer {token}"}))
+    session = ENVIRONMENTS[name].open(identify({"authorization": f"Bearer {token}"}))
 
     def reply(pending):
         cases.commit([pending.move] if pending.move else [])
