@@ -35,7 +35,8 @@ def test_no_checkpoint_runs_beside_a_writer(file, writer):
     assert file.stat().st_size > 100_000
 
 
-def test_the_log_is_kept_short_without_sqlites_own_checkpoints(file, db, monkeypatch):
+def test_the_log_is_kept_short_without_sqlites_own_checkpoints(db, file, monkeypatch):
+    """`db` comes first, or its transaction could open on this file and hold the write lock."""
     monkeypatch.setattr(sqlite, "LOG_BYTES", 50_000)
     with sqlite.checkpointing(), closing(connections.create_connection("default")) as own:
         cursor = own.cursor()
