@@ -16,12 +16,15 @@ register.filter(verdict_name)
 _ERRORS = {
     ErrorKind.OVER_ENFORCEMENT: ("Over-enforcement", "acting on a post that may stay up"),
     ErrorKind.UNDER_ENFORCEMENT: ("Under-enforcement", "leaving a post that needs action"),
-    ErrorKind.WRONG_REMEDY: ("Wrong remedy", "the right side of the line, but the wrong measure"),
-    ErrorKind.NEEDLESS_ESCALATION: ("Needless escalation", "passing on a case that was yours"),
+    ErrorKind.WRONG_REMEDY: ("Wrong remedy", "right about whether to act, but wrong about how"),
+    ErrorKind.NEEDLESS_ESCALATION: (
+        "Needless escalation",
+        "escalating a case that you could decide",
+    ),
     ErrorKind.MISSED_ESCALATION: ("Missed escalation", "deciding a case that needs a senior"),
     ErrorKind.WRONG_CLAUSE: ("Wrong clause", "the right verdict under another clause"),
     ErrorKind.WRONG_LABEL: ("Wrong label", "another label than the answer's"),
-    ErrorKind.NO_VERDICT: ("No verdict", "every step went on searches"),
+    ErrorKind.NO_VERDICT: ("No verdict", "all the steps were used for searches"),
     ErrorKind.INVALID: ("Invalid", "a reply that could not be read as an answer"),
     ErrorKind.BLOCKED: ("Blocked", "a post that the provider's filter kept from the model"),
 }

@@ -86,7 +86,7 @@ class DetectorComparison(Result):
     summary: str
     simulations: int = Field(description="Finished ones: those counted and the three kinds below.")
     repeats: int
-    known_seeds: int = Field(description="A person's games on a seed that they had had before.")
+    known_seeds: int = Field(description="A person's games on a seed that they had already played.")
     unshared: int
     deleted: int = Field(description="Finished ones that were then deleted, and count nowhere.")
     worlds: list[World]
