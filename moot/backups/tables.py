@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 from django.db import connection
 from django.db.models import AutoField, Max, Model
 
+from moderation.curation.writer import insert_rows
 from moot.database import schema
 
 # A session's key would let whoever reads the file sign in, and failed sign-ins lapse in minutes.
@@ -56,15 +56,7 @@ def empty(tables: Iterable[str]) -> None:
 
 def insert(table: str, columns: list[str], rows: list[list[Any]]) -> None:
     """`bulk_create` would set each `auto_now` time afresh, and store JSON's null as SQL's."""
-    target = f"{_quoted([table])} ({_quoted(columns)})"
-    if connection.vendor == "postgresql":
-        copying = f"COPY {target} FROM STDIN"
-        with connection.wrap_database_errors, connection.cursor() as c, c.copy(copying) as copy:
-            for row in rows:
-                copy.write_row(row)
-    else:  # In one statement, since SQLite reopens every index for each.
-        places = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * len(rows))
-        _execute(f"INSERT INTO {target} VALUES {places}", *chain(*rows))
+    insert_rows(f"{_quoted([table])} ({_quoted(columns)})", rows)
 
 
 def analyse() -> None:
