@@ -42,8 +42,8 @@ _INSERT_STEP = """
 _INSERT_DECISION = """
     INSERT INTO moderation_decision (episode_id, position, player_id, case_id, attempt, action,
         clause, reason, confidence, expected, expected_clause, correct, error, score, seconds,
-        details, deciding_precedent, breakdown, decided_at)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+        model_score, details, deciding_precedent, breakdown, decided_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
 """
 _LAST_ATTEMPT = """
     SELECT attempt FROM moderation_decision WHERE player_id = %s AND case_id = %s AND position = %s
@@ -203,7 +203,7 @@ def _decision_row(each: Decision, at: Any) -> tuple[Any, ...]:
     answer = (each.action, each.clause, each.reason, each.confidence)
     grade = (each.expected, each.expected_clause, each.correct, each.error, each.score)
     documents = map(_json, (each.details, each.deciding_precedent, each.breakdown))
-    return *whose, *answer, *grade, each.seconds, *documents, at
+    return *whose, *answer, *grade, each.seconds, each.model_score, *documents, at
 
 
 def _json(value: Any) -> str | None:

@@ -36,6 +36,13 @@ class ModelSpec(Spec, frozen=True):
     prompt: str = ""  # An adversary has none, since each of its alerts brings its own.
     precedents: bool | None = None  # Whether it may search them. None in a simulation.
     images: bool = False
+    adapter: str = "chat"
+    template: str = ""  # A team's own prompt, which takes the place of `prompt`.
+    reply_map: dict[str, str] = {}  # From what the model answers to the set's verdicts.
+    reply_field: str = ""  # Of a JSON reply to `template`.
+    threshold: float | None = None
+    policy_version: int | None = None  # Its primary key. Each wording makes another agent.
+    name: str = ""  # One that a person gave it.
     adjustments: list[str] = []  # Added by `record_adjustments`, so not in the fingerprint.
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.exceptions import ValidationError
-from django.core.validators import RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -218,8 +218,13 @@ def _check_base_url(url: str) -> None:
         )
 
 
+def _price(of: str) -> Any:
+    checks = [MinValueValidator(0), MaxValueValidator(10**6)]
+    return models.FloatField(f"dollars {of}", null=True, blank=True, validators=checks)
+
+
 class Endpoint(models.Model):
-    """An OpenAI-compatible server. Its key stays in the environment of the server and workers."""
+    """A model's server. Its key stays in the environment of the server and workers."""
 
     name = models.CharField(max_length=100, unique=True)
     base_url = models.CharField("base URL", max_length=500, validators=[_check_base_url])
@@ -236,6 +241,9 @@ class Endpoint(models.Model):
         help_text="The environment variable that holds the key: HF_TOKEN, OPENAI_API_KEY or one "
         "that starts with MOOT_KEY_. Empty if the server needs no key.",
     )
+    input_price = _price("for a million input tokens")
+    output_price = _price("for a million output tokens")
+    call_price = _price("for a thousand calls")
 
     class Meta:
         ordering = ["name"]

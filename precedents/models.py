@@ -58,6 +58,9 @@ class Policy(models.Model):
     current = models.ForeignKey(
         "PolicyVersion", models.SET_NULL, null=True, editable=False, related_name="+"
     )
+    created_by = models.ForeignKey(
+        User, models.SET_NULL, null=True, editable=False, related_name="+"
+    )
     # Replaced whenever a precedent changes, which tells every process to index them again.
     library_stamp = models.UUIDField(default=uuid.uuid4, editable=False)
 
@@ -94,10 +97,12 @@ class Clause(models.Model):
 
 
 class PolicyVersion(models.Model):
-    """A policy as it was published. Never changed."""
+    """A policy as it was published, or as a draft that a model was given. Never changed."""
 
     policy = models.ForeignKey(Policy, models.CASCADE, related_name="versions")
-    number = models.PositiveIntegerField()
+    number = models.PositiveIntegerField(null=True)  # A draft has none.
+    # The published version that a draft began from.
+    based_on = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     name = models.CharField(max_length=200)
     summary = models.TextField(blank=True)
     # A list of {key, title, text, keywords}.
@@ -110,12 +115,22 @@ class PolicyVersion(models.Model):
         constraints = [models.UniqueConstraint(fields=["policy", "number"], name="version_number")]
 
     def __str__(self) -> str:
-        return f"{self.name}, version {self.number}"
+        return f"{self.name}, " + ("draft" if self.is_draft else f"version {self.number}")
+
+    @property
+    def is_draft(self) -> bool:
+        return self.number is None
+
+    @property
+    def short_name(self) -> str:
+        return "draft" if self.is_draft else f"v{self.number}"
 
     @cached_property
     def in_full(self) -> str:
         clauses = (f"[{each['key']}] {each['title']}: {each['text']}" for each in self.clauses)
-        return "\n\n".join(filter(None, [str(self), self.summary, *clauses]))
+        # A draft keeps its version's heading, so that only the rewording can change an answer.
+        heading = f"{self.name}, version {(self.based_on or self).number}"
+        return "\n\n".join(filter(None, [heading, self.summary, *clauses]))
 
     def clause(self, key: str) -> dict[str, Any] | None:
         return next((clause for clause in self.clauses if clause["key"] == key), None)

@@ -106,6 +106,9 @@ class CaseSet(models.Model):
         help_text=_FOR_EXAMS.format("Its cases are"),
     )
     retired = models.BooleanField(default=False, help_text="No new run can be started on it.")
+    created_by = models.ForeignKey(
+        User, models.SET_NULL, null=True, editable=False, related_name="+"
+    )
     # Replaced whenever a case changes, which tells every process to list them again.
     cases_stamp = models.UUIDField(default=uuid.uuid4, editable=False)
 

@@ -55,6 +55,8 @@ class Run(models.Model):
     # Feedback waits, even after it is closed, for the exam or the round that it is part of.
     withheld = models.BooleanField(default=False, db_default=False)
     deadline = models.DateTimeField(null=True, blank=True)
+    # An evaluation's run that comparisons leave out.
+    excluded = models.BooleanField(default=False, db_default=False)
 
     objects = RunQuerySet.as_manager()
 
@@ -168,6 +170,8 @@ class Decision(models.Model):
     clause = models.CharField(max_length=50, blank=True)
     reason = models.TextField(blank=True)
     confidence = models.FloatField(null=True)
+    # From 0 to 1: a model's own score for "needs action", which is any verdict but the allowed.
+    model_score = models.FloatField(null=True)
     expected = models.CharField(max_length=100, blank=True)
     expected_clause = models.CharField(max_length=50, blank=True)
     # A copy of the precedent that the feedback cites.

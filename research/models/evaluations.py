@@ -2,9 +2,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from moderation.models import CaseSet, Episode, Run
+from moderation.models import Episode, Run
+from moderation.splits import Split
 from moot.lib.jobs.lease import Leased
-from players.models import User
+from players.models import Endpoint, User
+from precedents.models import PolicyVersion
 
 
 class EvaluationQuerySet(models.QuerySet["Evaluation"]):
@@ -32,6 +34,11 @@ class Evaluation(Leased):
     # One that a command started needs that command's environment.
     for_workers = models.BooleanField(default=False)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # The wording for all of its cases. Without one, each case gets the policy as it then stands.
+    policy_version = models.ForeignKey(PolicyVersion, models.PROTECT, null=True, related_name="+")
+    split = models.CharField(max_length=8, choices=Split, blank=True, db_default="")
+    # For its prices. None where API_BASE_URL named the endpoint.
+    endpoint = models.ForeignKey(Endpoint, models.SET_NULL, null=True, related_name="+")
 
     objects = EvaluationQuerySet.as_manager()
 
@@ -61,6 +68,11 @@ class Evaluation(Leased):
 class Call(models.Model):
     """One request to a model, as it was sent and answered."""
 
+    class ConfidenceKind(models.TextChoices):
+        STATED = "stated", "stated by the model"
+        LOGPROBS = "logprobs", "from log-probabilities"
+        SCORE = "score", "from the model's scores"
+
     episode = models.ForeignKey(Episode, models.CASCADE, related_name="calls")
     messages = models.JSONField()
     reply = models.TextField(blank=True)
@@ -72,6 +84,10 @@ class Call(models.Model):
     invalid = models.CharField(max_length=200, blank=True)  # Why the reply is no answer.
     blocked = models.TextField(blank=True, db_default="")  # Why the provider's filter refused.
     error = models.TextField(blank=True)  # Why there is no reply.
+    # Empty unless the reply is an answer with a confidence.
+    confidence_kind = models.CharField(
+        max_length=16, choices=ConfidenceKind, blank=True, db_default=""
+    )
     made_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -79,17 +95,3 @@ class Call(models.Model):
 
     def __str__(self) -> str:
         return f"call {self.pk}"
-
-
-class Snapshot(Leased):
-    """The latest comparison of a large set. It can always be worked out again."""
-
-    case_set = models.OneToOneField(CaseSet, models.CASCADE, primary_key=True, related_name="+")
-    wanted = models.BooleanField(default=False)
-    failed = models.BooleanField(default=False)
-    stamp = models.CharField(max_length=80, blank=True)  # A digest of what it was made from.
-    results = models.JSONField(default=dict)  # For each key, the comparison's JSON as text.
-    table = models.BinaryField(default=bytes)  # For other slices, and for lists of cases.
-
-    def __str__(self) -> str:
-        return f"snapshot of set {self.pk}"
