@@ -90,6 +90,31 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
         self.message_user(request, _link_message(request, obj.note or f"a new {obj.role}", path))
 
 
+_ABOUT_PRICES = (
+    "With prices, each run shows its cost for 1,000 posts. They apply to every model at this "
+    "endpoint, and to past runs too. For a model with other prices, add the address again under "
+    "another name."
+)
+_PRICES = {
+    "input_price": "For what is sent: the instructions, the policy and the post. Such as 0.15.",
+    "output_price": "For the reply, with any reasoning. Give both token prices, and 0 for one "
+    "that is free.",
+    "call_price": "For a service that charges by the request, as classifiers often do. It is "
+    "added to any cost of tokens.",
+}
+
+
 @admin.register(Endpoint)
 class EndpointAdmin(RecordAdmin[Endpoint]):
-    list_display = ["name", "base_url", "key_variable"]
+    list_display = ["name", "base_url", "key_variable", "has_prices"]
+    fieldsets = [
+        (None, {"fields": ["name", "base_url", "key_variable"]}),
+        ("Prices", {"fields": list(_PRICES), "description": _ABOUT_PRICES}),
+    ]
+
+    def get_form(self, *args: Any, **kwargs: Any) -> Any:
+        return super().get_form(*args, **kwargs, help_texts=_PRICES)
+
+    @admin.display(boolean=True)
+    def has_prices(self, endpoint: Endpoint) -> bool:
+        return any(getattr(endpoint, name) is not None for name in _PRICES)

@@ -18,7 +18,7 @@ from research.evaluations.progress import progress_of
 from research.models import Evaluation
 
 
-def _visible(request: SignedInRequest) -> QuerySet[Evaluation]:
+def visible(request: SignedInRequest) -> QuerySet[Evaluation]:
     may_evaluate.require(request.user)
     unsealed = Evaluation.objects.exclude(run__case_set__in=secrecy.sealed_sets(request.user))
     return unsealed.select_related("run__player", "run__case_set", "created_by").order_by("-pk")
@@ -26,7 +26,7 @@ def _visible(request: SignedInRequest) -> QuerySet[Evaluation]:
 
 @page_with_forms
 def index(request: SignedInRequest) -> HttpResponse:
-    page = page_asked_for(request, _visible(request))
+    page = page_asked_for(request, visible(request))
     form = EvaluationForm(request.POST or None)
     if form.is_valid():
         evaluation, new = form.start(by=request.user, for_workers=True)
@@ -40,7 +40,7 @@ def index(request: SignedInRequest) -> HttpResponse:
 
 @page_with_forms
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
-    evaluation = get_object_or_404(_visible(request), pk=pk)
+    evaluation = get_object_or_404(visible(request), pk=pk)
     if request.method == "POST":
         _act(request, evaluation)
         return redirect(evaluation)
@@ -67,7 +67,7 @@ def _act(request: SignedInRequest, evaluation: Evaluation) -> None:
 
 @read_only_page
 def transcript(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
-    evaluation = get_object_or_404(_visible(request), pk=pk)
+    evaluation = get_object_or_404(visible(request), pk=pk)
     episode = get_object_or_404(play.episodes(), run=pk, position=number - 1)
     disclosures.record(request.user, [episode.case_id])
     posts = episode.revision.posts

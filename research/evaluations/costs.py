@@ -1,0 +1,52 @@
+"""What a model's run costs, at the prices that an admin gave for its endpoint."""
+
+from math import floor, log10
+
+from django.db.models import Count, Q, Sum
+
+from moderation.models import Episode
+from players.agents import model_of
+from players.models import Endpoint
+from research.models import Call, Evaluation
+
+
+def cost_of(evaluation: Evaluation) -> float | None:
+    """Dollars for its finished cases. None where a price or a count of tokens is missing."""
+    if not (endpoint := _priced_by(evaluation)):
+        return None
+    per_million = {
+        "prompt_tokens": endpoint.input_price,
+        "completion_tokens": endpoint.output_price,
+    }
+    by_tokens = any(price is not None for price in per_million.values())
+    if not by_tokens and endpoint.call_price is None:
+        return None
+    finished = Episode.objects.filter(run=evaluation.pk, status=Episode.Status.FINISHED)
+    calls = Call.objects.filter(episode__in=finished, error="")
+    cost = calls.count() * endpoint.call_price / 1000 if endpoint.call_price else 0.0
+    for tokens, price in per_million.items() if by_tokens else ():
+        # A provider's filter refuses a post without saying how many tokens it had.
+        uncounted = Count("pk", filter=Q(**{tokens: None}, blocked=""))
+        used = calls.aggregate(total=Sum(tokens), uncounted=uncounted)
+        if (price is None and used["total"]) or (
+            price and (used["uncounted"] or used["total"] is None)
+        ):
+            return None
+        cost += (price or 0) * (used["total"] or 0) / 10**6
+    return cost
+
+
+def _priced_by(evaluation: Evaluation) -> Endpoint | None:
+    """A run that named no endpoint has the prices of the only one at its address."""
+    model = model_of(evaluation.run.player)
+    if evaluation.endpoint or not model:
+        return evaluation.endpoint
+    address = model.base_url.rstrip("/")
+    found = list(Endpoint.objects.filter(base_url__in=[address, f"{address}/"]))
+    return found[0] if len(found) == 1 else None
+
+
+def dollars(cost: float) -> str:
+    """To the cent, or to two figures where that would round a small cost to nothing."""
+    places = 1 - floor(log10(cost)) if 0 < cost < 0.1 else 2
+    return f"${cost:,.{places}f}"
