@@ -96,6 +96,7 @@ INSTALLED_APPS = [
     "moot",
     "moot.lib",
     "moot.retention",
+    "moot.sets",
     "research",
     "training",
     "moderation",

@@ -17,6 +17,7 @@ register_converter(_Id, "id")
 urlpatterns = [
     path("", home, name="home"),
     path("desk/", include("moderation.desk.urls")),
+    path("sets/", include("moot.sets.urls")),
     path("import/", include("moderation.importing.pages.urls")),
     path("precedents/", include("precedents.urls")),
     path("training/", include("training.urls")),

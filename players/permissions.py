@@ -5,7 +5,7 @@ a route refuses with `may_lead.require(user)`. A query filters by `may_lead.hold
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, TextChoices
@@ -59,6 +59,10 @@ may_read_any_key = Permission(_CURATORS)
 may_import = Permission(
     _CURATORS_AND_RESEARCHERS, "Importing is for curators, researchers and admins."
 )
+# Every set, even one that is retired or kept for exams, and its cases with their keys.
+may_see_cases = Permission(
+    _CURATORS_AND_RESEARCHERS, "A set's cases are for curators, researchers and admins."
+)
 may_see_any_image = Permission(_CURATORS_AND_RESEARCHERS)
 may_see_any_simulation = Permission(_CURATORS_AND_RESEARCHERS)
 
@@ -94,6 +98,32 @@ def may_administer_app(user: "User", app_label: str) -> bool:
 def may_control(user: "User", owner_id: int | None) -> bool:
     """Whether they may pause, cancel or delete a job that this owner started."""
     return user.pk == owner_id or may_control_any_job(user)
+
+
+class _Made(Protocol):
+    @property
+    def created_by_id(self) -> int | None: ...
+
+
+class _Policy(_Made, Protocol):
+    @property
+    def sets(self) -> Any: ...
+
+
+def may_edit_set(user: "User", case_set: _Made) -> bool:
+    """With its cases and their keys. Only `may_edit_library` makes it public or for exams."""
+    return may_edit_library(user) or _made(user, case_set)
+
+
+def may_edit_policy(user: "User", policy: _Policy) -> bool:
+    """Its maker loses it once someone else's set is under it, since that set would change too."""
+    if may_edit_library(user):
+        return True
+    return _made(user, policy) and not policy.sets.exclude(created_by=user).exists()
+
+
+def _made(user: "User", thing: _Made) -> bool:
+    return may_import(user) and thing.created_by_id == user.pk
 
 
 class _SimulationOrBatch(Protocol):

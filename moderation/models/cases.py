@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from moderation.games.registry import game_of, task_choices
@@ -12,6 +13,7 @@ from moderation.models.exams import in_assigned_exams
 from moderation.rules import rubric as rules
 from moderation.rules.rubric import Event
 from players.models import Sensitivity, User
+from players.permissions import may_see_cases
 from precedents.models import Clause, Labeller, Policy, Precedent, Verdict, sensitive_label
 
 if TYPE_CHECKING:
@@ -69,6 +71,10 @@ class CaseSetQuerySet(models.QuerySet["CaseSet"]):
         cases = Case.objects.for_practice().filter(case_set=models.OuterRef("pk"))
         return self.filter(models.Exists(cases)).order_by("pk")
 
+    def visible_to(self, user: User) -> "CaseSetQuerySet":
+        """Those whose page they may open."""
+        return self.all() if may_see_cases(user) else self.filter(for_exams=False, retired=False)
+
 
 class CaseSet(models.Model):
     name = models.CharField(max_length=200)
@@ -120,6 +126,9 @@ class CaseSet(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("set", args=[self.slug])
 
     @property
     def game(self) -> "Game":

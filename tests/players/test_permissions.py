@@ -17,6 +17,7 @@ ALLOWED = {
     "edit_library": "curator admin",
     "read_any_key": "curator admin",
     "import": "curator researcher admin",
+    "see_cases": "curator researcher admin",
     "see_any_image": "curator researcher admin",
     "see_any_simulation": "curator researcher admin",
     "evaluate": "researcher admin",
