@@ -35,7 +35,7 @@ class _PublishingAdmin(CuratedAdmin[_M]):
             url = reverse("policy-change", args=[policy.slug, version.number])
             notice = format_html('Published <a href="{}">{}</a>.', url, version)
             self.message_user(request, notice, messages.SUCCESS)
-            request.published_change = url if version.number > 1 else None
+            request.published_change = url if version.published_number > 1 else None
         elif not wanted and curation.has_unpublished_changes(policy):
             warning = f"{policy} has changes that players will not see until it is published."
             self.message_user(request, warning, messages.WARNING)
@@ -132,6 +132,9 @@ class PolicyVersionAdmin(admin.ModelAdmin[PolicyVersion]):
     list_select_related = ["published_by"]
     search_fields = ["name"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[PolicyVersion]:
+        return PolicyVersion.objects.published()
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -143,7 +146,7 @@ class PolicyVersionAdmin(admin.ModelAdmin[PolicyVersion]):
 
     @admin.display(description="Wording, with changes from the version before")
     def wording(self, version: PolicyVersion) -> str:
-        earlier = version.policy.versions.filter(number=version.number - 1).first() or version
+        earlier = version.previous or version
         sections = [section.marked() for section in compare(earlier, version)]
         html = render_to_string("admin/wording.html", {"sections": sections})
         return SafeString(html)

@@ -11,6 +11,7 @@ from django.db import models, transaction
 from moot.lib.spool import batches
 from players.models import User
 from precedents.cases import cases
+from precedents.drafts import PolicyDraft
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
 from precedents.sameness import plain
 
@@ -24,11 +25,32 @@ def publish_policy(*, policy: Policy, by: User | None) -> PolicyVersion | None:
     policy = Policy.objects.select_for_update().get(pk=policy.pk)
     if not has_unpublished_changes(policy):
         return None
-    number = policy.current.number + 1 if policy.current else 1
-    version = policy.versions.create(number=number, published_by=by, **_wording(policy))
+    version = policy.versions.create(number=policy.next_number, published_by=by, **_wording(policy))
     # Clause titles are searched and shown with the precedents, so the library changes too.
     Policy.objects.filter(pk=policy.pk).update(current=version, library_stamp=uuid.uuid4())
     return version
+
+
+@transaction.atomic
+def publish_wording(*, policy: Policy, wording: PolicyDraft, by: User | None) -> None:
+    """Replace the whole working copy, and publish it. A clause that is left out is retired."""
+    Policy.objects.filter(pk=policy.pk).update(
+        name=wording.name, summary=wording.summary, labelled_by=wording.labelled_by
+    )
+    policy.clauses.update(retired=True)
+    clauses = [
+        Clause(policy=policy, position=10 * number, **vars(clause))
+        for number, clause in enumerate(wording.clauses, 1)
+    ]
+    clauses += [Clause(policy=policy, retired=True, **vars(c)) for c in wording.retired_clauses]
+    Clause.objects.bulk_create(
+        clauses,
+        update_conflicts=True,
+        unique_fields=["policy", "key"],
+        update_fields=["title", "text", "keywords", "position", "retired"],
+    )
+    publish_policy(policy=policy, by=by)
+    policy.refresh_from_db()
 
 
 def has_unpublished_changes(policy: Policy) -> bool:

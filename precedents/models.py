@@ -72,6 +72,10 @@ class Policy(models.Model):
         """The published name, so that no page shows players one that is still being edited."""
         return self.current.name if self.current else self.name
 
+    @property
+    def next_number(self) -> int:
+        return self.current.published_number + 1 if self.current else 1
+
     @cached_property
     def labels(self) -> list[str]:
         return cases().labels_under(Policy.objects.filter(pk=self.pk))
@@ -96,6 +100,11 @@ class Clause(models.Model):
         return self.title + self.policy_suffix
 
 
+class PolicyVersionQuerySet(models.QuerySet["PolicyVersion"]):
+    def published(self) -> "PolicyVersionQuerySet":
+        return self.filter(number__isnull=False)
+
+
 class PolicyVersion(models.Model):
     """A policy as it was published, or as a draft that a model was given. Never changed."""
 
@@ -110,6 +119,8 @@ class PolicyVersion(models.Model):
     published_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     published_at = models.DateTimeField("published", default=timezone.now)
 
+    objects = PolicyVersionQuerySet.as_manager()
+
     class Meta:
         ordering = ["policy_id", "-number"]
         constraints = [models.UniqueConstraint(fields=["policy", "number"], name="version_number")]
@@ -120,6 +131,15 @@ class PolicyVersion(models.Model):
     @property
     def is_draft(self) -> bool:
         return self.number is None
+
+    @property
+    def published_number(self) -> int:
+        assert self.number is not None, "A draft has no number."
+        return self.number
+
+    @property
+    def previous(self) -> "PolicyVersion | None":
+        return self.policy.versions.filter(number=self.published_number - 1).first()
 
     @property
     def short_name(self) -> str:

@@ -64,7 +64,7 @@ def _is_as_loaded(case_set: CaseSet) -> bool:
     }
     return (
         case_set.cases.count() == unedited.count() == cases
-        and policy.versions.count() == 1
+        and policy.versions.published().count() == 1
         and set(policy.precedents.values_list("key", "clause__key", *names)) == precedents
     )
 

@@ -24,7 +24,7 @@ from moot.retention import lost_roles
 from players.models import Invitation, Player, User
 from players.permissions import may_administer
 from precedents.search.scripts import JOINING_WORDS
-from research.models import Snapshot
+from research.models import Draft, Snapshot
 from training.models import Assignment
 
 # A letter or digit that would make a name part of a longer word. Some scripts leave no space there.
@@ -82,6 +82,7 @@ def _erase_account(user: User, player: Player) -> None:
     user.tokens.all().delete()
     user.failed_searches.all().delete()
     Disclosure.objects.filter(user=user).delete()
+    Draft.objects.filter(author=user).delete()
     _end_sessions(user)
     _erase_invitations(user)
     for failures in (AccessAttempt, AccessFailureLog, AccessLog):

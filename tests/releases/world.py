@@ -21,6 +21,7 @@ from moderation.rules.messages import TriageAction
 from players.models import Endpoint, Team, User
 from players.people import tokens
 from research.comparison import snapshots
+from research.models import Draft, Evaluation, Experiment, Look
 from simulation.batches import services as batches
 from simulation.engine.messages import InfoNetAction
 from simulation.live import play
@@ -61,6 +62,7 @@ def build():
     _curate(person, ana, cases)
     _import(person, root)
     _evaluate(cases[0].case_set)
+    _tune(person, Evaluation.objects.earliest("pk"))
     token = tokens.issue(user=person, name=f"{PERSON}-laptop", scope="full")
     started = as_agent(token, "reset", {"set": "drill", "run": f"{PERSON} tries"})
     as_agent(token, "step", {"episode_id": started["episode_id"], "action": _REMOVE})
@@ -194,6 +196,15 @@ def _evaluate(case_set):
             "evaluate", *arguments, "--concurrency=1", stdout=StringIO(), stderr=StringIO()
         )
     assert Episode.objects.filter(run__evaluation__isnull=False, status="finished").count() == 2
+
+
+def _tune(person, run):
+    case_set = run.run.case_set
+    base = case_set.policy.versions.get(number=2)
+    Draft.objects.create(case_set=case_set, author=person, based_on=base, policy=f"## A\n{TEXT}")
+    base.policy.versions.create(based_on=base, name=base.name, clauses=base.clauses[:1])
+    Experiment.objects.create(author=person, start=run, before=run, after=run, split="tune")
+    Look.objects.create(case_set=case_set, by=person)
 
 
 def _simulate(person):

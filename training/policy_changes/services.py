@@ -29,7 +29,7 @@ class Change:
 
     @classmethod
     def of(cls, version: PolicyVersion) -> "Change":
-        return cls(version, version.policy.versions.filter(number=version.number - 1).first())
+        return cls(version, version.previous)
 
     @property
     def url(self) -> str:
@@ -45,7 +45,7 @@ class Change:
     def reworded_later(self) -> set[str]:
         """Clauses that a later version has reworded, and whose cases are confirmed there."""
         now = self.version.policy.current
-        if not now or now.number <= self.version.number:
+        if not now or now.published_number <= self.version.published_number:
             return set()
         return {each.key for each in compare(self.version, now) if each.key and each.is_reworded}
 
@@ -101,8 +101,9 @@ def last_seen_before(version: PolicyVersion, user: User) -> PolicyVersion | None
     )
     first_played = played.order_by("run", "position").values_list("policy_version__number")
     at_joining = earlier.filter(published_at__lte=user.joined_at).values_list("number")
+    before = version.published_number - 1
     (first,) = first_played.first() or at_joining.first() or (1,)
-    return earlier.filter(Q(seen__user=user) | Q(number=min(first, version.number - 1))).first()
+    return earlier.filter(Q(seen__user=user) | Q(number=min(first or 1, before))).first()
 
 
 def steps_within(change: Change) -> list[Change]:

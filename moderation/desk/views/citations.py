@@ -11,7 +11,7 @@ from precedents.models import PolicyVersion
 
 @require_POST  # It changes nothing, but a reason does not belong in a proxy's log of addresses.
 def cited(request: HttpRequest, version_id: int) -> HttpResponse:
-    version = get_object_or_404(PolicyVersion, pk=version_id)
+    version = get_object_or_404(PolicyVersion.objects.published(), pk=version_id)
     form = DecisionForm(request.POST)
     if "reason" in form.errors:
         text = " ".join(map(str, form.errors["reason"]))

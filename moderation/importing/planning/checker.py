@@ -67,6 +67,6 @@ def _plan_policy(plan: Plan, proposal: Proposal) -> None:
     if draft.wording == before.wording:
         plan.policy_outcome = f"{record.current}, with its wording unchanged"
         return
-    plan.policy_outcome = f"{draft.name}, as version {record.current.number + 1}, with {clauses}"
+    plan.policy_outcome = f"{draft.name}, as version {record.next_number}, with {clauses}"
     if others := record.sets.exclude(slug=plan.case_set.slug).values_list("slug", flat=True):
         plan.notes.append(f"The new version of the policy also applies to: {', '.join(others)}.")

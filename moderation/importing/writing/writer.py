@@ -13,10 +13,8 @@ from moderation.importing.proposal import Target
 from moderation.importing.writing.ratings import RatingWriter
 from moderation.models import CaseSet, Rubric
 from moot.lib import locks, memo
-from players.models import User
-from precedents.curation import publish_policy
-from precedents.drafts import PolicyDraft
-from precedents.models import Clause, Policy
+from precedents.curation import publish_wording
+from precedents.models import Policy
 from precedents.writer import write_precedents
 
 
@@ -41,7 +39,7 @@ def _write_set(plan: Plan) -> None:
     if plan.new_policy:
         if not case_set.policy_id:
             case_set.policy = Policy.objects.create(slug=_unused(Policy, "slug", case_set.slug))
-        _publish(plan.new_policy, case_set.policy, by=plan.target.by)
+        publish_wording(policy=case_set.policy, wording=plan.new_policy, by=plan.target.by)
     if plan.rubric:
         case_set.rubric = _rubric_with(plan.rubric, name=case_set.name)
     elif plan.target.is_new:
@@ -62,26 +60,6 @@ def _write_records(plan: Plan, on_progress: OnProgress) -> None:
         for batch in tracked(plan.cases, on_progress, "Writing", plan.cases.count):
             ratings.write(batch, cases.write(batch))
     curation.cases_changed(case_set.pk)  # Also tells a racing import to start again.
-
-
-def _publish(draft: PolicyDraft, policy: Policy, *, by: User | None) -> None:
-    Policy.objects.filter(pk=policy.pk).update(
-        name=draft.name, summary=draft.summary, labelled_by=draft.labelled_by
-    )
-    policy.clauses.update(retired=True)
-    clauses = [
-        Clause(policy=policy, position=10 * number, **vars(clause))
-        for number, clause in enumerate(draft.clauses, 1)
-    ]
-    clauses += [Clause(policy=policy, retired=True, **vars(each)) for each in draft.retired_clauses]
-    Clause.objects.bulk_create(
-        clauses,
-        update_conflicts=True,
-        unique_fields=["policy", "key"],
-        update_fields=["title", "text", "keywords", "position", "retired"],
-    )
-    publish_policy(policy=policy, by=by)
-    policy.refresh_from_db()
 
 
 def _rubric_with(numbers: dict[str, Any], *, name: str) -> Rubric:
