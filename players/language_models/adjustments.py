@@ -12,10 +12,15 @@ Request = dict[str, Any]
 class _Adjustment(NamedTuple):
     pattern: str  # Matches the error that calls for it.
     apply: Callable[[Request], Request]
+    statuses: Collection[int] = (400, 422, 500)  # llama.cpp's 500 can be a chat template's refusal.
 
 
-def _without(field: str) -> Callable[[Request], Request]:
-    return lambda request: {name: value for name, value in request.items() if name != field}
+def _without(*fields: str) -> Callable[[Request], Request]:
+    return lambda request: {name: value for name, value in request.items() if name not in fields}
+
+
+def _fewer_alternatives(request: Request) -> Request:
+    return {**request, "top_logprobs": 5} if "top_logprobs" in request else request
 
 
 def _limit_renamed(request: Request) -> Request:
@@ -36,6 +41,15 @@ def _one_user_message(request: Request) -> Request:
 
 # Each name is stored with the agent, and shown as it stands.
 _ADJUSTMENTS = {
+    "5 alternatives for each token": _Adjustment(
+        r"top.?logprobs.{0,80}\b[5-9]\b", _fewer_alternatives
+    ),
+    # OpenAI answers 403 for some models, and SGLang 500 where one of them is minus infinity.
+    "no log-probabilities": _Adjustment(
+        r"log.?prob|out of range float",
+        _without("logprobs", "top_logprobs"),
+        statuses=(400, 403, 422, 500, 501),
+    ),
     "max_completion_tokens for max_tokens": _Adjustment("max_completion_tokens", _limit_renamed),
     "no temperature": _Adjustment("temperature", _without("temperature")),
     "no JSON schema": _Adjustment(
@@ -57,9 +71,8 @@ def adjusted(request: Request, names: Collection[str]) -> Request:
 
 def adjustment_for(error: CallError, request: Request) -> str | None:
     """One that the error asks for, and that would change the request."""
-    if error.status in {400, 422, 500}:  # llama.cpp reports a chat template's refusal as a 500.
-        for name, (pattern, apply) in _ADJUSTMENTS.items():
-            is_asked_for = re.search(pattern, error.provider_message, re.IGNORECASE)
-            if is_asked_for and apply(request) != request:
-                return name
+    for name, (pattern, apply, statuses) in _ADJUSTMENTS.items():
+        is_asked_for = re.search(pattern, error.provider_message, re.IGNORECASE)
+        if error.status in statuses and is_asked_for and apply(request) != request:
+            return name
     return None

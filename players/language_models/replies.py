@@ -14,6 +14,8 @@ _MOST_TRIED = 200
 # Models put raw line breaks in strings. Objects stay as pairs, so that a repeated key shows.
 _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=list)
 
+Pairs = list[tuple[str, Any]]
+
 
 class UnreadableError(Exception):
     """The reply is invalid. The message says in a few words why it holds no answer."""
@@ -45,8 +47,8 @@ def answer_in(completion: Completion, *, field: str, shown: Iterable[str] = ()) 
     An object that stands in one of the `shown` texts is a quotation, and not the model's answer.
     """
     text = final_text(completion)
-    quoted = [pairs for each in shown for pairs in _objects(each)]
-    answers = [pairs for pairs in _objects(text) if field in dict(pairs) and pairs not in quoted]
+    quoted = [pairs for each in shown for pairs in objects_in(each)]
+    answers = [pairs for pairs in objects_in(text) if field in dict(pairs) and pairs not in quoted]
     if len({str(value).lower() for pairs in answers for name, value in pairs if name == field}) > 1:
         raise UnreadableError("more than one answer")
     if answers:
@@ -84,7 +86,7 @@ def _plain(value: Any, depth: int = 3) -> Any:
     return [_plain(member, depth - 1) for member in value]
 
 
-def _objects(text: str) -> list[list[tuple[str, Any]]]:
+def objects_in(text: str) -> list[Pairs]:
     found, end = [], 0
     for _ in range(_MOST_TRIED):
         if not (start := _OBJECT_START.search(text, end)):

@@ -2,7 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from players.language_models.reasoning import split_reasoning
@@ -61,6 +62,8 @@ class Completion:
     seconds: float = 0.0
     reasoning: str = ""  # From the text, and from wherever else the server put it.
     blocked: str = ""  # Why the provider's filter refused the post or the reply.
+    # With their log-probabilities, unchecked, for `logprobs.chances`. They are never stored.
+    tokens: Sequence[Any] = field(default=(), repr=False)
 
 
 def read_response(status: int, content: str) -> Completion:
@@ -104,7 +107,8 @@ def _read_completion(body: Any) -> Completion:
         *(_text_of(part.get("thinking")) for part in parts),
         split_reasoning(text)[0],
     ]
-    usage = body.get("usage") or {}
+    usage, logprobs = body.get("usage") or {}, choice.get("logprobs")
+    tokens = logprobs.get("content") if isinstance(logprobs, dict) else None
     return Completion(
         text=text,
         finish_reason="refusal" if refusal else finish_reason,
@@ -112,6 +116,7 @@ def _read_completion(body: Any) -> Completion:
         completion_tokens=_count(usage.get("completion_tokens")),
         reasoning="\n\n".join(filter(None, reasoning)),
         blocked="The provider's filter withheld the reply." if blocked else "",
+        tokens=tokens if isinstance(tokens, list) else (),
     )
 
 

@@ -66,6 +66,7 @@ class _LanguageModel(Agent):
             return Turn(None, call, error)
         call = {**asdict(completion), "messages": self._client.as_sent(messages)}
         call["reply"] = call.pop("text")
+        del call["tokens"]
         turn = Turn(None, call, adjustments=frozenset(self._client.adjustments))
         try:
             return replace(turn, action=self._prompt.read(completion, seen, may_search=may_search))
