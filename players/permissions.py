@@ -100,6 +100,11 @@ def may_control(user: "User", owner_id: int | None) -> bool:
     return user.pk == owner_id or may_control_any_job(user)
 
 
+def may_exclude_run(user: "User", owner_id: int | None) -> bool:
+    """Or bring it back. One that a command started has no owner, and nothing is lost by this."""
+    return may_control(user, owner_id) or (owner_id is None and may_evaluate(user))
+
+
 class _Made(Protocol):
     @property
     def created_by_id(self) -> int | None: ...

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from moderation.models.cases import Case, CaseRevision, CaseSet, Difficulty
+from moderation.splits import Split
 from players.models import Player
 from precedents.models import PolicyVersion
 
@@ -26,6 +27,10 @@ class RunQuerySet(models.QuerySet["Run"]):
     def withholding(self) -> "RunQuerySet":
         """Those that do not show feedback yet. No key or grade of theirs may reach anyone."""
         return self.filter(models.Q(withheld=True) | models.Q(mode=Run.Mode.EXAM, closed_at=None))
+
+    def set_aside(self) -> "RunQuerySet":
+        """Evaluations whose answers are never shown beside other players'."""
+        return self.filter(models.Q(excluded=True) | models.Q(evaluation__split=Split.TEST))
 
 
 class Run(models.Model):

@@ -13,13 +13,17 @@ from moderation import disclosures
 from moderation.desk.summary import totals_of
 from moderation.models import Decision, Run
 from moderation.regrading import released
+from moderation.splits import Split
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from moot.api.pages import Page, Paging, each, page_of
 from players.models import Player, User
 from players.permissions import may_see_any_run
-from research.exports.rows import DecisionRow, Reader
+from research.exports.columns import DecisionRow
+from research.exports.rows import Reader
 from research.exports.selection import Id, Name, Selection
+from research.models import Evaluation
+from research.tuning import looks
 
 router = Router(tags=["Runs and decisions"])
 _Kind = Literal["human", "agent"]
@@ -50,6 +54,9 @@ class RunOut(BaseModel):
     episodes: int = Field(description="Those that were finished.")
     decisions: int
     mean_score: float | None = Field(description="Null without keys, and while an exam is open.")
+    excluded: bool = Field(description="Whether it was excluded from the comparison.")
+    split: str = Field(description="tune or test, for an evaluation of one split.")
+    looks: int | None = Field(description="For a run on the test split, all looks at that split.")
 
 
 class RunFilters(Paging):
@@ -58,6 +65,7 @@ class RunFilters(Paging):
     player_id: Id | None = None
     player_kind: _Kind | None = None
     mode: Literal["practice", "exam", "vote"] | None = None
+    excluded: bool | None = None
 
 
 class DecisionFilters(Selection, Paging):
@@ -109,9 +117,11 @@ def _runs(user: User, ids: list[int]) -> list[dict[str, Any]]:
     totals = totals_of(ids, user)
     decisions = Decision.objects.filter(episode__run__in=ids).values_list("episode__run")
     counts = dict(decisions.annotate(count=Count("pk")))
+    splits = dict(Evaluation.objects.filter(pk__in=ids).values_list("pk", "split"))
 
     def show(run: Run) -> dict[str, Any]:
         count, mean = totals[run.pk]
+        split = splits.get(run.pk, "")
         return vars(run) | {
             "set": run.case_set.slug,
             "player": run.player.name,
@@ -119,6 +129,8 @@ def _runs(user: User, ids: list[int]) -> list[dict[str, Any]]:
             "episodes": count,
             "decisions": counts.get(run.pk, 0),
             "mean_score": mean if run.shows_feedback else None,
+            "split": split,
+            "looks": looks.count(run.case_set) if split == Split.TEST else None,
         }
 
     return each(Run.objects.select_related("player", "case_set").defer("plan"), show)(ids)

@@ -1,8 +1,12 @@
 from django.urls import path
 
 from moot.sets import views
+from research.evaluations import listing
+from research.evaluations import views as evaluations
 
 urlpatterns = [
     path("", views.index, name="sets"),
     path("<slug:slug>/", views.overview, name="set"),
+    path("<slug:slug>/runs/", listing.set_runs, name="set-runs"),
+    path("<slug:slug>/runs/<id:pk>/delete/", evaluations.delete, name="delete-run"),
 ]

@@ -24,6 +24,16 @@ def _left_out(comparison: Comparison, marked: Marked) -> Iterator[str]:
         )
     if left_out.open_exams:
         yield f"Left out: {counted(left_out.open_exams, 'decision')} in exams still open."
+    if left_out.excluded:
+        yield f"Left out: {counted(left_out.excluded, 'decision')} in runs that were excluded."
+    if left_out.test_split:
+        yield (
+            f"Left out: {counted(left_out.test_split, 'decision')} in runs on the test split, "
+            "which show only their totals."
+        )
+    if left_out.failed_calls:
+        failed = counted(left_out.failed_calls, "failed call")
+        yield f"Left out: {failed} in runs that were excluded or on the test split."
 
 
 def _unanswered(comparison: Comparison, marked: Marked) -> Iterator[str]:
@@ -97,8 +107,13 @@ def _key(comparison: Comparison, marked: Marked) -> Iterator[str]:
 def _bounds(comparison: Comparison, marked: Marked) -> Iterator[str]:
     if len(marked.detailed) < len(marked.players):
         yield (
-            f"Charts, pairs and slices show the {len(marked.detailed)} busiest of "
-            f"{len(marked.players):,} players. Figures for the people as a whole use everyone."
+            f"Charts, pairs and slices show {len(marked.detailed)} of "
+            f"{len(marked.players):,} players: the busiest, and the newest agents. Figures for the "
+            "people as a whole use everyone."
+        )
+    if hidden := sum(each.kind == "agent" for each in marked.players) - len(marked.agents):
+        yield (
+            f"Not shown: {counted(hidden, 'agent')}. To make room for one, exclude another's run."
         )
     if comparison.players_left_out:
         yield f"In JSON, the list of players omits the {comparison.players_left_out:,} least busy."

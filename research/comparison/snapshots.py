@@ -14,7 +14,7 @@ from research.comparison.results import Comparison
 from research.models import Snapshot
 
 LARGE = 30_000  # Cases or decisions. Fewer take well under a second.
-_FORMAT = 3  # Raise it when a stored table, its results or the way to work them out changes.
+_FORMAT = 4  # Raise it when a stored table, its results or the way to work them out changes.
 
 
 def compare(
@@ -64,15 +64,15 @@ def read(snapshot: Snapshot, *, key: Key, epsilon: float, by: str) -> Comparison
 def stamp_of(case_set: CaseSet) -> str:
     """Changes with anything that a comparison of the set reads."""
     runs = Run.objects.filter(case_set=case_set)
-    failed = Episode.objects.filter(
-        run__in=runs.filter(evaluation__isnull=False), status=Episode.Status.FAILED
-    )
+    evaluated = runs.filter(evaluation__isnull=False)
+    failed = Episode.objects.filter(run__in=evaluated, status=Episode.Status.FAILED)
     players = Player.objects.filter(pk__in=runs.values("player"))
     facts = [
         CaseSet.objects.filter(pk=case_set.pk).values_list().first(),
         list(case_set.policy.clauses.values_list("key", "title")),
         Decision.objects.filter(case__case_set=case_set).aggregate(Count("pk"), Max("pk")),
         list(Run.objects.withholding().filter(case_set=case_set).order_by("pk").values_list("pk")),
+        list(evaluated.order_by("pk").values_list("pk", "excluded")),
         failed.aggregate(Count("pk"), Max("ended_at")),
         list(players.order_by("pk").values_list("name")),
     ]

@@ -28,7 +28,7 @@ def decisions_file(selection: Export, *, user: User) -> HttpResponseBase:
         sealed = sealed.filter(Q(slug=selection.set) | Q(pk__in=of_the_run))
     for case_set in sealed:  # Refused, since a file without its rows would look complete.
         secrecy.check_set(user, case_set)
-    decisions = selection.decisions(user)
+    decisions = selection.for_format(selection.format).decisions(user)
     disclosures.record(user, released(decisions).values("case"))
     chosen = FORMATS[selection.format]
     stem = f"run-{selection.run}" if selection.run else slugify(selection.set or "") or "decisions"

@@ -16,7 +16,8 @@ from moot.lib.downloads.json_lines import escape_line_ends
 from moot.lib.downloads.spreadsheets import as_cell
 from moot.lib.downloads.streaming import Sink
 from research.exports import chat
-from research.exports.rows import DecisionRow, Row
+from research.exports.columns import DecisionRow
+from research.exports.rows import Row
 
 FormatName = Literal["jsonl", "csv", "parquet", "sft"]
 _Batches = Iterable[list[Row]]

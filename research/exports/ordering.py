@@ -6,14 +6,19 @@ from django.db.models import Min, Q, QuerySet
 
 from moderation.games.registry import all_games
 from moderation.models import Case, Decision, Step
+from precedents.models import PolicyVersion
 
 _START = 1000  # Rows that are sure to be read before the types are fixed.
+_PUBLISHED, _DRAFTS = (PolicyVersion.objects.filter(number__isnull=x) for x in (False, True))
 _FILLED = [
     *(Q(**{f"{name}__isnull": False}) for name in ("confidence", "seconds", "correct", "score")),
     *(~Q(**{name: ""}) for name in ("action", "reason", "clause", "expected_clause", "error")),
     *(Q(details__has_key=name) for name in ("raw", "metadata")),
     Q(seconds__isnull=False, score__isnull=False),
     ~Q(case__verdict=""),
+    Q(model_score__isnull=False),
+    Q(details__categories__0__isnull=False),
+    *(Q(episode__policy_version__in=versions) for versions in (_PUBLISHED, _DRAFTS)),
 ]
 
 

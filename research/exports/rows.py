@@ -6,72 +6,24 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
-from pydantic import BaseModel, Field
 
 from moderation.games.base import Game
 from moderation.games.registry import game_of
 from moderation.models import Case, CaseRevision, Decision, Episode, Run, Step
 from moderation.rules.errors import ErrorKind
+from moderation.splits import split_of
 from moot.lib.keysets import settled_up_to
 from players.models import Player
 from precedents.models import Labeller, PolicyVersion
+from research.exports.columns import DecisionRow
 from research.exports.ordering import leading
+from research.models import Call
 
 Row = dict[str, Any]
 _FIRST_BATCH, _LARGEST_BATCH, _CHARACTERS_A_BATCH = 20, 900, 1_000_000
 _DECISION_FIELDS = ("attempt", "action", "clause", "reason", "confidence", "seconds", "position")
 _GRADES = {"expected": "", "expected_clause": "", "correct": None, "error": "", "score": None}
 _EPISODE_FIELDS = ("run", "revision", "policy_version", "status", "step_count")
-
-
-class StepRow(BaseModel):
-    number: int
-    action: str = Field(description="retrieve_precedents, or the answer given.")
-    query: str
-    precedents: list[str] = Field(description="The ids of those that a search returned.")
-    reward: float | None
-    taken_at: str
-
-
-class DecisionRow(BaseModel):
-    """Grades are empty where the case had no key, and while an exam withholds them."""
-
-    decision_id: int
-    episode_id: str
-    run_id: int
-    set: str
-    task: str
-    case_id: str
-    position: int = Field(description="Of the post in its queue, from 0.")
-    difficulty: str
-    text: str
-    player: str
-    player_kind: str = Field(description="human or agent.")
-    action: str = Field(description="The verdict or label. Empty if invalid or blocked.")
-    valid: bool
-    blocked: bool = Field(description="A provider's filter refused the post. It is not valid.")
-    raw_answer: str = Field(description="An invalid label, as it was given.")
-    clause: str
-    category: str
-    severity: str
-    reason: str
-    confidence: float | None
-    expected: str | None = Field(description="The key when the decision was made.")
-    expected_now: str | None = Field(description="The key as it stands, after any correction.")
-    expected_clause: str
-    key_labelled_by: str = Field(description="people or model. Empty without a key.")
-    correct: bool | None
-    error: str
-    score: float | None
-    attempt: int
-    mode: str = Field(description="practice, exam, vote or imported.")
-    seconds: float | None
-    policy: str
-    policy_version: int
-    case_revision: int
-    decided_at: str = Field(description="For an imported rating, when it was imported.")
-    metadata: dict[str, str] = Field(description="Imported columns.")
-    steps: list[StepRow]
 
 
 @dataclass(frozen=True)
@@ -99,7 +51,7 @@ class Reader:
 
     def rows(self, ids: Sequence[int]) -> list[Row]:
         fields = [*_DECISION_FIELDS, *_GRADES, "id", "episode", "case", "details", "decided_at"]
-        fields += [f"episode__{name}" for name in _EPISODE_FIELDS]
+        fields += ["model_score", *(f"episode__{name}" for name in _EPISODE_FIELDS)]
         decisions = list(Decision.objects.filter(pk__in=ids).order_by("pk").values(*fields))
 
         def named(name: str) -> set[Any]:
@@ -115,6 +67,7 @@ class Reader:
             revisions=_by_pk(revisions, "number", "difficulty", "posts"),
             versions=_by_pk(versions, "policy__slug", "number"),
             steps=_steps({d["episode"] for d in decisions if d["episode__step_count"]}),
+            kinds=_kinds({d["episode"] for d in decisions if d["confidence"] is not None}),
         )
         return [self._row(decision, related) for decision in decisions]
 
@@ -126,6 +79,7 @@ class Reader:
             "task": case_set.task,
             "player": player.public_name if self.pseudonyms else player.name,
             "player_kind": player.kind,
+            "excluded": run.excluded,
             "mode": "imported" if player.source == Player.Source.IMPORT else run.mode,
             "key_labelled_by": case_set.labelled_by if run.shows_feedback else "",
         }
@@ -140,8 +94,9 @@ class Reader:
         unfinished = decision["episode__status"] != Episode.Status.FINISHED
         withheld = not run["key_labelled_by"] or (self.as_player and unfinished)
         now = [] if withheld else game.expected_in(key_now)[position : position + 1]
+        kinds = related.kinds.get(decision["episode"], [])
         if len(posts) > 1:
-            steps = steps[position : position + 1]
+            steps, kinds = steps[position : position + 1], kinds[position : position + 1]
         if not self.pseudonyms:  # A rating's own columns often say who made it.
             metadata = metadata | details.get("metadata", {})
         metadata = dict(sorted(metadata.items()))  # Each database keeps an order of its own.
@@ -167,6 +122,10 @@ class Reader:
             "decided_at": _moment(decision["decided_at"]),
             "metadata": {} if withheld or self.as_player else metadata,
             "steps": [_step_row(game, step, withheld=withheld) for step in steps],
+            "model_categories": details.get("categories", []),
+            "confidence_kind": kinds[-1] if kinds and decision["confidence"] is not None else "",
+            "split": split_of(case_id).value,
+            "policy_draft": None if version else decision["episode__policy_version"],
         }
         return {name: row[name] for name in _COLUMNS}
 
@@ -181,6 +140,7 @@ class _Related:
     revisions: dict[int, Any]
     versions: dict[int, Any]
     steps: dict[Any, list[Row]]
+    kinds: dict[Any, list[str]]
 
 
 def _by_pk(records: QuerySet[Any], *fields: str) -> dict[int, Any]:
@@ -193,6 +153,15 @@ def _steps(episodes: set[Any]) -> dict[Any, list[Any]]:
     for step in stored.values("episode", "number", "action", "precedents", "reward", "taken_at"):
         steps[step["episode"]].append(step)
     return steps
+
+
+def _kinds(episodes: set[Any]) -> dict[Any, list[str]]:
+    """The kind of confidence at each step, if it has one. A call without a kind stated its own."""
+    kinds = defaultdict(list)
+    answered = Call.objects.filter(episode__in=episodes, error="")
+    for episode, kind in answered.values_list("episode", "confidence_kind"):
+        kinds[episode].append(kind or Call.ConfidenceKind.STATED.value)
+    return kinds
 
 
 def _step_row(game: Game, step: Row, *, withheld: bool) -> Row:

@@ -1,7 +1,7 @@
 """Which decisions to list or export."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
@@ -26,6 +26,7 @@ _LOOKUPS = {
     "case_id": "case__key",
     "attempt": "attempt",
     "correct": "correct",
+    "excluded": "episode__run__excluded",
     "since": "decided_at__gte",
 }
 
@@ -41,7 +42,18 @@ class Selection(BaseModel):
     valid: bool | None = Field(default=None, description="Whether the answer could be read.")
     blocked: bool | None = Field(default=None, description="Whether a filter refused the post.")
     correct: bool | None = None
+    excluded: bool | None = Field(
+        default=None,
+        description="Whether its run was excluded. Chat examples leave those out, unless this or "
+        "the run is given.",
+    )
     since: Moment | None = Field(default=None, description="Decided at or after this time.")
+
+    def for_format(self, format: str) -> Self:
+        """Chat examples are trained on as they come, and a run is excluded for being unsound."""
+        if format == "sft" and self.run is None and self.excluded is None:
+            return self.model_copy(update={"excluded": False})
+        return self
 
     def decisions(self, user: User | None = None) -> QuerySet[Decision]:
         """Given a user, it leaves out those that would help in an exam that they are sitting."""

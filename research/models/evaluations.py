@@ -5,6 +5,7 @@ from django.utils import timezone
 from moderation.models import Episode, Run
 from moderation.splits import Split
 from moot.lib.jobs.lease import Leased
+from players.agents import model_of
 from players.models import Endpoint, User
 from precedents.models import PolicyVersion
 
@@ -12,6 +13,11 @@ from precedents.models import PolicyVersion
 class EvaluationQuerySet(models.QuerySet["Evaluation"]):
     def active(self) -> "EvaluationQuerySet":
         return self.filter(status__in=[Evaluation.Status.QUEUED, Evaluation.Status.RUNNING])
+
+    def in_full(self) -> "EvaluationQuerySet":
+        """With all that showing one reads."""
+        related = ("run__player", "run__case_set", "created_by", "policy_version", "endpoint")
+        return self.select_related(*related)
 
 
 class Evaluation(Leased):
@@ -58,6 +64,22 @@ class Evaluation(Leased):
     @property
     def can_resume(self) -> bool:
         return self.status != self.Status.FINISHED and not self.is_active
+
+    @property
+    def shows_only_totals(self) -> bool:
+        """A wording that was tuned on the test split's cases could not be checked on them."""
+        return self.split == Split.TEST
+
+    @property
+    def wording(self) -> str:
+        """What its model was told to go by, in a few words."""
+        model, version = model_of(self.run.player), self.policy_version
+        parts = [version.short_name] if version else []
+        if version and version.is_draft:
+            parts = [f"draft from v{version.published_number}"]
+        if model and model.template:
+            parts.append("own prompt")
+        return ", ".join(parts) or "–"
 
     @property
     def status_name(self) -> str:

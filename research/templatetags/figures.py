@@ -4,6 +4,7 @@ from django import template
 
 from moderation.models import CaseSet
 from research.comparison.wording import percent
+from research.evaluations import costs
 
 register = template.Library()
 _UNDEFINED = "–"
@@ -30,6 +31,11 @@ def figure(value: float | None) -> str:
 @register.filter
 def p_value(p: float | None) -> str:
     return _UNDEFINED if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+@register.filter
+def dollars(cost: float | None) -> str:
+    return _UNDEFINED if cost is None else costs.dollars(cost)
 
 
 @register.filter

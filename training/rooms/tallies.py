@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import comb
 from typing import Any
 
-from moderation.models import Decision, Step
+from moderation.models import Decision, Run, Step
 from moderation.regrading import released
 from players.models import Player, User
 from training.keys import answer_of
@@ -88,6 +88,7 @@ def _by_models(round: Round) -> list[Decision]:
     )
     # The anonymous agent is whoever connects without a token, and so is no one model.
     models = firsts.exclude(player__source__in=[Player.Source.BASELINE, Player.Source.ANONYMOUS])
+    models = models.exclude(episode__run__in=Run.objects.set_aside())
     answered = released(models).exclude(action="").select_related("player")
     return list(answered.order_by("-pk")[:_MOST_MODELS])
 

@@ -97,7 +97,8 @@ class Job(Generic[Row]):
         except Exception as error:
             if outages.cause_of(error):
                 raise
-            self.fail(row, outages.answer(error, f"The {self.name} job {self.pk}")[1])
+            if self.pending.model._base_manager.filter(pk=self.pk).exists():  # Or it was deleted.
+                self.fail(row, outages.answer(error, f"The {self.name} job {self.pk}")[1])
 
     @classmethod
     def wake(cls, pk: object, *arguments: Any, queue: str = LONG, after: float = 0) -> None:

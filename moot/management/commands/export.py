@@ -11,6 +11,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from moderation.importing import set_file
 from moderation.models import CaseSet, Run
+from moot.lib.plurals import counted
 from moot.management.base import MootCommand
 from research.exports.formats import FORMATS
 from research.exports.rows import Reader, Row
@@ -48,7 +49,9 @@ class Command(MootCommand):
             return
         if format == "parquet" and str(out or "-") == "-" and sys.stdout.isatty():
             raise CommandError("Parquet is not text. Give --out FILE.")
-        decisions = selection.decisions()
+        decisions = (wanted := selection.for_format(format)).decisions()
+        if wanted != selection and (left_out := selection.decisions().count() - decisions.count()):
+            self.stderr.write(f"Left out: {counted(left_out, 'decision')} in excluded runs.")
         if not (total := decisions.count()):
             self.stderr.write("No decision matches, so the export has no rows.")
         with self.progress("Decisions", total) as advance:

@@ -7,19 +7,19 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet, Sum, TextField
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 from pydantic_core import from_json
 
 from moderation.games.keys import Expected
-from moderation.models import CaseRevision, CaseSet, Decision, Episode, Post, Run
+from moderation.models import CaseRevision, CaseSet, Decision, Episode, Post
 from moderation.rules.errors import ErrorKind
 from players.models import Player
+from research.comparison.figures import counting
 from research.comparison.figures.columns import Codes, Columns, sliced
-from research.comparison.figures.table import NO_KEY, LeftOut, Legend, PlayerFacts, Table
+from research.comparison.figures.table import NO_KEY, Legend, PlayerFacts, Table
 from research.comparison.wording import titles_of
-from research.models import Call
 from research.stats import INVALID
 from research.stats.ratings import Array
 
@@ -53,15 +53,7 @@ def load(case_set: CaseSet) -> Table:
     read_at, labels = timezone.now(), Codes(["", *case_set.game.verdicts(case_set)])
     # The decisions come first, so that whatever they refer to is there to be read after them.
     made = _decisions(case_set, labels)
-    exams = Run.objects.withholding().filter(case_set=case_set)
-    hidden = Decision.objects.filter(episode__run__in=exams).values_list("pk", flat=True)
-    withheld = np.isin(made["id"], list(hidden))
-    counted = ~withheld & (made["attempt"] == 1)
-    left_out = LeftOut(
-        repeat_attempts=int(np.sum(~counted & ~withheld)),
-        open_exams=int(withheld.sum()),
-        total=int(np.sum(~counted)),
-    )
+    counted, left_out = counting.first_attempts(case_set, made)
     order = np.flatnonzero(counted)
     order = order[np.lexsort([made[name][order] for name in ("position", "case_id", "player_id")])]
     made = {name: values[order] for name, values in made.items()}
@@ -101,7 +93,8 @@ def load(case_set: CaseSet) -> Table:
 
 def _unanswered(case_set: CaseSet, made: dict[str, Array]) -> Array:
     """The players, cases and positions where a call failed, and no other run has decided."""
-    failures = Episode.objects.filter(run__in=_agents_runs(case_set), status=Episode.Status.FAILED)
+    runs = counting.agents_runs(case_set)
+    failures = Episode.objects.filter(run__in=runs, status=Episode.Status.FAILED)
     # In a task without queues, the earlier steps were searches, and not earlier posts.
     in_queues = case_set.game.has_queues
     rows = failures.values_list("run__player", "case", "step_count")
@@ -117,11 +110,6 @@ def _editors(case_set: CaseSet) -> set[int]:
     by_hand = Q(number__gt=1) | ~Q(case__curated_answers=[])
     edits = CaseRevision.objects.filter(by_hand, case__case_set=case_set)
     return set(edits.values_list("created_by__player", flat=True).distinct())
-
-
-def _agents_runs(case_set: CaseSet) -> QuerySet[Run]:
-    runs = Run.objects.filter(case_set=case_set, player__kind=Player.Kind.AGENT)
-    return runs.exclude(pk__in=Run.objects.withholding())
 
 
 def _batches(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
@@ -194,12 +182,7 @@ def _shown_metadata(case_set: CaseSet) -> dict[int, list[dict[str, Any]]]:
 
 
 def _players(case_set: CaseSet, ids: list[int], failures: Counter[int]) -> list[PlayerFacts]:
-    calls = Call.objects.filter(episode__run__in=_agents_runs(case_set))
-    first_attempts = calls.exclude(episode__decisions__attempt__gt=1)
-    sums = first_attempts.values(player=F("episode__run__player")).annotate(
-        prompt_tokens=Sum("prompt_tokens"), completion_tokens=Sum("completion_tokens")
-    )
-    tokens = {row.pop("player"): row for row in sums}
+    tokens = counting.tokens_by_player(case_set)
     players = Player.objects.in_bulk(ids)
     titles = titles_of(players.values())
     return [

@@ -49,8 +49,13 @@ class Marked:
 
     @cached_property
     def agents(self) -> list[int]:
-        """Those that are shown in detail."""
-        return [at for at in self.ranked if not self.is_person[at]][:_MOST_AGENTS]
+        """Those that are shown in detail. Half are the latest to play, and the rest the busiest."""
+        ranked = [at for at in self.ranked if not self.is_person[at]]
+        newest = sorted(
+            ranked, key=lambda at: -self.table.decision_id[self.rows(at)].max(initial=0)
+        )
+        shown = list(dict.fromkeys(newest[: _MOST_AGENTS // 2] + ranked))[:_MOST_AGENTS]
+        return [at for at in ranked if at in shown]
 
     @cached_property
     def detailed(self) -> list[int]:

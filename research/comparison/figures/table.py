@@ -7,7 +7,7 @@ from typing import Literal, Self
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from research.stats.ratings import Array
 
@@ -33,7 +33,11 @@ class PlayerFacts(BaseModel):
 class LeftOut(BaseModel):
     repeat_attempts: int
     open_exams: int
-    total: int
+    excluded: int = Field(description="Decisions in runs that were excluded.")
+    test_split: int = Field(description="Decisions in other runs on the test split.")
+    total: int = Field(description="The sum of those four.")
+    failed_calls: int = Field(description="In excluded runs and those on the test split.")
+    tokens: int = Field(description="In excluded runs and those on the test split.")
 
 
 class Column(BaseModel):

@@ -127,7 +127,8 @@ def test_repeats_and_open_exams_are_left_out_and_counted(ana, ben, case):
         Call.objects.create(episode=episode, messages=[], prompt_tokens=10, completion_tokens=1)
     result = compare(case.case_set)
     assert [(p.name, p.accuracy, p.prompt_tokens) for p in result.players] == [("ana", 0, 20)]
-    assert dict(result.left_out) == {"repeat_attempts": 1, "open_exams": 1, "total": 2}
+    left_out = {name: count for name, count in result.left_out if count}
+    assert left_out == {"repeat_attempts": 1, "open_exams": 1, "total": 2}
     assert result.decisions + result.left_out.total == Decision.objects.count()
     runs.close_run(run=exam.run)
     assert player(compare(case.case_set), "ben").accuracy == 1
@@ -187,7 +188,7 @@ def test_a_crowd_is_bounded_and_says_so(policy, monkeypatch):
     assert (len(result.players), result.players_left_out, len(result.pairs)) == (25, 16, 136)
     assert (result.humans.raters, result.humans.ratings) == (40, 60)
     assert player(result, "robo").detailed
-    assert "17 busiest of 41 players" in " ".join(result.notes)
+    assert "17 of 41 players" in " ".join(result.notes)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from moderation.games.parts import prompt
 from moderation.models import Case, Decision, Disclosure
 from players.people import tokens
 from research.exports import rows
+from research.exports.columns import DecisionRow
 from research.exports.selection import Selection
 from tests.moderation.games.test_triage import answer
 from tests.research.comparison.rated import make_labelled, rate
@@ -151,7 +152,7 @@ def test_long_posts_make_small_batches(six, monkeypatch):
 
 @pytest.mark.parametrize("name", ["csv", "parquet"])
 def test_an_empty_export_still_has_its_columns(db, export, name):
-    assert READERS[name](export(name)).shape == (0, len(rows.DecisionRow.model_fields))
+    assert READERS[name](export(name)).shape == (0, len(DecisionRow.model_fields))
 
 
 @pytest.mark.parametrize(
