@@ -33,6 +33,7 @@ class CaseSetAdmin(RetiredOncePlayed):
     list_display = [
         "name",
         "task",
+        "page",
         "cases",
         "policy",
         "rubric",
@@ -44,9 +45,13 @@ class CaseSetAdmin(RetiredOncePlayed):
     list_select_related = ["policy__current", "rubric"]
     search_fields = ["name", "slug", "description"]
     ordering = ["name"]
+    view_on_site = staticmethod(CaseSet.get_absolute_url)
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).annotate(case_count=Count("cases"))
+
+    def page(self, case_set: CaseSet) -> str:
+        return format_html('<a href="{}">{}</a>', case_set.get_absolute_url(), case_set.slug)
 
     @admin.display(ordering="case_count")
     def cases(self, case_set: Any) -> str:

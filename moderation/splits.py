@@ -1,8 +1,10 @@
 """Each set's tune and test split. It follows from a case's id alone, so no edit moves a case."""
 
 import hashlib
+from typing import Any
 
 from django.db import models
+from django.db.models.functions import SHA256, Left
 
 
 class Split(models.TextChoices):
@@ -21,6 +23,19 @@ def cases_in(split: str, cases: "models.QuerySet[models.Model]") -> list[int]:
     return [
         pk for _, pk in sorted((_digest(key), pk) for key, pk in rows if split_of(key) == split)
     ]
+
+
+def only(split: str, cases: "models.QuerySet[Any]") -> "models.QuerySet[Any]":
+    """The rule of `split_of`, for a query that is to be paged. A test holds the two together."""
+    digits = "01234567" if split == Split.TUNE else "89abcdef"
+    return cases.alias(digit=Left(_HexDigest("key"), 1)).filter(digit__in=list(digits))
+
+
+class _HexDigest(SHA256):
+    def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        """Django's own needs the pgcrypto extension."""
+        template = "encode(sha256(convert_to(%(expressions)s, 'UTF8')), 'hex')"
+        return self.as_sql(compiler, connection, template=template, **extra)
 
 
 def _digest(case_id: str) -> bytes:

@@ -33,13 +33,15 @@ class StartForm(forms.Form):
     )
     length = forms.IntegerField(label="Cases", initial=10, min_value=1, max_value=200)
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Any, *, first: str = "") -> None:
+        """`first` is the slug of a set to list first."""
         super().__init__(data)
         cases = Case.objects.for_practice().filter(case_set=OuterRef("pk"))
         levels = {level: Exists(cases.filter(difficulty=level)) for level in Difficulty.values}
         sets: Any = CaseSet.objects.playable().annotate(**levels)
         # Each set with the difficulties that it has. The page starts on the first.
         self.sets = [(each, [level for level in levels if getattr(each, level)]) for each in sets]
+        self.sets.sort(key=lambda each: each[0].slug != first)
         has_easy = self.sets and Difficulty.EASY in self.sets[0][1]
         self.initial["difficulty"] = Difficulty.EASY if has_easy else ""
 

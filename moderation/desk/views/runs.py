@@ -14,7 +14,7 @@ from players.people.requests import SignedInRequest
 
 @page_with_forms
 def start(request: SignedInRequest) -> HttpResponse:
-    form = StartForm(request.POST or None)
+    form = StartForm(request.POST or None, first=request.GET.get("set", ""))
     if form.is_valid():
         try:
             run = runs.start_run(player=request.user.player, **form.cleaned_data)

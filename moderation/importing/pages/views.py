@@ -18,6 +18,7 @@ from moderation.importing.report import Report
 from moderation.models import CaseSet, Import
 from moot.lib.pages import page_with_forms
 from moot.lib.tables import limits
+from moot.lib.tables.table import UNSTORABLE
 from players.people.requests import SignedInRequest
 from players.permissions import may_import
 
@@ -40,6 +41,7 @@ def start(request: SignedInRequest) -> HttpResponse:
     visible = Import.objects.visible_to(may_import.require(request.user))
     recent = visible.defer("outline", "typed", "mapping", "report")[:10]
     form = UploadForm(request.POST or None, request.FILES or None)
+    into = CaseSet.objects.filter(slug=UNSTORABLE.sub("", request.GET.get("set", ""))).first()
     if form.is_valid():
         try:
             file, job = form.cleaned_data["file"], Import.Job.READ
@@ -47,12 +49,15 @@ def start(request: SignedInRequest) -> HttpResponse:
         except ValidationError as error:
             form.add_error("file", error)
         else:
+            if into:
+                typed = {"set": into.slug, "name": into.name, "task": into.task}
+                Import.objects.filter(pk=upload.pk).update(typed=typed)
             return _begin(upload, job)
     form.fields["file"].widget.attrs |= {
         "data-limit": settings.MOOT_MAX_IMPORT_BYTES,
         "data-too-large": limits.too_large(),
     }
-    context = {"form": form, "recent": recent, "days": settings.MOOT_UPLOAD_DAYS}
+    context = {"form": form, "into": into, "recent": recent, "days": settings.MOOT_UPLOAD_DAYS}
     return render(request, "moderation/importing/start.html", context)
 
 

@@ -52,7 +52,7 @@ class CasePlanner:
     def finish(self) -> None:
         plan = self._plan
         if plan.counts["cases"]["changed"]:
-            plan.require_curator("change an existing set's cases or give them keys")
+            plan.require_set_editor("change an existing set's cases or give them keys")
         for name, note in _NOTES.items():
             if self._noted[name]:
                 plan.notes.append(note.format(counted(self._noted[name], "case")))
@@ -70,6 +70,8 @@ class CasePlanner:
         plan, draft = self._plan, case.draft
         outcome = "added" if not case.before else "changed" if case.is_written else "unchanged"
         plan.counts["cases"][outcome] += 1
+        if case.before and case.before.draft.for_exams != draft.for_exams:
+            plan.require_curator("change whether a case is kept for exams")
         plan.with_key += bool(draft.answer)
         plan.offer_example(entry.row, draft, entry.ratings)
         if not case.before and not plan.target.is_new:

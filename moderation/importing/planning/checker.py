@@ -41,8 +41,12 @@ def _plan_set(plan: Plan, proposal: Proposal) -> None:
     plan.is_set_edited = plan.target.is_new or bool(edited)
     if plan.target.is_new:
         return
-    if changed := ["rubric"] * bool(plan.rubric) + edited:
-        plan.require_curator(f"change an existing set's {changed[0].replace('_', ' ')}")
+    if plan.rubric:
+        plan.require_curator("change an existing set's rubric")
+    if "for_exams" in edited:
+        plan.require_curator("change whether a set is kept for exams")
+    if edited:
+        plan.require_set_editor(f"change an existing set's {edited[0].replace('_', ' ')}")
     if "for_exams" in edited and case_set.for_exams:
         curation.check_unassigned(case_set, mode=Run.Mode.PRACTICE)
 
@@ -60,7 +64,7 @@ def _plan_policy(plan: Plan, proposal: Proposal) -> None:
     if not draft.differs_from(before):
         plan.policy_outcome = f"{record.current}, unchanged"
         return
-    plan.require_curator("change an existing policy")
+    plan.require_policy_editor("change an existing policy")
     if has_unpublished_changes(record):
         raise ValidationError(f"{record} has edits that are not published. Publish or undo them.")
     plan.new_policy = draft

@@ -11,7 +11,7 @@ from moderation.curation.drafts import CaseChange, CaseDraft
 from moderation.importing.proposal import RaterKind, Rating, Summary, Target
 from moderation.models import CaseSet, Image
 from moot.lib.spool import Batches
-from players.permissions import may_edit_library
+from players.permissions import may_edit_library, may_edit_policy, may_edit_set
 from precedents.drafts import PolicyDraft, PrecedentDraft
 
 _MOST_EXAMPLES = 5
@@ -68,9 +68,19 @@ class Plan:
         return bool(records or self.is_set_edited or self.new_policy or self.rubric)
 
     def require_curator(self, to: str) -> None:
-        """A researcher may add to what is stored, but not change it."""
         if self.target.by and not may_edit_library(self.target.by):
-            raise ValidationError(f"Only a curator or an admin may {to}.", code="forbidden")
+            raise _forbidden(f"a curator or an admin may {to}")
+
+    def require_set_editor(self, to: str) -> None:
+        """A researcher may add to any set, but change only one that they made."""
+        if self.target.by and not may_edit_set(self.target.by, self.case_set):
+            raise _forbidden(f"a curator, an admin or the set's maker may {to}")
+
+    def require_policy_editor(self, to: str) -> None:
+        if self.target.by and not may_edit_policy(self.target.by, self.case_set.policy):
+            raise _forbidden(
+                f"a curator, an admin or whoever made the policy and all its sets may {to}"
+            )
 
     def offer_example(self, row: int, draft: CaseDraft, ratings: list[Rating]) -> None:
         """The examples from the earliest rows are kept for the report."""
@@ -78,3 +88,7 @@ class Plan:
             self.examples.append(Example(row, draft, ratings))
             self.examples.sort(key=lambda each: each.row)
             del self.examples[_MOST_EXAMPLES:]
+
+
+def _forbidden(who_may: str) -> ValidationError:
+    return ValidationError(f"Only {who_may}.", code="forbidden")

@@ -35,7 +35,7 @@ def plan_precedents(plan: Plan, proposal: Proposal) -> Batches[PrecedentDraft]:
         to_validate.add(drafts if proposal.is_whole_set else written)
     proposal.faults.raise_any()
     if plan.precedents.count and plan.target.policy:
-        plan.require_curator("change the precedents of an existing policy")
+        plan.require_policy_editor("change the precedents of an existing policy")
     return to_validate
 
 

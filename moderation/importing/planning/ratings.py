@@ -81,7 +81,7 @@ class RatingPlanner:
         plan, counts, note = self._plan, self._counts, self._plan.notes.append
         self._erased.refuse_duplicates()
         if counts["corrected"]:
-            plan.require_curator("correct an existing set's ratings")
+            plan.require_set_editor("correct an existing set's ratings")
         idle = {index: rater.name for index, rater in enumerate(plan.raters) if not rater.ratings}
         if erased := [idle.pop(index) for index in sorted(self._left_out)]:
             note(f"Left out: the ratings of {listed(erased)}, who was erased from this set.")

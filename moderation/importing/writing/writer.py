@@ -35,10 +35,13 @@ def write(plan: Plan, on_progress: OnProgress) -> bool:
 
 
 def _write_set(plan: Plan) -> None:
-    case_set = plan.case_set
+    case_set, by = plan.case_set, plan.target.by
+    if plan.target.is_new:
+        case_set.created_by = by
     if plan.new_policy:
         if not case_set.policy_id:
-            case_set.policy = Policy.objects.create(slug=_unused(Policy, "slug", case_set.slug))
+            slug = _unused(Policy, "slug", case_set.slug)
+            case_set.policy = Policy.objects.create(slug=slug, created_by=by)
         publish_wording(policy=case_set.policy, wording=plan.new_policy, by=plan.target.by)
     if plan.rubric:
         case_set.rubric = _rubric_with(plan.rubric, name=case_set.name)

@@ -78,7 +78,7 @@ class RecordAdmin(admin.ModelAdmin[_M]):
             "opened it. Nothing is saved yet. The form now holds their changes and yours: check "
             "it, and save again.",
             *deleted,
-            *(_as_stored(edit) for edit in edits if not edit.field.is_hidden),
+            *(as_stored(edit) for edit in edits if not edit.field.is_hidden),
         ]
 
     def get_form(
@@ -100,13 +100,13 @@ class RecordAdmin(admin.ModelAdmin[_M]):
     ) -> Any:
         if add:
             return super().construct_change_message(request, form, formsets, add)
-        changes = [_describe(form[name]) for name in form.changed_data if name != "publish"]
+        changes = [describe_change(form[name]) for name in form.changed_data if name != "publish"]
         for formset in formsets:
             changes += [f"Added “{record}”." for record in formset.new_objects]
             changes += [f"Deleted “{record}”." for record in formset.deleted_objects]
             for part in formset.initial_forms:
                 if part not in formset.deleted_forms:
-                    changes += [_describe(part[name]) for name in part.changed_data]
+                    changes += [describe_change(part[name]) for name in part.changed_data]
         return " ".join(changes) or []
 
 
@@ -135,7 +135,7 @@ def _match_rows(request: Any, opened: dict[str, Any], formset: Any) -> list[str]
     return [f"Row {int(row) + 1} of your form has been deleted." for row in gone]
 
 
-def _as_stored(edit: concurrent_edits.OtherEdit) -> str:
+def as_stored(edit: concurrent_edits.OtherEdit) -> str:
     field = edit.field
     if isinstance(field.field, forms.FileField):
         return f"{_label(field)} has been {'replaced' if field.initial else 'removed'}."
@@ -143,7 +143,7 @@ def _as_stored(edit: concurrent_edits.OtherEdit) -> str:
     return f"{_label(field)} is “{_in_words(field.field, field.initial)}” now.{yours}"
 
 
-def _describe(field: forms.BoundField) -> str:
+def describe_change(field: forms.BoundField) -> str:
     before, after = field.initial, field.form.cleaned_data[field.name]
     if isinstance(field.field, forms.FileField):
         return f"{_label(field)}: {('replaced' if before else 'attached') if after else 'removed'}."

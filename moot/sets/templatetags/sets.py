@@ -8,6 +8,7 @@ from django.urls import NoReverseMatch, reverse
 from moderation.models import CaseSet
 from moot.sets import facts
 from players.models import User
+from precedents.models import Policy
 
 register = template.Library()
 # The tab that a page belongs under, by how its address goes on after /sets/SLUG/.
@@ -48,3 +49,8 @@ def frame_of(context: template.RequestContext, case_set: CaseSet) -> dict[str, A
 def sets_for(user: User) -> list[tuple[CaseSet, facts.Counts]]:
     sets = CaseSet.objects.visible_to(user).select_related("policy__current")
     return [(each, facts.counts_of(each)) for each in sets.order_by("retired", "name")]
+
+
+@register.simple_tag
+def sets_under(policy: Policy, user: User) -> list[CaseSet]:
+    return list(CaseSet.objects.visible_to(user).filter(policy=policy))

@@ -73,9 +73,9 @@ def test_a_row_cannot_rate_a_case_that_needs_more_than_a_decision(triage_set):
     assert "is a medium triage case" in refusal(f"id,ana\n{key},flag\n", **options)
 
 
-def test_a_researcher_adds_but_only_a_curator_changes(ana, rhea, cleo):
+def test_a_researcher_adds_to_the_set_of_another_but_does_not_change_it(ana, rhea, cleo):
     assert "Only a curator, researcher or admin" in refusal(WIDE, **RATED, by=ana)
-    load(WIDE, **RATED, by=rhea, policy=POLICY)
+    load(WIDE, **RATED, by=cleo, policy=POLICY)
     assert load(WIDE + "4,New,ads,spam,fine,,\n", **RATED, by=rhea, policy=POLICY).cases.added == 1
     for content, options in [
         (WIDE.replace("Lunch", "Tea"), {**RATED, "update": True}),
@@ -84,7 +84,7 @@ def test_a_researcher_adds_but_only_a_curator_changes(ana, rhea, cleo):
         ("id\n1\n", {"id": "id", "text": "", "policy": POLICY + "Mostly."}),
         ("text,key,rule\nOld,spam,spam\n", {"answer": "key", "clause": "rule", "precedents": True}),
     ]:
-        assert "Only a curator or an admin" in refusal(content, **options, by=rhea)
+        assert "Only a curator, an admin or" in refusal(content, **options, by=rhea)
         before = everything()
         load(content, **options, by=cleo)
         assert everything() != before
