@@ -28,7 +28,9 @@ class RulingForm(forms.Form):
     )
     publish = forms.BooleanField(label="Publish the case as a precedent", required=False)
 
-    def __init__(self, data: Any, *, case: Case, position: int = 0, **options: Any) -> None:
+    def __init__(
+        self, data: Any, *, case: Case, position: int = 0, may_publish: bool = True, **options: Any
+    ) -> None:
         super().__init__(data, **options)
         assert case.revision
         self.case, self.position = case, position
@@ -39,7 +41,7 @@ class RulingForm(forms.Form):
         self.fields |= self._details
         self.order_fields(["revision", "verdict", *self._details])
         self.initial = {"revision": case.revision_id, **game.ruling.current(case, position)}
-        if not game.can_search:  # No player would ever find the precedent.
+        if not (may_publish and game.can_search):  # Without search, nobody would find it.
             del self.fields["publish"]
 
     def details(self) -> list[forms.BoundField]:

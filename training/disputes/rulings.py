@@ -4,21 +4,29 @@ from dataclasses import replace
 from typing import Any
 
 from django.contrib.admin.models import CHANGE, LogEntry
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
+from moderation import secrecy
 from moderation.curation import services as curation
 from moderation.curation.drafts import CaseChange, read_case
 from moderation.curation.writer import save_case
-from moderation.models import Case
+from moderation.models import Case, CaseSet
 from moot.lib import locks
 from players.models import User
+from players.permissions import may_edit_policy, may_edit_set, may_lead
 from precedents.cases import cases
 from precedents.curation import OpenExams, check_citable, save_precedent
 from precedents.models import Labeller, Precedent
 from training.disputes.services import waiting_on
 from training.keys import answer_of
 from training.models import Ruling
+
+
+def check_may_rule(user: User, case_set: CaseSet) -> None:
+    if not may_edit_set(user, case_set):
+        raise PermissionDenied("Only a curator, an admin or the set's maker can correct its keys.")
+    secrecy.check_set(user, case_set)
 
 
 @transaction.atomic
@@ -35,7 +43,7 @@ def rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
     revisions = (data["revision"], before.pk)  # When the form was opened, and now.
     if is_unchanged and earlier and (earlier.before_id, earlier.after_id) == revisions:
         if earlier.precedent_id or not data.get("publish"):  # The same form, sent twice.
-            return _settle_disputes(earlier)
+            return _settle_disputes(earlier, by)
     elif before.pk != data["revision"]:
         now = answer_of(before, position) or {"name": "empty", "clause": ""}
         under = f" under “{now['clause']}”" if now["clause"] else ""
@@ -44,6 +52,11 @@ def rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
             f"{now['name']}{under}. Send this again to rule on it as it stands."
         )
     stored, own = read_case(case), case.own_precedent
+    if not may_edit_policy(by, case.case_set.policy):
+        if data.get("publish"):
+            raise ValidationError("Only those who may edit the policy can publish a precedent.")
+        if own and own.status == Precedent.Status.PUBLISHED and not is_unchanged:
+            raise ValidationError(f"{own.key} records the old answer. Ask a curator to correct it.")
     draft = game.ruling.corrected(case, stored.draft, position, data)
     if data.get("publish"):  # Its present precedent is about to be corrected or superseded.
         draft = replace(draft, own_precedent="")
@@ -62,11 +75,13 @@ def rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
     outcome = f"{'Corrected' if ruling.corrected else 'Upheld'} the key: {data['reason'][:500]}"
     in_the_admin = game.curation.model.objects.filter(pk=pk)
     LogEntry.objects.log_actions(by.pk, in_the_admin, CHANGE, outcome)
-    return _settle_disputes(ruling)
+    return _settle_disputes(ruling, by)
 
 
-def _settle_disputes(ruling: Ruling) -> Ruling:
-    waiting_on(ruling.case_id, ruling.position).update(ruling=ruling)
+def _settle_disputes(ruling: Ruling, by: User) -> Ruling:
+    """Only a lead has read them, so anyone else's ruling leaves them waiting."""
+    if may_lead(by):
+        waiting_on(ruling.case_id, ruling.position).update(ruling=ruling)
     return ruling
 
 

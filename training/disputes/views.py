@@ -8,14 +8,16 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from moderation import disclosures, secrecy
 from moderation.models import Case, CaseRevision, Decision, Episode
 from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.people.requests import SignedInRequest
-from players.permissions import may_lead
+from players.permissions import may_edit_policy, may_lead
 from training.disputes import services as disputes
 from training.disputes.forms import DisputeForm, RulingForm
+from training.disputes.rulings import check_may_rule
 from training.keys import answer_of
 from training.models import Dispute
 
@@ -59,23 +61,32 @@ def own(request: SignedInRequest, episode: UUID, position: int) -> HttpResponse:
 
 @page_with_forms
 def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
-    by = may_lead.require(request.user)
+    """A page that links here with `next` gets its reader back."""
+    by, back = request.user, request.GET.get("next", "")
+    if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)):
+        back = ""
     case = get_object_or_404(Case.objects.select_related("case_set__policy__current"), pk=pk)
+    check_may_rule(by, case.case_set)
     if not case.revision or position >= len(case.revision.posts):
         raise Http404
-    form = RulingForm(request.POST or None, case=case, position=position)
+    may_publish = may_edit_policy(by, case.case_set.policy)
+    form = RulingForm(request.POST or None, case=case, position=position, may_publish=may_publish)
+    if back:
+        form.fields["reason"].help_text = "It becomes the key's explanation, which players read."
     if ruling := form.rule(by=by):
         outcome = f"The key of {case} is {'corrected' if ruling.corrected else 'upheld'}."
         published = f" It is now the precedent {ruling.precedent.key}." if ruling.precedent else ""
-        messages.success(request, outcome + published)
-        return redirect("disputes")
+        marked = " Its runs are marked again." if back and ruling.corrected else ""
+        messages.success(request, outcome + marked + published)
+        return redirect(back or ("disputes" if may_lead(by) else case.case_set))
     disclosures.record(by, [case.pk])
     answers = disputes.first_answers().filter(case=case, position=position).values_list("action")
     context = {
         "case": case,
         "form": form,
+        "back": back,
         "answers": answers.annotate(count=Count("pk")).order_by("-count"),
-        "disputes": disputes.waiting_on(case.pk, position)[:50],
+        "disputes": disputes.waiting_on(case.pk, position)[:50] if may_lead(by) else [],
         "rulings": case.rulings.filter(position=position).select_related("made_by").order_by("-pk"),
         **_shown(case.revision, position),
     }
