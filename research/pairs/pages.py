@@ -23,7 +23,7 @@ from research.pairs.slices import Slicing, columns_of, slicing
 from research.pairs.wording import TITLES, percent
 
 _CASES_A_PAGE, _CASES_AT_FIRST = 20, 5
-_LISTS: dict[str, str] = {"all": "All cases"} | TITLES
+_LISTS = {"all": "All cases"} | TITLES
 
 
 @read_only_page

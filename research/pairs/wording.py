@@ -6,9 +6,9 @@ from moderation.regrading import ORIGINAL
 from moot.lib.plurals import counted
 from precedents.models import Labeller
 from research.pairs.loading import Pair
-from research.pairs.results import Gate, Outcome, RunComparison
+from research.pairs.results import Gate, RunComparison
 
-TITLES: dict[Outcome, str] = {
+TITLES = {
     "broken": "Broken",
     "fixed": "Fixed",
     "still_wrong": "Still wrong",

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 
 from moderation.models import CaseSet
@@ -7,13 +8,31 @@ from moot.management.base import MootCommand
 from research.comparison.figures.building import EPSILON, KEYS
 from research.comparison.report import report
 from research.comparison.snapshots import compare
+from research.pairs.figures import compare_named
+from research.pairs.report import report as pair_report
+from research.pairs.results import RunComparison
+
+_REGRESSION, _UNDECIDED = 1, 2
 
 
 class Command(MootCommand):
-    help = "Compare the people and the models that have decided a set."
+    help = "Compare the people and the models that have decided a set, or two runs."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--set", required=True, metavar="SLUG")
+        parser.add_argument("--set", metavar="SLUG", help="needed unless --runs gives two ids")
+        parser.add_argument(
+            "--runs",
+            nargs=2,
+            metavar=("A", "B"),
+            help="show what run B fixed and broke since run A. Each is a run's id, or an agent's "
+            "name, which stands for its newest finished run on --set",
+        )
+        parser.add_argument(
+            "--fail-on-regression",
+            action="store_true",
+            help="with --runs, exit 1 if B is worse by McNemar's exact test (p below 0.05), and 2 "
+            "if B is unfinished, has failed calls or cannot be compared",
+        )
         parser.add_argument("--json", action="store_true", help="print everything, as JSON")
         parser.add_argument(
             "--key",
@@ -32,9 +51,40 @@ class Command(MootCommand):
             "(the default), 0.1 for crowd workers",
         )
 
-    def handle(self, **options: Any) -> None:
-        if not (case_set := CaseSet.objects.filter(slug=options["set"]).first()):
-            slugs = ", ".join(CaseSet.objects.values_list("slug", flat=True))
-            raise CommandError(f"--set: there is no set {options['set']!r}. Choose from: {slugs}.")
-        result = compare(case_set, key=options["key"], epsilon=options["epsilon"], by=options["by"])
-        self.stdout.write(result.model_dump_json(indent=2) if options["json"] else report(result))
+    def handle(self, *, fail_on_regression: bool, **options: Any) -> None:
+        if fail_on_regression:
+            self._gate(**options)
+        elif options["runs"]:
+            self._compare_runs(**options)
+        elif case_set := _set_named(options["set"]):
+            result = compare(case_set, **{name: options[name] for name in ("key", "epsilon", "by")})
+            text = result.model_dump_json(indent=2) if options["json"] else report(result)
+            self.stdout.write(text)
+        else:
+            raise CommandError("give --set SLUG, or --runs A B.")
+
+    def _compare_runs(self, *, runs: list[str], key: str, by: str, **options: Any) -> RunComparison:
+        result = compare_named(runs[0], runs[1], _set_named(options["set"]), key=key, by=by)
+        text = result.model_dump_json(indent=2) if options["json"] else pair_report(result)
+        self.stdout.write(text)
+        return result
+
+    def _gate(self, **options: Any) -> None:
+        if not options["runs"]:
+            raise CommandError("--fail-on-regression needs --runs A B.", returncode=_UNDECIDED)
+        try:
+            result = self._compare_runs(**options)
+        except ValidationError as error:
+            raise CommandError(error.messages[0], returncode=_UNDECIDED) from error
+        if result.gate != "pass":
+            status = _REGRESSION if result.gate == "regression" else _UNDECIDED
+            raise CommandError(result.gate_reason, returncode=status)
+        self.stderr.write(result.gate_reason)
+
+
+def _set_named(slug: str | None) -> CaseSet | None:
+    case_set = CaseSet.objects.filter(slug=slug).first()
+    if slug is not None and not case_set:
+        slugs = ", ".join(CaseSet.objects.values_list("slug", flat=True))
+        raise ValidationError(f"--set: there is no set {slug!r}. Choose from: {slugs}.")
+    return case_set
