@@ -80,7 +80,7 @@ def test_a_split_narrows_the_cases_and_the_test_split_has_only_totals(policy):
 
 
 def test_a_queue_is_one_observation_and_its_messages_are_numbered(triage_set, ana, ben):
-    queue = make_triage_case(triage_set, "easy", *[SAFE] * 8)
+    queue = make_triage_case(triage_set, "hard", *[SAFE] * 8)
     runs = []
     for user, decision in [(ana, "APPROVE"), (ben, "BLOCK")]:
         episode = begin(user, queue)
