@@ -52,7 +52,7 @@ def main() -> None:
             _test(arguments[1:])
         _manage(program, arguments)
     except (ImproperlyConfigured, CommandError) as error:
-        _fail(str(error))
+        _fail(str(error), getattr(error, "returncode", 1))
     except OperationalError as error:
         _fail(f"the database cannot be used: {' '.join(str(error).split())}")
     except DatabaseError as error:
@@ -66,8 +66,9 @@ def main() -> None:
         sys.exit(130)
 
 
-def _fail(message: str) -> NoReturn:
-    sys.exit(f"Error: {printable(message)}")
+def _fail(message: str, status: int = 1) -> NoReturn:
+    sys.stderr.write(f"Error: {printable(message)}\n")
+    sys.exit(status)
 
 
 def _manage(program: str, arguments: list[str]) -> None:
