@@ -20,7 +20,7 @@ from players.language_models.words import CLOSING, OPENING, Words, folded
 REQUEST = {"logprobs": True, "top_logprobs": 10}
 _NEGLIGIBLE = 0.02  # The most that a figure may be out by, for what the server did not say.
 _END_OF_TURN = re.compile(r"<\|\w+\|>|<｜.+｜>|</s>|<eos>|<end_of_turn>")
-_JSON_VALUE = r'\s*("(?:[^"\\]|\\.)*"|[\w.+-]+)'
+_JSON_VALUE = r'\s*(?:"(?:[^"\\]|\\.)*"|[\w.+-]+)'
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,10 @@ def left_out(body: str) -> str:
 def _chances(completion: Completion, given: str, words: Words, field: str) -> Chances | None:
     pieces = [_bytes_of(token) for token in completion.tokens]
     text = split_reasoning(completion.text)[1]
-    # The tokens may begin with reasoning that the text lacks, so the two are aligned by their ends.
-    whole = b"".join(pieces).rstrip()
     place = _place_of(given, text, words, field)
-    if place is None or not whole.endswith(rest := text[place:].encode()):
+    if place is None:
         return None
-    start = len(whole) - len(rest) if place else len(whole.removesuffix(rest).rstrip())
+    start = _start_of(text[place:].encode(), b"".join(pieces).rstrip())
 
     shares: dict[frozenset[str], float] = defaultdict(float)
     written, end, reach, unlisted = b"", 0, 1.0, 0.0
@@ -74,12 +72,17 @@ def _chances(completion: Completion, given: str, words: Words, field: str) -> Ch
         if (end := end + len(piece)) <= start:
             continue
         own, others, smallest = _probabilities(token)
-        rivals = [(_begun(written + other, words), chance) for other, chance in others]
+        lead = piece[: max(0, start + len(piece) - end)]  # A token can begin before the answer.
+        rivals = [
+            (_begun(written + other.removeprefix(lead), words), chance)
+            for other, chance in others
+            if other.startswith(lead)
+        ]
         rivals = [(begun, chance) for begun, chance in rivals if begun]
         total = own + sum(chance for _, chance in rivals)
         for begun, chance in rivals:
             shares[begun] += reach * chance / total
-        written += piece
+        written += piece.removeprefix(lead)
         if _stem(written):
             unlisted = max(unlisted, reach * smallest / total)
             group = _begun(written, words, is_certain=True)
@@ -102,8 +105,22 @@ def _place_of(given: str, text: str, words: Words, field: str) -> int | None:
     return None
 
 
+def _start_of(rest: bytes, whole: bytes) -> int:
+    """Where the rest of the text starts in the tokens, which may begin with reasoning.
+
+    Ollama puts U+FFFD for each part of a character that was split, so only ASCII is compared.
+    """
+    if whole.endswith(rest):
+        return len(whole) - len(rest)
+    wanted = rest.decode("ascii", "ignore").encode()
+    places = [place for place, byte in enumerate(whole) if byte < 128][-len(wanted) :]
+    if rest[0] >= 128 or bytes(whole[place] for place in places) != wanted:
+        raise ValueError("These are not the reply's tokens.")
+    return places[0]
+
+
 def _stem(written: bytes) -> str:
-    return written.decode(errors="ignore").lstrip(OPENING + ":")
+    return written.decode(errors="ignore").lstrip(OPENING)
 
 
 def _begun(written: bytes, words: Words, *, is_certain: bool = False) -> frozenset[str]:
@@ -113,8 +130,8 @@ def _begun(written: bytes, words: Words, *, is_certain: bool = False) -> frozens
         return frozenset()  # Far more often, those two begin a sentence.
     if stem[-1] not in " _" and (bare := stem.rstrip(CLOSING + "}")) != stem and words.read(bare):
         return frozenset([words.read(bare)])
-    start = folded(stem)
-    return frozenset(answer for form, answer in words.forms.items() if f"{form} ".startswith(start))
+    start = folded(stem.rstrip(" "))
+    return frozenset(answer for form, answer in words.forms.items() if form.startswith(start))
 
 
 def _probabilities(token: Any) -> tuple[float, list[tuple[bytes, float]], float]:
