@@ -16,7 +16,16 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from moot.api import errors
 from moot.api.access import FullToken
 
-_PARTS = ["library", "imports", "history", "comparisons", "exports", "evaluations", "simulations"]
+_PARTS = [
+    "library",
+    "imports",
+    "history",
+    "comparisons",
+    "pairs",
+    "exports",
+    "evaluations",
+    "simulations",
+]
 
 api = NinjaAPI(
     title="Moot API",

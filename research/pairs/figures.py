@@ -4,9 +4,8 @@ from collections import Counter
 from typing import get_args
 
 import numpy as np
-from django.core.exceptions import ValidationError
 
-from moderation.models import CaseSet, Run
+from moderation.models import Run
 from moderation.regrading import CURRENT
 from moderation.rules.errors import ErrorKind
 from moot.lib.intervals import Interval, difference_interval
@@ -14,7 +13,7 @@ from precedents.models import PolicyVersion
 from research.models import Evaluation
 from research.pairs import wording
 from research.pairs.changes import changes, versions_of
-from research.pairs.loading import Given, Pair, Side, find_run, load
+from research.pairs.loading import Given, Pair, Side, load
 from research.pairs.results import Counts, Outcome, RunComparison, RunResult, Verdict
 from research.pairs.slices import Slicing, counted_by, slicing
 from research.stats import mcnemar
@@ -34,16 +33,6 @@ def compare_runs(
     """Raises ValidationError for one run twice, runs of two sets, or a run that is withheld."""
     pair = load(first, second, split=split, key=key)
     return figures(pair, slicing(pair, by))
-
-
-def compare_named(
-    first: str, second: str, case_set: CaseSet | None, *, key: str, by: str
-) -> RunComparison:
-    """For the command and REST, where a result with no shared case would pass for a tie."""
-    result = compare_runs(find_run(first, case_set), find_run(second, case_set), key=key, by=by)
-    if not result.shared_cases:
-        raise ValidationError(" ".join([result.summary, *result.notes]))
-    return result
 
 
 def figures(pair: Pair, slices: Slicing) -> RunComparison:

@@ -14,6 +14,7 @@ from moderation.models import CaseSet, Decision, Episode, Run
 from moderation.regrading import CURRENT
 from moderation.splits import Split, split_of
 from moot.lib.pages import id_in
+from moot.lib.plurals import counted
 from research.models import Evaluation
 from research.pairs.results import Outcome
 
@@ -139,6 +140,19 @@ def load(
         )
 
     return Pair(case_set, side(a, before), side(b, after), key, split, posts)
+
+
+def load_named(first: str, second: str, case_set: CaseSet | None, **options: str) -> Pair:
+    """For the command and REST, where a result with no shared case would pass for a tie."""
+    pair = load(find_run(first, case_set), find_run(second, case_set), **options)
+    if not pair.posts:
+        a, b = pair.first, pair.second
+        failed = f", and {counted(calls, 'call')} failed" if (calls := a.failed + b.failed) else ""
+        raise ValidationError(
+            f"Runs {a.run.pk} and {b.run.pk} have no case in common: the first decided "
+            f"{a.decided:,} and the second {b.decided:,}{failed}."
+        )
+    return pair
 
 
 def _check(first: Run, second: Run) -> None:

@@ -8,9 +8,11 @@ from moot.management.base import MootCommand
 from research.comparison.figures.building import EPSILON, KEYS
 from research.comparison.report import report
 from research.comparison.snapshots import compare
-from research.pairs.figures import compare_named
+from research.pairs.figures import figures
+from research.pairs.loading import load_named
 from research.pairs.report import report as pair_report
 from research.pairs.results import RunComparison
+from research.pairs.slices import slicing
 
 _REGRESSION, _UNDECIDED = 1, 2
 
@@ -64,7 +66,8 @@ class Command(MootCommand):
             raise CommandError("give --set SLUG, or --runs A B.")
 
     def _compare_runs(self, *, runs: list[str], key: str, by: str, **options: Any) -> RunComparison:
-        result = compare_named(runs[0], runs[1], _set_named(options["set"]), key=key, by=by)
+        pair = load_named(runs[0], runs[1], _set_named(options["set"]), key=key)
+        result = figures(pair, slicing(pair, by))
         text = result.model_dump_json(indent=2) if options["json"] else pair_report(result)
         self.stdout.write(text)
         return result

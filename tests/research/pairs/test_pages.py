@@ -4,7 +4,8 @@ from html import unescape
 import pytest
 
 from moderation import secrecy
-from moderation.models import CaseRevision, CaseSet, Disclosure
+from moderation.fingerprints import digest_of
+from moderation.models import CaseRevision, CaseSet, Disclosure, Fingerprint
 from research.models import Evaluation
 from research.pairs.figures import compare_runs
 from tests.research.comparison.rated import make_labelled
@@ -15,6 +16,7 @@ from tests.research.pairs.paired import address, run_of
 def runs(policy, rhea):
     """Case 0 is broken, 1 and 2 are fixed, 3 is still wrong and 25 more are still right."""
     case_set = make_labelled(policy, "a" * 28 + "b", created_by=rhea)
+    case_set.cases.first().posts.create(text="Post L0000.")
     return (
         run_of(case_set, "abbb" + "a" * 24 + "b", reason="It was <b>so</b>."),
         run_of(case_set, "baab" + "a" * 24 + "b", reason="It is thus."),
@@ -65,6 +67,7 @@ def test_it_is_for_researchers_who_are_not_sitting_an_exam_on_it(runs, ana, cleo
     case_set = runs[0].case_set
     same = signed_in(rhea).get(address(runs[0], runs[0]))
     assert (same.status_code, "two different runs" in same.text) == (400, True)
+    Fingerprint.objects.create(case=case_set.cases.first(), position=0, digest=digest_of("Post"))
     secrecy.seal(case_set=case_set, cases=[case_set.cases.first().pk], sitters=[rhea])
     for user in (ana, cleo, rhea):
         assert signed_in(user).get(address(*runs)).status_code == 403
