@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, cast
 from django.db.models import QuerySet
 from pydantic import Field
 
-from precedents.models import Policy, Precedent
+from precedents.models import Policy, PolicyVersion, Precedent
 
 Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]{1,50}$")]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
@@ -81,9 +81,9 @@ def read_precedents(batch: QuerySet[Precedent]) -> dict[str, PrecedentDraft]:
     }
 
 
-def read_policy(policy: Policy) -> PolicyDraft:
-    """As it was last published."""
-    version = policy.current
+def read_policy(policy: Policy, version: PolicyVersion | None = None) -> PolicyDraft:
+    """As it was last published, unless another version is given."""
+    version = version or policy.current
     assert version, "A set's policy has been published."
     others = policy.clauses.exclude(key__in=version.titles).values(
         "key", "title", "text", "keywords"

@@ -1,7 +1,10 @@
 """Works out the policy that a file proposes, keeping what the stored one must not lose."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache
+from operator import itemgetter
 
 from django.core.exceptions import ValidationError
 
@@ -15,6 +18,7 @@ from precedents.curation import still_used_by
 from precedents.drafts import ClauseDraft, PolicyDraft
 from precedents.models import Precedent
 
+_SHARED_BY_A_RENAMED_CLAUSE = 0.5
 _UNWRITTEN = ClauseDraft(policy_text.WHOLE, "No policy", "No policy has been written for this set.")
 _EARLIER = ClauseDraft(
     policy_text.WHOLE, "Earlier decisions", "What was decided before this policy was written."
@@ -31,31 +35,65 @@ def policy_for(mapping: Mapping, target: Target) -> tuple[PolicyDraft, list[str]
         return before or PolicyDraft(name, [_UNWRITTEN]), []
     draft = policy_text.parse(text, name=name)
     if before:
-        draft.labelled_by = before.labelled_by
-        _carry_over(draft, before)
+        carry_over(draft, before)
     return draft, keep_cited_clauses(draft, target)
 
 
-def _carry_over(draft: PolicyDraft, before: PolicyDraft) -> None:
-    """A heading that was there before keeps its clause's key and keywords."""
-    earlier = [*before.retired_clauses, *before.clauses]
-    by_title, taken = {folded(clause.title): clause for clause in earlier}, set()
-    unmatched = []
-    for clause in draft.clauses:
-        if same := by_title.pop(folded(clause.title), None):
-            clause.key, clause.keywords = same.key, same.keywords
-            taken.add(same.key)
-        else:
-            unmatched.append(clause)
-    by_key = {clause.key: clause for clause in earlier}
+def is_unwritten(policy: PolicyDraft) -> bool:
+    return policy.clauses == [_UNWRITTEN]
+
+
+def carry_over(draft: PolicyDraft, before: PolicyDraft) -> None:
+    """A clause that was there before keeps its key and keywords, also under a new heading."""
+    draft.labelled_by = before.labelled_by
+    free = {clause.key: clause for clause in [*before.clauses, *before.retired_clauses]}
+    taken, unmatched = set(free), list(draft.clauses)
+    for mark_of in (_title_and_text, lambda clause: folded(clause.title), _telling_key):
+        alike = defaultdict(list)
+        for clause in free.values():
+            alike[mark_of(clause)].append(clause)
+        waiting, unmatched = unmatched, []
+        for clause in waiting:
+            if (mark := mark_of(clause)) and alike[mark]:
+                same = free.pop(alike[mark].pop(0).key)
+                clause.key, clause.keywords = same.key, same.keywords
+            else:
+                unmatched.append(clause)
+    missing = [clause for clause in before.clauses if clause.key in free and clause != _UNWRITTEN]
     for clause in unmatched:
+        if renamed := _most_like(clause, missing):
+            missing.remove(renamed)
+            clause.key, clause.keywords = renamed.key, renamed.keywords
+            continue
         stem, number = clause.key[:44], 1
-        # A title with no Latin letters gives a key that says nothing about which clause it is.
-        while clause.key in taken or (stem.startswith("clause") and clause.key in by_key):
+        while clause.key in taken:
             number += 1
             clause.key = f"{stem}-{number}"
-        clause.keywords = by_key.get(clause.key, clause).keywords
         taken.add(clause.key)
+
+
+def _title_and_text(clause: ClauseDraft) -> tuple[str, ...]:
+    return " ".join(clause.title.split()), *clause.text.split()
+
+
+def _telling_key(clause: ClauseDraft) -> str:
+    """A title with no Latin letters gives a key that says nothing about which clause it is."""
+    return "" if clause.key.startswith("clause") else clause.key
+
+
+def _most_like(clause: ClauseDraft, others: list[ClauseDraft]) -> ClauseDraft | None:
+    """The one that shares most of its text, if any does."""
+    own = _pieces(clause.text)
+    shares = [(len(own & p) / (len(own | p) or 1), c) for c in others for p in [_pieces(c.text)]]
+    share, best = max(shares, key=itemgetter(0), default=(0, None))
+    return best if share >= _SHARED_BY_A_RENAMED_CLAUSE else None
+
+
+@lru_cache(maxsize=1024)
+def _pieces(text: str) -> frozenset[str]:
+    """Runs of four characters, since some scripts have no spaces between their words."""
+    start = folded(text[:1000])
+    return frozenset(start[at : at + 4] for at in range(max(len(start) - 3, 1)))
 
 
 def keep_cited_clauses(
