@@ -52,6 +52,9 @@ _ADJUSTMENTS = {
     ),
     "max_completion_tokens for max_tokens": _Adjustment("max_completion_tokens", _limit_renamed),
     "no temperature": _Adjustment("temperature", _without("temperature")),
+    "no chat template variables": _Adjustment(
+        "chat_template_kwargs", _without("chat_template_kwargs")
+    ),
     "no JSON schema": _Adjustment(
         r"response.?format|json.?schema|structured.output|grammar", _without("response_format")
     ),

@@ -1,4 +1,4 @@
-"""Sends chat requests, and tries again where that can help.
+"""Sends requests to a model's endpoint, and tries again where that can help.
 
 It speaks HTTP itself, because OpenAI's library sends the headers in its own environment variables
 to any host, and cannot retry an error that comes inside a 200.
@@ -6,10 +6,11 @@ to any host, and cannot retry an error that comes inside a 200.
 
 import asyncio
 import random
+import re
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
@@ -18,11 +19,49 @@ from django.conf import settings
 from players.agents import ModelSpec
 from players.language_models import hosts, keys, truncation
 from players.language_models.adjustments import Request, adjusted, adjustment_for
-from players.language_models.responses import CallError, Completion, read_response
+from players.language_models.responses import CallError, Completion, read_response, storable
 
+CHAT_PATH = "chat/completions"
 _LONGEST_WAIT_SECONDS = 120
 _WARN_AFTER_SECONDS = 15
 _MOST_BYTES = 16_000_000
+# Hugging Face says in the body of a 503 how long a model will take to load.
+_LOADING, _LOADING_WAIT_SECONDS = re.compile(r'"estimated_time":\s*(\d{1,9})'), 10
+
+
+@dataclass
+class Exchange:
+    """One call. The client fills in how its last try went, whether or not that succeeded."""
+
+    path: str  # Under the base URL. Empty for that address itself.
+    body: Request
+    # For an answer that is no chat completion: whether a body is of the right form.
+    fits: Callable[[str], bool] | None = None
+    url: str = ""
+    status: int = 0
+    raw: str = ""  # The response's body, from which the key is removed.
+
+    def completion(self) -> Completion:
+        if not self.fits or self.status != 200:
+            return read_response(self.status, self.raw)
+        if self.fits(self.raw):
+            return Completion(storable(self.raw))
+        read_response(self.status, self.raw)  # Raises an error that came inside the 200.
+        raise CallError("The endpoint's answer is not of the adapter's form.")
+
+
+def chat_exchange(
+    spec: ModelSpec,
+    messages: list[dict[str, Any]],
+    schema: dict[str, Any] | None = None,
+    **extra: Any,
+) -> Exchange:
+    """Some servers ignore the `schema` of the reply, so the reply is still only text."""
+    body = {"model": spec.model, **spec.sampling, "messages": messages, **extra}
+    if schema:
+        named = {"name": "answer", "strict": True, "schema": schema}
+        body["response_format"] = {"type": "json_schema", "json_schema": named}
+    return Exchange(CHAT_PATH, body)
 
 
 class Client:
@@ -34,12 +73,11 @@ class Client:
         self.adjustments, base_url = set(adjustments), spec.base_url
         self._base_url, self._key_variable = base_url, key_variable
         self._key = keys.key_in(key_variable, base_url)
-        self._request = {"model": spec.model, **spec.sampling}
+        self._spec, self._wants_slash = spec, False
         self._longest_untruncated = 0
         self._calls_open, self._answered_at, self._last_failure = 0, 0.0, ""
         authorization = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         self._http = httpx2.AsyncClient(
-            base_url=base_url,
             headers=authorization | hosts.openai_headers(base_url),
             # Its own timeout applies to each read, so a trickling answer would never reach it.
             timeout=None,
@@ -50,18 +88,17 @@ class Client:
     async def complete(
         self, messages: list[dict[str, Any]], schema: dict[str, Any] | None = None
     ) -> Completion:
-        """Some servers ignore the `schema` of the reply, so the reply is still only text."""
-        request = {**self._request, "messages": messages}
-        if schema:
-            named = {"name": "answer", "strict": True, "schema": schema}
-            request["response_format"] = {"type": "json_schema", "json_schema": named}
+        return await self.call(chat_exchange(self._spec, messages, schema))
+
+    async def call(self, exchange: Exchange) -> Completion:
         started = time.monotonic()
         if not self._calls_open:
             self._answered_at = started
         self._calls_open += 1
         try:
-            completion = await self._send(request)
-            await self._check_for_truncation(request, completion.prompt_tokens or 0)
+            completion = await self._send(exchange)
+            if exchange.path == CHAT_PATH:
+                await self._check_for_truncation(exchange.body, completion.prompt_tokens or 0)
         finally:
             self._calls_open -= 1
         self._answered_at, self._last_failure = time.monotonic(), ""
@@ -87,17 +124,18 @@ class Client:
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def _send(self, request: Request) -> Completion:
+    async def _send(self, exchange: Exchange) -> Completion:
         # An adjustment is kept only once it has worked, since an error can name a word by chance.
         trying = set(self.adjustments)
-        failures = count(1)
+        request, failures = exchange.body, count(1)
         while True:
-            sent, retry_after = adjusted(request, trying), ""
+            exchange.body, retry_after = adjusted(request, trying), ""
             try:
-                status, retry_after, content = await self._post(sent)
-                completion = read_response(status, content)
+                retry_after = await self._post(exchange)
+                completion = exchange.completion()
             except CallError as error:
-                if adjustment := adjustment_for(error, sent):
+                is_chat = exchange.path == CHAT_PATH
+                if is_chat and (adjustment := adjustment_for(error, exchange.body)):
                     trying.add(adjustment)
                 else:
                     await asyncio.sleep(self._pause_after(error, next(failures), retry_after))
@@ -105,15 +143,18 @@ class Client:
                 self.adjustments |= trying
                 return completion
 
-    async def _post(self, request: Request) -> tuple[int, str, str]:
-        """The status, Retry-After and the body, from which the key is removed."""
+    async def _post(self, exchange: Exchange) -> str:
+        """Returns the seconds that the server asks to wait, if it does."""
         import httpx2
 
+        slash = "/" if exchange.path or self._wants_slash else ""
+        exchange.url = self._base_url.rstrip("/") + slash + exchange.path
+        exchange.status, exchange.raw = 0, ""
         seconds, body = settings.MOOT_MODEL_TIMEOUT_SECONDS, bytearray()
         try:
             async with (
                 asyncio.timeout(seconds),
-                self._http.stream("POST", "chat/completions", json=request) as response,
+                self._http.stream("POST", exchange.url, json=exchange.body) as response,
             ):
                 async for piece in response.aiter_bytes():
                     body += piece
@@ -124,11 +165,17 @@ class Client:
         except httpx2.HTTPError as error:
             cause = f"Cannot connect to {self._base_url} ({type(error).__name__})."
             raise CallError(cause, transient=True) from None
+        if not slash and (then := response.next_request) and then.url == f"{exchange.url}/":
+            self._wants_slash = True  # A base URL is kept without one.
+            return await self._post(exchange)
         if response.has_redirect_location:  # Following it would send the posts to another host.
             place = self._redacted(response.headers["location"])[:200]
             raise CallError(f"The endpoint redirects to {place}. Change its base URL.", fatal=True)
-        content = self._redacted(body.decode(errors="replace"))
-        return response.status_code, response.headers.get("retry-after", ""), content
+        exchange.status = response.status_code
+        exchange.raw = self._redacted(body.decode(errors="replace"))
+        if exchange.status == 503 and (loading := _LOADING.search(exchange.raw)):
+            return str(min(int(loading[1]), _LOADING_WAIT_SECONDS))
+        return response.headers.get("retry-after", "")
 
     def _pause_after(self, error: CallError, failures: int, retry_after: str) -> float:
         """The seconds until the next try. Raises the error, with any advice, if there is none."""
@@ -150,8 +197,9 @@ class Client:
         is_in_doubt = tokens >= self._longest_untruncated and truncation.is_possible(tokens)
         if is_in_doubt and not is_truncated:
             longer = {**request, "messages": truncation.padded(request["messages"])}
+            probe = Exchange(CHAT_PATH, {**longer, "max_tokens": 1})
             with suppress(CallError):  # A server that refuses a long prompt does not cut it.
-                counted = (await self._send({**longer, "max_tokens": 1})).prompt_tokens or 0
+                counted = (await self._send(probe)).prompt_tokens or 0
                 is_truncated, tokens = counted == tokens, max(counted, tokens)
         if is_truncated:
             raise CallError(

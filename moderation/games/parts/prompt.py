@@ -71,6 +71,24 @@ class Prompt:
             raise UnreadableError("unknown verdict")
         return VerdictAction(verdict=answer["verdict"], **grounds_in(answer))
 
+    # The rest is for a model that is not asked in the task's words, and gives only a verdict.
+
+    def text(self, seen: Any) -> str:
+        return str(seen.content)
+
+    def context(self, seen: Any) -> Mapping[str, str]:
+        """What else bears on the post, by the names under which a moderator sees it."""
+        return dict(seen.post_metadata)
+
+    def harmless_verdict(self, case_set: CaseSet) -> str:
+        """What a post that needs no action gets, or nothing if the set does not settle that."""
+        allowed = case_set.game.taxonomy(case_set).allowed
+        return allowed[0] if len(allowed) == 1 else ""
+
+    def fields_for(self, verdict: str, seen: Any, categories: Sequence[str]) -> dict[str, str]:
+        """For `Game.answer`: a valid answer that does to this post what the verdict does."""
+        return {"verdict": verdict}
+
 
 def messages(
     instructions: str, observation: Observation, *, image_url: str | None = None

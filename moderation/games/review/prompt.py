@@ -1,8 +1,9 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from moderation.games.parts import prompt
 from moderation.games.parts.prompt import CONFIDENCE, GROUNDS, ROLE, TEXT, examples, one_of, or_null
+from moderation.games.review.baselines import ReviewBaselines
 from moderation.games.review.moves import verdicts_for
 from moderation.models import CaseSet
 from moderation.rules.messages import Action, ReviewAction, ReviewObservation
@@ -12,6 +13,13 @@ from players.language_models.replies import UnreadableError, text_in
 from players.language_models.responses import Completion
 
 _VERDICTS = [each for each in ActionType if each != ActionType.SEARCH]
+# Reports, scores and the author's history are left out: they are not about what the post means.
+_CONTEXT = {
+    "thread_context": "Context",
+    "media_description": "Media",
+    "current_events_context": "Current events",
+    "appeal_text": "The author's appeal",
+}
 _INSTRUCTIONS = f"""\
 {ROLE}
 Decide the case. {examples({"action_type": each, "clause": "a clause key"} for each in _VERDICTS)}
@@ -59,3 +67,18 @@ class ReviewPrompt(prompt.Prompt):
         if not (may_search and (query := prompt.query_in(answer))):
             raise UnreadableError("a search with no query" if may_search else "searching is off")
         return ReviewAction(action_type=action_type, query=query)
+
+    def text(self, seen: ReviewObservation) -> str:
+        return seen.post_content
+
+    def context(self, seen: ReviewObservation) -> Mapping[str, str]:
+        notes = {title: seen.post_metadata.get(name) or "" for name, title in _CONTEXT.items()}
+        return notes | dict(seen.post_metadata.get("fields") or [])
+
+    def harmless_verdict(self, case_set: CaseSet) -> str:
+        return ActionType.ALLOW.value
+
+    def fields_for(
+        self, verdict: str, seen: ReviewObservation, categories: Sequence[str]
+    ) -> dict[str, str]:
+        return ReviewBaselines().adapt({"verdict": verdict}, seen)

@@ -1,0 +1,47 @@
+"""A chat model with a team's own prompt. Without one, each task asks in its own words."""
+
+from typing import Any
+
+from players.language_models import answers, templates
+from players.language_models.adapters.base import Adapter, Post, Reading, with_image
+from players.language_models.responses import Completion
+
+
+class Chat(Adapter):
+    title = "Chat model"
+    reads_policy = True
+    uses = Adapter.uses | {"prompt", "field", "images", "no_precedents"}
+
+    def check(self) -> None:
+        if self.spec.threshold is not None and not (self.map.allowed or self.map.safe):
+            raise self.refusal(
+                "A threshold needs to know which label calls for no action. Mark it as allowed in "
+                "the set, or map safe=LABEL.",
+                "threshold",
+            )
+
+    def messages(self, post: Post) -> list[dict[str, Any]]:
+        text = f"{post.text}\n\n{post.context}" if post.context else post.text
+        filled = templates.render(
+            self.spec.template, policy=post.policy, text=text, labels=post.verdicts
+        )
+        return with_image(filled, post.image_url)
+
+    def read(self, completion: Completion, post: Post) -> Reading:
+        spec, words = self.spec, self.map.words
+        answer = answers.read(
+            completion, words, field=spec.reply_field, post=post.text, template=spec.template
+        )
+        verdict, score, chance = self.weigh(completion, answer.value, words, field=answer.field)
+        scored = self.score_in_words(score)
+        said = answer.value + (f": {', '.join(answer.categories)}" if answer.categories else "")
+        stated = answer.confidence if verdict == words[answer.value] else None
+        return Reading(
+            verdict,
+            reason=answer.reason or f"The model answered {said}.{scored}",
+            read_as=f"{answer.read_as}{scored} That is read as {verdict}.",
+            score=score,
+            confidence=stated if chance is None else chance,
+            confidence_kind="stated" if chance is None else "logprobs",
+            categories=answer.categories,
+        )
