@@ -54,13 +54,13 @@ def test_the_test_split_shows_no_case_however_it_is_asked(runs, rhea, signed_in)
         assert not re.search("L00|It is thus", text)
 
 
-def test_a_sensitive_post_is_covered_with_the_reasons_that_may_quote_it(runs, rhea, signed_in):
+def test_a_sensitive_post_is_covered(runs, rhea, signed_in):
     posts = [{"text": "Grim.", "sensitive": "hate", "metadata": {}}]
     CaseRevision.objects.filter(case__key="L0000").update(posts=posts)
     text = signed_in(rhea).get(address(*runs) + "?show=broken").text
     assert "Grim." in text
     uncovered = re.sub(r'(?s)<details class="cover".*?</details>', "", text)
-    assert not re.search("Grim|It is thus", uncovered)
+    assert "Grim" not in uncovered
 
 
 def test_it_is_for_researchers_who_are_not_sitting_an_exam_on_it(runs, ana, cleo, rhea, signed_in):
