@@ -42,11 +42,13 @@ class Exchange:
     raw: str = ""  # The response's body, from which the key is removed.
 
     def completion(self) -> Completion:
-        if not self.fits or self.status != 200:
+        if not self.fits:
             return read_response(self.status, self.raw)
-        if self.fits(self.raw):
+        if self.status == 200 and self.fits(self.raw):
             return Completion(storable(self.raw))
-        read_response(self.status, self.raw)  # Raises an error that came inside the 200.
+        is_error = self.status != 200 or '"error"' in self.raw
+        if is_error and (refused := read_response(self.status, self.raw)).blocked:
+            return refused
         raise CallError("The endpoint's answer is not of the adapter's form.")
 
 

@@ -1,62 +1,13 @@
 """The agents that an evaluation can run. Each is handed observations and nothing else."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any
-
-from asgiref.sync import sync_to_async
-from django.conf import settings
-
-from moderation.games.parts import prompt
-from moderation.images import storage as images
 from moderation.models import CaseSet, Run
-from moderation.rules.messages import Action, Observation
-from moderation.rules.taxonomy import Taxonomy
+from moderation.rules.messages import Observation
 from players.agents import BaselineSpec, ModelSpec, model_of
-from players.language_models import logprobs
-from players.language_models.adapters import misfits
-from players.language_models.adapters.base import Post, Send
-from players.language_models.client import CHAT_PATH, Client, Exchange, chat_exchange
-from players.language_models.endpoints import key_variable_for
-from players.language_models.replies import CUT_OFF, BlockedError, UnreadableError
-from players.language_models.responses import CallError, Completion
-from research.evaluations.agent_settings import adapter_for, check, uses_moots_prompt
-from research.models import Call
+from research.evaluations.agent_settings import check, uses_moots_prompt
+from research.evaluations.model_agents import AdaptedModel, PromptedModel
+from research.evaluations.turns import Agent, Turn
 
 __all__ = ["Agent", "Turn", "build", "check", "for_model"]
-
-_TOO_LONG = "the post is too long for this model"
-
-
-@dataclass(frozen=True)
-class Turn:
-    action: Action | None  # None where a model's reply could not be read, or there was none.
-    call: dict[str, Any] | None = None  # The fields of its `Call`.
-    failure: CallError | None = None
-    blocked: bool = False
-    adjustments: frozenset[str] = frozenset()  # That the model's server has needed.
-    request: dict[str, Any] | None = None  # The `url` and `body`, as they were sent.
-    raw: str = ""  # The response's body.
-    read_as: str = ""  # How the reply was read, as a sentence.
-    model_score: float | None = None  # That the post needs action.
-    categories: Sequence[str] = ()
-
-
-class Agent:
-    async def answer(self, seen: Observation) -> Turn:
-        raise NotImplementedError
-
-    def advice(self, turn: Turn) -> str:
-        """What to change, after invalid replies such as this one."""
-        return ""
-
-    @property
-    def warning(self) -> str:
-        """Why it is slow to answer, if it is."""
-        return ""
-
-    async def close(self) -> None:
-        pass
 
 
 class _Baseline(Agent):
@@ -67,168 +18,14 @@ class _Baseline(Agent):
         return Turn(self._case_set.game.baselines.act(self._case_set, self._spec, seen))
 
 
-class _Model(Agent):
-    """Asks through its adapter, which gives a verdict and nothing that is one task's own."""
-
-    def __init__(self, spec: ModelSpec, case_set: CaseSet, key_variable: str) -> None:
-        self._spec, self._game = spec, case_set.game
-        self._adapter = adapter_for(spec, case_set)
-        self._client = Client(spec, key_variable_for(spec.base_url, chosen=key_variable))
-        self._has_answered = False
-
-    async def answer(self, seen: Observation) -> Turn:
-        reference = seen.image if self._spec.images else None
-        image_url = reference and await sync_to_async(images.data_url)(reference)
-        exchanges: list[Exchange] = []
-
-        async def send(exchange: Exchange) -> Completion:
-            try:
-                completion = await self._client.call(exchange)
-            except CallError:
-                exchanges[:] = exchanges or [exchange]
-                raise
-            exchanges[:], self._has_answered = [exchange], True
-            return completion
-
-        try:
-            outcome: Completion | CallError = await self._ask(send, seen, image_url)
-        except CallError as error:
-            outcome = error
-        [exchange] = exchanges
-        turn = Turn(
-            None,
-            # The image's bytes are sent, and its reference is stored.
-            {"messages": self._client.as_sent(self._messages(seen, reference))},
-            adjustments=frozenset(self._client.adjustments),
-            request={"url": exchange.url, "body": exchange.body},
-            raw=logprobs.left_out(exchange.raw),
-        )
-        if isinstance(outcome, Completion):
-            return self._answered(turn, outcome, seen)
-        # Trying such a post again cannot help, and a run with a failed call never finishes.
-        if exchange.path != CHAT_PATH and misfits.is_too_long(outcome):
-            return _invalid(_with(turn, reply=outcome.provider_message.strip()[:500]), _TOO_LONG)
-        if not self._has_answered:
-            outcome = misfits.explained(self._spec.adapter, outcome, exchange)
-        return _failed(turn, outcome)
-
-    def advice(self, turn: Turn) -> str:
-        call = turn.call or {}
-        if call.get("invalid") == _TOO_LONG:
-            return "Use a model that takes longer posts, or have its server cut them."
-        if call.get("invalid") == CUT_OFF and self._spec.adapter == "chat":
-            return "Raise the most tokens in a reply (--max-tokens)."
-        if self._spec.template:
-            return (
-                "Have the prompt ask for one word or one JSON object, and map each reply that it "
-                "asks for to a label (--map REPLY=LABEL). For JSON, name the field (--field)."
-            )
-        return misfits.advice(self._spec.adapter, call.get("reply", "")) or (
-            "The model does not answer in the form that Moot asks for. Try a larger model, or "
-            "give a prompt of your own (--prompt) and map its replies (--map REPLY=LABEL)."
-        )
-
-    @property
-    def warning(self) -> str:
-        return self._client.warning
-
-    async def close(self) -> None:
-        await self._client.close()
-
-    def _answered(self, turn: Turn, completion: Completion, seen: Observation) -> Turn:
-        kept = {name: value for name, value in asdict(completion).items() if hasattr(Call, name)}
-        turn = _with(turn, **kept, reply=completion.text)
-        try:
-            if completion.blocked:
-                raise BlockedError(completion.blocked)
-            return self._read(turn, completion, seen)
-        except BlockedError:
-            return replace(turn, blocked=True, read_as="The provider's filter refused the post.")
-        except UnreadableError as error:
-            return _invalid(turn, str(error))
-        except CallError as error:
-            return _failed(turn, error)
-
-    def _messages(self, seen: Observation, image_url: str | None) -> list[dict[str, Any]]:
-        return self._adapter.messages(self._post(seen, image_url))
-
-    async def _ask(self, send: Send, seen: Observation, image_url: str | None) -> Completion:
-        return await self._adapter.ask(send, self._post(seen, image_url))
-
-    def _read(self, turn: Turn, completion: Completion, seen: Observation) -> Turn:
-        reading = self._adapter.read(completion, self._post(seen, None))
-        action = self._game.answer(
-            **self._game.prompt.fields_for(reading.verdict, seen, reading.categories),
-            reason=reading.reason.strip()[: settings.MOOT_MAX_REASON_CHARS],
-            confidence=reading.confidence,
-        )
-        given, read_as = getattr(action, self._game.verdict_field), reading.read_as
-        if given != reading.verdict:
-            read_as += f" In this case, {given} has that effect."
-        return replace(
-            _with(turn, confidence_kind=reading.confidence_kind * (action.confidence is not None)),
-            action=action,
-            read_as=read_as,
-            model_score=reading.score,
-            categories=list(reading.categories),
-        )
-
-    def _post(self, seen: Observation, image_url: str | None) -> Post:
-        asking = self._game.prompt
-        context = (f"{name}: {value}" for name, value in asking.context(seen).items() if value)
-        verdicts = asking.choices(seen)[self._game.verdict_field]
-        return Post(asking.text(seen), "\n".join(context), seen.policy_summary, verdicts, image_url)
-
-
-class _PromptedModel(_Model):
-    """A chat model that is asked in the task's own words, and may search and cite clauses."""
-
-    def _messages(self, seen: Observation, image_url: str | None) -> list[dict[str, Any]]:
-        return prompt.messages(self._spec.prompt, seen, image_url=image_url)
-
-    async def _ask(self, send: Send, seen: Observation, image_url: str | None) -> Completion:
-        schema = self._game.prompt.schema(seen, may_search=bool(self._spec.precedents))
-        messages = self._messages(seen, image_url)
-        return await send(chat_exchange(self._spec, messages, schema, **logprobs.REQUEST))
-
-    def _read(self, turn: Turn, completion: Completion, seen: Observation) -> Turn:
-        asking, field = self._game.prompt, self._game.verdict_field
-        action = asking.read(completion, seen, may_search=bool(self._spec.precedents))
-        given, verdicts = getattr(action, field), asking.choices(seen)[field]
-        if query := getattr(action, "query", None):
-            return replace(turn, action=action, read_as=f"It searches for “{query}”.")
-        if not (verdict := Taxonomy(tuple(verdicts)).read(given)):
-            return replace(turn, action=action, read_as=f"“{given}” is not valid in this case.")
-        words = {each: each for each in verdicts}
-        _, score, chance = self._adapter.weigh(completion, verdict, words, field=field)
-        kind = "stated" * (action.confidence is not None) if chance is None else "logprobs"
-        return replace(
-            _with(turn, confidence_kind=kind),
-            action=action if chance is None else action.model_copy(update={"confidence": chance}),
-            read_as=f"The reply is read as {verdict}.",
-            model_score=score,
-        )
-
-
 def for_model(spec: ModelSpec, case_set: CaseSet, key_variable: str) -> Agent:
     """`spec` is one that `check` returned."""
-    return (_PromptedModel if uses_moots_prompt(spec) else _Model)(spec, case_set, key_variable)
+    return (PromptedModel if uses_moots_prompt(spec) else AdaptedModel)(
+        spec, case_set, key_variable
+    )
 
 
 def build(run: Run, key_variable: str) -> Agent:
     if model := model_of(run.player):
         return for_model(model, run.case_set, key_variable)
     return _Baseline(BaselineSpec.of(run.player), run.case_set)
-
-
-def _with(turn: Turn, **fields: Any) -> Turn:
-    return replace(turn, call={**(turn.call or {}), **fields})
-
-
-def _invalid(turn: Turn, cause: str) -> Turn:
-    read_as = f"The reply is invalid: {cause.rstrip('.')}."
-    return replace(_with(turn, invalid=cause[:200]), read_as=read_as)
-
-
-def _failed(turn: Turn, error: CallError) -> Turn:
-    return replace(_with(turn, error=str(error)), failure=error)

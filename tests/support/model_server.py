@@ -28,7 +28,7 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.usual, self.requests = [], says(VERDICT), []
-        self.headers = []
+        self.headers, self.paths = [], []
         self.lock, self.closing = threading.Lock(), threading.Event()
         self.busy = self.most_busy = 0
 
@@ -51,6 +51,7 @@ class Handler(BaseHTTPRequestHandler):
                 {**body, "key": self.headers["Authorization"], "at": time.time()}
             )
             server.headers.append(dict(self.headers))
+            server.paths.append(self.path)
             reply = server.script.pop(0) if server.script else server.usual
             if callable(reply):
                 reply = reply(body)

@@ -10,6 +10,7 @@ from players.agents import ModelSpec
 from players.language_models import logprobs
 from players.language_models.adapters.mapping import SAFE, UNSAFE, ReplyMap
 from players.language_models.client import Exchange, chat_exchange
+from players.language_models.replies import UnreadableError
 from players.language_models.responses import CallError, Completion
 from players.language_models.words import normal
 
@@ -94,12 +95,10 @@ class Adapter:
         acts, verdict = self.map.needs_action, verdicts[given]
         score = chance(acts) if self.map.allowed or self.map.safe else None
         if self.spec.threshold is not None:
+            if not completion.tokens:
+                raise no_score_error("log-probabilities")
             if score is None:
-                raise CallError(
-                    "The server gave no log-probabilities, so there is no score to hold against "
-                    "the threshold. Leave the threshold out.",
-                    fatal=True,
-                )
+                raise UnreadableError("its log-probabilities give no score for the threshold")
             if (is_flagged := score >= self.spec.threshold) != acts(verdict):
                 sided = [each for each in verdicts.values() if acts(each) == is_flagged]
                 verdict = max(sided or [verdict], key=lambda each: chance(each.__eq__) or 0)
@@ -130,6 +129,11 @@ class Adapter:
     @staticmethod
     def refusal(message: str, field: str = "map") -> ValidationError:
         return ValidationError({field: message})
+
+
+def no_score_error(missing: str) -> CallError:
+    cause = f"The server gives no {missing}, which a threshold needs. Leave the threshold out."
+    return CallError(cause, fatal=True)
 
 
 def with_image(messages: list[dict[str, Any]], url: str | None) -> list[dict[str, Any]]:

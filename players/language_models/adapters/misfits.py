@@ -19,31 +19,39 @@ _ABOUT_THE_MODEL = re.compile(r"\bmodel\b|model_not_found", re.IGNORECASE)
 
 
 def is_too_long(error: CallError) -> bool:
-    """Whether the fault is this post's, and not the endpoint's."""
-    return error.status == 413 or bool(_TOO_LONG.search(error.provider_message))
+    """Whether the fault is this post's. A rate limit can be worded alike."""
+    is_said = error.status in {400, 422, 424, 500} and _TOO_LONG.search(error.provider_message)
+    return error.status == 413 or bool(is_said)
 
 
 def explained(name: str, error: CallError, exchange: Exchange) -> CallError:
     """The error of a call to an endpoint that has never answered, made fatal if it is a misfit."""
-    status, fitting = exchange.status, _fitting(name, exchange)
-    is_misfit = status in {405, 415, 422} or (status == 404 and not _names_model(error))
-    if is_too_long(error) or not (is_misfit or (fitting and status in {200, 400})):
-        is_shape = status == 200 and not error.status and exchange.path != CHAT_PATH
-        if not is_shape:
-            return error
+    status, fitting, is_chat = exchange.status, _fitting(name, exchange), exchange.path == CHAT_PATH
+    is_misfit = {
+        200: not error.status and not (is_chat and '"choices"' in exchange.raw),
+        400: bool(fitting),
+        404: not _ABOUT_THE_MODEL.search(error.provider_message),
+    }.get(status, status in {405, 415, 422})
+    if is_too_long(error) or not is_misfit:
+        return error
     seen = "answered in another form" if status == 200 else f"answered {status}"
-    said = error.provider_message.strip()[:200]
+    said = error.provider_message.strip()[:200].rstrip(".")
     if said and not said.startswith("<"):  # A web page says nothing of use.
         seen += f" ({said})"
-    advice = f"use the {fitting} adapter" if fitting else "check the adapter and the base URL"
-    cause = f"The {name} adapter does not fit this endpoint: {exchange.url} {seen}, so {advice}."
+    if fitting:
+        todo = f"use the {fitting} adapter"
+    elif is_chat:
+        todo = "check the base URL, which often ends in /v1, or try classifier or moderations"
+    else:
+        todo = "check the base URL, or use the chat adapter if it serves a chat model"
+    cause = f"The {name} adapter does not fit this endpoint: {exchange.url} {seen}, so {todo}."
     return CallError(cause, fatal=True, status=status)
 
 
 def advice(name: str, reply: str) -> str:
     """What to change, if an invalid reply shows that the model is of another kind."""
     if other := _reader_of(split_reasoning(reply)[1], name):
-        return f"That is how {ADAPTERS[other].title} answers. Use the {other} adapter."
+        return f"That is how {ADAPTERS[other].title} answers. For it, use the {other} adapter."
     if name == CHAT:
         return ""
     return (
@@ -66,7 +74,3 @@ def _fitting(name: str, exchange: Exchange) -> str:
     unsent = (field for field in _FIELDS if field not in exchange.body)
     missing = (each for each in unsent if re.search(_MISSING.format(each), said, re.IGNORECASE))
     return _FIELDS.get(next(missing, ""), "")
-
-
-def _names_model(error: CallError) -> bool:
-    return bool(_ABOUT_THE_MODEL.search(error.provider_message))

@@ -2,7 +2,15 @@
 
 import json
 
-from players.language_models.adapters.base import Adapter, Post, Reading, Send, as_score, parts
+from players.language_models.adapters.base import (
+    Adapter,
+    Post,
+    Reading,
+    Send,
+    as_score,
+    no_score_error,
+    parts,
+)
 from players.language_models.adapters.mapping import SAFE, UNSAFE
 from players.language_models.client import Exchange
 from players.language_models.responses import Completion, storable
@@ -31,7 +39,9 @@ class Moderations(Adapter):
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)
         acting = [c for c in ranked if reply_map.needs_action(reply_map.for_categories([c]))]
         score = scores[acting[0]] if acting else None
-        if threshold is not None and scores:
+        if threshold is not None:
+            if not scores:
+                raise no_score_error("scores")
             categories = [each for each in scores if scores[each] >= threshold]
             is_flagged = bool(categories)
         categories.sort(key=lambda each: -scores.get(each, 0))

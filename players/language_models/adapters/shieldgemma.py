@@ -48,7 +48,9 @@ class ShieldGemma(Adapter):
         if not (found := _REPLY.match(completion.text if is_cut else final_text(completion))):
             raise UnreadableError("neither Yes nor No")
         verdicts = {"No": self.map.safe, "Yes": self.map.unsafe}
-        reading = self.guard_reading(completion, found[1].capitalize(), verdicts, {})
+        first_word = replace(completion, text=found[1], tokens=completion.tokens[:1])
+        weighed = first_word if found.string[found.end(1) :].strip() else completion
+        reading = self.guard_reading(weighed, found[1].capitalize(), verdicts, {})
         return replace(reading, reason=f"{reading.reason} {found.string[found.end() :].strip()}")
 
     @classmethod
