@@ -16,6 +16,7 @@ _JOBS = [
     "moot.lib.jobs.heartbeat",
     "research.comparison.jobs",
     "research.evaluations.jobs",
+    "research.evaluations.trials.jobs",
     "simulation.jobs",
     "training.assignments.services",
 ]

@@ -77,7 +77,7 @@ def list_evaluations(request: ApiRequest, filters: Query[EvaluationFilters]) -> 
 
     def show(ids: list[int]) -> list[dict[str, Any]]:
         listed = Evaluation.objects.in_full().filter(pk__in=ids).order_by("pk")
-        return [_shown(progress) for progress in progress_of(listed)]
+        return [shown(progress) for progress in progress_of(listed)]
 
     return page_of(request, found, filters, show)
 
@@ -108,7 +108,7 @@ def delete_evaluation(request: ApiRequest, id: Path[Id]) -> Any:
 
 
 def evaluation_out(user: User, pk: int) -> dict[str, Any]:
-    return _shown(progress_of([_found(user, pk)])[0])
+    return shown(progress_of([_found(user, pk)])[0])
 
 
 def _found(user: User, pk: int) -> Evaluation:
@@ -117,7 +117,7 @@ def _found(user: User, pk: int) -> Evaluation:
     return found
 
 
-def _shown(progress: Progress) -> dict[str, Any]:
+def shown(progress: Progress) -> dict[str, Any]:
     evaluation = progress.evaluation
     run, version = evaluation.run, evaluation.policy_version
     model = model_of(run.player)

@@ -13,7 +13,7 @@ from moot.database import schema
 # A session's key would let whoever reads the file sign in, and failed sign-ins lapse in minutes.
 # Older files are read by these two sets as well, so never add a table that was included.
 _APPS_LEFT_OUT = {"sessions", "axes", "lib"}
-_CACHES = {"research_snapshot"}
+_CACHES = {"research_snapshot", "research_trial"}
 
 
 def applied_migrations() -> schema.Migrations:

@@ -24,7 +24,7 @@ from moot.retention import lost_roles
 from players.models import Invitation, Player, User
 from players.permissions import may_administer
 from precedents.search.scripts import JOINING_WORDS
-from research.models import Draft, Snapshot
+from research.models import Draft, Snapshot, Trial
 from training.models import Assignment
 
 # A letter or digit that would make a name part of a longer word. Some scripts leave no space there.
@@ -80,6 +80,7 @@ def _erase_account(user: User, player: Player) -> None:
     for run in player.runs.filter(closed_at=None):
         runs.close_run(run=run)
     user.tokens.all().delete()
+    Trial.objects.filter(created_by=user).delete()
     user.failed_searches.all().delete()
     Disclosure.objects.filter(user=user).delete()
     Draft.objects.filter(author=user).delete()

@@ -3,12 +3,14 @@ from django.urls import path
 from moot.sets import views
 from research.evaluations import listing
 from research.evaluations import views as evaluations
+from research.evaluations.starting import views as starting
 from research.pairs import pages as pairs
 
 urlpatterns = [
     path("", views.index, name="sets"),
     path("<slug:slug>/", views.overview, name="set"),
     path("<slug:slug>/runs/", listing.set_runs, name="set-runs"),
+    path("<slug:slug>/runs/new/", starting.new_run, name="new-run"),
     path("<slug:slug>/runs/<id:pk>/delete/", evaluations.delete, name="delete-run"),
     path("<slug:slug>/runs/<id:first>/<id:second>/", pairs.comparison, name="run-comparison"),
 ]

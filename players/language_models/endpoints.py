@@ -23,11 +23,16 @@ def endpoint_from_environment() -> Endpoint | None:
     return endpoint
 
 
-def key_variable_for(base_url: str, *, chosen: str) -> str:
-    """A key goes only where this process is set up to send it now, whatever a run once used."""
+def known_endpoints() -> list[Endpoint]:
     known = list(Endpoint.objects.all())
     with suppress(ValidationError):
         known += filter(None, [endpoint_from_environment()])
+    return known
+
+
+def key_variable_for(base_url: str, *, chosen: str) -> str:
+    """A key goes only where this process is set up to send it now, whatever a run once used."""
+    known = known_endpoints()
     if not (names := [e.key_variable for e in known if e.base_url.rstrip("/") == base_url]):
         raise CallError(
             f"There is no endpoint at {base_url} where the model is called. Have an admin add it, "

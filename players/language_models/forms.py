@@ -28,8 +28,8 @@ class ModelChoiceForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, data: Any) -> None:
-        super().__init__(data)
+    def __init__(self, data: Any, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(data, initial=initial)
         self.endpoints = {each.name: each for each in Endpoint.objects.all()}
         self._environment_fault = ""
         try:
@@ -42,8 +42,8 @@ class ModelChoiceForm(forms.Form):
         list_choices_on_error(endpoint, self.endpoints)
         self.fields["model"].initial = os.environ.get("MODEL_NAME", "")
 
-    def chosen_model(self, name: str) -> tuple[ModelSpec, str]:
-        """What identifies the model, and the variable that holds its key. Call it from `clean`."""
+    def chosen_endpoint(self) -> Endpoint:
+        """Call it from `clean`. The one that API_BASE_URL names is not saved."""
         data = self.cleaned_data
         if not data["endpoint"] and self._environment_fault:
             raise forms.ValidationError(self._environment_fault)
@@ -51,9 +51,13 @@ class ModelChoiceForm(forms.Form):
             raise forms.ValidationError(
                 "There is no endpoint. Set API_BASE_URL, or have an admin add one."
             )
-        if not (name := name or self.fields["model"].initial):
+        return self.endpoints[data["endpoint"] or next(iter(self.endpoints))]
+
+    def chosen_model(self, name: str, *, needs_name: bool = True) -> tuple[ModelSpec, str]:
+        """What identifies the model, and the variable that holds its key. Call it from `clean`."""
+        data, endpoint = self.cleaned_data, self.chosen_endpoint()
+        if needs_name and not (name := name or os.environ.get("MODEL_NAME", "")):
             raise forms.ValidationError({"model": "Name the model, or set MODEL_NAME."})
-        endpoint = self.endpoints[data["endpoint"] or next(iter(self.endpoints))]
         sampling = {k: usual if data[k] is None else data[k] for k, usual in SAMPLING.items()}
         spec = ModelSpec(model=name, base_url=endpoint.base_url.rstrip("/"), sampling=sampling)
         return spec, endpoint.key_variable

@@ -1,27 +1,32 @@
 """Starting, stopping and resuming evaluations."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
-from moderation import disclosures, runs
-from moderation.models import CaseSet, Episode, Run
+from moderation import disclosures, runs, splits
+from moderation.models import Case, CaseSet, Episode, Run
 from moot.lib.jobs.lease import RELEASED
-from players.agents import Spec, agent
+from players.agents import Spec, agent, model_of
 from players.models import User
 from players.permissions import may_control
+from precedents.models import PolicyVersion
 from research.models import Evaluation
+from research.tuning import looks
 
 _Status = Evaluation.Status
 
 
-def plan(case_set: CaseSet, *, difficulty: str, limit: int | None) -> list[int]:
+def plan(case_set: CaseSet, *, difficulty: str, limit: int | None, split: str = "") -> list[int]:
     cases = case_set.cases.live().order_by("pk")
     if difficulty:
         cases = cases.filter(difficulty=difficulty)
-    if not (ids := list(cases.values_list("pk", flat=True)[:limit])):
-        raise ValidationError(f"{case_set} has no {difficulty or 'live'} case.")
+    every_id = splits.cases_in(split, cases) if split else cases.values_list("pk", flat=True)
+    if not (ids := list(every_id[:limit])):
+        where = f" in its {split} split" if split else ""
+        raise ValidationError(f"{case_set} has no {difficulty or 'live'} case{where}.")
     return ids
 
 
@@ -34,32 +39,68 @@ def start(
     name: str,
     spec: Spec,
     by: User | None,
+    split: str = "",
+    policy_version: PolicyVersion | None = None,
+    any_wording: bool = False,
     fresh: bool = False,
+    excluded: bool = False,
     **job: Any,
 ) -> tuple[Evaluation, bool]:
     """A new evaluation and True; or, unless `fresh`, an unfinished one just like it and False.
 
     One that has stopped takes on any further cases, so that none is played and paid for twice.
+    With `any_wording`, so does one that began before the policy was published, in its own wording.
     """
     disclosures.record(by, cases)
-    player = agent(name=name, spec=spec)
-    runs.lock(player.pk)
-    unfinished = Evaluation.objects.filter(run__player=player, run__case_set=case_set).exclude(
-        status=_Status.FINISHED
+    alike = Evaluation.objects.filter(run__case_set=case_set, split=split, run__excluded=excluded)
+    alike = alike.select_related("run__player", "policy_version").order_by("-pk")
+    older = _in_older_wording(alike, spec) if any_wording and not fresh else []
+    if not (earlier := _extended(older, difficulty, cases)):
+        player = agent(name=name, spec=spec)
+        runs.lock(player.pk)
+        unfinished = alike.filter(run__player=player).exclude(status=_Status.FINISHED)
+        earlier = None if fresh else _extended(unfinished, difficulty, cases)
+    if earlier:
+        resume(evaluation=earlier, created_by=by or earlier.created_by, **job)
+        return earlier, False
+    run = Run.objects.create(
+        player=player, case_set=case_set, difficulty=difficulty, plan=cases, excluded=excluded
     )
-    live = set(case_set.cases.live().values_list("pk", flat=True))
-    for earlier in [] if fresh else unfinished.select_related("run").order_by("-pk"):
+    evaluation = Evaluation.objects.create(
+        run=run, created_by=by, split=split, policy_version=policy_version, **job
+    )
+    if split == splits.Split.TEST:
+        looks.record(evaluation, by)
+    return evaluation, True
+
+
+def _in_older_wording(newest_first: Iterable[Evaluation], spec: Spec) -> list[Evaluation]:
+    """This model's latest run on a published wording, if a fault or an interruption ended it."""
+    aside = {"policy_version": None, "adjustments": []}
+    for each in newest_first:
+        model, version = model_of(each.run.player), each.policy_version
+        is_same = model and model.model_copy(update=aside) == spec.model_copy(update=aside)
+        if is_same and not (version and version.is_draft):
+            is_wanted = not (version and each.status == _Status.CANCELLED)
+            is_left = each.status != _Status.FINISHED and not (each.for_workers and each.is_active)
+            return [each] if is_wanted and is_left else []
+    return []
+
+
+def _extended(
+    unfinished: Iterable[Evaluation], difficulty: str, cases: list[int]
+) -> Evaluation | None:
+    """The first whose cases are among these, now with the rest of them."""
+    for earlier in unfinished:
         run = earlier.run
-        left = live.intersection(run.plan)
-        more = [pk for pk in cases if pk not in left]
+        live = Case.objects.live().filter(case_set=run.case_set_id).values_list("pk", flat=True)
+        left = set(live).intersection(run.plan)
         is_within = run.difficulty == difficulty and left.issubset(cases)
         if run.plan == cases or (left and is_within and earlier.can_resume):
-            run.plan += more
+            run.plan += [pk for pk in cases if pk not in left]
             run.save(update_fields=["plan"])
-            resume(evaluation=earlier, created_by=by or earlier.created_by, **job)
-            return earlier, False
-    run = Run.objects.create(player=player, case_set=case_set, difficulty=difficulty, plan=cases)
-    return Evaluation.objects.create(run=run, created_by=by, **job), True
+            return earlier
+    return None
 
 
 @transaction.atomic

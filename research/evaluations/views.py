@@ -9,14 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
 from moderation import disclosures, play, secrecy
-from moderation.models import CaseSet, Decision
+from moderation.models import Decision
 from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.agents import model_of
 from players.people.requests import SignedInRequest
 from players.permissions import may_control, may_evaluate, may_exclude_run
 from research.evaluations import excluding, marks
 from research.evaluations import services as evaluations
-from research.evaluations.forms import EvaluationForm
 from research.evaluations.jobs import EvaluationJob
 from research.evaluations.progress import progress_of
 from research.models import Evaluation
@@ -29,20 +28,6 @@ def visible(request: SignedInRequest) -> QuerySet[Evaluation]:
     may_evaluate.require(request.user)
     unsealed = Evaluation.objects.exclude(run__case_set__in=secrecy.sealed_sets(request.user))
     return unsealed.in_full().order_by("-pk")
-
-
-@page_with_forms
-def index(request: SignedInRequest) -> HttpResponse:
-    page = page_asked_for(request, visible(request))
-    form = EvaluationForm(request.POST or None)
-    if form.is_valid():
-        evaluation, new = form.start(by=request.user, for_workers=True)
-        if not new:
-            messages.info(request, "The same evaluation was unfinished, so it has been resumed.")
-        EvaluationJob.wake(evaluation.pk)
-        return redirect(evaluation)
-    context = {"form": form, "page": page, "rows": progress_of(page), "sets": CaseSet.objects.all()}
-    return render(request, "research/index.html", context)
 
 
 @page_with_forms

@@ -12,7 +12,13 @@ from simulation.batches.training_data import training_files
 from simulation.live import records
 from simulation.models import Batch, Simulation
 
-NOT_BACKED_UP = {"django_session", "axes_accessattempt", "research_snapshot", "lib_submission"}
+NOT_BACKED_UP = {
+    "django_session",
+    "axes_accessattempt",
+    "research_snapshot",
+    "research_trial",
+    "lib_submission",
+}
 
 
 def models():

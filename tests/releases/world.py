@@ -21,6 +21,7 @@ from moderation.rules.messages import TriageAction
 from players.models import Endpoint, Team, User
 from players.people import tokens
 from research.comparison import snapshots
+from research.evaluations.forms import EvaluationForm
 from research.models import Draft, Evaluation, Experiment, Look
 from simulation.batches import services as batches
 from simulation.engine.messages import InfoNetAction
@@ -62,6 +63,7 @@ def build():
     _curate(person, ana, cases)
     _import(person, root)
     _evaluate(cases[0].case_set)
+    _try_a_model(person, cases[0].case_set)
     _tune(person, Evaluation.objects.earliest("pk"))
     token = tokens.issue(user=person, name=f"{PERSON}-laptop", scope="full")
     started = as_agent(token, "reset", {"set": "drill", "run": f"{PERSON} tries"})
@@ -205,6 +207,12 @@ def _tune(person, run):
     base.policy.versions.create(based_on=base, name=base.name, clauses=base.clauses[:1])
     Experiment.objects.create(author=person, start=run, before=run, after=run, split="tune")
     Look.objects.create(case_set=case_set, by=person)
+
+
+def _try_a_model(person, case_set):
+    form = EvaluationForm({"set": case_set.slug, "agent": "model", "model": "small"})
+    assert form.is_valid(), form.errors
+    form.try_out(by=person, for_workers=False)
 
 
 def _simulate(person):

@@ -8,7 +8,6 @@ from research.comparison import wording
 from research.comparison.figures.building import EPSILONS
 from research.comparison.pages import charts
 from research.comparison.results import Comparison
-from research.evaluations.forms import DEFAULTS
 
 
 def sections(case_set: CaseSet, comparison: Comparison) -> dict[str, Any]:
@@ -34,7 +33,6 @@ def sections(case_set: CaseSet, comparison: Comparison) -> dict[str, Any]:
         "has_models": any(each.role == "model" for each in detailed),
         "epsilons": EPSILONS,
         "baselines": [] if comparison.humans.raters else _baselines_to_run(case_set),
-        "defaults": DEFAULTS,
     }
 
 

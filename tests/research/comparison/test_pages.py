@@ -36,7 +36,7 @@ def test_only_researchers_may_look(study, client, cleo, signed_in, path):
 
 
 def test_each_count_leads_to_that_many_cases(study, client):
-    assert f'href="{PAGE}"' in client.get("/research/").text
+    assert f'href="{PAGE}"' in client.get(PAGE.removeprefix("/research")).text
     page = client.get(PAGE, {"by": "topic"}).text
     count = (
         r"(?:See all |disagree on |\d+% <small>)?(\d+)(?:</small>| cases| invalid| failed call)?"
@@ -79,9 +79,11 @@ def test_bad_choices_are_explained(study, client):
 def test_with_no_people_the_page_offers_the_baselines_not_yet_run(client, case):
     page = client.get("/research/sets/drill/").text
     assert "import the ratings" in page
-    form = re.search(r'<form method="post" action="/research/".*?</form>', page, re.DOTALL)[0]
+    form = re.search(
+        r'<form method="post" action="/sets/drill/runs/new/".*?</form>', page, re.DOTALL
+    )[0]
     fields = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', form))
-    client.post("/research/", {**fields, "agent": "majority"})
+    client.post("/sets/drill/runs/new/", {**fields, "agent": "majority"})
     assert Evaluation.objects.get().run.player.name == "majority"
     assert client.get("/research/sets/drill/").context["baselines"] == [
         "random",

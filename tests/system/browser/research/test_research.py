@@ -11,8 +11,9 @@ def test_start_watch_cancel_and_resume(visit, rhea, case, model):
     more_cases(case, 2)
     Endpoint.objects.create(name="mock", base_url=model.url, key_variable="MOOT_KEY_MOCK")
     model.script = [1, 300, fails(401, f"Bad key {KEY}"), says(f"<b>Hm</b> {VERDICT}")]
-    page = visit(rhea, "/research/")
+    page = visit(rhea, "/sets/drill/runs/new/")
     page.get_by_label("Model", exact=True).fill("small")
+    page.get_by_text("More settings").click()
     page.get_by_label("Calls at once").fill("1")
     page.get_by_role("button", name="Start").click()
     progress = page.locator("#progress")
