@@ -62,7 +62,10 @@ def new_run(request: SignedInRequest, slug: str) -> HttpResponse:
         "case_set": case_set,
         "form": form,
         "trial": trial,
-        "adapters": ADAPTERS,
+        # A template would call the classes themselves.
+        "adapters": [
+            (name, a.title, sorted(a.uses), a.reads_policy) for name, a in ADAPTERS.items()
+        ],
         "labels": case_set.game.verdicts(case_set),
         "allowed": case_set.game.taxonomy(case_set).allowed,
         "searchable": case_set.game.offers_search(case_set),

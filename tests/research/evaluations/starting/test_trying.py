@@ -93,3 +93,8 @@ def test_rest_follows_a_search_to_its_verdict(case, model, rhea):
     wanted |= {"adapter": "llama-guard", "map": {"unsafe": "burn"}}
     refused = client.post("/api/v1/evaluations", wanted, content_type="application/json")
     assert (refused.status_code, refused.json()["faults"][0]["field"]) == (422, "map")
+
+
+def test_each_kind_of_model_tells_the_page_which_fields_it_uses(inbox, rhea, signed_in):
+    page = signed_in(rhea).get(PAGE).text
+    assert '<option value="classifier" data-uses="map threshold">Classifier</option>' in page
