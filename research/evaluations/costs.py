@@ -22,17 +22,18 @@ def cost_of(evaluation: Evaluation) -> float | None:
     if not by_tokens and endpoint.call_price is None:
         return None
     finished = Episode.objects.filter(run=evaluation.pk, status=Episode.Status.FINISHED)
-    calls = Call.objects.filter(episode__in=finished, error="")
-    cost = calls.count() * endpoint.call_price / 1000 if endpoint.call_price else 0.0
-    for tokens, price in per_million.items() if by_tokens else ():
+    used = Call.objects.filter(episode__in=finished, error="").aggregate(
+        calls=Count("pk"),
+        **{f"all_{name}": Sum(name) for name in per_million},
         # A provider's filter refuses a post without saying how many tokens it had.
-        uncounted = Count("pk", filter=Q(**{tokens: None}, blocked=""))
-        used = calls.aggregate(total=Sum(tokens), uncounted=uncounted)
-        if (price is None and used["total"]) or (
-            price and (used["uncounted"] or used["total"] is None)
-        ):
+        **{f"no_{name}": Count("pk", filter=Q(**{name: None}, blocked="")) for name in per_million},
+    )
+    cost: float = used["calls"] * (endpoint.call_price or 0) / 1000
+    for name, price in per_million.items() if by_tokens else ():
+        tokens = used[f"all_{name}"]
+        if (price is None and tokens) or (price and (tokens is None or used[f"no_{name}"])):
             return None
-        cost += (price or 0) * (used["total"] or 0) / 10**6
+        cost += (price or 0) * (tokens or 0) / 10**6
     return cost
 
 
