@@ -12,6 +12,7 @@ from moderation import disclosures, play, secrecy
 from moderation.models import Decision
 from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.agents import model_of
+from players.language_models.adapters.registry import ADAPTERS
 from players.people.requests import SignedInRequest
 from players.permissions import may_control, may_evaluate, may_exclude_run
 from research.evaluations import excluding, marks
@@ -40,7 +41,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         return HttpResponseClientRefresh()
     run, owner = evaluation.run, evaluation.created_by_id
     model = model_of(run.player)
-    context = {
+    context: dict[str, Any] = {
         "evaluation": evaluation,
         "run": run,
         "case_set": run.case_set,
@@ -49,6 +50,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     }
     if request.htmx:
         return render(request, "research/evaluation.html#progress", context)
+    context["reads_policy"] = model and ADAPTERS[model.adapter].reads_policy
     # A template would take a reply named "items" for the method.
     context["reply_map"] = sorted(model.reply_map.items()) if model else []
     context["may_control"] = may_control(request.user, owner)

@@ -71,3 +71,11 @@ def test_excluding_and_deleting_on_the_page(labels, model, rhea, ana, signed_in)
     address = f"/sets/labels/runs/{evaluation.pk}/delete/"
     assert "deletes its 4 decisions" in client.get(address).text
     assert "No model has played this set yet." in client.post(address, follow=True).text
+
+
+def test_choosing_two_runs_leads_to_their_comparison(labels, model, rhea, signed_in):
+    client, first, second = signed_in(rhea), play(model, "abaa").pk, play(model, "abab").pk
+    assert f'value="{first}" checked' in client.get(f"/sets/labels/runs/?with={first}").text
+    assert "exactly two" in client.get(f"/sets/labels/runs/?run={first}&run=x&compare=").text
+    chosen = client.get(f"/sets/labels/runs/?run={second}&run={first}&compare=")
+    assert chosen.url == f"/sets/labels/runs/{first}/{second}/"
