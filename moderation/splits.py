@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import models
 from django.db.models.functions import SHA256, Left
+from django.db.models.lookups import In
 
 
 class Split(models.TextChoices):
@@ -28,7 +29,7 @@ def cases_in(split: str, cases: "models.QuerySet[models.Model]") -> list[int]:
 def only(split: str, cases: "models.QuerySet[Any]") -> "models.QuerySet[Any]":
     """The rule of `split_of`, for a query that is to be paged. A test holds the two together."""
     digits = "01234567" if split == Split.TUNE else "89abcdef"
-    return cases.alias(digit=Left(_HexDigest("key"), 1)).filter(digit__in=list(digits))
+    return cases.filter(In(Left(_HexDigest("key"), 1), list(digits)))
 
 
 class _HexDigest(SHA256):

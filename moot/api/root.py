@@ -17,6 +17,7 @@ from moot.api import errors
 from moot.api.access import FullToken
 
 _PARTS = [
+    "sets",
     "library",
     "imports",
     "history",

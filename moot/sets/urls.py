@@ -9,6 +9,10 @@ from research.pairs import pages as pairs
 urlpatterns = [
     path("", views.index, name="sets"),
     path("<slug:slug>/", views.overview, name="set"),
+    path("<slug:slug>/edit/", views.edit_set, name="set-edit"),
+    path("<slug:slug>/cases/", views.case_list, name="set-cases"),
+    path("<slug:slug>/cases/<id:pk>/", views.case_detail, name="set-case"),
+    path("<slug:slug>/cases/<id:pk>/edit/", views.edit_case, name="set-case-edit"),
     path("<slug:slug>/runs/", listing.set_runs, name="set-runs"),
     path("<slug:slug>/runs/new/", starting.new_run, name="new-run"),
     path("<slug:slug>/runs/<id:pk>/delete/", evaluations.delete, name="delete-run"),

@@ -20,6 +20,7 @@ _TABS = {
     "compare": ("comparison", "Compare"),
 }
 _ELSEWHERE = {
+    "set-edit": "",
     "comparison": "compare",
     "comparison-cases": "compare",
     "evaluation": "runs",

@@ -22,6 +22,7 @@ from research.comparison.jobs import ComparisonJob
 from research.comparison.pages.charts import Dot, DotPlot
 from research.comparison.pages.context import sections
 from research.comparison.pages.selection import SelectionForm
+from research.comparison.results import Comparison
 from research.models import Snapshot
 
 _CASES_A_PAGE = 20
@@ -30,9 +31,22 @@ _CASES_A_PAGE = 20
 def _set_to_compare(request: SignedInRequest, slug: str) -> CaseSet:
     """Every page that shows a set's keys or grades gets the set from here."""
     may_compare.require(request.user)
-    case_set = get_object_or_404(CaseSet.objects.select_related("policy"), slug=slug)
+    case_set = get_object_or_404(CaseSet.objects.select_related("policy__current"), slug=slug)
     secrecy.check_set(request.user, case_set)
     return case_set
+
+
+def at_hand(
+    case_set: CaseSet, *, key: Key = "current", epsilon: float = EPSILON, by: str = ""
+) -> tuple[Comparison | None, bool]:
+    """The comparison that a page can have at once, and whether a worker is making a newer one."""
+    if not snapshots.is_large(case_set):
+        return snapshots.compare(case_set, key=key, epsilon=epsilon, by=by), False
+    snapshot = snapshots.stored(case_set)
+    renewing = not snapshot or snapshot.stamp != snapshots.stamp_of(case_set)
+    if renewing and snapshots.ask_for(case_set):
+        ComparisonJob.wake(case_set.pk)
+    return snapshots.read(snapshot, key=key, epsilon=epsilon, by=by) if snapshot else None, renewing
 
 
 @read_only_page
@@ -42,21 +56,13 @@ def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
         return _progress(request, case_set)
     key, epsilon = _choices(request)
     by = request.GET.get("by", "")
-    context = _links(case_set, key) | {"by": by}
     try:
-        if not snapshots.is_large(case_set):
-            result = snapshots.compare(case_set, key=key, epsilon=epsilon, by=by)
-        else:
-            snapshot = snapshots.stored(case_set)
-            if not snapshot or snapshot.stamp != snapshots.stamp_of(case_set):
-                context["renewing"] = True
-                if snapshots.ask_for(case_set):
-                    ComparisonJob.wake(case_set.pk)
-            if not snapshot:
-                return render(request, "research/comparison/waiting.html", context)
-            result = snapshots.read(snapshot, key=key, epsilon=epsilon, by=by)
+        result, renewing = at_hand(case_set, key=key, epsilon=epsilon, by=by)
     except ValidationError as error:
         raise BadRequest(error.messages[0]) from None
+    context = _links(case_set, key) | {"by": by, "renewing": renewing}
+    if not result:
+        return render(request, "research/comparison/waiting.html", context)
     record_shown(request.user, case_set, result.examples)
     context |= {"comparison": result, **sections(case_set, result)}
     return render(request, "research/comparison.html", context)

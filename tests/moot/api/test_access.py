@@ -18,6 +18,11 @@ WATCHERS = RESEARCH | {"curator"}
 ALLOWED = {
     "GET sets": EVERYONE,
     "GET sets/{slug}": EVERYONE,
+    "PATCH sets/{slug}": {"curator", "admin"},
+    "GET sets/{slug}/overview": EVERYONE,
+    "GET sets/{slug}/cases": WATCHERS,
+    "GET sets/{slug}/cases/{id}": WATCHERS,
+    "PATCH sets/{slug}/cases/{id}": {"curator", "admin"},
     "GET sets/{slug}/export": RESEARCH,
     "GET sets/{slug}/comparison": RESEARCH,
     "GET simulations/comparison": RESEARCH,
@@ -63,6 +68,7 @@ def call(ana, cleo, case, api):
     run = form.start(by=None, for_workers=False)[0].pk
     setup = {"player": play.heuristic("wait"), "preset": "classic", "changes": {"steps": 5}}
     ids = {"runs": run, "evaluations": run, "simulations": work(play.start(owner=ana, **setup)).pk}
+    ids["sets"] = case.pk
     ids["imports"] = upload(api(cleo)).json()["id"]
     bodies = {
         "evaluations": {"set": "drill", "baseline": "random"},
@@ -77,6 +83,8 @@ def call(ana, cleo, case, api):
         if route in {"POST simulations/{id}/abandon", "DELETE simulations/{id}"}:
             unfinished = play.start(owner=ana, **setup)
             return client.generic(verb, "/api/v1/" + path.format(id=unfinished.pk))
+        if verb == "PATCH":
+            return client.patch(address, {}, content_type="application/json")
         if verb == "GET":
             return client.get(address)
         return client.post(address, bodies.get(path, {}), content_type="application/json")
