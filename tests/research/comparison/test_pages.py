@@ -117,7 +117,7 @@ def test_a_large_set_is_worked_out_once_in_the_background(study, client, sent, m
     shown = client.get(PAGE, {"by": "topic", "epsilon": 0.2}).context["comparison"]
     assert shown.model_dump(exclude={"computed_at"}) == direct
     assert compare(study).computed_at == shown.computed_at
-    assert "15 cases of" in client.get(f"{PAGE}cases/?show=split").text
+    assert "<h2>15 cases<" in client.get(f"{PAGE}cases/?show=split").text
     assert sent == [study.pk]
 
 
@@ -132,7 +132,7 @@ def test_a_stale_comparison_says_so_until_it_is_renewed(study, client, sent):
     assert "The set has changed since" not in client.get(PAGE).text
     rate(study, "eve", "abc")
     assert compare(study).humans.raters == 5
-    assert "renewing" not in client.get(PAGE).context
+    assert not client.get(PAGE).context["renewing"]
 
 
 def test_the_stamp_follows_edits_and_exams(ana, case):
