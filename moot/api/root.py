@@ -25,6 +25,7 @@ _PARTS = [
     "pairs",
     "exports",
     "evaluations",
+    "tuning",
     "simulations",
 ]
 

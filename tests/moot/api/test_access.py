@@ -1,13 +1,17 @@
 """Every route, against every role and scope."""
 
+import json
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from moderation.models import CaseSet
 from moot.api.root import api as routes
-from players.models import Token, User
+from players.models import Endpoint, Token, User
 from research.evaluations.forms import DEFAULTS, EvaluationForm
 from simulation.live import play
+from tests.research.tuning import market
 from tests.simulation.conftest import work
 from tests.support.cast import act, begin
 
@@ -25,6 +29,15 @@ ALLOWED = {
     "PATCH sets/{slug}/cases/{id}": {"curator", "admin"},
     "GET sets/{slug}/export": RESEARCH,
     "GET sets/{slug}/comparison": RESEARCH,
+    "GET sets/{slug}/splits": WATCHERS,
+    "GET sets/{slug}/draft": WATCHERS,
+    "DELETE sets/{slug}/draft": WATCHERS,
+    "PUT sets/{slug}/draft": WATCHERS,
+    "POST sets/{slug}/draft/trials": RESEARCH,
+    "POST sets/{slug}/draft/runs": RESEARCH,
+    "GET sets/{slug}/draft/runs": RESEARCH,
+    "POST sets/{slug}/draft/catch-up": WATCHERS,
+    "POST sets/{slug}/draft/publish": {"curator", "admin"},
     "GET simulations/comparison": RESEARCH,
     "GET precedents": EVERYONE,
     "POST imports": WATCHERS,
@@ -56,7 +69,27 @@ def test_the_table_names_every_route():
 
 
 @pytest.fixture
-def call(ana, cleo, case, api):
+def call_on_a_draft(cleo, model):
+    """The caller's own draft, on a set that a model has begun to play."""
+
+    def call(client, verb, path):
+        if not (chat := CaseSet.objects.filter(slug="chat").first()):
+            Endpoint.objects.create(name="mock", base_url=model.url)
+            market.start_run(chat := market.make_set(cleo), None)
+        draft = client.get("/api/v1/sets/chat/draft").json()
+        body = {"revision": draft.get("revision", "")}
+        if verb == "PUT":
+            body["policy"] = market.REWORDED
+        elif path.endswith(("runs", "trials")):
+            body = {"run": chat.runs.earliest("pk").pk}
+        address = "/api/v1/" + path.format(slug="chat")
+        return client.generic(verb, address, json.dumps(body), "application/json")
+
+    return call
+
+
+@pytest.fixture
+def call(ana, cleo, case, api, call_on_a_draft):
     def upload(client):
         file = SimpleUploadedFile("cases.csv", b"text,label\nHello,fine\n")
         mapping = '{"set": "new", "text": "text", "answer": "label"}'
@@ -78,6 +111,8 @@ def call(ana, cleo, case, api):
     def call(client, route):
         verb, path = route.split()
         address = "/api/v1/" + path.format(slug="drill", id=ids.get(path.split("/")[0]))
+        if "/draft" in path:
+            return call_on_a_draft(client, verb, path)
         if route == "POST imports":
             return upload(client)
         if route in {"POST simulations/{id}/abandon", "DELETE simulations/{id}"}:

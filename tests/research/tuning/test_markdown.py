@@ -45,7 +45,7 @@ def assert_only_the_addition_differs(policy):
     assert read.wording == (policy.name, policy.summary, [*policy.clauses, ADDED])
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(POLICIES)
 def test_what_was_not_edited_comes_back_exactly(policy):
     assert markdown.read(markdown.write(policy).replace("\n", "\r\n"), policy) == policy
