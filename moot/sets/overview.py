@@ -1,7 +1,7 @@
 """What is known about a set, and what this person might do next."""
 
 from django.db.models import QuerySet
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from pydantic import BaseModel, Field
 
 from moderation.importing.mapping.policies import is_unwritten
@@ -72,10 +72,7 @@ def recent_imports(case_set: CaseSet) -> QuerySet[Import]:
 
 
 def _step(sentence: str, action: str, page: str, *args: str, query: str = "") -> Step:
-    try:
-        address = reverse(page, args=args, query={"set": query} if query else None)
-    except NoReverseMatch:
-        address = ""
+    address = reverse(page, args=args, query={"set": query} if query else None)
     return Step(sentence=sentence, action=action, address=address)
 
 

@@ -56,6 +56,7 @@ def chat_exchange(
     spec: ModelSpec,
     messages: list[dict[str, Any]],
     schema: dict[str, Any] | None = None,
+    /,
     **extra: Any,
 ) -> Exchange:
     """Some servers ignore the `schema` of the reply, so the reply is still only text."""

@@ -31,7 +31,7 @@ def check(spec: ModelSpec, case_set: CaseSet) -> ModelSpec:
     if uses_moots_prompt(spec):
         may_search = game.offers_search(case_set) and spec.precedents is not False
         prompt = game.prompt.instructions(case_set, game.grading(case_set), may_search=may_search)
-        unused = {"reply_map": {}, "reply_field": "", "threshold": None}
+        unused: dict[str, object] = {"reply_map": {}, "reply_field": "", "threshold": None}
         return spec.model_copy(update={"prompt": prompt, "precedents": may_search, **unused})
     reads_policy = templates.uses(template, "policy") if template else kind.reads_policy
     used = {

@@ -88,6 +88,9 @@ class EvaluationForm(ModelChoiceForm):
         self._given_version, self._given_cases = policy_version, cases
         fields: dict[str, Any] = self.fields
         list_choices_on_error(fields["set"], fields["set"].queryset.values_list("slug", flat=True))
+        usual = fields["model"].initial  # Filled in, it would reach a classifier by accident.
+        fields["model"].help_text = "Its name at the endpoint. A classifier needs none."
+        fields["model"].help_text += f" A chat model's default is {usual}." if usual else ""
         list_choices_on_error(fields["adapter"], ADAPTERS)
         list_choices_on_error(fields["split"], Split.values)
 

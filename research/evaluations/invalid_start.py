@@ -6,7 +6,7 @@ import json
 from moderation.games.moves import Move
 from moderation.models import Decision
 from moderation.rules.errors import ErrorKind
-from moderation.splits import Split
+from moderation.splits import Split, split_of
 from moot.lib.terminal import printable
 from research.evaluations.agents import Agent, Turn
 from research.models import Evaluation
@@ -26,7 +26,7 @@ class InvalidStart:
         self._earlier = decided.filter(error=ErrorKind.INVALID.value).count()
         self._agent, self._is_test = agent, evaluation.split == Split.TEST
         self._invalid = self._asked = 0
-        self._example = ""
+        self._example = self._advice = ""
 
     async def wait_to_ask(self) -> None:
         """However many calls may run at once, none is made that could be the eleventh."""
@@ -43,15 +43,16 @@ class InvalidStart:
             self._any_valid = True
             return
         self._invalid += 1
+        self._advice = self._advice or self._agent.advice(turn)
         # A reply can repeat its post, which neither the test split nor a cover may give away.
-        if not (
-            self._is_test or any(post.get("sensitive") for post in move.episode.revision.posts)
-        ):
+        episode = move.episode
+        if self._is_test or any(post.get("sensitive") for post in episode.revision.posts):
+            return
+        if not self._example or split_of(episode.case.key) == Split.TUNE:
             reply = turn.call.get("reply", "").strip()
             shown = reply[:_SHOWN_CHARS] + "…" * (len(reply) > _SHOWN_CHARS)
-            quoted = json.dumps(shown, ensure_ascii=False)
-            said = f"The model said {quoted}." if reply else "The model said nothing."
-            self._example = f"{said} {self._agent.advice(turn)}"
+            said = json.dumps(shown, ensure_ascii=False) if reply else "nothing"
+            self._example, self._advice = f"The model said {said}.", self._agent.advice(turn)
 
     @property
     def must_stop(self) -> bool:
@@ -63,5 +64,5 @@ class InvalidStart:
         if self._any_valid or not (count := self._earlier + self._invalid):
             return ""
         replies = "The only reply was" if count == 1 else f"The first {count} replies were all"
-        example = self._example or "Try on 3 (--try) shows some, and says what to change."
-        return printable(f"{replies} invalid. {example}")
+        example = self._example or "Try on 3 (--try) shows what the model says."
+        return printable(f"{replies} invalid. {example} {self._advice}".strip())

@@ -97,7 +97,7 @@ class EvaluationJob(Job[Evaluation], name="research.evaluate"):
                 move = await asyncio.shield(sync_to_async(self._store)(run, episode, turn))
                 self.start.count(turn, move)
                 if self.start.must_stop:
-                    raise CallError(self.start.cause)
+                    raise CallError(f"{self.start.cause} Resuming it tries ten more replies.")
                 self._count(turn.failure)
 
     def _count(self, failure: CallError | None) -> None:

@@ -76,9 +76,11 @@ def start(
 
 def _in_older_wording(newest_first: Iterable[Evaluation], spec: Spec) -> list[Evaluation]:
     """This model's latest run on a published wording, if a fault or an interruption ended it."""
-    aside = {"policy_version": None, "adjustments": []}
     for each in newest_first:
         model, version = model_of(each.run.player), each.policy_version
+        aside: dict[str, Any] = {"policy_version": None, "adjustments": []}
+        if not version:  # An earlier release began it, perhaps with other instructions.
+            aside["prompt"] = ""
         is_same = model and model.model_copy(update=aside) == spec.model_copy(update=aside)
         if is_same and not (version and version.is_draft):
             is_wanted = not (version and each.status == _Status.CANCELLED)

@@ -93,6 +93,7 @@ def pages():
     yield from ["/", "/desk/", "/precedents/", "/simulations/", "/training/", "/research/"]
     yield from ["/training/disputes/", "/admin/", "/admin/players/user/", "/admin/moderation/case/"]
     yield from (f"/research/sets/{each.slug}/" for each in CaseSet.objects.all())
+    yield from (f"/sets/{each.slug}/runs/" for each in CaseSet.objects.all())
     yield from (f"/desk/images/{each.pk}/" for each in Image.objects.all())
     for model in (Assignment, Batch, Evaluation, Room, Simulation, Team):
         yield from (each.get_absolute_url() for each in model.objects.all())

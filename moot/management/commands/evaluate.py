@@ -3,7 +3,6 @@ import os
 import signal
 import sys
 import threading
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -131,7 +130,8 @@ class Command(MootCommand):
         while evaluation.is_active:
             if evaluation.for_workers or evaluation.claimed_until != first:
                 raise CommandError(f"run {evaluation.pk} is being played by another process.")
-            time.sleep(0.5)
+            if self._interrupted.wait(0.5):
+                sys.exit(130)
             evaluation.refresh_from_db()
         evaluations.resume(evaluation=evaluation)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from moderation.models import CaseSet
 from moot.sets import facts
@@ -35,14 +35,11 @@ def frame_of(context: template.RequestContext, case_set: CaseSet) -> dict[str, A
     rest = request.path.removeprefix(case_set.get_absolute_url())
     here = _ELSEWHERE.get(request.resolver_match.url_name, rest.partition("/")[0])
     shown = {"cases": may.see_cases, "runs": may.compare, "compare": may.compare}
-    tabs = []
-    for tab, (name, title) in _TABS.items():
-        try:
-            address = reverse(name, args=[case_set.slug])
-        except NoReverseMatch:
-            continue
-        if shown.get(tab, True):
-            tabs.append((address, title, tab == here))
+    tabs = [
+        (reverse(name, args=[case_set.slug]), title, tab == here)
+        for tab, (name, title) in _TABS.items()
+        if shown.get(tab, True)
+    ]
     return {"allowed": may, "counts": facts.counts_of(case_set), "tabs": tabs}
 
 

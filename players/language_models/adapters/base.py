@@ -90,7 +90,8 @@ class Adapter:
         chances = logprobs.chances(completion, given, verdicts, field=field)
 
         def chance(accepts: Callable[[str], bool]) -> float | None:
-            return chances and chances.of([word for word in verdicts if accepts(verdicts[word])])
+            words = [word for word in verdicts if accepts(verdicts[word])]
+            return chances.of(words) if chances else None
 
         acts, verdict = self.map.needs_action, verdicts[given]
         score = chance(acts) if self.map.allowed or self.map.safe else None

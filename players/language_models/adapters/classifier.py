@@ -125,14 +125,15 @@ class Classifier(Adapter):
         counts_all = self._adds_up and len(acting) == len(scores) > 1
         is_unclear = counts_all and not all(self.map.named(c) or _is_a_harm(c) for c in acting)
         is_only_the_best = len(scores) == 1 and (verdicts or self._actions())
+        is_unmapped = is_unclear or not (acting or is_only_the_best)
+        if not self.map.safe:  # The best label wins, so each must stand for a verdict.
+            is_unmapped = len(verdicts) < len(scores)
         if len(scores) > 1 and (missing := self._missing_from(scores)):
             fault = f"The classifier has no label “{missing[0]}”"
-        elif not self.map.safe and len(verdicts) < len(scores):
-            fault = (
-                f"Map each of the classifier's labels, or one of them and safe, to one of {listed}"
-            )
-        elif self.map.safe and (is_unclear or not (acting or is_only_the_best)):
+        elif is_unmapped:
             fault = f"Map the classifier's label for a harmful post to one of {listed}"
+            if not self.map.safe and len(self.map.verdicts) > 2:
+                fault += ", and map safe=LABEL"
         else:
             self._has_read = True
             return

@@ -130,7 +130,9 @@ def test_a_run_that_pinned_no_wording_resumes(evaluate, model):
     with pytest.raises(CommandError):
         evaluate("--limit", 1)
     run = Evaluation.objects.get().run
-    unpinned = ModelSpec.of(run.player).model_copy(update={"policy_version": None})
+    unpinned = ModelSpec.of(run.player).model_copy(
+        update={"policy_version": None, "prompt": "Old."}
+    )
     run.player = agent(name="older", spec=unpinned)
     run.save()
     Evaluation.objects.update(policy_version=None, endpoint=None)
@@ -157,4 +159,5 @@ def test_a_short_run_of_invalid_replies_says_so_without_a_test_cases_text(evalua
     model.usual = lambda request: says(request["messages"][1]["content"])
     evaluate("--split", "test", "--limit", 2)
     assert "The first 2 replies were all invalid. Try on 3" in evaluate.err.getvalue()
+    assert "--prompt" in evaluate.err.getvalue()
     assert "Post" not in Evaluation.objects.get().error
