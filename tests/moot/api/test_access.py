@@ -10,11 +10,13 @@ from moderation.models import CaseSet
 from moot.api.root import api as routes
 from players.models import Endpoint, Token, User
 from research.evaluations.forms import DEFAULTS, EvaluationForm
+from research.evaluations.jobs import EvaluationJob
 from simulation.live import play
 from tests.research.tuning import market
 from tests.simulation.conftest import work
 from tests.support.cast import act, begin
 
+JSON = "application/json"
 EVERYONE = {"moderator", "curator", "researcher", "admin"}
 RESEARCH = {"researcher", "admin"}
 WATCHERS = RESEARCH | {"curator"}
@@ -27,6 +29,7 @@ ALLOWED = {
     "GET sets/{slug}/cases": WATCHERS,
     "GET sets/{slug}/cases/{id}": WATCHERS,
     "PATCH sets/{slug}/cases/{id}": {"curator", "admin"},
+    "POST sets/{slug}/cases/{id}/rulings": {"curator", "admin"},
     "GET sets/{slug}/export": RESEARCH,
     "GET sets/{slug}/comparison": RESEARCH,
     "GET sets/{slug}/splits": WATCHERS,
@@ -50,7 +53,15 @@ ALLOWED = {
     "GET decisions/export": RESEARCH,
     "POST evaluations": RESEARCH,
     "GET evaluations/{id}": RESEARCH,
-    "POST evaluations/{id}/cancel": RESEARCH,
+    "GET evaluations": RESEARCH,
+    "POST evaluations/{id}/cancel": {"admin"},
+    "POST evaluations/{id}/exclude": RESEARCH,
+    "POST evaluations/{id}/include": RESEARCH,
+    "DELETE evaluations/{id}": {"admin"},
+    "POST trials": RESEARCH,
+    "GET trials/{id}": RESEARCH,
+    "GET run-comparison": RESEARCH,
+    "GET run-comparison/cases": RESEARCH,
     "GET simulations": EVERYONE,
     "POST simulations": EVERYONE,
     "GET simulations/{id}": WATCHERS,
@@ -71,10 +82,10 @@ def test_the_table_names_every_route():
 @pytest.fixture
 def call_on_a_draft(cleo, model):
     """The caller's own draft, on a set that a model has begun to play."""
+    Endpoint.objects.create(name="mock", base_url=model.url)
 
     def call(client, verb, path):
         if not (chat := CaseSet.objects.filter(slug="chat").first()):
-            Endpoint.objects.create(name="mock", base_url=model.url)
             market.start_run(chat := market.make_set(cleo), None)
         draft = client.get("/api/v1/sets/chat/draft").json()
         body = {"revision": draft.get("revision", "")}
@@ -89,16 +100,21 @@ def call_on_a_draft(cleo, model):
 
 
 @pytest.fixture
-def call(ana, cleo, case, api, call_on_a_draft):
+def call(ana, cleo, rhea, case, api, call_on_a_draft):
     def upload(client):
         file = SimpleUploadedFile("cases.csv", b"text,label\nHello,fine\n")
         mapping = '{"set": "new", "text": "text", "answer": "label"}'
         return client.post("/api/v1/imports", {"file": file, "mapping": mapping, "dry_run": True})
 
+    def start_run(seed):
+        form = EvaluationForm({**DEFAULTS, "set": "drill", "agent": "random", "seed": seed})
+        assert not form.errors
+        run = form.start(by=None, for_workers=False)[0].pk
+        EvaluationJob(run).work()
+        return run
+
     act(begin(ana, case), "allow_content")
-    form = EvaluationForm({**DEFAULTS, "set": "drill", "agent": "random"})
-    assert not form.errors
-    run = form.start(by=None, for_workers=False)[0].pk
+    run, other = start_run(0), start_run(1)
     setup = {"player": play.heuristic("wait"), "preset": "classic", "changes": {"steps": 5}}
     ids = {"runs": run, "evaluations": run, "simulations": work(play.start(owner=ana, **setup)).pk}
     ids["sets"] = case.pk
@@ -106,7 +122,10 @@ def call(ana, cleo, case, api, call_on_a_draft):
     bodies = {
         "evaluations": {"set": "drill", "baseline": "random"},
         "simulations": {"detector": "wait"},
+        "trials": {"set": "drill", "model": "small"},
+        "sets/{slug}/cases/{id}/rulings": {"verdict": case.verdict, "reason": "It stands."},
     }
+    ids["trials"] = api(rhea).post("/api/v1/trials", bodies["trials"], JSON).json()["id"]
 
     def call(client, route):
         verb, path = route.split()
@@ -118,6 +137,10 @@ def call(ana, cleo, case, api, call_on_a_draft):
         if route in {"POST simulations/{id}/abandon", "DELETE simulations/{id}"}:
             unfinished = play.start(owner=ana, **setup)
             return client.generic(verb, "/api/v1/" + path.format(id=unfinished.pk))
+        if route == "DELETE evaluations/{id}":
+            return client.delete(f"/api/v1/evaluations/{start_run(2)}")
+        if path.startswith("run-comparison"):
+            return client.get(address, {"first": run, "second": other})
         if verb == "PATCH":
             return client.patch(address, {}, content_type="application/json")
         if verb == "GET":
@@ -141,7 +164,7 @@ def test_each_role_and_scope(call, api, signed_in, role):
     assert {route for route in found if found[route] < 300} == {
         r for r in ALLOWED if role in ALLOWED[r]
     }
-    assert set(found.values()) <= {200, 202, 204, 403, 404}
+    assert set(found.values()) <= {200, 201, 202, 204, 403, 404}
     assert set(statuses(call, api(user, "play")).values()) == {403}
     Token.objects.update(revoked_at="2026-01-01T00:00Z")
     for stranger in (client, signed_in(user), Client()):
@@ -149,7 +172,7 @@ def test_each_role_and_scope(call, api, signed_in, role):
 
 
 def test_lists_hold_only_ones_own(call, api, ana, ben, rhea):
-    for user, counts in [(ben, [0, 0, 0]), (ana, [1, 1, 1]), (rhea, [2, 1, 1])]:
+    for user, counts in [(ben, [0, 0, 0]), (ana, [1, 1, 1]), (rhea, [3, 3, 1])]:
         pages = [
             call(api(user), f"GET {name}").json() for name in ("runs", "decisions", "simulations")
         ]

@@ -90,7 +90,7 @@ def test_a_run_goes_on_without_log_probabilities_that_are_refused(evaluate, mode
 
 
 def test_a_prompt_without_the_post_starts_no_run(evaluate, model):
-    with pytest.raises(CommandError, match="Write it in place of {post}"):
+    with pytest.raises(CommandError, match=r"Write it in place of \{post\}"):
         evaluate("Judge {post}.")
     assert not model.requests
     assert not Evaluation.objects.exists()
