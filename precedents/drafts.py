@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, cast
 from django.db.models import QuerySet
 from pydantic import Field
 
-from precedents.models import Policy, PolicyVersion, Precedent
+from precedents.models import LONGEST_VERDICT, Policy, PolicyVersion, Precedent
 
 Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]{1,50}$")]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
@@ -22,7 +22,7 @@ Labeller = Literal["people", "model"]
 class PrecedentDraft:
     id: Slug
     content: Text
-    decision: Annotated[str, Field(min_length=1, max_length=100)]
+    decision: Annotated[str, Field(min_length=1, max_length=LONGEST_VERDICT)]
     clause: str
     reason: str = ""
     context: str = ""

@@ -11,6 +11,8 @@ from django.utils import timezone
 from players.models import Sensitivity, User
 from precedents.cases import cases
 
+LONGEST_VERDICT = 10_500  # Room for all of a set's labels at once.
+
 
 class Labeller(models.TextChoices):
     PEOPLE = "people", "People"
@@ -205,7 +207,7 @@ class Precedent(models.Model):
     content = models.TextField(help_text="The post that was decided.")
     context = models.TextField(blank=True, help_text="Where it appeared, and what else mattered.")
     sensitive = models.CharField("sensitive as", max_length=16, choices=Sensitivity, blank=True)
-    decision = models.CharField(max_length=100)  # One of `decision_choices`.
+    decision = models.CharField(max_length=LONGEST_VERDICT)  # One of `decision_choices`.
     clause = models.ForeignKey(Clause, models.PROTECT, related_name="precedents")
     reason = models.TextField()
     tags = models.ManyToManyField(Tag, blank=True, related_name="precedents")

@@ -68,6 +68,14 @@ class Game:
     def __init__(self, name: str) -> None:
         self.name, self.title = name, name.capitalize()
 
+    def for_set(self, case_set: CaseSet) -> "Game":
+        """The variant of this task that the set's settings ask for."""
+        return self
+
+    def is_right(self, case_set: CaseSet, verdict: str, expected: str) -> bool:
+        """Use this and not `==`, since a key may leave part of an answer open."""
+        return bool(verdict) and not self.taxonomy(case_set).classify(verdict, expected)
+
     def verdicts(self, case_set: CaseSet) -> list[str]:
         """Every verdict that a decision or a key in this set can have."""
         return list(self.taxonomy(case_set).labels)

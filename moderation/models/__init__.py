@@ -13,6 +13,7 @@ from moderation.models.cases import (
 from moderation.models.exams import Disclosure, Fingerprint, Seal
 from moderation.models.history import Decision, Episode, Run, Step
 from moderation.models.imports import Import
+from moderation.models.votes import VoteCount
 
 __all__ = [
     "Case",
@@ -31,4 +32,5 @@ __all__ = [
     "Seal",
     "StarterLoad",
     "Step",
+    "VoteCount",
 ]

@@ -14,13 +14,22 @@ from moderation.rules import rubric as rules
 from moderation.rules.rubric import Event
 from players.models import Sensitivity, User
 from players.permissions import may_see_cases
-from precedents.models import Clause, Labeller, Policy, Precedent, Verdict, sensitive_label
+from precedents.models import (
+    LONGEST_VERDICT,
+    Clause,
+    Labeller,
+    Policy,
+    Precedent,
+    Verdict,
+    sensitive_label,
+)
 
 if TYPE_CHECKING:
     from moderation.games.base import Game
 
 _DEFAULT = rules.Rubric()
 _FOR_EXAMS = "{} dealt only in assigned exams, and never in practice or to an outside agent."
+_SHARE = [MinValueValidator(0), MaxValueValidator(1)]
 _POINTS = [MinValueValidator(-1), MaxValueValidator(1)]
 
 
@@ -90,6 +99,25 @@ class CaseSet(models.Model):
         "ordered labels", default=False, help_text="They run from the mildest to the most severe."
     )
     allowed_labels = models.JSONField(default=list, blank=True)
+    multi_label = models.BooleanField(
+        "several labels",
+        default=False,
+        db_default=False,
+        help_text="A post can have any number of the labels, or none.",
+    )
+    prevalence = models.FloatField(
+        null=True,
+        blank=True,
+        validators=_SHARE,
+        help_text="The share of your real queue that needs action, such as 0.01.",
+    )
+    max_error = models.FloatField(
+        "highest error",
+        default=0.05,
+        db_default=0.05,
+        validators=_SHARE,
+        help_text="The share of wrong answers that you accept from a model that decides alone.",
+    )
     labelled_by = models.CharField(
         max_length=16,
         choices=Labeller,
@@ -132,7 +160,7 @@ class CaseSet(models.Model):
 
     @property
     def game(self) -> "Game":
-        return game_of(self.task)
+        return game_of(self.task).for_set(self)
 
 
 class CaseQuerySet(models.QuerySet["Case"]):
@@ -161,7 +189,7 @@ class Case(models.Model):
     )
     difficulty = models.CharField(max_length=8, choices=Difficulty, default=Difficulty.EASY)
     verdict = models.CharField(
-        max_length=100,
+        max_length=LONGEST_VERDICT,
         choices=Verdict,
         blank=True,
         help_text="Without a verdict the case is played ungraded, to collect labels.",

@@ -15,7 +15,7 @@ from django.utils import timezone
 from moderation.models.cases import Case, CaseRevision, CaseSet, Difficulty
 from moderation.splits import Split
 from players.models import Player
-from precedents.models import PolicyVersion
+from precedents.models import LONGEST_VERDICT, PolicyVersion
 
 
 def _ordered_uuid() -> uuid.UUID:
@@ -170,14 +170,14 @@ class Decision(models.Model):
     # Counts the player's answers to this post in this case. It starts at 2 for a person who may
     # have seen the key, so 1 always means an answer given without it.
     attempt = models.PositiveIntegerField()
-    action = models.CharField(max_length=100, blank=True)  # Empty when there was no verdict.
+    action = models.CharField(max_length=LONGEST_VERDICT, blank=True)  # Empty without a verdict.
     details = models.JSONField(default=dict)  # A task's own fields; `raw` if invalid.
     clause = models.CharField(max_length=50, blank=True)
     reason = models.TextField(blank=True)
     confidence = models.FloatField(null=True)
     # From 0 to 1: a model's own score for "needs action", which is any verdict but the allowed.
     model_score = models.FloatField(null=True)
-    expected = models.CharField(max_length=100, blank=True)
+    expected = models.CharField(max_length=LONGEST_VERDICT, blank=True)
     expected_clause = models.CharField(max_length=50, blank=True)
     # A copy of the precedent that the feedback cites.
     deciding_precedent = models.JSONField(null=True)

@@ -160,5 +160,9 @@ def make_label_case(case_set, label, **fields):
     return Case.objects.get(pk=form.instance.pk)
 
 
+def make_multi_label_set(policy, slug="harms", labels=("insult", "threat", "spam"), **fields):
+    return make_set(policy, slug, task="label", labels=list(labels), multi_label=True, **fields)
+
+
 def label(episode, value=None, **fields):
     return play.act(episode=episode, action=LabelAction(label=value, **fields))

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from moderation.games.base import Game
@@ -17,6 +18,15 @@ class Label(Game):
     prompt = LabelPrompt()
     move = staticmethod(moves.move)
     observe = staticmethod(moves.observe)
+
+    def for_set(self, case_set: CaseSet) -> Game:
+        return self._several if case_set.multi_label else self
+
+    @cached_property
+    def _several(self) -> Game:
+        from moderation.games.label.several import SeveralLabels  # It is a subclass of this.
+
+        return SeveralLabels(self.name)
 
     def taxonomy(self, case_set: CaseSet) -> Taxonomy:
         return Taxonomy(tuple(case_set.labels), case_set.ordinal, tuple(case_set.allowed_labels))
