@@ -14,6 +14,7 @@ from moderation.curation.consistency import ProposedLibrary
 from moderation.curation.drafts import CaseChange, CaseDraft, PostDraft
 from moderation.curation.faults import Fault, check_among, quoted
 from moderation.models import CaseSet, Difficulty, Episode
+from moderation.threads import check_thread
 from players.models import Sensitivity
 from precedents.curation import ONCE_PUBLISHED, OpenExams, shows_more
 from precedents.drafts import PolicyDraft, PrecedentDraft, read_precedents
@@ -125,6 +126,7 @@ class _Checks:
             _SHOWN_COLUMNS.validate_python(rest.pop("fields", []))
         except pydantic.ValidationError:
             raise ValidationError("Its fields must be pairs of a name and a value.") from None
+        check_thread(rest.pop("thread", []))
         rest = {k: v for k, v in rest.items() if k not in notes or not isinstance(v, str)}
         self._curation.check_metadata(post, rest)
 

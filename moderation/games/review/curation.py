@@ -23,7 +23,7 @@ class ReviewCuration(Curation):
         """Unless the post came from a table, it must be exactly what the form would store."""
         if rest == IMPORTED_METADATA:
             return
-        metadata = {name: value for name, value in post.metadata.items() if name != "fields"}
+        metadata = {k: v for k, v in post.metadata.items() if k not in ("fields", "thread")}
         own = {"text": post.text, "similar_post_count": post.similar_post_count}
         form = PostForm({name: str(value) for name, value in (metadata | own).items()})
         for name, causes in form.errors.items():
