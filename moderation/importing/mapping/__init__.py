@@ -12,11 +12,15 @@ from precedents.drafts import Labeller
 READING = ("encoding", "delimiter", "sheet", "header_row", "no_header")
 LAST_HEADER_ROW = 10**7
 # The fields whose flags are in the singular, and are given once for each value.
-REPEATED = {"raters", "models", "show", "model_raters", "reasons", "confidences"}
+REPEATED = {"raters", "models", "show", "model_raters", "reasons", "confidences", "scores"}
+# The fields that take one column or, where a post has several labels, a column for each label.
+MAY_REPEAT = ("answer", "rating")
 
 _NAMES_COLUMNS = object()
 Column = Annotated[str, _NAMES_COLUMNS]
 Columns = Annotated[list[str], _NAMES_COLUMNS]
+OneOrMore = Annotated[str | list[str], _NAMES_COLUMNS]
+ByLabel = Annotated[dict[str, str], _NAMES_COLUMNS]
 
 
 def flag_of(field: str) -> str:
@@ -47,7 +51,11 @@ class Mapping(BaseModel):
 
     text: Column = _text("The column with the post. Stored cases can be named by id alone.")
     id: Column = _text("The column with the case's id. Without one, ids are made from the text.")
-    answer: Column = _text("The column with the answer key. A case without one is played ungraded.")
+    context: Column = _text("The column with the earlier messages of the post's conversation.")
+    answer: OneOrMore = _text(
+        "The column with the answer key. A case without one is played ungraded. If a post can have "
+        "several labels, one column of lists, or a column for each label."
+    )
     explanation: Column = _text("The column that explains the key, shown as feedback.")
     clause: Column = _text("The column with the key or title of the clause that settles the case.")
     difficulty: Column = _text("The column with easy, medium or hard. By default, easy.")
@@ -60,17 +68,29 @@ class Mapping(BaseModel):
     labels: list[str] = _texts(
         "The labels. By default, the values of the answer column, or else of the human raters."
     )
+    multi_label: bool = Field(
+        default=False, description="A post can have any number of the labels, or none."
+    )
     ordinal: bool = Field(default=False, description="The labels run from mildest to most severe.")
     allowed: list[str] = _texts("The labels that call for no action.")
     map: dict[str, str] = Field(
         default={},
-        description=f"For {WITH_FIXED_VERDICTS}, the verdict that each value stands for.",
+        description=f"For {WITH_FIXED_VERDICTS}, the verdict that each value stands for. For a "
+        "column of scores, the label that a flagged post gets.",
     )
 
     raters: Columns = _texts("Columns that each hold one person's ratings.")
     models: Columns = _texts("Columns that each hold one model's ratings.")
+    scores: Columns = _texts(
+        "Columns that each hold one classifier's scores, from 0 to 1, that a post needs action."
+    )
+    votes: ByLabel = Field(
+        default={}, description="For each label, the column that counts unnamed people's votes."
+    )
     rater_id: Column = _text("With one rating a row, the column that says who gave it.")
-    rating: Column = _text("With one rating a row, the column that holds it.")
+    rating: OneOrMore = _text(
+        "With one rating a row, the column that holds it, or a column for each of several labels."
+    )
     model_raters: list[str] = _texts("With one rating a row, the rater ids that are models.")
     reasons: list[str] = _texts(
         "Columns of reasons, each as RATER=COLUMN, or as COLUMN if there is one rating a row."
@@ -110,12 +130,16 @@ class Mapping(BaseModel):
     def given(self) -> dict[str, Any]:
         return self.model_dump(exclude_defaults=True)
 
+    def columns(self, role: str) -> list[str]:
+        """The columns that one of `ROLES` names, whether its field holds one or several."""
+        value = getattr(self, role)
+        names = value.values() if isinstance(value, dict) else value
+        return list(filter(None, [names] if isinstance(names, str) else names))
+
     def reading(self, name: str) -> Reading:
-        wanted: list[str] = []
-        for role in ROLES:
-            wanted += getattr(self, role) if role in REPEATED else [getattr(self, role)]
+        wanted = [column for role in ROLES for column in self.columns(role)]
         how = {field: value for field, value in self.given().items() if field in READING}
-        return Reading(name, list(filter(None, wanted)), **how)
+        return Reading(name, wanted, **how)
 
     def check_storable(self) -> None:
         for field, value in self:

@@ -19,9 +19,9 @@ class Columns:
         self.names, self._table = table.columns, table
         self.of_precedents = mapping.precedents
         self._roles: dict[int, set[str]] = {}
-        single = [role for role in ROLES if role not in REPEATED and getattr(mapping, role)]
+        single = [role for role in ROLES if role not in REPEATED and mapping.columns(role)]
         # By role, those that describe a case or a precedent.
-        self.single = {role: self._take(getattr(mapping, role), role) for role in single}
+        self.single = {role: self._take(mapping.columns(role)[0], role) for role in single}
         self.rater_id = self.single.pop("rater_id", None)
         self.rating = self.single.pop("rating", None)
         self.has_ids = "id" in self.single

@@ -7,7 +7,7 @@ from django.utils.text import slugify
 
 from moderation import secrecy
 from moderation.curation.faults import quoted
-from moderation.importing.mapping import Mapping, flag_of
+from moderation.importing.mapping import MAY_REPEAT, Mapping, flag_of
 from moderation.importing.proposal import Target
 from moderation.importing.task_names import DEFAULT_TASK, WITH_FIXED_VERDICTS, tasks_where
 from moderation.models import CaseSet
@@ -109,5 +109,11 @@ def _check_table_options(mapping: Mapping, case_set: CaseSet) -> None:
         refuse((name,), why)
     if bool(mapping.rater_id) != bool(mapping.rating):
         raise ValidationError("One rating a row needs both --rater-id and --rating.")
+    for role in MAY_REPEAT:
+        if len(mapping.columns(role)) > 1 and not (mapping.multi_label or case_set.multi_label):
+            raise ValidationError(
+                f"{flag_of(role)} is given twice, but a post has one label. If each column is a "
+                "label, and a post can have several, say so (--multi-label)."
+            )
     if not mapping.rater_id:
         refuse(("model_raters",), "needs --rater-id; for a model's own column, use --model")

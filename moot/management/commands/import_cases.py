@@ -11,7 +11,14 @@ from django.core.management.base import CommandError, CommandParser
 
 from moderation.games.registry import TASKS
 from moderation.importing.importer import import_file
-from moderation.importing.mapping import LAST_HEADER_ROW, REPEATED, ROLES, Mapping, flag_of
+from moderation.importing.mapping import (
+    LAST_HEADER_ROW,
+    MAY_REPEAT,
+    REPEATED,
+    ROLES,
+    Mapping,
+    flag_of,
+)
 from moderation.importing.progress import OnProgress
 from moderation.importing.reading.policy_text import LONGEST_POLICY
 from moot.lib.tables import encodings, limits
@@ -31,23 +38,12 @@ def _row_number(text: str) -> int:
     return int(text)
 
 
-class _OneAnswer(argparse.Action):
-    def __call__(self, parser: Any, namespace: Any, value: Any, flag: str | None = None) -> None:
-        if namespace.answer is not None:
-            raise CommandError(
-                "--answer is given twice, but a case has one key. Several labels for a case would "
-                "need --multi-label, which this version does not have yet. Import each column "
-                "into a set of its own."
-            )
-        namespace.answer = value
-
-
 # The fields of `Mapping`, which gives each flag its name, its help and its usual form.
 _GROUPS = {
     "the set": "set name task policy use_policy update",
-    "cases": "text id answer explanation clause difficulty sensitive show labelled_by",
-    "labels": "labels ordinal allowed map",
-    "ratings": "raters models rater_id rating model_raters reasons confidences",
+    "cases": "text id context answer explanation clause difficulty sensitive show labelled_by",
+    "labels": "labels multi_label ordinal allowed map",
+    "ratings": "raters models scores votes rater_id rating model_raters reasons confidences",
     "precedents": "precedents tags",
     "the file": "encoding delimiter sheet header_row no_header",
 }
@@ -56,16 +52,17 @@ _UNUSUAL: dict[str, dict[str, Any]] = {
     "task": {"choices": list(TASKS)},
     "policy": {"metavar": "FILE"},
     "use_policy": {"metavar": "SLUG"},
-    "answer": {"action": _OneAnswer},
     "labelled_by": {"choices": Labeller.values},
     "labels": {"metavar": "A,B,C", "type": _commas},
     "allowed": {"metavar": "A,B", "type": _commas},
     "map": {"metavar": "VALUE=VERDICT", "action": "append"},
+    "votes": {"metavar": "LABEL=COL", "action": "append"},
     "model_raters": {"metavar": "NAME"},
     "reasons": {"metavar": "[RATER=]COL"},
     "confidences": {"metavar": "[RATER=]COL"},
     "header_row": {"metavar": "N", "type": _row_number},
 }
+_PAIRS = {"map": "verdicts", "votes": "columns"}
 
 
 def _options(name: str) -> dict[str, Any]:
@@ -73,7 +70,7 @@ def _options(name: str) -> dict[str, Any]:
     usual = {"dest": name, "help": field.description}
     if field.annotation is bool:
         usual["action"] = "store_true"
-    elif name in REPEATED:
+    elif name in REPEATED or name in MAY_REPEAT:
         usual |= {"action": "append", "metavar": "COL"}
     elif name in ROLES:
         usual["metavar"] = "COL"
@@ -102,7 +99,10 @@ class Command(MootCommand):
     def handle(self, *args: Any, file: Path, dry_run: bool, **options: Any) -> None:
         given = {name: options[name] for name in Mapping.model_fields if options[name]}
         try:
-            given |= {"set": options["set"], "map": _pairs(given.get("map", []))}
+            given |= {
+                "set": options["set"],
+                **{name: _pairs(name, options[name]) for name in _PAIRS},
+            }
             if "policy" in given:
                 given["policy"] = _read_policy(Path(given["policy"]))
             with self._stages() as on_progress:
@@ -130,14 +130,14 @@ class Command(MootCommand):
             yield on_progress
 
 
-def _pairs(entries: list[str]) -> dict[str, str]:
+def _pairs(name: str, entries: list[str] | None) -> dict[str, str]:
     pairs: dict[str, str] = {}
-    for entry in entries:
-        value, equals, verdict = entry.rpartition("=")
+    for entry in entries or ():
+        left, equals, right = entry.rpartition("=")
         if not equals:
-            raise CommandError(f"--map: give VALUE=VERDICT, not {entry!r}.")
-        if pairs.setdefault(value, verdict) != verdict:
-            raise CommandError(f"--map: {value!r} is given two verdicts.")
+            raise CommandError(f"--{name}: give {_UNUSUAL[name]['metavar']}, not {entry!r}.")
+        if pairs.setdefault(left, right) != right:
+            raise CommandError(f"--{name}: {left!r} is given two {_PAIRS[name]}.")
     return pairs
 
 
