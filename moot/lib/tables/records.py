@@ -170,7 +170,7 @@ def _flat(record: Any, number: int, prefix: str = "", depth: int = 1) -> dict[st
         elif isinstance(value, dict):
             found = _flat(value, number, f"{name}.", depth + 1)
         else:
-            found = {name: json.dumps(value, ensure_ascii=False) if value else ""}
+            found = {name: json.dumps(value, ensure_ascii=False)}
         if not cells.keys().isdisjoint(found):
             raise ValidationError(f"Row {number}, column {excerpt(name)}: it is given twice.")
         cells |= found

@@ -6,10 +6,18 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
+from typing import Any, Literal
 
 from django.core.exceptions import ValidationError
 
 Row = tuple[int, list[str]]
+Shape = Literal["plain", "nested", "label-studio", "form"]
+SHAPES: dict[Shape, str] = {
+    "plain": "Rows as they are",
+    "nested": "A list of ratings in each row",
+    "label-studio": "A Label Studio export",
+    "form": "A form's export, with a column for each post",
+}
 
 # Neither database can store a NUL or half a surrogate pair.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -27,6 +35,12 @@ class Reading:
     sheet: str = ""
     header_row: int = 0
     no_header: bool = False
+    shape: Shape | None = None
+    # What the caller knows already, which helps to unfold a shape.
+    text: str = ""
+    rater_id: str = ""
+    labels: Sequence[str] = ()
+    multi_label: bool = False
 
 
 class Rounded(str):
@@ -43,6 +57,9 @@ class Table:
     # The sheets of a workbook, or the lists in a JSON object.
     sheets: list[str] = field(default_factory=list)
     header_row: int = 0  # Or 0, where the columns are numbered or are JSON's keys.
+    shape: Shape = "plain"  # Any other has been unfolded to one rating a row.
+    # The import's options that the file itself decides, such as {"rater_id": "votes.by"}.
+    settled: dict[str, Any] = field(default_factory=dict)
 
     def find(self, name: str) -> int:
         """The position of a column, named in any case or spacing."""
