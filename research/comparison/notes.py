@@ -10,7 +10,7 @@ from research.comparison.wording import percent
 
 
 def notes(comparison: Comparison, marked: Marked) -> list[str]:
-    topics = (_left_out, _unanswered, _partly_played, _key, _bounds)
+    topics = (_left_out, _unanswered, _unknowns, _partly_played, _key, _bounds)
     return [note for topic in topics for note in topic(comparison, marked)]
 
 
@@ -56,6 +56,14 @@ def _unanswered(comparison: Comparison, marked: Marked) -> Iterator[str]:
         yield f"Counted as wrong, and as agreeing with nobody: {' and '.join(found)}{why}."
 
 
+def _unknowns(comparison: Comparison, marked: Marked) -> Iterator[str]:
+    if partial := int((~marked.is_whole).sum()):
+        yield (
+            f"{counted(partial, 'rating leaves', 'ratings leave')} a label unknown. Such a rating "
+            "counts for the labels that it knows, and not for agreement on whole answers."
+        )
+
+
 def _partly_played(comparison: Comparison, marked: Marked) -> Iterator[str]:
     ids = {marked.players[at].id for at in marked.contenders}
     partial = [
@@ -88,7 +96,7 @@ def _key(comparison: Comparison, marked: Marked) -> Iterator[str]:
         return
     if comparison.labelled_by == Labeller.MODEL:
         yield "The key is model-labelled, so accuracy means agreeing with that model."
-    if comparison.humans.raters and not comparison.key_is_independent:
+    if comparison.humans.ratings and not comparison.key_is_independent:
         if marked.key_began_independent:
             yield (
                 "One of these people has edited a case, or a key has changed since an answer, so "

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from research.comparison.figures.marking import Key, Measure
 from research.comparison.figures.table import LeftOut, PlayerFacts
 from research.stats import FEWEST_CASES, Interval, McNemar, Threshold
+from research.stats.labels import LabelScore
 
 
 class Result(BaseModel):
@@ -33,6 +34,9 @@ class PlayerResult(PlayerFacts, Result):
     accuracy_interval: Interval | None
     cohen_kappa: float | None
     macro_f1: float | None
+    micro_f1: float | None = Field(default=None, description="Only with several labels.")
+    exact_match: float | None = Field(default=None, description="With several labels, accuracy.")
+    per_label: list[LabelScore] = Field(default=[], description="Only with several labels.")
     over_enforcement: int | None
     under_enforcement: int | None
     agreement_cases: int = Field(description="Cases that another person also decided.")
@@ -47,11 +51,23 @@ class PlayerResult(PlayerFacts, Result):
 class Humans(Result):
     raters: int
     ratings: int
+    votes: int = Field(description="Those of the ratings that unnamed people gave.")
     shared_cases: int = Field(description="Cases that two or more people decided.")
     divided_cases: int
     raw_agreement: float | None
     krippendorff_alpha: float | None
     fleiss_kappa: float | None
+
+
+class LabelAgreement(Result):
+    """One of several labels, in the key and among the people."""
+
+    label: str
+    known: int = Field(description="Cases whose key says whether it applies.")
+    positives: int = Field(description="Cases whose key has it.")
+    shared_cases: int = Field(description="Cases that two or more people rated for it.")
+    raw_agreement: float | None
+    krippendorff_alpha: float | None
 
 
 class Pair(Result):
@@ -155,11 +171,13 @@ class Example(Result):
     position: int
     in_queue: bool
     text: str
+    thread: list[dict[str, str]] = Field(description="Earlier messages, each an author and a text.")
     media: str
     sensitive: str
     expected: str | None
     clause: str
     answers: list[Answer]
+    votes: dict[str, int] = Field(description="How many unnamed people gave each label.")
     answers_left_out: int
 
 
@@ -190,6 +208,7 @@ class Comparison(Result):
     decisions: int = Field(description="Those counted. With `left_out.total`, all of the set's.")
     left_out: LeftOut
     humans: Humans
+    per_label: list[LabelAgreement] = Field(description="Empty unless a post can have several.")
     players: list[PlayerResult]
     players_left_out: int
     against_people: list[AgainstPeople]

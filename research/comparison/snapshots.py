@@ -2,9 +2,9 @@
 
 import hashlib
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Sum
 
-from moderation.models import CaseSet, Decision, Episode, Run
+from moderation.models import CaseSet, Decision, Episode, Run, VoteCount
 from players.models import Player
 from research.comparison.figures.building import EPSILON, adjust, build, check_choices
 from research.comparison.figures.loading import load
@@ -14,7 +14,7 @@ from research.comparison.results import Comparison
 from research.models import Snapshot
 
 LARGE = 30_000  # Cases or decisions. Fewer take well under a second.
-_FORMAT = 4  # Raise it when a stored table, its results or the way to work them out changes.
+_FORMAT = 5  # Raise it when a stored table, its results or the way to work them out changes.
 
 
 def compare(
@@ -36,9 +36,8 @@ def compare(
 
 def is_large(case_set: CaseSet) -> bool:
     decisions = Decision.objects.filter(case__case_set=case_set)
-    return any(
-        rows.order_by().values("pk")[LARGE:].exists() for rows in (case_set.cases, decisions)
-    )
+    kinds = (case_set.cases, decisions, VoteCount.objects.filter(case__case_set=case_set))
+    return any(rows.order_by().values("pk")[LARGE:].exists() for rows in kinds)
 
 
 def stored(case_set: CaseSet) -> Snapshot | None:
@@ -71,6 +70,7 @@ def stamp_of(case_set: CaseSet) -> str:
         CaseSet.objects.filter(pk=case_set.pk).values_list().first(),
         list(case_set.policy.clauses.values_list("key", "title")),
         Decision.objects.filter(case__case_set=case_set).aggregate(Count("pk"), Max("pk")),
+        VoteCount.objects.filter(case__case_set=case_set).aggregate(Max("pk"), Sum("count")),
         list(Run.objects.withholding().filter(case_set=case_set).order_by("pk").values_list("pk")),
         list(evaluated.order_by("pk").values_list("pk", "excluded")),
         failed.aggregate(Count("pk"), Max("ended_at")),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from research.stats.ratings import INVALID, Array, Ratings
+from research.stats.ratings import INVALID, UNNAMED, Array, Ratings
 
 FEWEST_PEOPLE, FEWEST_CASES = 3, 30
 _FALSE_DISCOVERY_RATE = 0.05
@@ -37,11 +37,11 @@ def alternative_annotator_test(
 ) -> AnnotatorTest:
     """Whether a model that gave these cases these labels can stand in for one of the people.
 
-    `clusters` has an entry for each of the people's cases.
+    `clusters` has an entry for each of the people's cases. Unnamed raters only judge the others.
     """
     answered, answer = np.zeros(people.cases, bool), np.full(people.cases, INVALID)
     answered[cases], answer[cases] = True, labels
-    usable = answered[people.case] & (people.sizes[people.case] > 1)
+    usable = answered[people.case] & (people.sizes[people.case] > 1) & (people.rater != UNNAMED)
     case, rater, label = people.case[usable], people.rater[usable], people.label[usable]
     counts = np.bincount(rater)
     tested = np.flatnonzero(counts >= FEWEST_CASES)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 INVALID = -1
+UNNAMED = -1  # In place of a rater.
 Array = NDArray[Any]
 _SPARSE = 2  # Cells of the grid of cases and labels, for each rating.
 
@@ -18,12 +19,16 @@ def agree(first: Array, second: Array) -> Array:
 
 @dataclass(frozen=True)
 class Ratings:
-    """One entry for each rating, and at most one for a rater on a case. All count from 0."""
+    """One entry for each rating, and at most one for a rater on a case. All count from 0.
+
+    With `count`, an entry stands for that many ratings, as the votes of `UNNAMED` raters do.
+    """
 
     case: Array
     rater: Array
     label: Array
     cases: int
+    count: Array | None = None
 
     @classmethod
     def from_table(cls, table: ArrayLike) -> Self:
@@ -36,14 +41,17 @@ class Ratings:
     @cached_property
     def sizes(self) -> Array:
         """The number of ratings of each case, invalid ones included."""
-        return np.bincount(self.case, minlength=self.cases)
+        return np.bincount(self.case, self.count, self.cases)
 
     @cached_property
     def tally(self) -> tuple[Array, Array, Array]:
         """Each case and valid label that occur together, in order, and how often."""
         valid = self.label != INVALID
         cells = self.case[valid].astype(np.int64) * self._width + self.label[valid]
-        if self.cases * self._width > _SPARSE * len(cells):
+        if self.count is not None:
+            cells, cell = np.unique(cells, return_inverse=True)
+            counts = np.bincount(cell, self.count[valid])
+        elif self.cases * self._width > _SPARSE * len(cells):
             cells, counts = np.unique(cells, return_counts=True)
         else:  # Counting in a full grid is quicker than sorting, where the grid is small.
             grid = np.bincount(cells)

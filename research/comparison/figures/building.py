@@ -6,7 +6,7 @@ import numpy as np
 from django.core.exceptions import ValidationError
 
 from research.comparison import notes, wording
-from research.comparison.figures import examples, people, scores, slices
+from research.comparison.figures import examples, labels, people, scores, slices
 from research.comparison.figures.columns import is_worth_offering
 from research.comparison.figures.marking import Key, Marked, Measure
 from research.comparison.results import AgainstPeople, Comparison, Examples
@@ -43,16 +43,17 @@ def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
         keys_differ=marked.keys_differ,
         key_is_independent=marked.key_is_independent,
         labelled_by=case_set.labelled_by,
-        labels=legend.labels,
+        labels=marked.grid.labels if marked.grid else legend.labels,
         ordinal=case_set.ordinal,
         measure=marked.measure,
         epsilon=epsilon,
         cases=len(table.key),
-        decided_cases=int(np.count_nonzero(np.bincount(table.post))),
+        decided_cases=int(np.count_nonzero(np.bincount(np.append(table.post, table.vote_post)))),
         cases_with_key=int(np.sum(marked.post_key >= 0)),
         decisions=len(table.post),
         left_out=legend.left_out,
         humans=people.among_people(marked),
+        per_label=labels.among_people(marked),
         players=[scores.player_result(marked, player) for player in listed],
         players_left_out=len(legend.players) - len(listed),
         against_people=against_people,

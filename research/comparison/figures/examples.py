@@ -7,6 +7,7 @@ import numpy as np
 
 from moderation import disclosures
 from moderation.models import Case, CaseSet, Decision
+from moderation.threads import thread_of
 from players.models import User
 from research.comparison.figures.marking import Marked
 from research.comparison.results import Answer, Example
@@ -60,11 +61,13 @@ def examples(marked: Marked, posts: Array, *, first: Sequence[int] = ()) -> list
                 position=position,
                 in_queue=len(case.revision.posts) > 1 or position > 0,
                 text=content["text"],
+                thread=thread_of(content),
                 media=content["metadata"].get("media_description", ""),
                 sensitive=content["sensitive"],
                 expected=table.legend.labels[key] if key >= 0 else None,
                 clause=keys[position].clause if position < len(keys) else "",
                 answers=sorted(answers, key=lambda each: each.kind != "human"),
+                votes=_votes(marked, post),
                 answers_left_out=len(every) - len(answers),
             )
         )
@@ -78,7 +81,14 @@ def record_shown(user: User, case_set: CaseSet, shown: Sequence[Example]) -> Non
 
 
 def clearest_first(marked: Marked, posts: Array, votes: Array) -> Array:
-    return posts[np.lexsort([-votes, -votes / marked.people.sizes[posts]])]
+    return posts[np.lexsort([-votes, -votes / marked.people_by_post[posts]])]
+
+
+def _votes(marked: Marked, post: int) -> dict[str, int]:
+    """The most first."""
+    table, rows = marked.table, np.flatnonzero(marked.table.vote_post == post)
+    rows = rows[np.lexsort([table.vote_label[rows], -table.vote_count[rows]])]
+    return {table.legend.labels[table.vote_label[at]]: int(table.vote_count[at]) for at in rows}
 
 
 def _post(case: Case, position: int) -> Any:

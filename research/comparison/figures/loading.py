@@ -13,7 +13,7 @@ from django.utils import timezone
 from pydantic_core import from_json
 
 from moderation.games.keys import Expected
-from moderation.models import CaseRevision, CaseSet, Decision, Episode, Post
+from moderation.models import CaseRevision, CaseSet, Decision, Episode, Post, VoteCount
 from moderation.rules.errors import ErrorKind
 from players.models import Player
 from research.comparison.figures import counting
@@ -43,6 +43,7 @@ _NOT_SLICES = {
     "fields",
     "media_description",
     "original_moderator_reasoning",
+    "thread",
     "thread_context",
     "timestamp",
 }
@@ -59,7 +60,11 @@ def load(case_set: CaseSet) -> Table:
     made = {name: values[order] for name, values in made.items()}
 
     failed_by, failed_case, failed_position = _unanswered(case_set, made)
-    reached = np.append(made["case_id"], failed_case), np.append(made["position"], failed_position)
+    voted_case, vote_label, vote_count = _votes(case_set, labels)
+    reached = (
+        np.concatenate([made["case_id"], failed_case, voted_case]),
+        np.concatenate([made["position"], failed_position, np.zeros_like(voted_case)]),
+    )
     case_id, key, found, columns_left_out = _posts(case_set, labels, *reached)
     columns = [sliced(name, *column, in_ranges=name != "clause") for name, column in found.items()]
     player_ids = np.union1d(made["player_id"], failed_by)
@@ -88,7 +93,20 @@ def load(case_set: CaseSet) -> Table:
         seconds=made["seconds"],
         failed_player=np.searchsorted(player_ids, failed_by),
         failed_post=np.searchsorted(case_id, failed_case) + failed_position,
+        vote_post=np.searchsorted(case_id, voted_case),
+        vote_label=_label(vote_label, blank=INVALID),
+        vote_count=vote_count,
     )
+
+
+def _votes(case_set: CaseSet, labels: Codes) -> Array:
+    """The case, the label and the count of each."""
+    votes = VoteCount.objects.filter(case__case_set=case_set, count__gt=0)
+    parts = [np.empty((3, 0), np.int64)]
+    for batch in _batches(votes.values_list("case", "verdict", "count")):
+        cases, verdicts, counts = zip(*batch, strict=True)
+        parts.append(np.array([cases, labels.of(verdicts), counts], np.int64))
+    return np.concatenate(parts, axis=1)
 
 
 def _unanswered(case_set: CaseSet, made: dict[str, Array]) -> Array:

@@ -8,10 +8,12 @@ import numpy as np
 
 from moderation.models import CaseSet
 from moderation.rules.errors import ErrorKind
+from moderation.rules.label_sets import LabelSet
 from precedents.models import Labeller
 from research.comparison.figures.table import NO_KEY, PlayerFacts, Table
-from research.stats import INVALID, Ratings, agree
-from research.stats.ratings import Array
+from research.stats import INVALID, Ratings, agree, cohen_kappa
+from research.stats.labels import LabelGrid
+from research.stats.ratings import UNNAMED, Array
 
 Key = Literal["current", "original"]
 Measure = Literal["accuracy", "agreement"]
@@ -78,8 +80,58 @@ class Marked:
 
     @cached_property
     def people(self) -> Ratings:
-        table, human = self.table, self.human
-        return Ratings(table.post[human], table.player[human], table.label[human], len(table.key))
+        """Their whole answers, and then the votes."""
+        table, rows = self.table, self.human & self.is_whole
+        post, player, label = table.post[rows], table.player[rows], table.label[rows]
+        if not len(table.vote_post):
+            return Ratings(post, player, label, len(table.key))
+        return Ratings(
+            np.append(post, table.vote_post),
+            np.append(player, np.full(len(table.vote_post), UNNAMED)),
+            np.append(label, table.vote_label),
+            len(table.key),
+            np.append(np.ones(len(post)), table.vote_count),
+        )
+
+    @cached_property
+    def people_by_post(self) -> Array:
+        """With those whose answers are not whole."""
+        partial = self.table.post[self.human & ~self.is_whole]
+        return np.asarray(self.people.sizes + np.bincount(partial, minlength=len(self.table.key)))
+
+    @cached_property
+    def grid(self) -> LabelGrid | None:
+        """The labels within each verdict, where a post can have several."""
+        if not self.case_set.multi_label:
+            return None
+        sets = [LabelSet.parse(verdict) for verdict in self.table.legend.labels]
+        labels = list(self.case_set.labels)
+        applies = np.array([[name in each.applying for name in labels] for each in sets], bool)
+        unknown = np.array([[name in each.unknown for name in labels] for each in sets], bool)
+        shape = len(sets), len(labels)
+        return LabelGrid(labels, applies.reshape(shape), ~unknown.reshape(shape))
+
+    @cached_property
+    def is_whole(self) -> Array:
+        """Whether it leaves no label unknown. Only such answers can be counted as alike."""
+        label = self.table.label
+        return self.grid.is_whole(label) if self.grid else np.ones(len(label), bool)
+
+    def comparable(self, first: Array, second: Array) -> Array:
+        """Whether each two verdicts have a label that both know."""
+        return self.grid.compared(first, second)[0] if self.grid else np.ones(len(first), bool)
+
+    def alike(self, first: Array, second: Array) -> Array:
+        """Whether each two verdicts agree on every label that both know."""
+        if not self.grid:
+            return agree(first, second)
+        shared, extra, missed = self.grid.compared(first, second)
+        return np.asarray(shared & ~extra & ~missed & (first >= 0) & (second >= 0))
+
+    def kappa(self, first: Array, second: Array) -> float | None:
+        """Undefined where a verdict is not whole, since it then belongs to no one class."""
+        is_partial = self.grid and not self.grid.is_whole(np.append(first, second)).all()
+        return None if is_partial else cohen_kappa(first, second)
 
     @cached_property
     def expected(self) -> Array:
@@ -117,11 +169,12 @@ class Marked:
 
     @cached_property
     def graded(self) -> Array:
-        return np.asarray(self.expected != NO_KEY)
+        keyed = self.expected != NO_KEY
+        return np.asarray(keyed & self.comparable(self.table.label, self.expected))
 
     @cached_property
     def right(self) -> Array:
-        return agree(self.table.label, self.expected)
+        return self.alike(self.table.label, self.expected)
 
     @cached_property
     def measure(self) -> Measure:
@@ -134,10 +187,18 @@ class Marked:
 
     def peoples_marks(self, measure: Measure) -> Array:
         """By post: the mean over the people who decided it."""
-        marks = self.marks(measure)
-        known = self.human & ~np.isnan(marks)
-        posts, size = self.table.post[known], len(self.table.key)
-        return _ratio(np.bincount(posts, marks[known], size), np.bincount(posts, minlength=size))
+        table, size = self.table, len(self.table.key)
+        marks = np.append(self.marks(measure)[self.human], self._votes_marks(measure))
+        posts = np.append(table.post[self.human], table.vote_post)
+        counts = np.append(np.ones(self.human.sum()), table.vote_count) * ~np.isnan(marks)
+        totals = np.bincount(posts, counts * np.nan_to_num(marks), size)
+        return _ratio(totals, np.bincount(posts, counts, size))
+
+    def _votes_marks(self, measure: Measure) -> Array:
+        post, label = self.table.vote_post, self.table.vote_label
+        if measure == "accuracy":
+            return np.where(self.post_key[post] >= 0, agree(label, self.post_key[post]), np.nan)
+        return _ratio(self.people.votes(post, label) - 1, self.people.sizes[post] - 1)
 
     @cached_property
     def tells_over_from_under(self) -> bool:
@@ -148,6 +209,9 @@ class Marked:
         """1 for over-enforcement, -1 for under-enforcement and 0 for anything else."""
         labels, label = self.table.legend.labels, self.table.label
         wrong = self.graded & ~self.right & (label != INVALID)
+        if self.grid:
+            _, extra, missed = self.grid.compared(label, self.expected)
+            return np.asarray((extra.astype(np.int8) - missed) * wrong)
         cells = label[wrong].astype(np.int64) * len(labels) + self.expected[wrong]
         kinds, kind = np.unique(cells, return_inverse=True)
         error_in = partial(self.case_set.game.error_in, self.case_set)
@@ -161,7 +225,7 @@ class Marked:
     def split(self) -> Array:
         """Whether most of the people who decided the post gave another label."""
         majority = self.people.majority[self.table.post]
-        return np.asarray((majority != INVALID) & (majority != self.table.label))
+        return np.asarray((majority != INVALID) & ~self.alike(majority, self.table.label))
 
     @cached_property
     def contenders_split(self) -> Array:
@@ -172,7 +236,9 @@ class Marked:
         """By post: how many people chose another label, where that is most and at least two."""
         other = self.human & self.graded & ~self.right & (self.table.label != INVALID)
         counts = np.bincount(self.table.post[other], minlength=len(self.table.key))
-        return np.where((counts > 1) & (2 * counts > self.people.sizes), counts, 0)
+        votes = self.table.vote_count * (self._votes_marks("accuracy") == 0)
+        counts = counts + np.bincount(self.table.vote_post, votes, len(counts))
+        return np.where((counts > 1) & (2 * counts > self.people_by_post), counts, 0)
 
     @cached_property
     def _accuracy(self) -> Array:
@@ -182,7 +248,7 @@ class Marked:
     def _agreement(self) -> Array:
         post, label = self.table.post, self.table.label
         others = self.people.votes(post, label) - (self.human & (label != INVALID))
-        return _ratio(others, self.people.sizes[post] - self.human)
+        return _ratio(others, (self.people.sizes[post] - self.human) * self.is_whole)
 
     @cached_property
     def _starts(self) -> Array:

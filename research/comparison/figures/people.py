@@ -10,13 +10,15 @@ from research.comparison.results import AgainstPeople, Gap, Humans, PersonContes
 from research.stats.ratings import Array
 
 _SMALLEST_SLICE = 5  # One with fewer cases is never named as the cause of a gap.
+_UNNAMED = "The test leaves out one person at a time, and vote counts do not say who voted. "
 
 
 def among_people(marked: Marked) -> Humans:
-    people = marked.people
+    people, votes = marked.people, int(marked.table.vote_count.sum())
     return Humans(
-        raters=len(np.unique(people.rater)),
-        ratings=len(people.rater),
+        raters=len(np.unique(marked.table.player[marked.human])),
+        ratings=int(marked.human.sum()) + votes,
+        votes=votes,
         shared_cases=int(np.sum(people.sizes > 1)),
         divided_cases=int(np.sum(marked.peoples_marks("agreement") < 1)),
         raw_agreement=stats.raw_agreement(people),
@@ -26,7 +28,7 @@ def among_people(marked: Marked) -> Humans:
 
 
 def against_people(marked: Marked, epsilon: float) -> list[AgainstPeople]:
-    if not marked.human.any():
+    if not marked.people_by_post.any():
         return []
     accuracies, agreements = marked.peoples_marks("accuracy"), marked.peoples_marks("agreement")
     found = []
@@ -34,11 +36,11 @@ def against_people(marked: Marked, epsilon: float) -> list[AgainstPeople]:
         rows = marked.rows(agent)
         posts, labels = marked.table.post[rows], marked.table.label[rows]
         majority = marked.people.majority[posts]
-        clear = majority != stats.INVALID
+        clear = (majority != stats.INVALID) & marked.is_whole[rows]
         result = AgainstPeople(
             player=marked.players[agent].id,
             sentence="",
-            shared_cases=int(np.count_nonzero(marked.people.sizes[posts])),
+            shared_cases=int(np.count_nonzero(marked.people.sizes[posts] * marked.is_whole[rows])),
             majority_cases=int(clear.sum()),
             majority_agreement=mean(labels[clear] == majority[clear]),
             majority_cohen_kappa=stats.cohen_kappa(labels[clear], majority[clear]),
@@ -53,17 +55,19 @@ def against_people(marked: Marked, epsilon: float) -> list[AgainstPeople]:
 
 def stand_in(marked: Marked, agent: int, epsilon: float) -> StandIn:
     rows, players = marked.rows(agent), marked.players
+    whole = marked.is_whole[rows]
     test = stats.alternative_annotator_test(
         marked.people,
-        marked.table.post[rows],
-        marked.table.label[rows],
+        marked.table.post[rows][whole],
+        marked.table.label[rows][whole],
         epsilon=epsilon,
         clusters=marked.clusters(np.arange(marked.people.cases)),
     )
+    missing = (_UNNAMED if len(marked.table.vote_post) else "") + wording.missing_for(test)
     return StandIn(
         people=test.people,
         people_with_too_few_cases=test.too_few_cases,
-        missing=None if test.contests else wording.missing_for(test),
+        missing=None if test.contests else missing,
         passed=test.passed,
         wins=sum(each.won for each in test.contests) if test.contests else None,
         winning_rate=test.winning_rate,

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from research import stats
+from research.comparison.figures.labels import against_key
 from research.comparison.figures.marking import Marked, mean
 from research.comparison.results import Confusion, Pair, PlayerResult
 from research.stats.ratings import Array
@@ -13,7 +14,7 @@ from research.stats.ratings import Array
 def player_result(marked: Marked, player: int) -> PlayerResult:
     table, rows = marked.table, marked.rows(player)
     graded, posts, seconds = marked.graded[rows], table.post[rows], table.seconds[rows]
-    answers, key = table.label[rows][graded], marked.expected[rows][graded]
+    key = marked.expected[rows][graded]
     right, side = marked.right[rows][graded], marked.side[rows]
     sided = marked.tells_over_from_under and len(key)
     agreement = marked.marks("agreement")[rows]
@@ -28,8 +29,7 @@ def player_result(marked: Marked, player: int) -> PlayerResult:
         correct=int(right.sum()),
         accuracy=mean(right),
         accuracy_interval=stats.share_interval(right, marked.clusters(posts[graded])),
-        cohen_kappa=stats.cohen_kappa(answers, key),
-        macro_f1=stats.macro_f1(answers, key),
+        **against_key(marked, player),
         over_enforcement=int(np.sum(side > 0)) if sided else None,
         under_enforcement=int(np.sum(side < 0)) if sided else None,
         agreement_cases=int(shared.sum()),
@@ -37,7 +37,7 @@ def player_result(marked: Marked, player: int) -> PlayerResult:
         agreement_interval=stats.share_interval(agreement[shared], marked.clusters(posts[shared])),
         median_seconds=round(float(np.median(seconds)), 3) if len(seconds) else None,
         detailed=detailed,
-        confusion=_confusion(marked, player) if detailed else [],
+        confusion=_confusion(marked, player) if detailed and not marked.grid else [],
         deferral=_deferral(marked, player) if player in marked.agents else [],
     )
 
@@ -59,8 +59,8 @@ def pairs(marked: Marked) -> list[Pair]:
                 first=marked.players[first].id,
                 second=marked.players[second].id,
                 shared_cases=len(a),
-                raw_agreement=float(stats.agree(*labels).mean()),
-                cohen_kappa=stats.cohen_kappa(*labels),
+                raw_agreement=float(marked.alike(*labels).mean()),
+                cohen_kappa=marked.kappa(*labels),
                 graded_cases=len(difference),
                 difference=mean(difference),
                 difference_interval=stats.mean_interval(difference, clusters),
@@ -76,7 +76,9 @@ def shared_rows(marked: Marked, first: int, second: int) -> tuple[Array, Array]:
     row_of = np.full(len(marked.table.key), -1, np.int32)
     row_of[post[b]] = np.arange(b.start, b.stop)
     theirs = row_of[post[a]]
-    return a.start + np.flatnonzero(theirs >= 0), theirs[theirs >= 0]
+    label = marked.table.label
+    shared = (theirs >= 0) & marked.comparable(label[a], label[theirs])
+    return a.start + np.flatnonzero(shared), theirs[shared]
 
 
 def _confusion(marked: Marked, player: int) -> list[Confusion]:

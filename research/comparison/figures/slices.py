@@ -25,7 +25,9 @@ def main_column(marked: Marked) -> int:
 
 def usual_columns(marked: Marked) -> list[int]:
     columns = marked.table.legend.columns
-    return [at for at in (main_column(marked), _DIFFICULTY) if len(columns[at].values) > 1]
+    # Each combination of labels would be a slice, and the figures for each label say more.
+    usual = [at for at in (main_column(marked), _DIFFICULTY) if at != _ANSWER or not marked.grid]
+    return [at for at in usual if len(columns[at].values) > 1]
 
 
 def value_names(marked: Marked, column: int) -> list[str]:
@@ -43,7 +45,7 @@ def slices_by(marked: Marked, column: int) -> Slices:
     groups: list[tuple[int | None, slice | Array]] = [
         (marked.players[at].id, marked.rows(at)) for at in marked.detailed
     ]
-    if marked.is_person.sum() > 1:
+    if marked.is_person.sum() > 1 or len(marked.table.vote_post):
         groups.insert(0, (None, marked.human))
     cells = [_cells(marked, column, player, rows) for player, rows in groups]
     slices = [
@@ -63,6 +65,7 @@ def _cells(marked: Marked, column: int, player: int | None, rows: slice | Array)
     over, under = (np.bincount(slices[each], minlength=size) for each in (side > 0, side < 0))
     sided = marked.measure == "accuracy" and marked.tells_over_from_under
     if player is None:
+        sided &= not len(table.vote_post)  # They are counted from decisions, and a vote is none.
         slices, marks = table.slices[column], marked.peoples_marks(marked.measure)
     else:
         marks = marked.marks(marked.measure)[rows]

@@ -80,6 +80,10 @@ class Table:
     # For each post that a failed call has left a player without a decision on.
     failed_player: Array
     failed_post: Array
+    # For each label that unnamed people gave a post.
+    vote_post: Array
+    vote_label: Array
+    vote_count: Array
 
     def to_bytes(self) -> bytes:
         arrays = {each.name: getattr(self, each.name) for each in fields(self)}
