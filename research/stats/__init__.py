@@ -15,6 +15,16 @@ from research.stats.annotators import (
     Contest,
     alternative_annotator_test,
 )
+from research.stats.rates import (
+    CalibrationBin,
+    CurvePoint,
+    Flags,
+    Ranking,
+    calibration,
+    count_flags,
+    precision_at,
+    precision_interval_at,
+)
 from research.stats.ratings import INVALID, Ratings, agree
 
 __all__ = [
@@ -22,20 +32,28 @@ __all__ = [
     "FEWEST_PEOPLE",
     "INVALID",
     "AnnotatorTest",
+    "CalibrationBin",
     "Contest",
+    "CurvePoint",
+    "Flags",
     "Interval",
     "McNemar",
+    "Ranking",
     "Ratings",
     "Threshold",
     "agree",
     "alternative_annotator_test",
+    "calibration",
     "cohen_kappa",
+    "count_flags",
     "deferral_curve",
     "fleiss_kappa",
     "krippendorff_alpha",
     "macro_f1",
     "mcnemar",
     "mean_interval",
+    "precision_at",
+    "precision_interval_at",
     "raw_agreement",
     "share_interval",
 ]
