@@ -11,10 +11,9 @@ from moderation.models import CaseSet
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from players.permissions import may_compare
+from research.comparison.choices import EPSILON, Choices, Key
 from research.comparison.detectors import DetectorComparison, compare_detectors
-from research.comparison.figures.building import EPSILON
 from research.comparison.figures.examples import record_shown
-from research.comparison.figures.marking import Key
 from research.comparison.results import Comparison
 from research.comparison.snapshots import compare
 from research.exports.selection import Name
@@ -34,7 +33,7 @@ class Options(BaseModel):
 def compare_on_a_set(request: ApiRequest, slug: Path[Name], options: Query[Options]) -> Any:
     user, case_set = may_compare.require(request.auth), get_object_or_404(CaseSet, slug=slug)
     secrecy.check_set(user, case_set)
-    comparison = compare(case_set, **options.model_dump())
+    comparison = compare(case_set, Choices(**options.model_dump()))
     record_shown(user, case_set, comparison.examples)
     return comparison
 

@@ -15,7 +15,7 @@ from moot.api.errors import answers, check
 from moot.api.pages import Page, Paging
 from moot.lib.spool import batches
 from players.permissions import may_compare
-from research.comparison.figures.marking import Key
+from research.comparison.choices import Key
 from research.exports.selection import Id, Name
 from research.pairs import cases
 from research.pairs.figures import figures

@@ -7,8 +7,16 @@ from datetime import datetime
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from research.comparison.figures.marking import Key, Measure
+from research.comparison.choices import Key
+from research.comparison.figures.marking import Measure
 from research.comparison.figures.table import LeftOut, PlayerFacts
+from research.comparison.rate_results import (
+    Disparity,
+    NoSafeThreshold,
+    Rates,
+    SafeThreshold,
+    SliceRates,
+)
 from research.stats import FEWEST_CASES, Interval, McNemar, Threshold
 from research.stats.labels import LabelScore
 
@@ -24,7 +32,7 @@ class Confusion(Result):
     cases: int
 
 
-class PlayerResult(PlayerFacts, Result):
+class PlayerResult(Rates, PlayerFacts, Result):
     decisions: int
     invalid: int = Field(description="Answers that could not be read. They count as wrong.")
     blocked: int = Field(description="Posts that a provider's filter refused. They count as wrong.")
@@ -46,6 +54,10 @@ class PlayerResult(PlayerFacts, Result):
     detailed: bool = Field(description="Whether the pairs, slices and confusions cover it.")
     confusion: list[Confusion]
     deferral: list[Threshold]
+    safe_threshold: SafeThreshold | None = None
+    no_safe_threshold: NoSafeThreshold | None = Field(
+        default=None, description="Why not, for a model that gives confidences or scores."
+    )
 
 
 class Humans(Result):
@@ -134,7 +146,7 @@ class AgainstPeople(Result):
     alternative_annotator: StandIn
 
 
-class SliceCell(Result):
+class SliceCell(SliceRates, Result):
     player: int | None = Field(description="Null for all the people together.")
     cases: int
     share: float | None
@@ -152,6 +164,8 @@ class Slices(Result):
     by: str
     gathered: int = Field(description="Rarer values that share one slice.")
     slices: list[Slice]
+    names_groups: bool = Field(default=False, description="Whether the opening reports on it.")
+    disparities: list[Disparity] = []
 
 
 class Answer(Result):
@@ -163,6 +177,7 @@ class Answer(Result):
     raw: str | None = Field(description="What an invalid answer said.")
     correct: bool | None
     confidence: float | None
+    score: float | None = None
     reason: str
 
 
@@ -191,6 +206,9 @@ class Comparison(Result):
     name: str
     task: str
     computed_at: datetime
+    answer: str = Field(
+        default="", description="What a model can take alone, and to whom it is unfair."
+    )
     summary: str
     summary_measure: Measure = Field(description="What the summary compares by.")
     notes: list[str] = Field(description="What was left out, and what to bear in mind.")
@@ -202,6 +220,11 @@ class Comparison(Result):
     ordinal: bool
     measure: Measure = Field(description="What slices and deferral use. With no key, agreement.")
     epsilon: float
+    threshold: float | None = Field(description="Null where the stored answers stand.")
+    prevalence: float | None = Field(description="The share of the real queue that needs action.")
+    max_error: float
+    allowed_labels: list[str] = Field(default=[], description="Those that need no action.")
+    set_prevalence: float | None = Field(default=None, description="The share in this set's key.")
     cases: int
     decided_cases: int
     cases_with_key: int

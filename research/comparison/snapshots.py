@@ -6,31 +6,29 @@ from django.db.models import Count, Max, Sum
 
 from moderation.models import CaseSet, Decision, Episode, Run, VoteCount
 from players.models import Player
-from research.comparison.figures.building import EPSILON, adjust, build, check_choices
+from research.comparison.choices import DEFAULTS, Choices
+from research.comparison.figures.building import adjust, build
 from research.comparison.figures.loading import load
-from research.comparison.figures.marking import Key, Marked
+from research.comparison.figures.marking import Marked
 from research.comparison.figures.table import Table
 from research.comparison.results import Comparison
 from research.models import Snapshot
 
 LARGE = 30_000  # Cases or decisions. Fewer take well under a second.
-_FORMAT = 5  # Raise it when a stored table, its results or the way to work them out changes.
+_FORMAT = 6  # Raise it when a stored table, its results or the way to work them out changes.
 
 
-def compare(
-    case_set: CaseSet, *, key: str = "current", epsilon: float = EPSILON, by: str = ""
-) -> Comparison:
-    """Waits until it is up to date. `by` replaces the usual slices with one column's."""
-    chosen = check_choices(key, epsilon)
+def compare(case_set: CaseSet, choices: Choices = DEFAULTS) -> Comparison:
+    """Waits until it is up to date."""
     if is_large(case_set):
         snapshot = stored(case_set)
         if not snapshot or snapshot.stamp != stamp_of(case_set):
             fresh = computed(case_set)
             snapshot, _ = Snapshot.objects.update_or_create(case_set=case_set, defaults=fresh)
-        return read(snapshot, key=chosen, epsilon=epsilon, by=by)
-    marked = Marked(case_set, load(case_set), chosen)
-    comparison = build(marked, epsilon=epsilon)
-    adjust(comparison, marked, epsilon=epsilon, by=by)
+        return read(snapshot, choices)
+    marked = Marked.of(case_set, load(case_set), choices)
+    comparison = build(marked, choices)
+    adjust(comparison, marked, choices)
     return comparison
 
 
@@ -47,16 +45,16 @@ def stored(case_set: CaseSet) -> Snapshot | None:
     return snapshot
 
 
-def marked_in(snapshot: Snapshot, key: Key) -> Marked:
-    return Marked(snapshot.case_set, Table.from_bytes(snapshot.table), key)
+def marked_in(snapshot: Snapshot, choices: Choices) -> Marked:
+    return Marked.of(snapshot.case_set, Table.from_bytes(snapshot.table), choices)
 
 
-def read(snapshot: Snapshot, *, key: Key, epsilon: float, by: str) -> Comparison:
+def read(snapshot: Snapshot, choices: Choices) -> Comparison:
     results = snapshot.results
-    comparison = Comparison.model_validate_json(results.get(key) or results["current"])
-    comparison.key = key
-    if by or epsilon != comparison.epsilon:
-        adjust(comparison, marked_in(snapshot, key), epsilon=epsilon, by=by)
+    comparison = Comparison.model_validate_json(results.get(choices.key) or results["current"])
+    comparison.key = choices.key
+    if choices.by or choices.epsilon != comparison.epsilon:
+        adjust(comparison, marked_in(snapshot, choices), choices)
     return comparison
 
 
@@ -89,8 +87,8 @@ def computed(case_set: CaseSet) -> dict[str, object]:
     stamp = stamp_of(case_set)  # Taken first, so that a change during the reading makes it stale.
     case_set.refresh_from_db()
     table = load(case_set)
-    results = [build(Marked(case_set, table, "current"))]
+    results = [build(Marked(case_set, table, "current"), DEFAULTS)]
     if results[0].keys_differ:
-        results.append(build(Marked(case_set, table, "original")))
+        results.append(build(Marked(case_set, table, "original"), DEFAULTS))
     as_json = {each.key: each.model_dump_json() for each in results}
     return {"stamp": stamp, "table": table.to_bytes(), "results": as_json, "failed": False}

@@ -5,7 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from moderation.models import CaseSet
 from moot.management.base import MootCommand
-from research.comparison.figures.building import EPSILON, KEYS
+from research.comparison.choices import EPSILON, KEYS, Choices
 from research.comparison.report import report
 from research.comparison.snapshots import compare
 from research.pairs.figures import figures
@@ -59,7 +59,9 @@ class Command(MootCommand):
         elif options["runs"]:
             self._compare_runs(**options)
         elif case_set := _set_named(options["set"]):
-            result = compare(case_set, **{name: options[name] for name in ("key", "epsilon", "by")})
+            result = compare(
+                case_set, Choices(**{name: options[name] for name in ("key", "epsilon", "by")})
+            )
             text = result.model_dump_json(indent=2) if options["json"] else report(result)
             self.stdout.write(text)
         else:

@@ -1,36 +1,22 @@
 """Puts a comparison together from a marked table."""
 
-from typing import cast, get_args
-
 import numpy as np
-from django.core.exceptions import ValidationError
 
 from research.comparison import notes, wording
+from research.comparison.choices import Choices
 from research.comparison.figures import examples, labels, people, scores, slices
 from research.comparison.figures.columns import is_worth_offering
-from research.comparison.figures.marking import Key, Marked, Measure
+from research.comparison.figures.marking import Marked, Measure
 from research.comparison.results import AgainstPeople, Comparison, Examples
 from research.stats.ratings import Array
 
-KEYS: tuple[Key, ...] = get_args(Key)
-EPSILONS = {0.2: "experts", 0.15: "trained staff", 0.1: "crowd workers"}
-EPSILON = 0.15
 _MOST_PLAYERS, _MOST_EXAMPLES = 1000, 5
 
 
-def check_choices(key: str, epsilon: float) -> Key:
-    if not 0 <= epsilon <= 1:
-        usual = ", ".join(f"{value} for {whom}" for value, whom in EPSILONS.items())
-        raise ValidationError(f"Epsilon is a number from 0 to 1, such as {usual}.")
-    if key not in KEYS:
-        raise ValidationError(f"There is no key {key!r}. Choose from: {', '.join(KEYS)}.")
-    return cast(Key, key)
-
-
-def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
+def build(marked: Marked, choices: Choices) -> Comparison:
     case_set, table, legend = marked.case_set, marked.table, marked.table.legend
     listed = list(dict.fromkeys(marked.detailed + marked.ranked))[:_MOST_PLAYERS]
-    against_people = people.against_people(marked, epsilon)
+    against_people = people.against_people(marked, choices.epsilon)
     comparison = Comparison(
         set=case_set.slug,
         name=case_set.name,
@@ -46,7 +32,10 @@ def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
         labels=marked.grid.labels if marked.grid else legend.labels,
         ordinal=case_set.ordinal,
         measure=marked.measure,
-        epsilon=epsilon,
+        epsilon=choices.epsilon,
+        threshold=choices.threshold,
+        prevalence=choices.prevalence_in(case_set),
+        max_error=choices.max_error_in(case_set),
         cases=len(table.key),
         decided_cases=int(np.count_nonzero(np.bincount(np.append(table.post, table.vote_post)))),
         cases_with_key=int(np.sum(marked.post_key >= 0)),
@@ -70,8 +59,9 @@ def build(marked: Marked, *, epsilon: float = EPSILON) -> Comparison:
     return comparison
 
 
-def adjust(comparison: Comparison, marked: Marked, *, epsilon: float, by: str) -> None:
+def adjust(comparison: Comparison, marked: Marked, choices: Choices) -> None:
     """Work out again only what depends on these two choices."""
+    by, epsilon = choices.by, choices.epsilon
     if by:
         comparison.slices = [slices.slices_by(marked, slices.column_named(marked, by))]
         comparison.columns += [] if by in comparison.columns else [by]

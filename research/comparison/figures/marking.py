@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
@@ -10,12 +10,12 @@ from moderation.models import CaseSet
 from moderation.rules.errors import ErrorKind
 from moderation.rules.label_sets import LabelSet
 from precedents.models import Labeller
+from research.comparison.choices import Choices, Key
 from research.comparison.figures.table import NO_KEY, PlayerFacts, Table
 from research.stats import INVALID, Ratings, agree, cohen_kappa
 from research.stats.labels import LabelGrid
 from research.stats.ratings import UNNAMED, Array
 
-Key = Literal["current", "original"]
 Measure = Literal["accuracy", "agreement"]
 _MOST_AGENTS, _MOST_PEOPLE = 12, 16
 _SIDES: dict[object, int] = {ErrorKind.OVER_ENFORCEMENT: 1, ErrorKind.UNDER_ENFORCEMENT: -1}
@@ -28,6 +28,10 @@ class Marked:
     case_set: CaseSet
     table: Table
     key: Key
+
+    @classmethod
+    def of(cls, case_set: CaseSet, table: Table, choices: Choices) -> Self:
+        return cls(case_set, table, choices.key)
 
     @property
     def players(self) -> list[PlayerFacts]:

@@ -5,7 +5,7 @@ from typing import Any
 from moderation.games.parts.baselines import BASELINES, MAJORITY, NEAREST_PRECEDENT
 from moderation.models import CaseSet, Run
 from research.comparison import wording
-from research.comparison.figures.building import EPSILONS
+from research.comparison.choices import EPSILONS
 from research.comparison.pages import charts
 from research.comparison.results import Comparison
 

@@ -13,11 +13,11 @@ from moot.lib.pages import page_asked_for, read_only_page
 from players.people.requests import SignedInRequest
 from players.permissions import may_compare
 from research.comparison import snapshots
+from research.comparison.choices import DEFAULTS, Choices, Key
 from research.comparison.detectors import World, compare_detectors
-from research.comparison.figures.building import EPSILON, check_choices
 from research.comparison.figures.examples import examples, record_shown
 from research.comparison.figures.loading import load
-from research.comparison.figures.marking import Key, Marked
+from research.comparison.figures.marking import Marked
 from research.comparison.jobs import ComparisonJob
 from research.comparison.pages.charts import Dot, DotPlot
 from research.comparison.pages.context import sections
@@ -36,17 +36,15 @@ def _set_to_compare(request: SignedInRequest, slug: str) -> CaseSet:
     return case_set
 
 
-def at_hand(
-    case_set: CaseSet, *, key: Key = "current", epsilon: float = EPSILON, by: str = ""
-) -> tuple[Comparison | None, bool]:
+def at_hand(case_set: CaseSet, choices: Choices = DEFAULTS) -> tuple[Comparison | None, bool]:
     """The comparison that a page can have at once, and whether a worker is making a newer one."""
     if not snapshots.is_large(case_set):
-        return snapshots.compare(case_set, key=key, epsilon=epsilon, by=by), False
+        return snapshots.compare(case_set, choices), False
     snapshot = snapshots.stored(case_set)
     renewing = not snapshot or snapshot.stamp != snapshots.stamp_of(case_set)
     if renewing and snapshots.ask_for(case_set):
         ComparisonJob.wake(case_set.pk)
-    return snapshots.read(snapshot, key=key, epsilon=epsilon, by=by) if snapshot else None, renewing
+    return snapshots.read(snapshot, choices) if snapshot else None, renewing
 
 
 @read_only_page
@@ -54,13 +52,12 @@ def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
     case_set = _set_to_compare(request, slug)
     if request.htmx:
         return _progress(request, case_set)
-    key, epsilon = _choices(request)
-    by = request.GET.get("by", "")
+    choices = _choices(request)
     try:
-        result, renewing = at_hand(case_set, key=key, epsilon=epsilon, by=by)
+        result, renewing = at_hand(case_set, choices)
     except ValidationError as error:
         raise BadRequest(error.messages[0]) from None
-    context = _links(case_set, key) | {"by": by, "renewing": renewing}
+    context = _links(case_set, choices.key) | {"by": choices.by, "renewing": renewing}
     if not result:
         return render(request, "research/comparison/waiting.html", context)
     record_shown(request.user, case_set, result.examples)
@@ -70,15 +67,15 @@ def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
 
 @read_only_page
 def cases(request: SignedInRequest, slug: str) -> HttpResponse:
-    case_set, (key, _) = _set_to_compare(request, slug), _choices(request)
+    case_set, choices = _set_to_compare(request, slug), _choices(request)
     if not snapshots.is_large(case_set):
-        marked = Marked(case_set, load(case_set), key)
+        marked = Marked.of(case_set, load(case_set), choices)
     elif snapshot := snapshots.stored(case_set):  # Even if stale, since its page shows the same.
-        marked = snapshots.marked_in(snapshot, key)
+        marked = snapshots.marked_in(snapshot, choices)
     else:
         return redirect("comparison", slug)
     form = SelectionForm(request.GET, marked)
-    context = _links(case_set, key) | {"form": form}
+    context = _links(case_set, choices.key) | {"form": form}
     if form.is_valid():
         posts: Any = form.posts()
         page = page_asked_for(request, posts, _CASES_A_PAGE)
@@ -96,12 +93,9 @@ def detectors(request: SignedInRequest) -> HttpResponse:
     return render(request, "research/comparison/detectors.html", context)
 
 
-def _choices(request: SignedInRequest) -> tuple[Key, float]:
+def _choices(request: SignedInRequest) -> Choices:
     try:
-        epsilon = float(request.GET.get("epsilon") or EPSILON)
-        return check_choices(request.GET.get("key") or "current", epsilon), epsilon
-    except ValueError:
-        raise BadRequest("Epsilon is a number from 0 to 1.") from None
+        return Choices.from_query(request.GET)
     except ValidationError as error:
         raise BadRequest(error.messages[0]) from None
 

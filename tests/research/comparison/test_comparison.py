@@ -14,6 +14,7 @@ from moderation.games.review.case_form import ReviewCaseForm
 from moderation.models import Case, Decision, Run
 from players.agents import ModelSpec, agent
 from players.models import Player
+from research.comparison.choices import Choices
 from research.comparison.figures import building
 from research.comparison.figures.examples import disputed, examples
 from research.comparison.figures.loading import load
@@ -142,7 +143,7 @@ def test_a_changed_key_grades_either_way_and_a_retired_case_still_counts(ana, ca
     assert not form.errors
     form.store(by=None)
     make_case(case.case_set, retired=True)
-    now, then = compare(case.case_set), compare(case.case_set, key="original")
+    now, then = compare(case.case_set), compare(case.case_set, Choices(key="original"))
     assert (now.cases, now.keys_differ, now.players[0].accuracy) == (1, True, 1)
     assert (then.players[0].accuracy, then.players[0].under_enforcement) == (0, 1)
 
@@ -163,7 +164,7 @@ def test_slices_by_a_posts_metadata(ana, case):
     act(begin(ana, case), "remove_content")
     other = make_case(case.case_set, text="Another post.", content_type="text_post")
     act(begin(ana, other), "escalate")
-    result = compare(case.case_set, by="content_type")
+    result = compare(case.case_set, Choices(by="content_type"))
     shares = {each.value: each.cells[0].share for each in result.slices[0].slices}
     assert shares == {"comment": 1, "text_post": 0}
     assert "timestamp" not in result.columns
@@ -172,9 +173,11 @@ def test_slices_by_a_posts_metadata(ana, case):
 def test_a_column_with_many_values_has_few_slices(policy):
     columns = {"clause": [f"u{n}" for n in range(200)], "score": ["", *map(str, range(1, 200))]}
     rate(case_set := make_labelled(policy, "a" * 200, columns), "ana", "a" * 200)
-    names = compare(case_set, by="clause (column)").slices[0]
+    names = compare(case_set, Choices(by="clause (column)")).slices[0]
     assert (len(names.slices), names.gathered, names.slices[-1].cells[0].cases) == (31, 170, 170)
-    ranges = [(s.value, s.cells[0].cases) for s in compare(case_set, by="score").slices[0].slices]
+    ranges = [
+        (s.value, s.cells[0].cases) for s in compare(case_set, Choices(by="score")).slices[0].slices
+    ]
     assert ranges[:1] + ranges[-2:] == [("1 to 40", 40), ("161 to 199", 39), ("(none)", 1)]
 
 
@@ -201,7 +204,7 @@ def test_a_crowd_is_bounded_and_says_so(policy, monkeypatch):
 )
 def test_a_bad_choice_names_the_valid_ones(policy, choice, valid):
     with pytest.raises(ValidationError, match=valid):
-        compare(make_labelled(policy, "a", {"topic": ["news"]}), **choice)
+        compare(make_labelled(policy, "a", {"topic": ["news"]}), Choices(**choice))
 
 
 def test_the_command_prints_names_as_text_and_lists_the_sets(policy):
@@ -255,7 +258,7 @@ def test_a_column_of_hundreds_of_texts_is_not_offered(policy):
     }
     case_set = make_labelled(policy, "a" * 200, columns)
     assert compare(case_set).columns == ["clause", "answer", "difficulty", "country", "score"]
-    assert "url" in compare(case_set, by="url").columns
+    assert "url" in compare(case_set, Choices(by="url")).columns
 
 
 def test_clauses_whose_keys_are_numbers_are_not_put_in_ranges(policy):
@@ -263,7 +266,7 @@ def test_clauses_whose_keys_are_numbers_are_not_put_in_ranges(policy):
     for number, case in enumerate(case_set.cases.all(), 1):
         case.revisions.update(answer_key={"verdict": "a", "clause": str(number)})
     rate(case_set, "ana", "a" * 12)
-    (by_clause,) = compare(case_set, by="clause").slices
+    (by_clause,) = compare(case_set, Choices(by="clause")).slices
     assert [each.value for each in by_clause.slices] == list(map(str, range(1, 13)))
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from moderation.curation.services import cases_changed
 from research.comparison import snapshots
+from research.comparison.choices import Choices
 from research.comparison.jobs import ComparisonJob
 from research.comparison.snapshots import compare
 from research.models import Evaluation, Snapshot
@@ -103,7 +104,9 @@ def sent(monkeypatch):
 def test_a_large_set_is_worked_out_once_in_the_background(study, client, sent, monkeypatch):
     with monkeypatch.context() as small:
         small.setattr(snapshots, "LARGE", 1000)
-        direct = compare(study, by="topic", epsilon=0.2).model_dump(exclude={"computed_at"})
+        direct = compare(study, Choices(by="topic", epsilon=0.2)).model_dump(
+            exclude={"computed_at"}
+        )
     assert all("in the background" in client.get(PAGE).text for _ in range(3))
     assert sent == [study.pk]
     assert client.get(f"{PAGE}?first", headers=POLL).status_code == 204

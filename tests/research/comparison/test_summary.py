@@ -6,6 +6,7 @@ import pytest
 
 from moderation.models import CaseRevision, Decision, Disclosure
 from research.comparison import snapshots, wording
+from research.comparison.choices import Choices
 from research.comparison.results import Gap
 from research.comparison.snapshots import compare
 from research.models import Snapshot
@@ -37,7 +38,7 @@ def test_an_independent_key_opens_with_accuracy_until_it_is_changed(policy, fiel
     assert "flatter" not in " ".join(compare(case_set).notes)
     CaseRevision.objects.filter(case__key="L0000").update(answer_key={"verdict": "b", "clause": ""})
     assert compare(case_set).summary.startswith("robo agrees with")
-    assert compare(case_set, key="original").summary_measure == "accuracy"
+    assert compare(case_set, Choices(key="original")).summary_measure == "accuracy"
 
 
 def test_a_key_that_one_of_the_people_edited_is_not_independent(policy, ana, cleo):
