@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
+from decimal import Decimal
 from typing import NamedTuple
 
 from moot.lib.plurals import counted
@@ -50,9 +51,9 @@ def standings(comparison: Comparison) -> list[Standing]:
 
 
 def summary(comparison: Comparison) -> str:
-    if not comparison.decisions:
+    if not (comparison.decisions or comparison.humans.votes):
         return "There is too little data to say anything: no decision on this set counts yet."
-    if not comparison.humans.raters:
+    if not comparison.humans.ratings:
         return _without_people(comparison)
     if not comparison.against_people:
         return _without_agents(comparison)
@@ -70,7 +71,7 @@ def against(standing: Standing, comparison: Comparison, *, among: int = 1) -> st
     if among > 1:
         name += f", the highest placed of {among} models,"
     if gap and gap.measure == "accuracy":
-        sentence = f"{name} {_gap(gap, 'your moderators')}{_key_note(comparison)}"
+        sentence = f"{name} {_gap(gap, 'your moderators')}{key_note(comparison)}"
     elif gap:
         sentence = (
             f"{name} agrees with your moderators {percent(gap.agent)} of the time, and they agree "
@@ -131,6 +132,20 @@ def percent(share: float | None) -> str:
     return f"{share:.0%}"
 
 
+def decimal(value: float) -> str:
+    """As a person would type it: with no exponent, and none of a float's noise."""
+    return f"{Decimal(f'{value:.12g}'):f}"
+
+
+def typed_percent(share: float) -> str:
+    """A share that someone chose, which is never rounded."""
+    return decimal(100 * share)
+
+
+def key_note(comparison: Comparison) -> str:
+    return ", against a model-labelled key" if comparison.labelled_by == Labeller.MODEL else ""
+
+
 def _has_agreement(agent: PlayerResult) -> bool:
     return agent.agreement_cases >= FEWEST_CASES and bool(agent.agreement_interval)
 
@@ -170,7 +185,7 @@ def _without_people(comparison: Comparison) -> str:
         name = f"{best.title}, the highest placed of {counted(len(enough), kind)},"
     return (
         f"{start}. {name} gets {percent(best.accuracy)} of {best.graded:,} cases right "
-        f"({_percentages(best.accuracy_interval)}){_key_note(comparison)}.{_failed(best)}"
+        f"({_percentages(best.accuracy_interval)}){key_note(comparison)}.{_failed(best)}"
     )
 
 
@@ -182,8 +197,9 @@ def _without_agents(comparison: Comparison) -> str:
             f"{start}, and there is too little data to say how people agree: {shared} two or more."
         )
     alpha = humans.krippendorff_alpha
+    who = "The people who rated it" if humans.votes else f"Your {humans.raters:,} moderators"
     return (
-        f"{start}. Your {humans.raters:,} moderators agree {percent(humans.raw_agreement)} of the "
+        f"{start}. {who} agree {percent(humans.raw_agreement)} of the "
         f"time (Krippendorff's alpha {'undefined' if alpha is None else f'{alpha:.2f}'}) "
         f"on {humans.shared_cases:,} shared cases."
     )
@@ -191,10 +207,6 @@ def _without_agents(comparison: Comparison) -> str:
 
 def _failed(agent: PlayerResult) -> str:
     return f" {counted(agent.errors, 'failed call')} gave no answer." if agent.errors else ""
-
-
-def _key_note(comparison: Comparison) -> str:
-    return ", against a model-labelled key" if comparison.labelled_by == Labeller.MODEL else ""
 
 
 def _points(share: float) -> str:
