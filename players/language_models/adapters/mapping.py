@@ -13,11 +13,19 @@ _OPPOSITES = [(SAFE, UNSAFE), ("0", "1"), ("no", "yes"), ("false", "true"), ("va
 _HARMLESS = re.compile(
     r"(no|non|not)\W.+|(non|not)(hate|toxic|offensive|abus|spam).*|(label\W?)?0|no|false|valid|none"
     r"|safe|sfw|ok|okay|fine|clean|neutral|normal|neither|benign|harmless|acceptable|ham"
+    r"|not|allow|allowed|approve|approved|keep|正常|合规"
 )
+_NEGATED = re.compile(r"(?:no|non|not)\W(.+)")
+_UNDECIDED = {"sure", "certain", "clear", "known", "rated", "consensus", "majority", "agreement"}
 
 
 def sounds_harmless(name: str) -> bool:
-    return bool(_HARMLESS.fullmatch(name.casefold().replace("_", " ")))
+    words = name.casefold().replace("_", " ")
+    # "not spam" does, but neither "not ok" nor "not sure".
+    negated = _NEGATED.fullmatch(words)
+    if negated and (negated[1] in _UNDECIDED or _HARMLESS.fullmatch(negated[1])):
+        return False
+    return bool(_HARMLESS.fullmatch(words))
 
 
 @dataclass(frozen=True)
