@@ -2,9 +2,18 @@
 
 from typing import Any
 
-from django.db.models import Case, CharField, F, Q, QuerySet, Value, When
+from django.db.models import (
+    BooleanField,
+    Case,
+    CharField,
+    ExpressionWrapper,
+    F,
+    Q,
+    QuerySet,
+    Value,
+    When,
+)
 from django.db.models.functions import Coalesce, NullIf
-from django.db.models.lookups import Exact
 
 from moderation.games.registry import all_games
 from moderation.models import Decision, Episode, Run
@@ -23,9 +32,12 @@ def graded(decisions: QuerySet[Decision], key: str = CURRENT) -> QuerySet[Any]:
         verdict = Case(When(edited, then=verdict_now), default=verdict)
         clause = Case(When(edited, then=clause_now), default=clause)
     keyed = decisions.annotate(key_verdict=verdict).filter(~Q(key_verdict=""))
+    right = Q(action=F("key_verdict"))
+    for game in all_games():
+        right |= game.also_right("action", "key_verdict")
     return keyed.annotate(
         topic=Coalesce(NullIf(clause, Value("")), "key_verdict"),
-        right=Exact(F("action"), F("key_verdict")),
+        right=ExpressionWrapper(right, BooleanField()),
     )
 
 

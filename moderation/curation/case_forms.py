@@ -73,7 +73,11 @@ class PlainCaseForm(CaseForm):
     case_set = forms.ModelChoiceField(CaseSet.objects.none(), label="Set")
     text = LimitedText("post")
     sensitive = forms.ChoiceField(choices=[("", "---------"), *Sensitivity.choices], required=False)
-    label = forms.CharField(required=False, help_text="Without one, the case is played ungraded.")
+    label = forms.CharField(
+        required=False,
+        help_text="Without one, the case is played ungraded. Where a post can have several, write "
+        "“insult + threat”, “(none)”, or “threat?” for a label that is unknown.",
+    )
     explanation = LimitedText("reason", required=False, help_text="Shown as feedback.")
     shown_on = {"own_precedent": "label"}
 
@@ -85,6 +89,11 @@ class PlainCaseForm(CaseForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial = {**self.initial, "label": self.instance.verdict}
+        if self.before:
+            case_set = self.instance.case_set
+            self.fields["label"] = (
+                case_set.game.curation.key_field(case_set) or self.fields["label"]
+            )
         if isinstance(field := self.fields.get("case_set"), forms.ModelChoiceField):
             tasks = [
                 each.name for each in all_games() if isinstance(self, each.curation.admin.form)

@@ -6,15 +6,25 @@ from typing import Any
 from django import forms
 
 from moderation.games.registry import game_of
+from moderation.rules.label_sets import can_be_one_of_several
 from moderation.rules.taxonomy import folded
 
 MOST_LABELS, LONGEST_LABEL = 100, 100
 
 
-def check_set_labels(task: str, labels: Sequence[str], allowed: Sequence[str] = ()) -> None:
+def check_set_labels(
+    task: str,
+    labels: Sequence[str],
+    allowed: Sequence[str] = (),
+    *,
+    multi_label: bool = False,
+    ordinal: bool = False,
+) -> None:
     if game_of(task).has_own_labels:
         check_labels(labels, allowed)
-    elif labels or allowed:
+        if multi_label:
+            _check_several(labels, allowed, ordinal=ordinal)
+    elif labels or allowed or multi_label:
         raise forms.ValidationError("Only the label task has labels of its own.")
 
 
@@ -34,6 +44,21 @@ def check_labels(labels: Sequence[str], allowed: Sequence[str] = ()) -> None:
         seen[folded(label)] = label
     if strays := [label for label in allowed if label not in labels]:
         raise forms.ValidationError(f"“{strays[0]}” is marked as allowed, but is not a label.")
+
+
+def _check_several(labels: Sequence[str], allowed: Sequence[str], *, ordinal: bool) -> None:
+    if allowed or ordinal:
+        raise forms.ValidationError(
+            "Where a post can have several labels, they have no order and none is marked as "
+            "allowed. A post that needs no action has none of them."
+        )
+    for label in labels:
+        if not can_be_one_of_several(folded(label)):
+            raise forms.ValidationError(
+                f"“{label}” cannot be one of several labels, which are written like “insult + "
+                "threat?”. Give it a name that is not “(none)”, has no “+” standing alone and "
+                "does not end in “?”."
+            )
 
 
 class Lines(forms.CharField):

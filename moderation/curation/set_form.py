@@ -1,7 +1,8 @@
 """What makes a set valid, for the admin and for the starter library alike."""
 
+from typing import Any
+
 from django import forms
-from django.db.models import Q
 
 from moderation.curation import services
 from moderation.curation.labels import Lines, check_set_labels
@@ -23,6 +24,15 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
         model = CaseSet
         fields = "__all__"  # noqa: DJ007  (A curator may edit every field.)
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "max_error" in self.fields:
+            self.fields["max_error"].required = False
+
+    def clean_max_error(self) -> float:
+        given: float | None = self.cleaned_data["max_error"]
+        return self.instance.max_error if given is None else given
+
     def clean(self) -> None:
         super().clean()
         if not (task := chosen(self, "task")):
@@ -30,11 +40,21 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
         labels = self.cleaned_data.get("labels", [])
         allowed = self.cleaned_data.get("allowed_labels", []) if labels else []
         with errors_on(self, "labels"):
-            check_set_labels(task, labels, allowed)
-            for label in set(self.instance.labels).difference(labels):
-                cases = self.instance.cases
-                if cases.filter(Q(verdict=label) | Q(decisions__action=label)).exists():
+            several, ordinal = bool(chosen(self, "multi_label")), bool(chosen(self, "ordinal"))
+            check_set_labels(task, labels, allowed, multi_label=several, ordinal=ordinal)
+            for label in self.instance.labels:
+                if label not in labels and self._is_in_use(label):
                     raise forms.ValidationError(f"“{label}” is in a key or a decision. Keep it.")
+
+    def _is_in_use(self, label: str) -> bool:
+        game, cases = self.instance.game, self.instance.cases
+        columns = ("verdict", "decisions__action", "votes__verdict")
+        return any(cases.filter(game.naming(column, label)).exists() for column in columns)
+
+    def clean_multi_label(self) -> bool:
+        if self.instance.pk and "multi_label" in self.changed_data and self.instance.cases.exists():
+            raise forms.ValidationError("This cannot change once a set has cases. Make a new set.")
+        return bool(self.cleaned_data["multi_label"])
 
     def clean_retired(self) -> bool:
         retired: bool = self.cleaned_data["retired"]

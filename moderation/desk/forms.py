@@ -57,11 +57,18 @@ class DecisionForm(forms.Form):
 
     # The key on the keyboard for each of the task's own fields, in the order of the page.
     shortcuts: ClassVar[dict[str, str]] = {}
+    # The top of the form at the desk, where the verdict is chosen.
+    verdict_template: ClassVar[str] = "moderation/desk/choices.html"
+    unanswered: ClassVar[str] = "Choose a {}."
     game: "Game"
 
-    verdict = forms.ChoiceField()
+    verdict: forms.Field = forms.ChoiceField(widget=forms.RadioSelect)
     confidence = forms.TypedChoiceField(
-        choices=list(CONFIDENCES.items()), coerce=float, empty_value=None, required=False
+        choices=list(CONFIDENCES.items()),
+        coerce=float,
+        empty_value=None,
+        required=False,
+        widget=forms.RadioSelect,
     )
     reason = LimitedText("reason", rows=2, required=False)
 
@@ -80,7 +87,8 @@ class DecisionForm(forms.Form):
     def on(cls, episode: Episode, data: Any = None) -> Self:
         form = cls(data, cls._all_choices(episode))
         form.game = episode.run.case_set.game
-        form.fields["verdict"].error_messages["required"] = f"Choose a {form.game.verdict_noun}."
+        unanswered = cls.unanswered.format(form.game.verdict_noun)
+        form.fields["verdict"].error_messages["required"] = unanswered
         return form
 
     @classmethod

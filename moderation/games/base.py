@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
+from django.db.models import Q
+
 from moderation.games import moves
 from moderation.games.keys import Expected, Key, VerdictKey
 from moderation.games.moves import Move
@@ -76,8 +78,28 @@ class Game:
         """Use this and not `==`, since a key may leave part of an answer open."""
         return bool(verdict) and not self.taxonomy(case_set).classify(verdict, expected)
 
+    def also_right(self, verdict: str, key: str) -> Q:
+        """Finds this task's decisions for which `is_right` holds though the columns differ."""
+        return Q()
+
+    def parts_of(self, verdict: str) -> list[str]:
+        """Those of `verdicts` that apply, according to this answer or key."""
+        return [verdict] if verdict else []
+
+    def unknown_in(self, verdict: str) -> list[str]:
+        """Those of `verdicts` on which it says nothing."""
+        return []
+
+    def having(self, column: str, part: str) -> Q:
+        """Finds the rows whose verdict has this among its `parts_of`, or is just this."""
+        return Q(**{column: part})
+
+    def naming(self, column: str, part: str) -> Q:
+        """As `having`, but also finds those that have it among their `unknown_in`."""
+        return self.having(column, part)
+
     def verdicts(self, case_set: CaseSet) -> list[str]:
-        """Every verdict that a decision or a key in this set can have."""
+        """What a decision or a key in this set is one of, or is made of."""
         return list(self.taxonomy(case_set).labels)
 
     def verdicts_for(self, case_set: CaseSet, metadata: Mapping[str, Any]) -> list[str]:
@@ -124,6 +146,14 @@ class Game:
     def answer(self, verdict: str = "", **fields: Any) -> Action:
         """The action that gives this verdict, or the one in `fields` under `verdict_field`."""
         return self.action.model_validate({self.verdict_field: verdict, **fields})
+
+    def verdict_in(self, action: Action) -> str | None:
+        """The reverse of `answer`. It is as the player wrote it, and may be invalid."""
+        return getattr(action, self.verdict_field, None)
+
+    def is_complete(self, action: Action) -> bool:
+        """False if its verdict leaves open what a player has to decide, which makes it invalid."""
+        return True
 
     def search(self, query: str) -> Action:
         """The action that searches the precedents, in a task that `can_search`."""

@@ -31,8 +31,8 @@ class Skip(Action):
 def move(episode: Episode, action: Action | None) -> Move:
     """One verdict ends the episode, and scores 1 if it is the key's."""
     game = episode.run.case_set.game
-    sent, taxonomy = getattr(action, game.verdict_field, None), game.taxonomy_on(episode)
-    verdict = taxonomy.read(sent)
+    taxonomy, sent = game.taxonomy_on(episode), game.verdict_in(action) if action else None
+    verdict = taxonomy.read(sent) if action and game.is_complete(action) else ""
     decision = new_decision(
         episode,
         action,

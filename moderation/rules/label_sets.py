@@ -11,10 +11,10 @@ from functools import lru_cache
 from moderation.rules.errors import ErrorKind
 from moderation.rules.taxonomy import Taxonomy
 
-__all__ = ["NONE", "LabelSet", "MultiTaxonomy", "can_be_one_of_several"]
+__all__ = ["NONE", "LabelSet", "MultiTaxonomy", "can_be_one_of_several", "terms_of"]
 
 NONE = "(none)"
-_AND, _UNKNOWN = " + ", "?"
+AND, UNKNOWN = " + ", "?"
 
 
 @dataclass(frozen=True)
@@ -31,31 +31,36 @@ class LabelSet:
     @lru_cache(4096)
     def parse(verdict: str) -> "LabelSet":
         """The reverse of `verdict`, which must not be empty."""
-        parts = [] if verdict == NONE else verdict.split(_AND)
-        unknown = [part.removesuffix(_UNKNOWN) for part in parts if part.endswith(_UNKNOWN)]
-        return LabelSet.of((part for part in parts if not part.endswith(_UNKNOWN)), unknown)
+        parts = [] if verdict == NONE else verdict.split(AND)
+        unknown = [part.removesuffix(UNKNOWN) for part in parts if part.endswith(UNKNOWN)]
+        return LabelSet.of((part for part in parts if not part.endswith(UNKNOWN)), unknown)
 
     @property
     def verdict(self) -> str:
         """Equal for equal label sets, in whatever order their labels were given."""
-        unknown = [label + _UNKNOWN for label in sorted(self.unknown)]
-        return _AND.join([*sorted(self.applying), *unknown]) or NONE
+        unknown = [label + UNKNOWN for label in sorted(self.unknown)]
+        return AND.join([*sorted(self.applying), *unknown]) or NONE
 
     @property
     def needs_action(self) -> bool | None:
         """Whether any label applies. None if that is not known."""
         return bool(self.applying) or (None if self.unknown else False)
 
+    @property
+    def named(self) -> frozenset[str]:
+        return self.applying | self.unknown
+
     def missed(self, key: "LabelSet") -> frozenset[str]:
-        return key.applying - self.applying
+        """A label that an imported rating left out is missing, and not a mistake."""
+        return key.applying - self.named
 
     def extra(self, key: "LabelSet") -> frozenset[str]:
-        return self.applying - key.applying - key.unknown
+        return self.applying - key.named
 
 
 @dataclass(frozen=True)
 class MultiTaxonomy(Taxonomy):
-    """A verdict is a `LabelSet`'s. An answer is right if it fits every label that the key knows."""
+    """A verdict is a `LabelSet`'s. An answer is right if it fits every label that both know."""
 
     allowed: tuple[str, ...] = (NONE,)
 
@@ -79,6 +84,11 @@ class MultiTaxonomy(Taxonomy):
         return ErrorKind.OVER_ENFORCEMENT if extra else None
 
 
+def terms_of(verdict: str) -> list[str]:
+    """Each is a verdict too: "insult", "threat?" or "(none)"."""
+    return verdict.split(AND) if verdict else []
+
+
 def can_be_one_of_several(label: str) -> bool:
     """False for a name that a verdict could not hold without becoming ambiguous."""
-    return not (label.casefold() == NONE or label.endswith(_UNKNOWN) or _AND in f" {label} ")
+    return not (label.casefold() == NONE or label.endswith(UNKNOWN) or AND in f" {label} ")

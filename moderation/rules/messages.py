@@ -132,6 +132,11 @@ class TriageState(State):
 
 class LabelAction(Action):
     label: _Judged = Field(default=None, description="One of labels. Any other is graded invalid.")
+    labels: list[_Judged] | None = Field(
+        default=None,
+        max_length=200,
+        description="In place of label, where multi_label is true: all that apply, or [] for none.",
+    )
     query: str | None = Field(default=None, description="Without a label, searches the precedents.")
     action_type: Literal["retrieve_precedents"] | None = Field(
         default=None, description="Optional."
@@ -141,6 +146,7 @@ class LabelAction(Action):
 class LabelObservation(Observation):
     content: str
     labels: list[str]
+    multi_label: bool = Field(default=False, description="Sent only if several labels may apply.")
     post_metadata: dict[str, str] = Field(description="The imported columns that players see.")
     precedents: list[ShownPrecedent] = Field(description="Every result so far, oldest first.")
     searches_left: int = Field(description="0 where the policy has no precedents.")

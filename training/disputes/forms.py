@@ -20,7 +20,6 @@ class RulingForm(forms.Form):
     """Leaving the key as it is upholds it. templates/training/ruling_form.html shows the fields."""
 
     revision = forms.IntegerField(widget=forms.HiddenInput)
-    verdict = forms.ChoiceField(label="The answer", widget=forms.RadioSelect)
     reason = LimitedText(
         "reason",
         help_text="Those who disputed it read this. It is also a corrected key's explanation, and "
@@ -32,11 +31,9 @@ class RulingForm(forms.Form):
         self, data: Any, *, case: Case, position: int = 0, may_publish: bool = True, **options: Any
     ) -> None:
         super().__init__(data, **options)
-        assert case.revision
         self.case, self.position = case, position
-        game, verdict = case.case_set.game, self.fields["verdict"]
-        offered = game.verdicts_for(case.case_set, case.revision.posts[position]["metadata"])
-        verdict.choices = [(each, game.verdict_name(each)) for each in offered]  # type: ignore[attr-defined]
+        game = case.case_set.game
+        self.fields["verdict"] = game.ruling.verdict_field(case, position)
         self._details = game.ruling.fields(case, position)
         self.fields |= self._details
         self.order_fields(["revision", "verdict", *self._details])

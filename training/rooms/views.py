@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import BadRequest, ValidationError
 from django.db.models import Count, F, QuerySet
-from django.forms import BaseForm, RadioSelect
+from django.forms import BaseForm
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -196,9 +196,6 @@ def _round_shown(round: Round, user: User, room: Room) -> dict[str, Any]:
 def _vote_form(data: Any, round: Round, user: User) -> DecisionForm:
     form = round.case.case_set.game.board.form.on(rooms.vote_episode(round, user), data)
     form.auto_id = f"vote-{round.pk}-%s"
-    fields: dict[str, Any] = form.fields
-    for field in (fields["verdict"], fields["confidence"]):
-        field.widget = RadioSelect(choices=field.choices)
     return form
 
 

@@ -1,10 +1,14 @@
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+from django.db.models import Q
+
 from moderation.games.base import Game
-from moderation.games.label import moves
+from moderation.games.label import moves, sql
 from moderation.games.label.prompt import LabelPrompt
 from moderation.models import CaseSet, Episode
+from moderation.rules.label_sets import AND, NONE
 from moderation.rules.messages import LabelAction, LabelObservation
 from moderation.rules.taxonomy import Taxonomy
 
@@ -27,6 +31,19 @@ class Label(Game):
         from moderation.games.label.several import SeveralLabels  # It is a subclass of this.
 
         return SeveralLabels(self.name)
+
+    def also_right(self, verdict: str, key: str) -> Q:
+        return sql.agree_where_known(verdict, key) & Q(case__case_set__multi_label=True)
+
+    def verdict_in(self, action: Any) -> str | None:
+        if action.labels is None:
+            return super().verdict_in(action)
+        return action.labels[0] if len(action.labels) == 1 else moves.as_sent(action.labels)
+
+    def action_name(self, sent: Mapping[str, Any]) -> str:
+        if "labels" not in sent:
+            return super().action_name(sent)
+        return AND.join(map(str, sent["labels"])) or NONE
 
     def taxonomy(self, case_set: CaseSet) -> Taxonomy:
         return Taxonomy(tuple(case_set.labels), case_set.ordinal, tuple(case_set.allowed_labels))

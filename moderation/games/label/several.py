@@ -2,13 +2,52 @@
 
 from typing import Any
 
+from django.db.models import Q
+
+from moderation.games.label import sql
+from moderation.games.label.board import SeveralBoard
+from moderation.games.label.curation import SeveralCuration, SeveralRulings
 from moderation.games.label.game import Label
+from moderation.games.label.moves import as_sent
 from moderation.models import CaseSet, Episode
-from moderation.rules.label_sets import MultiTaxonomy
+from moderation.rules.label_sets import AND, NONE, LabelSet, MultiTaxonomy, terms_of
+from moderation.rules.messages import Action, LabelAction
 from moderation.rules.taxonomy import Taxonomy
 
 
+class _Rating(LabelAction):
+    """Made by Moot itself. An imported one may leave labels unknown, which no player may."""
+
+
 class SeveralLabels(Label):
+    board, curation, ruling = SeveralBoard(), SeveralCuration(), SeveralRulings()
+
+    def answer(self, verdict: str = "", **fields: Any) -> Action:
+        terms = terms_of(fields.pop("label", verdict))
+        return _Rating(labels=[term for term in terms if term != NONE], **fields)
+
+    def verdict_in(self, action: Any) -> str | None:
+        if action.labels is None:
+            return super().verdict_in(action)
+        terms = [(label or "").strip() for label in action.labels]
+        return (AND.join(terms) or NONE) if all(terms) else as_sent(action.labels)
+
+    def is_complete(self, action: Action) -> bool:
+        given = (self.verdict_in(action) or "").strip()
+        return isinstance(action, _Rating) or not self.unknown_in(given)
+
+    def parts_of(self, verdict: str) -> list[str]:
+        return sorted(LabelSet.parse(verdict).applying) if verdict else []
+
+    def unknown_in(self, verdict: str) -> list[str]:
+        return sorted(LabelSet.parse(verdict).unknown) if verdict else []
+
+    def having(self, column: str, part: str) -> Q:
+        return sql.holding(column, part)
+
+    def naming(self, column: str, part: str) -> Q:
+        return self.having(column, part) | self.having(column, LabelSet.of([], [part]).verdict)
+
     def taxonomy(self, case_set: CaseSet) -> Taxonomy:
         return MultiTaxonomy(tuple(case_set.labels))
 

@@ -17,6 +17,9 @@ class Board:
     template: ClassVar[str] = "moderation/desk/board.html"
     # The first rows of the help on keyboard shortcuts.
     shortcuts_template: ClassVar[str] = "moderation/desk/shortcuts.html"
+    # What it asks above the post, and what the feedback says of an answer's parts, if anything.
+    question: ClassVar[str] = ""
+    marks_template: ClassVar[str] = ""
     # A post with what surrounds it, on pages other than the desk.
     post_template: ClassVar[str] = "moderation/post.html"
     # The cover on a sensitive post does not name its category, which would give away the answer.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, ClassVar
 
+from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.urls import reverse
@@ -37,8 +38,15 @@ class Curation:
         if len(draft.posts) > 1 or draft.posts[0].answer_key:
             raise ValidationError("Only a triage case has several posts, or a key on its post.")
         if draft.verdict:
-            verdicts = case_set.game.verdicts_for(case_set, draft.posts[0].metadata)
-            check_among(draft.verdict, verdicts, "verdict")
+            self.check_verdict(case_set, draft)
+
+    def check_verdict(self, case_set: CaseSet, draft: CaseDraft) -> None:
+        verdicts = case_set.game.verdicts_for(case_set, draft.posts[0].metadata)
+        check_among(draft.verdict, verdicts, "verdict")
+
+    def key_field(self, case_set: CaseSet) -> forms.Field | None:
+        """What takes the place of the plain form's text box, once the case's set is known."""
+        return None
 
     def check_metadata(self, post: PostDraft, rest: dict[str, Any]) -> None:
         """`rest` is all of a post's metadata but for its `notes` and its shown columns."""

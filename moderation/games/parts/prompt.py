@@ -5,7 +5,7 @@ since with only one, SmolLM2-360M gave that example's label to every post.
 """
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -71,7 +71,14 @@ class Prompt:
             raise UnreadableError("unknown verdict")
         return VerdictAction(verdict=answer["verdict"], **grounds_in(answer))
 
+    def as_reply(self, field: str, verdict: str) -> dict[str, Any]:
+        """The part of a reply that gives this verdict. `field` is the task's `verdict_field`."""
+        return {field: verdict or None}
+
     # The rest is for a model that is not asked in the task's words, and gives only a verdict.
+
+    # Makes one verdict of several, where a post can have several.
+    join: Callable[[Iterable[str]], str] | None = None
 
     def text(self, seen: Any) -> str:
         return str(seen.content)

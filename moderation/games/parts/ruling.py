@@ -14,6 +14,18 @@ from precedents.models import Precedent
 class Rulings:
     """The defaults suit a key of one verdict and one clause."""
 
+    def verdict_field(self, case: Case, position: int) -> forms.Field:
+        """A page includes its `template_name`, with it as `field`."""
+        assert case.revision
+        game = case.case_set.game
+        offered = game.verdicts_for(case.case_set, case.revision.posts[position]["metadata"])
+        return forms.ChoiceField(
+            label="The answer",
+            choices=[(each, game.verdict_name(each)) for each in offered],
+            widget=forms.RadioSelect,
+            template_name="parts/choices.html",
+        )
+
     def fields(self, case: Case, position: int) -> dict[str, forms.Field]:
         """Those of the key, besides its verdict."""
         policy = case.case_set.policy.current
