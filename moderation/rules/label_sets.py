@@ -72,6 +72,9 @@ class MultiTaxonomy(Taxonomy):
         unknown = list(map(super().read, given.unknown))
         return LabelSet.of(applying, unknown).verdict if all([*applying, *unknown]) else ""
 
+    def needs_action(self, label: str) -> bool | None:
+        return LabelSet.parse(label).needs_action
+
     def classify(self, label: str, expected: str) -> ErrorKind | None:
         if not label:
             return ErrorKind.INVALID

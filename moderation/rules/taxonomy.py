@@ -38,6 +38,10 @@ class Taxonomy:
         text = folded(value or "")
         return self.read(text) or self._by_bare_form.get(_bare(text), "")
 
+    def needs_action(self, label: str) -> bool | None:
+        """None if that is not known, as where no label is allowed."""
+        return label not in self.allowed if self.allowed else None
+
     def classify(self, label: str, expected: str) -> ErrorKind | None:
         if label == expected:
             return None
