@@ -24,6 +24,7 @@ class RowChecks:
         self._most_rows = settings.MOOT_MAX_IMPORT_ROWS
         # A cell that a text file spells out takes a byte, so only those that it leaves out count.
         self._most_cells = settings.MOOT_MAX_IMPORT_CELLS + file_bytes
+        self._file_bytes = file_bytes
         self._chars = self.count = 0
         self._rounded: dict[str, tuple[int, int]] = {}  # The first row and the count, by column.
 
@@ -59,11 +60,16 @@ class RowChecks:
         if self.count > self._most_rows:
             limits.check_rows(self.count)
         if self.count * columns > self._most_cells:
-            raise ValidationError(
-                f"With {columns:,} columns, most of them empty, the table has more than "
-                f"{settings.MOOT_MAX_IMPORT_CELLS:,} cells (MOOT_MAX_IMPORT_CELLS). Leave out the "
-                "columns that are not needed."
-            )
+            check_cells(self.count, columns, self._file_bytes)
+
+
+def check_cells(rows: int, columns: int, file_bytes: int) -> None:
+    if rows * columns > settings.MOOT_MAX_IMPORT_CELLS + file_bytes:
+        raise ValidationError(
+            f"With {columns:,} columns, most of them empty, the table has more than "
+            f"{settings.MOOT_MAX_IMPORT_CELLS:,} cells (MOOT_MAX_IMPORT_CELLS). Leave out the "
+            "columns that are not needed."
+        )
 
 
 def has_nul(row: int, column: str) -> ValidationError:

@@ -65,7 +65,7 @@ class _Lines:
 
 
 def read(text: Text, how: Reading) -> Table:
-    tabulate = partial(grid.tabulate, how=how, file_bytes=text.path.stat().st_size)
+    tabulate = partial(grid.tabulate, how=how, file_bytes=text.size)
     with text.open() as file:
         sample = file.read(SAMPLE_CHARS)
     hint = EXCEL_HINT.match(sample)

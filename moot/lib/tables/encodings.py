@@ -1,6 +1,7 @@
 """Turns a file's bytes into text."""
 
 import codecs
+import io
 import re
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +10,7 @@ from typing import TextIO
 
 from django.core.exceptions import ValidationError
 
+from moot.lib.tables.compression import checked_size, open_bytes
 from moot.lib.tables.table import excerpt, half_characters
 
 _START_BYTES, _SAMPLE_BYTES = 200, 200_000
@@ -36,12 +38,13 @@ codecs.register_error("moot.mark", partial(_replace, _HALF_MARK, _BAD_MARK))
 class Text:
     path: Path
     encoding: str
+    size: int  # In bytes, once unzipped.
     lines: int
     notes: list[str]
 
     def open(self) -> TextIO:
         """The file past its byte order mark, with every kind of line break read as \\n."""
-        file = self.path.open(encoding=self.encoding, errors="moot.replace")
+        file = io.TextIOWrapper(open_bytes(self.path), self.encoding, "moot.replace")
         if file.read(1) != "\ufeff":
             file.seek(0)
         return file
@@ -49,7 +52,7 @@ class Text:
 
 def recognise(path: Path, encoding: str = "") -> Text:
     """Checks that the whole file can be read in the encoding, which is detected if not given."""
-    notes = []
+    size, notes = checked_size(path), []
     if not encoding:
         encoding = _detect(sample := _sample(path))
         example = _NOT_ASCII.search(sample.decode(encoding, "replace"))
@@ -60,7 +63,7 @@ def recognise(path: Path, encoding: str = "") -> Text:
             )
     lines, first_line_with = 1, dict[str, int]()
     try:
-        with path.open(encoding=encoding, errors="moot.mark") as file:
+        with open_bytes(path) as raw, io.TextIOWrapper(raw, encoding, "moot.mark") as file:
             while _BAD_MARK not in first_line_with and (chunk := file.read(1 << 20)):
                 for mark in (_HALF_MARK, _BAD_MARK):
                     if (at := chunk.find(mark)) >= 0:
@@ -78,13 +81,13 @@ def recognise(path: Path, encoding: str = "") -> Text:
         )
     if line := first_line_with.get(_HALF_MARK):
         notes.append(half_characters(f"Line {line}"))
-    return Text(path, encoding, lines, notes)
+    return Text(path, encoding, size, lines, notes)
 
 
 def _sample(path: Path) -> bytes:
     """chardet scores only the first 16 KB, so ASCII lines after the first few are left out."""
     sample = bytearray()
-    with path.open("rb") as file:
+    with open_bytes(path) as file:
         while len(sample) < _SAMPLE_BYTES and (line := file.readline(_SAMPLE_BYTES)):
             if len(sample) < _START_BYTES or not line.isascii() or b"\0" in line:
                 sample += line

@@ -1,62 +1,37 @@
 """JSON and JSON Lines: one object for each row."""
 
-import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moot.lib.json_values import is_deeper
 from moot.lib.tables import header, limits
-from moot.lib.tables.checks import RowChecks, has_nul
 from moot.lib.tables.encodings import Text
+from moot.lib.tables.objects import Record, flat, parse, tabulate
 from moot.lib.tables.table import (
     Reading,
-    Row,
     Table,
-    as_cell,
     excerpt,
     fold,
-    half_characters,
     listed,
-    some_rows,
 )
 
 OPENING = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 # A comment or a Markdown fence above the data, and a fence below it.
 COMMENTS = ("//", "#", "```")
 PREAMBLE = re.compile(r"(?:\s*+(?://|#|```).*)*+")
-SURROGATE = re.compile("[\ud800-\udfff]")  # The decoder has joined those that are in pairs.
-
-
-class _RepeatedKeyError(Exception):
-    pass
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A plain decoder keeps only the last value of a key."""
-    members = dict(pairs)
-    if len(members) < len(pairs):
-        for key, value in pairs:
-            if (first := str(value)) != (last := str(members[key])):
-                raise _RepeatedKeyError(
-                    f"an object has {excerpt(key)} twice, as {excerpt(first)} and {excerpt(last)}"
-                )
-    return members
-
-
-# Not strict, so that a tab or a line break typed straight into a string is taken as it is.
-DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_object)
+_RECORDS_TO_COMPARE = 20
 
 
 def is_json(text: Text, name: str) -> bool:
     with text.open() as file:
         start = file.read(4096)
     start = PREAMBLE.sub("", start, count=1)
-    is_named = name.lower().endswith((".json", ".jsonl", ".ndjson"))
+    is_named = name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
     return bool(OPENING.match(start)) or (is_named and start.lstrip().startswith(("[", "{")))
 
 
@@ -64,10 +39,12 @@ def read(text: Text, how: Reading) -> Table:
     if _has_lines(text):
         if text.lines > settings.MOOT_MAX_IMPORT_ROWS:
             limits.check_rows(sum(1 for _ in _lines(text)))
-        return _tabulate(text, partial(_parsed_lines, text))
+        return tabulate(partial(_parsed_lines, text), text.size)
     with text.open() as file:
         source = PREAMBLE.sub(lambda comment: "\n" * comment[0].count("\n"), file.read(), count=1)
-    document = _parse(source.rstrip().removesuffix("```"), 1)
+    document = parse(source.rstrip().removesuffix("```"), 1)
+    if not how.sheet and _is_keyed(document, how.wanted):
+        return _by_id(document, text.size)
     lists = _lists(document) if isinstance(document, dict) else {}
     key = (how.sheet or _best_list(document, lists, how.wanted)) if lists else None
     if key is None:
@@ -75,7 +52,7 @@ def read(text: Text, how: Reading) -> Table:
     elif not (records := lists.get(key, [])):
         raise ValidationError(f"There is no list “{key}”. Choose {listed(list(lists))}.")
     limits.check_rows(len(records))
-    table = _tabulate(text, lambda: enumerate(records, 1))
+    table = tabulate(lambda: enumerate(records, 1), text.size)
     if key is not None:
         table.sheets = list(lists)
         table.notes.append(f"The rows were read from the list {excerpt(key)}.")
@@ -97,31 +74,40 @@ def _lines(text: Text) -> Iterator[tuple[int, str]]:
                 yield number, line
 
 
-def _parsed_lines(text: Text) -> Iterator[tuple[int, Any]]:
-    return ((number, _parse(line.removesuffix(","), number)) for number, line in _lines(text))
+def _parsed_lines(text: Text) -> Iterator[Record]:
+    return ((number, parse(line.removesuffix(","), number)) for number, line in _lines(text))
 
 
-def _parse(source: str, line: int) -> Any:
-    try:
-        return DECODER.decode(source)
-    except json.JSONDecodeError as error:
-        place = f"Line {line + error.lineno - 1}, character {error.colno}"
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise ValidationError(f"{place}: this is not valid JSON. {cause}.") from error
-    except _RepeatedKeyError as error:
-        cause = SURROGATE.sub("\ufffd", str(error)).replace("\0", "?")
-        raise ValidationError(f"From line {line}: {cause}. Keep one.") from error
-    except RecursionError as error:
-        raise _too_deep(f"From line {line}") from error
-    except ValueError as error:
-        raise ValidationError(f"From line {line}: a number has too many digits.") from error
+def _is_keyed(document: Any, wanted: Sequence[str]) -> bool:
+    """Whether it is `{"p1": {"text": …}, "p2": {"text": …}}`, and not a wrapper or columns."""
+    if not isinstance(document, dict) or {type(each) for each in document.values()} != {dict}:
+        return False
+    first, *others = islice(document.values(), _RECORDS_TO_COMPARE)
+    if header.matches(list(document), wanted) or all(map(str.isdigit, first)):
+        return False
+    if header.matches(list(first), wanted):
+        return True
+    if any(header.matches(list(rows[0]), wanted) for rows in _lists(document).values()):
+        return False
+    texts = {name for name, value in first.items() if isinstance(value, str)}
+    return 2 * sum(not texts.isdisjoint(other) for other in others) > len(others)
 
 
-def _too_deep(place: str) -> ValidationError:
-    return ValidationError(
-        f"{place}: the JSON is nested more than {settings.MOOT_MAX_JSON_DEPTH} levels deep "
-        "(MOOT_MAX_JSON_DEPTH)."
-    )
+def _by_id(document: dict[str, dict[str, Any]], size: int) -> Table:
+    limits.check_rows(len(document))
+    column = "id"
+    for key, record in document.items():
+        if any(fold(name) == "id" and str(value) != key for name, value in record.items()):
+            column = "record_id"
+
+    def records() -> Iterator[Record]:
+        for number, (key, record) in enumerate(document.items(), 1):
+            yield number, {column: key} | record
+
+    table = tabulate(records, size)
+    table.settled["id"] = column
+    table.notes.append(f"The object's keys were read as the column {excerpt(column)}.")
+    return table
 
 
 def _lists(document: dict[str, Any], levels: int = 3) -> dict[str, list[Any]]:
@@ -137,7 +123,7 @@ def _lists(document: dict[str, Any], levels: int = 3) -> dict[str, list[Any]]:
 
 def _best_list(document: Any, lists: dict[str, list[Any]], wanted: Sequence[str]) -> str | None:
     """The one with most of the wanted columns, or None if the document itself has more."""
-    found = {key: header.matches(list(_flat(rows[0], 1)), wanted) for key, rows in lists.items()}
+    found = {key: header.matches(list(flat(rows[0], 1)), wanted) for key, rows in lists.items()}
     key = max(lists, key=lambda key: (found[key], len(lists[key])))
     return key if found[key] >= header.matches(list(document), wanted) else None
 
@@ -155,71 +141,3 @@ def _by_column(document: Any) -> list[dict[str, Any]]:
         for at, value in column.items():
             rows.setdefault(at, {})[name] = value
     return list(rows.values())
-
-
-def _flat(record: Any, number: int, prefix: str = "", depth: int = 1) -> dict[str, str]:
-    if not isinstance(record, dict):
-        raise ValidationError(f'Row {number} must be an object, such as {{"text": "…"}}.')
-    cells: dict[str, str] = {}
-    for key, value in record.items():
-        name = prefix + (" ".join(key.split()) or "unnamed")
-        if not isinstance(value, dict | list):
-            found = {name: as_cell(value)}
-        elif is_deeper(value, settings.MOOT_MAX_JSON_DEPTH - depth):
-            raise _too_deep(f"Row {number}, column {excerpt(name)}")
-        elif isinstance(value, dict):
-            found = _flat(value, number, f"{name}.", depth + 1)
-        else:
-            found = {name: json.dumps(value, ensure_ascii=False)}
-        if not cells.keys().isdisjoint(found):
-            raise ValidationError(f"Row {number}, column {excerpt(name)}: it is given twice.")
-        cells |= found
-    return cells
-
-
-def _without_halves(cells: dict[str, str]) -> dict[str, str]:
-    """No database can store half of a surrogate pair. With none, this gives `cells` itself."""
-    if not SURROGATE.search("".join([*cells, *cells.values()])):
-        return cells
-    replaced = partial(SURROGATE.sub, "\ufffd")
-    return {replaced(name): replaced(cell) for name, cell in cells.items()}
-
-
-def _tabulate(text: Text, records: Callable[[], Iterator[tuple[int, Any]]]) -> Table:
-    checks = RowChecks(text.path.stat().st_size)
-    columns: list[str] = []
-    positions: dict[str, int] = {}
-    by_spelling: dict[str, int] = {}
-    halves = []
-    for number, record in records():
-        cells = _without_halves(given := _flat(record, number))
-        if cells is not given:
-            halves.append(number)
-        if any(cells.values()):
-            checks.add(number, list(cells), list(cells.values()), len(columns))
-        for name in cells:
-            if name not in positions:
-                if "\0" in name:
-                    raise has_nul(number, name)
-                at = by_spelling.get(fold(name))
-                # "Label" in one row is "label" in another, unless a row has both.
-                if at is None or any(positions.get(other) == at for other in cells):
-                    at = by_spelling[fold(name)] = len(columns)
-                    columns.append(name)
-                    limits.check_columns(len(columns), number)
-                positions[name] = at
-    if not checks.count:
-        raise ValidationError("The file is empty. It needs at least one object with a post in it.")
-
-    def rows() -> Iterator[Row]:
-        for number, record in records():
-            row, cells = [""] * len(columns), _flat(record, number)
-            for name, cell in (_without_halves(cells) if halves else cells).items():
-                if row[positions[name]] and cell:
-                    raise ValidationError(f"Row {number}, column “{name}”: it is given twice.")
-                row[positions[name]] = cell or row[positions[name]]
-            if any(row):
-                yield number, row
-
-    notes = [half_characters(some_rows(halves[0], len(halves)))] if halves else []
-    return Table(columns, checks.count, rows, notes + checks.finish(columns))

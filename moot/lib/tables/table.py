@@ -105,9 +105,13 @@ def excerpt(text: str, length: int = 40) -> str:
     return f"“{words}”" if len(words) <= length else f"“{words[:length]}…”"
 
 
-def listed(names: list[str], most: int = 40) -> str:
+def quoted_names(names: list[str], most: int = 10) -> str:
     shown = ", ".join(excerpt(name, 60) for name in names[:most])
-    return f"from {shown}" + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def listed(names: list[str]) -> str:
+    return f"from {quoted_names(names, 40)}"
 
 
 def distinct(names: list[str]) -> list[str]:
