@@ -24,7 +24,7 @@ from moderation.rules.rubric import Rubric
 from moot.lib.images import Picture
 from moot.lib.isolation import run_isolated
 from moot.lib.spool import Batches, Spool, batches
-from moot.lib.tables import limits
+from moot.lib.tables.compression import DAMAGE, checked_size, open_bytes
 from precedents.drafts import PolicyDraft, PrecedentDraft
 from precedents.fields import check_text
 
@@ -52,7 +52,7 @@ class Images:
         users = {post.image: case.id for case in cases for post in case.posts if post.image}
         self._read: Iterable[tuple[str, Picture | str]] = ()
         if users:
-            size = path.stat().st_size + settings.MOOT_MAX_IMAGE_PIXELS
+            size = checked_size(path) + settings.MOOT_MAX_IMAGE_PIXELS
             self._read = run_isolated(splitting.images, path, set(users), size=size)
         self.digests: dict[str, str] = {}  # From the file's digest to the stored image's.
         for digest, picture in self._read:
@@ -81,7 +81,7 @@ class SetFile:
 def is_set_file(path: Path) -> bool:
     """Looks for the format's number, which is at the start unless a tool has sorted the keys."""
     try:
-        with path.open("rb") as file:
+        with open_bytes(path) as file:
             start = splitting.as_utf8(file.read(_START_BYTES))
             if not start.lstrip().startswith(b"{"):
                 return False
@@ -89,19 +89,19 @@ def is_set_file(path: Path) -> bool:
                 return True
             if not re.match(rb'[^"]*"cases"\s*:', start):
                 return False
+            checked_size(path)
             before = start
             while chunk := file.read(1 << 20):
                 if _FORMAT_KEY.search(before[-64:] + chunk):
                     return True
                 before = chunk
-    except OSError:  # The reader of tables says why.
+    except (OSError, *DAMAGE):  # The reader of tables says why.
         pass
     return False
 
 
 def read_set_file(path: Path) -> SetFile:
-    limits.check_size(size := path.stat().st_size)
-    parts, faults = run_isolated(splitting.records, path, size=size), Faults()
+    parts, faults = run_isolated(splitting.records, path, size=checked_size(path)), Faults()
     try:
         head = _Head.model_validate_json(next(iter(parts))[1])
     except pydantic.ValidationError as error:

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from pydantic_core import from_json, to_json
 
 from moot.lib.images import Picture, clean
+from moot.lib.tables.compression import open_bytes
 
 _RECORDS = ("precedents", "cases")
 _MOST_BYTES, _MOST_VALUES = 50_000_000, 100_000
@@ -54,7 +55,8 @@ def images(path: Path, digests: set[str]) -> Iterator[tuple[str, Picture | str]]
 
 
 def _parse(path: Path) -> dict[str, Any]:
-    content = as_utf8(path.read_bytes())
+    with open_bytes(path) as file:
+        content = as_utf8(file.read())
     if b"\\u0000" in content.replace(b"\\\\", b""):
         raise ValidationError("The set's file holds a null character, which cannot be stored.")
     try:

@@ -9,6 +9,8 @@ from django.core.exceptions import ValidationError
 
 from moot.lib.tables import limits
 
+DAMAGE = (gzip.BadGzipFile, zlib.error, EOFError)
+
 
 def is_gzipped(path: Path) -> bool:
     with path.open("rb") as file:
@@ -30,7 +32,7 @@ def checked_size(path: Path) -> int:
         with gzip.open(path) as file:
             while chunk := file.read(1 << 20):
                 limits.check_size(size := size + len(chunk), "Unzipped, the file")
-    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+    except DAMAGE as error:
         raise ValidationError(
             "The gzip file is damaged or cut short. Download it or compress it again."
         ) from error
