@@ -1,6 +1,7 @@
 """JSON and JSON Lines: one object for each row."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -82,15 +83,15 @@ def _is_keyed(document: Any, wanted: Sequence[str]) -> bool:
     """Whether it is `{"p1": {"text": …}, "p2": {"text": …}}`, and not a wrapper or columns."""
     if not isinstance(document, dict) or {type(each) for each in document.values()} != {dict}:
         return False
-    first, *others = islice(document.values(), _RECORDS_TO_COMPARE)
-    if header.matches(list(document), wanted) or all(map(str.isdigit, first)):
+    top = list(islice(document.values(), _RECORDS_TO_COMPARE))
+    if header.matches(list(document), wanted) or all(map(str.isdigit, top[0])):
         return False
-    if header.matches(list(first), wanted):
+    if any(header.matches(list(record), wanted) for record in top):
         return True
     if any(header.matches(list(rows[0]), wanted) for rows in _lists(document).values()):
         return False
-    texts = {name for name, value in first.items() if isinstance(value, str)}
-    return 2 * sum(not texts.isdisjoint(other) for other in others) > len(others)
+    texts = Counter(name for each in top for name, value in each.items() if isinstance(value, str))
+    return max(texts.values(), default=0) > max(1, len(top) // 2)
 
 
 def _by_id(document: dict[str, dict[str, Any]], size: int) -> Table:

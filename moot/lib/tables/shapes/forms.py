@@ -25,8 +25,8 @@ _MOST_ANSWERS = 1000
 def unfold(table: Table, how: Reading) -> Table | None:
     is_certain = bool(how.shape) or _POST in how.wanted
     names_only_people = bool(how.rater_id) and list(how.wanted) == [how.rater_id]
-    starts_with_time = any(_TIME.fullmatch(fold(name)) for name in table.columns[:2])
-    if not (is_certain or names_only_people or (starts_with_time and not how.wanted)):
+    has_time = any(_TIME.fullmatch(fold(name)) for name in table.columns)
+    if not (is_certain or names_only_people or (has_time and not how.wanted)):
         return None
     form = _Form(table, how)
     if not is_certain and not form.asks_about_posts():
@@ -40,6 +40,10 @@ def unfold(table: Table, how: Reading) -> Table | None:
     unfolded.settled = {"text": _POST, "rater_id": form.people, "rating": _RATING}
     unfolded.notes += form.notes()
     return unfolded
+
+
+def _is_sentence(name: str) -> bool:
+    return name.count(" ") > 1 or len(name.encode()) > 20
 
 
 class _Form:
@@ -80,18 +84,19 @@ class _Form:
         }
         uses = Counter(part for each in parts.values() for part in each)
         shared = labels or {part for part, count in uses.items() if count > 1}
+        has_sentences = any(map(_is_sentence, questions))
         for name, seen in answers.items():
             fitting = sum(n for a, n in seen.items() if shared & {a, *_SEPARATOR.split(a)})
             repeats = 2 * len(seen) <= seen.total() or self._table.count == 1
             if not seen or 2 * fitting >= seen.total() or (fitting and (labels or repeats)):
                 self.posts.append(name)
-            elif repeats and not labels:
+            elif repeats and not labels and (_is_sentence(name) or not has_sentences):
                 self.posts.append(name)
                 self._doubtful.append(name)
 
     def asks_about_posts(self) -> bool:
         """A log of posts has times too, but its columns have short names."""
-        sentences = [name for name in self.posts if name.count(" ") > 1 or len(name.encode()) > 20]
+        sentences = list(filter(_is_sentence, self.posts))
         return len(sentences) > 1 and 2 * len(sentences) >= len(self.posts)
 
     def records(self) -> Iterator[Record]:
