@@ -15,6 +15,7 @@ from django.db.models.functions import Cast
 from moderation.fingerprints import digest_of
 from moderation.models import Case, Decision, Disclosure, Fingerprint, Run
 from players.models import Player, User
+from precedents.sameness import wording
 
 # Plain SQL, since a verdict needs each of these, and the ORM takes several times longer to build
 # them than the database takes to run them. See benchmarks/desk.py.
@@ -84,9 +85,9 @@ def record(user: User | None, cases: Iterable[int] | QuerySet[Any]) -> None:
 
 
 def record_precedents(person: int, shown: Sequence[Mapping[str, Any]]) -> None:
-    """A precedent, given by its `id` and `content`, tells the key of the post that it decides."""
+    """A precedent (`id`, `content` and `context`) tells the key of the post that it decides."""
     if shown:
-        digests = [digest_of(each["content"]) for each in shown]
+        digests = [digest_of(wording(each["content"], each["context"])) for each in shown]
         statement = _DECIDED_BY.format(", ".join(["%s"] * len(shown)))
         with connection.cursor() as cursor:
             cursor.execute(statement, [each["id"] for each in shown] + digests)

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import connection
 
+from moderation.threads import wordings
 from moot.lib.spool import batches
 from precedents.sameness import plain
 
@@ -18,7 +19,7 @@ _INSERT = """
 
 
 def digest_of(text: str, image: str | None = None) -> int:
-    """Ignores the post's context, since two imports of one file may keep different columns.
+    """`text` is a `wording`. Other columns are ignored, since two imports may keep different ones.
 
     Digests are stored, so a change here needs a migration.
     """
@@ -26,10 +27,15 @@ def digest_of(text: str, image: str | None = None) -> int:
     return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), signed=True)
 
 
+def digest_of_post(post: Mapping[str, Any]) -> int:
+    """As a revision holds it."""
+    return digest_of(wordings(post["text"], post.get("metadata", {}))[-1], post.get("image"))
+
+
 def record(revised: Iterable[tuple[int, Sequence[Mapping[str, Any]]]]) -> None:
     """Takes each case's id with its new revision's posts. Whatever writes a revision calls it."""
     rows = [
-        (case, position, digest_of(post["text"], post.get("image")))
+        (case, position, digest_of_post(post))
         for case, posts in revised
         for position, post in enumerate(posts)
     ]

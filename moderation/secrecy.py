@@ -13,6 +13,7 @@ from django.utils import timezone
 from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseSet, Decision, Episode, Run, Seal
 from moderation.models.exams import SealQuerySet
+from moderation.threads import wordings
 from moot.lib import memo
 from players.models import Player, Team, User
 from players.permissions import may_read_any_key
@@ -86,12 +87,12 @@ def sealed_cases(user: User) -> QuerySet[Any]:
 
 def sealed_case_ids(person: int | None) -> set[int]:
     """As `sealed_cases`, but read at once, and quick enough for every step."""
-    return {case for case, _, _ in _sealed_posts(person)}
+    return {case for case, *_ in _sealed_posts(person)}
 
 
 @memo.once_per_scope
-def _sealed_posts(person: int | None) -> list[tuple[int, int | None, str | None]]:
-    """Each one's case, the precedent made from that case, and its text."""
+def _sealed_posts(person: int | None) -> list[tuple[int, int | None, str | None, Any]]:
+    """Each one's case, the precedent made from that case, its text and its metadata."""
     if not person:
         return []
     with connection.cursor() as cursor:
@@ -103,7 +104,7 @@ def _sealed_posts(person: int | None) -> list[tuple[int, int | None, str | None]
 def _sealed_posts_query(person: int) -> QuerySet[Any]:
     """Building it takes longer than running it. Run a copy, or it would keep the rows."""
     cases = Case.objects.filter(pk__in=_seals_on(person).covered()).order_by()
-    return cases.values_list("pk", "own_precedent", "posts__text")
+    return cases.values_list("pk", "own_precedent", "posts__text", "posts__metadata")
 
 
 def check_case(user: User, case_id: int) -> None:
@@ -154,8 +155,8 @@ def hidden_precedents(person: int | None, policy_id: int | None = None) -> set[i
     and covers only what a search of that policy could find."""
     if not (sealed := _sealed_posts(person)):
         return set()
-    made_from_them = {precedent for _, precedent, _ in sealed if precedent}
-    texts = {text for _, _, text in sealed if text is not None}
+    made_from_them = {precedent for _, precedent, *_ in sealed if precedent}
+    texts = {each for *_, text, meta in sealed if text is not None for each in wordings(text, meta)}
     if policy_id:
         return made_from_them.union(*map(library_of(policy_id).with_content, texts))
     return made_from_them.union(*deciding(texts).values())

@@ -9,11 +9,12 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
+from precedents.sameness import THREAD_HEADING, split_context, wording
+
 Message = dict[str, str]  # Its `author`, which is empty where unknown, and its `text`.
 
 MOST_MESSAGES = 200
 LONGEST_AUTHOR = 100
-_POSTS_IN_A_THREAD = 5
 # What chat logs call them, the most telling first.
 _AUTHORS = ("author", "username", "name", "user", "speaker", "sender", "from", "role", "id")
 _TEXTS = ("text", "content", "body", "message", "value")
@@ -43,10 +44,10 @@ def check_thread(thread: Any) -> None:
         raise ValidationError("A thread must be a list of messages, each an author and a text.")
     _check_count(thread)
     size = sum(len(each["text"]) for each in thread)
-    if size > (limit := _POSTS_IN_A_THREAD * settings.MOOT_MAX_POST_CHARS):
+    if size > (limit := settings.MOOT_MAX_POST_CHARS):
         raise ValidationError(
-            f"The thread has {size:,} characters; the limit is {limit:,}, which is "
-            f"{_POSTS_IN_A_THREAD} times that for a post (MOOT_MAX_POST_CHARS)."
+            f"The thread has {size:,} characters; the limit is {limit:,}, as for a post "
+            "(MOOT_MAX_POST_CHARS). Keep the latest messages."
         )
     for number, each in enumerate(thread, 1):
         if len(each["author"]) > LONGEST_AUTHOR:
@@ -54,6 +55,8 @@ def check_thread(thread: Any) -> None:
                 f"The author of message {number} of the thread has more than {LONGEST_AUTHOR} "
                 "characters."
             )
+        if not each["text"].strip():
+            raise ValidationError(f"Message {number} of the thread has no text.")
         if "\0" in each["author"] + each["text"]:
             raise ValidationError(
                 f"Message {number} of the thread has a null character, which cannot be stored."
@@ -69,7 +72,7 @@ def as_lines(thread: Sequence[Message]) -> str:
     """A message a line. Its further lines are indented, so that none can pass for a message."""
     lines = []
     for each in thread:
-        author, (first, *rest) = " ".join(each["author"].split()), each["text"].splitlines() or [""]
+        author, (first, *rest) = " ".join(each["author"].split()), each["text"].strip().splitlines()
         lines.append(f"{author}: {first}" if author or ": " in first else first)
         lines += [f"  {line}" for line in rest]
     return "\n".join(lines)
@@ -85,9 +88,27 @@ def from_lines(typed: str) -> list[Message]:
             author, text = "", first
         text = "\n".join([text, *(re.sub("^ {1,2}", "", line) for line in rest)])
         items.append({"author": author.strip(), "text": text.strip()})
-    thread = [each for each in items if each["text"]]
-    check_thread(thread)
-    return thread
+    return [each for each in items if each["text"]]
+
+
+def as_context(thread: Sequence[Message]) -> str:
+    """How a precedent's context begins, if its post came after these messages."""
+    return THREAD_HEADING + as_lines(thread) if thread else ""
+
+
+def from_context(context: str) -> dict[str, Any]:
+    """A precedent's context as its `thread` and the `rest`."""
+    lines, rest = split_context(context)
+    return {"thread": from_lines(lines), "rest": rest}
+
+
+def wordings(text: str, metadata: Mapping[str, Any]) -> list[str]:
+    """Those of the precedents that decide this post. The last is the post's own.
+
+    A precedent that records no thread may have been given in any, so it counts for all.
+    """
+    thread = metadata.get("thread")
+    return [text, wording(text, as_context(thread))] if thread else [text]
 
 
 def _as_list(cell: str) -> list[Any] | None:

@@ -25,7 +25,7 @@ class Cases(Protocol):
         """By id, why saving one of these precedents would contradict a case or break its key."""
 
     def posts_in_exams(self) -> list[tuple[str, int | None]]:
-        """The text of each post in an open assigned exam, and any precedent made from its case."""
+        """The wordings of posts in open assigned exams, with any precedent made from the case."""
 
     def hidden_from(self, user: User, policy_id: int | None = None) -> Collection[int]:
         """The precedents to leave out of whatever this person reads. One policy's are quicker."""

@@ -13,7 +13,7 @@ from players.models import User
 from precedents.cases import cases
 from precedents.drafts import PolicyDraft
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
-from precedents.sameness import plain
+from precedents.sameness import plain, wording
 
 ONCE_PUBLISHED = "It has been published. Supersede or retire it instead."
 _MOST_NAMED = 8
@@ -90,7 +90,7 @@ def publish_drafts(
                 if draft.key in harm:
                     raise ValidationError(harm[draft.key])
                 check_citable(draft.clause, policy)
-                exams.check(draft.content, draft.pk)
+                exams.check(draft.content, draft.pk, context=draft.context)
                 if not draft.reason:
                     raise ValidationError("It needs a reason.")
             except ValidationError as error:
@@ -140,9 +140,9 @@ class OpenExams:
         self._texts = {plain(text) for text, _ in posts}
         self._made_from_them = {precedent for _, precedent in posts if precedent}
 
-    def check(self, content: str, pk: int | None = None) -> None:
+    def check(self, content: str, pk: int | None = None, *, context: str = "") -> None:
         """Refuse to publish a precedent that would give away one of their cases."""
-        if pk in self._made_from_them or (self._texts and plain(content) in self._texts):
+        if pk in self._made_from_them or plain(wording(content, context)) in self._texts:
             raise ValidationError(
                 "A precedent would give away a case of an open exam. Close it first."
             )

@@ -111,14 +111,15 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         if data.get("clause") and not (withdrawn and "clause" not in self.changed_data):
             with errors_on(self, "clause"):
                 curation.check_citable(data["clause"], policy)
-        reworded = "content" in self.changed_data
+        reworded = bool({"content", "context"}.intersection(self.changed_data))
         if status and curation.shows_more(self.instance.status, status, reworded=reworded):
             with errors_on(self, "status"):
-                curation.OpenExams().check(data.get("content", ""), self.instance.pk)
+                content, context = data.get("content", ""), data.get("context", "")
+                curation.OpenExams().check(content, self.instance.pk, context=context)
         if status == Precedent.Status.DRAFT != self.instance.status:
             self.add_error("status", curation.ONCE_PUBLISHED)
         if self.instance.pk and not self.errors:
-            edited = {name: data[name] for name in ("decision", "content", "status")}
+            edited = {name: data[name] for name in ("decision", "content", "context", "status")}
             proposed = Precedent(key=self.instance.key, superseded_by=successor, **edited)
             for cause in cases().harm_to_keys(policy, [proposed]).values():
                 self.add_error(None, cause)

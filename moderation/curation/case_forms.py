@@ -7,6 +7,7 @@ from django import forms
 
 from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, CaseDraft, PostDraft, read_case
+from moderation.curation.thread_field import ThreadField, lines_of, with_thread
 from moderation.curation.writer import save_case
 from moderation.games.registry import all_games
 from moderation.images.forms import PostImageForm
@@ -22,6 +23,7 @@ _COPIED = ("difficulty", "explanation", "for_exams", "retired")
 class CaseForm(PostImageForm, forms.ModelForm[Case]):
     """For a case with one post. A subclass ends its `clean` by calling `check`."""
 
+    earlier_messages = ThreadField()
     # Where to show the checker's faults about a field that this form does not have.
     shown_on: dict[str, str] = {}
 
@@ -31,6 +33,7 @@ class CaseForm(PostImageForm, forms.ModelForm[Case]):
         self.post = self.before.draft.posts[0] if self.before else PostDraft("")
         if self.before:
             shown = {"text": self.post.text, "sensitive": self.post.sensitive}
+            shown["earlier_messages"] = lines_of(self.post.metadata)
             self.initial = {**self.initial, **shown, "image_file": self.post.image or None}
 
     def as_post(self) -> PostDraft:
@@ -49,6 +52,7 @@ class CaseForm(PostImageForm, forms.ModelForm[Case]):
         """Make the draft, with these parts of its key, and show its faults."""
         data, is_whole = self.cleaned_data, not self.errors
         post = self.as_post() if is_whole else PostDraft(data.get("text", ""))
+        post = with_thread(post, data.get("earlier_messages"), self.post.metadata)
         draft = replace(
             self.before.draft if self.before else CaseDraft(data.get("key", ""), []),
             posts=[replace(post, image=data.get("image_file") or "")],
@@ -83,8 +87,8 @@ class PlainCaseForm(CaseForm):
 
     class Meta:
         model = Case
-        fields = ["case_set", "key", "difficulty", "text", "image_file", "sensitive", "label"]
-        fields += ["clause", "explanation", "for_exams", "retired"]
+        fields = ["case_set", "key", "difficulty", "earlier_messages", "text", "image_file"]
+        fields += ["sensitive", "label", "clause", "explanation", "for_exams", "retired"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

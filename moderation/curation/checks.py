@@ -20,6 +20,7 @@ from precedents.curation import ONCE_PUBLISHED, OpenExams, shows_more
 from precedents.drafts import PolicyDraft, PrecedentDraft, read_precedents
 from precedents.fields import check_text
 from precedents.models import Clause, Precedent
+from precedents.sameness import wording
 
 _DIFFICULTIES = frozenset(Difficulty.values)
 _SENSITIVITIES = frozenset(["", *Sensitivity.values])
@@ -94,12 +95,12 @@ class _Checks:
         for draft in drafts:
             before = stored.get(draft.id)
             was = before.status if before else "draft"
-            reworded = not before or before.content != draft.content
+            text = wording(draft.content, draft.context)
+            reworded = not before or wording(before.content, before.context) != text
             if shows_more(was, draft.status, reworded=reworded):
-                self._exams.check(draft.content, pks.get(draft.id))
+                self._exams.check(draft.content, pks.get(draft.id), context=draft.context)
             if draft != before:
-                successor = draft.superseded_by
-                library.propose(draft.id, draft.decision, draft.content, draft.status, successor)
+                library.propose(draft.id, draft.decision, text, draft.status, draft.superseded_by)
             try:
                 self._check_precedent(draft, was)
             except ValidationError as error:

@@ -16,13 +16,14 @@ from moderation.curation.drafts import CaseDraft, read_each
 from moderation.curation.faults import Fault, no_such
 from moderation.games.registry import all_games
 from moderation.models import Case
+from moderation.threads import wordings
 from moot.lib.spool import batches
 from precedents.curation import still_used_by
 from precedents.models import Clause, Precedent
-from precedents.sameness import text_hash
+from precedents.sameness import text_hash, wording
 
 _PUBLISHED = Precedent.Status.PUBLISHED
-_COLUMNS = ("key", "decision", "content", "status")
+_COLUMNS = ("key", "decision", "content", "context", "status")
 
 
 class _State(NamedTuple):
@@ -44,8 +45,9 @@ class ProposedLibrary:
         superseded = self._stored.exclude(superseded_by=None)
         self._successors = dict(superseded.values_list("key", "superseded_by__key"))
 
-    def propose(self, key: str, decision: str, content: str, status: str, successor: str) -> None:
-        self._known[key] = _State(key, decision, text_hash(content), status)
+    def propose(self, key: str, decision: str, text: str, status: str, successor: str) -> None:
+        """`text` is its `wording`."""
+        self._known[key] = _State(key, decision, text_hash(text), status)
         self._changed[key] = self._successors[key] = successor
 
     def faults_in_successors(self) -> Iterator[Fault]:
@@ -117,8 +119,8 @@ class ProposedLibrary:
     def _load(self, keys: Iterable[str]) -> None:
         for some in batches(set(keys).difference(self._known)):
             rows = self._stored.filter(key__in=some)
-            for key, decision, text, status in rows.values_list(*_COLUMNS):
-                self._known[key] = _State(key, decision, text_hash(text), status)
+            for key, decision, text, context, status in rows.values_list(*_COLUMNS):
+                self._known[key] = _State(key, decision, text_hash(wording(text, context)), status)
 
     def _cases_naming_changed(self, but: Collection[int]) -> Iterator[list[CaseDraft]]:
         earlier = {key for key in self._successors if self._changed.keys() & self._chain(key)}
@@ -139,7 +141,7 @@ def cases_under(clause: Clause) -> QuerySet[Case]:
 
 
 def _decides(precedent: _State, draft: CaseDraft) -> bool:
-    texts = (text_hash(post.text) for post in draft.posts)
+    texts = (text_hash(each) for post in draft.posts for each in wordings(post.text, post.metadata))
     return precedent.key == draft.own_precedent or precedent.text in texts
 
 

@@ -7,8 +7,10 @@ from django.db.models import QuerySet
 from moderation import disclosures, secrecy
 from moderation.curation.consistency import ProposedLibrary, cases_under
 from moderation.models import CaseSet, Post, Seal
+from moderation.threads import wordings
 from players.models import User
 from precedents.models import Clause, Policy, Precedent
+from precedents.sameness import wording
 
 
 class StoredCases:
@@ -23,12 +25,14 @@ class StoredCases:
         library = ProposedLibrary(policy.pk)
         for each in changed:
             successor = each.superseded_by.key if each.superseded_by else ""
-            library.propose(each.key, each.decision, each.content, each.status, successor)
+            text = wording(each.content, each.context)
+            library.propose(each.key, each.decision, text, each.status, successor)
         return library.harm_to_stored_keys()
 
     def posts_in_exams(self) -> list[tuple[str, int | None]]:
         posts = Post.objects.filter(case__seals__kind=Seal.Kind.ASSIGNED).order_by()
-        return list(posts.values_list("text", "case__own_precedent"))
+        rows = posts.values_list("text", "metadata", "case__own_precedent")
+        return [(each, own) for text, metadata, own in rows for each in wordings(text, metadata)]
 
     def hidden_from(self, user: User, policy_id: int | None = None) -> Collection[int]:
         return secrecy.hidden_precedents(user.pk, policy_id)

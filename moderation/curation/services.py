@@ -8,6 +8,7 @@ from django.db import transaction
 from django.dispatch import Signal
 
 from moderation.models import Case, CaseSet
+from moderation.threads import as_context, thread_of
 from precedents.curation import save_precedent
 from precedents.models import Precedent
 
@@ -35,7 +36,8 @@ def draft_precedent(*, case: Case) -> Precedent:
     cases_changed(case.case_set_id)  # The set is locked first, as by every other change.
     post = case.revision.posts[0]
     surroundings = case.case_set.game.curation.context_notes
-    context = " ".join(filter(None, map(post["metadata"].get, surroundings)))
+    notes = " ".join(filter(None, map(post["metadata"].get, surroundings)))
+    context = "\n\n".join(filter(None, [as_context(thread_of(post)), notes]))
     precedent = Precedent(
         policy=case.case_set.policy,
         content=post["text"],

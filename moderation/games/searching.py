@@ -10,6 +10,7 @@ from moderation.models import Episode, Run, Step
 from moderation.rules import review
 from moderation.rules.rubric import Event
 from moderation.rules.searches import RESULTS_PER_SEARCH, SEARCH_ACTION
+from moderation.threads import wordings
 from precedents.models import verdict_name
 from precedents.search.index import Library, library_of
 
@@ -35,7 +36,8 @@ def search(episode: Episode, library: Library, query: str) -> list[dict[str, Any
     if not query.strip():
         raise ValidationError("A search needs a query.")
     hidden = [each["id"] for each in found_in(episode)]
-    hidden += library.giving_away(episode.revision.posts[0]["text"], episode.case.own_precedent_id)
+    post, own = episode.revision.posts[0], episode.case.own_precedent_id
+    hidden += library.giving_away(wordings(post["text"], post["metadata"]), own)
     person = disclosures.person_behind(episode.run.player)
     hidden += secrecy.hidden_precedents(person, episode.run.case_set.policy_id)
     return library.show(library.search(query, limit=RESULTS_PER_SEARCH, exclude=hidden))

@@ -14,7 +14,7 @@ from django.db import connection
 from moot.lib import memo
 from precedents.drafts import names_by_row
 from precedents.models import Policy, Precedent
-from precedents.sameness import text_hash
+from precedents.sameness import text_hash, wording
 from precedents.search.models import SynonymGroup
 from precedents.search.vocabulary import Vocabulary
 
@@ -60,8 +60,8 @@ class Library:
         self._ids = np.array([row[1] for row in rows], dtype=np.int64)
         self._positions = {row[1]: position for position, row in enumerate(rows)}
         self._by_content = defaultdict(list)
-        for _, pk, _, content, *_ in rows:
-            self._by_content[text_hash(content)].append(pk)
+        for _, pk, _, content, context, _ in rows:
+            self._by_content[text_hash(wording(content, context))].append(pk)
         superseded = policy.precedents.filter(status=Precedent.Status.SUPERSEDED)
         self._successors: dict[int, Any] = dict(superseded.values_list("pk", "superseded_by"))
 
@@ -107,12 +107,15 @@ class Library:
         return ids
 
     def with_content(self, text: str) -> Collection[int]:
-        """Precedents that decide this very text."""
+        """Precedents that decide this very post, given by its `wording`."""
         return self._by_content.get(text_hash(text), ())
 
-    def giving_away(self, text: str, own_precedent: int | None) -> list[int]:
-        """What a search on a case leaves out: those with its text, and the one made from it."""
-        return [*self.with_content(text), *filter(None, [own_precedent])]
+    def giving_away(self, wordings: Iterable[str], own_precedent: int | None) -> list[int]:
+        """What a search on a case leaves out: those that decide it, and the one made from it."""
+        return [
+            *(pk for each in wordings for pk in self.with_content(each)),
+            *filter(None, [own_precedent]),
+        ]
 
     def standing_for(self, pk: int) -> int | None:
         """The precedent itself, or the published one that has superseded it."""

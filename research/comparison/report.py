@@ -37,9 +37,17 @@ def _parts(result: Comparison) -> Iterator[RenderableType]:
     if result.players:
         yield f"\nPlayers, each on their own cases, against {key} and the other people"
         yield _players(result)
-    if humans.raters:
+    if any(each.per_label and each.graded for each in result.players):
+        yield f"\nEach label, against {key}"
+        yield _players_by_label(result)
+    if result.per_label:
+        yield "\nEach label in the key, and the people's agreement on it"
+        yield _labels(result)
+    if humans.ratings:
+        who = [counted(humans.raters, "person", "people")] * bool(humans.raters)
+        who += [counted(humans.votes, "unnamed vote")] * bool(humans.votes)
         yield (
-            f"\n{counted(humans.raters, 'person', 'people')}, on "
+            f"\n{' and '.join(who)}, on "
             f"{counted(humans.shared_cases, 'shared case')}: raw agreement "
             f"{_text(humans.raw_agreement)}, Krippendorff's alpha "
             f"{_text(humans.krippendorff_alpha)}, Fleiss' kappa {_text(humans.fleiss_kappa)}"
@@ -60,7 +68,7 @@ def _parts(result: Comparison) -> Iterator[RenderableType]:
         what = f"Accuracy against {key}" if result.measure == "accuracy" else "Agreement"
         yield f"\n{what} by {slices.by}, with the number of cases"
         yield _slices(result, slices)
-    if humans.raters:
+    if humans.ratings:
         yield f"\nCases where an agent disagrees with most people: {result.splits.total:,}"
         yield f"Cases where most people disagree with the key: {result.disputed.total:,}"
 
@@ -75,18 +83,39 @@ def _standings(result: Comparison) -> Table:
 
 def _players(result: Comparison) -> Table:
     heads = ["Player", "Kind", "Decisions", "Invalid", "Blocked", "Failed", "Accuracy", "95%"]
-    heads += ["Kappa", "Macro F1", "Over", "Under", "Agreement"]
+    several = bool(result.per_label)  # Accuracy is then the share of exact matches.
+    heads += ["Micro F1" if several else "Kappa", "Macro F1", "Over", "Under", "Agreement"]
     rows = [
         [
             *(each.title, "baseline" if each.baseline else each.kind),
             *(each.decisions, each.invalid, each.blocked, each.errors),
-            *(each.accuracy, each.accuracy_interval, each.cohen_kappa, each.macro_f1),
+            *(each.accuracy, each.accuracy_interval),
+            *(each.micro_f1 if several else each.cohen_kappa, each.macro_f1),
             *(each.over_enforcement, each.under_enforcement, each.agreement),
         ]
         for each in result.players
         if each.detailed
     ]
     return _table(heads, rows, names=2)
+
+
+def _players_by_label(result: Comparison) -> Table:
+    heads = ["Player", "Label", "Cases", "Precision", "95%", "Recall", "95%", "F1", "95%"]
+    rows = [
+        [
+            *(player.title, each.label, each.cases, each.precision, each.precision_interval),
+            *(each.recall, each.recall_interval, each.f1, each.f1_interval),
+        ]
+        for player in result.players
+        if player.detailed and player.graded
+        for each in player.per_label
+    ]
+    return _table(heads, rows, names=2)
+
+
+def _labels(result: Comparison) -> Table:
+    heads = ["Label", "Known", "Applies", "Shared", "Agree", "Alpha"]
+    return _table(heads, [list(dict(each).values()) for each in result.per_label], names=1)
 
 
 def _pairs(result: Comparison) -> Table:

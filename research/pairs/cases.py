@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from moderation import disclosures
 from moderation.models import Case, Decision
 from moderation.rules.errors import ErrorKind
+from moderation.threads import thread_of
 from players.models import User
 from research.pairs.loading import Pair, Shared
 from research.pairs.results import PairedCase, RunAnswer
@@ -48,6 +49,7 @@ def _paired(post: Shared, case: Case, first: Decision, second: Decision) -> Pair
         in_queue=len(posts) > 1,
         outcome=post.outcome,
         text=content["text"],
+        thread=thread_of(content),
         media=content["metadata"].get("media_description", ""),
         image=content.get("image"),
         sensitive=content["sensitive"],

@@ -101,6 +101,7 @@ class PairedCase(BaseModel):
     in_queue: bool
     outcome: Outcome
     text: str
+    thread: list[dict[str, str]] = Field(description="Earlier messages, each an author and a text.")
     media: str
     image: str | None
     sensitive: str

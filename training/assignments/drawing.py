@@ -6,9 +6,10 @@ from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from moderation import disclosures
-from moderation.fingerprints import digest_of
+from moderation.fingerprints import digest_of_post
 from moderation.models import Case, CaseSet, Decision, Run, Seal
 from moderation.models.exams import with_copies
+from moderation.threads import wordings
 from precedents.models import Precedent
 from precedents.sameness import deciding
 from training.models import Assignment
@@ -57,12 +58,15 @@ def _is_sensitive(row: Any) -> bool:
 
 def _new_posts_only(rows: list[Any]) -> list[Any]:
     """Without the cases that a precedent decides word for word, or that repeat an earlier one."""
-    precedents = deciding({post["text"] for row in rows for post in row.revision__posts})
+    texts = [
+        [each for post in row.revision__posts for each in wordings(post["text"], post["metadata"])]
+        for row in rows
+    ]
+    precedents = deciding(set().union(*texts))
     kept: dict[tuple[int, ...], Any] = {}
-    for row in rows:
-        posts = row.revision__posts
-        if not any(precedents[post["text"]] for post in posts):
-            kept.setdefault(tuple(digest_of(p["text"], p.get("image")) for p in posts), row)
+    for row, own in zip(rows, texts, strict=True):
+        if not any(map(precedents.get, own)):
+            kept.setdefault(tuple(map(digest_of_post, row.revision__posts)), row)
     return list(kept.values())
 
 

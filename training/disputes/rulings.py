@@ -94,7 +94,7 @@ def _publish(case: Case, earlier: Precedent | None, reason: str) -> Precedent:
     else:
         precedent = curation.draft_precedent(case=case)
     check_citable(precedent.clause, precedent.policy)
-    OpenExams().check(precedent.content, precedent.pk)
+    OpenExams().check(precedent.content, precedent.pk, context=precedent.context)
     precedent.reason, precedent.status = reason, Precedent.Status.PUBLISHED
     precedent.labelled_by = Labeller.PEOPLE
     save_precedent(precedent=precedent)

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from moderation import disclosures
 from moderation.models import Case
+from moderation.threads import from_context
 from moot.lib.pages import ROWS_A_PAGE, id_in, page_asked_for, page_with_forms
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
@@ -105,8 +106,10 @@ def _case_row(change: Change, case: Case) -> dict[str, Any]:
 
 
 def _precedent_row(change: Change, precedent: Precedent) -> dict[str, Any]:
+    context = from_context(precedent.context)
     post = {
         "text": precedent.content,
+        "metadata": {"thread": context["thread"]},
         "sensitive": precedent.sensitive,
         "verdict": precedent.decision,
         "clause": precedent.clause.title,
@@ -114,7 +117,7 @@ def _precedent_row(change: Change, precedent: Precedent) -> dict[str, Any]:
     return {
         "record": precedent,
         "labels": change.version.policy.labels,
-        "context": precedent.context,
+        "context": context["rest"],
         "why": precedent.reason,
         "edit": reverse("admin:precedents_precedent_change", args=[precedent.pk]),
         "posts": [post],

@@ -11,6 +11,7 @@ from django.utils import timezone
 from moderation.models import Case, Run, Step
 from moderation.rules.rubric import Event
 from moderation.rules.searches import RESULTS_PER_SEARCH, SEARCH_ACTION
+from moderation.threads import wordings
 from precedents.models import Policy
 from precedents.sameness import plain
 from precedents.search.index import library_of
@@ -83,7 +84,9 @@ def _try_again(failures: list[Failure]) -> Iterator[Row]:
         library, case = libraries[failure.policy_id], cases.get(failure.case_id or 0)
         hidden, wanted = [], []
         if case and case.revision:
-            hidden = library.giving_away(case.revision.posts[0]["text"], case.own_precedent_id)
+            post = case.revision.posts[0]
+            own = wordings(post["text"], post["metadata"])
+            hidden = library.giving_away(own, case.own_precedent_id)
             key = case.case_set.game.key.parse(case.revision.answer_key)
             listed = key.precedents if key else ()
             wanted = list(filter(None, dict.fromkeys(map(library.standing_for, listed))))

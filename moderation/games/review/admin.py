@@ -13,6 +13,7 @@ from moderation.games.review.case_form import GROUNDS, KEY_FIELDS, ReviewCaseFor
 from moderation.games.review.post_form import APPEAL_FIELDS, NOTES
 from moderation.models import Case
 
+_POST = ("earlier_messages", "text", "image_file", "content_type", "sensitive")
 _REPORT = (
     ("report_category", "report_count"),
     ("reporter_accuracy_rate", "auto_flag_score"),
@@ -29,7 +30,7 @@ class ReviewCaseAdmin(CaseAdmin):
     form = ReviewCaseForm
     fieldsets = [
         (None, {"fields": ["case_set", "key", "difficulty", "for_exams", "retired"]}),
-        ("The post", {"fields": ["text", "image_file", "content_type", "sensitive", *NOTES]}),
+        ("The post", {"fields": [*_POST, *NOTES]}),
         ("The appeal", {"fields": [*APPEAL_FIELDS], "description": "Only for an appeal."}),
         ("The answer key", {"fields": [*KEY_FIELDS, "labelled_by", "ruling"]}),
         ("The report", {"fields": _REPORT}),

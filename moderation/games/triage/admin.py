@@ -17,6 +17,7 @@ class _MessageInline(admin.StackedInline[Post, TriageCase]):
     formset: Any = MessageFormSet
     verbose_name = "message"
     fields = [
+        "earlier_messages",
         "text",
         "image_file",
         ("source", "sensitive", "position"),

@@ -9,6 +9,7 @@ from django import forms
 
 from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey, PostDraft, read_case
+from moderation.curation.thread_field import ThreadField, lines_of, with_thread
 from moderation.games.triage.key import FIELDS
 from moderation.images.forms import PostImageForm
 from moderation.models import Case, CaseSet, Post
@@ -39,6 +40,7 @@ class TriageCaseForm(forms.ModelForm[TriageCase]):
 
 
 class MessageForm(PostImageForm, forms.ModelForm[Post]):
+    earlier_messages = ThreadField()
     text = LimitedText("post")
     source = forms.ChoiceField(choices=choices(_SOURCES), initial=_SOURCES[0])
     decision = _optional(triage.DECISIONS)
@@ -59,7 +61,7 @@ class MessageForm(PostImageForm, forms.ModelForm[Post]):
         super().__init__(*args, **kwargs)
         post = self.instance
         stored = {**post.metadata, **(post.answer_key or {}), "image_file": post.image_id}
-        self.initial = {**self.initial, **stored}
+        self.initial = {**self.initial, **stored, "earlier_messages": lines_of(post.metadata)}
         self._is_imported = bool(post.pk) and "source" not in post.metadata
         if self._is_imported:
             self.fields["source"] = _optional([], disabled=True)
@@ -74,7 +76,8 @@ class MessageForm(PostImageForm, forms.ModelForm[Post]):
         data, post = self.cleaned_data, self.instance
         metadata = post.metadata | ({} if self._is_imported else {"source": data["source"]})
         shown = (data["text"], data["sensitive"], post.similar_post_count, metadata)
-        return PostDraft(*shown, answer_key=self._key(), image=data["image_file"] or "")
+        draft = PostDraft(*shown, answer_key=self._key(), image=data["image_file"] or "")
+        return with_thread(draft, data["earlier_messages"], post.metadata)
 
     def _key(self) -> MessageKey | None:
         key = {name: self.cleaned_data[name] for name in (*FIELDS, "group", "explanation")}

@@ -15,6 +15,7 @@ from players.language_models.responses import CallError, Completion
 from players.language_models.words import normal
 
 Send = Callable[[Exchange], Awaitable[Completion]]
+_ROLES, _OPENING = ("user", "assistant"), "(The conversation begins.)"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Post:
     policy: str
     verdicts: Sequence[str]  # Those that are offered on it.
     image_url: str | None = None
+    thread: Sequence[tuple[str, str]] = ()  # The author and the text of each earlier message.
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,12 @@ class Adapter:
             raise self.refusal(f"With this map, every post would get “{self.map.safe}”.")
 
     def messages(self, post: Post) -> list[dict[str, Any]]:
-        return with_image([{"role": "user", "content": post.text}], post.image_url)
+        """A guard judges the last turn of a chat, whose turns must alternate from the user's."""
+        # Its template writes the turns as lines, so each earlier message is kept to one.
+        said = [" ".join(f"{by}: {text}".removeprefix(": ").split()) for by, text in post.thread]
+        said = [_OPENING] * (len(said) % 2) + said + [post.text]
+        turns = [{"role": _ROLES[at % 2], "content": text} for at, text in enumerate(said)]
+        return with_image(turns, post.image_url)
 
     async def ask(self, send: Send, post: Post) -> Completion:
         return await send(chat_exchange(self.spec, self.messages(post), **logprobs.REQUEST))

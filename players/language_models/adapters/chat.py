@@ -1,5 +1,6 @@
 """A chat model with a team's own prompt. Without one, each task asks in its own words."""
 
+import json
 from typing import Any
 
 from players.language_models import answers, templates
@@ -21,7 +22,8 @@ class Chat(Adapter):
             )
 
     def messages(self, post: Post) -> list[dict[str, Any]]:
-        text = f"{post.text}\n\n{post.context}" if post.context else post.text
+        text = _in_thread(post) if post.thread else post.text
+        text += f"\n\n{post.context}" if post.context else ""
         filled = templates.render(
             self.spec.template, policy=post.policy, text=text, labels=post.verdicts
         )
@@ -29,8 +31,9 @@ class Chat(Adapter):
 
     def read(self, completion: Completion, post: Post) -> Reading:
         spec, words = self.spec, self.map.words
+        shown = "\n".join([*(text for _, text in post.thread), post.text])
         answer = answers.read(
-            completion, words, field=spec.reply_field, post=post.text, template=spec.template
+            completion, words, field=spec.reply_field, post=shown, template=spec.template
         )
         verdict, score, chance = self.weigh(completion, answer.value, words, field=answer.field)
         scored = self.score_in_words(score)
@@ -45,3 +48,10 @@ class Chat(Adapter):
             confidence_kind="stated" if chance is None else "logprobs",
             categories=answer.categories,
         )
+
+
+def _in_thread(post: Post) -> str:
+    """Each message is one line of JSON, so that no text can pass for another message."""
+    earlier = [{"author": author, "text": text} for author, text in post.thread]
+    *lines, last = (json.dumps(each, ensure_ascii=False) for each in [*earlier, post.text])
+    return "\n".join(["Earlier messages, only for context:", *lines, "The post to judge:", last])

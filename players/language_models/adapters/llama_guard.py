@@ -1,4 +1,4 @@
-"""Llama Guard is sent the post alone, and answers `safe`, or `unsafe` and a line of codes."""
+"""Llama Guard is sent the post in its thread, and answers `safe`, or `unsafe` and codes."""
 
 import re
 

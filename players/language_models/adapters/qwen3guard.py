@@ -1,4 +1,4 @@
-"""Qwen3Guard is sent the post alone, and answers with a line of safety and one of categories."""
+"""Qwen3Guard is sent the post in its thread, and answers with its safety and its categories."""
 
 import re
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from moderation import play, runs
 from moderation.models import Case, Episode, Run
+from moderation.threads import thread_of
 from moot.lib.jobs.job import InterruptError, Job, periodic
 from players.agents import ModelSpec
 from players.language_models.responses import CallError
@@ -64,7 +65,12 @@ class TrialJob(Job[Trial], name="research.try"):
         post, key = episode.revision.posts[0], key_of(episode.case, episode.run.case_set)
         sensitive = post.get("sensitive", "")
         result = Result(
-            case=episode.case.key, text=post["text"], sensitive=sensitive, key=key, calls=[]
+            case=episode.case.key,
+            text=post["text"],
+            thread=thread_of(post),
+            sensitive=sensitive,
+            key=key,
+            calls=[],
         )
         while True:
             turn = await self._ask(agent, await sync_to_async(play.observe)(episode))

@@ -24,6 +24,7 @@ class Result(BaseModel):
 
     case: str
     text: str
+    thread: list[dict[str, str]] = Field(default=[], description="The messages before the post.")
     sensitive: str
     key: str = Field(description="Empty if the case has none.")
     calls: list[Exchange] = Field(description="Any searches, then the answer.")
