@@ -27,6 +27,16 @@ class Options(BaseModel):
     )
     epsilon: float = Field(default=EPSILON, description="Of the alternative annotator test.")
     by: Name = Field(default="", description="A metadata column to slice by.")
+    threshold: float | None = Field(
+        default=None, description="Decide players with scores again. A score at it is flagged."
+    )
+    prevalence: float | None = Field(
+        default=None,
+        description="The share of your queue that needs action. By default, the set's.",
+    )
+    max_error: float | None = Field(
+        default=None, description="Accepted from a model that decides alone. By default, the set's."
+    )
 
 
 @router.get("sets/{slug}/comparison", response=answers(Comparison))

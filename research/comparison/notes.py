@@ -5,12 +5,23 @@ from collections.abc import Iterator
 from moot.lib.plurals import counted
 from precedents.models import Labeller
 from research.comparison.figures.marking import Marked
+from research.comparison.rate_notes import about_deciding_alone, about_rates, about_scores
 from research.comparison.results import Comparison
 from research.comparison.wording import percent
 
 
 def notes(comparison: Comparison, marked: Marked) -> list[str]:
-    topics = (_left_out, _unanswered, _unknowns, _partly_played, _key, _bounds)
+    topics = (
+        _left_out,
+        _unanswered,
+        _unknowns,
+        _partly_played,
+        _key,
+        about_rates,
+        about_scores,
+        about_deciding_alone,
+        _bounds,
+    )
     return [note for topic in topics for note in topic(comparison, marked)]
 
 

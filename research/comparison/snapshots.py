@@ -15,7 +15,7 @@ from research.comparison.results import Comparison
 from research.models import Snapshot
 
 LARGE = 30_000  # Cases or decisions. Fewer take well under a second.
-_FORMAT = 6  # Raise it when a stored table, its results or the way to work them out changes.
+_FORMAT = 7  # Raise it when a stored table, its results or the way to work them out changes.
 
 
 def compare(case_set: CaseSet, choices: Choices = DEFAULTS) -> Comparison:
@@ -26,10 +26,7 @@ def compare(case_set: CaseSet, choices: Choices = DEFAULTS) -> Comparison:
             fresh = computed(case_set)
             snapshot, _ = Snapshot.objects.update_or_create(case_set=case_set, defaults=fresh)
         return read(snapshot, choices)
-    marked = Marked.of(case_set, load(case_set), choices)
-    comparison = build(marked, choices)
-    adjust(comparison, marked, choices)
-    return comparison
+    return build(Marked.of(case_set, load(case_set), choices), choices)
 
 
 def is_large(case_set: CaseSet) -> bool:
@@ -50,10 +47,13 @@ def marked_in(snapshot: Snapshot, choices: Choices) -> Marked:
 
 
 def read(snapshot: Snapshot, choices: Choices) -> Comparison:
-    results = snapshot.results
+    if choices.threshold is not None:
+        return build(marked_in(snapshot, choices), choices)
+    results, case_set = snapshot.results, snapshot.case_set
     comparison = Comparison.model_validate_json(results.get(choices.key) or results["current"])
     comparison.key = choices.key
-    if choices.by or choices.epsilon != comparison.epsilon:
+    wanted = choices.epsilon, choices.prevalence_in(case_set), choices.max_error_in(case_set)
+    if choices.by or wanted != (comparison.epsilon, comparison.prevalence, comparison.max_error):
         adjust(comparison, marked_in(snapshot, choices), choices)
     return comparison
 
@@ -87,8 +87,9 @@ def computed(case_set: CaseSet) -> dict[str, object]:
     stamp = stamp_of(case_set)  # Taken first, so that a change during the reading makes it stale.
     case_set.refresh_from_db()
     table = load(case_set)
-    results = [build(Marked(case_set, table, "current"), DEFAULTS)]
+    results = [build(Marked.of(case_set, table, DEFAULTS), DEFAULTS)]
     if results[0].keys_differ:
-        results.append(build(Marked(case_set, table, "original"), DEFAULTS))
+        original = Choices(key="original")
+        results.append(build(Marked.of(case_set, table, original), original))
     as_json = {each.key: each.model_dump_json() for each in results}
     return {"stamp": stamp, "table": table.to_bytes(), "results": as_json, "failed": False}

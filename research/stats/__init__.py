@@ -8,6 +8,7 @@ from moot.lib.intervals import Interval, share_interval
 from moot.lib.intervals import difference_interval as mean_interval
 from research.stats.accuracy import McNemar, Threshold, deferral_curve, macro_f1, mcnemar
 from research.stats.agreement import cohen_kappa, fleiss_kappa, krippendorff_alpha, raw_agreement
+from research.stats.alone import Promise, Shortfall, learn_then_test
 from research.stats.annotators import (
     FEWEST_CASES,
     FEWEST_PEOPLE,
@@ -15,6 +16,7 @@ from research.stats.annotators import (
     Contest,
     alternative_annotator_test,
 )
+from research.stats.groups import SIGNIFICANT, Excess, excess_of, holm
 from research.stats.rates import (
     CalibrationBin,
     CurvePoint,
@@ -31,15 +33,19 @@ __all__ = [
     "FEWEST_CASES",
     "FEWEST_PEOPLE",
     "INVALID",
+    "SIGNIFICANT",
     "AnnotatorTest",
     "CalibrationBin",
     "Contest",
     "CurvePoint",
+    "Excess",
     "Flags",
     "Interval",
     "McNemar",
+    "Promise",
     "Ranking",
     "Ratings",
+    "Shortfall",
     "Threshold",
     "agree",
     "alternative_annotator_test",
@@ -47,8 +53,11 @@ __all__ = [
     "cohen_kappa",
     "count_flags",
     "deferral_curve",
+    "excess_of",
     "fleiss_kappa",
+    "holm",
     "krippendorff_alpha",
+    "learn_then_test",
     "macro_f1",
     "mcnemar",
     "mean_interval",

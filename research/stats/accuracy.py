@@ -1,6 +1,7 @@
 """Answers against a key."""
 
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Decimal
 
 import numpy as np
 
@@ -53,16 +54,32 @@ def mcnemar(first: Array, second: Array, clusters: Array | None = None) -> McNem
     return McNemar(only_first, only_second, chi_square, exact)
 
 
+def round_quantiles(values: Array, count: int) -> Array:
+    """Evenly spaced ones of values from 0 to 1, without repeats. So that they can be typed, each is
+    rounded down to three digits of its distance from 0 or 1, as in 0.000712 and 0.99874."""
+    found = []
+    for value in np.quantile(values, np.linspace(0, 1, count), method="lower").tolist():
+        exact = Decimal(repr(value))
+        step = Decimal(10) ** (min(exact, 1 - exact).adjusted() - 2)
+        found.append(float(exact.quantize(step, ROUND_FLOOR)))
+    return np.unique(found)
+
+
+def confidence_levels(confidence: Array) -> Array:
+    """From the highest down: each confidence, or every fifth percentile of many."""
+    given = confidence[~np.isnan(confidence)]
+    levels = np.unique(given)
+    if len(levels) > _MOST_THRESHOLDS:
+        levels = round_quantiles(given, _MOST_THRESHOLDS)
+    return levels[::-1]
+
+
 def deferral_curve(
     confidence: Array, errors: Array, clusters: Array | None = None, *, unanswered: int = 0
 ) -> list[Threshold]:
     """From the highest threshold down. NaN confidences and `unanswered` cases always defer."""
-    given = confidence[~np.isnan(confidence)]
-    levels = np.unique(given)
-    if len(levels) > _MOST_THRESHOLDS:
-        levels = np.unique(np.quantile(given, np.linspace(0, 1, _MOST_THRESHOLDS), method="lower"))
     curve = []
-    for level in levels[::-1]:
+    for level in confidence_levels(confidence):
         alone = confidence >= level
         count, wrong = int(alone.sum()), errors[alone]
         interval = share_interval(wrong, None if clusters is None else clusters[alone])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from moot.lib.intervals import Interval, share_interval
+from research.stats.accuracy import round_quantiles
 from research.stats.ratings import Array
 
 _STEPS, _BINS = 100, 10
@@ -81,8 +82,7 @@ class Ranking:
         scores = np.concatenate([self._violations, self._harmless])
         scores = scores[(scores >= 0) & (scores <= 1)]
         if len(levels := np.unique(scores)) > _STEPS:
-            steps = np.arange(_STEPS + 1) / _STEPS
-            levels = np.append(steps, np.quantile(scores, steps, method="lower"))
+            levels = np.append(np.arange(_STEPS + 1) / _STEPS, round_quantiles(scores, _STEPS + 1))
         levels = np.union1d(levels, also)
         violations, cases = len(self._violations), len(self._violations) + len(self._harmless)
         return [

@@ -17,6 +17,12 @@ def agree(first: Array, second: Array) -> Array:
     return np.asarray((first == second) & (first != INVALID))
 
 
+def independent_cases(clusters: Array) -> float:
+    """What cases are worth if those of a cluster always go the same way (Kish, 1965)."""
+    sizes = np.unique(clusters, return_counts=True)[1]
+    return float(sizes.sum() ** 2 / (sizes @ sizes))
+
+
 @dataclass(frozen=True)
 class Ratings:
     """One entry for each rating, and at most one for a rater on a case. All count from 0.

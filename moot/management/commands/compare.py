@@ -1,3 +1,4 @@
+from dataclasses import fields
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -15,6 +16,7 @@ from research.pairs.results import RunComparison
 from research.pairs.slices import slicing
 
 _REGRESSION, _UNDECIDED = 1, 2
+_FOR_A_SET = ("threshold", "prevalence", "max_error")
 
 
 class Command(MootCommand):
@@ -52,6 +54,30 @@ class Command(MootCommand):
             help="for the alternative annotator test: 0.2 for experts, 0.15 for trained staff "
             "(the default), 0.1 for crowd workers",
         )
+        parser.add_argument(
+            "--threshold",
+            type=float,
+            metavar="T",
+            help="decide players with scores again: a score of T or more is flagged",
+        )
+        parser.add_argument(
+            "--prevalence",
+            type=float,
+            metavar="P",
+            help="the share of your real queue that needs action, such as 0.01",
+        )
+        parser.add_argument(
+            "--max-error",
+            type=float,
+            metavar="E",
+            help="the share of wrong answers that you accept from a model that decides alone "
+            "(0.05, unless the set remembers another)",
+        )
+        parser.add_argument(
+            "--remember",
+            action="store_true",
+            help="save --prevalence and --max-error as the set's own",
+        )
 
     def handle(self, *, fail_on_regression: bool, **options: Any) -> None:
         if fail_on_regression:
@@ -59,15 +85,26 @@ class Command(MootCommand):
         elif options["runs"]:
             self._compare_runs(**options)
         elif case_set := _set_named(options["set"]):
-            result = compare(
-                case_set, Choices(**{name: options[name] for name in ("key", "epsilon", "by")})
-            )
-            text = result.model_dump_json(indent=2) if options["json"] else report(result)
-            self.stdout.write(text)
+            self._compare_set(case_set, **options)
         else:
             raise CommandError("give --set SLUG, or --runs A B.")
 
+    def _compare_set(self, case_set: CaseSet, *, remember: bool, **options: Any) -> None:
+        choices = Choices(**{each.name: options[each.name] for each in fields(Choices)})
+        if remember and choices.prevalence is None and choices.max_error is None:
+            raise CommandError("--remember needs --prevalence or --max-error.")
+        result = compare(case_set, choices)
+        if remember:
+            choices.remember(case_set)
+            self.stderr.write(f"Saved for the set {case_set.slug}.")
+        self.stdout.write(result.model_dump_json(indent=2) if options["json"] else report(result))
+
     def _compare_runs(self, *, runs: list[str], key: str, by: str, **options: Any) -> RunComparison:
+        if options["remember"] or any(options[name] is not None for name in _FOR_A_SET):
+            raise ValidationError(
+                "--runs compares stored answers, so it takes no --threshold, --prevalence, "
+                "--max-error or --remember."
+            )
         pair = load_named(runs[0], runs[1], _set_named(options["set"]), key=key)
         result = figures(pair, slicing(pair, by))
         text = result.model_dump_json(indent=2) if options["json"] else pair_report(result)

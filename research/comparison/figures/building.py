@@ -3,8 +3,9 @@
 import numpy as np
 
 from research.comparison import notes, wording
+from research.comparison.answer import answer
 from research.comparison.choices import Choices
-from research.comparison.figures import examples, labels, people, scores, slices
+from research.comparison.figures import examples, labels, people, rates, scores, slices
 from research.comparison.figures.columns import is_worth_offering
 from research.comparison.figures.marking import Marked, Measure
 from research.comparison.results import AgainstPeople, Comparison, Examples
@@ -36,6 +37,12 @@ def build(marked: Marked, choices: Choices) -> Comparison:
         threshold=choices.threshold,
         prevalence=choices.prevalence_in(case_set),
         max_error=choices.max_error_in(case_set),
+        allowed_labels=[
+            name
+            for name, needs in zip(legend.labels, legend.needs_action, strict=True)
+            if needs is False
+        ],
+        set_prevalence=rates.set_prevalence(marked),
         cases=len(table.key),
         decided_cases=int(np.count_nonzero(np.bincount(np.append(table.post, table.vote_post)))),
         cases_with_key=int(np.sum(marked.post_key >= 0)),
@@ -48,27 +55,42 @@ def build(marked: Marked, choices: Choices) -> Comparison:
         against_people=against_people,
         pairs=scores.pairs(marked),
         columns=[column.name for column in legend.columns if is_worth_offering(column)],
-        slices=[slices.slices_by(marked, column) for column in slices.usual_columns(marked)],
+        slices=slices.chosen(marked, choices.by),
         splits=_examples(marked, examples.splitting(marked)),
         disputed=_examples(marked, examples.disputed(marked)),
     )
     for standing in wording.standings(comparison):
         standing.result.sentence = wording.against(standing, comparison)
     comparison.summary = wording.summary(comparison)
-    comparison.notes = notes.notes(comparison, marked)
+    _conclude(comparison, marked, choices)
     return comparison
 
 
 def adjust(comparison: Comparison, marked: Marked, choices: Choices) -> None:
-    """Work out again only what depends on these two choices."""
-    by, epsilon = choices.by, choices.epsilon
-    if by:
-        comparison.slices = [slices.slices_by(marked, slices.column_named(marked, by))]
-        comparison.columns += [] if by in comparison.columns else [by]
+    """Work out again only what depends on the choices. It must have their key and threshold."""
+    epsilon = choices.epsilon
+    comparison.prevalence = choices.prevalence_in(marked.case_set)
+    comparison.max_error = choices.max_error_in(marked.case_set)
+    if choices.by:
+        comparison.slices = slices.chosen(marked, choices.by)
     if epsilon != comparison.epsilon:
         comparison.epsilon = epsilon
         for result, agent in zip(comparison.against_people, marked.agents, strict=False):
             result.alternative_annotator = people.stand_in(marked, agent, epsilon)
+    _conclude(comparison, marked, choices)
+
+
+def _conclude(comparison: Comparison, marked: Marked, choices: Choices) -> None:
+    if choices.by and choices.by not in comparison.columns:
+        comparison.columns.append(choices.by)
+    places = {each.id: at for at, each in enumerate(marked.players)}
+    for each in comparison.players:
+        rates.apply_prevalence(each, comparison.prevalence)
+        if each.kind == "agent":
+            found = rates.safe_threshold(marked, places[each.id], comparison.max_error)
+            each.safe_threshold, each.no_safe_threshold = found
+    comparison.answer = answer(comparison)
+    comparison.notes = notes.notes(comparison, marked)
 
 
 def _summary_measure(marked: Marked, results: list[AgainstPeople]) -> Measure:

@@ -12,7 +12,7 @@ from research.stats.ratings import Array
 
 _MOST_COLUMNS, _MOST_VALUES = 60, 30
 _RANGES, _LONGEST, _MOST_OFFERED = 5, 80, 100
-_BLANK, _REST = "(none)", "(all others)"
+BLANK, REST = "(none)", "(all others)"
 
 
 class Codes:
@@ -72,10 +72,10 @@ def sliced(name: str, texts: list[str], codes: Array, *, in_ranges: bool) -> tup
         values = [_shortened(texts[code]) for code in shown]
         place[used], gathered = len(shown), len(used) - len(shown)
         place[shown] = range(len(shown))
-        values += [_REST] if gathered else []
+        values += [REST] if gathered else []
     if counts[0]:
         place[0] = len(values)
-        values.append(_BLANK)
+        values.append(BLANK)
     return Column(name=name, values=values, gathered=gathered), place[codes]
 
 

@@ -111,5 +111,6 @@ def _answer(marked: Marked, row: int, decision: Decision) -> Answer:
         raw=None if raw is None else str(raw),
         correct=bool(marked.right[row]) if marked.graded[row] else None,
         confidence=None if np.isnan(sure := marked.table.confidence[row]) else float(sure),
+        score=None if np.isnan(score := marked.table.score[row]) else float(score),
         reason=decision.reason,
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -16,7 +17,7 @@ from moderation.games.keys import Expected
 from moderation.models import CaseRevision, CaseSet, Decision, Episode, Post, VoteCount
 from moderation.rules.errors import ErrorKind
 from players.models import Player
-from research.comparison.figures import counting
+from research.comparison.figures import counting, flagging
 from research.comparison.figures.columns import Codes, Columns, sliced
 from research.comparison.figures.table import NO_KEY, Legend, PlayerFacts, Table
 from research.comparison.wording import titles_of
@@ -31,6 +32,7 @@ _DECISION = {
     "player_id": np.int64,
     "attempt": np.int32,
     "confidence": np.float64,
+    "model_score": np.float64,
     "seconds": np.float32,
     "blocked": np.bool_,
     "action": str,
@@ -51,7 +53,8 @@ _UNKEYED = Expected("", "")
 
 
 def load(case_set: CaseSet) -> Table:
-    read_at, labels = timezone.now(), Codes(["", *case_set.game.verdicts(case_set)])
+    read_at, taxonomy = timezone.now(), case_set.game.taxonomy(case_set)
+    labels = Codes(["", *case_set.game.verdicts(case_set), *taxonomy.allowed])
     # The decisions come first, so that whatever they refer to is there to be read after them.
     made = _decisions(case_set, labels)
     counted, left_out = counting.first_attempts(case_set, made)
@@ -68,9 +71,14 @@ def load(case_set: CaseSet) -> Table:
     case_id, key, found, columns_left_out = _posts(case_set, labels, *reached)
     columns = [sliced(name, *column, in_ranges=name != "clause") for name, column in found.items()]
     player_ids = np.union1d(made["player_id"], failed_by)
+    label = _label(made["action"], blank=INVALID)
+    if assumed := flagging.assumed_allowed(taxonomy, label, made["model_score"]):
+        taxonomy = replace(taxonomy, allowed=(assumed,))
     legend = Legend(
         read_at=read_at,
         labels=labels.texts[1:],
+        needs_action=list(map(taxonomy.needs_action, labels.texts[1:])),
+        assumed_allowed=assumed,
         players=_players(case_set, player_ids.tolist(), Counter(failed_by.tolist())),
         columns=[column for column, _ in columns],
         columns_left_out=columns_left_out,
@@ -86,10 +94,11 @@ def load(case_set: CaseSet) -> Table:
         decision_id=made["id"],
         player=np.searchsorted(player_ids, made["player_id"]).astype(np.int32),
         post=(np.searchsorted(case_id, made["case_id"]) + made["position"]).astype(np.int32),
-        label=_label(made["action"], blank=INVALID),
+        label=label,
         blocked=made["blocked"],
         original=_label(made["expected"], blank=NO_KEY),
         confidence=made["confidence"],
+        score=made["model_score"],
         seconds=made["seconds"],
         failed_player=np.searchsorted(player_ids, failed_by),
         failed_post=np.searchsorted(case_id, failed_case) + failed_position,

@@ -11,6 +11,7 @@ from moderation.rules.errors import ErrorKind
 from moderation.rules.label_sets import LabelSet
 from precedents.models import Labeller
 from research.comparison.choices import Choices, Key
+from research.comparison.figures.flagging import Flagging, decided_at
 from research.comparison.figures.table import NO_KEY, PlayerFacts, Table
 from research.stats import INVALID, Ratings, agree, cohen_kappa
 from research.stats.labels import LabelGrid
@@ -28,10 +29,11 @@ class Marked:
     case_set: CaseSet
     table: Table
     key: Key
+    threshold: float | None
 
     @classmethod
     def of(cls, case_set: CaseSet, table: Table, choices: Choices) -> Self:
-        return cls(case_set, table, choices.key)
+        return cls(case_set, decided_at(table, choices.threshold), choices.key, choices.threshold)
 
     @property
     def players(self) -> list[PlayerFacts]:
@@ -179,6 +181,10 @@ class Marked:
     @cached_property
     def right(self) -> Array:
         return self.alike(self.table.label, self.expected)
+
+    @cached_property
+    def flags(self) -> Flagging:
+        return Flagging.of(self.table, self.expected)
 
     @cached_property
     def measure(self) -> Measure:

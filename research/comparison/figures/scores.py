@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from research import stats
+from research.comparison.figures import rates
 from research.comparison.figures.labels import against_key
 from research.comparison.figures.marking import Marked, mean
 from research.comparison.results import Confusion, Pair, PlayerResult
@@ -30,6 +31,7 @@ def player_result(marked: Marked, player: int) -> PlayerResult:
         accuracy=mean(right),
         accuracy_interval=stats.share_interval(right, marked.clusters(posts[graded])),
         **against_key(marked, player),
+        **rates.of_player(marked, player),
         over_enforcement=int(np.sum(side > 0)) if sided else None,
         under_enforcement=int(np.sum(side < 0)) if sided else None,
         agreement_cases=int(shared.sum()),
@@ -94,14 +96,6 @@ def _confusion(marked: Marked, player: int) -> list[Confusion]:
 
 
 def _deferral(marked: Marked, player: int) -> list[stats.Threshold]:
-    table, rows = marked.table, marked.rows(player)
-    marks = marked.marks(marked.measure)[rows]
-    known = ~np.isnan(marks)
-    unanswered = table.failed_post[table.failed_player == player]
-    judged = marked.post_key >= 0 if marked.measure == "accuracy" else marked.people.sizes > 0
-    return stats.deferral_curve(
-        table.confidence[rows][known],
-        1 - marks[known],
-        marked.clusters(table.post[rows][known]),
-        unanswered=int(judged[unanswered].sum()),
-    )
+    rows, errors, failed = rates.judged(marked, player)
+    clusters = marked.clusters(marked.table.post[rows])
+    return stats.deferral_curve(marked.table.confidence[rows], errors, clusters, unanswered=failed)

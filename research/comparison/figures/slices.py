@@ -1,9 +1,12 @@
 """Each player's marks, by the values of one column."""
 
+from typing import Any
+
 import numpy as np
 from django.core.exceptions import ValidationError
 
 from moderation.models import Difficulty
+from research.comparison.figures.fairness import by_slice, names_groups
 from research.comparison.figures.marking import Marked
 from research.comparison.results import Slice, SliceCell, Slices
 from research.stats.ratings import Array
@@ -23,7 +26,7 @@ def main_column(marked: Marked) -> int:
     return _CLAUSE if len(marked.table.legend.columns[_CLAUSE].values) > 1 else _ANSWER
 
 
-def usual_columns(marked: Marked) -> list[int]:
+def _usual_columns(marked: Marked) -> list[int]:
     columns = marked.table.legend.columns
     # Each combination of labels would be a slice, and the figures for each label say more.
     usual = [at for at in (main_column(marked), _DIFFICULTY) if at != _ANSWER or not marked.grid]
@@ -40,14 +43,32 @@ def value_names(marked: Marked, column: int) -> list[str]:
     return values
 
 
-def slices_by(marked: Marked, column: int) -> Slices:
+def chosen(marked: Marked, by: str) -> list[Slices]:
+    """By that column. With none, by the usual ones and then by those that name groups of people."""
+    if by:
+        column = column_named(marked, by)
+        return [_slices_by(marked, column, group_columns=int(column > _DIFFICULTY))]
+    groups = [at for at, each in enumerate(marked.table.legend.columns) if names_groups(each)]
+    groups = groups if marked.flags.violation.any() or marked.flags.harmless.any() else []
+    return [
+        *(_slices_by(marked, at, group_columns=0) for at in _usual_columns(marked)),
+        *(_slices_by(marked, at, group_columns=len(groups)) for at in groups),
+    ]
+
+
+def _slices_by(marked: Marked, column: int, *, group_columns: int) -> Slices:
+    """`group_columns` is how many of those it is one of, or 0."""
     about, names = marked.table.legend.columns[column], value_names(marked, column)
     groups: list[tuple[int | None, slice | Array]] = [
         (marked.players[at].id, marked.rows(at)) for at in marked.detailed
     ]
     if marked.is_person.sum() > 1 or len(marked.table.vote_post):
         groups.insert(0, (None, marked.human))
-    cells = [_cells(marked, column, player, rows) for player, rows in groups]
+    cells, disparities = [], []
+    for player, rows in groups:
+        rates, found = by_slice(marked, column, names, player, rows, columns=group_columns or 1)
+        cells.append(_cells(marked, column, player, rows, rates))
+        disparities += found
     slices = [
         Slice(index=at, value=name, cells=[each[at] for each in cells])
         for at, name in enumerate(names)
@@ -55,10 +76,22 @@ def slices_by(marked: Marked, column: int) -> Slices:
     ]
     if column == _DIFFICULTY:
         slices.sort(key=lambda each: Difficulty.values.index(each.value))
-    return Slices(by=about.name, gathered=about.gathered, slices=slices)
+    return Slices(
+        by=about.name,
+        gathered=about.gathered,
+        slices=slices,
+        names_groups=bool(group_columns),
+        disparities=disparities,
+    )
 
 
-def _cells(marked: Marked, column: int, player: int | None, rows: slice | Array) -> list[SliceCell]:
+def _cells(
+    marked: Marked,
+    column: int,
+    player: int | None,
+    rows: slice | Array,
+    rates: list[dict[str, Any]],
+) -> list[SliceCell]:
     """A post weighs the same however many people decided it, as in the opening sentence."""
     table, size = marked.table, len(marked.table.legend.columns[column].values)
     slices, side = table.slices[column][table.post[rows]], marked.side[rows]
@@ -74,6 +107,7 @@ def _cells(marked: Marked, column: int, player: int | None, rows: slice | Array)
     totals = np.bincount(slices[known], marks[known], size)
     return [
         SliceCell(
+            **rates[at],
             player=player,
             cases=int(counts[at]),
             share=float(totals[at] / counts[at]) if counts[at] else None,

@@ -53,6 +53,8 @@ class Legend(BaseModel):
 
     read_at: datetime
     labels: list[str]
+    needs_action: list[bool | None]  # For each label. None where that is not known.
+    assumed_allowed: str  # The label taken to need none, in a set that names no such label.
     players: list[PlayerFacts]
     columns: list[Column]
     columns_left_out: int
@@ -76,6 +78,7 @@ class Table:
     blocked: Array  # Its label is INVALID too.
     original: Array  # The key when it was made.
     confidence: Array
+    score: Array  # In full precision, so that one which equals a threshold is flagged.
     seconds: Array
     # For each post that a failed call has left a player without a decision on.
     failed_player: Array

@@ -274,7 +274,7 @@ def test_a_stored_table_outlives_decisions_that_have_been_deleted(policy):
     case_set = make_labelled(policy, "a")
     for name in ("ana", "ben"):
         rate(case_set, name, "b")
-    marked = Marked(case_set, load(case_set), "current")
+    marked = Marked.of(case_set, load(case_set), Choices())
     Decision.objects.filter(player__name="ben").delete()
     (example,) = examples(marked, disputed(marked))
     assert [answer.title for answer in example.answers] == ["ana"]

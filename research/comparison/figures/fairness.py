@@ -1,0 +1,89 @@
+"""False positives and false negatives in each slice, and the slices that stand out."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from research import stats
+from research.comparison.figures.columns import BLANK, REST, is_worth_offering
+from research.comparison.figures.marking import Marked
+from research.comparison.figures.table import Column
+from research.comparison.rate_results import Disparity, ErrorRate
+from research.stats.ratings import Array
+
+_GROUP_WORDS = {
+    *("target", "targets", "ident", "identity", "group", "groups", "demographic"),
+    *("gender", "sex", "sexuality", "race", "ethnicity", "religion", "disability", "nationality"),
+    *("language", "lang", "dialect", "country"),
+}
+
+
+def names_groups(column: Column) -> bool:
+    """By its name alone. Trying every column would leave no power after the correction."""
+    words = set(map(str.lower, re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", column.name)))
+    groups = [each for each in column.values if _is_a_group(each)]
+    # A numeric "target" is usually the thing to be predicted.
+    is_in_words = len(groups) > 1 and not all(each[0].isdigit() for each in groups)
+    return bool(words & _GROUP_WORDS) and is_in_words and is_worth_offering(column)
+
+
+def by_slice(
+    marked: Marked,
+    column: int,
+    names: list[str],
+    player: int | None,
+    rows: slice | Array,
+    *,
+    columns: int,
+) -> tuple[list[dict[str, Any]], list[Disparity]]:
+    """Each slice's `SliceRates`. The correction is for both rates in every slice, and for the
+    number of `columns` that are reported together."""
+    cells: list[dict[str, Any]] = [{"stands_out": []} for _ in names]
+    tested = []
+    for measure, (among, count), posts, errors in _errors(marked, player, rows):
+        slices, clusters = marked.table.slices[column][posts], marked.clusters(posts)
+        for at in np.flatnonzero(np.bincount(slices)).tolist():
+            inside = slices == at
+            own, rate = errors[inside], float(errors[inside].mean())
+            interval = stats.share_interval(own, None if clusters is None else clusters[inside])
+            cells[at] |= {among: len(own), measure: rate, f"{measure}_interval": interval}
+            cells[at][count] = None if player is None else int(own.sum())
+            if _is_a_group(names[at]) and (excess := stats.excess_of(inside, errors, clusters)):
+                facts = {"measure": measure, "cases": len(own), "rate": rate, **vars(excess)}
+                tested.append({"player": player, "index": at, "value": names[at], **facts})
+    adjusted = columns * stats.holm(np.array([each.pop("p") for each in tested]))
+    found = [
+        Disparity(**each, adjusted_p=p)
+        for each, p in zip(tested, adjusted.tolist(), strict=True)
+        if p < stats.SIGNIFICANT
+    ]
+    for each in found:
+        cells[each.index]["stands_out"].append(each.measure)
+    return cells, sorted(found, key=lambda each: each.rest_rate - each.rate)
+
+
+def _errors(
+    marked: Marked, player: int | None, rows: slice | Array
+) -> Iterator[tuple[ErrorRate, tuple[str, str], Array, Array]]:
+    """For each rate: the names of its counts, the posts that it is over, and the error on each."""
+    if player is None and len(marked.table.vote_post):  # A vote is no decision.
+        return
+    flags = marked.flags
+    kinds: list[tuple[ErrorRate, tuple[str, str], Array, bool]] = [
+        ("false_positive_rate", ("harmless", "false_positives"), flags.harmless, True),
+        ("false_negative_rate", ("violations", "false_negatives"), flags.violation, False),
+    ]
+    for measure, counts, among, wrong in kinds:
+        posts = marked.table.post[rows][among[rows]]
+        errors = (flags.flagged[rows][among[rows]] == wrong).astype(float)
+        if player is None:  # A post weighs the same however many people decided it.
+            people, totals = np.bincount(posts), np.bincount(posts, errors)
+            posts = np.flatnonzero(people)
+            errors = totals[posts] / people[posts]
+        yield measure, counts, posts, errors
+
+
+def _is_a_group(value: str) -> bool:
+    return value not in (BLANK, REST)
