@@ -79,17 +79,20 @@ def summarise(run: Run, *, sealed_cases: Collection[int] = ()) -> Summary:
         for episode in episodes
     ]
 
-    by_clause, titles = defaultdict(list), {}
+    game, by_clause, titles, marks = run.case_set.game, defaultdict(list), {}, []
     for row in rows:
         for decision in row.decisions:
             if decision.correct is not None:
-                key = decision.expected_clause or run.case_set.game.verdict_name(decision.expected)
-                by_clause[key].append(decision.correct)
-                titles[key] = row.episode.policy_version.title_of(key)
-    clauses = [Tally(sum(marks), len(marks), titles[key]) for key, marks in by_clause.items()]
+                marks.append(decision.correct)
+                clause, key = decision.expected_clause, decision.expected
+                by_topic = game.marks_by_topic(clause or key, decision.action, key)
+                for topic, is_right in by_topic.items():
+                    by_clause[name := clause or game.verdict_name(topic)].append(is_right)
+                    titles[name] = row.episode.policy_version.title_of(name)
+    clauses = [Tally(sum(each), len(each), titles[name]) for name, each in by_clause.items()]
     scores = [row.score for row in rows if row.score is not None]
     errors = Counter(each.error for row in rows for each in row.decisions if each.error)
-    accuracy = Tally(sum(each.correct for each in clauses), sum(each.total for each in clauses))
+    accuracy = Tally(sum(marks), len(marks))
     return Summary(
         rows=rows,
         score=_rounded(fmean(scores) if scores else None),

@@ -90,6 +90,14 @@ class Game:
         """Those of `verdicts` on which it says nothing."""
         return []
 
+    def counted_under(self, topic: str) -> list[str]:
+        """The rows of a tally that a verdict, or a topic from `regrading.graded`, belongs in."""
+        return [topic]
+
+    def marks_by_topic(self, topic: str, verdict: str, key: str) -> dict[str, bool]:
+        """Whether an answer was right, in each row of a tally that it counts in."""
+        return {topic: verdict == key}
+
     def having(self, column: str, part: str) -> Q:
         """Finds the rows whose verdict has this among its `parts_of`, or is just this."""
         return Q(**{column: part})

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from django.core.exceptions import ValidationError
 from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StrictFloat
 
 from moderation.games.registry import TASKS
 from moderation.models import Case, CaseSet
@@ -31,6 +31,9 @@ class SetOut(BaseModel):
     labels: list[str] = Field(description="The verdicts or labels that a player may give.")
     allowed_labels: list[str] = Field(description="Those that call for no action.")
     ordinal: bool
+    multi_label: bool = Field(description="A post can have any number of the labels, or none.")
+    prevalence: float | None = Field(description="The share of the real queue that needs action.")
+    max_error: float = Field(description="The error accepted from a model that decides alone.")
     policy: str
     policy_version: int
     labelled_by: str = Field(description="Who made the keys: people or model.")
@@ -78,6 +81,12 @@ class SetEdit(_Edit):
     allowed_labels: list[str] | None = None
     ordinal: bool | None = None
     labelled_by: str | None = None
+    prevalence: StrictFloat | None = Field(default=None, description="0 to 1. Null clears it.")
+    max_error: StrictFloat | None = Field(default=None, description="0 to 1.")
+
+    def changes(self) -> dict[str, Any]:
+        given = self.model_dump(include={"prevalence"}, exclude_unset=True)
+        return self.model_dump(exclude_none=True) | given
 
 
 class CaseEdit(_Edit):
@@ -95,6 +104,7 @@ class CaseDetail(cases.CaseOut):
     metadata: dict[str, Any]
     history: list[cases.RevisionOut] = Field(description="The latest 20, the newest first.")
     answers: list[cases.Tally] = Field(description="`GET decisions` lists them one by one.")
+    votes: dict[str, int] = Field(description="By label, the votes of unnamed people.")
     version: str = Field(description=_VERSION)
 
 
@@ -115,7 +125,7 @@ def get_set(request: ApiRequest, slug: Path[Name]) -> Any:
 def edit_set(request: ApiRequest, slug: Path[Name], edit: SetEdit) -> Any:
     """For curators, admins and the researcher who made it."""
     case_set = cases.set_with_keys(request.auth, slug)
-    return _patch(request, case_set, edit.model_dump(exclude_none=True)) or get_set(request, slug)
+    return _patch(request, case_set, edit.changes()) or get_set(request, slug)
 
 
 @router.get("sets/{slug}/overview", response=answers(OverviewOut))
@@ -154,6 +164,7 @@ def get_case(request: ApiRequest, slug: Path[Name], id: Path[Id]) -> Any:
         "metadata": case.metadata,
         "history": cases.history_of(case),
         "answers": cases.tally(cases.answers_to(case, request.auth)),
+        "votes": cases.votes_on(case),
         "version": version,
     }
 
@@ -190,9 +201,10 @@ def _sets() -> Any:
 
 def _set(case_set: Any, user: User) -> dict[str, Any]:
     counts, owner = facts.counts_of(case_set), case_set.created_by
+    labels, allowed = case_set.game.verdicts(case_set), case_set.game.taxonomy(case_set).allowed
     return dict(vars(case_set)) | {
-        "labels": case_set.game.verdicts(case_set),
-        "allowed_labels": list(case_set.game.taxonomy(case_set).allowed),
+        "labels": labels,
+        "allowed_labels": [each for each in allowed if each in labels],
         "policy": case_set.policy.slug,
         "policy_version": case_set.policy.current.number,
         "public": case_set.is_public,

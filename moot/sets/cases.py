@@ -18,7 +18,7 @@ from players.permissions import may_see_any_run, may_see_cases
 from precedents.fields import LimitedText
 from training.keys import answer_of
 
-NO_KEY = "(none)"
+NO_KEY = "(no key)"
 _MOST_REVISIONS = 20
 
 
@@ -73,7 +73,8 @@ class CaseFilter(forms.Form):
     def __init__(self, data: Any, case_set: CaseSet) -> None:
         super().__init__(data)
         self._case_set, game = case_set, case_set.game
-        verdicts = [(each, game.verdict_name(each)) for each in game.verdicts(case_set)]
+        offered = dict.fromkeys([*game.verdicts(case_set), *game.taxonomy(case_set).allowed])
+        verdicts = [(each, game.verdict_name(each)) for each in offered]
         fields: dict[str, Any] = self.fields
         fields["key"].choices = [("", "Any"), *verdicts, (NO_KEY, "No key")]
 
@@ -90,7 +91,7 @@ class CaseFilter(forms.Form):
         elif data["key"] and self._case_set.game.has_queues:
             found = found.filter(pk__in=posts.filter(answer_key__decision=data["key"]))
         elif data["key"]:
-            found = found.filter(verdict=data["key"])
+            found = found.filter(self._case_set.game.having("verdict", data["key"]))
         # A set stays open to a curator who is in a calibration round, but its post does not.
         found = found.exclude(pk__in=secrecy.sealed_case_ids(user.pk))
         return splits.only(data["split"], found) if data["split"] else found
@@ -147,6 +148,10 @@ def answers_to(case: Case, user: User) -> QuerySet[Decision]:
     found = case.decisions.exclude(episode__run__in=runs.withholding())
     found = found.exclude(episode__run__in=runs.set_aside())
     return found if may_see_any_run(user) else found.filter(player__kind=Player.Kind.HUMAN)
+
+
+def votes_on(case: Case) -> dict[str, int]:
+    return dict(case.votes.order_by("-count", "verdict").values_list("verdict", "count"))
 
 
 def tally(answers: QuerySet[Decision]) -> list[Tally]:

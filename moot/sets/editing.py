@@ -30,6 +30,7 @@ _OUTDATED = (
     "This was changed after you opened it. Nothing is saved yet. The form now holds that change "
     "and yours: check it, and save again."
 )
+_NOT_A_SHARE = "Give a share from 0 to 1, such as 0.01 for one in a hundred."
 
 
 class OutdatedError(Exception):
@@ -40,7 +41,7 @@ class SetForm(CaseSetForm):
     class Meta:
         model = CaseSet
         fields = ["name", "description", "labels", "allowed_labels", "ordinal", "labelled_by"]
-        fields += ["retired"]
+        fields += ["prevalence", "max_error", "retired"]
 
     def __init__(self, data: Any = None, *, instance: CaseSet) -> None:
         super().__init__(data, instance=instance)
@@ -48,6 +49,11 @@ class SetForm(CaseSetForm):
         if not instance.game.has_own_labels:
             for name in ("labels", "allowed_labels", "ordinal"):
                 del self.fields[name]
+        elif instance.multi_label:  # No label calls for no action, and labels have no order.
+            del self.fields["allowed_labels"], self.fields["ordinal"]
+        for name in ("prevalence", "max_error"):
+            causes = ("invalid", "min_value", "max_value")
+            self.fields[name].error_messages |= dict.fromkeys(causes, _NOT_A_SHARE)
 
     def store(self, *, by: User) -> CaseSet:
         case_set = self.save()
@@ -133,7 +139,7 @@ def patch(
             raise OutdatedError
         values = {field.name: field.value() for field in form_for(record)}
         if strays := sorted(changes.keys() - values.keys()):
-            raise forms.ValidationError({strays[0]: "A set of this task has no such setting."})
+            raise forms.ValidationError({strays[0]: "This kind of set has no such setting."})
         return _stored(form_for(record, values | changes), by)
 
 

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -64,13 +65,18 @@ def case_detail(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
         # A reason, or an earlier wording, may repeat a sensitive post.
         "sensitive": next((post.sensitive for post in shown.posts if post.sensitive), ""),
         "tally": cases.tally(answers),
+        "votes": cases.votes_on(case).items(),
         "admin_page": case.case_set.game.curation.admin_url("change", pk),
     }
     if may_see_any_run(user):
         latest = answers.select_related("player", "episode__run__evaluation")
         context["page"] = page = page_asked_for(request, latest.order_by("-pk"))
-        keys = dict(enumerate(post.key for post in shown.posts))
-        context["answers"] = [(each, keys.get(each.position)) for each in page]
+        keys = {at: post.key.verdict for at, post in enumerate(shown.posts) if post.key}
+        is_right = partial(case.case_set.game.is_right, case.case_set)
+        context["answers"] = [
+            (each, key := keys.get(each.position), key and is_right(each.action, key))
+            for each in page
+        ]
     return render(request, "sets/case.html", context)
 
 

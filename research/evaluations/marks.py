@@ -29,8 +29,9 @@ def breakdown_of(evaluation: Evaluation) -> Breakdown:
         "topic", "key_verdict", "action", "expected", "error"
     )
     for topic, key, action, expected, error, count in kinds.annotate(Count("pk")):
-        total[topic] += count
-        right[topic] += count * (action == key)
+        for each, is_right in case_set.game.marks_by_topic(topic, action, key).items():
+            total[each] += count
+            right[each] += count * is_right
         marked_again += count * (key != expected)
         if kind := error if key == expected or not action else _error(case_set, action, key):
             errors[kind] += count
@@ -71,7 +72,7 @@ def _mark_again(episode: Episode, decision: Decision) -> bool:
     if key == decision.expected:
         return False
     decision.expected, decision.score = key, None
-    decision.correct = decision.action == key if key else None
+    decision.correct = case_set.game.is_right(case_set, decision.action, key) if key else None
     if decision.action:
         decision.error = _error(case_set, decision.action, key) if key else ""
     return True

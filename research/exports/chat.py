@@ -34,6 +34,7 @@ _COLUMNS = (
     "excluded",
     "split",
 )
+_LAST_COLUMNS = ("action_labels", "action_unknown", "key_labels", "key_unknown", "thread", "votes")
 
 
 def examples(rows: Sequence[Row]) -> list[Row]:
@@ -55,7 +56,8 @@ def examples(rows: Sequence[Row]) -> list[Row]:
         else:
             messages = _messages(row, episode, model)
             source = "moot" if model and model.adapter == "chat" else "rebuilt"
-        found.append({"messages": messages, **{k: row[k] for k in _COLUMNS}, "prompt": source})
+        example = {"messages": messages, **{k: row[k] for k in _COLUMNS}, "prompt": source}
+        found.append(example | {k: row[k] for k in _LAST_COLUMNS})
     return found
 
 

@@ -12,6 +12,16 @@ class StepRow(BaseModel):
     taken_at: str
 
 
+class MessageRow(BaseModel):
+    author: str = Field(description="Empty where unknown.")
+    text: str
+
+
+class VotesRow(BaseModel):
+    label: str
+    count: int
+
+
 class DecisionRow(BaseModel):
     """Grades are empty where the case had no key, and while an exam withholds them."""
 
@@ -57,3 +67,16 @@ class DecisionRow(BaseModel):
     excluded: bool = Field(description="Whether its run was excluded from the comparison.")
     split: str = Field(description="The case's: tune or test.")
     policy_draft: int | None = Field(description="The id of the draft that a model was given.")
+    action_labels: list[str] | None = Field(description="Those that `action` says apply.")
+    action_unknown: list[str] | None = Field(description="Those that an imported rating left out.")
+    key_labels: list[str] | None = Field(description="Those that `expected_now` says apply.")
+    key_unknown: list[str] | None = Field(description="Those on which `expected_now` is silent.")
+    thread: list[MessageRow] = Field(description="The messages before the post, oldest first.")
+    votes: list[VotesRow] = Field(description="The case's votes by unnamed people.")
+    sensitive: str = Field(description="What the post exposes a reader to, such as hate.")
+    player_id: int = Field(description="Tells apart two players that have one name.")
+    set_aside: bool = Field(description="Its run is excluded, on the test split or withheld.")
+    set_labels: list[str] = Field(description="The set's own labels, in order, if it has any.")
+    allowed_labels: list[str] = Field(description="Those of them that call for no action.")
+    ordinal: bool = Field(description="Whether they run from the mildest to the most severe.")
+    multi_label: bool = Field(description="Whether a post can have any number of them, or none.")

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from moderation.games.base import Game
-from moderation.games.registry import game_of
-from moderation.models import Case, CaseRevision, Decision, Episode, Run, Step
+from moderation.models import Case, CaseRevision, Decision, Episode, Run, Step, VoteCount
 from moderation.rules.errors import ErrorKind
 from moderation.splits import split_of
+from moderation.threads import thread_of
 from moot.lib.keysets import settled_up_to
 from players.models import Player
 from precedents.models import Labeller, PolicyVersion
@@ -45,7 +45,7 @@ class Reader:
             while ids:
                 rows, ids = self.rows(ids[:size]), ids[size:]
                 yield rows
-                characters = sum(len(row["text"]) + len(row["reason"]) for row in rows)
+                characters = sum(map(_characters_in, rows))
                 fitting = len(rows) * _CHARACTERS_A_BATCH // (characters + 1)
                 size = max(1, min(_LARGEST_BATCH, 2 * size, fitting))
 
@@ -58,6 +58,7 @@ class Reader:
             return {decision[name] for decision in decisions}
 
         runs = Run.objects.select_related("player", "case_set").defer("plan")
+        runs = runs.annotate(is_aside=Exists(Run.objects.set_aside().filter(pk=OuterRef("pk"))))
         cases = Case.objects.filter(pk__in=named("case")).order_by()
         revisions = CaseRevision.objects.filter(pk__in=named("episode__revision"))
         versions = PolicyVersion.objects.filter(pk__in=named("episode__policy_version"))
@@ -68,12 +69,14 @@ class Reader:
             versions=_by_pk(versions, "policy__slug", "number"),
             steps=_steps({d["episode"] for d in decisions if d["episode__step_count"]}),
             kinds=_kinds({d["episode"] for d in decisions if d["confidence"] is not None}),
+            votes=_votes(named("case")),
         )
         return [self._row(decision, related) for decision in decisions]
 
-    def _of_run(self, run: Run) -> Row:
+    def _of_run(self, run: Any) -> Row:
         player, case_set = run.player, run.case_set
         return {
+            "game": case_set.game,
             "run_id": run.pk,
             "set": case_set.slug,
             "task": case_set.task,
@@ -82,6 +85,12 @@ class Reader:
             "excluded": run.excluded,
             "mode": "imported" if player.source == Player.Source.IMPORT else run.mode,
             "key_labelled_by": case_set.labelled_by if run.shows_feedback else "",
+            "player_id": player.pk,
+            "set_aside": run.is_aside or not run.shows_feedback,
+            "set_labels": case_set.labels,
+            "allowed_labels": case_set.allowed_labels,
+            "ordinal": case_set.ordinal,
+            "multi_label": case_set.multi_label,
         }
 
     def _row(self, decision: Row, related: "_Related") -> Row:
@@ -89,7 +98,7 @@ class Reader:
         case_id, metadata, key_now, curated = related.cases[decision["case"]]
         number, difficulty, posts = related.revisions[decision["episode__revision"]]
         policy, version = related.versions[decision["episode__policy_version"]]
-        game, details = game_of(run["task"]), decision["details"]
+        game, details = run["game"], decision["details"]
         steps = related.steps.get(decision["episode"], [])
         unfinished = decision["episode__status"] != Episode.Status.FINISHED
         withheld = not run["key_labelled_by"] or (self.as_player and unfinished)
@@ -103,13 +112,14 @@ class Reader:
         row = _COLUMNS | decision | run | (_GRADES if withheld else {})
         key = [row["expected"], row["expected_clause"]] if row["expected"] else now and now[0]
         labeller = Labeller.PEOPLE.value if [position, *key] in curated else run["key_labelled_by"]
+        action, is_hidden = decision["action"], withheld or self.as_player
         row |= {
             "decision_id": decision["id"],
             "episode_id": str(decision["episode"]),
             "case_id": case_id,
             "difficulty": difficulty,
             "text": posts[position]["text"],
-            "valid": bool(decision["action"]),
+            "valid": bool(action),
             "blocked": decision["error"] == ErrorKind.BLOCKED,
             "raw_answer": details.get("raw", ""),
             **{name: details.get(name, "") for name in game.detail_fields},
@@ -120,12 +130,19 @@ class Reader:
             "policy_version": version,
             "case_revision": number,
             "decided_at": _moment(decision["decided_at"]),
-            "metadata": {} if withheld or self.as_player else metadata,
+            "metadata": {} if is_hidden else metadata,
             "steps": [_step_row(game, step, withheld=withheld) for step in steps],
             "model_categories": details.get("categories", []),
             "confidence_kind": kinds[-1] if kinds and decision["confidence"] is not None else "",
             "split": split_of(case_id).value,
             "policy_draft": None if version else decision["episode__policy_version"],
+            "action_labels": game.parts_of(action) if action else None,
+            "action_unknown": game.unknown_in(action) if action else None,
+            "key_labels": game.parts_of(now[0].verdict) if now else None,
+            "key_unknown": game.unknown_in(now[0].verdict) if now else None,
+            "thread": thread_of(posts[position]),
+            "sensitive": "" if is_hidden else posts[position]["sensitive"],
+            "votes": [] if is_hidden else related.votes.get(decision["case"], []),
         }
         return {name: row[name] for name in _COLUMNS}
 
@@ -141,6 +158,11 @@ class _Related:
     versions: dict[int, Any]
     steps: dict[Any, list[Row]]
     kinds: dict[Any, list[str]]
+    votes: dict[int, list[Row]]
+
+
+def _characters_in(row: Row) -> int:
+    return len(row["text"]) + len(row["reason"]) + sum(len(each["text"]) for each in row["thread"])
 
 
 def _by_pk(records: QuerySet[Any], *fields: str) -> dict[int, Any]:
@@ -153,6 +175,14 @@ def _steps(episodes: set[Any]) -> dict[Any, list[Any]]:
     for step in stored.values("episode", "number", "action", "precedents", "reward", "taken_at"):
         steps[step["episode"]].append(step)
     return steps
+
+
+def _votes(cases: set[int]) -> dict[int, list[Row]]:
+    votes = defaultdict(list)
+    stored = VoteCount.objects.filter(case__in=cases).values_list("case", "verdict", "count")
+    for case, label, count in sorted(stored):
+        votes[case].append({"label": label, "count": count})
+    return votes
 
 
 def _kinds(episodes: set[Any]) -> dict[Any, list[str]]:

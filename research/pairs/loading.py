@@ -1,7 +1,7 @@
 """Lines up two runs' answers, without making a model instance for a row."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -115,6 +115,7 @@ def load(
     cases = {
         pk: (name, keys_in(text)) for pk, name, text in rows if not split or split_of(name) == split
     }
+    is_right = lru_cache(4096)(partial(case_set.game.is_right, case_set))
     posts = []
     for case, at in sorted(post for post in before if post in after and post[0] in cases):
         (name, keys), was, now = cases[case], before[case, at], after[case, at]
@@ -123,7 +124,8 @@ def load(
         else:
             old_key, new_key = Expected(*was[-2:]), Expected(*now[-2:])
         if old_key.verdict and new_key.verdict:
-            outcome = _GRADED[was.action == old_key.verdict, now.action == new_key.verdict]
+            marks = is_right(was.action, old_key.verdict), is_right(now.action, new_key.verdict)
+            outcome = _GRADED[marks]
         else:
             new_key = _UNKEYED
             outcome = "unkeyed_same" if was.action == now.action else "unkeyed_changed"

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -20,6 +19,7 @@ from training.disputes.forms import DisputeForm, RulingForm
 from training.disputes.rulings import check_may_rule
 from training.keys import answer_of
 from training.models import Dispute
+from training.rooms.tallies import Tally
 
 
 @read_only_page
@@ -56,6 +56,9 @@ def own(request: SignedInRequest, episode: UUID, position: int) -> HttpResponse:
     now = _shown(decision.case.revision or decision.episode.revision, position)
     context = {"form": form, "decision": decision, "dispute": made, "unsent": unsent, **then}
     context |= {"now": now, "has_changed": now["answer"] != then["answer"]}
+    if not decision.correct and now["answer"]:
+        case_set, key = then["case_set"], now["answer"]["verdict"]
+        context["is_right_now"] = case_set.game.is_right(case_set, decision.action, key)
     return render(request, "training/dispute.html", context)
 
 
@@ -80,12 +83,12 @@ def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
         messages.success(request, outcome + marked + published)
         return redirect(back or ("disputes" if may_lead(by) else case.case_set))
     disclosures.record(by, [case.pk])
-    answers = disputes.first_answers().filter(case=case, position=position).values_list("action")
+    answers = disputes.first_answers().filter(case=case, position=position)
     context = {
         "case": case,
         "form": form,
         "back": back,
-        "answers": answers.annotate(count=Count("pk")).order_by("-count"),
+        "answers": Tally.of(list(answers.values_list("action", flat=True)), case.case_set.game),
         "disputes": disputes.waiting_on(case.pk, position)[:50] if may_lead(by) else [],
         "rulings": case.rulings.filter(position=position).select_related("made_by").order_by("-pk"),
         **_shown(case.revision, position),

@@ -61,20 +61,20 @@ def memories_of(history: History) -> list[Memory]:
     """The weakest first."""
     by_clause = defaultdict(list)
     for answer in history.answers(repeats_too=True):
-        by_clause[answer.case_set.policy_id, answer.topic].append(answer)
-    return sorted(map(_replay, by_clause.values()), key=lambda each: (each.accuracy, each.due_at))
+        for topic in answer.marks_by_topic:
+            by_clause[answer.case_set.policy_id, topic].append(answer)
+    memories = (_replay(topic, answers) for (_, topic), answers in by_clause.items())
+    return sorted(memories, key=lambda each: (each.accuracy, each.due_at))
 
 
-def _replay(answers: Sequence[Answer]) -> Memory:
+def _replay(topic: str, answers: Sequence[Answer]) -> Memory:
     card, last = Card(card_id=0), answers[-1]  # Without an id, a new card sleeps to make one.
-    for answer in answers:
-        card, _ = _FSRS.review_card(card, _rating(answer), answer.at)
-    latest = [answer.right for answer in answers[-_LATEST:]]
-    return Memory(last.case_set, last.topic, card.due if last.right else last.at, latest)
+    marks = [answer.marks_by_topic[topic] for answer in answers]
+    for answer, is_right in zip(answers, marks, strict=True):
+        card, _ = _FSRS.review_card(card, _ease(answer) if is_right else Rating.Again, answer.at)
+    return Memory(last.case_set, topic, card.due if marks[-1] else last.at, marks[-_LATEST:])
 
 
-def _rating(answer: Answer) -> Rating:
-    if not answer.right:
-        return Rating.Again
+def _ease(answer: Answer) -> Rating:
     unsure = answer.confidence is not None and answer.confidence <= _UNSURE
     return Rating.Hard if unsure or answer.cites_another_clause else Rating.Good

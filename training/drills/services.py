@@ -38,7 +38,9 @@ def needs(user: User, memories: Sequence[Memory]) -> dict[CaseSet, list[Memory]]
         each.game.key.with_topics(_dealable(user, each)).values_list("case_set", "topic").distinct()
         for each in sets
     )
-    available = set(first.union(*others) if others else first)
+    games = {each.pk: each.game for each in sets}
+    found = first.union(*others) if others else first
+    available = {(pk, each) for pk, topic in found for each in games[pk].counted_under(topic)}
     by_set = defaultdict(list)
     for memory in needed:
         same_policy = [each for each in sets if each.policy_id == memory.case_set.policy_id]
@@ -95,14 +97,15 @@ def _candidates(user: User, case_set: CaseSet, cases: QuerySet[Case]) -> dict[st
     order: list[Any] = [F("seen").asc(nulls_first=True), Random()]
     ranked = case_set.game.key.with_topics(cases).annotate(seen=seen)
     ranked = ranked.annotate(rank=Window(RowNumber(), partition_by="topic", order_by=order))
-    rows = defaultdict(list)
     # More than a drill holds, since a queue has a row for each message.
-    for topic, *row in ranked.filter(rank__lte=5 * LENGTH).values_list(
-        "topic", "rank", "pk", "seen"
-    ):
-        rows[topic].append(row)
+    leading = list(ranked.filter(rank__lte=5 * LENGTH).values_list("topic", "seen", "pk"))
+    random.shuffle(leading)  # A label's cases come from every key that has it.
+    rows = defaultdict(list)
+    for topic, *row in leading:
+        for each in case_set.game.counted_under(topic):
+            rows[each].append(row)
     return {
-        topic: [pk for _, pk, last in found if last is None] or [pk for _, pk, _ in sorted(found)]
+        topic: [pk for last, pk in found if last is None] or [pk for _, pk in sorted(found)]
         for topic, found in rows.items()
     }
 

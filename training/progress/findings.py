@@ -91,14 +91,15 @@ class Progress:
         )
         for number, period in enumerate(self.periods):
             for answer in period.answers:
-                marks[answer.case_set.policy, answer.topic][number].append(answer)
+                for topic in answer.marks_by_topic:
+                    marks[answer.case_set.policy, topic][number].append(answer)
         memories = {(each.case_set.policy, each.topic): each for each in self.memories}
         rows = [
             ClauseRow(
                 policy,
                 title_of(policy, topic),
-                Share.of([answer for period in found for answer in period]),
-                [Share.of(period) for period in found],
+                Share.on(topic, [answer for period in found for answer in period]),
+                [Share.on(topic, period) for period in found],
                 memories.get((policy, topic)),
             )
             for (policy, topic), found in marks.items()

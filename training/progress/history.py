@@ -35,7 +35,11 @@ class Answer(NamedTuple):
 
     @property
     def right(self) -> bool:
-        return self.verdict == self.key_verdict
+        return self.case_set.game.is_right(self.case_set, self.verdict, self.key_verdict)
+
+    @property
+    def marks_by_topic(self) -> dict[str, bool]:
+        return self.case_set.game.marks_by_topic(self.topic, self.verdict, self.key_verdict)
 
     @property
     def cites_another_clause(self) -> bool:

@@ -27,6 +27,11 @@ class Share:
             return cls(sum(outcomes), len(outcomes))
         return cls(sum(outcomes), len(outcomes), share_interval(outcomes, queues) or (0, 1))
 
+    @classmethod
+    def on(cls, topic: str, answers: Sequence[Answer]) -> Self:
+        """How many were right about a topic that they all count under."""
+        return cls.of(answers, [each.marks_by_topic[topic] for each in answers])
+
     def __add__(self, other: "Share") -> "Share":
         return Share(self.count + other.count, self.total + other.total)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import comb
 from typing import Any
 
+from moderation.games.base import Game
 from moderation.models import Decision, Run, Step
 from moderation.regrading import released
 from players.models import Player, User
@@ -34,15 +35,23 @@ class Voter:
 
 @dataclass(frozen=True)
 class Tally:
-    counts: list[tuple[str, int]]
+    counts: list[tuple[str, int]]  # A vote of several labels counts under each.
     agreeing: int  # Pairs of voters.
-    pairs: int
+    votes: int
 
     @classmethod
-    def of(cls, verdicts: list[str]) -> "Tally":
-        counts = Counter(verdicts)
-        agreeing = sum(comb(count, 2) for count in counts.values())
-        return cls(counts.most_common(), agreeing, comb(len(verdicts), 2))
+    def of(cls, verdicts: list[str], game: Game) -> "Tally":
+        counts = Counter(each for verdict in verdicts for each in game.counted_under(verdict))
+        agreeing = sum(comb(count, 2) for count in Counter(verdicts).values())
+        return cls(counts.most_common(), agreeing, len(verdicts))
+
+    @property
+    def pairs(self) -> int:
+        return comb(self.votes, 2)
+
+    @property
+    def overlaps(self) -> bool:
+        return sum(count for _, count in self.counts) > self.votes
 
     @property
     def agreement(self) -> float | None:
@@ -69,10 +78,11 @@ def seen_by(user: User, round: Round) -> dict[str, Any]:
             voter.had_seen |= vote.blind and vote.decision.attempt > 1
     seen["voters"] = sorted(voters.values(), key=lambda voter: voter.name.casefold())
     seen["models"] = [Voter(each.player.name, answers[each.pk]) for each in models]
-    seen["before"] = Tally.of([each.blind.verdict for each in voters.values() if each.blind])
+    game = round.case.case_set.game
+    seen["before"] = Tally.of([each.blind.verdict for each in voters.values() if each.blind], game)
     if finished:
         last = [each.second or each.blind for each in voters.values()]
-        seen["after"] = Tally.of([answer.verdict for answer in last if answer])
+        seen["after"] = Tally.of([answer.verdict for answer in last if answer], game)
         seen["answer"] = answer_of(round.revision)
         if (now := round.case.revision) and now.answer_key != round.revision.answer_key:
             seen["answer_now"] = answer_of(now)

@@ -2,17 +2,18 @@
 
 import codecs
 import csv
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from moderation.models import Decision
+from moderation.models import CaseSet, Decision
 from moderation.regrading import graded
 from moot.lib.downloads.spreadsheets import as_cell
 from players.models import User
@@ -28,10 +29,11 @@ _MOST_NAMED = 3
 class HeatMap:
     titles: list[str]
     cells: dict[User, list[Share]]
+    overall: dict[User, Share]  # Not the sum of a row, since an answer may have several topics.
 
     @property
     def rows(self) -> list[tuple[User, Share, list[Share]]]:
-        return [(user, sum(cells, Share()), cells) for user, cells in self.cells.items()]
+        return [(user, self.overall[user], cells) for user, cells in self.cells.items()]
 
     @cached_property
     def by_clause(self) -> list[Share]:
@@ -39,14 +41,15 @@ class HeatMap:
 
     @cached_property
     def total(self) -> Share:
-        return sum(self.by_clause, Share())
+        return sum(self.overall.values(), Share())
 
     @cached_property
     def weakest(self) -> list[tuple[str, Share]]:
         """The most missed clause, with any that tie. Empty if none stands out."""
-        if self.total.count == self.total.total:
+        marks = sum(self.by_clause, Share())
+        if marks.count == marks.total:
             return []
-        usual = Fraction(self.total.count, self.total.total)
+        usual = Fraction(marks.count, marks.total)
 
         def rate(cell: Share) -> Fraction:
             # With two answers at the usual rate added, one miss in one is not the weakest.
@@ -62,18 +65,23 @@ def heat_map(
     people: Sequence[User], decisions: QuerySet[Decision], policy: Policy, key: str
 ) -> HeatMap:
     """`decisions` are those that count, and only of these people."""
-    tallies = (
-        graded(decisions, key)
-        .values_list("player__user", "topic")
-        .annotate(hits=Count("pk", filter=Q(right=True)), total=Count("pk"))
-    )
-    found = {(user, topic): Share(right, total) for user, topic, right, total in tallies}
+    columns = ("player__user", "case__case_set", "topic", "action", "key_verdict")
+    tallies = graded(decisions, key).values_list(*columns).annotate(Count("pk"))
+    found: dict[tuple[int, str], Share] = defaultdict(Share)
+    overall: dict[int, Share] = defaultdict(Share)
+    case_set_of = cache(lambda pk: CaseSet.objects.get(pk=pk))
+    for user, pk, topic, verdict, expected, count in tallies:
+        game = (case_set := case_set_of(pk)).game
+        overall[user] += Share(count * game.is_right(case_set, verdict, expected), count)
+        for each, is_right in game.marks_by_topic(topic, verdict, expected).items():
+            found[user, each] += Share(count * is_right, count)
     titles = policy.current.titles if policy.current else {}
     present = {topic for _, topic in found}
     topics = [key for key in titles if key in present] + sorted(present - titles.keys())
     return HeatMap(
         [title_of(policy, topic, policy.labels) for topic in topics],
         {user: [found.get((user.pk, topic), Share()) for topic in topics] for user in people},
+        {user: overall[user.pk] for user in people},
     )
 
 

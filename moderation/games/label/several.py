@@ -42,6 +42,22 @@ class SeveralLabels(Label):
     def unknown_in(self, verdict: str) -> list[str]:
         return sorted(LabelSet.parse(verdict).unknown) if verdict else []
 
+    def counted_under(self, topic: str) -> list[str]:
+        return self.parts_of(topic) or [NONE]
+
+    def marks_by_topic(self, topic: str, verdict: str, key: str) -> dict[str, bool]:
+        """A label counts where the key or the answer has it. Counting every post that rightly
+        lacks it would hide a weakness in a rare one."""
+        if not verdict:
+            return dict.fromkeys(self.counted_under(topic), False)
+        answer, expected = LabelSet.parse(verdict), LabelSet.parse(key)
+        wrong = dict.fromkeys(sorted(answer.missed(expected) | answer.extra(expected)), False)
+        if topic != key:  # It is a clause.
+            return {topic: not wrong}
+        if not expected.applying:
+            return {NONE: not wrong} | wrong
+        return dict.fromkeys(sorted(answer.applying & expected.applying), True) | wrong
+
     def having(self, column: str, part: str) -> Q:
         return sql.holding(column, part)
 

@@ -5,6 +5,7 @@ from moderation.models import Case, Disclosure, Run, Seal
 from research.models import Evaluation
 from tests.moot.api.conftest import everything
 from tests.research.comparison.rated import make_labelled, rate
+from tests.support import cast
 from tests.support.cast import EXPLANATION, make_queue
 
 
@@ -21,7 +22,7 @@ def test_the_list_is_searched_and_filtered_alike_in_rest(mine, signed_in, api, r
         ({"q": "d"}, "d"),
         ({"q": "%"}, ""),
         ({"key": "spam"}, "ac"),
-        ({"key": "(none)"}, "d"),
+        ({"key": "(no key)"}, "d"),
         ({"split": "test"}, on_test),
     ]:
         items = rest.get("/api/v1/sets/mine/cases", query).json()["items"]
@@ -80,3 +81,21 @@ def test_a_case_shows_no_answer_that_is_withheld_or_set_aside(policy, signed_in,
     for user, expected in [(rhea, [("human", 1), ("agent", 1)]), (cleo, [("human", 1)])]:
         answers = api(user).get(f"/api/v1{path}").json()["answers"]
         assert [(each["kind"], each["answers"]) for each in answers] == expected
+
+
+def test_a_key_of_several_labels_is_found_by_each_and_marks_what_it_knows(policy, root, signed_in):
+    client = signed_in(root)
+    harms = cast.make_multi_label_set(policy)
+    keys = {"a": "insult + threat", "b": "insult + threat?", "c": "(none)", "d": ""}
+    made = {name: cast.make_label_case(harms, key, key=name) for name, key in keys.items()}
+    for key, found in {"insult": "ab", "threat": "a", "(none)": "c", "(no key)": "d"}.items():
+        assert listed(client, "harms", key=key) == list(found)
+    cast.label(cast.begin(root, made["b"]), labels=["insult"])
+    assert 'aria-label="right"' in client.get(f"/sets/harms/cases/{made['b'].pk}/").text
+
+
+def test_a_case_shows_its_unnamed_votes(mine, signed_in, api, rhea):
+    case = mine.cases.get(key="a")
+    case.votes.create(verdict="spam", count=1200)
+    assert "spam</bdi>: 1,200" in signed_in(rhea).get(f"/sets/mine/cases/{case.pk}/").text
+    assert api(rhea).get(f"/api/v1/sets/mine/cases/{case.pk}").json()["votes"] == {"spam": 1200}

@@ -101,3 +101,29 @@ def test_sets_and_cases_of_the_other_tasks_can_be_edited(case, triage_set, api, 
     assert [post["text"] for post in edited["posts"]] == texts
     now, before = ([post["key"] for post in each["posts"]] for each in edited["history"])
     assert now == before
+
+
+def test_a_set_remembers_its_prevalence_and_its_highest_error(mine, api, signed_in, rhea):
+    def shares(**changes):
+        about = patch(api(rhea), "mine", **changes).json()
+        return about["prevalence"], about["max_error"]
+
+    assert shares(prevalence=0.01, max_error=0) == shares(name="Ours") == (0.01, 0)
+    for changes in [{"prevalence": 1.5}, {"max_error": -0.1}]:
+        (fault,) = patch(api(rhea), "mine", **changes).json()["faults"]
+        assert (fault["field"], "from 0 to 1" in fault["message"]) == (*changes, True)
+    assert patch(api(rhea), "mine", prevalence=True).status_code == 422
+    assert shares(prevalence=None, max_error=0.1) == (None, 0.1)
+    client = signed_in(rhea)
+    for typed in ("1%", "nan", "2"):
+        assert "from 0 to 1" in client.post(EDIT, opened(client, EDIT) | {"prevalence": typed}).text
+    client.post(EDIT, opened(client, EDIT) | {"prevalence": "0.002"})
+    assert shares() == (0.002, 0.1)
+
+
+def test_a_set_keeps_its_several_labels(policy, api, cleo):
+    cast.make_multi_label_set(policy)
+    about = patch(api(cleo), "harms", labels=["insult", "threat"]).json()
+    assert (about["multi_label"], about["allowed_labels"]) == (True, [])
+    for changes in [{"multi_label": False}, {"ordinal": True}, {"labels": ["a + b"]}]:
+        assert patch(api(cleo), "harms", **changes).json()["faults"][0]["field"] in changes

@@ -8,6 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from moderation import runs
+from moderation.games.registry import game_of
 from moderation.models import Decision, Run
 from moderation.rules.messages import ReviewAction
 from players.agents import BaselineSpec, ModelSpec, agent
@@ -132,7 +133,7 @@ def test_votes_that_race_the_reveal_are_in_before_it_or_refused(room):
     [("", None), ("a", None), ("ab", 0), ("aab", 1 / 3), ("aabb", 1 / 3), ("aaab", 0.5)],
 )
 def test_agreement_is_the_share_of_agreeing_pairs(verdicts, agreement):
-    assert Tally.of(list(verdicts)).agreement == agreement
+    assert Tally.of(list(verdicts), game_of("label")).agreement == agreement
 
 
 def test_after_takes_each_persons_last_vote(room, three):

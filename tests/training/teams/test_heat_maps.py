@@ -31,7 +31,7 @@ def test_every_cell_with_an_answer_is_shaded(wrong, total, level):
     ],
 )
 def test_the_weakest_clause(counts, weakest):
-    heat = HeatMap(list("abc"), {1: [Share(*each) for each in counts]})
+    heat = HeatMap(list("abc"), {1: [Share(*each) for each in counts]}, {})
     assert "".join(title for title, _ in heat.weakest) == weakest
 
 
