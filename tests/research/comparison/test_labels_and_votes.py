@@ -9,6 +9,8 @@ from sklearn import metrics
 
 from moderation.models import VoteCount
 from moderation.rules.label_sets import LabelSet
+from research.comparison.choices import Choices
+from research.comparison.figures.loading import load
 from research.comparison.report import report
 from research.comparison.snapshots import compare, stamp_of
 from research.stats.labels import LabelGrid
@@ -102,6 +104,9 @@ def test_an_invalid_answer_misses_every_label_and_is_never_right(policy):
     ]
     assert counts == [(4, 1, 1, 1), (3, 1, 0, 1), (4, 0, 0, 0)]
     assert (robo.per_label[2].f1, robo.macro_f1) == (None, pytest.approx((1 / 2 + 2 / 3) / 2))
+    answers = [each.value for each in compare(case_set, Choices(by="answer")).slices[0].slices]
+    assert answers == ["(none)", "a + b", "a + b?", "b"]
+    assert load(case_set).legend.columns[1].values[-1] == "(blank)"
     assert "robo b 3 1.000 0.025 to 1.000 0.500" in " ".join(report(result).split())
 
 
