@@ -12,6 +12,8 @@ from pydantic import BaseModel, Field
 
 from moderation import disclosures, secrecy, splits
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Post, Run
+from moderation.rules.messages import ThreadMessage
+from moderation.threads import thread_of
 from moot.sets.facts import set_for
 from players.models import Player, User
 from players.permissions import may_see_any_run, may_see_cases
@@ -32,6 +34,7 @@ class KeyOut(BaseModel):
 
 class PostOut(BaseModel):
     text: str
+    thread: list[ThreadMessage] = Field(description="The messages before it, oldest first.")
     sensitive: str
     key: KeyOut | None
 
@@ -167,6 +170,8 @@ def tally(answers: QuerySet[Decision]) -> list[Tally]:
 def _posts(case: Case, revision: CaseRevision) -> list[PostOut]:
     revision.case = case  # Which saves a query for each.
     return [
-        PostOut.model_validate(post | {"key": answer_of(revision, position)})
+        PostOut.model_validate(
+            post | {"thread": thread_of(post), "key": answer_of(revision, position)}
+        )
         for position, post in enumerate(revision.posts)
     ]

@@ -17,6 +17,7 @@ from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, read_case
 from moderation.curation.services import cases_changed
 from moderation.curation.set_form import CaseSetForm
+from moderation.curation.thread_field import ThreadField, lines_of, with_thread
 from moderation.curation.writer import save_case
 from moderation.models import Case, CaseSet
 from moot.lib import locks
@@ -70,6 +71,10 @@ class CaseTextForm(forms.Form):
         posts = self._before.draft.posts
         for position, post in enumerate(posts):
             label = f"Post {position + 1}" if len(posts) > 1 else "Post"
+            self.fields[f"thread_{position}"] = ThreadField(
+                f"Messages before post {position + 1}" if len(posts) > 1 else "Earlier messages",
+                initial=lines_of(post.metadata),
+            )
             self.fields[f"text_{position}"] = LimitedText("post", label=label, initial=post.text)
         self.fields["retired"] = forms.BooleanField(
             label="Retired",
@@ -86,6 +91,7 @@ class CaseTextForm(forms.Form):
             replace(post, text=data[name]) if (name := f"text_{at}") in self.changed_data else post
             for at, post in enumerate(draft.posts)
         ]
+        posts = [with_thread(p, data[f"thread_{at}"], p.metadata) for at, p in enumerate(posts)]
         self._change = CaseChange(
             replace(draft, posts=posts, retired=data["retired"]), self._before
         )

@@ -75,7 +75,7 @@ def sliced(name: str, texts: list[str], codes: Array, *, in_ranges: bool) -> tup
         values += [REST] if gathered else []
     if counts[0]:
         place[0] = len(values)
-        values.append(BLANK)
+        values.append("(blank)" if BLANK in values else BLANK)  # A key can be "(none)" itself.
     return Column(name=name, values=values, gathered=gathered), place[codes]
 
 
