@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from moderation.importing.mapping import Mapping
 from moderation.importing.mapping.set_files import map_set_file
 from moderation.importing.mapping.tables import map_table
-from moderation.importing.mapping.target import find_target
+from moderation.importing.mapping.target import check_table_options, find_target
 from moderation.importing.planning.checker import check
 from moderation.importing.progress import OnProgress
 from moderation.importing.reading.set_files import is_set_file, read_set_file
@@ -41,7 +41,11 @@ def import_file(
             proposal = map_set_file(file, mapping, target, on_progress)
         else:
             table = read_table(path, mapping.reading(name))
-            proposal = map_table(table, mapping, target, on_progress)
+            settled = mapping.settled_by(table)
+            if settled.task != mapping.task:
+                target = find_target(settled, by=by, is_set_file=False)
+            check_table_options(settled, target.case_set)
+            proposal = map_table(table, settled, target, on_progress)
         plan = check(proposal)
         if dry_run or write(plan, on_progress):
             return report_on(plan, dry_run=dry_run)

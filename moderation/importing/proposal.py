@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from moderation.curation.drafts import CaseDraft
+from moderation.importing.answers import Answers
 from moderation.importing.faults import Faults
 from moderation.models import CaseSet, Image
 from players.models import User
@@ -42,6 +43,7 @@ class Rating(NamedTuple):
     confidence: float | None
     details: dict[str, Any]
     is_blocked: bool = False
+    model_score: float | None = None
 
 
 @dataclass(slots=True)
@@ -55,6 +57,7 @@ class CaseCells:
     clause: str = ""
     difficulty: str = ""
     sensitive: str = ""
+    thread: str = ""  # As JSON.
 
 
 @dataclass(slots=True)
@@ -63,6 +66,7 @@ class CaseEntry:
     row: int  # The case's first row in a table, or 0 in a set file.
     content: CaseCells | CaseDraft  # A set file gives the whole case.
     ratings: list[Rating] = field(default_factory=list)
+    votes: dict[str, int] = field(default_factory=dict)  # By verdict.
 
 
 @dataclass(slots=True)
@@ -83,6 +87,8 @@ class Layout:
     raters: dict[str, RaterKind] = field(default_factory=dict)
     has_remarks: bool = False  # Whether any column holds reasons or confidences.
     read_label: Callable[[str], str] = str
+    answers: Answers = field(default_factory=Answers)
+    votes_give_keys: bool = False
 
 
 class Summary(NamedTuple):

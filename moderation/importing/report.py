@@ -12,6 +12,7 @@ from moot.lib.plurals import counted
 
 _listed = partial(listed, most=20, each=str)
 _cut = partial(shortened, length=300)
+_MOST_MESSAGES = 5
 
 
 class Counts(BaseModel):
@@ -45,6 +46,11 @@ class Sample(BaseModel):
     answer: str = ""
     ratings: dict[str, str] = Field(default={}, description="By rater.")
     metadata: dict[str, str] = {}
+    scores: dict[str, float] = Field(default={}, description="By model.")
+    votes: dict[str, int] = Field(default={}, description="Unnamed people's, by label.")
+    thread: list[dict[str, str]] = Field(
+        default=[], description="The last few earlier messages, each an author and a text."
+    )
 
 
 class Report(BaseModel):
@@ -56,9 +62,12 @@ class Report(BaseModel):
     cases: Counts = Field(default_factory=Counts)
     with_key: int = Field(default=0, description="The file's cases that have an answer key.")
     ratings: Counts = Field(default_factory=Counts)
+    votes: int = Field(default=0, description="Those of the ratings that are by unnamed people.")
     precedents: Counts = Field(default_factory=Counts)
     labels: list[str] = Field(default=[], description=f"Or the verdicts, in {WITH_FIXED_VERDICTS}.")
     ordinal: bool = False
+    multi_label: bool = Field(default=False, description="A post can have any number of them.")
+    allowed: list[str] = Field(default=[], description="The set's own labels that need no action.")
     raters: list[Rater] = []
     shown: list[str] = Field(default=[], description="The metadata columns that players see.")
     hidden: list[str] = Field(default=[], description="The metadata columns that they do not.")
@@ -68,11 +77,16 @@ class Report(BaseModel):
 
     def facts(self) -> dict[str, str]:
         keyed = f"; {self.with_key:,} of {self.cases.total:,} with a key"
+        ratings = self.ratings.in_words("as later attempts")
+        if self.votes:
+            ratings += f"; {self.votes:,} by unnamed people"
+        kind = ", mildest first" * self.ordinal + ", any number on a post" * self.multi_label
         facts = {
             "Cases": self.cases.in_words() + keyed if self.cases.total else "",
-            "Ratings": self.ratings.in_words("as later attempts") if self.ratings.total else "",
+            "Ratings": ratings if self.ratings.total else "",
             "Precedents": self.precedents.in_words() if self.precedents.total else "",
-            "Labels, mildest first" if self.ordinal else "Labels": _listed(self.labels),
+            f"Labels{kind}": _listed(self.labels),
+            "Need no action": _listed(self.allowed),
             "People": self._raters("human"),
             "Models": self._raters("agent"),
             "Metadata shown to players": _listed(self.shown),
@@ -102,6 +116,9 @@ def report_on(plan: Plan, *, dry_run: bool) -> Report:
         set=plan.case_set.slug,
         task=plan.case_set.task,
         ordinal=plan.case_set.ordinal,
+        multi_label=plan.case_set.multi_label,
+        allowed=plan.case_set.allowed_labels,
+        votes=plan.votes,
         dry_run=dry_run,
         new_set=plan.target.is_new,
         with_key=plan.with_key,
@@ -113,16 +130,23 @@ def report_on(plan: Plan, *, dry_run: bool) -> Report:
 
 def _sample(example: Example, plan: Plan) -> Sample:
     first: dict[str, str] = {}
+    scores: dict[str, float] = {}
     for rating in example.ratings:
         answer = rating.action or f"invalid: {_cut(rating.details['raw'])}"
-        first.setdefault(plan.raters[rating.rater].name, answer)
+        first.setdefault(name := plan.raters[rating.rater].name, answer)
+        if rating.model_score is not None:
+            scores.setdefault(name, rating.model_score)
     draft = example.draft
+    thread = draft.posts[0].metadata.get("thread", [])[-_MOST_MESSAGES:]
     return Sample(
         id=draft.id,
         text=_cut(draft.posts[0].text),
         answer=draft.answer,
         ratings=first,
         metadata={name: _cut(value) for name, value in draft.metadata.items()},
+        scores=scores,
+        votes=example.votes,
+        thread=[message | {"text": _cut(message["text"])} for message in thread],
     )
 
 

@@ -2,17 +2,24 @@
 
 import json
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
-from moderation.curation.drafts import read_cases
+from pydantic import Field
+
+from moderation.curation.drafts import CaseDraft, read_cases
 from moderation.importing.task_names import TaskName
-from moderation.models import CaseSet, Image, Post
+from moderation.models import CaseSet, Image, Post, VoteCount
+from moderation.models.votes import MOST_VOTES
 from moot.lib.spool import BATCH
 from precedents.drafts import Labeller, Name, read_policy, read_precedents
 
 FORMAT = 1
+_Share = Annotated[float, Field(ge=0, le=1)]
+# A file has these only where they differ from the default, so that 0.1.0 can read most files.
+_OPTIONAL = ("multi_label", "prevalence", "max_error")
 
 
 @dataclass
@@ -25,13 +32,23 @@ class SetDraft:
     allowed_labels: list[str] = field(default_factory=list)
     labelled_by: Labeller = "people"
     for_exams: bool = False
+    multi_label: bool = False
+    # Where a file leaves these out, a set keeps its own.
+    prevalence: _Share | None = None
+    max_error: _Share | None = None
+
+
+@dataclass
+class VotedCase(CaseDraft):
+    votes: dict[str, Annotated[int, Field(ge=1, le=MOST_VOTES)]] = field(default_factory=dict)
 
 
 def dump(case_set: CaseSet) -> Iterator[bytes]:
     """It names no slug, row or time, so a set and its copy give the same bytes."""
     case_set = CaseSet.objects.select_related("policy__current", "rubric").get(pk=case_set.pk)
+    unset = [name for name in _OPTIONAL if getattr(case_set, name) == getattr(CaseSet(), name)]
     head = {
-        "set": {name: getattr(case_set, name) for name in SetDraft.__dataclass_fields__},
+        "set": {n: getattr(case_set, n) for n in SetDraft.__dataclass_fields__ if n not in unset},
         "rubric": case_set.rubric.numbers(),
         "policy": asdict(read_policy(case_set.policy)),
     }
@@ -40,8 +57,18 @@ def dump(case_set: CaseSet) -> Iterator[bytes]:
     precedents = (read_precedents(page).values() for page in _pages(case_set.policy.precedents))
     yield from _array("precedents", precedents, end=",")
     yield from _array("images", _images(case_set), end=",")
-    pages = map(read_cases, _pages(case_set.cases))
-    yield from _array("cases", ([case.draft for case in p.values()] for p in pages), end="}")
+    yield from _array("cases", map(_cases, _pages(case_set.cases)), end="}")
+
+
+def _cases(page: Any) -> list[CaseDraft]:
+    cases, votes = read_cases(page).values(), defaultdict[int, dict[str, int]](dict)
+    counts = VoteCount.objects.filter(case__in=[case.pk for case in cases], count__gt=0)
+    for pk, verdict, count in counts.values_list("case", "verdict", "count"):
+        votes[pk][verdict] = count
+    return [
+        VotedCase(**vars(case.draft), votes=votes[case.pk]) if case.pk in votes else case.draft
+        for case in cases
+    ]
 
 
 def _pages(records: Any) -> Iterator[Any]:

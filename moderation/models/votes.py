@@ -4,6 +4,8 @@ from django.db import models
 
 from moderation.models.cases import Case
 
+MOST_VOTES = 1_000_000  # For one verdict on one case.
+
 
 class VoteCount(models.Model):
     """How many unnamed people gave a case this verdict. No player stands for any of them."""

@@ -6,10 +6,10 @@ from django.core.exceptions import ValidationError
 from pydantic import BaseModel, ConfigDict, Field
 
 from moderation.importing.task_names import DEFAULT_TASK, WITH_FIXED_VERDICTS, TaskName
-from moot.lib.tables.table import UNSTORABLE, Reading
+from moot.lib.tables.table import UNSTORABLE, Reading, Shape, Table, fold
 from precedents.drafts import Labeller
 
-READING = ("encoding", "delimiter", "sheet", "header_row", "no_header")
+READING = ("encoding", "delimiter", "sheet", "header_row", "no_header", "shape")
 LAST_HEADER_ROW = 10**7
 # The fields whose flags are in the singular, and are given once for each value.
 REPEATED = {"raters", "models", "show", "model_raters", "reasons", "confidences", "scores"}
@@ -72,11 +72,13 @@ class Mapping(BaseModel):
         default=False, description="A post can have any number of the labels, or none."
     )
     ordinal: bool = Field(default=False, description="The labels run from mildest to most severe.")
-    allowed: list[str] = _texts("The labels that call for no action.")
+    allowed: list[str] = _texts(
+        "The labels that call for no action. If a post can have several, the words for having none."
+    )
     map: dict[str, str] = Field(
         default={},
         description=f"For {WITH_FIXED_VERDICTS}, the verdict that each value stands for. For a "
-        "column of scores, the label that a flagged post gets.",
+        "column of scores, the label that a flagged post gets. For a label's own column, its name.",
     )
 
     raters: Columns = _texts("Columns that each hold one person's ratings.")
@@ -122,6 +124,11 @@ class Mapping(BaseModel):
     no_header: bool = Field(
         default=False, description="Every row is data, and the columns are named 1, 2 and so on."
     )
+    shape: Shape | None = Field(
+        default=None,
+        description="How the ratings are laid out. By default, it is detected. In a form's export, "
+        "the rater id is the column of people.",
+    )
 
     @property
     def policy_text(self) -> str:
@@ -139,7 +146,21 @@ class Mapping(BaseModel):
     def reading(self, name: str) -> Reading:
         wanted = [column for role in ROLES for column in self.columns(role)]
         how = {field: value for field, value in self.given().items() if field in READING}
-        return Reading(name, wanted, **how)
+        known = {"text", "rater_id", "labels", "multi_label"}
+        return Reading(name, wanted, **how, **self.model_dump(include=known))
+
+    def settled_by(self, table: Table) -> "Mapping":
+        """With what the file itself decides in each empty field, unless its column is taken."""
+        taken = {fold(column) for role in ROLES for column in self.columns(role)}
+        own = self.model_copy(update=table.settled)
+        return self.model_copy(
+            update={
+                field: value
+                for field, value in table.settled.items()
+                if not getattr(self, field)
+                and not (field in ROLES and taken.intersection(map(fold, own.columns(field))))
+            }
+        )
 
     def check_storable(self) -> None:
         for field, value in self:

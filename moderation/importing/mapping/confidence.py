@@ -1,4 +1,4 @@
-"""Reads a column of confidences, which are from 0 to 1 or percentages."""
+"""Reads a column of confidences or scores, which are from 0 to 1 or percentages."""
 
 import math
 
@@ -10,11 +10,12 @@ class Scale:
     """Call `see` on every cell before `read`: only the whole column says whether 1 means 1%."""
 
     def __init__(self) -> None:
+        self.count = 0
         self._highest = (0.0, 0)  # The highest number with no % sign, and its row.
         self._fraction: tuple[float, int] | None = None
 
     def see(self, row: int, cell: str) -> bool:
-        number = _number(cell)
+        number, self.count = number_in(cell), self.count + 1
         if not 0 <= number <= 100:
             return False
         if not cell.endswith("%"):
@@ -33,14 +34,19 @@ class Scale:
             return its_row, f"{fraction:g} is a fraction, but row {row} has {highest:g}. {_ADVICE}"
         return None
 
+    @property
+    def is_percentages(self) -> bool:
+        """Of the numbers that have no % sign."""
+        return self._highest[0] > 1
+
     def read(self, cell: str) -> float | None:
         if not cell:
             return None
-        is_percentage = cell.endswith("%") or self._highest[0] > 1
-        return round(_number(cell) / 100, 12) if is_percentage else _number(cell)
+        is_percentage = cell.endswith("%") or self.is_percentages
+        return round(number_in(cell) / 100, 12) if is_percentage else number_in(cell)
 
 
-def _number(cell: str) -> float:
+def number_in(cell: str) -> float:
     try:
         return float(cell.removesuffix("%").replace(",", "."))
     except ValueError:

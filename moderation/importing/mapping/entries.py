@@ -1,5 +1,6 @@
 """The second pass over a table: reads the rows of each id as one case or one precedent."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 
@@ -10,11 +11,14 @@ from moderation.importing.faults import listed
 from moderation.importing.mapping.grouping import Group
 from moderation.importing.mapping.labels import Reader
 from moderation.importing.mapping.ratings import RatingReader
+from moderation.importing.mapping.scores import Scores
 from moderation.importing.mapping.survey import Survey
 from moderation.importing.mapping.target import SLUG
+from moderation.importing.mapping.votes import VoteReader
 from moderation.importing.progress import OnProgress, tracked
 from moderation.importing.proposal import CaseCells, CaseEntry, Layout, PrecedentEntry
 from moderation.models import Difficulty
+from moderation.threads import as_context
 from moot.lib.plurals import counted
 from moot.lib.spool import batches
 from moot.lib.tables.table import Row, size_of
@@ -26,9 +30,14 @@ _LONGEST_TAG = 60
 
 class Entries:
     def __init__(
-        self, survey: Survey, labels: Reader, policy: PolicyDraft, on_progress: OnProgress
+        self,
+        survey: Survey,
+        labels: Reader,
+        scores: Scores,
+        policy: PolicyDraft,
+        on_progress: OnProgress,
     ) -> None:
-        self._survey, self._on_progress = survey, on_progress
+        self._survey, self._labels, self._on_progress = survey, labels, on_progress
         self._columns = columns = survey.columns
         self._clauses = [clause.key for clause in policy.clauses]
         names = [(c.title, c.key) for c in policy.clauses] + [(key, key) for key in self._clauses]
@@ -40,18 +49,24 @@ class Entries:
             "sensitive": _one_of(Sensitivity.choices),
         }
         self._roles = [(r, at, readers.get(r)) for r, at in columns.single.items() if r != "id"]
+        if columns.context is not None:
+            self._roles.append(("thread", columns.context, None))
         self._merged = 0
         self._varying = survey.varying_columns()
         self._metadata = [at for at in columns.others if at not in self._varying]
-        self._ratings = RatingReader(survey, labels, self._varying)
+        self._ratings = RatingReader(survey, labels, scores, self._varying)
+        self._votes = VoteReader(survey, labels)
         self.layout = Layout(
-            column_of={role: columns.names[at] for role, at in columns.single.items()},
+            column_of={role: columns.names[at] for role, at in columns.single.items()}
+            | {role: columns.names[at] for role, at, _ in self._roles},
             metadata=[] if columns.of_precedents else [columns.names[n] for n in self._metadata],
             shown=[columns.names[at] for at in columns.shown],
             never_shown=columns.never_shown,
             raters=self._ratings.raters,
             has_remarks=bool(columns.reasons or columns.confidences) and not columns.of_precedents,
             read_label=labels,
+            answers=labels.answers,
+            votes_give_keys=bool(columns.votes) and "answer" not in columns.single,
         )
 
     def cases(self) -> Iterator[list[CaseEntry]]:
@@ -79,7 +94,7 @@ class Entries:
         if duplicates := self._survey.groups.duplicates:
             rows = counted(duplicates, "row")
             yield f"Kept as separate cases: {rows} with the same text as an earlier one."
-        if self._merged and self._columns.rating is None:
+        if self._merged and self._columns.rater_id is None:
             rows = counted(self._merged, "row")
             yield f"Merged: {rows} with the same id and text as an earlier one."
 
@@ -94,18 +109,24 @@ class Entries:
         )
 
     def _case(self, key: str, rows: list[Row]) -> CaseEntry | None:
-        values, ratings = self._values(rows), self._ratings.read(rows)
+        self._labels.gather(rows)
+        values, ratings, votes = (
+            self._values(rows),
+            self._ratings.read(rows),
+            self._votes.read(rows),
+        )
         if values is None:
             return None
         self._merged += len(rows) - 1
         names, metadata = self._columns.names, dict[str, str]()
         for _, cells in reversed(rows):
             metadata |= {names[at]: cells[at] for at in self._metadata if cells[at]}
-        return CaseEntry(key, rows[0][0], CaseCells(metadata, **values), ratings)
+        return CaseEntry(key, rows[0][0], CaseCells(metadata, **values), ratings, votes)
 
     def _precedent(
         self, key: str, rows: list[Row], labelled_by: str | None
     ) -> PrecedentEntry | None:
+        self._labels.gather(rows)
         if (values := self._values(rows)) is None:
             return None
         if len(self._clauses) == 1:
@@ -126,6 +147,7 @@ class Entries:
         fields = {
             "id": key,
             "content": values["text"],
+            "context": as_context(json.loads(values.get("thread", "[]"))),
             "decision": values["answer"],
             "clause": values["clause"],
             "reason": next(filter(None, reasons), ""),

@@ -19,8 +19,9 @@ Group = tuple[str, list[Row]]
 _LARGEST_CASE = 50_000_000
 
 
-def _id_from(text: str) -> str:
+def _id_from(text: str, thread: str) -> str:
     """The id reveals neither the answer nor the row's place, and never looks like a number."""
+    text = f"{text}\0{thread}" if thread else text
     return f"t-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
 
@@ -45,8 +46,8 @@ class Groups:
     """
 
     def __init__(self, columns: Columns) -> None:
-        self._key, self._id_of = columns.key, plain_id if columns.has_ids else _id_from
-        self._splits_duplicates = not columns.has_ids and columns.rating is None
+        self._key, self._context, self._has_ids = columns.key, columns.context, columns.has_ids
+        self._splits_duplicates = not columns.has_ids and columns.rater_id is None
         # A temporary file, which goes when it is closed. Any thread may collect this object.
         self._database = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, self._database.close)
@@ -76,5 +77,6 @@ class Groups:
 
     def _record(self, row: Row) -> tuple[bytes, str, int, bytes]:
         number, cells = row
-        key = self._id_of(cells[self._key])
+        thread = "" if self._context is None else cells[self._context]
+        key = plain_id(cells[self._key]) if self._has_ids else _id_from(cells[self._key], thread)
         return hashlib.sha256(key.encode()).digest()[:8], key, number, marshal.dumps(cells)

@@ -9,19 +9,24 @@ from django.core.exceptions import ValidationError
 
 from moderation.curation.faults import quoted
 from moderation.curation.labels import MOST_LABELS, check_labels
+from moderation.importing.answers import Answers
 from moderation.importing.faults import listed
 from moderation.importing.mapping import Mapping
 from moderation.importing.mapping.missing import is_na
 from moderation.importing.mapping.survey import Survey
 from moderation.models import CaseSet
 from moderation.rules.taxonomy import Taxonomy, folded
+from moot.lib.tables.table import Row
 
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 _MOST_CACHED, _LONGEST_CACHED = 5000, 1000
+OUTSIDE_THE_LABELS = "Correct it, empty the cell, or add it to the labels (--labels)."
 
 
 class Reader:
     """Reads a cell as one of a few values, such as labels or clauses."""
+
+    answers = Answers()
 
     def __init__(self, names: list[tuple[str, str]], advice: str) -> None:
         """`names` pairs each spelling with its value. Of two equal spellings, the later wins."""
@@ -34,13 +39,19 @@ class Reader:
     def __call__(self, cell: str) -> str:
         """The value that this cell names, or an empty string."""
         if (value := self._cache.get(cell)) is None:
-            name = self._names.read_loosely(cell)
-            value = self._by_name.get(name, "")
+            value = self._read(cell)
             if len(self._cache) < _MOST_CACHED and len(cell) < _LONGEST_CACHED:
                 self._cache[cell] = value
-                if value and name != folded(cell):
-                    self._read_loosely.add(cell)
         return value
+
+    def _read(self, cell: str) -> str:
+        name = self._names.read_loosely(cell)
+        if name and name != folded(cell) and len(self._read_loosely) < _MOST_CACHED:
+            self._read_loosely.add(cell[:_LONGEST_CACHED])
+        return self._by_name.get(name, "")
+
+    def gather(self, rows: list[Row]) -> None:
+        """Where an answer is spread over several cells of a row, put it into the first of them."""
 
     def notes(self) -> Iterator[str]:
         if cells := listed(sorted(self._read_loosely)):
@@ -60,12 +71,13 @@ def find_labels(
 ) -> tuple[Reader, dict[str, Any]]:
     """A reader of labels, and the fields of the set that hold them. Adds to `notes`.
 
-    The labels default to the values of the key, or else to those of people's ratings.
+    The labels default to the values of the key, or else to those of people's ratings, together with
+    those that votes are counted for.
     """
     if not case_set.game.has_own_labels:
         return _verdicts(case_set, mapping), {}
     ordinal = case_set.ordinal or mapping.ordinal
-    given = [_tidied(label) for label in mapping.labels]
+    given = [tidied(label) for label in mapping.labels]
     if given:
         check_labels(given)
     if case_set.labels:
@@ -73,7 +85,13 @@ def find_labels(
     else:
         rated = Counter({value: n for value, n in survey.human_ratings.items() if not is_na(value)})
         found = rated if all(map(is_na, survey.answers)) else survey.answers
-        labels = given or _in_order(_commonest_spellings(found))
+        voted = Counter(mapping.votes.keys())
+        if voted and found and not given and not {*map(folded, voted)} & {*map(folded, found)}:
+            raise ValidationError(
+                f"--votes: {listed(voted)} is not among the file's labels, which are "
+                f"{listed(found)}. Name each label as the file does, or list them all (--labels)."
+            )
+        labels = given or labels_among(found + voted)
         if not given and (nas := list(filter(is_na, labels))):
             notes.append(
                 f"{listed(nas)} is in the key, so it was read as a label. If it means that there "
@@ -94,8 +112,7 @@ def find_labels(
         settings["allowed_labels"] = [label for label in labels if label in allowed]
     if len(labels) == 1:
         notes.append(f"{quoted(labels[0])} is the only label. Add the others with --labels.")
-    advice = "Correct it, empty the cell, or add it to the labels (--labels)."
-    return Reader([(label, label) for label in labels], advice), settings
+    return Reader([(label, label) for label in labels], OUTSIDE_THE_LABELS), settings
 
 
 def commonest(spellings: Counter[str]) -> str:
@@ -103,10 +120,11 @@ def commonest(spellings: Counter[str]) -> str:
     return max(spellings, key=lambda spelling: (spellings[spelling], spelling))
 
 
-def _commonest_spellings(found: Counter[str]) -> list[str]:
+def labels_among(found: Counter[str]) -> list[str]:
+    """In order, and each in its commonest spelling."""
     spellings: dict[str, Counter[str]] = {}
     for value, count in found.items():
-        spellings.setdefault(folded(value), Counter())[_tidied(value)] += count
+        spellings.setdefault(folded(value), Counter())[tidied(value)] += count
     for longer in sorted(spellings, key=len, reverse=True)[: 2 * MOST_LABELS]:
         # "fine." beside "fine" is the same label, loosely written.
         within = tuple(each for each in spellings if each != longer and each in longer)
@@ -121,7 +139,7 @@ def _commonest_spellings(found: Counter[str]) -> list[str]:
             f"The answers or ratings have over {MOST_LABELS} different values, such as "
             f"{listed(list(found)[:3])}, which is too many for labels. Is it the right column?"
         )
-    return [commonest(each) for each in spellings.values()]
+    return _in_order([commonest(each) for each in spellings.values()])
 
 
 def _extended(case_set: CaseSet, given: list[str], *, ordinal: bool) -> list[str]:
@@ -156,7 +174,7 @@ def _verdicts(case_set: CaseSet, mapping: Mapping) -> Reader:
     return Reader([*own.items(), *mapped.items()], "Say which it stands for (--map VALUE=VERDICT).")
 
 
-def _tidied(label: str) -> str:
+def tidied(label: str) -> str:
     return folded(label) if _are_numbers([label.strip()]) else " ".join(label.split())
 
 

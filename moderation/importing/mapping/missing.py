@@ -21,9 +21,11 @@ class Missing:
         self._seen: Counter[str] = Counter()
 
     def __call__(self, cell: str, read: Callable[[str], str] | None = None) -> bool:
-        """Whether the cell is empty, or holds an NA that `read` does not know as a value."""
+        """Whether the cell is empty, or holds an NA or [] that `read` does not know."""
         if not cell:
             return True
+        if cell == "[]":
+            return not (read and read(cell))
         if not is_na(cell) or (read and read(cell)):
             return False
         self._seen[cell] += 1

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from moderation.curation.faults import quoted
 from moderation.importing.faults import listed
 from moderation.importing.mapping.labels import Reader, commonest
+from moderation.importing.mapping.scores import Scores
 from moderation.importing.mapping.survey import Survey
 from moderation.importing.proposal import RaterKind, Rating
 from moderation.importing.raters import rater_key
@@ -15,18 +16,22 @@ from moot.lib.tables.table import Row
 
 
 class RatingReader:
-    def __init__(self, survey: Survey, labels: Reader, varying: list[int]) -> None:
+    def __init__(self, survey: Survey, labels: Reader, scores: Scores, varying: list[int]) -> None:
         """`varying` are the columns that describe a row's rating, and not its case."""
         self._survey, self._labels, self._varying = survey, labels, varying
         self._columns = columns = survey.columns
+        self._scores, self._row_score = scores, survey.row_score
         self.raters: dict[str, RaterKind] = {}
         self._indexes: dict[str, int] = {}  # Into `raters`, by `rater_key`.
         self._models: set[str] = set()  # Their keys.
-        self._in_columns = [(at, rater_key(columns.names[at])) for at in columns.raters]
-        for at in columns.raters:
-            self._add_rater(columns.names[at], is_model=at in columns.models)
+        own = columns.raters + [at for at in columns.scores if at != self._row_score]
+        self._in_columns = [(at, rater_key(columns.names[at])) for at in own]
+        for at in own:
+            self._add_rater(columns.names[at], is_model=at in columns.models + columns.scores)
         for key, spellings in sorted(survey.rater_ids.items()):
-            self._add_rater(commonest(spellings), is_model=key in columns.model_raters)
+            self._add_rater(
+                commonest(spellings), is_model=key in columns.model_raters or columns.rating is None
+            )
         for key in [*sorted(columns.model_raters), *columns.reasons, *columns.confidences]:
             if key and key not in self._indexes:
                 names = listed(self.raters)
@@ -41,10 +46,14 @@ class RatingReader:
                 if (at, cells[at]) not in seen and not is_missing(cells[at], self._labels):
                     seen.add((at, cells[at]))
                     ratings.append(self._rating(number, cells, at, key))
-            if who is None or what is None:
+            if who is None:
                 continue
-            if not is_missing(cells[what], self._labels) or self._is_unanswered(cells, who):
+            if what is not None and (
+                not is_missing(cells[what], self._labels) or self._is_unanswered(cells, who)
+            ):
                 ratings.append(self._rating(number, cells, what, rater_key(cells[who])))
+            elif (score := self._row_score) is not None and cells[score] and cells[who]:
+                ratings.append(self._rating(number, cells, score, rater_key(cells[who])))
         return ratings
 
     def _add_rater(self, name: str, *, is_model: bool) -> None:
@@ -69,12 +78,17 @@ class RatingReader:
     def _rating(self, number: int, cells: list[str], at: int, key: str) -> Rating:
         columns = self._columns
         details: dict[str, Any] = {}
-        if not (action := self._labels(cells[at])):
+        of_row = at in (columns.rating, self._row_score)
+        n = at if at in columns.scores else self._row_score if of_row else None
+        score = None if n is None else self._survey.scales[n].read(cells[n])
+        if n == at and score is not None:
+            action = self._scores.answer(at, score)
+        elif not (action := self._labels(cells[at])):
+            score = None
             raw = cells[at] or self._exported(cells, "raw_answer")
             details["raw"] = raw[: settings.MOOT_MAX_REASON_CHARS]
             if key not in self._models:
                 self._survey.faults.add(number, columns.names[at], self._labels.refusal(cells[at]))
-        of_row = at == columns.rating
         if of_row and (own := {columns.names[n]: cells[n] for n in self._varying if cells[n]}):
             details["metadata"] = own
         # Remarks that name no rater belong to the row's own rating.
@@ -84,4 +98,4 @@ class RatingReader:
         n = columns.confidences.get(key, columns.confidences.get(unnamed))
         confidence = None if n is None else self._survey.scales[n].read(cells[n])
         is_blocked = not cells[at] and self._exported(cells, "blocked").lower() == "true"
-        return Rating(self._indexes[key], action, reason, confidence, details, is_blocked)
+        return Rating(self._indexes[key], action, reason, confidence, details, is_blocked, score)

@@ -5,6 +5,7 @@ from functools import partial
 
 from django.core.exceptions import ValidationError
 
+from moderation.curation.drafts import CaseDraft
 from moderation.curation.faults import quoted
 from moderation.importing.faults import Faults
 from moderation.importing.mapping import Mapping
@@ -19,9 +20,15 @@ from moot.lib.tables import limits
 def map_set_file(
     file: SetFile, mapping: Mapping, target: Target, on_progress: OnProgress
 ) -> Proposal:
-    case_set, settings, notes = target.case_set, dict(vars(file.set)), []
+    case_set, notes, faults = target.case_set, [], Faults()
+    settings = {name: value for name, value in vars(file.set).items() if value is not None}
     if file.set.task != case_set.task and (mapping.task or not target.is_new):
         raise ValidationError(f"This file is a {file.set.task} set, and not a {case_set.task} set.")
+    if file.set.multi_label != case_set.multi_label and not target.is_new:
+        raise ValidationError(
+            f"A post can have several labels in only one of this file and {case_set.slug}. Import "
+            "into a new set."
+        )
     if mapping.name or not target.is_new:
         del settings["name"]
     rubric = file.rubric.numbers()
@@ -44,9 +51,9 @@ def map_set_file(
         target,
         settings,
         file.policy,
-        Faults(),
+        faults,
         summary=partial(_summary, file, notes),
-        cases=tracked(_cases(file), on_progress, "Checking", file.cases.count),
+        cases=tracked(_cases(file, faults), on_progress, "Checking", file.cases.count),
         precedents=_precedents(file),
         rubric=rubric if is_new_rubric else None,
         images=file.images,
@@ -54,13 +61,21 @@ def map_set_file(
     )
 
 
-def _cases(file: SetFile) -> Iterator[list[CaseEntry]]:
-    for drafts in file.cases:
-        for draft in drafts:
+def _cases(file: SetFile, faults: Faults) -> Iterator[list[CaseEntry]]:
+    case_set = CaseSet(**vars(file.set))
+    countable = [] if case_set.multi_label else case_set.game.verdicts(case_set)
+    for voted in file.cases:
+        entries = []
+        for case in voted:
+            draft = CaseDraft(**{name: v for name, v in vars(case).items() if name != "votes"})
             draft.other_precedents = tuple(sorted(set(draft.other_precedents)))
             for post in draft.posts:
                 post.image = file.images.digests.get(post.image, "")
-        yield [CaseEntry(draft.id, 0, draft) for draft in drafts]
+            for stray in sorted(case.votes.keys() - countable):
+                cause = f"This set cannot count votes for {quoted(stray)}."
+                faults.add_at(f"Case {quoted(draft.id)}", cause)
+            entries.append(CaseEntry(draft.id, 0, draft, votes=case.votes))
+        yield entries
 
 
 def _precedents(file: SetFile) -> Iterator[list[PrecedentEntry]]:

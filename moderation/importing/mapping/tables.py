@@ -12,6 +12,8 @@ from moderation.importing.mapping.columns import Columns
 from moderation.importing.mapping.entries import Entries
 from moderation.importing.mapping.labels import find_labels
 from moderation.importing.mapping.policies import policy_for
+from moderation.importing.mapping.scores import Scores
+from moderation.importing.mapping.several_labels import find_several_labels
 from moderation.importing.mapping.survey import Survey
 from moderation.importing.progress import OnProgress
 from moderation.importing.proposal import Proposal, Summary, Target
@@ -21,14 +23,16 @@ from moot.lib.tables import Table
 
 def map_table(table: Table, mapping: Mapping, target: Target, on_progress: OnProgress) -> Proposal:
     policy, notes = policy_for(mapping, target)
-    columns = Columns(table, mapping)
+    columns = Columns(table, mapping, target.case_set)
     survey = Survey(columns)
     survey.read(table, on_progress)
-    labels, settings = find_labels(mapping, target.case_set, survey, notes)
+    find = find_several_labels if columns.several_labels else find_labels
+    labels, settings = find(mapping, target.case_set, survey, notes)
+    scores = Scores(mapping, target.case_set, survey, labels, settings, notes)
     if mapping.labelled_by and not mapping.precedents:
         _check_labeller(mapping.labelled_by, target)
         settings["labelled_by"] = mapping.labelled_by
-    entries = Entries(survey, labels, policy, on_progress)
+    entries = Entries(survey, labels, scores, policy, on_progress)
     layout = entries.layout
 
     def summary() -> Summary:

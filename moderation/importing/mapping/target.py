@@ -1,4 +1,4 @@
-"""Finds the set that an import goes into, and refuses what can be refused without reading rows."""
+"""Finds the set that an import goes into, and refuses options that do not go with it."""
 
 import re
 
@@ -11,6 +11,7 @@ from moderation.importing.mapping import MAY_REPEAT, Mapping, flag_of
 from moderation.importing.proposal import Target
 from moderation.importing.task_names import DEFAULT_TASK, WITH_FIXED_VERDICTS, tasks_where
 from moderation.models import CaseSet
+from moot.lib.tables.table import fold
 from players.models import User
 from players.permissions import may_import
 from precedents.drafts import read_policy
@@ -18,7 +19,16 @@ from precedents.models import Policy
 
 SLUG = re.compile(r"[-a-zA-Z0-9_]{1,50}")
 _FOR_SET_FILES = {"set", "name", "task", "update", "encoding", "delimiter", "sheet"}
-_RATINGS = ("raters", "models", "rater_id", "rating", "model_raters", "confidences")
+_RATINGS = (
+    "raters",
+    "models",
+    "rater_id",
+    "rating",
+    "model_raters",
+    "confidences",
+    "scores",
+    "votes",
+)
 
 
 def find_target(mapping: Mapping, *, by: User | None, is_set_file: bool) -> Target:
@@ -34,9 +44,7 @@ def find_target(mapping: Mapping, *, by: User | None, is_set_file: bool) -> Targ
     case_set = _stored_set(mapping) or _new_set(mapping)
     if by:
         _check_no_exam(by, case_set, with_precedents=is_set_file or mapping.precedents)
-    if not is_set_file:
-        _check_table_options(mapping, case_set)
-    elif extra := sorted(mapping.given().keys() - _FOR_SET_FILES):
+    if is_set_file and (extra := sorted(mapping.given().keys() - _FOR_SET_FILES)):
         raise ValidationError(f"This file is a whole set, with no columns. Leave out {extra[0]}.")
     policy = read_policy(case_set.policy) if case_set.policy_id else None
     return Target(case_set, policy, state, by, may_replace=mapping.update)
@@ -85,7 +93,7 @@ def _check_no_exam(user: User, case_set: CaseSet, *, with_precedents: bool) -> N
         raise ValidationError(f"You have an open exam or round on {found}.", code="forbidden")
 
 
-def _check_table_options(mapping: Mapping, case_set: CaseSet) -> None:
+def check_table_options(mapping: Mapping, case_set: CaseSet) -> None:
     game, given = case_set.game, mapping.given()
 
     def refuse(names: tuple[str, ...], why: str) -> None:
@@ -101,16 +109,33 @@ def _check_table_options(mapping: Mapping, case_set: CaseSet) -> None:
             raise ValidationError(f"Precedents need a decision (--answer), and a {tasks} set.")
     else:
         refuse(("tags",), "applies only to precedents (--precedents)")
+    several = mapping.multi_label or case_set.multi_label
     if game.has_own_labels:
-        refuse(("map",), f"applies only to {WITH_FIXED_VERDICTS} (--task)")
+        roles = ("scores", *MAY_REPEAT) if several else ("scores",)
+        named = {fold(column) for role in roles for column in mapping.columns(role)}
+        if not named.issuperset(map(fold, mapping.map)):
+            why = f"applies only to {WITH_FIXED_VERDICTS} (--task), or to a column of scores"
+            refuse(("map",), why)
     else:
         refuse(("labels", "ordinal", "allowed"), f"does not apply to a {game.name} set; use --map")
+        refuse(("multi_label",), f"does not apply to a {game.name} set")
+    if several and case_set.pk and not case_set.multi_label:
+        raise ValidationError(
+            f"A post in {case_set.slug} has one label. Several (--multi-label) need a new set."
+        )
+    if several:
+        refuse(
+            ("ordinal", "votes"),
+            "does not apply where a post can have several labels (--multi-label)",
+        )
     for name, why in game.importing.refused_columns.items():
         refuse((name,), why)
-    if bool(mapping.rater_id) != bool(mapping.rating):
+    # A score can stand in for the rating.
+    has_rating = mapping.columns("rating") or (mapping.rater_id and len(mapping.scores) == 1)
+    if bool(mapping.rater_id) != bool(has_rating):
         raise ValidationError("One rating a row needs both --rater-id and --rating.")
     for role in MAY_REPEAT:
-        if len(mapping.columns(role)) > 1 and not (mapping.multi_label or case_set.multi_label):
+        if len(mapping.columns(role)) > 1 and not several:
             raise ValidationError(
                 f"{flag_of(role)} is given twice, but a post has one label. If each column is a "
                 "label, and a post can have several, say so (--multi-label)."

@@ -17,7 +17,9 @@ from precedents.curation import has_unpublished_changes
 
 def check(proposal: Proposal) -> Plan:
     target, faults = proposal.target, proposal.faults
-    plan = Plan(target, copy(target.case_set), proposal.rubric, proposal.images)
+    plan = Plan(
+        target, copy(target.case_set), proposal.rubric, proposal.images, proposal.layout.answers
+    )
     _plan_set(plan, proposal)
     _plan_policy(plan, proposal)
     precedents, cases = plan_precedents(plan, proposal), CasePlanner(plan, proposal)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 
 from moderation.curation.drafts import CaseChange, CaseDraft
+from moderation.importing.answers import Answers
 from moderation.importing.proposal import RaterKind, Rating, Summary, Target
 from moderation.models import CaseSet, Image
 from moot.lib.spool import Batches
@@ -24,6 +25,7 @@ class PlannedCase(CaseChange):
     ratings: list[tuple[str, int, tuple[Any, ...]]] = field(default_factory=list)
     # The players whose stored ratings these replace.
     corrected: list[int] = field(default_factory=list)
+    votes: dict[str, int] | None = None  # All of its counts, if they are new or differ.
 
 
 @dataclass
@@ -40,6 +42,7 @@ class Example(NamedTuple):
     row: int
     draft: CaseDraft
     ratings: list[Rating]
+    votes: dict[str, int]
 
 
 @dataclass
@@ -48,6 +51,7 @@ class Plan:
     case_set: CaseSet  # As it will be.
     rubric: dict[str, Any] | None  # Only if it is new or different.
     images: Iterable[Image]
+    answers: Answers
     is_set_edited: bool = False
     new_policy: PolicyDraft | None = None  # To be published.
     precedents: Batches[PrecedentDraft] = field(default_factory=Batches)
@@ -57,6 +61,7 @@ class Plan:
     # How many "cases", "ratings" and "precedents" are "added", "changed" and so on.
     counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     with_key: int = 0
+    votes: int = 0  # The ratings that are by unnamed people.
     policy_outcome: str = ""
     examples: list[Example] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -82,10 +87,10 @@ class Plan:
                 f"a curator, an admin or whoever made the policy and all its sets may {to}"
             )
 
-    def offer_example(self, row: int, draft: CaseDraft, ratings: list[Rating]) -> None:
+    def offer_example(self, example: Example) -> None:
         """The examples from the earliest rows are kept for the report."""
-        if len(self.examples) < _MOST_EXAMPLES or row < self.examples[-1].row:
-            self.examples.append(Example(row, draft, ratings))
+        if len(self.examples) < _MOST_EXAMPLES or example.row < self.examples[-1].row:
+            self.examples.append(example)
             self.examples.sort(key=lambda each: each.row)
             del self.examples[_MOST_EXAMPLES:]
 

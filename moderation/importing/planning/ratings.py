@@ -28,11 +28,16 @@ class _Stored(NamedTuple):
     action: str
     reason: str
     confidence: float | None
+    model_score: float | None
+
+
+_REMARKS = _Stored._fields[2:]
 
 
 class RatingPlanner:
     def __init__(self, plan: Plan, layout: Layout) -> None:
         self._plan, self._layout, self._counts = plan, layout, plan.counts["ratings"]
+        self._answers, self._other_scores = plan.answers, 0
         plan.raters = [PlannedRater(name, kind) for name, kind in layout.raters.items()]
         if not plan.target.is_new:
             self._find_players()
@@ -66,9 +71,12 @@ class RatingPlanner:
                             erased = self._erased.unrecognisable & known.keys()
                             theirs = {pk: known[pk][0].answer for pk in erased}
                             self._erased.compare(rater.name, answer, theirs)
-                    elif corrected := self._correction(rating, answer, earlier[0]):
-                        rating, earlier, outcome = corrected, [], "corrected"
-                        case.corrected.append(rater.player_id or 0)
+                    else:
+                        rating = self._completed(rating, earlier[0])
+                        answer = rating.action or answer
+                        if corrected := self._correction(rating, answer, earlier):
+                            rating, earlier, outcome = corrected, [], "corrected"
+                            case.corrected.append(rater.player_id or 0)
                     given = answers[rating.rater] = {each.answer for each in earlier}
                 if answer in given:
                     self._counts["unchanged"] += 1
@@ -91,6 +99,11 @@ class RatingPlanner:
             note(
                 "Ratings that are already there keep the reasons and confidences they had. "
                 "--update changes them."
+            )
+        if self._other_scores:
+            note(
+                f"Left as stored: {counted(self._other_scores, 'score')} that the file gives "
+                "differently. --update changes them."
             )
         if later := counts["changed"]:
             note(
@@ -125,6 +138,7 @@ class RatingPlanner:
             columns = ("case", "player", Cast("details", TextField()), *_Stored._fields[1:])
             for case, player, details, action, *remarks in decisions.values_list(*columns):
                 if player in players:
+                    action = self._answers.kept(action)
                     raw = "" if action else json.loads(details)["raw"]
                     # An answer that was invalid may have become a label, and is still the same.
                     answer = action or self._layout.read_label(raw) or (folded(raw),)
@@ -132,17 +146,33 @@ class RatingPlanner:
                     stored[case].setdefault(player, []).append(attempt)
         return stored
 
-    def _correction(self, rating: Rating, answer: _Answer, stored: _Stored) -> Rating | None:
-        """What replaces a stored rating, if this differs. An empty cell leaves what is there."""
+    def _completed(self, rating: Rating, stored: _Stored) -> Rating:
+        """A label that the file leaves unknown stays as stored, except in a later attempt."""
+        old, new = stored.action, rating.action
+        if not (old and new) or old == new:
+            return rating
+        if self._answers.conflict(old, new) and not self._plan.target.may_replace:
+            return rating
+        return rating._replace(action=self._answers.combined(old, new))
+
+    def _correction(self, rating: Rating, answer: _Answer, earlier: list[_Stored]) -> Rating | None:
+        """What replaces the stored ratings, if this differs. An empty cell leaves what is there."""
+        stored, old, new = earlier[0], earlier[0].action, rating.action
+        fills_in = bool(old and new) and old != new and not self._answers.conflict(old, new)
         if not self._plan.target.may_replace:
+            # A correction drops later attempts, which only --update may do.
+            if fills_in and len(earlier) == 1:
+                return rating._replace(**dict(zip(_REMARKS, stored[2:], strict=True)))
+            is_other = rating.model_score not in [None, *(each.model_score for each in earlier)]
+            self._other_scores += is_other and any(answer == each.answer for each in earlier)
             return None
-        if answer != stored.answer:
-            return rating  # The stored reason and confidence were for the other answer.
-        reason = rating.reason or stored.reason
-        confidence = stored.confidence if rating.confidence is None else rating.confidence
-        if (rating.action, reason, confidence) == stored[1:]:
+        if answer != stored.answer and not fills_in:
+            return rating  # The stored reason, confidence and score were for the other answer.
+        given = {name: getattr(rating, name) for name in _REMARKS}
+        kept = {name: getattr(stored, name) for name, value in given.items() if value in ("", None)}
+        if (new, *(given | kept).values()) == stored[1:]:
             return None
-        return rating._replace(reason=reason, confidence=confidence)
+        return rating._replace(**kept)
 
 
 def _episode_ids(count: int) -> list[str]:

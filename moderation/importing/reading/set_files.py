@@ -19,7 +19,7 @@ from moderation.curation.labels import check_set_labels
 from moderation.images import uploads
 from moderation.importing.faults import Faults
 from moderation.importing.reading import policy_text, splitting
-from moderation.importing.set_file import FORMAT, SetDraft
+from moderation.importing.set_file import FORMAT, SetDraft, VotedCase
 from moderation.rules.rubric import Rubric
 from moot.lib.images import Picture
 from moot.lib.isolation import run_isolated
@@ -74,7 +74,7 @@ class SetFile:
     rubric: models.Rubric  # Not saved.
     policy: PolicyDraft
     precedents: Batches[PrecedentDraft]
-    cases: Batches[CaseDraft]
+    cases: Batches[VotedCase]
     images: Images
 
 
@@ -107,7 +107,7 @@ def read_set_file(path: Path) -> SetFile:
     except pydantic.ValidationError as error:
         raise _explained(error) from None
     precedents = _records(parts, "precedents", PrecedentDraft)
-    cases = _records(parts, "cases", CaseDraft)
+    cases = _records(parts, "cases", VotedCase)
     rubric, images = models.Rubric(**vars(head.rubric)), Images(path, cases.items(), faults)
     file = SetFile(head.set, rubric, head.policy, precedents, cases, images)
     _check_ids(file, faults)
@@ -166,7 +166,13 @@ def _check_ids(file: SetFile, faults: Faults) -> None:
 def _check_set(file: SetFile) -> None:
     draft = file.set
     check_text(draft.description, "reason")
-    check_set_labels(draft.task, draft.labels, draft.allowed_labels)
+    check_set_labels(
+        draft.task,
+        draft.labels,
+        draft.allowed_labels,
+        multi_label=draft.multi_label,
+        ordinal=draft.ordinal,
+    )
     try:
         file.rubric.clean_fields(exclude=["name"])
     except ValidationError as error:

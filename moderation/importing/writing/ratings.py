@@ -22,9 +22,9 @@ _EPISODES = """
     rubric, status, step_count, started_at, ended_at)
 """
 _GRADED = "position, action, clause, expected, expected_clause, correct, error, score"
-_DECISIONS = f"""
-    moderation_decision (episode_id, player_id, case_id, attempt, reason, confidence,
-    details, decided_at, {_GRADED}, breakdown, deciding_precedent)
+_DECISION = f"""
+    episode_id, player_id, case_id, attempt, reason, confidence, details, decided_at, {_GRADED},
+    breakdown, deciding_precedent
 """
 _MOST_CACHED = 10_000
 
@@ -49,10 +49,11 @@ class RatingWriter:
 
     def write(self, cases: list[PlannedCase], ids: list[tuple[int, int]]) -> None:
         self._drop_corrected(cases)
-        episodes, decisions = [], []
+        episodes, decisions, scored = [], [], []
         graded_on = self._case_set.game.importing.graded_on
         for case, (pk, revision) in zip(cases, ids, strict=True):
-            for episode, attempt, (index, action, reason, confidence, own, blocked) in case.ratings:
+            for episode, attempt, rating in case.ratings:
+                index, action, reason, confidence, own, blocked, score = rating
                 same = (graded_on(case.draft, reason), action, blocked)
                 if not (grade := self._grades.get(same)):
                     if len(self._grades) >= _MOST_CACHED:
@@ -62,9 +63,14 @@ class RatingWriter:
                 episodes.append((episode, rater.run_id, pk, revision, grade.score, *self._ending))
                 details = as_json(grade.details | own) if own else grade.details_json
                 said = (attempt, reason, confidence, details, self._now)
-                decisions.append((episode, rater.player_id, pk, *said, *grade.columns))
+                decision = (episode, rater.player_id, pk, *said, *grade.columns)
+                if score is None:
+                    decisions.append(decision)
+                else:
+                    scored.append((*decision, score))
         insert_rows(_EPISODES, episodes)
-        insert_rows(_DECISIONS, decisions)
+        insert_rows(f"moderation_decision ({_DECISION})", decisions)
+        insert_rows(f"moderation_decision ({_DECISION}, model_score)", scored)
 
     def _drop_corrected(self, cases: list[PlannedCase]) -> None:
         pairs = {(c.before.pk, player) for c in cases if c.before for player in c.corrected}

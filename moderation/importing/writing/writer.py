@@ -1,18 +1,21 @@
 """Stores a plan: the policy, the set, its precedents, its cases and their ratings."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.db import transaction
 
 from moderation.curation import services as curation
-from moderation.curation.writer import CaseWriter
+from moderation.curation.writer import CaseWriter, insert_rows
 from moderation.images import storage as images
-from moderation.importing.planning.plan import Plan
+from moderation.importing.planning.plan import Plan, PlannedCase
 from moderation.importing.progress import OnProgress, tracked
 from moderation.importing.proposal import Target
 from moderation.importing.writing.ratings import RatingWriter
-from moderation.models import CaseSet, Rubric
+from moderation.models import CaseSet, Decision, Rubric, VoteCount
 from moot.lib import locks, memo
+from moot.lib.spool import batches
+from players.models import Player
 from precedents.curation import publish_wording
 from precedents.models import Policy
 from precedents.writer import write_precedents
@@ -57,12 +60,36 @@ def _write_records(plan: Plan, on_progress: OnProgress) -> None:
         write_precedents(case_set.policy, drafts)
     for image in plan.images:
         images.store([image])
+    if plan.answers.new_labels:
+        _keep_ratings(plan)
     cases = CaseWriter(case_set, by=plan.target.by)
     ratings = RatingWriter(case_set, plan.raters, cases)
     with memo.scope():  # Grading a review asks each time whether the precedents changed.
         for batch in tracked(plan.cases, on_progress, "Writing", plan.cases.count):
-            ratings.write(batch, cases.write(batch))
+            ratings.write(batch, ids := cases.write(batch))
+            _write_votes(batch, [pk for pk, _ in ids])
     curation.cases_changed(case_set.pk)  # Also tells a racing import to start again.
+
+
+def _keep_ratings(plan: Plan) -> None:
+    """A rating from before a label was added says nothing of it, and must not come to say no."""
+    imported = Decision.objects.filter(
+        case__case_set=plan.case_set, player__source=Player.Source.IMPORT
+    ).order_by()
+    by_action = defaultdict(list)
+    for pk, action in imported.exclude(action="").values_list("pk", "action").iterator():
+        by_action[action].append(pk)
+    for action, pks in by_action.items():
+        for some in batches(pks):
+            Decision.objects.filter(pk__in=some).update(action=plan.answers.kept(action))
+
+
+def _write_votes(cases: list[PlannedCase], pks: list[int]) -> None:
+    counts = {pk: c.votes for c, pk in zip(cases, pks, strict=True) if c.votes is not None}
+    if counts:
+        VoteCount.objects.filter(case__in=counts).delete()
+        rows = [(pk, *vote) for pk, votes in counts.items() for vote in votes.items()]
+        insert_rows("moderation_votecount (case_id, verdict, count)", rows)
 
 
 def _rubric_with(numbers: dict[str, Any], *, name: str) -> Rubric:

@@ -22,6 +22,7 @@ from moderation.importing.mapping import (
 from moderation.importing.progress import OnProgress
 from moderation.importing.reading.policy_text import LONGEST_POLICY
 from moot.lib.tables import encodings, limits
+from moot.lib.tables.table import SHAPES
 from moot.management.base import MootCommand
 from precedents.models import Labeller
 
@@ -45,7 +46,7 @@ _GROUPS = {
     "labels": "labels multi_label ordinal allowed map",
     "ratings": "raters models scores votes rater_id rating model_raters reasons confidences",
     "precedents": "precedents tags",
-    "the file": "encoding delimiter sheet header_row no_header",
+    "the file": "encoding delimiter sheet header_row no_header shape",
 }
 _UNUSUAL: dict[str, dict[str, Any]] = {
     "set": {"metavar": "SLUG", "required": True},
@@ -60,6 +61,7 @@ _UNUSUAL: dict[str, dict[str, Any]] = {
     "model_raters": {"metavar": "NAME"},
     "reasons": {"metavar": "[RATER=]COL"},
     "confidences": {"metavar": "[RATER=]COL"},
+    "shape": {"choices": list(SHAPES)},
     "header_row": {"metavar": "N", "type": _row_number},
 }
 _PAIRS = {"map": "verdicts", "votes": "columns"}
@@ -79,8 +81,8 @@ def _options(name: str) -> dict[str, Any]:
 
 class Command(MootCommand):
     help = (
-        "Import cases, ratings or precedents from CSV, TSV, JSON, JSON Lines or xlsx, or a whole "
-        "set from its own file. A flag for several columns is repeated, once for each."
+        "Import cases, ratings or precedents from CSV, TSV, JSON, JSON Lines, Parquet or xlsx, "
+        "or a whole set from its own file. A flag for several columns is repeated, once for each."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -8,9 +8,17 @@ from django.db import transaction
 from moderation import play
 from moderation.curation import starter
 from moderation.importing.set_file import dump
-from moderation.models import CaseRevision, CaseSet, Rubric
+from moderation.models import CaseRevision, CaseSet, Rubric, VoteCount
 from precedents.models import Precedent
-from tests.moderation.importing.loading import POLICY, RATED, WIDE, everything, load, refusal
+from tests.moderation.importing.loading import (
+    POLICY,
+    RATED,
+    WIDE,
+    everything,
+    load,
+    refusal,
+    sample,
+)
 from tests.support.cast import begin, make_precedent, revise
 
 ANSWERS = {
@@ -63,6 +71,37 @@ def test_a_set_round_trips_and_plays_the_same(ana, slug):
     for case in CaseSet.objects.get().cases.all()[::10]:
         revise(case=case, by=None)
     assert not CaseRevision.objects.filter(number=2).exists()
+
+
+def test_a_file_carries_votes_threads_and_settings_only_where_there_are_any(db):
+    load(WIDE, **RATED, set="plain")
+    assert not [
+        w
+        for w in (b"multi_label", b"prevalence", b"max_", b"votes")
+        if w in dumped("plain").replace(b"max_steps", b"")
+    ]
+    load(
+        sample("vote-counts.csv"), id="id", votes={"spam": "n_spam", "fine": "n_fine"}, set="voted"
+    )
+    load(sample("thread.jsonl"), text="text", context="before", answer="key", multi_label=True)
+    CaseSet.objects.filter(slug="team").update(prevalence=0.01, max_error=0.1)
+    for slug in ("team", "voted"):
+        load(dumped(slug), set=f"{slug}-copy")
+        assert dumped(f"{slug}-copy") == dumped(slug)
+    copy = CaseSet.objects.get(slug="team-copy")
+    assert (copy.multi_label, copy.prevalence, copy.max_error) == (True, 0.01, 0.1)
+    assert b"chemo" in dumped("team-copy")
+    assert VoteCount.objects.filter(case__case_set__slug="voted-copy").count() == 6
+
+    other = dumped("voted").replace(b'{"spam": 3}', b'{"fine": 1}')
+    assert "Case “1”: It is there, and differs" in refusal(other, set="voted")
+    load(other, set="voted", update=True)
+    assert dumped("voted") == other
+    assert "votes for “ads”" in refusal(other.replace(b'{"fine": 1}', b'{"ads": 1}'), set="new")
+    assert "prevalence: Input should" in refusal(
+        dumped("team").replace(b": 0.01", b": 7"), set="new"
+    )
+    assert "several labels in only one" in refusal(dumped("plain"), update=True)
 
 
 def test_what_is_withdrawn_comes_back_withdrawn(case):

@@ -1,5 +1,7 @@
 """`import_cases`, and the sets that it makes at the desk and in the admin."""
 
+from pathlib import Path
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -30,6 +32,21 @@ def test_the_result_is_on_standard_output_and_progress_is_not(run, capsys):
     assert (made.labels, made.policy.name) == (["fine", "odd, very", "spam"], "House rules")
 
 
+def test_a_shape_that_settles_its_columns_needs_no_flags(run, capsys):
+    run("--set studio", str(Path(__file__).parents[1] / "lib/tables/files/label-studio.json"))
+    out = capsys.readouterr().out
+    assert "Cases: 3 added; 0 of 3 with a key\nRatings: 5 added\n" in out
+    assert "People: 1 (3), 2 (2)\n" in out
+
+
+def test_flags_that_are_repeated_or_pairs(run, tmp_path, capsys):
+    (tmp_path / "rows.csv").write_text("text,ads,hate,tox\nHello,1,0,0.7\n")
+    run("rows.csv --set a --text text --multi-label --answer ads --answer hate --score tox")
+    run("rows.csv --set b --text text --votes spam=ads --votes fine=hate")
+    assert Decision.objects.get().action == "ads + hate?"
+    assert "Ratings: 1 added; 1 by unnamed people\n" in capsys.readouterr().out
+
+
 def test_a_files_escape_codes_do_not_reach_the_terminal(run, tmp_path, capsys):
     (tmp_path / "rows.csv").write_text("text,key,to\x1b[2Jpic\nHello,o\x1b]0;k\x07,chat\n")
     run("rows.csv --set team --text text --answer key")
@@ -43,7 +60,7 @@ def test_a_files_escape_codes_do_not_reach_the_terminal(run, tmp_path, capsys):
     [
         ("missing.csv", "Cannot read missing.csv"),
         ("rows.csv --policy missing.md", "--policy: cannot read missing.md"),
-        ("rows.csv --answer ana --answer ben", "--multi-label, which this version does not have"),
+        ("rows.csv --answer ana --answer ben", "several, say so .--multi-label"),
         ("rows.csv --header-row 0", "give a row's number"),
         ("rows.csv --header-row 9", "Row 9 is empty"),
         ("rows.csv --no-header", "no column “text”. Choose from “1”, “2”"),
