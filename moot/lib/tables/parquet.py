@@ -72,7 +72,8 @@ def _values(number: int, field: Any, column: Any) -> list[Any]:
             f"{excerpt(str(field.type))} cannot be read. Save the column as text."
         ) from error
     # Moot's own export has its metadata as JSON text.
-    return list(map(_parsed_object, values)) if field.name == "metadata" else values
+    is_json = field.name == "metadata" or str(field.type) == "extension<arrow.json>"
+    return list(map(_parsed_object, values)) if is_json else values
 
 
 def _as_in_json(value: Any, has_float32: bool) -> Any:

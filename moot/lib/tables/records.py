@@ -90,8 +90,12 @@ def _is_keyed(document: Any, wanted: Sequence[str]) -> bool:
         return True
     if any(header.matches(list(rows[0]), wanted) for rows in _lists(document).values()):
         return False
-    texts = Counter(name for each in top for name, value in each.items() if isinstance(value, str))
+    texts = Counter(name for each in top for name, value in each.items() if _is_text(value))
     return max(texts.values(), default=0) > max(1, len(top) // 2)
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value[0] if isinstance(value, list) and value else value, str)
 
 
 def _by_id(document: dict[str, dict[str, Any]], size: int) -> Table:

@@ -18,6 +18,7 @@ _UNFOLDERS: dict[Shape, Callable[[Table, Reading], Table | None]] = {
 
 
 def unfold(table: Table, how: Reading) -> Table:
+    table = _with_tokens_joined(table, how.text)
     if how.shape == "plain":
         return replace(table, settled={})
     for shape, unfolder in _UNFOLDERS.items():
@@ -35,7 +36,7 @@ def unfold(table: Table, how: Reading) -> Table:
         raise ValidationError(
             f"The file does not have the shape {excerpt(SHAPES[how.shape], 60)} (--shape)."
         )
-    return _with_tokens_joined(table, how.text or table.settled.get("text", ""))
+    return table
 
 
 def _with_tokens_joined(table: Table, text: str) -> Table:

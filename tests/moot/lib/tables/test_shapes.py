@@ -94,6 +94,15 @@ def test_keys_are_ids_beside_a_records_own(read):
     assert rows(table, table.settled["id"], "id", "text") == [("17", "x", "a"), ("18", "x", "b")]
 
 
+def test_keyed_records_whose_posts_are_lists_of_words(read):
+    record = {"words": ["a", "b"], "annotators": [{"annotator_id": 4, "label": "normal"}]}
+    table = read(json.dumps({"p1": record, "p2": record, "p3": {"words": None}}))
+    assert rows(table, *table.settled.values())[:2] == [
+        ("p1", "4", "normal"),
+        ("p2", "4", "normal"),
+    ]
+
+
 def result(name, kind, value, **more):
     key = "text" if kind == "textarea" else kind
     return {"from_name": name, "to_name": "post", "type": kind, "value": {key: value, **more}}
