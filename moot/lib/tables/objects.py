@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from moot.lib.json_values import is_deeper
+from moot.lib.spool import Batches, batches
 from moot.lib.tables import limits
 from moot.lib.tables.checks import RowChecks, has_nul
 from moot.lib.tables.table import (
@@ -19,6 +20,7 @@ from moot.lib.tables.table import (
     excerpt,
     fold,
     half_characters,
+    size_of,
     some_rows,
 )
 
@@ -97,41 +99,60 @@ def _without_halves(cells: dict[str, str]) -> dict[str, str]:
     return {replaced(name): replaced(cell) for name, cell in cells.items()}
 
 
-def tabulate(records: Callable[[], Iterator[Record]], file_bytes: int) -> Table:
-    checks = RowChecks(file_bytes)
-    columns: list[str] = []
-    positions: dict[str, int] = {}
-    by_spelling: dict[str, int] = {}
-    halves = []
-    for number, record in records():
-        cells = _without_halves(given := flat(record, number))
-        if cells is not given:
-            halves.append(number)
-        if any(cells.values()):
-            checks.add(number, list(cells), list(cells.values()), len(columns))
-        for name in cells:
-            if name not in positions:
-                if "\0" in name:
-                    raise has_nul(number, name)
-                at = by_spelling.get(fold(name))
-                # "Label" in one row is "label" in another, unless a row has both.
-                if at is None or any(positions.get(other) == at for other in cells):
-                    at = by_spelling[fold(name)] = len(columns)
-                    columns.append(name)
-                    limits.check_columns(len(columns), number)
-                positions[name] = at
-    if not checks.count:
-        raise ValidationError("The file is empty. It needs at least one object with a post in it.")
+def tabulate(records: Iterable[Record], file_bytes: int) -> Table:
+    """The rows wait on disk, since the columns are not known until the last has been read."""
+    checks, columns, halves = RowChecks(file_bytes), _Columns(), list[int]()
 
-    def rows() -> Iterator[Row]:
-        for number, record in records():
-            row, cells = [""] * len(columns), flat(record, number)
-            for name, cell in (_without_halves(cells) if halves else cells).items():
-                if row[positions[name]] and cell:
-                    raise ValidationError(f"Row {number}, column “{name}”: it is given twice.")
-                row[positions[name]] = cell or row[positions[name]]
-            if any(row):
+    def placed() -> Iterator[Row]:
+        for number, record in records:
+            cells = _without_halves(given := flat(record, number))
+            if cells is not given:
+                halves.append(number)
+            if any(cells.values()):
+                checks.add(number, list(cells), list(cells.values()), len(columns.names))
+            if any(row := columns.place(number, cells)):
                 yield number, row
 
+    spool = Batches[Row]()
+    for batch in batches(placed(), size_of):
+        spool.add(batch)
+    if not checks.count:
+        raise ValidationError("The file is empty. It needs at least one object with a post in it.")
+    names, width = columns.names, len(columns.names)
+
+    def rows() -> Iterator[Row]:
+        return ((number, row + [""] * (width - len(row))) for number, row in spool.items())
+
     notes = [half_characters(some_rows(halves[0], len(halves)))] if halves else []
-    return Table(columns, checks.count, rows, notes + checks.finish(columns))
+    return Table(names, checks.count, rows, notes + checks.finish(names))
+
+
+class _Columns:
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self._positions: dict[str, int] = {}
+        self._by_spelling: dict[str, int] = {}
+
+    def place(self, number: int, cells: dict[str, str]) -> list[str]:
+        """The cells in the order of the columns so far, to which it adds any that are new."""
+        for name in cells:
+            if name not in self._positions:
+                self._add(number, name, cells)
+        row = [""] * len(self.names)
+        for name, cell in cells.items():
+            at = self._positions[name]
+            if row[at] and cell:
+                raise ValidationError(f"Row {number}, column {excerpt(name)}: it is given twice.")
+            row[at] = cell or row[at]
+        return row
+
+    def _add(self, number: int, name: str, cells: dict[str, str]) -> None:
+        if "\0" in name:
+            raise has_nul(number, name)
+        at = self._by_spelling.get(fold(name))
+        # "Label" in one row is "label" in another, unless a row has both.
+        if at is None or any(self._positions.get(other) == at for other in cells):
+            at = self._by_spelling[fold(name)] = len(self.names)
+            self.names.append(name)
+            limits.check_columns(len(self.names), number)
+        self._positions[name] = at

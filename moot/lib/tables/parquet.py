@@ -27,7 +27,7 @@ def read(path: Path, how: Reading) -> Table:
         file = parquet.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20)
         size = _checked_size(file.metadata)
         kept = [at for at, field in enumerate(file.schema_arrow) if not _is_row_number(field)]
-        table = objects.tabulate(partial(_records, file, kept), size)
+        table = objects.tabulate(_records(file, kept), size)
     except MemoryError:
         raise
     except (pyarrow.ArrowException, OSError, UnicodeError) as error:

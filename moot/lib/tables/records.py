@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -40,7 +39,7 @@ def read(text: Text, how: Reading) -> Table:
     if _has_lines(text):
         if text.lines > settings.MOOT_MAX_IMPORT_ROWS:
             limits.check_rows(sum(1 for _ in _lines(text)))
-        return tabulate(partial(_parsed_lines, text), text.size)
+        return tabulate(_parsed_lines(text), text.size)
     with text.open() as file:
         source = PREAMBLE.sub(lambda comment: "\n" * comment[0].count("\n"), file.read(), count=1)
     document = parse(source.rstrip().removesuffix("```"), 1)
@@ -53,7 +52,7 @@ def read(text: Text, how: Reading) -> Table:
     elif not (records := lists.get(key, [])):
         raise ValidationError(f"There is no list “{key}”. Choose {listed(list(lists))}.")
     limits.check_rows(len(records))
-    table = tabulate(lambda: enumerate(records, 1), text.size)
+    table = tabulate(enumerate(records, 1), text.size)
     if key is not None:
         table.sheets = list(lists)
         table.notes.append(f"The rows were read from the list {excerpt(key)}.")
@@ -105,11 +104,8 @@ def _by_id(document: dict[str, dict[str, Any]], size: int) -> Table:
         if any(fold(name) == "id" and str(value) != key for name, value in record.items()):
             column = "record_id"
 
-    def records() -> Iterator[Record]:
-        for number, (key, record) in enumerate(document.items(), 1):
-            yield number, {column: key} | record
-
-    table = tabulate(records, size)
+    records = ({column: key} | record for key, record in document.items())
+    table = tabulate(enumerate(records, 1), size)
     table.settled["id"] = column
     table.notes.append(f"The object's keys were read as the column {excerpt(column)}.")
     return table

@@ -1,6 +1,6 @@
 """Finds a table's columns, and reads the lists in its cells."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -62,7 +62,7 @@ def first_lists(table: Table) -> dict[str, list[Any]]:
     return found
 
 
-def tabulated(records: Callable[[], Iterator[objects.Record]], source: Table) -> Table:
+def tabulated(records: Iterator[objects.Record], source: Table) -> Table:
     """The unfolded table has the limits of any other, and may be as full as its source."""
     filled = source.count * len(source.columns)
     return objects.tabulate(records, min(filled, settings.MOOT_MAX_IMPORT_BYTES))

@@ -36,7 +36,7 @@ def unfold(table: Table, how: Reading) -> Table | None:
             "No column of the form holds ratings of a post. It needs at least one response, and "
             "perhaps a list of the answers that people could give (--labels)."
         )
-    unfolded = cells.tabulated(form.records, table)
+    unfolded = cells.tabulated(form.records(), table)
     unfolded.settled = {"text": _POST, "rater_id": form.people, "rating": _RATING}
     unfolded.notes += form.notes()
     return unfolded

@@ -45,7 +45,7 @@ def unfold(table: Table, how: Reading) -> Table | None:
     if not first or not isinstance(first[0], dict) or "result" not in first[0]:
         return None
     export = _Export(table, how)
-    unfolded = cells.tabulated(export.records, table)
+    unfolded = cells.tabulated(export.records(), table)
     unfolded.settled = export.settled(data)
     unfolded.notes += export.notes()
     return unfolded

@@ -35,9 +35,9 @@ def unfold(table: Table, how: Reading) -> Table | None:
         and table.columns[at] in lists
     ):
         fields = [n for n in lists if fold(n).startswith(fold(f"{prefix}."))]
-        unfolded = cells.tabulated(lambda: _from_lists(table, fields), table)
+        unfolded = cells.tabulated(_from_lists(table, fields), table)
     elif prefix := _named_list(table, names):
-        unfolded = cells.tabulated(lambda: _from_objects(table, prefix), table)
+        unfolded = cells.tabulated(_from_objects(table, prefix), table)
     else:
         return None
     unfolded.settled = settled
