@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 
 from moot.lib.tables import objects
 from moot.lib.tables.header import top
-from moot.lib.tables.table import Reading, Table, excerpt, fold
+from moot.lib.tables.table import Table, excerpt, fold
 
 _MISSING = {"", "na", "nan", "null", "none"}
 
@@ -18,11 +18,6 @@ def position(table: Table, name: str) -> int | None:
     with suppress(ValidationError):
         return table.find(name) if name else None
     return None
-
-
-def absent(table: Table, how: Reading) -> list[str]:
-    """The wanted columns that the table does not have as it stands."""
-    return [name for name in how.wanted if position(table, name) is None]
 
 
 def as_list(cell: str) -> list[Any] | None:

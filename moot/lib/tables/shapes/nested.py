@@ -24,21 +24,23 @@ _MESSAGE = {"text", "content", "body", "message"}
 
 def unfold(table: Table, how: Reading) -> Table | None:
     """Unfolds the list whose fields are named or, if nothing is, the one that holds ratings."""
-    lists, names, settled = cells.first_lists(table), [how.rater_id, *how.wanted], {}
-    if not how.wanted or (how.shape and not how.rater_id):
-        settled = _guess(lists)
-        names = [*settled.values(), *how.wanted]
-    prefix = names[0].rpartition(".")[0] if names else ""
-    if (
-        prefix
-        and (at := cells.position(table, names[0])) is not None
-        and table.columns[at] in lists
-    ):
-        fields = [n for n in lists if fold(n).startswith(fold(f"{prefix}."))]
+    lists = cells.first_lists(table)
+    guess = _guess(lists)
+    settled = guess if not how.wanted or (how.shape and not how.rater_id) else {}
+    rater = settled.get("rater_id", how.rater_id)
+    prefix, at = rater.rpartition(".")[0], cells.position(table, rater)
+    if prefix and at is not None and table.columns[at] in lists:
+        fields = [name for name in lists if fold(name).startswith(fold(f"{prefix}."))]
         unfolded = cells.tabulated(_from_lists(table, fields), table)
-    elif prefix := _named_list(table, names):
+    elif prefix := _named_list(table, [rater, *how.wanted]) or (how.shape and _first_list(lists)):
         unfolded = cells.tabulated(_from_objects(table, prefix), table)
     else:
+        if guess and not how.rater_id:
+            who, what = (excerpt(name, 60) for name in guess.values())
+            table.notes.append(
+                f"The rows seem to hold ratings. To import them, name {who} (--rater-id) and "
+                f"{what} (--rating)."
+            )
         return None
     unfolded.settled = settled
     unfolded.notes.append(f"Each item in {excerpt(prefix)} was read as a row, with one rating.")
@@ -59,6 +61,13 @@ def _guess(lists: dict[str, list[Any]]) -> dict[str, str]:
         if who and what and _MESSAGE.isdisjoint(map(fold, fields)):
             return {"rater_id": f"{prefix}.{who[0]}", "rating": f"{prefix}.{what[0]}"}
     return {}
+
+
+def _first_list(lists: dict[str, list[Any]]) -> str:
+    firsts = {
+        name: items[0] for name, items in lists.items() if items and isinstance(items[0], dict)
+    }
+    return next((name for name, item in firsts.items() if _MESSAGE.isdisjoint(map(fold, item))), "")
 
 
 def _named_list(table: Table, names: list[str]) -> str:

@@ -52,6 +52,10 @@ def test_only_a_list_of_ratings_is_unfolded(read):
         assert [number for number, _ in table.rows()] == [2, 2, 3]
     assert table.settled == {"rater_id": "votes.by", "rating": "votes.label"}
     assert read(records, wanted=["text"]).count == read(records, shape="plain").count == 2
+    assert "name “votes.by” (--rater-id)" in read(records, wanted=["text"]).notes[0]
+    unusual = [{"text": "a", "before": THREAD, "seen": [{"wer": 1, "was": "x"}]}]
+    assert read(unusual).shape == "plain"
+    assert rows(read(unusual, shape="nested"), "seen.wer", "seen.was") == [("1", "x")]
 
 
 def test_ratings_as_an_object_of_lists(read):
