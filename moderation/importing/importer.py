@@ -1,5 +1,6 @@
 """The one way to import, for the command, the page and REST."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
@@ -40,7 +41,8 @@ def import_file(
             file = read_set_file(path)
             proposal = map_set_file(file, mapping, target, on_progress)
         else:
-            table = read_table(path, mapping.reading(name))
+            multi_label = mapping.multi_label or target.case_set.multi_label
+            table = read_table(path, replace(mapping.reading(name), multi_label=multi_label))
             settled = mapping.settled_by(table)
             if settled.task != mapping.task:
                 target = find_target(settled, by=by, is_set_file=False)

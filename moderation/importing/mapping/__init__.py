@@ -153,14 +153,17 @@ class Mapping(BaseModel):
         """With what the file itself decides in each empty field, unless its column is taken."""
         taken = {fold(column) for role in ROLES for column in self.columns(role)}
         own = self.model_copy(update=table.settled)
-        return self.model_copy(
-            update={
-                field: value
-                for field, value in table.settled.items()
-                if not getattr(self, field)
-                and not (field in ROLES and taken.intersection(map(fold, own.columns(field))))
-            }
-        )
+        free = {
+            field: value
+            for field, value in table.settled.items()
+            if not getattr(self, field)
+            and not (field in ROLES and taken.intersection(map(fold, own.columns(field))))
+        }
+        if own.rating and not self.rating and "rating" not in free:
+            # The ratings' column has another role, such as the key, so there are no raters.
+            for field in ("rater_id", "model_raters", "reasons", "confidences"):
+                free.pop(field, None)
+        return self.model_copy(update=free)
 
     def check_storable(self) -> None:
         for field, value in self:

@@ -56,6 +56,21 @@ def test_label_studio_needs_no_flags():
     }
 
 
+def test_several_choices_are_several_labels_and_no_choice_is_none(tmp_path):
+    first, _, third = json.loads((FILES / "label-studio.json").read_text())
+    first["annotations"][0]["result"][0]["value"]["choices"] = ["spam", "scam"]
+    third["annotations"][1]["result"] = []
+    for task in (first, third):
+        (path := tmp_path / "export.json").write_text(json.dumps([task]))
+        _, ratings = imported(path)
+    assert ratings == {
+        (0, "1", "scam + spam"),
+        (0, "2", "spam"),
+        (2, "1", "spam"),
+        (2, "2", "(none)"),
+    }
+
+
 def test_one_annotators_choices_can_be_the_key(tmp_path):
     tasks = json.loads((FILES / "label-studio.json").read_text())
     (path := tmp_path / "export.json").write_text(json.dumps(tasks[:2]))
