@@ -1,5 +1,9 @@
-"""A comparison at two sizes, the desk's latency while one is worked out, and alpha's speed."""
+"""A comparison at two sizes, the desk's latency while one is worked out, and alpha's speed.
 
+With `--scores N`, only what scores add to the time of comparing N decisions.
+"""
+
+import argparse
 import os
 import time
 import uuid
@@ -18,7 +22,8 @@ scratch.set_up()
 import krippendorff
 import numpy as np
 from django.db import models, transaction
-from django.db.models import F
+from django.db.models import F, Q
+from django.db.models.functions import Cast, Random
 from django.test import Client
 
 from moderation import runs
@@ -170,9 +175,37 @@ def _page(case_set: CaseSet) -> None:
             print(f"Stored, /{path}: {median(fetch(page + path) for _ in range(3)):.0f} ms")
 
 
+def _scores(case_set: CaseSet) -> None:
+    """Every decision is a model's, first with no score or confidence, and then with a score."""
+    decisions = Decision.objects.filter(case__case_set=case_set)
+    Player.objects.filter(pk__in=decisions.values("player")).update(kind="agent")
+    CaseSet.objects.filter(pk=case_set.pk).update(allowed_labels=_LABELS[:1], prevalence=0.01)
+    flagged = Cast(Cast(~Q(action=_LABELS[0]), models.IntegerField()), models.FloatField())
+    seconds = []
+    for score in (None, (flagged + Random()) / 2):
+        decisions.update(confidence=None, model_score=score)
+        rounds = []
+        for _ in range(3):
+            Snapshot.objects.all().delete()
+            result, _, processor = _timed(partial(compare, case_set))
+            rounds.append(processor)
+        assert sum(each.scored for each in result.players) == (result.decisions if score else 0)
+        seconds.append(median(rounds))
+    print(
+        f"{result.decisions:,} decisions, processor time: {seconds[0]:.1f} s without scores and "
+        f"{seconds[1]:.1f} s with them, a ratio of {seconds[1] / seconds[0]:.2f} (target: 1.5)"
+    )
+
+
 def main() -> None:
-    _alpha()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scores", type=int, metavar="N")
+    only_scores = parser.parse_args().scores
     compare(_made_up_set(1_000)[0])  # Imports SciPy.
+    if only_scores:
+        _scores(_made_up_set(only_scores)[0])
+        return
+    _alpha()
     for decisions in (100_000, 1_000_000):
         case_set, accuracy = _made_up_set(decisions)
         result, wall, processor = _timed(partial(compare, case_set))
@@ -180,6 +213,7 @@ def main() -> None:
         assert accuracy in [each.accuracy for each in result.players]
         print(f"{decisions:,} decisions: {wall:.1f} s, {processor:.1f} s of processor time")
     _page(case_set)
+    _scores(case_set)
     print(f"Load average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
 
 

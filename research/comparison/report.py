@@ -7,6 +7,7 @@ from rich.table import Column, Table
 
 from moot.lib.plurals import counted
 from precedents.models import Labeller
+from research.comparison.rate_report import rate_sections
 from research.comparison.results import Comparison, Slices
 from research.comparison.wording import standings
 
@@ -27,13 +28,16 @@ def _parts(result: Comparison) -> Iterator[RenderableType]:
     humans = result.humans
     key = "the model-labelled key" if result.labelled_by == Labeller.MODEL else "the key"
     yield f"{result.name}: {counted(result.cases, 'case')}, {counted(result.decisions, 'decision')}"
-    yield f"\n{result.summary}"
+    yield from (f"\n{each}" for each in (result.answer, result.summary) if each)
     if len(result.against_people) > 1:
         yield f"\nEach agent's {result.summary_measure} and the people's, on shared cases"
         yield _standings(result)
     if result.notes:
         yield ""
         yield from result.notes
+    for section in rate_sections(result, key):
+        yield f"\n{section.title}"
+        yield _table(section.heads, section.rows, names=section.names)
     if result.players:
         yield f"\nPlayers, each on their own cases, against {key} and the other people"
         yield _players(result)

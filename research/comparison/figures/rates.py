@@ -113,8 +113,9 @@ def _cut_offs(marked: Marked, rows: Array, least: float) -> tuple[float | None, 
     acts = means(True, table, table.label[rows])
     allowed, acted = alone & ~acts, alone & acts
     # The furthest score is the cut-off where the model's own threshold is reached first.
-    lows = round(1 - least, DIGITS), float(score[allowed].max(initial=-1))
-    highs = least, float(score[acted].min(initial=2))
+    lows = [round(1 - least, DIGITS), float(score[allowed].max(initial=-1))]
+    lows = [each for each in lows if marked.threshold is None or each < marked.threshold]
+    highs = max(least, marked.threshold or 0), float(score[acted].min(initial=2))
     low = next((each for each in lows if np.array_equal(score <= each, allowed)), None)
     high = next((each for each in highs if np.array_equal(score >= each, acted)), None)
     if low is None or high is None:
