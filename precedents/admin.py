@@ -18,7 +18,7 @@ import precedents.search.admin  # noqa: F401  (Django loads only this module of 
 from precedents import curation
 from precedents.admin_base import CuratedAdmin
 from precedents.cases import cases
-from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
+from precedents.forms import ClauseForm, PolicyForm, PrecedentForm, labels_to_add
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, verdict_name
 from precedents.wording import compare
 
@@ -165,7 +165,10 @@ class PrecedentAdmin(_WithinAPolicyAdmin[Precedent]):
     fieldsets = [
         (None, {"fields": ["policy", "key"]}),
         ("The post", {"fields": ["content", "context", "sensitive"]}),
-        ("The decision", {"fields": ["decision", "clause", "reason", "tags", "labelled_by"]}),
+        (
+            "The decision",
+            {"fields": ["decision", "also", "clause", "reason", "tags", "labelled_by"]},
+        ),
         ("Status", {"fields": ["status", "superseded_by"]}),
     ]
     fixed_fields = ["policy", "key"]
@@ -175,6 +178,13 @@ class PrecedentAdmin(_WithinAPolicyAdmin[Precedent]):
     list_select_related = ["clause"]
     search_fields = ["key", "content", "context", "reason", "tags__name", "policy__name"]
     actions = ["publish"]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Precedent | None = None) -> Any:
+        unused = [] if labels_to_add(obj) else ["also"]
+        return [
+            (title, {"fields": [name for name in part["fields"] if name not in unused]})
+            for title, part in self.fieldsets
+        ]
 
     def get_queryset(self, request: HttpRequest) -> Any:
         # Rows then share their policy, which reads its labels once.

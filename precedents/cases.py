@@ -6,7 +6,7 @@ That layer passes its answers to `provide` when it starts.
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Protocol
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from players.models import User
 
@@ -17,6 +17,16 @@ if TYPE_CHECKING:
 class Cases(Protocol):
     def labels_under(self, policies: "QuerySet[Policy]") -> list[str]:
         """The teams' own labels, of the sets under these policies."""
+
+    def decisions_under(self, policies: "QuerySet[Policy]", *, together: bool = False) -> list[str]:
+        """What a precedent can decide for their sets with labels, or those of which it can decide
+        several `together`."""
+
+    def joined(self, policy: "Policy", decisions: list[str]) -> str:
+        """The one decision that gives all of these, or nothing if no set under it can have that."""
+
+    def deciding(self, policy: "Policy", decision: str) -> Q:
+        """Finds the precedents that have this decision, alone or among others."""
 
     def citing(self, clause: "Clause", *, limit: int) -> list[str]:
         """The ids of some cases whose keys cite it."""

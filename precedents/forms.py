@@ -68,6 +68,23 @@ class ClauseForm(_PublishOption, forms.ModelForm[Clause]):
         return retired
 
 
+def labels_to_add(precedent: Precedent | None) -> list[str]:
+    policies = Policy.objects.all()
+    if precedent and precedent.pk:
+        policies = policies.filter(pk=precedent.policy_id)
+    return cases().decisions_under(policies, together=True)
+
+
+def _decision(policy: Policy, given: list[str]) -> str:
+    if len(given) == 1 and given[0] in dict(decision_choices(Policy.objects.filter(pk=policy.pk))):
+        return given[0]
+    if joined := cases().joined(policy, given):
+        return joined
+    if len(given) == 1:
+        raise forms.ValidationError(f"No set under {policy} has the label “{given[0]}”.")
+    raise forms.ValidationError(f"No post in a set under {policy} can have all of these labels.")
+
+
 class PrecedentForm(forms.ModelForm[Precedent]):
     content = LimitedText("post", help_text="The post that was decided.")
     context = LimitedText(
@@ -76,6 +93,12 @@ class PrecedentForm(forms.ModelForm[Precedent]):
     reason = LimitedText("reason", help_text="The test applied, in words people would search for.")
     decision = forms.ChoiceField(
         choices=lambda: [("", "---------"), *decision_choices(Policy.objects.all())]
+    )
+    also = forms.MultipleChoiceField(
+        label="And these labels",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text="For a set whose posts can have several. They are added to the decision above.",
     )
 
     class Meta:
@@ -86,6 +109,10 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         super().__init__(*args, **kwargs)
         # Fields that were left alone but follow from another, with what to tell the curator.
         self.implied: dict[str, str] = {}
+        fields: dict[str, Any] = self.fields
+        fields["also"].choices = [(each, each) for each in labels_to_add(self.instance)]
+        if (stored := self.instance.decision) and stored not in dict(fields["decision"].choices):
+            fields["decision"].choices = [*fields["decision"].choices, (stored, stored)]
 
     def clean(self) -> None:
         super().clean()
@@ -93,10 +120,10 @@ class PrecedentForm(forms.ModelForm[Precedent]):
         policy = chosen(self, "policy")
         if not policy:
             return
-        own = dict(decision_choices(Policy.objects.filter(pk=policy.pk)))
-        if (decision := data.get("decision")) and decision not in own:
-            self.add_error("decision", f"No set under {policy} has the label “{decision}”.")
-        is_corrected = self.instance.pk and "decision" in self.changed_data
+        if data.get("decision"):
+            with errors_on(self, "decision"):
+                data["decision"] = _decision(policy, [data["decision"], *data.get("also", [])])
+        is_corrected = self.instance.pk and data.get("decision") != self.instance.decision
         if is_corrected and data.get("labelled_by") == self.instance.labelled_by == Labeller.MODEL:
             data["labelled_by"] = Labeller.PEOPLE
             self.implied["labelled_by"] = "is now labelled by people, as you changed its decision."

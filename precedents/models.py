@@ -43,7 +43,7 @@ def sensitive_label(category: str) -> str:
 
 def decision_choices(policies: "models.QuerySet[Policy]") -> list[tuple[str, str]]:
     """What a precedent may decide: a verdict, or a label of a set under one of these policies."""
-    labels = cases().labels_under(policies)
+    labels = cases().decisions_under(policies)
     decisions = dict.fromkeys([*Verdict.values, *labels])
     return [(each, verdict_name(each, labels)) for each in decisions]
 

@@ -100,9 +100,11 @@ def _with_details(precedents: QuerySet[Precedent]) -> QuerySet[Precedent]:
 
 def _matching(policy: Policy, filters: dict[str, str], user: User) -> Any:
     left_out, hidden = user.left_out, cases().hidden_from(user, policy.pk)
-    lookups = {"clause": "clause__key", "decision": "decision", "tag": "tags__name"}
+    lookups = {"clause": "clause__key", "tag": "tags__name"}
     narrowed = {lookup: filters[name] for name, lookup in lookups.items() if filters[name]}
     precedents = _published(policy).filter(**narrowed).exclude(sensitive__in=left_out)
+    if filters["decision"]:
+        precedents = precedents.filter(cases().deciding(policy, filters["decision"]))
     ids = precedents.exclude(pk__in=hidden).values_list("pk", flat=True)
     if not filters["q"]:
         return ids

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from moderation import disclosures, secrecy
 from moderation.curation.consistency import ProposedLibrary, cases_under
@@ -17,6 +17,28 @@ class StoredCases:
     def labels_under(self, policies: QuerySet[Policy]) -> list[str]:
         sets = CaseSet.objects.filter(policy__in=policies).order_by("pk")
         return [label for labels in sets.values_list("labels", flat=True) for label in labels]
+
+    def decisions_under(self, policies: QuerySet[Policy], *, together: bool = False) -> list[str]:
+        found: list[str] = []
+        for each in CaseSet.objects.filter(policy__in=policies).order_by("pk"):
+            if join := each.game.join:
+                found += each.labels if together else [*each.labels, join([])]
+            elif not together:
+                found += each.labels
+        return list(dict.fromkeys(found))
+
+    def joined(self, policy: Policy, decisions: list[str]) -> str:
+        for each in policy.sets.all():
+            read, join = each.game.taxonomy(each).read, each.game.join
+            if join and all(read(decision) == decision for decision in decisions):
+                return join(decisions)
+        return ""
+
+    def deciding(self, policy: Policy, decision: str) -> Q:
+        found = Q(decision=decision)
+        for game in {each.game for each in policy.sets.all()}:
+            found |= game.having("decision", decision)
+        return found
 
     def citing(self, clause: Clause, *, limit: int) -> list[str]:
         return list(cases_under(clause).values_list("key", flat=True)[:limit])

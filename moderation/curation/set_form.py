@@ -11,6 +11,9 @@ from precedents.fields import LimitedText
 from precedents.forms import chosen, errors_on
 from precedents.models import Policy
 
+_IN_USE = "One a line. A label that is in use has to stay."
+_ADDED = " One that you add counts as not applying in the keys and answers that are already stored."
+
 
 class CaseSetForm(forms.ModelForm[CaseSet]):
     description = LimitedText("reason", required=False)
@@ -26,6 +29,8 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if self.instance.pk and (game := self.instance.game).has_own_labels:
+            self.fields["labels"].help_text = _IN_USE + _ADDED * bool(game.join)
         if "max_error" in self.fields:
             self.fields["max_error"].required = False
 

@@ -1,6 +1,6 @@
 """All that the rest of Moot may ask about a task."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar
 
 from django.db.models import Q
@@ -45,6 +45,9 @@ class Game:
     move: Callable[[Episode, Any], Move] = staticmethod(moves.move)
     # What the player sees. It must not depend on the key until the rules reveal it.
     observe: Callable[[Episode], Any] = staticmethod(moves.observe)
+
+    # Makes one verdict of any number, even of none. Only where a post can have several.
+    join: Callable[[Iterable[str]], str] | None = None
 
     # A case may have several posts, and each post holds its own key.
     has_queues: ClassVar[bool] = False

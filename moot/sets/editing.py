@@ -46,7 +46,6 @@ class SetForm(CaseSetForm):
 
     def __init__(self, data: Any = None, *, instance: CaseSet) -> None:
         super().__init__(data, instance=instance)
-        self.fields["labels"].help_text = "One a line. A label that is in use has to stay."
         if not instance.game.has_own_labels:
             for name in ("labels", "allowed_labels", "ordinal"):
                 del self.fields[name]

@@ -23,15 +23,13 @@ from players.language_models.reply_fields import (
 from players.language_models.responses import Completion
 from players.language_models.words import Words, normal
 
-__all__ = ["Answer", "read"]
-
 _LEAD_IN = re.compile(rf"^[*_# ]*(?:final )?(?:{ANSWER_NAMES})(?: \([^)]*\))?[*_ ]*:", re.I)
-_FENCE = re.compile(r"^[ \t]*```[\w-]*[ \t]*$(?=\n[^`]*```)|^[ \t]*```[ \t]*$", re.MULTILINE)
+FENCE = re.compile(r"^[ \t]*```[\w-]*[ \t]*$(?=\n[^`]*```)|^[ \t]*```[ \t]*$", re.MULTILINE)
 _CLAIM = re.compile(rf"\b(?:(?:{ANSWER_NAMES})(?::| is| should be)|is(?! \d)) (.{{1,60}})$", re.I)
 _HEDGE = re.compile(r"\b(?:not?|nothing|none|never|neither|nor|if|whether|unless)\b|n['’]t", re.I)
 _NEGATES_THE_NEXT = re.compile(r"(?:\b(?:not|non|never)|n['’]t)[-:]?$", re.I)
-_FROM_THE_POST = "the answer is quoted from the post; ask for the answer and nothing else"
-_FROM_THE_PROMPT = "the prompt's own example, repeated; give an example of every answer, or none"
+FROM_THE_POST = "the answer is quoted from the post; ask for the answer and nothing else"
+FROM_THE_PROMPT = "the prompt's own example, repeated; give an example of every answer, or none"
 
 
 def read(
@@ -50,7 +48,7 @@ def read(
     reader = _Reader(Words(meanings), meanings, field, post, template)
     if _is_the_one_token_asked_for(completion, meanings):
         return Answer(completion.text.strip())
-    text = _FENCE.sub("", final_text(completion)).strip()
+    text = FENCE.sub("", final_text(completion)).strip()
     if not text:
         raise UnreadableError("empty; ask for the answer at the end of the prompt")
     if bare := reader.words.read(text):
@@ -89,9 +87,9 @@ class _Reader:
             if not (value := self._alone_on(line)) or _NEGATES_THE_NEXT.search(pair[0][-10:]):
                 continue
             if rest and line in map(str.strip, self.post.splitlines()):
-                raise UnreadableError(_FROM_THE_POST)
+                raise UnreadableError(FROM_THE_POST)
             if rest and " ".join(" ".join(pair).split()) in " ".join(self.template.split()):
-                raise UnreadableError(_FROM_THE_PROMPT)
+                raise UnreadableError(FROM_THE_PROMPT)
             return Answer(value, reason="\n".join(rest)[: settings.MOOT_MAX_REASON_CHARS])
         if self.field:
             raise UnreadableError(
@@ -105,7 +103,7 @@ class _Reader:
         in_post, examples = objects_in(self.post), objects_in(self.template)
         own = [each for each in objects if each not in in_post]
         if not own and not self._has_a_line(text):
-            raise UnreadableError(_FROM_THE_POST)
+            raise UnreadableError(FROM_THE_POST)
         found, causes = [], []
         for each in own:
             try:
@@ -119,8 +117,8 @@ class _Reader:
         if len({self.meanings[answer.value] for _, answer in found}) > 1:
             raise UnreadableError(TWO_ANSWERS)
         last, answer = found[-1]
-        if last in examples and self._is_parroted(text, answer, examples):
-            raise UnreadableError(_FROM_THE_PROMPT)
+        if last in examples and is_parroted(text, answer, examples, self.template):
+            raise UnreadableError(FROM_THE_PROMPT)
         return answer
 
     def claims_in(self, text: str) -> Iterator[str]:
@@ -141,13 +139,14 @@ class _Reader:
         lines = text.splitlines()
         return bool(self._alone_on(lines[0]) or self._alone_on(lines[-1]))
 
-    def _is_parroted(self, text: str, answer: Answer, examples: list[Pairs]) -> bool:
-        """A short example such as {"violation": 1} is also just what a real answer looks like."""
-        if answer.reason:
-            shown = {repr(dict(fields_of(each)).get(answer.field)) for each in examples}
-            if len(shown) == 1:
-                return True
-        before, after = text[: text.index("{")], text[text.rindex("}") + 1 :]
-        prose = " ".join((before + after).split())
-        is_in_a_sentence = bool(before.strip() and normal(after.partition("\n")[0]))
-        return is_in_a_sentence or (len(prose) > 20 and prose in " ".join(self.template.split()))
+
+def is_parroted(text: str, answer: Answer, examples: list[Pairs], template: str) -> bool:
+    """A short example such as {"violation": 1} is also just what a real answer looks like."""
+    if answer.reason:
+        shown = {repr(dict(fields_of(each)).get(answer.field)) for each in examples}
+        if len(shown) == 1:
+            return True
+    before, after = text[: text.index("{")], text[text.rindex("}") + 1 :]
+    prose = " ".join((before + after).split())
+    is_in_a_sentence = bool(before.strip() and normal(after.partition("\n")[0]))
+    return is_in_a_sentence or (len(prose) > 20 and prose in " ".join(template.split()))

@@ -40,20 +40,25 @@ class Answer:
 def answer_among(pairs: Pairs, words: Words, field: str) -> Answer:
     """Without `field`, only one of them may be able to hold the answer."""
     fields = list(fields_of(pairs))
-    name = _named_field(fields, field) if field else _only_field(fields, words)
+    name = named_field(fields, field) if field else _only_field(fields, words)
     written = [_word(value) for each, value in fields if each == name]
     values = {words.read(word) for word in written}
     if len(values) > 1:
         raise UnreadableError(TWO_ANSWERS)
     if not (value := values.pop()):
         raise unmapped(written[0])
+    return grounded(value, name, fields)
+
+
+def grounded(value: str, name: str, fields: Pairs) -> Answer:
+    """With the reason, categories and confidence that stand beside the field `name`."""
     rest = {each.rpartition(".")[2].lower(): said for each, said in fields if each != name}
     reasons = (text_in(rest, each, settings.MOOT_MAX_REASON_CHARS) for each in _REASONS)
     categories = _categories([each for each in fields if each[0] != name])
     return Answer(value, name, next(filter(None, reasons), ""), categories, confidence_in(rest))
 
 
-def _named_field(fields: Pairs, field: str) -> str:
+def named_field(fields: Pairs, field: str) -> str:
     names, wanted = [name for name, _ in fields], field.casefold()
     found = [name for name in names if name.casefold() == wanted]
     found = found or [name for name in names if name.casefold().endswith(f".{wanted}")]

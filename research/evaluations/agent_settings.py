@@ -55,7 +55,7 @@ def uses_moots_prompt(spec: ModelSpec) -> bool:
 def adapter_for(spec: ModelSpec, case_set: CaseSet) -> Adapter:
     game = case_set.game
     taxonomy, usual = game.taxonomy(case_set), game.prompt.harmless_verdict(case_set)
-    reply_map = ReplyMap(taxonomy.labels, taxonomy.allowed, usual, spec.reply_map)
+    reply_map = ReplyMap(taxonomy.labels, taxonomy.allowed, usual, spec.reply_map, game.join)
     return ADAPTERS[spec.adapter](spec, reply_map)
 
 
@@ -67,7 +67,7 @@ def _checked_map(given: dict[str, str], case_set: CaseSet) -> dict[str, str]:
     checked: dict[str, tuple[str, str]] = {}
     for reply, label in given.items():
         verdict = taxonomy.read(label) or by_name.get(Taxonomy(tuple(by_name)).read(label))
-        if not verdict:
+        if not verdict or game.unknown_in(verdict):
             listed = ", ".join(taxonomy.labels)
             fault = f"This set has no {game.verdict_noun} “{label[:80]}”. Use one of: {listed}."
         elif not normal(reply):

@@ -10,7 +10,6 @@ from moderation.games.parts import prompt
 from moderation.images import storage as images
 from moderation.models import CaseSet
 from moderation.rules.messages import Observation
-from moderation.rules.taxonomy import Taxonomy
 from players.agents import ModelSpec
 from players.language_models import logprobs
 from players.language_models.adapters import misfits
@@ -32,6 +31,7 @@ class AdaptedModel(Agent):
 
     def __init__(self, spec: ModelSpec, case_set: CaseSet, key_variable: str) -> None:
         self._spec, self._game = spec, case_set.game
+        self._taxonomy = case_set.game.taxonomy(case_set)
         self._adapter = adapter_for(spec, case_set)
         self._client = Client(spec, key_variable_for(spec.base_url, chosen=key_variable))
         self._has_answered = False
@@ -78,6 +78,11 @@ class AdaptedModel(Agent):
             return "Use a model that takes longer posts, or have its server cut them."
         if call.get("invalid") == CUT_OFF and self._spec.adapter == CHAT:
             return "Raise the most tokens in a reply (--max-tokens)."
+        if self._spec.template and self._adapter.map.join:
+            return (
+                "Have the prompt ask for a JSON list of labels, or for labels with commas between "
+                "and “none” where none applies. Map any other word to a label (--map REPLY=LABEL)."
+            )
         if self._spec.template:
             return (
                 "Have the prompt ask for one word or one JSON object, and map each reply that it "
@@ -122,7 +127,7 @@ class AdaptedModel(Agent):
             reason=reading.reason.strip()[: settings.MOOT_MAX_REASON_CHARS],
             confidence=reading.confidence,
         )
-        given, read_as = getattr(action, self._game.verdict_field), reading.read_as
+        given, read_as = self._game.verdict_in(action), reading.read_as
         if given != reading.verdict:
             read_as += f" In this case, {given} has that effect."
         return replace(
@@ -154,13 +159,15 @@ class PromptedModel(AdaptedModel):
     def _read(self, turn: Turn, completion: Completion, seen: Observation) -> Turn:
         asking, field = self._game.prompt, self._game.verdict_field
         action = asking.read(completion, seen, may_search=bool(self._spec.precedents))
-        given, verdicts = getattr(action, field), asking.choices(seen)[field]
+        given, verdicts = self._game.verdict_in(action), asking.choices(seen)[field]
         if query := getattr(action, "query", None):
             return replace(turn, action=action, read_as=f"It searches for “{query}”.")
-        if not (verdict := Taxonomy(tuple(verdicts)).read(given)):
+        verdict = replace(self._taxonomy, labels=tuple(verdicts)).read(given)
+        if not (verdict and self._game.is_complete(action)):
             return replace(turn, action=action, read_as=f"“{given}” is not valid in this case.")
-        words = {each: each for each in verdicts}
-        _, score, chance = self._adapter.weigh(completion, verdict, words, field=field)
+        words, score, chance = {each: each for each in verdicts}, None, None
+        if not self._adapter.map.join:  # No one token of a list holds its chance.
+            _, score, chance = self._adapter.weigh(completion, verdict, words, field=field)
         kind = "stated" * (action.confidence is not None) if chance is None else "logprobs"
         return replace(
             _with(turn, confidence_kind=kind),

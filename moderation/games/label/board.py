@@ -30,6 +30,7 @@ class SeveralBoard(Board):
         context = super().context(episode)
         if "feedback" in context and (decision := episode.decided[0]).action and decision.expected:
             answer, key = LabelSet.parse(decision.action), LabelSet.parse(decision.expected)
+            context["known_answer"] = LabelSet(key.applying).verdict
             context["marks"] = {
                 "found": sorted(answer.applying & key.applying),
                 "missed": sorted(answer.missed(key)),

@@ -1,5 +1,6 @@
 """The label task, in a set whose posts can have several labels."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Q
@@ -9,10 +10,17 @@ from moderation.games.label.board import SeveralBoard
 from moderation.games.label.curation import SeveralCuration, SeveralRulings
 from moderation.games.label.game import Label
 from moderation.games.label.moves import as_sent
+from moderation.games.label.several_prompt import SeveralBaselines, SeveralPrompt
 from moderation.models import CaseSet, Episode
 from moderation.rules.label_sets import AND, NONE, LabelSet, MultiTaxonomy, terms_of
 from moderation.rules.messages import Action, LabelAction
 from moderation.rules.taxonomy import Taxonomy
+
+
+def _joined(verdicts: Iterable[str]) -> str:
+    parts = list(map(LabelSet.parse, verdicts))
+    applying = (label for part in parts for label in part.applying)
+    return LabelSet.of(applying, (label for part in parts for label in part.unknown)).verdict
 
 
 class _Rating(LabelAction):
@@ -21,6 +29,8 @@ class _Rating(LabelAction):
 
 class SeveralLabels(Label):
     board, curation, ruling = SeveralBoard(), SeveralCuration(), SeveralRulings()
+    baselines, prompt = SeveralBaselines(), SeveralPrompt()
+    join = staticmethod(_joined)
 
     def answer(self, verdict: str = "", **fields: Any) -> Action:
         terms = terms_of(fields.pop("label", verdict))

@@ -1,7 +1,7 @@
 """How the baselines play a task. They are the scores for a model to beat."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -37,14 +37,16 @@ class Baselines:
         choices = game.prompt.choices(seen)
         if spec.baseline == RANDOM:
             # Seeded by the case, so that order, concurrency and resuming change nothing.
-            choose = Random(f"{spec.seed} {self.seed_of(seen)}").choice
-            fields = {name: choose(values) for name, values in choices.items()}
+            fields = self.at_random(choices, Random(f"{spec.seed} {self.seed_of(seen)}"))
             return game.answer(**fields, reason="Chosen at random.")
         if spec.answer:
             return game.answer(**self.adapt(spec.answer, seen), reason="The commonest answer.")
         if not seen.step_count:
             return game.search(self.query_for(seen)[: settings.MOOT_MAX_QUERY_CHARS])
         return game.answer(**self.follow_nearest(seen, choices[game.verdict_field]))
+
+    def at_random(self, choices: Mapping[str, Sequence[str]], random: Random) -> dict[str, str]:
+        return {name: random.choice(values) for name, values in choices.items()}
 
     def seed_of(self, seen: Any) -> object:
         return seen.content

@@ -5,7 +5,7 @@ since with only one, SmolLM2-360M gave that example's label to every post.
 """
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -77,9 +77,6 @@ class Prompt:
 
     # The rest is for a model that is not asked in the task's words, and gives only a verdict.
 
-    # Makes one verdict of several, where a post can have several.
-    join: Callable[[Iterable[str]], str] | None = None
-
     def text(self, seen: Any) -> str:
         return str(seen.content)
 
@@ -114,7 +111,7 @@ def messages(
     return [{"role": "system", "content": system}, {"role": "user", "content": content}]
 
 
-def examples(answers: Iterable[dict[str, str]]) -> str:
+def examples(answers: Iterable[dict[str, Any]]) -> str:
     grounds = {"reason": "One or two sentences on why.", "confidence": 0.7}
     lines = (json.dumps({**answer, **grounds}, ensure_ascii=False) for answer in answers)
     return "\n".join(["Reply in one of these forms:", *islice(lines, _MOST_EXAMPLES)])

@@ -58,6 +58,14 @@ class Adapter:
                 raise self.refusal(
                     f"{self.title} never answers “{reply}”. It answers: {', '.join(self.replies)}."
                 )
+        if self.map.join:
+            harms = [each for each in self.replies if each != SAFE]
+            if self.map.for_categories(harms) in {"", self.map.safe}:
+                raise self.refusal(
+                    f"Map at least one of these replies to a label, as REPLY=LABEL: "
+                    f"{', '.join(harms)}. The labels are: {', '.join(self.map.verdicts)}."
+                )
+            return
         needed = {SAFE: self.map.safe, UNSAFE: self.map.unsafe}
         if missing := [f"{reply}=LABEL" for reply, verdict in needed.items() if not verdict]:
             raise self.refusal(
@@ -124,6 +132,11 @@ class Adapter:
         said = given + (f": {', '.join(categories.values())}" if categories else "")
         reason = f"{self.title} answered {said}." + self.score_in_words(score)
         read_as = f"{reason} That is read as {verdict}."
+        if not verdict:
+            verdict = self.map.safe
+            read_as = f"{reason} It names nothing that is mapped, so that is read as {verdict}."
+        if self.map.join and (not all(verdicts.values()) or self.map.needs_action(verdict)):
+            confidence = None  # The tokens tell how sure it is of harm, and not of which.
         return Reading(verdict, reason, read_as, score, confidence, "logprobs", list(categories))
 
     def score_in_words(self, score: float | None) -> str:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from players.language_models import answers, templates
+from players.language_models import answers, lists, templates
 from players.language_models.adapters.base import Adapter, Post, Reading, with_image
 from players.language_models.responses import Completion
 
@@ -14,6 +14,9 @@ class Chat(Adapter):
     uses = Adapter.uses | {"prompt", "field", "images", "no_precedents"}
 
     def check(self) -> None:
+        if self.spec.threshold is not None and self.map.join:
+            cause = "A list of labels has no one score for a threshold. Leave the threshold out."
+            raise self.refusal(cause, "threshold")
         if self.spec.threshold is not None and not (self.map.allowed or self.map.safe):
             raise self.refusal(
                 "A threshold needs to know which label calls for no action. Mark it as allowed in "
@@ -32,13 +35,18 @@ class Chat(Adapter):
     def read(self, completion: Completion, post: Post) -> Reading:
         spec, words = self.spec, self.map.words
         shown = "\n".join([*(text for _, text in post.thread), post.text])
-        answer = answers.read(
-            completion, words, field=spec.reply_field, post=shown, template=spec.template
-        )
-        verdict, score, chance = self.weigh(completion, answer.value, words, field=answer.field)
+        asked = {"field": spec.reply_field, "post": shown, "template": spec.template}
+        if self.map.join:
+            values, answer = lists.read(completion, words, **asked)
+            verdict = given = self.map.join(words[each] for each in values)
+            score = chance = None
+        else:
+            answer = answers.read(completion, words, **asked)
+            given = words[answer.value]
+            verdict, score, chance = self.weigh(completion, answer.value, words, field=answer.field)
         scored = self.score_in_words(score)
         said = answer.value + (f": {', '.join(answer.categories)}" if answer.categories else "")
-        stated = answer.confidence if verdict == words[answer.value] else None
+        stated = answer.confidence if verdict == given else None
         return Reading(
             verdict,
             reason=answer.reason or f"The model answered {said}.{scored}",

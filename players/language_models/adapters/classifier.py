@@ -45,7 +45,7 @@ class Classifier(Adapter):
         if completion.blocked or self._asks_for_all is False:
             return completion
         scores = _scores(completion.text)
-        if len(scores) in _CUT_LENGTHS and self._missing_from(scores):
+        if len(scores) in _CUT_LENGTHS and (self._missing_from(scores) or self._unscored(scores)):
             with suppress(CallError):  # A server may refuse the parameter, or ignore it.
                 fuller = await send(for_all)
                 if not fuller.blocked and len(_scores(fuller.text)) > len(scores):
@@ -78,7 +78,13 @@ class Classifier(Adapter):
         else:
             actions = [verdicts[label] for label in acting] or self._actions() or [self.map.safe]
             verdict = max(actions, key=lambda each: chances.get(each, 0))
-        if missing := self._missing_from(scores):
+        confidence = chances.get(verdict, score)
+        if self.map.join and acting and score >= threshold:
+            each_chance = {verdicts[label]: chances[verdicts[label]] for label in acting}
+            flagged = (each for each, chance in each_chance.items() if chance >= threshold)
+            verdict = self.map.join([verdict, *flagged])
+            confidence = self.map.least_sure(verdict, each_chance)
+        if missing := self._missing_from(scores) or self._unscored(scores):
             how = f"It gave no score for “{missing[0]}”. {how}"
         shown = [f"{label} {scores[label]:.3g}" for label in list(scores)[:_MOST_SHOWN]]
         reason = f"{self.title} gave {', '.join(shown)}."
@@ -87,7 +93,7 @@ class Classifier(Adapter):
             reason,
             read_as=f"{reason} {how} That is read as {verdict}.",
             score=score if self.map.safe or self.map.allowed else None,
-            confidence=chances.get(verdict, score),
+            confidence=confidence,
             confidence_kind="score",
             categories=[c for c in scores if scores[c] >= threshold and not sounds_harmless(c)],
         )
@@ -146,6 +152,13 @@ class Classifier(Adapter):
 
     def _mapped_labels(self) -> list[str]:
         return [each for each in self.map.given if normal(each) not in {SAFE, UNSAFE}]
+
+    def _unscored(self, scores: Scores) -> list[str]:
+        """Where a post can have several labels, those that these scores can never give it."""
+        if not self.map.join:
+            return []
+        scored = self.map.join(self._verdicts(scores).values())
+        return [each for each in self.map.verdicts if self.map.join([scored, each]) != scored]
 
     def _missing_from(self, scores: Scores) -> list[str]:
         return [each for each in self._mapped_labels() if normal(each) not in map(normal, scores)]

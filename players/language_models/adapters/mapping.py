@@ -1,7 +1,7 @@
 """From what a model answers to a set's verdicts."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -36,6 +36,8 @@ class ReplyMap:
     allowed: Collection[str]  # Those that call for no action.
     usual: str  # The one of them that a harmless post gets, if the set settles that.
     given: Mapping[str, str]
+    # Makes one verdict of several, where a post can have several. `usual` is then that of none.
+    join: Callable[[Iterable[str]], str] | None = None
 
     def mapped(self, reply: str) -> str:
         """The verdict that a person gave this reply, or nothing."""
@@ -48,6 +50,8 @@ class ReplyMap:
     @cached_property
     def safe(self) -> str:
         """The verdict on a post that the model finds harmless, or nothing if it is not known."""
+        if self.join:
+            return self.usual
         if known := self.named(SAFE) or self.usual:
             return known
         if unsafe := self.other_than(self.named(UNSAFE)):
@@ -73,14 +77,26 @@ class ReplyMap:
         return verdict not in (self.allowed or [self.safe])
 
     def for_categories(self, categories: Iterable[str]) -> str:
-        """The first that is mapped decides, but none excuses a post that another condemns."""
+        """The first that is mapped decides, but none excuses a post that another condemns.
+
+        Where a post can have several, each counts, and there is no verdict if none is mapped.
+        """
         mapped = [self.of_category(each) for each in categories]
         verdicts = [*filter(None, mapped), *([] if mapped and all(mapped) else [self.unsafe])]
+        if self.join:
+            return self.join(filter(None, verdicts)) if any(verdicts) else ""
         return next(filter(self.needs_action, verdicts), verdicts[0])
+
+    def least_sure(self, verdict: str, chances: Mapping[str, float]) -> float:
+        """An answer of several labels is only as sure as the least sure yes or no in it."""
+        assert self.join
+        is_given = {each: self.join([verdict, each]) == verdict for each in chances}
+        return min(chance if is_given[each] else 1 - chance for each, chance in chances.items())
 
     def of_category(self, category: str) -> str:
         """Mapping `hate` also maps `hate/threatening`."""
-        return self.mapped(category) or self.mapped(category.partition("/")[0])
+        find = self.named if self.join else self.mapped
+        return find(category) or find(category.partition("/")[0])
 
     @cached_property
     def words(self) -> dict[str, str]:

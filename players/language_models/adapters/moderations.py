@@ -37,7 +37,8 @@ class Moderations(Adapter):
         is_flagged, categories, scores = _result(completion.text)
         reply_map, threshold = self.map, self.spec.threshold
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-        acting = [c for c in ranked if reply_map.needs_action(reply_map.for_categories([c]))]
+        verdicts = {each: reply_map.for_categories([each]) or reply_map.safe for each in ranked}
+        acting = [each for each in ranked if reply_map.needs_action(verdicts[each])]
         score = scores[acting[0]] if acting else None
         if threshold is not None:
             if not scores:
@@ -45,11 +46,14 @@ class Moderations(Adapter):
             categories = [each for each in scores if scores[each] >= threshold]
             is_flagged = bool(categories)
         categories.sort(key=lambda each: -scores.get(each, 0))
-        verdict = reply_map.for_categories(categories) if is_flagged else reply_map.safe
+        verdict = (is_flagged and reply_map.for_categories(categories)) or reply_map.safe
         shown = ", ".join(c + (f" ({scores[c]:.3g})" if c in scores else "") for c in categories)
         said = f"flagged it{f' for {shown}' if shown else ''}" if is_flagged else "flagged nothing"
         reason = f"{self.title} {said}.{self.score_in_words(score)}"
         chance = score if score is None or reply_map.needs_action(verdict) else 1 - score
+        if reply_map.join and acting:
+            by_verdict = {verdicts[each]: scores[each] for each in reversed(acting)}
+            chance = reply_map.least_sure(verdict, by_verdict)
         read_as = f"{reason} That is read as {verdict}."
         return Reading(verdict, reason, read_as, score, chance, "score", categories)
 

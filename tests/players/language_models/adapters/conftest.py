@@ -17,7 +17,8 @@ def ask(db, model, monkeypatch, settings):
     def turn(adapter, *replies, on=TWO, text=POST, posts=1, url=model.url, name="m", **chosen):
         monkeypatch.setenv("API_BASE_URL", url)
         labels, allowed = on
-        case_set = CaseSet(task="label", policy=Policy(pk=0), labels=labels, allowed_labels=allowed)
+        case_set = CaseSet(task="label", policy=Policy(pk=0), labels=labels)
+        case_set.allowed_labels, case_set.multi_label = allowed or [], allowed is None
         pairs = dict(pair.split("=") for pair in chosen.pop("map", "").split(";") if pair)
         sampling = {"temperature": 0, "max_tokens": 20}
         spec = ModelSpec(

@@ -4,10 +4,11 @@ from tests.players.language_models.test_logprobs import token
 from tests.support.model_server import says
 
 POST, POLICY = "Go back to {where} you came from.", "[hate] Hate: No attacks on a group."
-# The labels, and those of them that are allowed.
+# The labels, and those of them that are allowed, or None if a post can have several.
 TWO = (["fine", "abuse"], ["fine"])
 THREE = (["fine", "hate", "abuse"], ["fine"])
 NONE_ALLOWED = (["hateful", "non-hateful"], [])
+HARMS = (["insult", "threat", "hate", "ads, paid"], None)
 
 
 def writes(*steps):
