@@ -8,6 +8,7 @@ from moderation.images import storage as images
 from moderation.models import Decision, Episode, Step
 from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import Action, VerdictObservation
+from moderation.threads import thread_of
 
 EPISODE_IS_OVER = "The episode is over."
 
@@ -80,6 +81,7 @@ def common_fields(episode: Episode, post: dict[str, Any]) -> dict[str, Any]:
         "episode_id": str(episode.pk),
         "step_count": episode.step_count,
         "policy_summary": episode.policy_version.in_full,
+        "thread": thread_of(post),
         "image": images.reference_in(post),
         "score": episode.score if graded else None,
         "breakdown": episode.decided[-1].breakdown if graded else None,

@@ -17,6 +17,7 @@ __all__ = [
     "ReviewObservation",
     "ShownPrecedent",
     "State",
+    "ThreadMessage",
     "TriageAction",
     "TriageObservation",
     "TriageState",
@@ -41,11 +42,17 @@ class Action(BaseModel):
     metadata: dict[str, Any] | None = Field(default=None, exclude=True, description="Ignored.")
 
 
+class ThreadMessage(BaseModel):
+    author: str = Field(description="Empty where it is not known.")
+    text: str
+
+
 class Observation(BaseModel):
     episode_id: str
     message: str
     step_count: int
     policy_summary: str
+    thread: list[ThreadMessage] = Field(default=[], description="Before the post, oldest first.")
     image: str | None = Field(default=None, description="The post's image, as a data URL.")
     score: float | None = Field(default=None, description="From 0 to 1, once the episode is over.")
     breakdown: dict[str, float] | None = None

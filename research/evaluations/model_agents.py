@@ -142,7 +142,8 @@ class AdaptedModel(Agent):
         asking = self._game.prompt
         context = (f"{name}: {value}" for name, value in asking.context(seen).items() if value)
         verdicts = asking.choices(seen)[self._game.verdict_field]
-        return Post(asking.text(seen), "\n".join(context), seen.policy_summary, verdicts, image_url)
+        text, thread = asking.text(seen), [(each.author, each.text) for each in seen.thread]
+        return Post(text, "\n".join(context), seen.policy_summary, verdicts, image_url, thread)
 
 
 class PromptedModel(AdaptedModel):

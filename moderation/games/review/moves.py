@@ -111,7 +111,7 @@ def observe(episode: Episode) -> ReviewObservation:
         **common_fields(episode, post),
         post_content=post["text"],
         # Sorted, so that a model is shown the same text on either database.
-        post_metadata=dict(sorted(post["metadata"].items())),
+        post_metadata={k: v for k, v in sorted(post["metadata"].items()) if k != "thread"},
         precedents=searching.found_in(episode),
         clauses=episode.policy_version.titles,
         similar_post_count=post["similar_post_count"],
