@@ -1,6 +1,7 @@
 """Reading CSV, TSV, JSON, JSON Lines, Parquet and xlsx files as people really save them."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -36,11 +37,12 @@ def read_table(path: Path, how: Reading) -> Table:
     """
     if how.no_header and how.header_row:
         raise ValidationError("Give --no-header or --header-row, and not both.")
+    how = replace(how, name=how.name or path.name)
     return unfold(_read(path, how), how)
 
 
 def _read(path: Path, how: Reading) -> Table:
-    name = how.name or path.name
+    name = how.name
     try:
         size = compression.checked_size(path)
         with compression.open_bytes(path) as file:

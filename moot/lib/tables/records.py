@@ -24,6 +24,7 @@ OPENING = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
 # A comment or a Markdown fence above the data, and a fence below it.
 COMMENTS = ("//", "#", "```")
 PREAMBLE = re.compile(r"(?:\s*+(?://|#|```).*)*+")
+_NAMED_AS_LINES = (".jsonl", ".ndjson")
 _RECORDS_TO_COMPARE = 20
 
 
@@ -31,7 +32,7 @@ def is_json(text: Text, name: str) -> bool:
     with text.open() as file:
         start = file.read(4096)
     start = PREAMBLE.sub("", start, count=1)
-    is_named = name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
+    is_named = name.lower().removesuffix(".gz").endswith((".json", *_NAMED_AS_LINES))
     return bool(OPENING.match(start)) or (is_named and start.lstrip().startswith(("[", "{")))
 
 
@@ -46,7 +47,7 @@ def read(text: Text, how: Reading) -> Table:
     if not how.sheet and _is_keyed(document, how.wanted):
         return _by_id(document, text.size)
     lists = _lists(document) if isinstance(document, dict) else {}
-    key = (how.sheet or _best_list(document, lists, how.wanted)) if lists else None
+    key = (how.sheet or _best_list(document, lists, how)) if lists else None
     if key is None:
         records = document if isinstance(document, list) else _by_column(document) or [document]
     elif not (records := lists.get(key, [])):
@@ -122,11 +123,17 @@ def _lists(document: dict[str, Any], levels: int = 3) -> dict[str, list[Any]]:
     return found
 
 
-def _best_list(document: Any, lists: dict[str, list[Any]], wanted: Sequence[str]) -> str | None:
-    """The one with most of the wanted columns, or None if the document itself has more."""
-    found = {key: header.matches(list(flat(rows[0], 1)), wanted) for key, rows in lists.items()}
+def _best_list(document: Any, lists: dict[str, list[Any]], how: Reading) -> str | None:
+    """The one with most of the wanted columns, or None if the document is itself the only row."""
+    found = {k: header.matches(list(flat(rows[0], 1)), how.wanted) for k, rows in lists.items()}
     key = max(lists, key=lambda key: (found[key], len(lists[key])))
-    return key if found[key] >= header.matches(list(document), wanted) else None
+    own = header.matches(list(document), how.wanted)
+    is_row = (
+        isinstance(document.get("text"), str)
+        or (isinstance(document.get("data"), dict) and "annotations" in lists)  # Label Studio's.
+        or how.name.lower().removesuffix(".gz").endswith(_NAMED_AS_LINES)
+    )
+    return key if found[key] > own or (found[key] == own and not is_row) else None
 
 
 def _by_column(document: Any) -> list[dict[str, Any]]:

@@ -66,10 +66,9 @@ class _Form:
         self.posts: list[str] = []
         self._doubtful: list[str] = []
         self._sort(questions, set(map(fold, how.labels)))
-        self._others = [name for name in questions if name not in self.posts]
-        self._kept = [
-            n for n in table.columns if n not in {*self._skipped, *self.posts, self.people}
-        ]
+        self._others = [name for name in questions if name not in self.posts + self._unanswered]
+        gone = {*self._skipped, *self._unanswered, *self.posts, self.people}
+        self._kept = [n for n in table.columns if n not in gone]
 
     def _sort(self, questions: list[str], labels: set[str]) -> None:
         """A post's answers are labels. Those about a person, or in their own words, are not."""
@@ -85,10 +84,13 @@ class _Form:
         uses = Counter(part for each in parts.values() for part in each)
         shared = labels or {part for part, count in uses.items() if count > 1}
         has_sentences = any(map(_is_sentence, questions))
+        self._unanswered = [name for name, seen in answers.items() if not seen]
         for name, seen in answers.items():
+            if not seen:
+                continue
             fitting = sum(n for a, n in seen.items() if shared & {a, *_SEPARATOR.split(a)})
             repeats = 2 * len(seen) <= seen.total() or self._table.count == 1
-            if not seen or 2 * fitting >= seen.total() or (fitting and (labels or repeats)):
+            if 2 * fitting >= seen.total() or (fitting and (labels or repeats)):
                 self.posts.append(name)
             elif repeats and not labels and (_is_sentence(name) or not has_sentences):
                 self.posts.append(name)
@@ -114,12 +116,15 @@ class _Form:
                 yield number, {_POST: post, _RATING: row[post]} | about
 
     def notes(self) -> Iterator[str]:
+        # Short names come first, since they are the likeliest not to be posts.
         yield (
             "The file was read as a form's export: each row is a person, and these columns are "
-            f"posts: {quoted_names(self.posts, 3)}."
+            f"posts: {quoted_names(sorted(self.posts, key=_is_sentence), 5)}."
         )
         if skipped := [name for name in self._skipped if name != self.people]:
             yield f"Left out, since they are the form's own columns: {quoted_names(skipped)}."
+        if self._unanswered:
+            yield f"Left out, since nobody answered them: {quoted_names(self._unanswered)}."
         if self._others:
             yield (
                 "Not read as posts, since their answers are not labels: "

@@ -107,6 +107,13 @@ def test_keyed_records_whose_posts_are_lists_of_words(read):
     ]
 
 
+@pytest.mark.parametrize(
+    ("key", "how"), [("text", {"wanted": ["text"]}), ("post", {"name": "a.jsonl"})]
+)
+def test_a_single_row_is_not_taken_for_the_list_in_it(read, key, how):
+    assert read(json.dumps({key: "a", "before": THREAD}), **how).columns == [key, "before"]
+
+
 def result(name, kind, value, **more):
     key = "text" if kind == "textarea" else kind
     return {"from_name": name, "to_name": "post", "type": kind, "value": {key: value, **more}}
@@ -163,10 +170,10 @@ def test_label_studio(read):
 
 MICROSOFT = """\
 ID,Start time,Completion time,Email,Name,Total points,Win a prize now,Points - Win a prize now,\
-Lunch at noon?,Cheap pills here,Any comments?
-1,9:00,9:05,ana@example.org,Ana,1,spam,1,fine,spam,Too easy
-2,9:01,9:06,anonymous,,1,spam,1,fine,,
-3,9:01,9:07,anonymous,,0,fine,0,fine,spam,
+Lunch at noon?,Cheap pills here,Any comments?,Anything else to say?
+1,9:00,9:05,ana@example.org,Ana,1,spam,1,fine,spam,Too easy,
+2,9:01,9:06,anonymous,,1,spam,1,fine,,,
+3,9:01,9:07,anonymous,,0,fine,0,fine,spam,,
 """
 
 
@@ -186,6 +193,7 @@ def test_a_forms_own_columns_are_not_posts(read):
     ]
     assert table.columns == ["form.post", "form.rating", "Name", "Any comments?"]
     assert "not labels: “Any comments?”" in " ".join(table.notes)
+    assert "nobody answered them: “Anything else to say?”" in " ".join(table.notes)
     again = read(MICROSOFT, wanted=list(table.settled.values()), rater_id="Name")
     assert list(again.rows()) == list(table.rows())
 
