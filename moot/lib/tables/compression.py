@@ -2,8 +2,8 @@
 
 import gzip
 import zlib
-from io import BufferedIOBase
 from pathlib import Path
+from typing import BinaryIO, cast
 
 from django.core.exceptions import ValidationError
 
@@ -17,9 +17,9 @@ def is_gzipped(path: Path) -> bool:
         return file.read(2) == b"\x1f\x8b"
 
 
-def open_bytes(path: Path) -> BufferedIOBase:
+def open_bytes(path: Path) -> BinaryIO:
     """Call `checked_size` first, which finds any damage."""
-    return gzip.open(path) if is_gzipped(path) else path.open("rb")
+    return cast(BinaryIO, gzip.open(path)) if is_gzipped(path) else path.open("rb")
 
 
 def checked_size(path: Path) -> int:

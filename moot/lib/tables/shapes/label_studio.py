@@ -41,7 +41,7 @@ def unfold(table: Table, how: Reading) -> Table | None:
         return None
     at = table.columns.index("annotations")
     lists = (cells.as_list(row[at]) for _, row in table.rows() if row[at] not in {"", "[]"})
-    first = next(lists, [{"result": []}])
+    first: list[Any] | None = next(lists, [{"result": []}])
     if not first or not isinstance(first[0], dict) or "result" not in first[0]:
         return None
     export = _Export(table, how)

@@ -32,7 +32,9 @@ def unfold(table: Table, how: Reading) -> Table | None:
     if prefix and at is not None and table.columns[at] in lists:
         fields = [name for name in lists if fold(name).startswith(fold(f"{prefix}."))]
         unfolded = cells.tabulated(_from_lists(table, fields), table)
-    elif prefix := _named_list(table, [rater, *how.wanted]) or (how.shape and _first_list(lists)):
+    elif prefix := _named_list(table, [rater, *how.wanted]) or _first_list(
+        lists if how.shape else {}
+    ):
         unfolded = cells.tabulated(_from_objects(table, prefix), table)
     else:
         if guess and not how.rater_id:
@@ -99,5 +101,5 @@ def _from_lists(table: Table, fields: list[str]) -> Iterator[Record]:
                     f"Row {number}, column {excerpt(name)}: its list is not as long as that in "
                     f"{excerpt(fields[0])}, so their items cannot be paired."
                 )
-        for rating in list(zip(*lists, strict=True)) or [[None] * len(fields)]:
+        for rating in list(zip(*lists, strict=True)) or [(None,) * len(fields)]:
             yield number, case | dict(zip(fields, rating, strict=True))

@@ -5,8 +5,10 @@ import json
 from pathlib import Path
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
+from moderation.importing import jobs
 from moderation.importing.set_file import dump
 from moderation.models import Case, CaseSet
 from tests.moderation.importing.loading import (
@@ -87,6 +89,19 @@ def test_a_form(flags):
         *[(0, "ana", "spam"), (1, "ana", "fine"), (2, "ana", "spam")],
         *[(0, "ben", "spam"), (1, "ben", "fine"), (2, "ben", "fine")],
     }
+
+
+def test_a_gzipped_form_by_rest(api, rhea):
+    file = SimpleUploadedFile("quiz.csv.gz", gzip.compress(b"Q1,Q2\nspam,fine\nfine,fine\n"))
+    mapping = json.dumps({"set": "team", "shape": "form"})
+    started = api(rhea).post("/api/v1/imports", {"file": file, "mapping": mapping})
+    jobs.ImportJob(started.json()["id"]).work()
+    assert sorted(decisions("player__name", "action")) == [
+        ("Response in row 2", "fine"),
+        ("Response in row 2", "spam"),
+        ("Response in row 3", "fine"),
+        ("Response in row 3", "fine"),
+    ]
 
 
 def test_moots_parquet_reads_as_its_json_lines(tmp_path):
