@@ -36,6 +36,7 @@ class LineChart:
     y: Axis
     lines: Sequence[tuple[str, Sequence[Point]]]
     band: Sequence[Point] = ()  # The outline of an interval around the first line.
+    marks: Sequence[Point] = ()  # A point to stand out on each of the first lines.
 
     def x_ticks(self) -> list[tuple[str, str]]:
         return [(f"{self.x.percent(t):.2f}", format(t, self.x.style)) for t in self.x.ticks]
@@ -49,5 +50,12 @@ class LineChart:
     def band_path(self) -> str:
         return self._points(self.band)
 
+    def mark_places(self) -> list[tuple[str, str]]:
+        return self.places(self.marks)
+
+    def places(self, points: Sequence[Point]) -> list[tuple[str, str]]:
+        """How far each is across and down the plot, from 0 to 100."""
+        return [(f"{self.x.percent(x):.2f}", f"{100 - self.y.percent(y):.2f}") for x, y in points]
+
     def _points(self, points: Sequence[Point]) -> str:
-        return " ".join(f"{self.x.percent(x):.2f},{100 - self.y.percent(y):.2f}" for x, y in points)
+        return " ".join(map(",".join, self.places(points)))

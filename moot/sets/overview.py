@@ -26,6 +26,7 @@ class Step(BaseModel):
 
 class Overview(BaseModel):
     known: str
+    against_people: str = Field(default="", description="Where `known` is about a model alone.")
     next: Step
     measure: str = Field(default="accuracy", description="Of `models`: accuracy or agreement.")
     models: list[ModelRow] = Field(default=[], description="The highest placed first.")
@@ -48,14 +49,17 @@ def overview_of(case_set: CaseSet, user: User) -> Overview:
     models = models_in(comparison) if comparison else []
     if not comparison:
         known = "This set is large, so its results are being worked out in the background."
-    elif not comparison.decisions:
+    elif not (comparison.decisions or comparison.humans.votes):
         known = f"{_keys(case_set)} No decision on it counts yet."
     else:
-        known = comparison.summary
+        known = comparison.answer or comparison.summary
         if len(models) == 1 and (weakest := models[0].weakest):
             known += f" The model is weakest on “{weakest.name}”, with {weakest.in_words}."
     return Overview(
         known=known,
+        against_people=comparison.summary
+        if comparison and comparison.answer and comparison.against_people
+        else "",
         next=_lacking(case_set, may, comparison) or _for_a_researcher(case_set, comparison, models),
         measure=comparison.summary_measure
         if comparison and comparison.against_people
@@ -128,7 +132,7 @@ def _lacking(
     if not counts.cases:
         return _step("Import some to begin.", "Import cases", "import", query=slug)
     # People's ratings can stand in for keys.
-    if not counts.with_keys and not (comparison and comparison.humans.raters):
+    if not counts.with_keys and not (comparison and comparison.humans.ratings):
         wanted = "the keys, or people's ratings," if may.edit else "people's ratings"
         return _step(f"Import {wanted} to compare answers with.", "Import", "import", query=slug)
     if may.edit_policy and is_unwritten(read_policy(case_set.policy)):

@@ -1,9 +1,9 @@
-"""The comparison's models in a few figures each, in the order that its summary places them."""
+"""The comparison's models in a few figures each, in the order that its opening places them."""
 
 from pydantic import BaseModel, Field
 
 from precedents.models import Labeller
-from research.comparison import wording
+from research.comparison import answer, wording
 from research.comparison.results import Comparison, PlayerResult
 from research.stats import FEWEST_CASES, Interval
 
@@ -25,10 +25,16 @@ class ModelRow(BaseModel):
     cases: int = Field(description="Where people have played, those that it shares with them.")
     share: float | None
     interval: Interval | None
+    takes_alone: float | None = Field(description="The share of the queue, at its safe threshold.")
     weakest: Weakest | None
 
 
 def models_in(comparison: Comparison) -> list[ModelRow]:
+    places = {each.id: at for at, each in enumerate(answer.placed(comparison))}
+    return sorted(_rows(comparison), key=lambda each: places.get(each.player, len(places)))
+
+
+def _rows(comparison: Comparison) -> list[ModelRow]:
     if comparison.against_people:
         placed = [(s.player, s.cases, s.share, None) for s in wording.standings(comparison)]
         return [_row(comparison, *each) for each in placed if each[0].role == "model"]
@@ -50,6 +56,7 @@ def _row(
         cases=cases,
         share=share,
         interval=interval,
+        takes_alone=model.safe_threshold.share if model.safe_threshold else None,
         weakest=_weakest(comparison, model) if cases >= FEWEST_CASES else None,
     )
 

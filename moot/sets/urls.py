@@ -1,6 +1,6 @@
 from django.urls import path
 
-from moot.sets import views
+from moot.sets import remembering, views
 from research.evaluations import listing
 from research.evaluations import views as evaluations
 from research.evaluations.starting import views as starting
@@ -11,6 +11,7 @@ urlpatterns = [
     path("", views.index, name="sets"),
     path("<slug:slug>/", views.overview, name="set"),
     path("<slug:slug>/edit/", views.edit_set, name="set-edit"),
+    path("<slug:slug>/remember/", remembering.remember, name="set-remember"),
     path("<slug:slug>/cases/", views.case_list, name="set-cases"),
     path("<slug:slug>/cases/<id:pk>/", views.case_detail, name="set-case"),
     path("<slug:slug>/cases/<id:pk>/edit/", views.edit_case, name="set-case-edit"),

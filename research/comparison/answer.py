@@ -16,11 +16,13 @@ _HARMS = {
 
 
 def answer(comparison: Comparison) -> str:
-    """Empty until a model has decided a case that has a key."""
+    """Empty until a model's answers can be marked."""
     if not (models := placed(comparison)):
         return ""
     best, limit = models[0], f"at most {typed_percent(comparison.max_error)}% wrong"
-    limit += key_note(comparison)
+    limit += (
+        key_note(comparison) if comparison.measure == "accuracy" else " by your people's answers"
+    )
     if safe := best.safe_threshold:
         name = (
             best.title if len(models) == 1 else f"{best.title}, the best of {len(models)} models,"
@@ -37,26 +39,25 @@ def answer(comparison: Comparison) -> str:
 
 
 def placed(comparison: Comparison) -> list[PlayerResult]:
-    """The models that have met a key: those that can take the most first, and then the closest."""
+    """The models that can be marked: those that can take the most first, and then the closest."""
 
     def place(model: PlayerResult) -> tuple[float, bool, bool, float]:
         share = model.safe_threshold.share if model.safe_threshold else 0
         is_near = bool(model.no_safe_threshold and model.no_safe_threshold.more_cases)
         return share, model.graded >= FEWEST_CASES, is_near, model.accuracy or 0
 
-    models = [p for p in comparison.players if p.role == "model" and p.detailed and p.graded]
-    return sorted(models, key=place, reverse=True)
+    models = [each for each in comparison.players if each.role == "model" and each.detailed]
+    marked = [
+        each for each in models if each.graded or each.safe_threshold or each.no_safe_threshold
+    ]
+    return sorted(marked, key=place, reverse=True)
 
 
 def posts_taken(safe: SafeThreshold) -> str:
-    if safe.act_above is None or safe.allow_below is None:
-        return f"the posts on which its confidence is {decimal(safe.threshold)} or more"
-    if safe.act_above <= safe.allow_below:
-        return f"it acts on the posts that it scores {decimal(safe.act_above)} or more"
-    return (
-        f"the posts that it scores {decimal(safe.act_above)} or more, "
-        f"or {decimal(safe.allow_below)} or less"
-    )
+    sides = [(safe.act_above, "more"), (safe.allow_below, "less")]
+    if scores := [f"{decimal(score)} or {side}" for score, side in sides if score is not None]:
+        return f"the posts that it scores {', or '.join(scores)}"
+    return f"the posts on which its confidence is {decimal(safe.threshold)} or more"
 
 
 def why_not(model: PlayerResult) -> str:
@@ -65,9 +66,7 @@ def why_not(model: PlayerResult) -> str:
         wrong, cases = percent(1 - (model.accuracy or 0)), counted(model.graded, "case")
         return f"gives no confidence to sort by, and gets {wrong} of {cases} wrong"
     if lack.more_cases:
-        return f"needs about {counted(lack.more_cases, 'more case')} with a key to show that"
-    if lack.reason == "too_few_cases":
-        return "has too few cases to show that"
+        return f"needs about {counted(lack.more_cases, 'more case')} to show that"
     return f"gets {percent(lack.error)} of even its most confident answers wrong"
 
 

@@ -1,16 +1,20 @@
 """Statistics as they are printed. What is undefined is a dash."""
 
+from collections.abc import Mapping
+
 from django import template
 
 from moderation.models import CaseSet
-from research.comparison.wording import percent
+from research.comparison.wording import decimal, percent, typed_percent
 from research.evaluations import costs
 
 register = template.Library()
 _UNDEFINED = "–"
 
 
+register.filter(decimal)
 register.filter(percent)
+register.filter(typed_percent)
 
 
 @register.filter
@@ -26,6 +30,20 @@ def signed(value: float | None, places: int = 2) -> str:
 @register.filter
 def figure(value: float | None) -> str:
     return signed(value).removeprefix("+")
+
+
+@register.filter
+def score(value: float) -> str:
+    """With three digits of its distance from 0 or 1, near which most scores lie."""
+    if value > 0.5:
+        return decimal(1 - float(f"{1 - value:.3g}"))
+    return decimal(float(f"{value:.3g}"))
+
+
+@register.filter
+def entries(mapping: Mapping[str, object]) -> list[tuple[str, object]]:
+    """A template's `mapping.items` would give the entry for a label named "items"."""
+    return list(mapping.items())
 
 
 @register.filter

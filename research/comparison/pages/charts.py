@@ -139,17 +139,19 @@ def confusion_matrix(case_set: CaseSet, labels: list[str], player: PlayerResult)
     return Grid(player.title, list(heads.values()), rows, player.graded - drawn)
 
 
-def deferral_charts(players: list[PlayerResult]) -> list[tuple[PlayerResult, LineChart]]:
+def deferral_charts(models: list[PlayerResult], max_error: float) -> list[LineChart]:
     """On one scale, so that they can be read against each other."""
-    steps = [step for each in players for step in each.deferral]
+    steps = [step for each in models for step in each.deferral]
     highest = [max(step.error_interval or [step.error_rate]) for step in steps]
-    errors = Axis.covering("Error rate", [0.05, *highest], ".0%")
-    shares = Axis.covering("Share decided alone", [1], ".0%")
+    errors = Axis.covering("Error rate", [0.05, max_error, *highest], ".0%")
+    shares = Axis.covering("Share taken alone, the most confident first", [1], ".0%")
+    limit = ("Your highest error", [(0, max_error), (1, max_error)])
 
-    def chart(player: PlayerResult) -> LineChart:
-        bounds = [(s.share, s.error_interval or (s.error_rate,) * 2) for s in player.deferral]
+    def chart(model: PlayerResult) -> LineChart:
+        bounds = [(s.share, s.error_interval or (s.error_rate,) * 2) for s in model.deferral]
         band = [(x, high) for x, (_, high) in bounds] + [(x, low) for x, (low, _) in bounds[::-1]]
-        line = [(step.share, step.error_rate) for step in player.deferral]
-        return LineChart(player.title, shares, errors, [(player.title, line)], band)
+        line = ("Its error", [(step.share, step.error_rate) for step in model.deferral])
+        marks = [(safe.share, safe.error)] if (safe := model.safe_threshold) else []
+        return LineChart(model.title, shares, errors, [line, limit], band, marks)
 
-    return [(each, chart(each)) for each in players if each.deferral]
+    return [chart(each) for each in models if len(each.deferral) > 1]

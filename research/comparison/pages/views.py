@@ -1,10 +1,8 @@
 from typing import Any
-from urllib.parse import urlencode
 
 from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
 from moderation import secrecy
@@ -13,12 +11,13 @@ from moot.lib.pages import page_asked_for, read_only_page
 from players.people.requests import SignedInRequest
 from players.permissions import may_compare
 from research.comparison import snapshots
-from research.comparison.choices import DEFAULTS, Choices, Key
+from research.comparison.choices import DEFAULTS, Choices
 from research.comparison.detectors import World, compare_detectors
 from research.comparison.figures.examples import examples, record_shown
 from research.comparison.figures.loading import load
 from research.comparison.figures.marking import Marked
 from research.comparison.jobs import ComparisonJob
+from research.comparison.pages.address import LimitsForm, links
 from research.comparison.pages.charts import Dot, DotPlot
 from research.comparison.pages.context import sections
 from research.comparison.pages.selection import SelectionForm
@@ -52,16 +51,23 @@ def comparison(request: SignedInRequest, slug: str) -> HttpResponse:
     case_set = _set_to_compare(request, slug)
     if request.htmx:
         return _progress(request, case_set)
+    typed = LimitsForm(request.GET) if LimitsForm.is_in(request.GET) else None
+    if typed and typed.is_valid():
+        return redirect(typed.address(case_set))
     choices = _choices(request)
     try:
         result, renewing = at_hand(case_set, choices)
     except ValidationError as error:
         raise BadRequest(error.messages[0]) from None
-    context = _links(case_set, choices.key) | {"by": choices.by, "renewing": renewing}
+    context = links(case_set, request.GET) | {"choices": choices, "renewing": renewing}
     if not result:
         return render(request, "research/comparison/waiting.html", context)
     record_shown(request.user, case_set, result.examples)
-    context |= {"comparison": result, **sections(case_set, result)}
+    limits = typed or LimitsForm.showing(max_error=result.max_error, prevalence=result.prevalence)
+    context |= {
+        "limits": limits,
+        **sections(case_set, result, choices.by, request.GET.get("of", "")),
+    }
     return render(request, "research/comparison.html", context)
 
 
@@ -75,7 +81,7 @@ def cases(request: SignedInRequest, slug: str) -> HttpResponse:
     else:
         return redirect("comparison", slug)
     form = SelectionForm(request.GET, marked)
-    context = _links(case_set, choices.key) | {"form": form}
+    context = links(case_set, request.GET) | {"choices": choices, "form": form}
     if form.is_valid():
         posts: Any = form.posts()
         page = page_asked_for(request, posts, _CASES_A_PAGE)
@@ -98,12 +104,6 @@ def _choices(request: SignedInRequest) -> Choices:
         return Choices.from_query(request.GET)
     except ValidationError as error:
         raise BadRequest(error.messages[0]) from None
-
-
-def _links(case_set: CaseSet, key: Key) -> dict[str, Any]:
-    """`cases` is an address to which a filter can be added."""
-    address = f"{reverse('comparison-cases', args=[case_set.slug])}?{urlencode({'key': key})}&"
-    return {"case_set": case_set, "key": key, "cases": address}
 
 
 def _progress(request: SignedInRequest, case_set: CaseSet) -> HttpResponse:

@@ -30,7 +30,7 @@ def test_one_model_gets_sentences_and_several_get_a_table(policy, signed_in, rhe
     rate(case_set, "robo", "ab" * 15 + "aa" * 5, "agent")
     known, action = said(case_set, rhea)
     assert known == (
-        f"{snapshots.compare(case_set).summary} "
+        f"{snapshots.compare(case_set).answer} "
         "The model is weakest on “b”, with 75% right on 20 cases."
     )
     assert action == "Tune the policy"
@@ -39,7 +39,7 @@ def test_one_model_gets_sentences_and_several_get_a_table(policy, signed_in, rhe
     rate(case_set, "<i>best</i>", "ab" * 20, "agent")
     rate(case_set, "lucky", "ab", "agent")
     overview = overview_of(case_set, rhea)
-    assert overview.known == snapshots.compare(case_set).summary
+    assert overview.known == snapshots.compare(case_set).answer
     assert [(m.title, m.share, bool(m.weakest)) for m in overview.models] == [
         ("<i>best</i>", 1, False),
         ("robo", 0.875, True),
