@@ -55,7 +55,7 @@ def learn_then_test(
         alone = confidence >= level
         cases = int(np.count_nonzero(alone))
         size = cases if clusters is None else independent_cases(clusters[alone])
-        levels.append(_Level(level, cases, size, float(errors @ alone / cases)))
+        levels.append(_Level(level, cases, size, float(errors[alone].mean())))
     if not levels:
         return None
     enough = (at for at, each in enumerate(levels) if _bound(0, each.size) <= max_error)

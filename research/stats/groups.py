@@ -25,7 +25,7 @@ def excess_of(inside: Array, errors: Array, clusters: Array | None = None) -> Ex
     if inside.all() or not inside.any():
         return None
     sides = inside, ~inside
-    rate, rest_rate = (float(errors @ side / np.count_nonzero(side)) for side in sides)
+    rate, rest_rate = (float(errors[side].mean()) for side in sides)
     size, rest = (
         int(np.count_nonzero(side) if clusters is None else independent_cases(clusters[side]))
         for side in sides
