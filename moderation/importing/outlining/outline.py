@@ -1,6 +1,7 @@
 """What the page knows of a file, kept so that no request has to read it again."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -8,15 +9,18 @@ from pydantic import BaseModel
 
 from moderation.importing.faults import shortened
 from moderation.importing.mapping import Mapping
-from moderation.importing.outlining.suggesting import SAMPLE_ROWS, Suggestion, suggest
+from moderation.importing.mapping.label_lists import listed_in
+from moderation.importing.outlining.sample import ONE_LABEL, Suggestion
+from moderation.importing.outlining.suggesting import SAMPLE_ROWS, suggest
+from moderation.importing.raters import looks_like_a_model
 from moderation.importing.reading.set_files import is_set_file
-from moderation.rules.taxonomy import folded
+from moderation.rules.taxonomy import Taxonomy, folded
 from moot.lib.tables import read_table
 from moot.lib.tables.table import size_of
 
 # Each column is two fields of a form, and Django takes a thousand.
 MOST_COLUMNS = 300
-_FIRST_ROWS, _MOST_VALUES, _LONGEST_CELL = 3, 50, 140
+_FIRST_ROWS, _MOST_VALUES, _LONGEST_CELL = 3, 100, 140
 _SAMPLE_BYTES = 30_000_000
 
 
@@ -35,6 +39,8 @@ class Outline(BaseModel):
     columns: list[Column] = []
     notes: list[str] = []
     sheets: list[str] = []
+    multi_label: bool = False
+    model_raters: list[str] = []
 
 
 def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
@@ -63,8 +69,12 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
             values=_distinct_values(counts.get(at, Counter())),
             suggestion=suggestion,
         )
-        for at, suggestion in enumerate(suggest(names, sample))
+        for at, suggestion in enumerate(suggest(names, sample, table.settled))
     ]
+    roles = [column.suggestion.role for column in columns]
+    rated = [at for at, role in enumerate(roles) if role in {"answer", "raters", "rating"}]
+    has_lists = any(listed_in(row[at]) is not None for row in sample for at in rated)
+    rater_ids = columns[roles.index("rater_id")].values if "rater_id" in roles else []
     return Outline(
         rows=table.count,
         size=size,
@@ -72,11 +82,21 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
         columns=columns,
         notes=notes,
         sheets=table.sheets,
+        multi_label=table.settled.get("multi_label", has_lists or ONE_LABEL in roles),
+        model_raters=table.settled.get("model_raters", [*filter(looks_like_a_model, rater_ids)]),
     )
 
 
 def _distinct_values(counts: Counter[str]) -> list[str]:
     values: dict[str, str] = {}
-    for value, _ in counts.most_common():
-        values.setdefault(folded(value), value)
-    return [value for value in values.values() if value]
+    for cell, _ in counts.most_common():
+        listed = listed_in(cell)
+        for value in [cell] if listed is None else listed:
+            values.setdefault(folded(value), value)
+    return [value for key, value in values.items() if value and not _is_loosely_written(key, values)]
+
+
+def _is_loosely_written(value: str, among: Iterable[str]) -> bool:
+    """As "fine." is beside "fine"."""
+    within = tuple(other for other in among if other and other != value and other in value)
+    return bool(Taxonomy(within).read_loosely(value))

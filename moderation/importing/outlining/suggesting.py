@@ -4,8 +4,11 @@ Beside the post, it suggests showing players only the messages before it: only s
 data can tell that another column does not give the answer away.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from typing import Any
 
+from moderation.importing.mapping import ROLES
 from moderation.importing.outlining import figures
 from moderation.importing.outlining.ratings import named_key, take_ratings, take_remarks
 from moderation.importing.outlining.sample import ONE_LABEL, Sample, Suggestion
@@ -27,14 +30,21 @@ _DIFFICULTIES = {"easy", "medium", "hard"}
 _SHORTEST_PROSE = 8
 
 
-def suggest(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Suggestion]:
+def suggest(
+    names: Sequence[str], rows: Sequence[Sequence[str]], settled: Mapping[str, Any]
+) -> list[Suggestion]:
+    """`settled` has the roles that the file's shape decides, which leave the rest to be guessed."""
     columns = [Sample(name, [row[at] for row in rows]) for at, name in enumerate(names)]
-    _context(_free(columns))
-    has_rater_ids = False
-    # A file of ids and scores, for a set that is already there, has no text.
-    if text := max((c for c in _free(columns) if not c.numbers), key=_as_text, default=None):
-        text.suggestion = Suggestion("text")
-        has_rater_ids = _one_rating_a_row(text, _free(columns))
+    for role in settled.keys() & {*ROLES, "reasons", "confidences"}:
+        named = [settled[role]] if isinstance(settled[role], str) else settled[role]
+        _take([column for column in columns if column.name in named], role)
+    given = [column for column in columns if column.suggestion.role]
+    _context(columns)
+    if "text" not in settled:
+        # A file of ids and scores, for a set that is already there, has no text.
+        _take(nlargest(1, [c for c in _free(columns) if not c.numbers], key=_as_text), "text")
+    text = next((column for column in columns if column.suggestion.role == "text"), None)
+    has_rater_ids = "rater_id" in settled or bool(text and _one_rating_a_row(text, _free(columns)))
     _id(text if has_rater_ids else None, sorted(_free(columns), key=lambda c: c.words == "key"))
     for column in _free(columns):
         if column.words.strip() in {"key", "answer key", "gold key"}:  # It is not the id.
@@ -42,6 +52,9 @@ def suggest(names: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Suggest
     _difficulty(_free(columns))
     raters = _judgements(columns, has_rater_ids=has_rater_ids)
     take_remarks(_free(columns), raters, has_rater_ids=has_rater_ids)
+    for column in columns:  # A role that is settled is not given twice.
+        if column not in given and column.suggestion.role in settled:
+            column.suggestion = Suggestion()
     return [column.suggestion for column in columns]
 
 
@@ -64,7 +77,7 @@ def _is_prose(column: Sample) -> bool:
 
 def _context(columns: list[Sample]) -> None:
     prose = [c for c in columns if _is_prose(c) and not c.says(ID, REASON, LABEL, KEY, CLASS)]
-    earlier = [c for c in prose if c.says(CONTEXT) and not c.says(PERSON)]
+    earlier = [c for c in _free(prose) if c.says(CONTEXT) and not c.says(PERSON)]
     # A lone column named "conversation" is itself what is judged.
     if earlier and any(c not in earlier and (c in prose or c.says(TEXT)) for c in columns):
         _take([max(earlier, key=lambda column: column.length)], "context")

@@ -5,4 +5,5 @@ from moderation.importing.pages import views
 urlpatterns = [
     path("", views.start, name="import"),
     path("<uuid:pk>/", views.detail, name="upload"),
+    path("<uuid:pk>/values/", views.values, name="upload-values"),
 ]

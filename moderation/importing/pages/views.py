@@ -13,9 +13,12 @@ from django_htmx.http import HttpResponseClientRefresh
 from moderation.games.registry import game_of
 from moderation.importing import jobs
 from moderation.importing.mapping import Mapping
-from moderation.importing.pages.forms import MappingForm, UploadForm, reworded
+from moderation.importing.pages.forms import MappingForm
+from moderation.importing.pages.reading import UploadForm
+from moderation.importing.pages.wording import reworded
 from moderation.importing.report import Report
 from moderation.models import CaseSet, Import
+from moot.lib.forms.submissions import handles_repeats
 from moot.lib.pages import page_with_forms
 from moot.lib.tables import limits
 from moot.lib.tables.table import UNSTORABLE
@@ -72,7 +75,7 @@ def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
     if request.htmx:
         return HttpResponseClientRefresh()
     if upload.can_change and (not upload.can_confirm or "change" in request.GET):
-        return _page(request, upload, "columns.html", form=MappingForm(None, upload=upload))
+        return _columns(request, MappingForm(None, upload=upload))
     if not upload.report:
         return _page(request, upload, "base.html")
     report = Report.model_validate(upload.report)
@@ -88,6 +91,14 @@ def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
         "case_set": sets.first(),
     }
     return _page(request, upload, "report.html", **context)
+
+
+@handles_repeats
+@page_with_forms
+def values(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    """The fields for the labels that the form's present choices give. It stores nothing."""
+    upload = jobs.read_by(request.user, pk)
+    return _page(request, upload, "values.html", form=MappingForm(request.POST, upload=upload))
 
 
 def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
@@ -106,12 +117,17 @@ def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
         elif form.is_valid():
             job, mapping = Import.Job.PREVIEW, form.mapping().given()
         else:
-            return _page(request, upload, "columns.html", form=form, errors=[])
+            return _columns(request, form, errors=[])
         if jobs.queue(upload, job, typed=form.typed(), mapping=mapping):
             return _begin(upload, job)
     if action != "confirm" or upload.job != Import.Job.IMPORT:
         messages.info(request, _STALE)
     return redirect(upload)
+
+
+def _columns(request: SignedInRequest, form: MappingForm, **context: Any) -> HttpResponse:
+    notes = list(map(reworded, form.outline.notes))
+    return _page(request, form.upload, "columns.html", form=form, notes=notes, **context)
 
 
 def _page(request: SignedInRequest, upload: Import, name: str, **context: Any) -> HttpResponse:
