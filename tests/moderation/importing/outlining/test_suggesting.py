@@ -13,7 +13,7 @@ LABELS = ["ok", "hate"] * 3
 
 
 def roles(**columns):
-    suggested = suggest(list(columns), list(zip(*columns.values(), strict=True)))
+    suggested = suggest(list(columns), list(zip(*columns.values(), strict=True)), {})
     return {
         name: "=".join(filter(None, each)) for name, each in zip(columns, suggested, strict=True)
     }
@@ -67,7 +67,7 @@ def test_raters_without_a_key():
         (sample("nan-confidence.csv"), "id text answer models confidences"),
         (sample("half-an-emoji.jsonl"), "id text answer"),
         (sample("no-header.tsv"), "text answer"),
-        (sample("label-columns.csv"), "id text - -"),
+        (sample("label-columns.csv"), "id text one_label one_label"),
     ],
     ids=range(7),
 )

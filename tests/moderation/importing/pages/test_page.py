@@ -28,7 +28,7 @@ def send(client, page, do="preview", roles=None, **changes):
     data = {field.name: field.value() for field in form if field.value()}
     data |= {
         row.role.name: roles[row.column.name]
-        for row in form.columns
+        for row in form.roles.rows
         if row.column.name in (roles or {})
     }
     return client.post(form.upload.get_absolute_url(), data | changes | {"do": do}, follow=True)
@@ -57,10 +57,10 @@ def test_nothing_is_stored_until_the_preview_is_confirmed(client):
 
 def test_the_page_offers_every_option_of_a_mapping(client):
     form = upload(client).context["form"]
-    choices = form.columns[0].role.subwidgets
+    choices = form.roles.rows[0].role.subwidgets
     roles = {choice.data["value"] for choice in choices}
-    # The map has a field for each value in the file.
-    assert Mapping.model_fields.keys() - form.fields.keys() - roles == {"map"}
+    # These have a field for each value in the file.
+    assert Mapping.model_fields.keys() - form.fields.keys() - roles == {"map", "allowed"}
 
 
 def test_an_error_keeps_the_file_and_what_was_typed(client):
@@ -82,7 +82,7 @@ def test_the_guesses_alone_import_a_file_with_no_header_or_a_title(client, name,
 
 def test_the_header_can_be_chosen(client):
     def names(page):
-        return [row.column.name for row in page.context["form"].columns]
+        return [row.column.name for row in page.context["form"].roles.rows]
 
     page = upload(client, b"a,b\npost,label\nHello there,ok\nGo home,bad\n")
     assert "Enter a whole number" in send(client, page, "read", header_row="two").text
@@ -94,7 +94,7 @@ def test_the_header_can_be_chosen(client):
 
 def test_values_are_mapped_onto_verdicts(client):
     page = upload(client)
-    bad, fine = (field.name for field in page.context["form"].verdicts["triage"])
+    bad, fine = (field.name for field in page.context["form"].values.verdicts["triage"])
     page = send(client, page, task="triage", labels="left over", **{bad: "BLOCK", fine: "APPROVE"})
     assert [sample.answer for sample in page.context["report"].samples] == ["BLOCK", "APPROVE"]
 
