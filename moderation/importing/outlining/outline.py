@@ -93,7 +93,9 @@ def _distinct_values(counts: Counter[str]) -> list[str]:
         listed = listed_in(cell)
         for value in [cell] if listed is None else listed:
             values.setdefault(folded(value), value)
-    return [value for key, value in values.items() if value and not _is_loosely_written(key, values)]
+    return [
+        value for key, value in values.items() if value and not _is_loosely_written(key, values)
+    ]
 
 
 def _is_loosely_written(value: str, among: Iterable[str]) -> bool:

@@ -38,7 +38,9 @@ def take_ratings(columns: list[Sample], key: Sample | None) -> list[Sample]:
     if not key and not named:
         named = _alike(columns)
         if len(repeating := [c for c in columns if len(c.values) < len(c.filled)]) == 1:
-            key = repeating[0] if repeating[0].name.isdecimal() and not named else None  # No header.
+            key = (
+                repeating[0] if repeating[0].name.isdecimal() and not named else None
+            )  # No header.
     if key:
         key.suggestion = Suggestion("answer")
     elif not named:

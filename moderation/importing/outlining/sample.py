@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"-?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?")
 
 class Suggestion(NamedTuple):
     role: str = ""  # A field of `Mapping`, `ONE_LABEL`, or nothing for hidden metadata.
-    # For reasons and confidences, the column of the ratings that they go with. For votes, the label.
+    # For reasons and confidences, the column of their ratings. For votes, their label.
     whose: str = ""
 
 

@@ -147,7 +147,9 @@ def _judgements(columns: list[Sample], *, has_rater_ids: bool) -> list[Sample]:
         _take(labels, ONE_LABEL)
         return []
     others = [column for column in with_labels() if column not in votes]
-    if votes and not key:  # A column of codes, as Davidson's "class" is, does not name their labels.
+    if (
+        votes and not key
+    ):  # A column of codes, as Davidson's "class" is, does not name their labels.
         others = [column for column in others if not column.numbers]
     raters = take_ratings(others, key)
     # Beside people's own ratings, counts only repeat those.

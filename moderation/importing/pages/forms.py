@@ -104,7 +104,7 @@ class MappingForm(ReadingForm):
         return {name: typed[name] for name in READING if typed.get(name)}
 
     def needs_reading(self) -> bool:
-        before = {name: value for name, value in self.upload.mapping.items() if name in READING}
+        before = {name: value for name in READING if (value := self.upload.mapping.get(name))}
         return not self.upload.outline or self.reading() != before
 
     def mapping(self) -> Mapping:

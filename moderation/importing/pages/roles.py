@@ -79,7 +79,9 @@ class Roles:
         form.fields[whose] = forms.CharField(
             required=False,
             initial=column.suggestion.whose,
-            widget=forms.TextInput({"list": "column-names", "autocomplete": "off"} | CHANGES_LABELS),
+            widget=forms.TextInput(
+                {"list": "column-names", "autocomplete": "off"} | CHANGES_LABELS
+            ),
         )
         return ColumnRow(column, form[role], form[whose])
 
@@ -105,7 +107,9 @@ class Roles:
 
     def _role_of_labels(self) -> str:
         """What the columns that are one label each make up together."""
-        is_rating = self.used_as("rater_id") and not (self.used_as("rating") and self.used_as(ONE_LABEL))
+        is_rating = self.used_as("rater_id") and not (
+            self.used_as("rating") and self.used_as(ONE_LABEL)
+        )
         return "rating" if is_rating else "answer"
 
     def given(self) -> dict[str, Any]:

@@ -98,7 +98,9 @@ class Values:
         given = dict(given)
         if (task := given.get("task")) in self.verdicts:
             hidden = ["labels", "ordinal", "multi_label"]
-            verdicts = {field.label: field.value() for field in self.verdicts[task] if field.value()}
+            verdicts = {
+                field.label: field.value() for field in self.verdicts[task] if field.value()
+            }
             given["map"] = verdicts | given.get("map", {})
         elif given.get("multi_label") or (self.stored and self.stored.multi_label):
             hidden = ["ordinal"]

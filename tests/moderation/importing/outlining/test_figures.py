@@ -7,14 +7,23 @@ from tests.moderation.importing.outlining.test_suggesting import LABELS, POSTS, 
 SCORES = ["0.91", "0.02", "0.64", "3.8e-05", "0.11", "0.97"]
 SHARES = ["0", "0.166667", "0", "0.8", "0", "0.2"]
 PARENTS = [f"What was said before {post}, and at greater length" for post in POSTS]
-FEELINGS = {"joy": "100000", "anger": "010000", "fear": "001000", "love": "100100", "pride": "0" * 6}
+FEELINGS = {
+    "joy": "100000",
+    "anger": "010000",
+    "fear": "001000",
+    "love": "100100",
+    "pride": "0" * 6,
+}
 FILES = {
     "jigsaw": (
         {"toxic": "110100", "severe_toxic": "100000", "obscene": "110000", "is_reply": "011100"},
         "one_label one_label one_label -",
     ),
     "goemotions": ({**FEELINGS, "neutral": "000011"}, "one_label " * 5 + "-"),
-    "labels-beside-a-key": ({"label": LABELS, "insult": "010100", "threat": "000101"}, "answer - -"),
+    "labels-beside-a-key": (
+        {"label": LABELS, "insult": "010100", "threat": "000101"},
+        "answer - -",
+    ),
     "one-harm": ({"spam": "010100", "pinned": "000101"}, "answer -"),
     "two-raters": ({"ana": "010101", "ben": "010100"}, "- -"),
     "five-raters": (dict.fromkeys(["ana", "ben", "cy", "dee", "eli"], "010100"), "- - - - -"),
