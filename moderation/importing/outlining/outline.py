@@ -9,13 +9,13 @@ from pydantic import BaseModel
 
 from moderation.importing.faults import shortened
 from moderation.importing.mapping import Mapping
-from moderation.importing.mapping.label_lists import listed_in
-from moderation.importing.outlining.sample import ONE_LABEL, Suggestion
+from moderation.importing.outlining.sample import ONE_LABEL, Suggestion, lists_among
 from moderation.importing.outlining.suggesting import SAMPLE_ROWS, suggest
 from moderation.importing.raters import looks_like_a_model
 from moderation.importing.reading.set_files import is_set_file
 from moderation.rules.taxonomy import Taxonomy, folded
 from moot.lib.tables import read_table
+from moot.lib.tables.compression import checked_size
 from moot.lib.tables.table import size_of
 
 # Each column is two fields of a form, and Django takes a thousand.
@@ -45,7 +45,7 @@ class Outline(BaseModel):
 
 def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
     if is_set_file(path):
-        return Outline(is_bundle=True, size=path.stat().st_size)
+        return Outline(is_bundle=True, size=checked_size(path))
     table = read_table(path, how.reading(name))
     names, notes = table.columns[:MOST_COLUMNS], table.notes
     if len(table.columns) > MOST_COLUMNS:
@@ -73,7 +73,7 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
     ]
     roles = [column.suggestion.role for column in columns]
     rated = [at for at, role in enumerate(roles) if role in {"answer", "raters", "rating"}]
-    has_lists = any(listed_in(row[at]) is not None for row in sample for at in rated)
+    has_lists = any(lists_among({row[at] for row in sample} - {""}) for at in rated)
     rater_ids = columns[roles.index("rater_id")].values if "rater_id" in roles else []
     return Outline(
         rows=table.count,
@@ -89,9 +89,9 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
 
 def _distinct_values(counts: Counter[str]) -> list[str]:
     values: dict[str, str] = {}
+    lists = lists_among(counts.keys() - {""})
     for cell, _ in counts.most_common():
-        listed = listed_in(cell)
-        for value in [cell] if listed is None else listed:
+        for value in lists.get(cell, [cell]):
             values.setdefault(folded(value), value)
     return [
         value for key, value in values.items() if value and not _is_loosely_written(key, values)

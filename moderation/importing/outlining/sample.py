@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from moderation.rules.taxonomy import Taxonomy, folded
 
 # A column of yes and no for one of several labels. In `Mapping`, it is one of `answer` or `rating`.
 ONE_LABEL = "one_label"
+_BETWEEN_LABELS = re.compile(r"[,;|，；、]| \+ ")
 _NUMBER = re.compile(r"-?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
@@ -21,18 +23,27 @@ class Suggestion(NamedTuple):
     whose: str = ""
 
 
+def lists_among(cells: Collection[str]) -> dict[str, list[str]]:
+    """The labels in each cell that lists them, if that is what a column with these cells does."""
+    lists = {cell: items for cell in cells if (items := listed_in(cell)) is not None}
+    if 2 * len(lists) > len(cells) or all(map(_NUMBER.fullmatch, cells)):
+        return lists
+    # A label may hold a comma. So "spam, threat" is a list only if each also comes alone.
+    parts = {cell: list(map(str.strip, _BETWEEN_LABELS.split(cell))) for cell in cells}
+    lists = {cell: each for cell, each in parts.items() if len(each) > 1}
+    alone = [[part in cells for part in each] for each in lists.values()]
+    return lists if any(map(all, alone)) and 2 * sum(map(any, alone)) > len(alone) else {}
+
+
 class Sample:
     def __init__(self, name: str, cells: list[str]) -> None:
         self.name, self.cells = name, cells
         self.words = re.sub(r"[\W_]+", " ", re.sub("(?<=[a-z])(?=[A-Z])", " ", name)).lower()
         self.filled = [cell for cell in cells if cell and not is_na(cell)]
         self.length = sum(map(len, self.filled)) / max(len(cells), 1)
-        self.holds_lists = bool(self.filled) and all(
-            listed_in(cell) is not None for cell in self.filled
-        )
-        self._named = self.filled
-        if self.holds_lists:
-            self._named = [label for cell in self.filled for label in listed_in(cell) or ()]
+        lists = lists_among(set(self.filled))
+        self.holds_lists = bool(lists)
+        self._named = [value for cell in self.filled for value in lists.get(cell, [cell])]
         self.values = Counter(folded(value[:60]) for value in self._named)
         self.suggestion = Suggestion()
 

@@ -87,7 +87,8 @@ def _as_text(column: Sample) -> tuple[bool, float]:
     is_other = column.says(ID, REASON, LABEL, KEY, CLASS) or "url" in column.words
     variety = len(column.values) / len(column.filled)
     weight = column.length * variety**0.5 * (8 if column.says(TEXT) else 1)
-    return not is_other and not column.holds_lists, weight
+    # A post may be a list of tokens, as HateXplain's post_tokens are.
+    return not is_other and (not column.holds_lists or column.says(TEXT)), weight
 
 
 def _one_rating_a_row(text: Sample, columns: list[Sample]) -> bool:

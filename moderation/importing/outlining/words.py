@@ -8,7 +8,8 @@ def _words(english: str, chinese: str) -> re.Pattern[str]:
 
 
 TEXT = _words(
-    "text|content|comment|post|message|body|tweet|prompt|completion|response|sentence|test case",
+    "text|content|comment|post|message|body|tweet|prompt|completion|response|sentence|test case|"
+    "token",
     "文本|内容|內容|评论|評論|正文|帖子|消息|留言|句子",
 )
 CONTEXT = _words(

@@ -80,7 +80,7 @@ class Roles:
             required=False,
             initial=column.suggestion.whose,
             widget=forms.TextInput(
-                {"list": "column-names", "autocomplete": "off"} | CHANGES_LABELS
+                {"list": "column-names", "autocomplete": "off", "placeholder": " "} | CHANGES_LABELS
             ),
         )
         return ColumnRow(column, form[role], form[whose])

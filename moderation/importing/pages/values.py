@@ -10,8 +10,9 @@ from moderation.games.registry import all_games
 from moderation.importing.mapping.missing import is_na
 from moderation.importing.outlining.sample import ONE_LABEL
 from moderation.importing.pages.fields import choice, field_name
-from moderation.importing.pages.roles import ColumnRow, Roles
+from moderation.importing.pages.roles import Roles
 from moderation.models import CaseSet
+from moderation.rules.label_sets import NONE
 from moderation.rules.taxonomy import folded
 from moot.lib.tables.table import UNSTORABLE
 from players.language_models.adapters.mapping import sounds_harmless
@@ -27,10 +28,16 @@ class Values:
     def __init__(self, form: forms.Form, roles: Roles) -> None:
         self._form, self._roles = form, roles
         slug = UNSTORABLE.sub("", form["set"].value() or "").strip()
-        self.stored = CaseSet.objects.filter(slug=slug).exclude(labels=[]).first()
-        self.labels = self._labels()
-        stored = self.stored.allowed_labels if self.stored else None
-        allowed = self._harmless() if stored is None else stored
+        stored = CaseSet.objects.filter(slug=slug).exclude(labels=[]).first()
+        # The set that the ticks belong to. One with several labels keeps none: there, a tick marks a
+        # word of the file's, such as "neutral", as meaning that no label applies.
+        self.stored = None if stored and stored.multi_label else stored
+        self.has_label_columns = bool(roles.used_as(ONE_LABEL))
+        self.labels = [] if self.has_label_columns else self._labels()
+        if stored and stored.multi_label:
+            own = set(map(folded, stored.labels))
+            self.labels = [label for label in self.labels if folded(label) not in own]
+        allowed = self.stored.allowed_labels if self.stored else self._harmless()
         self.allowed = [self._add_label(label, label in allowed) for label in self.labels]
         values = _distinct(self._values_in("answer", "raters", "models", "rating", "votes"))
         self.verdicts = {
@@ -43,21 +50,18 @@ class Values:
         form.fields[self.OFFERED] = forms.CharField(required=False, initial=self.offered)
 
     def _values_in(self, *roles: str) -> list[str]:
-        def values(row: ColumnRow) -> list[str]:
-            if row.role.value() == "votes":
-                return [row.label_voted_for]
-            return [row.column.name] if row.role.value() == ONE_LABEL else row.column.values
-
-        rows = self._roles.used_as(*roles)
-        return [value for row in rows for value in values(row) if not is_na(value)]
+        values: list[str] = []
+        for row in self._roles.used_as(*roles):
+            values += [row.label_voted_for] if row.role.value() == "votes" else row.column.values
+        return [value for value in values if not is_na(value) and value != NONE]
 
     def _labels(self) -> list[str]:
         """Those that the set will have, as far as the file's outline tells."""
         typed = UNSTORABLE.sub("", self._form["labels"].value() or "").splitlines()
         if self.stored or any(map(str.strip, typed)):
             return _distinct([*(self.stored.labels if self.stored else []), *typed])
-        found = self._values_in("answer", ONE_LABEL, "votes") or self._values_in("raters", "rating")
-        return sorted(_distinct(found), key=folded)
+        found = self._values_in("answer") or self._values_in("raters", "rating")
+        return sorted(_distinct(found + self._values_in("votes")), key=folded)
 
     def _harmless(self) -> list[str]:
         """The one label whose name says that it needs no action, if there is one."""
@@ -68,7 +72,7 @@ class Values:
         is_reversed = {"0", "no", "false"} & set(map(folded, found)) and any(
             sounds_harmless(name.removeprefix("is_")) for name in names
         )
-        return [] if len(found) != 1 or len(self.labels) == 1 or is_code or is_reversed else found
+        return [] if len(found) != 1 or is_code or is_reversed else found
 
     def _add_label(self, label: str, is_allowed: bool) -> forms.BoundField:
         # A tick that was meant for a new set must not change one that is there.
@@ -102,10 +106,8 @@ class Values:
                 field.label: field.value() for field in self.verdicts[task] if field.value()
             }
             given["map"] = verdicts | given.get("map", {})
-        elif given.get("multi_label") or (self.stored and self.stored.multi_label):
-            hidden = ["ordinal"]
         else:
-            hidden = []
+            hidden = ["ordinal"] if given.get("multi_label") else []
             given["allowed"] = [field.label for field in self.allowed if field.value()]
         return {name: value for name, value in given.items() if name not in hidden}
 

@@ -115,8 +115,7 @@ def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
         if not form.has_error("header_row") and (action == "read" or form.needs_reading()):
             job, mapping = Import.Job.READ, {"set": "", **form.reading()}
         elif form.is_valid():
-            # With its empty fields, or the file's shape would fill them against what was chosen.
-            job, mapping = Import.Job.PREVIEW, form.mapping().model_dump()
+            job, mapping = Import.Job.PREVIEW, form.mapping().given()
         else:
             return _columns(request, form, errors=[])
         if jobs.queue(upload, job, typed=form.typed(), mapping=mapping):

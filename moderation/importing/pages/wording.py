@@ -19,8 +19,10 @@ _SHORT_LABELS = {
 _LABELS = {name: field.label for name, field in MappingForm.base_fields.items()}
 _NAMES = {flag_of(name): label for name, label in (_LABELS | ROLE_NAMES | _SHORT_LABELS).items()}
 _NAMES |= {f"--shape {shape}": f"{_LABELS['shape']}: {title}" for shape, title in SHAPES.items()}
+_NAMES["--map COLUMN=LABEL"] = "Flagged as"
+_WITH_VALUES = "|".join(flag for flag in _NAMES if " " in flag)
 _QUOTE_OR_FLAG = re.compile(
-    rf"“[^”]*”|(?<![\w-])(--shape (?:{'|'.join(SHAPES)})|--[a-z][a-z-]*)(?: [A-Z]+=[A-Z]+| COL)?"
+    rf"“[^”]*”|(?<![\w-])({_WITH_VALUES}|--[a-z][a-z-]*)(?: [A-Z]+=[A-Z]+)?"
 )
 
 
