@@ -16,7 +16,7 @@ from moderation.importing.reading.set_files import is_set_file
 from moderation.rules.taxonomy import Taxonomy, folded
 from moot.lib.tables import read_table
 from moot.lib.tables.compression import checked_size
-from moot.lib.tables.table import size_of
+from moot.lib.tables.table import Shape, size_of
 
 # Each column is two fields of a form, and Django takes a thousand.
 MOST_COLUMNS = 300
@@ -39,6 +39,7 @@ class Outline(BaseModel):
     columns: list[Column] = []
     notes: list[str] = []
     sheets: list[str] = []
+    shape: Shape = "plain"
     multi_label: bool = False
     model_raters: list[str] = []
 
@@ -82,6 +83,7 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
         columns=columns,
         notes=notes,
         sheets=table.sheets,
+        shape=table.shape,
         multi_label=table.settled.get("multi_label", has_lists or ONE_LABEL in roles),
         model_raters=table.settled.get("model_raters", [*filter(looks_like_a_model, rater_ids)]),
     )

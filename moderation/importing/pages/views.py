@@ -16,10 +16,11 @@ from moderation.importing.mapping import Mapping
 from moderation.importing.pages.forms import MappingForm
 from moderation.importing.pages.reading import UploadForm
 from moderation.importing.pages.wording import reworded
-from moderation.importing.report import Report
+from moderation.importing.report import Report, Sample
 from moderation.models import CaseSet, Import
 from moot.lib.forms.submissions import handles_repeats
 from moot.lib.pages import page_with_forms
+from moot.lib.plurals import counted
 from moot.lib.tables import limits
 from moot.lib.tables.table import UNSTORABLE
 from players.people.requests import SignedInRequest
@@ -85,12 +86,18 @@ def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
     context = {
         "report": report,
         "facts": report.facts().items(),
-        "samples": [(s, name_of(s.answer), list(s.ratings.items())) for s in report.samples],
+        "samples": [(s, name_of(s.answer), _ratings(s)) for s in report.samples],
         "notes": [reworded(note) for note in report.notes],
         "is_playable": sets.playable().exists(),
         "case_set": sets.first(),
     }
     return _page(request, upload, "report.html", **context)
+
+
+def _ratings(sample: Sample) -> list[tuple[str, str]]:
+    scores = {name: f" ({score:.3g})" for name, score in sample.scores.items()}
+    ratings = [(name, rating + scores.get(name, "")) for name, rating in sample.ratings.items()]
+    return ratings + [(counted(count, "vote"), label) for label, count in sample.votes.items()]
 
 
 @handles_repeats

@@ -32,10 +32,13 @@ def test_from_an_upload_to_a_playable_set(visit, root):
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_role("alert")).to_contain_text("Row 4, column “label”")
     found += faults(page)
-    page.get_by_label("Labels", exact=True).fill("fine\nabuse")
+    page.get_by_label("Labels", exact=True).fill("fine\nabuse\nbanter")
+    page.keyboard.press("Tab")
+    page.get_by_role("checkbox", name="banter").check()
     page.get_by_role("button", name="Preview").click()
 
     expect(page.get_by_text("Schön", exact=True)).to_be_visible()
+    expect(page.get_by_text("Need no action").locator("+ dd")).to_have_text("fine, banter")
     found += faults(page)
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("link", name="Compare")).to_be_visible(timeout=15_000)
@@ -82,8 +85,8 @@ def test_only_the_chosen_tasks_fields_show(visit, root):
     file = {"name": "week.csv", "mimeType": "text/csv", "buffer": FILE.encode()}
     page.get_by_label("Your file").set_input_files(file)
     page.get_by_role("button", name="Upload").click()
-    shown = page.locator("[data-for-task]:visible")
-    for task, offers in [("Review", "Escalate"), ("Triage", "Block"), ("Your own", "order the")]:
+    shown = page.locator("fieldset[data-for-task]:visible")
+    for task, offers in [("Review", "Escalate"), ("Triage", "Block"), ("Your own", "no action")]:
         page.locator(".choice", has_text=task).click()
         expect(shown).to_have_count(1)
         expect(shown).to_contain_text(offers)
