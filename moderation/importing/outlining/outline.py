@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
 from moderation.importing.faults import shortened
-from moderation.importing.mapping import Mapping
+from moderation.importing.mapping import ROLES, Mapping
 from moderation.importing.outlining.sample import ONE_LABEL, Suggestion, lists_among
 from moderation.importing.outlining.suggesting import SAMPLE_ROWS, suggest
 from moderation.importing.raters import looks_like_a_model
@@ -40,8 +41,9 @@ class Outline(BaseModel):
     notes: list[str] = []
     sheets: list[str] = []
     shape: Shape = "plain"
-    multi_label: bool = False
-    model_raters: list[str] = []
+    options: dict[
+        str, Any
+    ] = {}  # Suggested values for the fields of `Mapping` that name no column.
 
 
 def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
@@ -72,10 +74,6 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
         )
         for at, suggestion in enumerate(suggest(names, sample, table.settled))
     ]
-    roles = [column.suggestion.role for column in columns]
-    rated = [at for at, role in enumerate(roles) if role in {"answer", "raters", "rating"}]
-    has_lists = any(lists_among({row[at] for row in sample} - {""}) for at in rated)
-    rater_ids = columns[roles.index("rater_id")].values if "rater_id" in roles else []
     return Outline(
         rows=table.count,
         size=size,
@@ -84,9 +82,20 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
         notes=notes,
         sheets=table.sheets,
         shape=table.shape,
-        multi_label=table.settled.get("multi_label", has_lists or ONE_LABEL in roles),
-        model_raters=table.settled.get("model_raters", [*filter(looks_like_a_model, rater_ids)]),
+        options=_options(columns, sample)
+        | {k: v for k, v in table.settled.items() if k not in ROLES},
     )
+
+
+def _options(columns: list[Column], sample: list[list[str]]) -> dict[str, Any]:
+    roles = [column.suggestion.role for column in columns]
+    rated = [at for at, role in enumerate(roles) if role in {"answer", "raters", "rating"}]
+    has_lists = any(lists_among({row[at] for row in sample} - {""}) for at in rated)
+    rater_ids = columns[roles.index("rater_id")].values if "rater_id" in roles else []
+    return {
+        "multi_label": has_lists or ONE_LABEL in roles,
+        "model_raters": list(filter(looks_like_a_model, rater_ids)),
+    }
 
 
 def _distinct_values(counts: Counter[str]) -> list[str]:

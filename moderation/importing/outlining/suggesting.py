@@ -4,7 +4,7 @@ Beside the post, it suggests showing players only the messages before it: only s
 data can tell that another column does not give the answer away.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from heapq import nlargest
 from typing import Any
 
@@ -37,7 +37,16 @@ def suggest(
     columns = [Sample(name, [row[at] for row in rows]) for at, name in enumerate(names)]
     for role in settled.keys() & {*ROLES, "reasons", "confidences"}:
         named = [settled[role]] if isinstance(settled[role], str) else settled[role]
-        _take([column for column in columns if column.name in named], role)
+        labels = {name: label for label, name in named.items()} if role == "votes" else {}
+        for column in columns:
+            if column.name in (labels or named):
+                column.suggestion = Suggestion(role, labels.get(column.name, ""))
+    if "task" not in settled:  # Moot's own export leaves nothing to guess.
+        _guess(columns, settled)
+    return [column.suggestion for column in columns]
+
+
+def _guess(columns: list[Sample], settled: Collection[str]) -> None:
     given = [column for column in columns if column.suggestion.role]
     _context(columns)
     if "text" not in settled:
@@ -55,7 +64,6 @@ def suggest(
     for column in columns:  # A role that is settled is not given twice.
         if column not in given and column.suggestion.role in settled:
             column.suggestion = Suggestion()
-    return [column.suggestion for column in columns]
 
 
 def _free(columns: list[Sample]) -> list[Sample]:

@@ -69,8 +69,8 @@ class MappingForm(ReadingForm):
         self.initial = {"set": slug, "name": name} | upload.typed
         for each in ("set", "name", "labels"):
             self.fields[each].widget.attrs |= CHANGES_LABELS
-        self.fields["multi_label"].initial = self.outline.multi_label
-        self.fields["model_raters"].initial = "\n".join(self.outline.model_raters)
+        for each in self.outline.options.keys() & self.fields.keys():
+            self.fields[each].initial = self.fields[each].prepare_value(self.outline.options[each])
         if self.outline.is_bundle:
             self.fields = {name: self.fields[name] for name in ("set", "name", "update")}
         elif not self.outline.columns:
@@ -78,7 +78,9 @@ class MappingForm(ReadingForm):
         if self.outline.sheets:
             self.fields["sheet"] = choice("Sheet", [DETECT, *((s, s) for s in self.outline.sheets)])
         self.roles = Roles(self, self.outline.columns)
-        self.values = Values(self, self.roles) if self.outline.columns else None
+        self.values = (
+            Values(self, self.roles, self.outline.options) if self.outline.columns else None
+        )
 
     def clean(self) -> None:
         for field, fault in self.roles.faults():

@@ -25,19 +25,20 @@ class Values:
     # Lists the fields that were on the page, since a box that is not ticked sends nothing.
     OFFERED = "offered"
 
-    def __init__(self, form: forms.Form, roles: Roles) -> None:
+    def __init__(self, form: forms.Form, roles: Roles, suggested: dict[str, Any]) -> None:
         self._form, self._roles = form, roles
         slug = UNSTORABLE.sub("", form["set"].value() or "").strip()
         stored = CaseSet.objects.filter(slug=slug).exclude(labels=[]).first()
-        # The set that the ticks belong to. One with several labels keeps none: there, a tick marks a
-        # word of the file's, such as "neutral", as meaning that no label applies.
+        # The set that the ticks belong to. One with several labels keeps none: there, a tick marks
+        # a word of the file's, such as "neutral", as meaning that no label applies.
         self.stored = None if stored and stored.multi_label else stored
         self.has_label_columns = bool(roles.used_as(ONE_LABEL))
         self.labels = [] if self.has_label_columns else self._labels()
         if stored and stored.multi_label:
             own = set(map(folded, stored.labels))
             self.labels = [label for label in self.labels if folded(label) not in own]
-        allowed = self.stored.allowed_labels if self.stored else self._harmless()
+        allowed = suggested.get("allowed") or self._harmless()
+        allowed = self.stored.allowed_labels if self.stored else allowed
         self.allowed = [self._add_label(label, label in allowed) for label in self.labels]
         values = _distinct(self._values_in("answer", "raters", "models", "rating", "votes"))
         self.verdicts = {
@@ -102,10 +103,9 @@ class Values:
         given = dict(given)
         if (task := given.get("task")) in self.verdicts:
             hidden = ["labels", "ordinal", "multi_label"]
-            verdicts = {
-                field.label: field.value() for field in self.verdicts[task] if field.value()
-            }
-            given["map"] = verdicts | given.get("map", {})
+            # A value that is a verdict's own name needs no mapping.
+            chosen = [f for f in self.verdicts[task] if f.value() and f.value() != f.field.initial]
+            given["map"] = {field.label: field.value() for field in chosen} | given.get("map", {})
         else:
             hidden = ["ordinal"] if given.get("multi_label") else []
             given["allowed"] = [field.label for field in self.allowed if field.value()]

@@ -97,7 +97,10 @@ def test_a_score_is_flagged_as_the_label_that_is_typed(client):
 def test_which_label_is_ticked(client, header, values, expected):
     rows = [f"Post number {at},{value}" for at, value in enumerate(values)]
     page = upload(client, "\n".join([f"text,{header}", *rows]).encode())
-    assert send(client, page, roles={header: "answer"}, offered="").context["report"].allowed == expected
+    assert (
+        send(client, page, roles={header: "answer"}, offered="").context["report"].allowed
+        == expected
+    )
 
 
 def test_the_ticks_follow_the_columns_and_can_be_changed(client):
