@@ -75,8 +75,8 @@ class Evaluation(Leased):
         """What its model was told to go by, in a few words."""
         model, version = model_of(self.run.player), self.policy_version
         parts = [version.short_name] if version else []
-        if version and version.is_draft:
-            parts = [f"draft from v{version.published_number}"]
+        if version and version.based_on:
+            parts = [f"draft from {version.based_on.short_name}"]
         if model and model.template:
             parts.append("own prompt")
         return ", ".join(parts) or "–"

@@ -41,6 +41,8 @@ def test_a_rewording_shows_what_it_fixed_and_broke_and_is_paid_for_once(
     assert not any(f"({key})" in tab.text for key in TEST)
     assert Run.objects.get(pk=result.second.run_id).excluded
     assert chat.policy.versions.published().count() == 1
+    for address in "/sets/chat/runs/", f"/research/runs/{result.second.run_id}/":
+        assert "draft from v1" in tab.client.get(address).text
     assert ran(tab).second.run_id == result.second.run_id
     assert (len(reader.requests), Experiment.objects.count(), looks.count(chat)) == (4, 1, 0)
 
