@@ -30,7 +30,7 @@ def read_thread(cell: str) -> list[Message]:
     if items is None:
         lines = [_NAMED_LINE.fullmatch(line.strip()) for line in cell.split("\n") if line.strip()]
         named = [{"author": line[1], "text": line[2]} for line in lines if line]
-        items = named if len(named) == len(lines) > 1 else [cell]
+        items = [*named] if len(named) == len(lines) > 1 else [cell]
     _check_count(items)
     messages = (_message(item, number) for number, item in enumerate(items, 1))
     thread = [each for each in messages if each["text"]]

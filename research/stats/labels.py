@@ -42,13 +42,19 @@ class LabelGrid:
 
     def is_whole(self, answers: Array) -> Array:
         """Whether it leaves no label unknown."""
-        return np.asarray(self._rows[1].all(axis=1)[answers])
+        return np.take(self._rows[1].all(axis=1), answers)
 
     def compared(self, first: Array, second: Array) -> tuple[Array, Array, Array]:
         """Whether the two share a known label, and whether each gives one that the other denies."""
         applies, known = (np.packbits(each, axis=1) for each in self._rows)
         both, a, b = known[first] & known[second], applies[first], applies[second]
-        return both.any(axis=1), (both & a & ~b).any(axis=1), (both & b & ~a).any(axis=1)
+        kinds = (both, both & a & ~b, both & b & ~a)
+        shared, extra, missed = (np.asarray(each.any(axis=1)) for each in kinds)
+        return shared, extra, missed
+
+    def alike(self, first: Array, second: Array) -> Array:
+        shared, extra, missed = self.compared(first, second)
+        return np.asarray(shared & ~extra & ~missed & (first >= 0) & (second >= 0))
 
     def ratings(self, whole: Ratings, label: int) -> Ratings:
         """As 1 for yes and 0 for no. An unknown is a missing rating."""

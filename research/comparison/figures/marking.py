@@ -129,10 +129,7 @@ class Marked:
 
     def alike(self, first: Array, second: Array) -> Array:
         """Whether each two verdicts agree on every label that both know."""
-        if not self.grid:
-            return agree(first, second)
-        shared, extra, missed = self.grid.compared(first, second)
-        return np.asarray(shared & ~extra & ~missed & (first >= 0) & (second >= 0))
+        return self.grid.alike(first, second) if self.grid else agree(first, second)
 
     def kappa(self, first: Array, second: Array) -> float | None:
         """Undefined where a verdict is not whole, since it then belongs to no one class."""
