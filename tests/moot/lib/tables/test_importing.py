@@ -11,6 +11,7 @@ from django.core.management import call_command
 from moderation.importing import jobs
 from moderation.importing.set_file import dump
 from moderation.models import Case, CaseSet
+from players.people import tokens
 from tests.moderation.importing.loading import (
     RATED,
     WIDE,
@@ -91,10 +92,11 @@ def test_a_form(flags):
     }
 
 
-def test_a_gzipped_form_by_rest(api, rhea):
+def test_a_gzipped_form_by_rest(client, rhea):
     file = SimpleUploadedFile("quiz.csv.gz", gzip.compress(b"Q1,Q2\nspam,fine\nfine,fine\n"))
     mapping = json.dumps({"set": "team", "shape": "form"})
-    started = api(rhea).post("/api/v1/imports", {"file": file, "mapping": mapping})
+    headers = {"Authorization": f"Bearer {tokens.issue(user=rhea, name='x', scope='full')}"}
+    started = client.post("/api/v1/imports", {"file": file, "mapping": mapping}, headers=headers)
     jobs.ImportJob(started.json()["id"]).work()
     assert sorted(decisions("player__name", "action")) == [
         ("Response in row 2", "fine"),
