@@ -92,11 +92,11 @@ class Survey:
             if self.missing(cells[at]):
                 cells[at] = ""
         faults = list(self._faults_in(number, cells))
-        if (at := self.columns.context) is not None:
+        if (context := self.columns.context) is not None:
             try:
-                cells[at] = self._thread_in(cells[at])
+                cells[context] = self._thread_in(cells[context])
             except ValidationError as error:
-                faults.append((at, error.messages[0]))
+                faults.append((context, error.messages[0]))
         for at, cause in faults:
             self.faults.add(number, self.columns.names[at], cause)
         return not faults

@@ -162,7 +162,7 @@ class RatingPlanner:
         if not self._plan.target.may_replace:
             # A correction drops later attempts, which only --update may do.
             if fills_in and len(earlier) == 1:
-                return rating._replace(**dict(zip(_REMARKS, stored[2:], strict=True)))
+                return rating._replace(**{name: getattr(stored, name) for name in _REMARKS})
             is_other = rating.model_score not in [None, *(each.model_score for each in earlier)]
             self._other_scores += is_other and any(answer == each.answer for each in earlier)
             return None
