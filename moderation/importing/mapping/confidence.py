@@ -1,6 +1,7 @@
 """Reads a column of confidences or scores, which are from 0 to 1 or percentages."""
 
 import math
+import unicodedata
 
 _SMALL_SCALE = 10
 _ADVICE = "Give numbers from 0 to 1, or add % to each percentage."
@@ -48,6 +49,6 @@ class Scale:
 
 def number_in(cell: str) -> float:
     try:
-        return float(cell.removesuffix("%").replace(",", "."))
+        return float(unicodedata.normalize("NFKC", cell.removesuffix("%")).replace(",", "."))
     except ValueError:
         return math.nan

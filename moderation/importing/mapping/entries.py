@@ -55,7 +55,7 @@ class Entries:
         self._varying = survey.varying_columns()
         self._metadata = [at for at in columns.others if at not in self._varying]
         self._ratings = RatingReader(survey, labels, scores, self._varying)
-        self._votes = VoteReader(survey, labels)
+        self._votes, self._scores = VoteReader(survey, labels), scores
         self.layout = Layout(
             column_of={role: columns.names[at] for role, at in columns.single.items()}
             | {role: columns.names[at] for role, at, _ in self._roles},
@@ -110,6 +110,7 @@ class Entries:
 
     def _case(self, key: str, rows: list[Row]) -> CaseEntry | None:
         self._labels.gather(rows)
+        self._scores.check(rows)
         values, ratings, votes = (
             self._values(rows),
             self._ratings.read(rows),

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from django.core.exceptions import ValidationError
 
 from moderation.curation.faults import quoted
+from moderation.importing.mapping.confidence import number_in
 from moderation.importing.mapping.missing import is_na
 from moderation.rules.label_sets import NONE
 from moderation.rules.taxonomy import folded
@@ -25,6 +26,8 @@ _BETWEEN_WORDS = re.compile("[,;|\n，；、]")
 
 def mark_in(cell: str) -> bool | None:
     """Whether a label's own column says that it applies. None if the cell says neither."""
+    if cell not in _MARKS and not cell.endswith("%") and number_in(cell) in (0, 1):
+        return number_in(cell) == 1
     return _MARKS.get(cell if cell in _MARKS else folded(cell))
 
 

@@ -17,7 +17,7 @@ from moderation.importing.mapping.missing import is_na
 from moderation.importing.mapping.survey import Survey
 from moderation.importing.raters import RUN_NAME
 from moderation.models import CaseSet, Decision
-from moot.lib.tables.table import fold
+from moot.lib.tables.table import Row, fold
 from players.language_models.adapters.mapping import sounds_harmless
 
 THRESHOLD = 0.5
@@ -39,6 +39,7 @@ class Scores:
         self._mapped = {fold(column): label for column, label in mapping.map.items()}
         self._answers: dict[int, tuple[str, str]] = {}  # Under the threshold, and from it on.
         columns, row_score = survey.columns, survey.row_score
+        self._own = [at for at in columns.scores if at != row_score]
         self._check_models()
         filled = [at for at in columns.scores if at != row_score or survey.scales[at].count]
         if not filled:
@@ -61,6 +62,20 @@ class Scores:
 
     def answer(self, at: int, score: float) -> str:
         return self._answers[at][score >= THRESHOLD]
+
+    def check(self, rows: list[Row]) -> None:
+        """A classifier that has a column of its own gives each case one score."""
+        for at in self._own if len(rows) > 1 else ():
+            read = self._survey.scales[at].read
+            scores = [(number, cells[at]) for number, cells in rows if cells[at]]
+            for number, cell in scores[1:]:
+                if read(cell) != read(scores[0][1]):
+                    self._survey.faults.add(
+                        number,
+                        self._survey.columns.names[at],
+                        f"{quoted(cell)} differs from the same case's score in row {scores[0][0]}. "
+                        "If each score is its row's rater's, name the models (--model-rater).",
+                    )
 
     def _check_models(self) -> None:
         """One odd reply is an invalid answer, but most of a model's are another kind of column."""

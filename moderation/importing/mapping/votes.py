@@ -1,18 +1,20 @@
 """Reads the columns that count unnamed people's votes."""
 
+import math
 import re
 
 from django.core.exceptions import ValidationError
 
 from moderation.curation.faults import quoted
 from moderation.importing.faults import listed
+from moderation.importing.mapping.confidence import number_in
 from moderation.importing.mapping.labels import Reader
 from moderation.importing.mapping.survey import Survey
-from moderation.importing.raters import plain_id
 from moderation.models.votes import MOST_VOTES
 from moot.lib.tables.table import Row
 
-_COUNT = re.compile(r"\+?[0-9]{1,12}")
+# 1.000 and 1,000 could each be one or a thousand.
+_NOT_A_COUNT = re.compile(r"(?:%|[1-9]\d{0,2}[.,]000)$")
 
 
 class VoteReader:
@@ -38,9 +40,10 @@ class VoteReader:
         for number, cells in rows:
             if self._survey.missing(cell := cells[at]):
                 continue
-            if not _COUNT.fullmatch(digits := plain_id(cell)) or int(digits) > MOST_VOTES:
+            count = math.nan if _NOT_A_COUNT.search(cell) else number_in(cell)
+            if not (count.is_integer() and 0 <= count <= MOST_VOTES):
                 cause = f"is not a count of votes. Give a whole number from 0 to {MOST_VOTES}."
-            elif (first := first or (number, int(digits)))[1] != int(digits):
+            elif (first := first or (number, int(count)))[1] != count:
                 cause = f"differs. Row {first[0]} is of the same case, but has {first[1]} here."
             else:
                 continue

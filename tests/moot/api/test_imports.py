@@ -9,8 +9,10 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from moderation import secrecy
 from moderation.importing import jobs
-from moderation.models import Case, Import
+from moderation.models import Case, CaseSet, Import
 from players.people import tokens
+from research.comparison.snapshots import compare
+from tests.moderation.importing.loading import sample
 from tests.moderation.importing.oversized import shared_string_workbook
 from tests.support.processes import eventually
 
@@ -51,6 +53,20 @@ def test_an_earlier_report_is_closed_to_someone_examined_on_its_set(api, rhea, s
 )
 def test_the_header_can_be_chosen(api, cleo, how, cases):
     assert finished(api(cleo), form(mapping=MAPPING | how))["report"]["cases"]["added"] == cases
+
+
+def test_labels_scores_and_votes_reach_the_comparison(api, cleo):
+    def compared(name, **fields):
+        mapping = {"set": name.partition(".")[0], "text": "text", "id": "id", **fields}
+        assert finished(api(cleo), form(sample(name), mapping))["errors"] == []
+        return compare(CaseSet.objects.get(slug=mapping["set"]))
+
+    labels = compared("label-columns.csv", answer=["insult", "threat"], multi_label=True).per_label
+    assert [(each.label, each.known) for each in labels] == [("insult", 4), ("threat", 3)]
+    (classifier,) = compared("scores.csv", answer="key", scores=["tox"]).players
+    assert classifier.roc_auc == pytest.approx(8 / 9)
+    people = compared("vote-counts.csv", votes={"spam": "n_spam", "fine": "n_fine"}).humans
+    assert (people.ratings, people.krippendorff_alpha) == (15, pytest.approx(0.35))
 
 
 def test_a_field_given_twice_is_refused(api, cleo):

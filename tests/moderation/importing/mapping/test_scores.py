@@ -111,6 +111,12 @@ def test_scores_with_one_rating_a_row(rows, fields, expected):
     assert stored()[-1][0] == "abuse"
 
 
+def test_a_classifier_gives_a_case_one_score():
+    content = "text,who,says,tox\nA,b1,fine,0.1\nA,b2,abuse,0.2\n"
+    message = refusal(content, rater_id="who", rating="says", scores=["tox"])
+    assert "Row 3, column “tox”: “0.2” differs" in message
+
+
 def test_an_exported_score_goes_with_its_rating():
     content = "text,player,action,valid,model_score\nA,bot,b,true,0.2\nA,ana,a,true,\n"
     load(content, rater_id="player", rating="action", model_raters=["bot"], labels=["a", "b"])

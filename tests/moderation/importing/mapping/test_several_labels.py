@@ -165,7 +165,7 @@ def test_one_rating_a_row_with_a_column_for_each_label():
     load(LONG, **BY_ROW, multi_label=True)
     assert decisions("player__name", "action") == [("ana", "insult + threat?"), ("ben", "threat")]
     assert load(LONG, **BY_ROW).ratings.unchanged == 2
-    more = "id,text,who,insult,threat\n1,,ana,,0\n1,,ben,1,\n"
+    more = "id,text,who,insult,threat\n1,,ana,,0E+00\n1,,ben,1,\n"
     report = load(more, **BY_ROW)
     assert (report.ratings.corrected, report.ratings.changed) == (1, 1)
     assert decisions("action", "attempt") == [("insult", 1), ("threat", 1), ("insult + threat?", 2)]

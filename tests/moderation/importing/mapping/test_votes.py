@@ -32,13 +32,13 @@ def test_counts_become_ratings_and_keys_but_not_people():
 
 
 def test_only_more_than_half_makes_a_key():
-    content = "id,text,n_spam,n_fine,n_hate\n1,A,2,2,0\n2,B,2,1,1\n3,C,3.0,NA,2\n4,D,0,0,\n"
+    content = "id,text,n_spam,n_fine,n_hate\n1,A,2,2,0\n2,B,2,1,1\n3,C,3.0,NA,２\n4,D,0,0,\n"
     report = load(content, id="id", votes=VOTED["votes"] | {"hate": "n_hate"})
     assert keys() == ["", "", "spam", ""]
     assert "in 2 cases, so they give no key" in report.notes[-1]
 
 
-@pytest.mark.parametrize("cell", ["-1", "0.5", "many", "1.000", "2000000"])
+@pytest.mark.parametrize("cell", ["-1", "0.5", "many", "1.000", "100%", "inf", "2000000"])
 def test_a_count_that_is_none_is_named_by_its_row(cell):
     message = refusal(f"{HEADER}1,A,1,0\n2,B,1,{cell}\n", **VOTED)
     assert f"Row 3, column “n_fine”: “{cell}” is not a count" in message
