@@ -11,6 +11,7 @@ from moderation.importing.mapping.tables import map_table
 from moderation.importing.mapping.target import check_table_options, find_target
 from moderation.importing.planning.checker import check
 from moderation.importing.progress import OnProgress
+from moderation.importing.reading.exports import as_ratings
 from moderation.importing.reading.set_files import is_set_file, read_set_file
 from moderation.importing.report import Report, report_on
 from moderation.importing.writing.writer import write
@@ -43,6 +44,7 @@ def import_file(
         else:
             multi_label = mapping.multi_label or target.case_set.multi_label
             table = read_table(path, replace(mapping.reading(name), multi_label=multi_label))
+            table = as_ratings(table, mapping)
             settled = mapping.settled_by(table)
             if settled.task != mapping.task:
                 target = find_target(settled, by=by, is_set_file=False)

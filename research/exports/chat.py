@@ -34,10 +34,12 @@ _COLUMNS = (
     "excluded",
     "split",
 )
-_LAST_COLUMNS = ("action_labels", "action_unknown", "key_labels", "key_unknown", "thread", "votes")
+_LAST_COLUMNS = ("action_labels", "key_labels", "key_unknown", "thread", "votes")
 
 
 def examples(rows: Sequence[Row]) -> list[Row]:
+    """Without a rating that leaves a label unknown, which would teach that it does not apply."""
+    rows = [row for row in rows if not row["action_unknown"]]
     stored = Episode.objects.select_related("case", "revision").prefetch_related(
         "run__case_set__rubric", "run__player", "policy_version", "steps", "decisions"
     )
@@ -89,7 +91,9 @@ def _messages(row: Row, episode: Episode, model: ModelSpec | None) -> list[dict[
 
 
 def _answer(game: Game, row: Row) -> dict[str, Any]:
-    cited = ["clause"] if game.grades_clause else []
+    field, cited = game.verdict_field, ["clause"] if game.grades_clause else []
     names = [*cited, *game.detail_fields, "reason", "confidence"]
     given = {name: row[name] for name in names if row[name] not in ("", None)}
-    return {game.verdict_field: row["action"] or row["raw_answer"] or None, **given}
+    if not row["action"]:
+        return dict.fromkeys(game.prompt.as_reply(field, ""), row["raw_answer"] or None) | given
+    return game.prompt.as_reply(field, row["action"]) | given

@@ -18,6 +18,8 @@ _MAY_SHARE = ({"text", "id"}, {"answer", "raters"})
 _MAY_SHOW = {"id", "difficulty", "sensitive"}
 _SAMPLED_ROWS = 1000
 EXPORTED_SCORE = "model_score"
+# In Moot's own exports, these go with the row's rating.
+OF_THE_ANSWER = ("valid", "blocked", "raw_answer", EXPORTED_SCORE)
 
 
 class Columns:
@@ -47,8 +49,8 @@ class Columns:
         self.models = list(dict.fromkeys(self._take(name, "models") for name in mapping.models))
         self.raters = self.people + self.models
         self.scores = list(dict.fromkeys(self._take(name, "scores") for name in mapping.scores))
-        is_export = self.rating is not None and {EXPORTED_SCORE, "valid"} <= {*self.names}
-        if is_export and table.find(EXPORTED_SCORE) not in self._roles:
+        self.is_export = self.rating is not None and {EXPORTED_SCORE, "valid"} <= {*self.names}
+        if self.is_export and table.find(EXPORTED_SCORE) not in self._roles:
             self.scores.append(self._take(EXPORTED_SCORE, "scores"))
         self.votes = {self._take(name, "votes"): label for label, name in mapping.votes.items()}
         if len(self.votes) < len(mapping.votes):
@@ -65,9 +67,9 @@ class Columns:
         self.never_shown = {
             self.names[at] for at, roles in self._roles.items() if roles - _MAY_SHOW
         }
-        self.others = [
-            at for at in range(len(self.names)) if at not in self._roles or at in self.shown
-        ]
+        used = {at for at, n in enumerate(self.names) if self.is_export and n in OF_THE_ANSWER}
+        used.update(self._roles)
+        self.others = [at for at in range(len(self.names)) if at not in used or at in self.shown]
 
     def _take(self, name: str, role: str) -> int:
         at = self._table.find(name)

@@ -67,10 +67,10 @@ class RatingReader:
         self.raters[name] = "agent" if is_model else "human"
 
     def _is_unanswered(self, cells: list[str], who: int) -> bool:
-        """Moot's own exports leave a model's invalid or blocked answer empty. To take that for a
-        missing rating would raise the model's accuracy."""
-        is_model = rater_key(cells[who]) in self._models
-        return is_model and self._exported(cells, "valid").lower() == "false"
+        """Moot's own exports leave an invalid or blocked answer empty. To take that for a
+        missing rating would raise the player's accuracy."""
+        may_be = self._columns.is_export or rater_key(cells[who]) in self._models
+        return may_be and self._exported(cells, "valid").lower() == "false"
 
     def _exported(self, cells: list[str], name: str) -> str:
         return cells[self._columns.names.index(name)] if name in self._columns.names else ""
@@ -87,7 +87,7 @@ class RatingReader:
             score = None
             raw = cells[at] or self._exported(cells, "raw_answer")
             details["raw"] = raw[: settings.MOOT_MAX_REASON_CHARS]
-            if key not in self._models:
+            if cells[at] and key not in self._models:
                 self._survey.faults.add(number, columns.names[at], self._labels.refusal(cells[at]))
         if of_row and (own := {columns.names[n]: cells[n] for n in self._varying if cells[n]}):
             details["metadata"] = own

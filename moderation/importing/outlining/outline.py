@@ -13,6 +13,7 @@ from moderation.importing.mapping import ROLES, Mapping
 from moderation.importing.outlining.sample import ONE_LABEL, Suggestion, lists_among
 from moderation.importing.outlining.suggesting import SAMPLE_ROWS, suggest
 from moderation.importing.raters import looks_like_a_model
+from moderation.importing.reading.exports import as_ratings
 from moderation.importing.reading.set_files import is_set_file
 from moderation.rules.taxonomy import Taxonomy, folded
 from moot.lib.tables import read_table
@@ -49,7 +50,7 @@ class Outline(BaseModel):
 def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
     if is_set_file(path):
         return Outline(is_bundle=True, size=checked_size(path))
-    table = read_table(path, how.reading(name))
+    table = as_ratings(read_table(path, how.reading(name)), how)
     names, notes = table.columns[:MOST_COLUMNS], table.notes
     if len(table.columns) > MOST_COLUMNS:
         notes.append(f"Columns past the first {MOST_COLUMNS} are kept as hidden metadata.")

@@ -8,5 +8,11 @@ _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")  # Such as a label on a sca
 
 def as_cell(text: str) -> str:
     """With an apostrophe in front, if a spreadsheet would take it for a formula."""
-    risky = text.startswith(("\t", "\r")) or text.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{text}" if risky and not _NEGATIVE_NUMBER.fullmatch(text) else text
+    bare = text.lstrip("'")  # Text that has such an apostrophe gets another, so that none is lost.
+    risky = bare.startswith(("\t", "\r")) or bare.lstrip().startswith(_FORMULA_STARTS)
+    return f"'{text}" if risky and not _NEGATIVE_NUMBER.fullmatch(bare) else text
+
+
+def from_cell(cell: str) -> str:
+    """The reverse of `as_cell`."""
+    return cell[1:] if cell.startswith("'") and as_cell(cell[1:]) == cell else cell

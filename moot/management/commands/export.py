@@ -54,9 +54,12 @@ class Command(MootCommand):
             self.stderr.write(f"Left out: {counted(left_out, 'decision')} in excluded runs.")
         if not (total := decisions.count()):
             self.stderr.write("No decision matches, so the export has no rows.")
+        partial: list[int] = []
         with self.progress("Decisions", total) as advance:
-            batches = _counted(Reader(options["pseudonyms"]).batches(decisions), advance)
+            batches = _counted(Reader(options["pseudonyms"]).batches(decisions), advance, partial)
             self._write(FORMATS[format].write(batches), out)
+        if format == "sft" and (left_out := sum(partial)):
+            self.stderr.write(f"Left out: {counted(left_out, 'rating')} with an unknown label.")
 
     def _write(self, pieces: Iterable[bytes], out: Path | None) -> None:
         if out is not None and str(out) != "-":
@@ -79,8 +82,12 @@ def _checked_set(selection: Selection) -> CaseSet | None:
     return case_set
 
 
-def _counted(batches: Iterable[list[Row]], advance: Callable[[int], None]) -> Iterator[list[Row]]:
+def _counted(
+    batches: Iterable[list[Row]], advance: Callable[[int], None], partial: list[int]
+) -> Iterator[list[Row]]:
+    """Adds to `partial` how many answers of each batch leave a label unknown."""
     for rows in batches:
+        partial.append(sum(bool(row["action_unknown"]) for row in rows))
         yield rows
         advance(len(rows))
 
