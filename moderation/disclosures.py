@@ -87,7 +87,7 @@ def record(user: User | None, cases: Iterable[int] | QuerySet[Any]) -> None:
 def record_precedents(person: int, shown: Sequence[Mapping[str, Any]]) -> None:
     """A precedent (`id`, `content` and `context`) tells the key of the post that it decides."""
     if shown:
-        digests = [digest_of(wording(each["content"], each["context"])) for each in shown]
+        digests = [digest_of(wording(each["content"], each.get("context", ""))) for each in shown]
         statement = _DECIDED_BY.format(", ".join(["%s"] * len(shown)))
         with connection.cursor() as cursor:
             cursor.execute(statement, [each["id"] for each in shown] + digests)
