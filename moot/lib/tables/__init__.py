@@ -50,8 +50,8 @@ def _read(path: Path, how: Reading) -> Table:
     except OSError as error:
         raise ValidationError(f"Cannot read {name}: {error.strerror}.") from error
     is_tar = start[257:262] == b"ustar" and b"\0" in start
-    if compression.is_gzipped(path) and (is_tar or start.startswith((_WORKBOOK, _PARQUET))):
-        raise ValidationError(f"{name} is gzipped, but is not one text file. Unpack it first.")
+    if compression.is_gzipped(path) and (is_tar or start.startswith(_WORKBOOK)):
+        raise ValidationError(f"{name} is a gzipped archive or workbook. Unpack it first.")
     if start.startswith(_WORKBOOK):
         return _isolated(sheets.read, path, how, size)
     if start.startswith(_PARQUET):

@@ -1,6 +1,7 @@
 """Parquet, read as the same rows would be from JSON Lines."""
 
 import base64
+import gzip
 import math
 import re
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from django.core.exceptions import ValidationError
 
 from moot.lib.tables import limits, objects
 from moot.lib.tables.checks import check_cells
+from moot.lib.tables.compression import is_gzipped
 from moot.lib.tables.table import Reading, Table, as_cell, distinct, excerpt
 
 _ROWS_AT_ONCE = 200
@@ -24,7 +26,10 @@ def read(path: Path, how: Reading) -> Table:
     from pyarrow import parquet
 
     try:
-        file = parquet.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20)
+        source = path
+        if is_gzipped(path):  # Parquet is read out of order, and a gzip stream cannot be.
+            source = pyarrow.BufferReader(gzip.decompress(path.read_bytes()))
+        file = parquet.ParquetFile(source, pre_buffer=False, buffer_size=1 << 20)
         size = _checked_size(file.metadata)
         kept = [at for at, field in enumerate(file.schema_arrow) if not _is_row_number(field)]
         table = objects.tabulate(_records(file, kept), size)

@@ -97,9 +97,10 @@ def test_parquet_is_read_as_json_would_be(path):
     }
 
 
-def test_an_index_from_pandas_is_kept_unless_it_only_numbers_rows(path):
+def test_gzipped_parquet_keeps_an_index_unless_it_only_numbers_rows(path):
     frame = pandas.DataFrame({"id": [7, 8], "text": ["a", "b"]}, index=[5, 3])
     frame.set_index("id", append=True).to_parquet(path)
+    path.write_bytes(gzip.compress(path.read_bytes()))
     assert contents(read_table(path)) == (
         ["text", "id"],
         [(1, ["a", "7"]), (2, ["b", "8"])],
