@@ -17,14 +17,17 @@ from moderation.curation.writer import save_case
 from moderation.fingerprints import digest_of
 from moderation.games import searching
 from moderation.games.parts import prompt
-from moderation.models import Case
+from moderation.models import Case, VoteCount
+from moderation.splits import split_of
 from moderation.threads import as_lines, from_lines, read_thread, thread_of
 from players.models import Endpoint
 from precedents.curation import OpenExams, save_precedent
 from precedents.models import Precedent
-from research.models import Evaluation
+from research.evaluations.trials.jobs import TrialJob
+from research.models import Evaluation, Trial
 from tests.support import cast
 from tests.support.model_server import says
+from tests.training.rooms.room_steps import open_room
 
 
 def thread(*pairs):
@@ -173,6 +176,23 @@ def test_models_with_their_own_prompts_get_it(label_case, model, root, signed_in
     transcript = f"{second.get_absolute_url()}1/"
     for address in [transcript, f"/sets/tags/runs/{first.pk}/{second.pk}/?show=still_wrong"]:
         assert "3 earlier messages" in signed_in(root).get(address).text
+
+
+def test_a_room_a_trial_and_a_comparison_draw_it(label_case, model, root, ana, signed_in):
+    key = next(key for key in "abcdefgh" if split_of(key) == "tune")
+    case = reply(cast.make_label_case(label_case.case_set, "fine", key=key), STORM)
+    Endpoint.objects.create(name="local", base_url=model.url)
+    admin, model.usual = signed_in(root), says("fine")
+    typed = {"agent": "model", "model": "m", "do": "try"}
+    trial = admin.post("/sets/tags/runs/new/", typed).url
+    TrialJob(Trial.objects.get().pk).work()
+    VoteCount.objects.create(case=case, verdict="NSFW", count=3)
+    pages = [
+        admin.get(trial, follow=True).text,
+        admin.get(reverse("comparison", args=["tags"])).text,
+    ]
+    pages.append(signed_in(ana).get(open_room(root, case, ana).get_absolute_url()).text)
+    assert ["1 earlier message" in page for page in pages] == [True] * 3
 
 
 def test_the_same_words_in_another_thread_are_another_post(case_set, ana, ben, cleo, signed_in):
