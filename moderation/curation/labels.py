@@ -74,4 +74,4 @@ class Lines(forms.CharField):
         return list(filter(None, map(str.strip, lines)))
 
     def has_changed(self, initial: Any, data: Any) -> bool:
-        return (initial or []) != self.prepare_value(data or "").splitlines()
+        return bool((initial or []) != self.prepare_value(data or "").splitlines())

@@ -57,7 +57,7 @@ class KeyField(AnswerField):
             ("Labels that apply", self.choices_for(labels)),
             ("Unknown and not graded", unknown),
         ]
-        super().__init__(choices=choices, template_name="label/key.html", **options)
+        super().__init__(choices=choices, template_name="label/key.html", **options)  # type: ignore[call-arg]
         self._unknown_throughout = LabelSet.of([], labels).verdict
 
     def clean(self, value: Any) -> Any:

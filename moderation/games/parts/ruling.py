@@ -23,7 +23,7 @@ class Rulings:
             label="The answer",
             choices=[(each, game.verdict_name(each)) for each in offered],
             widget=forms.RadioSelect,
-            template_name="parts/choices.html",
+            template_name="parts/choices.html",  # type: ignore[call-arg]
         )
 
     def fields(self, case: Case, position: int) -> dict[str, forms.Field]:
