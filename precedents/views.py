@@ -111,7 +111,7 @@ def _matching(policy: Policy, filters: dict[str, str], user: User) -> Any:
     ranked = library_of(policy.pk).search(filters["q"], exclude=hidden)
     if not ranked:
         FailedSearch.record(policy_id=policy.pk, user=user, query=filters["q"])
-    if narrowed or left_out:
+    if narrowed or filters["decision"] or left_out:
         allowed = set(ids)
         ranked = [pk for pk in ranked if pk in allowed]
     return ranked
