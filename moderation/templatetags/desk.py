@@ -14,8 +14,8 @@ register = template.Library()
 register.filter(verdict_name)
 
 _ERRORS = {
-    ErrorKind.OVER_ENFORCEMENT: ("Over-enforcement", "acting on a post that may stay up"),
-    ErrorKind.UNDER_ENFORCEMENT: ("Under-enforcement", "leaving a post that needs action"),
+    ErrorKind.OVER_ENFORCEMENT: ("Over-enforcement", "taking more action than the post needs"),
+    ErrorKind.UNDER_ENFORCEMENT: ("Under-enforcement", "taking less action than the post needs"),
     ErrorKind.WRONG_REMEDY: ("Wrong remedy", "right about whether to act, but wrong about how"),
     ErrorKind.NEEDLESS_ESCALATION: (
         "Needless escalation",

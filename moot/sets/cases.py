@@ -27,6 +27,8 @@ _MOST_REVISIONS = 20
 class KeyOut(BaseModel):
     verdict: str
     name: str = Field(description="The verdict as pages show it.")
+    labels: list[str] = Field(description="Those that it says apply.")
+    unknown: list[str] = Field(description="Those on which it is silent, and grades nobody.")
     clause: str = Field(description="Its title, or empty.")
     explanation: str
     labelled_by: str

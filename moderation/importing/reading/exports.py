@@ -1,6 +1,6 @@
 """Reads Moot's own export of decisions as a table of ratings that needs no columns named."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any
@@ -110,17 +110,18 @@ def as_ratings(table: Table, mapping: Mapping) -> Table:
             table, rows=lambda: ((n, list(map(from_cell, row))) for n, row in guarded())
         )
     wanted = mapping.reading("").wanted
-    if mapping.shape or mapping.map or (wanted and fold(mapping.rater_id) != "player"):
+    if mapping.shape or (wanted and fold(mapping.rater_id) != "player"):
         return table
     export = _Export(table)
     if len(export.sets) > 1 and not wanted:
         raise ValidationError(
             f"This export has the decisions of {len(export.sets)} sets. Export one set at a time."
         )
-    task = export.first["task"]
-    if len(export.sets) != 1 or task not in TASKS or mapping.task not in {None, task}:
+    task, stored = export.first["task"], CaseSet.objects.filter(slug=mapping.set).first()
+    asked = stored.task if stored else mapping.task
+    if len(export.sets) != 1 or task not in TASKS or (wanted and asked not in {None, task}):
         return table
-    return export.tabulated(wanted, is_new=not CaseSet.objects.filter(slug=mapping.set).exists())
+    return export.tabulated(wanted, is_new=not stored)
 
 
 class _Export:
@@ -140,7 +141,7 @@ class _Export:
             if row.post in self._earliest and not row.is_aside:
                 self._earliest[row.post] = min(self._earliest[row.post], row.count("attempt"))
 
-    def tabulated(self, wanted: Any, *, is_new: bool) -> Table:
+    def tabulated(self, wanted: Sequence[str], *, is_new: bool) -> Table:
         game, filled = game_of(self.first["task"]), self._filled
         roles = _ALWAYS | {role: name for role, name in _IF_FILLED.items() if name in filled}
         own = [*roles.values(), *OF_THE_ANSWER, *(n for n in filled if n.startswith(_VOTES))]

@@ -17,6 +17,7 @@ from research.exports import rows
 from research.exports.columns import DecisionRow
 from research.exports.selection import Selection
 from tests.moderation.games.test_triage import answer
+from tests.moderation.importing.loading import load
 from tests.research.comparison.rated import make_labelled, rate
 from tests.simulation.conftest import streamed
 from tests.support import stock
@@ -195,6 +196,9 @@ def test_hugging_face_datasets_loads_every_format(ana, case, export, tmp_path):
     call_command("import_cases", tmp_path / "bare.csv", "--set", "bare", *columns)
     Case.objects.filter(pk=case.pk).update(metadata={"forum": "pets"})
     act(search(begin(ana, case), "vermin"), "allow_content", reason="Hate?", confidence=0.5)
+    reply = {"id": "id", "answer": "key", "raters": ["pat"], "context": "up", "multi_label": True}
+    load("id,text,key,pat,up\n1,A reply,a + b?,b,Said before\n", **reply)
+    case.votes.create(verdict="allow_content", count=2)
     loaders = {"jsonl": "json", "sft": "json", "csv": "csv", "parquet": "parquet"}
     files = [(loader, str(export(name))) for name, loader in loaders.items()]
     script = "from datasets import load_dataset as load\n"
@@ -202,7 +206,7 @@ def test_hugging_face_datasets_loads_every_format(ana, case, export, tmp_path):
     environment = {**os.environ, "HF_HOME": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1"}
     command = [stock.programs("datasets") / "python", "-c", script]
     done = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
-    assert done.stdout == f"{[11_001] * 4}\n", done.stderr
+    assert done.stdout == f"{[11_002] * 4}\n", done.stderr
 
 
 def test_a_blocked_post_is_marked_in_every_format(policy, export):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from pyarrow import parquet
 
@@ -35,6 +37,9 @@ def test_labels_threads_and_votes_are_typed_lists(rated, export):  # noqa: F811
     assert parquet.read_table(export("parquet")).to_pylist() == [
         row | {"metadata": "{}"} for row in rows
     ]
+    examples = lines(export("sft"))
+    assert [each["case_id"] for each in examples[2:4]] == ["L0002", "L0004"]
+    assert json.loads(examples[2]["messages"][-1]["content"]) == {"labels": ["a", "b"]}
     (own,) = Reader(as_player=True).rows([rows[8]["decision_id"]])
     assert own["votes"] == []
 
