@@ -116,7 +116,7 @@ def test_every_format_gives_the_same_rows_and_figures(db, several, tmp_path):
         imported(content, name, tmp_path)
         assert rows(name) == before[0]
         assert figures(name) == before[1]
-        again = imported(content if name == "parquet" else gzip.compress(content), name, tmp_path)
+        again = imported(gzip.compress(content), name, tmp_path)
         assert (again.cases.unchanged, again.ratings.added, again.ratings.changed) == (6, 0, 0)
     imported(gzip.compress(whole), "whole", tmp_path)
     imported(content, "whole", tmp_path)
