@@ -31,10 +31,12 @@ def take_ratings(columns: list[Sample], key: Sample | None) -> list[Sample]:
     named = [c for c in columns if c.says(PERSON, LABEL) and not c.says(MODEL)]
     if not key and not named:
         harms = [c for c in _impersonal(columns) if c.says(HARM) and len(c.values) == 2]
-        classes = [c for c in _impersonal(columns) if c.says(CLASS) and c not in harms]
-        if len(harms) > 1:  # As in spam_ana and spam_ben.
-            named = harms if len({tuple(HARM.findall(c.words)) for c in harms}) == 1 else []
-        key = next(iter(classes + harms * (not named)), None)
+        # As in spam_ana and spam_ben.
+        if len(harms) > 1 and len({tuple(HARM.findall(c.words)) for c in harms}) == 1:
+            named = harms
+        else:
+            classes = [c for c in _impersonal(columns) if c.says(CLASS)]
+            key = next(iter(classes + harms), None)
     if not key and not named:
         named = _alike(columns)
         if len(repeating := [c for c in columns if len(c.values) < len(c.filled)]) == 1:

@@ -13,6 +13,7 @@ from moderation.importing.outlining import figures
 from moderation.importing.outlining.ratings import named_key, take_ratings, take_remarks
 from moderation.importing.outlining.sample import ONE_LABEL, Sample, Suggestion
 from moderation.importing.outlining.words import (
+    ABOUT,
     CLASS,
     CONTEXT,
     ID,
@@ -85,7 +86,7 @@ def _is_prose(column: Sample) -> bool:
 
 def _context(columns: list[Sample]) -> None:
     prose = [c for c in columns if _is_prose(c) and not c.says(ID, REASON, LABEL, KEY, CLASS)]
-    earlier = [c for c in _free(prose) if c.says(CONTEXT) and not c.says(PERSON)]
+    earlier = [c for c in _free(prose) if c.says(CONTEXT) and not c.says(PERSON, ABOUT)]
     # A lone column named "conversation" is itself what is judged.
     if earlier and any(c not in earlier and (c in prose or c.says(TEXT)) for c in columns):
         _take([max(earlier, key=lambda column: column.length)], "context")

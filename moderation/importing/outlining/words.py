@@ -18,6 +18,7 @@ CONTEXT = _words(
 )
 ID = _words("id|uuid|key|no|number", "编号|編號|序号|序號")
 OTHERS_ID = _words("user|author|parent|ref|thread|templ|template|account", "用户|用戶|作者")
+ABOUT = _words("user|author|account|note|edit|title", "用户|用戶|作者|备注|備註")
 KEY = _words("gold|golden|final|answer|truth|true|expected|correct", "答案|标准|最终|最終|正确")
 LABEL = _words(
     "label|decision|verdict|rating|action", "标签|標籤|结果|結果|结论|判定|标注|處理|处理"

@@ -64,6 +64,7 @@ FILES = {
         {"label": LABELS, "p_safe": SCORES, "score": ["0.99", "0.51"] * 3},
         "answer - -",
     ),
+    "a-history-that-is-no-thread": ({"user_history": PARENTS}, "-"),
     "a-category-named-context": ({"context": ["sarcasm", "plain"] * 3}, "-"),
 }
 
