@@ -94,7 +94,10 @@ def take_remarks(columns: list[Sample], raters: list[Sample], *, has_rater_ids: 
     """Take the reasons, the confidences and the key's explanation."""
     taken = set()
     for column in columns:
-        if not column.says(REASON, CONFIDENCE):
+        # HateXplain's "rationales" are lists that mark tokens.
+        if not column.says(REASON, CONFIDENCE) or all(
+            c == "[]" or c[:2] == "[[" for c in column.filled
+        ):
             continue
         role = "reasons" if column.says(REASON) else "confidences"
         whose = next((rater.name for rater in raters if _stem(rater) == _stem(column)), "")

@@ -65,6 +65,7 @@ FILES = {
         "answer - -",
     ),
     "a-history-that-is-no-thread": ({"user_history": PARENTS}, "-"),
+    "marked-tokens": ({"label": LABELS, "rationales": ["[]", "[[0, 1]]"] * 3}, "answer -"),
     "a-category-named-context": ({"context": ["sarcasm", "plain"] * 3}, "-"),
 }
 
