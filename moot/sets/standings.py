@@ -25,7 +25,7 @@ class ModelRow(BaseModel):
     cases: int = Field(description="Where people have played, those that it shares with them.")
     share: float | None
     interval: Interval | None
-    takes_alone: float | None = Field(description="The share of the queue, at its safe threshold.")
+    takes_alone: float = Field(description="The share of the queue, at the set's highest error.")
     weakest: Weakest | None
 
 
@@ -56,7 +56,7 @@ def _row(
         cases=cases,
         share=share,
         interval=interval,
-        takes_alone=model.safe_threshold.share if model.safe_threshold else None,
+        takes_alone=answer.share_taken(comparison, model),
         weakest=_weakest(comparison, model) if cases >= FEWEST_CASES else None,
     )
 

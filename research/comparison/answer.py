@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from moot.lib.plurals import counted
-from research.comparison.rate_results import Disparity, SafeThreshold
+from research.comparison.rate_results import Disparity
 from research.comparison.results import Comparison, PlayerResult
 from research.comparison.wording import decimal, key_note, percent, typed_percent
 from research.stats import FEWEST_CASES
@@ -23,18 +23,18 @@ def answer(comparison: Comparison) -> str:
     limit += (
         key_note(comparison) if comparison.measure == "accuracy" else " by your people's answers"
     )
-    if safe := best.safe_threshold:
-        name = (
-            best.title if len(models) == 1 else f"{best.title}, the best of {len(models)} models,"
-        )
-        takes = f"{name} can take {percent(safe.share)} of a queue like this one with {limit}"
-        opening = f"{takes}: {posts_taken(safe)}."
-    elif len(models) == 1:
-        cannot = f"{best.title} cannot yet take any of this queue alone with {limit}"
-        opening = f"{cannot}: it {why_not(best)}."
+    count = len(models)
+    if share := share_taken(comparison, best):
+        place = f", the {'better' if count == 2 else 'best'} of {count} models," * (count > 1)
+        takes = f"{best.title}{place} can take {percent(share)} of a queue like this one"
+        opening = f"{takes} with {limit}: {grounds(comparison, best)}."
+    elif count == 1:
+        cannot = f"{best.title} cannot yet take any of this queue alone"
+        opening = f"{cannot} with {limit}: {grounds(comparison, best)}."
     else:
-        cannot = f"None of {len(models)} models can yet take any of this queue alone with {limit}"
-        opening = f"{cannot}: the closest, {best.title}, {why_not(best)}."
+        none, nearest = ("Neither model", "closer") if count == 2 else ("No model", "closest")
+        why = grounds(comparison, best, f"the {nearest}, {best.title},")
+        opening = f"{none} can yet take any of this queue alone with {limit}: {why}."
     return f"{opening} {_fairness(comparison, best)}".rstrip()
 
 
@@ -42,7 +42,7 @@ def placed(comparison: Comparison) -> list[PlayerResult]:
     """The models that can be marked: those that can take the most first, and then the closest."""
 
     def place(model: PlayerResult) -> tuple[float, bool, bool, float]:
-        share = model.safe_threshold.share if model.safe_threshold else 0
+        share = share_taken(comparison, model)
         is_near = bool(model.no_safe_threshold and model.no_safe_threshold.more_cases)
         return share, model.graded >= FEWEST_CASES, is_near, model.accuracy or 0
 
@@ -53,21 +53,34 @@ def placed(comparison: Comparison) -> list[PlayerResult]:
     return sorted(marked, key=place, reverse=True)
 
 
-def posts_taken(safe: SafeThreshold) -> str:
-    sides = [(safe.act_above, "more"), (safe.allow_below, "less")]
-    if scores := [f"{decimal(score)} or {side}" for score, side in sides if score is not None]:
-        return f"the posts that it scores {', or '.join(scores)}"
-    return f"the posts on which its confidence is {decimal(safe.threshold)} or more"
+def share_taken(comparison: Comparison, model: PlayerResult) -> float:
+    """With no confidence there is no threshold: it can take all that it answers, or nothing."""
+    if model.safe_threshold:
+        return model.safe_threshold.share
+    if model.no_safe_threshold or not model.accuracy_interval:
+        return 0
+    is_safe = 1 - model.accuracy_interval[0] <= comparison.max_error
+    return model.graded / (model.graded + model.errors) if is_safe else 0
 
 
-def why_not(model: PlayerResult) -> str:
-    """What follows the model's name."""
-    if not (lack := model.no_safe_threshold):
-        wrong, cases = percent(1 - (model.accuracy or 0)), counted(model.graded, "case")
-        return f"gives no confidence to sort by, and gets {wrong} of {cases} wrong"
-    if lack.more_cases:
-        return f"needs about {counted(lack.more_cases, 'more case')} to show that"
-    return f"gets {percent(lack.error)} of even its most confident answers wrong"
+def grounds(comparison: Comparison, model: PlayerResult, subject: str = "it") -> str:
+    """Which posts it can take, or why it can take none."""
+    if safe := model.safe_threshold:
+        sides = [(safe.act_above, "more"), (safe.allow_below, "less")]
+        if scores := [f"{decimal(score)} or {side}" for score, side in sides if score is not None]:
+            return f"the posts that it scores {', or '.join(scores)}"
+        return f"the posts on which its confidence is {decimal(safe.threshold)} or more"
+    if lack := model.no_safe_threshold:
+        if lack.more_cases:
+            return f"{subject} needs about {counted(lack.more_cases, 'more case')} to show that"
+        return f"{subject} gets {percent(lack.error)} of even its most confident answers wrong"
+    error = 1 - model.correct / model.graded
+    record = f"gets {percent(error)} of {counted(model.graded, 'case')} wrong"
+    if share_taken(comparison, model):
+        return f"{subject} {record}, and so needs no threshold"
+    if error < comparison.max_error:
+        return f"{subject} {record}, but those are too few to be sure"
+    return f"{subject} {record}, and gives no confidence by which to pick out the safe ones"
 
 
 def unfair_to(comparison: Comparison, player: PlayerResult) -> list[tuple[str, Disparity]]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from research.comparison.answer import placed, posts_taken, why_not
+from research.comparison.answer import grounds, placed
 from research.comparison.results import Comparison, PlayerResult, Slices
 from research.comparison.wording import typed_percent
 
@@ -35,9 +35,9 @@ def _alone(result: Comparison) -> Section:
     for model in placed(result):
         if safe := model.safe_threshold:
             figures = safe.share, safe.cases, safe.error, safe.bound
-            rows.append([model.title, posts_taken(safe), *figures])
+            rows.append([model.title, grounds(result, model), *figures])
         elif model.no_safe_threshold:
-            rows.append([model.title, f"nothing: it {why_not(model)}", *[None] * 4])
+            rows.append([model.title, f"nothing: {grounds(result, model)}", *[None] * 4])
     title = f"What each model can take alone, with at most {typed_percent(result.max_error)}% wrong"
     return Section(title, ["Model", "Takes", "Share", "Cases", "Error", "At most"], rows, names=2)
 

@@ -132,6 +132,11 @@ def percent(share: float | None) -> str:
     return f"{share:.0%}"
 
 
+def fine_percent(share: float | None) -> str:
+    """With tenths under 10%, where the rates of rare harm lie."""
+    return f"{share:.1%}" if share is not None and 0.01 <= share < 0.0995 else percent(share)
+
+
 def decimal(value: float) -> str:
     """As a person would type it: with no exponent, and none of a float's noise."""
     return f"{Decimal(f'{value:.12g}'):f}"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django import template
 
 from moderation.models import CaseSet
-from research.comparison.wording import decimal, percent, typed_percent
+from research.comparison.wording import decimal, fine_percent, percent, typed_percent
 from research.evaluations import costs
 
 register = template.Library()
@@ -13,6 +13,7 @@ _UNDEFINED = "–"
 
 
 register.filter(decimal)
+register.filter(fine_percent)
 register.filter(percent)
 register.filter(typed_percent)
 

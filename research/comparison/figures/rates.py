@@ -57,19 +57,20 @@ def apply_prevalence(rates: Rates, prevalence: float | None) -> None:
     rates.precision_at_prevalence = rates.precision_at_prevalence_interval = rates.per_10000 = None
     if prevalence is None or recall is None or wrongly is None:
         return
-    violations = round(_POSTS * prevalence)
-    caught = round(violations * recall)
-    rates.per_10000 = Outcomes(
-        caught=caught,
-        missed=violations - caught,
-        wrongly_flagged=round((_POSTS - violations) * wrongly),
-    )
+    rates.per_10000 = per_10000(prevalence, recall, wrongly)
     rates.precision_at_prevalence = stats.precision_at(prevalence, recall, wrongly)
     if rates.recall_interval and rates.false_positive_rate_interval:
         ends = rates.recall_interval, rates.false_positive_rate_interval
         interval = stats.precision_interval_at(prevalence, *ends)
         is_defined = rates.precision_at_prevalence is not None
         rates.precision_at_prevalence_interval = interval if is_defined else None
+
+
+def per_10000(prevalence: float, recall: float, false_positive_rate: float) -> Outcomes:
+    violations = round(_POSTS * prevalence)
+    caught = round(violations * recall)
+    wrongly = round((_POSTS - violations) * false_positive_rate)
+    return Outcomes(caught=caught, missed=violations - caught, wrongly_flagged=wrongly)
 
 
 def judged(marked: Marked, player: int) -> tuple[Array, Array, int]:

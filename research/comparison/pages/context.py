@@ -40,9 +40,9 @@ def _answer(
     rows = [
         {
             "player": each,
-            "posts": safe and answer.posts_taken(safe),
+            "share": answer.share_taken(comparison, each),
+            "grounds": answer.grounds(comparison, each),
             "wrong": safe and round(safe.error * safe.cases),
-            "why_not": not safe and answer.why_not(each),
             "unfair_to": list({d.value: 0 for _, d in answer.unfair_to(comparison, each)}),
         }
         for each, safe in [(each, each.safe_threshold) for each in models]
@@ -53,6 +53,8 @@ def _answer(
         "models": rows,
         "has_groups": any(each.names_groups for each in comparison.slices),
         "deferrals": charts.deferral_charts(models, comparison.max_error),
+        # A failed call is never out of view.
+        "folds_notes": len(comparison.notes) > 2 and not any(p.errors for p in comparison.players),
         "is_remembered": limits == (case_set.max_error, case_set.prevalence),
         "lacks_allowed": lacks_allowed and comparison.measure == "accuracy",
     }

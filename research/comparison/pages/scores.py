@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from moot.lib.charts import Axis, LineChart, Point
+from research.comparison.figures.rates import per_10000
 from research.comparison.results import Comparison, PlayerResult
-from research.comparison.wording import decimal, percent, typed_percent
+from research.comparison.wording import decimal, fine_percent, typed_percent
 from research.stats import CurvePoint
 from research.stats.rates import precision_at
 
-_POSTS, _USUAL_THRESHOLD = 10_000, 0.5
+_USUAL_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)
@@ -72,20 +73,15 @@ class Slider:
         return precision_at(self.prevalence, point.recall or 0, point.false_positive_rate or 0)
 
     def _stop(self, point: CurvePoint) -> dict[str, object]:
-        violations = round(_POSTS * self.prevalence)
-        caught = round(violations * (point.recall or 0))
-        wrongly = round((_POSTS - violations) * (point.false_positive_rate or 0))
-        counts = {
-            "caught": caught,
-            "missed": violations - caught,
-            "wrongly_flagged": wrongly,
+        outcomes = per_10000(self.prevalence, point.recall or 0, point.false_positive_rate or 0)
+        counts = outcomes.model_dump() | {
             "true_positives": point.true_positives,
             "false_negatives": point.false_negatives,
             "false_positives": point.false_positives,
         }
         return {name: f"{count:,}" for name, count in counts.items()} | {
             "threshold": decimal(point.threshold),
-            "precision": percent(self._precision(point)),
+            "precision": fine_percent(self._precision(point)),
             "marks": self.chart.places(self._points(point)),
         }
 

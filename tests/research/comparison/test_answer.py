@@ -72,12 +72,17 @@ def test_the_answer_says_why_not(policy):
     rate(case_set, "mute", "ab" * 20 + "ba" * 5, "agent")
     assert compare(case_set).answer == (
         "mute cannot yet take any of this queue alone with at most 5% wrong: "
-        "it gives no confidence to sort by, and gets 20% of 50 cases wrong."
+        "it gets 20% of 50 cases wrong, and gives no confidence by which to pick out the safe ones."
+    )
+    assert compare(case_set, Choices(max_error=0.3)).answer.endswith("too few to be sure.")
+    assert compare(case_set, Choices(max_error=0.35)).answer == (
+        "mute can take 100% of a queue like this one with at most 35% wrong: "
+        "it gets 20% of 50 cases wrong, and so needs no threshold."
     )
     rate(case_set, "brash", "ab" * 90 + "ba" * 10, "agent", confidence=0.9)
     assert compare(case_set, Choices(max_error=0.025)).answer == (
-        "None of 2 models can yet take any of this queue alone with at most 2.5% wrong: "
-        "the closest, brash, gets 10% of even its most confident answers wrong."
+        "Neither model can yet take any of this queue alone with at most 2.5% wrong: "
+        "the closer, brash, gets 10% of even its most confident answers wrong."
     )
     rate(case_set, "brief", "ab" * 20, "agent", confidence=0.9)
     assert compare(case_set).answer.endswith("brief, needs about 19 more cases to show that.")
@@ -91,8 +96,8 @@ def test_each_count_leads_to_its_cases_at_the_chosen_threshold(policy, client):
     response = client.get(PAGE, {"threshold": 0.7, "prevalence": 0.01})
     shown = ("threshold", "caught", "missed", "wrongly_flagged", "precision")
     assert [[stop[name] for name in shown] for stop in response.context["slider"].stops[2:5]] == [
-        ["0.5", "90", "10", "1,980", "4%"],
-        ["0.6", "90", "10", "1,980", "4%"],
+        ["0.5", "90", "10", "1,980", "4.3%"],
+        ["0.6", "90", "10", "1,980", "4.3%"],
         ["0.7", "90", "10", "0", "100%"],
     ]
     assert response.context["slider"].place == 4
