@@ -12,6 +12,8 @@ from research.comparison.pages.groups import group_table
 from research.comparison.pages.selection import PEOPLE
 from research.comparison.results import Comparison, PlayerResult
 
+_BUILT_IN = {"clause", "answer", "difficulty"}
+
 
 def sections(case_set: CaseSet, comparison: Comparison, by: str, of: str) -> dict[str, Any]:
     """`of` names the player whose groups, labels and scores are shown."""
@@ -49,12 +51,13 @@ def _answer(
     ]
     limits = comparison.max_error, comparison.prevalence
     lacks_allowed = case_set.game.has_own_labels and not case_set.game.taxonomy(case_set).allowed
+    # A promise has its own paragraph. Notes on failed calls are never folded away.
+    is_long = len(comparison.notes) > (0 if rows and rows[0]["share"] else 2)
     return {
         "models": rows,
         "has_groups": any(each.names_groups for each in comparison.slices),
         "deferrals": charts.deferral_charts(models, comparison.max_error),
-        # A failed call is never out of view.
-        "folds_notes": len(comparison.notes) > 2 and not any(p.errors for p in comparison.players),
+        "folds_notes": is_long and not any(each.errors for each in comparison.players),
         "is_remembered": limits == (case_set.max_error, case_set.prevalence),
         "lacks_allowed": lacks_allowed and comparison.measure == "accuracy",
     }
@@ -84,6 +87,7 @@ def _slices(comparison: Comparison, focus: PlayerResult | None, by: str, of: str
     tables = [group_table(each, whose.id if whose else None) for each in grouped]
     return {
         "heat_maps": [charts.heat_map(comparison, each) for each in sliced],
+        "can_slice": bool(sliced or (focus and set(comparison.columns) - _BUILT_IN)),
         "group_tables": [each for each in tables if each.rows],
         "groups_of": whose,
         "has_people_together": has_people,

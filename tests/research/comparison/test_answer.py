@@ -38,7 +38,7 @@ def headings(page):
 
 def followed(client, page):
     """One link of each kind whose text is a count, having checked that it lists that many."""
-    count = r"(?:<span data-stop=\"\w+\">|disagree on |See all |\d+% <small>)?(\d+)(?![\d%.])"
+    count = r"(?:<span data-stop=\"\w+\">|disagree on |See all |\d+% <small>)?(\d+)(?![\d%.]| decis| vot)"
     links = dict(re.findall(rf'href="({PAGE}cases/\?[^"]+)">{count}', page))
     kinds = {re.sub(r"(player|other|value|expected|action)=\w+", "", each): each for each in links}
     for link in kinds.values():
@@ -127,6 +127,16 @@ def test_percentages_become_what_ifs_in_the_address(policy, client, error, preva
     assert (case_set.max_error, case_set.prevalence) == (0.05, None)
 
 
+def test_each_form_passes_on_the_choices_that_it_has_no_field_for(policy, client, rhea):
+    make_scored(policy, allowed_labels=[], created_by=rhea)
+    chosen = {"by": "target_group", "threshold": 0, "prevalence": 1, "max_error": 0, "of": 9}
+    for path, count in [(PAGE, 4), (f"{PAGE}cases/", 1)]:
+        tab = client.get(path, chosen).text.partition("set-tabs")[2]
+        forms = [form for form in tab.split("<form")[1:] if "/runs/new/" not in form]
+        names = [re.findall(r'name="(\w+)"', form) for form in forms]
+        assert [[each.count(name) for name in chosen] for each in names] == [[1] * 5] * count
+
+
 def test_a_bad_percentage_is_kept_with_a_message_and_stores_nothing(policy, client, rhea):
     make_scored(policy, created_by=rhea)
     for bad in ("101", "-1", "nan", "a few"):
@@ -186,6 +196,6 @@ def test_votes_are_unnamed_people(policy, client, rhea):
     assert "the unnamed people who gave 9 votes" in page
     assert "Add your people" not in page
     assert "No decision" not in overview_of(case_set, rhea).known
-    kinds = followed(client, re.sub(r">9 votes</a>", "", page))
-    assert set(re.findall(r"show=(\w+)", kinds)) == {"shared", "divided", "disputed", "graded"}
+    kinds = followed(client, page)
+    assert set(re.findall(r"show=(\w+)", kinds)) == {"shared", "divided", "disputed"}
     assert "4 votes <span" in client.get(f"{PAGE}cases/").text
