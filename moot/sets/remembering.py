@@ -20,10 +20,11 @@ def remember(request: SignedInRequest, slug: str) -> HttpResponse:
     editing.require_editor(request.user, case_set)
     query = kept(request.POST)
     if not LimitsForm.is_in(request.POST):
-        if allowed := request.POST.getlist("allowed_labels"):
+        allowed = request.POST.getlist("allowed_labels")
+        if allowed and set(allowed) != set(case_set.labels):
             _save(request, case_set, {"allowed_labels": allowed})
         else:
-            messages.error(request, "Nothing was saved. Tick a label that needs no action.")
+            messages.error(request, "Nothing was saved. Tick some of the labels, but not all.")
     elif (form := LimitsForm(request.POST)).is_valid():
         _save(request, case_set, form.shares)
         case_set.refresh_from_db()

@@ -70,7 +70,7 @@ class LimitsForm(forms.Form):
 def kept(query: QueryDict) -> QueryDict:
     """What every link and form of the comparison passes on."""
     chosen = QueryDict(mutable=True)
-    chosen.update({name: query[name] for name in _KEPT if query.get(name)})
+    chosen.update({name: value for name in _KEPT if (value := query.get(name))})
     return chosen
 
 

@@ -13,6 +13,7 @@ from research.comparison.pages.selection import PEOPLE
 from research.comparison.results import Comparison, PlayerResult
 
 _BUILT_IN = {"clause", "answer", "difficulty"}
+_MOST_OPEN_NOTES = 2
 
 
 def sections(case_set: CaseSet, comparison: Comparison, by: str, of: str) -> dict[str, Any]:
@@ -51,16 +52,23 @@ def _answer(
     ]
     limits = comparison.max_error, comparison.prevalence
     lacks_allowed = case_set.game.has_own_labels and not case_set.game.taxonomy(case_set).allowed
-    # A promise has its own paragraph. Notes on failed calls are never folded away.
-    is_long = len(comparison.notes) > (0 if rows and rows[0]["share"] else 2)
     return {
         "models": rows,
         "has_groups": any(each.names_groups for each in comparison.slices),
         "deferrals": charts.deferral_charts(models, comparison.max_error),
-        "folds_notes": is_long and not any(each.errors for each in comparison.players),
+        "folds_notes": _folds_notes(comparison, models),
         "is_remembered": limits == (case_set.max_error, case_set.prevalence),
         "lacks_allowed": lacks_allowed and comparison.measure == "accuracy",
     }
+
+
+def _folds_notes(comparison: Comparison, models: list[PlayerResult]) -> bool:
+    """Never those on failed calls, or on a promise that rests on only a part of the set."""
+    if any(each.errors for each in comparison.players):
+        return False
+    if models and answer.share_taken(comparison, models[0]):  # Its paragraph says the main one.
+        return bool(comparison.notes) and models[0].decisions == comparison.cases
+    return len(comparison.notes) > _MOST_OPEN_NOTES
 
 
 def _scores(
@@ -100,9 +108,11 @@ def _players(
     matrices: dict[str, list[charts.Grid]] = {"agent": [], "human": []}
     for each in filter(lambda player: player.confusion, players):
         matrices[each.kind].append(charts.confusion_matrix(case_set, comparison.labels, each))
+    rated = [each for each in players if each.true_positives is not None]
     return {
         "dots": charts.dot_plot(comparison),
-        "rated": [each for each in players if each.true_positives is not None],
+        "rated": rated,
+        "folds_accuracy": bool(rated) and not comparison.humans.raters,
         "sided": case_set.game.tells_over_from_under(case_set),
         "matrices": matrices,
     }

@@ -95,7 +95,7 @@ def calibration_chart(player: PlayerResult) -> LineChart:
     bins = [each for each in player.calibration if each.interval]
     band = [(each.mean_score, each.interval[1]) for each in bins if each.interval]
     band += [(each.mean_score, each.interval[0]) for each in bins[::-1] if each.interval]
-    lines = [
+    lines: list[tuple[str, list[Point]]] = [
         (player.title, [(each.mean_score, each.share) for each in player.calibration]),
         ("If scores were chances", [(0, 0), (1, 1)]),
     ]

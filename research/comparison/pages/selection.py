@@ -59,7 +59,7 @@ class SelectionForm(forms.Form):
     )
     player = forms.ChoiceField(required=False)
     other = forms.ChoiceField(label="Shared with", required=False)
-    label = forms.ChoiceField(label="About the label", required=False)  # type: ignore[assignment]
+    label = forms.ChoiceField(label="About the label", required=False)
     expected = forms.ChoiceField(label="Key", required=False)
     action = forms.ChoiceField(label="Answer given", required=False)
     confidence = forms.FloatField(

@@ -38,7 +38,8 @@ def headings(page):
 
 def followed(client, page):
     """One link of each kind whose text is a count, having checked that it lists that many."""
-    count = r"(?:<span data-stop=\"\w+\">|disagree on |See all |\d+% <small>)?(\d+)(?![\d%.]| decis| vot)"
+    before = r'<span data-stop="\w+">|disagree on |See all |\d+% <small>'
+    count = rf"(?:{before})?(\d+)(?![\d%.]| decisions| votes)"
     links = dict(re.findall(rf'href="({PAGE}cases/\?[^"]+)">{count}', page))
     kinds = {re.sub(r"(player|other|value|expected|action)=\w+", "", each): each for each in links}
     for link in kinds.values():
@@ -61,7 +62,7 @@ def test_a_scored_model_gets_the_answer_first_and_nothing_about_people(policy, c
     assert headings(page) == [
         "If robo flagged posts by one threshold",
         "Errors by group: robo",
-        "Accuracy",
+        "Precision and recall",
     ]
     assert re.findall(r"Above the rest's \d+%", page) == ["Above the rest's 0%"]
     assert not re.search("<i>|No person|moderators", page)
@@ -89,6 +90,13 @@ def test_the_answer_says_why_not(policy):
     assert compare(case_set, Choices(max_error=0.15)).answer.startswith(
         "brief, the best of 3 models, can take 100% of a queue like this one"
     )
+
+
+def test_a_promise_from_part_of_a_set_keeps_its_caveat_in_view(policy, client):
+    rate(make_labelled(policy, "a" * 80 + "b" * 20), "robo", "a" * 80, "agent", confidence=0.9)
+    in_view = client.get(PAGE).text.partition("<details")[0]
+    assert "robo can take 100%" in in_view
+    assert "its figures say nothing about the other answers" in in_view
 
 
 def test_each_count_leads_to_its_cases_at_the_chosen_threshold(policy, client):
@@ -156,7 +164,7 @@ def test_only_its_editor_makes_a_set_remember(policy, client, rhea):
     CaseSet.objects.update(created_by=rhea)
     assert "Say which labels need no action" in client.get(PAGE).text
     assert client.post(REMEMBER, typed).url == f"{PAGE}?of=1"
-    for wrong in ([], ["z"]):
+    for wrong in ([], ["z"], ["a", "b"]):
         response = client.post(REMEMBER, {"allowed_labels": wrong}, follow=True)
         assert "Nothing was saved" in response.text
     page = client.post(REMEMBER, {"allowed_labels": "a"}, follow=True).text
@@ -182,7 +190,7 @@ def test_several_labels_get_a_row_each(policy, client):
     case_set = make_labelled(policy, keys, labels="ab", multi_label=True)
     rate(case_set, "robo", ["a", "a + b", "b", "b", "x"], "agent")
     page = client.get(PAGE).text
-    assert headings(page)[:2] == ["Label by label: robo", "Posts with every label right"]
+    assert headings(page)[:2] == ["Label by label: robo", "Precision and recall"]
     assert "What is taken for what" not in page
     kinds = followed(client, page)
     for kind in ("a&amp;show=false_negatives", "b&amp;show=false_positives", "b&amp;show=in_key"):

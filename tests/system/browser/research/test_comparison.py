@@ -19,6 +19,7 @@ def test_a_cell_of_the_heat_map_leads_to_its_cases(visit, rhea, policy, case, lo
         played(player, seed // 2, seed / 10)
     page = visit(rhea, "/research/", **LOOKS[look])
     page.get_by_role("link", name="Labels", exact=True).click()
+    page.get_by_label("This set", exact=True).get_by_role("link", name="Compare").click()
     expect(page.get_by_label("Summary")).to_contain_text("robo is 27 points behind")
     page.wait_for_load_state()
     for summary in page.locator("summary").all():
