@@ -38,7 +38,7 @@ def suggest(
     columns = [Sample(name, [row[at] for row in rows]) for at, name in enumerate(names)]
     for role in settled.keys() & {*ROLES, "reasons", "confidences"}:
         named = [settled[role]] if isinstance(settled[role], str) else settled[role]
-        labels = {name: label for label, name in named.items()} if role == "votes" else {}
+        labels = {name: label for label, name in settled[role].items()} if role == "votes" else {}
         for column in columns:
             if column.name in (labels or named):
                 column.suggestion = Suggestion(role, labels.get(column.name, ""))
