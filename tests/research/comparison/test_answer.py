@@ -191,6 +191,7 @@ def test_several_labels_get_a_row_each(policy, client):
     rate(case_set, "robo", ["a", "a + b", "b", "b", "x"], "agent")
     page = client.get(PAGE).text
     assert headings(page)[:2] == ["Label by label: robo", "Precision and recall"]
+    assert re.search(r"Each player\'s flags((?!</table>).)*>1 invalid</a>", page, re.DOTALL)
     assert "What is taken for what" not in page
     kinds = followed(client, page)
     for kind in ("a&amp;show=false_negatives", "b&amp;show=false_positives", "b&amp;show=in_key"):
