@@ -23,7 +23,8 @@ def set_prevalence(marked: Marked) -> float | None:
 def of_player(marked: Marked, player: int) -> dict[str, Any]:
     """The fields of `Rates` that do not depend on the prevalence."""
     rows, flags = marked.rows(player), marked.flags
-    found: dict[str, Any] = {"scored": np.count_nonzero(~np.isnan(marked.table.score[rows]))}
+    has_score = ~np.isnan(marked.table.score[rows]) & (marked.table.label[rows] != stats.INVALID)
+    found: dict[str, Any] = {"scored": int(has_score.sum())}
     known = rows.start + np.flatnonzero(flags.violation[rows] | flags.harmless[rows])
     if not len(known):
         return found
@@ -36,8 +37,7 @@ def of_player(marked: Marked, player: int) -> dict[str, Any]:
     ]:
         clusters = marked.clusters(posts[among])
         found[f"{name}_interval"] = stats.share_interval(values[among], clusters)
-    score = marked.table.score[known]
-    scored = ~np.isnan(score) & (marked.table.label[known] != stats.INVALID)
+    score, scored = marked.table.score[known], has_score[known - rows.start]
     if not scored.any():
         return found
     # No threshold moves an answer that has no score, so a model gains nothing by giving none.
@@ -96,7 +96,7 @@ def safe_threshold(
     if isinstance(found, stats.Shortfall):
         more = None if found.growth is None else ceil(round(found.growth * cases, 6))
         return None, NoSafeThreshold(
-            reason="error_too_high" if more is None else "too_few_cases",
+            reason="error_too_high" if more is None and found.error else "too_few_cases",
             more_cases=more,
             error=found.error,
         )
