@@ -22,8 +22,8 @@ scratch.set_up()
 import krippendorff
 import numpy as np
 from django.db import models, transaction
-from django.db.models import F, Q
-from django.db.models.functions import Cast, Random
+from django.db.models import F
+from django.db.models.functions import Random
 from django.test import Client
 
 from moderation import runs
@@ -180,7 +180,7 @@ def _scores(case_set: CaseSet) -> None:
     decisions = Decision.objects.filter(case__case_set=case_set)
     Player.objects.filter(pk__in=decisions.values("player")).update(kind="agent")
     CaseSet.objects.filter(pk=case_set.pk).update(allowed_labels=_LABELS[:1], prevalence=0.01)
-    flagged = Cast(Cast(~Q(action=_LABELS[0]), models.IntegerField()), models.FloatField())
+    flagged = models.Case(models.When(action=_LABELS[0], then=0.0), default=1.0)
     seconds = []
     for score in (None, (flagged + Random()) / 2):
         decisions.update(confidence=None, model_score=score)

@@ -6,12 +6,16 @@ import re
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db.models import F
 
 from moderation.models import Decision
+from players.models import Player
 from research.comparison import snapshots
 from research.comparison.choices import Choices
 from research.comparison.snapshots import compare
+from tests.moderation.games.test_triage import answer
 from tests.research.comparison.rated import make_labelled, rate
+from tests.support.cast import begin, make_queue
 
 SCORES = [0.91, 0.02, 0.64, 0.38, 0.11, 0.97]
 
@@ -148,6 +152,17 @@ def test_with_several_labels_what_is_unknown_is_left_out(policy):
     case_set = make_labelled(policy, keys, labels="ab", multi_label=True)
     rate(case_set, "ana", ["b", "(none)", "a", "(none)", "a", "a?"])
     assert counts(compare(case_set).players[0]) == (1, 1, 1, 1)
+
+
+def test_a_queue_is_one_case_for_the_intervals_and_the_promise(ana, triage_set):
+    answer(begin(ana, make_queue(triage_set)), *["approve", "block"] * 3)
+    (result,) = compare(triage_set).players
+    assert (counts(result), result.recall_interval) == ((2, 2, 1, 1), None)
+    Decision.objects.update(action=F("expected"), confidence=0.9)
+    Player.objects.update(kind="agent")
+    # Six independent answers that are all right would be enough. It takes five such queues.
+    (result,) = compare(triage_set, Choices(max_error=0.5)).players
+    assert (result.safe_threshold, result.no_safe_threshold.more_cases) == (None, 24)
 
 
 def test_a_group_is_pointed_out_only_after_the_correction(policy):
