@@ -5,13 +5,13 @@ from pathlib import Path
 
 from django.core.exceptions import ValidationError
 
+from moderation.importing.exports import as_ratings
 from moderation.importing.mapping import Mapping
 from moderation.importing.mapping.set_files import map_set_file
 from moderation.importing.mapping.tables import map_table
 from moderation.importing.mapping.target import check_table_options, find_target
 from moderation.importing.planning.checker import check
 from moderation.importing.progress import OnProgress
-from moderation.importing.reading.exports import as_ratings
 from moderation.importing.reading.set_files import is_set_file, read_set_file
 from moderation.importing.report import Report, report_on
 from moderation.importing.writing.writer import write

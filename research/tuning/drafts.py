@@ -100,6 +100,7 @@ def version_of(draft: Draft) -> PolicyVersion:
     clauses = [asdict(clause) for clause in wording.clauses]
     named = {"name": wording.name, "summary": wording.summary}
     drafts = base.policy.versions.filter(based_on=base, number=None, **named).order_by("pk")
+    version: PolicyVersion
     for version in [base, *drafts]:
         if (version.name, version.summary, version.clauses) == (*named.values(), clauses):
             return version

@@ -127,7 +127,7 @@ def recent_changes() -> list[Change]:
     """The latest first."""
     before = PolicyVersion.objects.filter(policy=OuterRef("policy"), number=OuterRef("number") - 1)
     recent = PolicyVersion.objects.filter(number__gt=1, published_at__gt=timezone.now() - _RECENT)
-    versions = list(
+    versions: list[Any] = list(
         recent.filter(number__gt=F("policy__current__number") - _VERSIONS_OF_A_POLICY)
         .select_related("policy__current")
         .annotate(earlier=Subquery(before.values("pk")))

@@ -8,12 +8,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from moderation.importing.exports import as_ratings
 from moderation.importing.faults import shortened
 from moderation.importing.mapping import ROLES, Mapping
 from moderation.importing.outlining.sample import ONE_LABEL, Suggestion, lists_among
 from moderation.importing.outlining.suggesting import SAMPLE_ROWS, suggest
 from moderation.importing.raters import looks_like_a_model
-from moderation.importing.reading.exports import as_ratings
 from moderation.importing.reading.set_files import is_set_file
 from moderation.rules.taxonomy import Taxonomy, folded
 from moot.lib.tables import read_table
