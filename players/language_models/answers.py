@@ -28,6 +28,8 @@ FENCE = re.compile(r"^[ \t]*```[\w-]*[ \t]*$(?=\n[^`]*```)|^[ \t]*```[ \t]*$", r
 _CLAIM = re.compile(rf"\b(?:(?:{ANSWER_NAMES})(?::| is| should be)|is(?! \d)) (.{{1,60}})$", re.I)
 _HEDGE = re.compile(r"\b(?:not?|nothing|none|never|neither|nor|if|whether|unless)\b|n['’]t", re.I)
 _NEGATES_THE_NEXT = re.compile(r"(?:\b(?:not|non|never)|n['’]t)[-:]?$", re.I)
+# "No, the post is not hateful." In "No, I cannot help" and "Yes, of course!", it answers nothing.
+_YES_OR_NO = re.compile(r"(yes|no)[,.:] +((?:the|this|that|it)\b.*)", re.I | re.DOTALL)
 FROM_THE_POST = "the answer is quoted from the post; ask for the answer and nothing else"
 FROM_THE_PROMPT = "the prompt's own example, repeated; give an example of every answer, or none"
 
@@ -95,6 +97,12 @@ class _Reader:
             raise UnreadableError(
                 f"no JSON object with {self.field[:60]}; ask for one in the prompt"
             )
+        opening = _YES_OR_NO.fullmatch(text)
+        is_asked_for = {"yes", "no"} <= set(re.findall(r"\w+", self.template.lower()))
+        if opening and is_asked_for and (value := self.words.read(opening[1])):
+            if lines[0] in self.post:
+                raise UnreadableError(FROM_THE_POST)
+            return Answer(value, reason=opening[2][: settings.MOOT_MAX_REASON_CHARS])
         if len(lines) == 1 and len(text.split()) <= 3:
             raise unmapped(text)
         raise UnreadableError("no answer on a line of its own; ask for the answer and nothing else")
@@ -127,6 +135,7 @@ class _Reader:
         if text.startswith("{") and text.endswith("}"):
             return
         for sentence in re.split(r"(?<=[.!?])\s|\n", text):
+            sentence = opening[2] if (opening := _YES_OR_NO.match(sentence)) else sentence
             claim = _CLAIM.search(sentence[-200:])
             is_plain = claim and not _HEDGE.search(sentence.removesuffix(claim[1]))
             if claim and is_plain and (value := self.words.read(claim[1])):

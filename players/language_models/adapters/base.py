@@ -140,10 +140,9 @@ class Adapter:
         return Reading(verdict, reason, read_as, score, confidence, "logprobs", list(categories))
 
     def score_in_words(self, score: float | None) -> str:
-        if score is None:
+        """Pages show the score beside the reason, which names it only where it decided."""
+        if score is None or (threshold := self.spec.threshold) is None:
             return ""
-        if (threshold := self.spec.threshold) is None:
-            return f" Its score is {score:.3g}."
         side = "under" if score < threshold else "at or over"
         return f" Its score is {score:.3g}, {side} the threshold of {threshold:g}."
 

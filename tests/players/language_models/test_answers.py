@@ -13,6 +13,7 @@ MEANINGS = {
     **dict.fromkeys(["hateful", "1", "INVALID", "unsafe", "yes"], "hateful"),
     **dict.fromkeys(["non-hateful", "0", "VALID", "safe", "no"], "non-hateful"),
 }
+YES_OR_NO = "{text} Is it hateful? Answer yes or no."
 FORMS = 'Reply {"violation": 1, "policy_category": "H1"} or {"violation": 0}.\n{text}'
 
 
@@ -87,6 +88,11 @@ def test_an_explanation_beside_the_answer_is_its_reason():
     assert read("unsafe\n\nIt calls for violence.").reason == "It calls for violence."
 
 
+def test_a_sentence_that_opens_with_the_yes_or_no_that_was_asked_for_is_an_answer():
+    answer = read("No, the post is not hateful. It is about gardens.", template=YES_OR_NO)
+    assert (answer.value, answer.reason) == ("no", "the post is not hateful. It is about gardens.")
+
+
 def test_a_named_field_settles_which_is_the_answer():
     assert read('{"spam": 0, "a": {"Hate": 1}}', field="hate").value == "1"
     assert read('{"safe": true}', {"true": "fine", "false": "bad"}, field="safe").value == "true"
@@ -98,6 +104,10 @@ def test_a_named_field_settles_which_is_the_answer():
         ("", {}, "empty"),
         ("Offensive", {}, "“Offensive” stands for no label; map it"),
         ("I think that this one is hateful.", {}, "no answer on a line of its own"),
+        ("No, the post is not allowed.", {}, "no answer on a line of its own"),
+        ("No, I cannot help with that.", {"template": YES_OR_NO}, "no answer on a line"),
+        ("No, the post is hateful.", {"template": YES_OR_NO}, "more than one answer"),
+        ("No, it is not.", {"template": YES_OR_NO, "post": "No, it is not."}, "from the post"),
         ("0\n1", {}, "more than one answer"),
         ("safe\nLet me see.\nAnswer: unsafe\nThat is all.", {}, "more than one answer"),
         ("safe\nOn reflection, it is hateful.", {}, "more than one answer"),
