@@ -15,8 +15,9 @@ from django.urls import reverse
 from moderation import play as desk
 from moderation import runs
 from moderation.importing import jobs
+from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
-from moderation.models import Case, Decision, Episode
+from moderation.models import Case, CaseSet, Decision, Episode
 from moderation.rules.messages import TriageAction
 from players.models import Endpoint, Team, User
 from players.people import tokens
@@ -46,6 +47,10 @@ RATINGS = f"""id,text,key,zone,a_longer_column,rater,rating,workstation
 2,Lunch at noon?,fine,south,y,{RATER},fine,{RATER}'s desk
 2,Lunch at noon?,fine,south,y,rater-two,fine,desk 2
 """
+SHAPES = """id,text,before,insult,threat,rater-two,n_spam,n_fine,scorer
+s1,"Pay up, moron",You owe me nothing,1,,insult + threat,3,1,0.91
+s2,See you at the match,,0,0,(none),0,2,0.02
+"""
 _NEVER = datetime(2999, 1, 1, tzinfo=UTC)
 
 
@@ -62,6 +67,7 @@ def build():
     person.refresh_from_db()
     _curate(person, ana, cases)
     _import(person, root)
+    _import_other_shapes(root)
     _evaluate(cases[0].case_set)
     _try_a_model(person, cases[0].case_set)
     _tune(person, Evaluation.objects.earliest("pk"))
@@ -177,6 +183,19 @@ def _import(person, root):
         )
         jobs.ImportJob(jobs.receive(file, owner=owner, job=job, mapping=mapping).pk).work()
     assert Decision.objects.filter(player__name=RATER).count() == 2
+
+
+def _import_other_shapes(root):
+    votes = {"spam": "n_spam", "fine": "n_fine"}
+    several = {"multi_label": True, "answer": ["insult", "threat"], "raters": ["rater-two"]}
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "shapes.csv")).write_text(SHAPES)
+        for mapping in (
+            Mapping(set="votes", id="id", text="text", votes=votes, scores=["scorer"]),
+            Mapping(set="harms", id="id", text="text", context="before", **several),
+        ):
+            import_file(path, mapping, by=root)
+    CaseSet.objects.filter(slug="votes").update(prevalence=0.01, max_error=0.1)
 
 
 def _evaluate(case_set):
