@@ -12,7 +12,7 @@ from precedents.forms import chosen, errors_on
 from precedents.models import Policy
 
 _IN_USE = "One a line. A label that is in use has to stay."
-_ADDED = " One that you add counts as not applying in the keys and answers that are already stored."
+_ADDED = " One can be added until the set is played. It does not apply in the stored keys."
 
 
 class CaseSetForm(forms.ModelForm[CaseSet]):
@@ -47,6 +47,7 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
         with errors_on(self, "labels"):
             several, ordinal = bool(chosen(self, "multi_label")), bool(chosen(self, "ordinal"))
             check_set_labels(task, labels, allowed, multi_label=several, ordinal=ordinal)
+            services.check_added_labels(self.instance, labels)
             for label in self.instance.labels:
                 if label not in labels and self._is_in_use(label):
                     raise forms.ValidationError(f"“{label}” is in a key or a decision. Keep it.")

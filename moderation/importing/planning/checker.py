@@ -49,6 +49,8 @@ def _plan_set(plan: Plan, proposal: Proposal) -> None:
         plan.require_curator("change whether a set is kept for exams")
     if edited:
         plan.require_set_editor(f"change an existing set's {edited[0].replace('_', ' ')}")
+    by_table = not proposal.is_whole_set
+    curation.check_added_labels(plan.target.case_set, case_set.labels, by_table=by_table)
     if "for_exams" in edited and case_set.for_exams:
         curation.check_unassigned(case_set, mode=Run.Mode.PRACTICE)
 

@@ -12,7 +12,7 @@ from moderation.importing.planning.plan import Plan, PlannedCase
 from moderation.importing.progress import OnProgress, tracked
 from moderation.importing.proposal import Target
 from moderation.importing.writing.ratings import RatingWriter
-from moderation.models import CaseSet, Decision, Rubric, VoteCount
+from moderation.models import Case, CaseSet, Decision, Rubric, VoteCount
 from moot.lib import locks, memo
 from moot.lib.spool import batches
 from players.models import Player
@@ -32,6 +32,8 @@ def write(plan: Plan, on_progress: OnProgress) -> bool:
         locks.lock_rows(Policy.objects.filter(pk=plan.case_set.policy_id or 0))
         if Target.state_of(slug) != plan.target.state:
             return False
+        # Somebody may have begun to play since the plan was checked.
+        curation.check_added_labels(plan.target.case_set, plan.case_set.labels, by_table=True)
         _write_set(plan)
         _write_records(plan, on_progress)
     return True
@@ -62,6 +64,7 @@ def _write_records(plan: Plan, on_progress: OnProgress) -> None:
         images.store([image])
     if plan.answers.new_labels:
         _keep_ratings(plan)
+        _keep_labellers(plan)
     cases = CaseWriter(case_set, by=plan.target.by)
     ratings = RatingWriter(case_set, plan.raters, cases)
     with memo.scope():  # Grading a review asks each time whether the precedents changed.
@@ -82,6 +85,16 @@ def _keep_ratings(plan: Plan) -> None:
     for action, pks in by_action.items():
         for some in batches(pks):
             Decision.objects.filter(pk__in=some).update(action=plan.answers.kept(action))
+
+
+def _keep_labellers(plan: Plan) -> None:
+    """A curator's key is still theirs when it has gained an unknown label."""
+    cases = list(plan.case_set.cases.exclude(curated_answers=[]).only("curated_answers"))
+    for case in cases:
+        given = case.curated_answers
+        kept = ([at, plan.answers.kept(verdict), clause] for at, verdict, clause in given)
+        case.curated_answers = given + [each for each in kept if each not in given]
+    Case.objects.bulk_update(cases, ["curated_answers"], batch_size=500)
 
 
 def _write_votes(cases: list[PlannedCase], pks: list[int]) -> None:

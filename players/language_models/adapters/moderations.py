@@ -13,6 +13,7 @@ from players.language_models.adapters.base import (
 )
 from players.language_models.adapters.mapping import SAFE, UNSAFE
 from players.language_models.client import Exchange
+from players.language_models.replies import UnreadableError
 from players.language_models.responses import Completion, storable
 
 
@@ -46,6 +47,8 @@ class Moderations(Adapter):
             categories = [each for each in scores if scores[each] >= threshold]
             is_flagged = bool(categories)
         categories.sort(key=lambda each: -scores.get(each, 0))
+        if is_flagged and not (categories or reply_map.unsafe):
+            raise UnreadableError("flagged for no category; map unsafe=LABEL")
         verdict = (is_flagged and reply_map.for_categories(categories)) or reply_map.safe
         shown = ", ".join(c + (f" ({scores[c]:.3g})" if c in scores else "") for c in categories)
         said = f"flagged it{f' for {shown}' if shown else ''}" if is_flagged else "flagged nothing"

@@ -5,9 +5,11 @@ import json
 import pytest
 
 from moderation.importing.mapping.label_lists import listed_in
+from moderation.importing.set_file import dump
 from moderation.models import Case, CaseSet
 from precedents.models import Precedent
 from tests.moderation.importing.loading import case, decisions, everything, load, refusal, sample
+from tests.support import cast
 
 pytestmark = pytest.mark.django_db
 COLUMNS = {"id": "id", "answer": ["insult", "threat"]}
@@ -158,6 +160,39 @@ def test_a_new_column_is_unknown_in_all_that_was_stored():
     assert Precedent.objects.get().decision == "insult + spam?"
     assert decisions("action", case__key="2") == [("spam?",), ("spam?",)]
     assert load(rulings, **COLUMNS, precedents=True).precedents.unchanged == 1
+
+
+def test_a_curators_key_stays_theirs_when_it_gains_an_unknown_label(curator):
+    load(sample("label-lists.jsonl"), **LISTS, multi_label=True, labelled_by="model")
+    cast.edit(
+        curator, CaseSet.objects.get().game.curation.model.objects.get(key="2"), label=["threat"]
+    )
+    load("id,text,spam\n5,Pills,1\n", id="id", answer="spam")
+    labellers = [case(key).labeller_of(case(key).verdict, "") for key in "24"]
+    assert (case("2").verdict, case("4").verdict) == ("threat + spam?", "threat + spam?")
+    assert labellers == ["people", "model"]
+
+
+def test_no_answer_comes_to_deny_a_label_that_it_was_not_offered(ana, curator):
+    load(sample("label-lists.jsonl"), **LISTS, multi_label=True)
+    team, column = CaseSet.objects.get(), "id,text,spam\n2,,1\n"
+    whole = json.loads(b"".join(dump(team)))
+    whole["set"]["labels"].append("spam")
+
+    def by_hand():
+        return str(cast.edit(curator, team, labels="insult\nthreat\nspam").context["errors"])
+
+    assert "a column for that label" in by_hand()
+    assert "a column for that label" in refusal(json.dumps(whole), update=True)
+    cast.begin(ana, case("2"))
+    for message in (
+        by_hand(),
+        refusal(json.dumps(whole), update=True),
+        refusal(column, id="id", answer="spam", dry_run=True),
+        refusal("id,text,key\n9,Pills,spam\n", id="id", answer="key", labels=["spam"]),
+    ):
+        assert "“spam” cannot be added: this set has been played" in message
+    assert cast.edit(curator, team, labels="threat\ninsult").status_code == 302
 
 
 def test_one_rating_a_row_with_a_column_for_each_label():
