@@ -131,10 +131,13 @@ class Adapter:
         verdict, score, confidence = self.weigh(completion, given, verdicts)
         said = given + (f": {', '.join(categories.values())}" if categories else "")
         reason = f"{self.title} answered {said}." + self.score_in_words(score)
+        if not verdict:  # To give it no label would say that it needs no action.
+            code = next(iter(categories), UNSAFE)[:60]
+            raise UnreadableError(
+                f"flagged, but for nothing that stands for a label; map {code}=LABEL, or "
+                f"{code}={self.map.safe} to allow such posts"
+            )
         read_as = f"{reason} That is read as {verdict}."
-        if not verdict:
-            verdict = self.map.safe
-            read_as = f"{reason} It names nothing that is mapped, so that is read as {verdict}."
         if self.map.join and (not all(verdicts.values()) or self.map.needs_action(verdict)):
             confidence = None  # The tokens tell how sure it is of harm, and not of which.
         return Reading(verdict, reason, read_as, score, confidence, "logprobs", list(categories))

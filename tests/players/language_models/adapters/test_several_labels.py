@@ -41,13 +41,27 @@ def test_a_guard_gives_the_labels_of_its_mapped_categories(ask):
 
     unsafe, safe = {"unsafe": 0.8, "safe": 0.2}, {"safe": 0.7, "unsafe": 0.3}
     assert guard(unsafe, "\nS1,S7,S10") == ("hate + threat", 0.8)
-    assert guard(unsafe, "\nS1", threshold=0.9) == guard(unsafe, "\nS7") == ("(none)", 0.8)
+    assert guard(unsafe, "\nS1", threshold=0.9) == ("(none)", 0.8)
+    assert guard(unsafe, "\nS7", threshold=0.9) == ("(none)", 0.8)
     assert guard(safe) == ("(none)", 0.3)
 
     scores = {"sexual": 0.9, "hate/threatening": 0.8, "violence": 0.6, "harassment": 0.1}
     reply, mapped = moderates(scores, list(scores)[:3]), "violence=threat;harassment=insult"
     turn = ask("moderations", reply, on=HARMS, map=mapped)
     assert (verdict(turn), turn.model_score, turn.action.confidence) == ("hate + threat", 0.8, 0.6)
+
+
+def test_a_flag_that_stands_for_no_label_is_not_read_as_no_action(ask):
+    def guard(reply, mapped="", **chosen):
+        return verdict(ask("llama-guard", reply, on=HARMS, map="S1=threat;" + mapped, **chosen))
+
+    privacy = writes({"unsafe": 0.8, "safe": 0.2}, "\nS7")
+    assert guard(privacy).startswith("invalid: flagged, but for nothing that stands for a label")
+    assert "map S7=LABEL, or S7=(none)" in guard(privacy)
+    assert "map unsafe=LABEL" in guard(writes({"safe": 0.7, "unsafe": 0.3}), threshold=0.2)
+    assert (guard(privacy, "S7=(none)"), guard(privacy, "unsafe=hate")) == ("(none)", "hate")
+    flagged = ask("moderations", (200, {"results": [{"flagged": True}]}, {}), on=HARMS)
+    assert verdict(flagged).startswith("invalid: flagged for no category")
 
 
 @pytest.mark.parametrize(
