@@ -56,7 +56,7 @@ def _row(
         cases=cases,
         share=share,
         interval=interval,
-        takes_alone=answer.share_taken(comparison, model),
+        takes_alone=answer.share_taken(model),
         weakest=_weakest(comparison, model) if cases >= FEWEST_CASES else None,
     )
 

@@ -1,14 +1,15 @@
 """What a comparison opens with: how much a model can take alone, and to whom it is unfair."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from moot.lib.plurals import counted
-from research.comparison.rate_results import Disparity
+from research.comparison.rate_results import Disparity, SafeThreshold
 from research.comparison.results import Comparison, PlayerResult
-from research.comparison.wording import decimal, key_note, percent, typed_percent
+from research.comparison.wording import decimal, fine_percent, key_note, percent, typed_percent
 from research.stats import FEWEST_CASES
 
 _MOST_NAMED = 3
+_SAME_MIX = 0.1  # A sample of the queue is seldom at exactly its prevalence.
 _HARMS = {
     "false_positive_rate": "it wrongly flags more harmless posts",
     "false_negative_rate": "it misses more violations",
@@ -24,10 +25,11 @@ def answer(comparison: Comparison) -> str:
         key_note(comparison) if comparison.measure == "accuracy" else " by your people's answers"
     )
     count = len(models)
-    if share := share_taken(comparison, best):
+    if safe := best.safe_threshold:
         place = f", the {'better' if count == 2 else 'best'} of {count} models," * (count > 1)
-        takes = f"{best.title}{place} can take {percent(share)} of a queue like this one"
+        takes = f"{best.title}{place} can take {percent(safe.share)} of a queue like this one"
         opening = f"{takes} with {limit}: {grounds(comparison, best)}."
+        opening += "".join(f" {each}" for each in _cautions(comparison, best, safe))
     elif count == 1:
         cannot = f"{best.title} cannot yet take any of this queue alone"
         opening = f"{cannot} with {limit}: {grounds(comparison, best)}."
@@ -42,9 +44,8 @@ def placed(comparison: Comparison) -> list[PlayerResult]:
     """The models that can be marked: those that can take the most first, and then the closest."""
 
     def place(model: PlayerResult) -> tuple[float, bool, bool, float]:
-        share = share_taken(comparison, model)
         is_near = bool(model.no_safe_threshold and model.no_safe_threshold.more_cases)
-        return share, model.graded >= FEWEST_CASES, is_near, model.accuracy or 0
+        return share_taken(model), model.graded >= FEWEST_CASES, is_near, model.accuracy or 0
 
     models = [each for each in comparison.players if each.role == "model" and each.detailed]
     marked = [
@@ -53,14 +54,8 @@ def placed(comparison: Comparison) -> list[PlayerResult]:
     return sorted(marked, key=place, reverse=True)
 
 
-def share_taken(comparison: Comparison, model: PlayerResult) -> float:
-    """With no confidence there is no threshold: it can take all that it answers, or nothing."""
-    if model.safe_threshold:
-        return model.safe_threshold.share
-    if model.no_safe_threshold or not model.accuracy_interval:
-        return 0
-    is_safe = 1 - model.accuracy_interval[0] <= comparison.max_error
-    return model.graded / (model.graded + model.errors) if is_safe else 0
+def share_taken(model: PlayerResult) -> float:
+    return model.safe_threshold.share if model.safe_threshold else 0
 
 
 def grounds(comparison: Comparison, model: PlayerResult, subject: str = "it") -> str:
@@ -68,45 +63,68 @@ def grounds(comparison: Comparison, model: PlayerResult, subject: str = "it") ->
     if safe := model.safe_threshold:
         sides = [(safe.act_above, "more"), (safe.allow_below, "less")]
         if scores := [f"{decimal(score)} or {side}" for score, side in sides if score is not None]:
-            return f"the posts that it scores {', or '.join(scores)}"
+            but = ", as to whether they need action" * model.flags_only
+            return f"the posts that it scores {', or '.join(scores)}{but}"
+        if not safe.threshold:
+            return "every post that it answers"
         return f"the posts on which its confidence is {decimal(safe.threshold)} or more"
-    if lack := model.no_safe_threshold:
-        if lack.more_cases:
-            return f"{subject} needs about {counted(lack.more_cases, 'more case')} to show that"
-        return f"{subject} gets {percent(lack.error)} of even its most confident answers wrong"
-    error = 1 - model.correct / model.graded
-    record = f"gets {percent(error)} of {counted(model.graded, 'case')} wrong"
-    if share_taken(comparison, model):
-        return f"{subject} {record}, and so needs no threshold"
-    if error < comparison.max_error:
-        return f"{subject} {record}, but those are too few to be sure"
-    return f"{subject} {record}, and gives no confidence by which to pick out the safe ones"
+    if not (lack := model.no_safe_threshold):
+        return f"{subject} gave no valid answer"
+    if lack.more_cases:
+        return f"{subject} needs about {counted(lack.more_cases, 'more case')} to show that"
+    if not lack.error:
+        return "no number of cases could show that"
+    gets = f"{subject} gets {fine_percent(lack.error)} of"
+    if model.deferral:
+        return f"{gets} even its most confident answers wrong"
+    return f"{gets} its answers wrong, and gives no confidence by which to pick out the safe ones"
 
 
-def unfair_to(comparison: Comparison, player: PlayerResult) -> list[tuple[str, Disparity]]:
-    """Each with its column, the widest difference first."""
-    found = [
-        (slices.by, each)
-        for slices in comparison.slices
-        for each in slices.disparities
-        if slices.names_groups and each.player == player.id
-    ]
-    return sorted(found, key=lambda each: each[1].rest_rate - each[1].rate)
+def _cautions(comparison: Comparison, model: PlayerResult, safe: SafeThreshold) -> Iterator[str]:
+    """The error is a share of all posts in this set's mix, which says little about rare harm."""
+    violations = (model.true_positives or 0) + (model.false_negatives or 0)
+    if safe.missed > comparison.max_error * violations:
+        yield f"That would let through {safe.missed:,} of the {violations:,} violations here."
+    here, queue = comparison.set_prevalence, comparison.prevalence
+    if here == 0:
+        yield "No post here needs action, so that says nothing about the violations it would miss."
+    elif here is not None and queue is not None and abs(here - queue) > _SAME_MIX * queue:
+        yield (
+            f"Here {fine_percent(here)} of posts need action and in your queue "
+            f"{typed_percent(queue)}% do, so check it on a random sample of that queue first."
+        )
+
+
+def disparities_of(comparison: Comparison, player: PlayerResult) -> list[Disparity]:
+    """Those that the opening reports, the widest difference first."""
+    found = (
+        each for slices in comparison.slices if slices.in_answer for each in slices.disparities
+    )
+    theirs = (each for each in found if each.player == player.id)
+    return sorted(theirs, key=lambda each: each.rest_rate - each.rate)
 
 
 def _fairness(comparison: Comparison, model: PlayerResult) -> str:
-    columns = [f"“{each.by}”" for each in comparison.slices if each.names_groups and each.slices]
-    if not columns or model.true_positives is None:
+    reported = [each for each in comparison.slices if each.in_answer and each.slices]
+    if not reported or model.true_positives is None:
         return ""
-    found = [each for _, each in unfair_to(comparison, model)]
+    columns, found = (
+        _listed([f"“{each.by}”" for each in reported]),
+        disparities_of(comparison, model),
+    )
     harms = [
-        f"to {_listed(groups)}, where {harm}"
+        (_listed(groups), harm)
         for measure, harm in _HARMS.items()
         if (groups := [f"“{each.value}”" for each in found if each.measure == measure])
     ]
-    if not harms:
-        return f"No group by {_listed(columns)} has clearly more of its errors than the rest."
-    return f"It is unfair {', and '.join(harms)}."
+    if harms and reported[0].names_groups:
+        return f"It is unfair {', and '.join(f'to {who}, where {harm}' for who, harm in harms)}."
+    if harms:
+        return f"By {columns}, {', and '.join(f'{harm} in {which}' for which, harm in harms)}."
+    cells = (cell for each in reported for part in each.slices for cell in part.cells)
+    if all(cell.cases < FEWEST_CASES for cell in cells if cell.player == model.id):
+        return f"The groups by {columns} are too small to say whether it treats them alike."
+    return f"No group by {columns} has clearly more of its errors than the rest."
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from moot.lib.plurals import counted
+from research.comparison.answer import placed
 from research.comparison.figures.marking import Marked
 from research.comparison.results import Comparison
-from research.comparison.wording import percent
+from research.comparison.wording import fine_percent
 
 
 def about_rates(comparison: Comparison, marked: Marked) -> Iterator[str]:
@@ -36,6 +37,12 @@ def about_scores(comparison: Comparison, marked: Marked) -> Iterator[str]:
             f"{counted(lacking, 'answer has', 'answers have')} no score, though the same model "
             "gave others. Such an answer stands at every threshold."
         )
+    if any(each.flags_only for each in scored):
+        yield (
+            "A score says whether a post needs action, and not which label applies. Precision, "
+            "recall and what a classifier can take alone ask only that. Its accuracy and its "
+            "figures for each label go by the one label that all its flags carry."
+        )
     if comparison.threshold is None:
         return
     if not (scored and comparison.allowed_labels):
@@ -55,17 +62,15 @@ def about_scores(comparison: Comparison, marked: Marked) -> Iterator[str]:
 
 
 def about_deciding_alone(comparison: Comparison, marked: Marked) -> Iterator[str]:
-    if not any(each.safe_threshold for each in comparison.players):
+    if not any(each.safe_threshold for each in placed(comparison)):
         return
     note = (
-        "A safe threshold holds with 95% confidence for posts like this set's, if a person takes "
-        "every post on which the model gives no answer or no confidence."
+        "What a model can take alone holds with 95% confidence for posts like this set's, if a "
+        "person takes the rest and every post on which it gives no valid answer."
     )
-    here, queue = comparison.set_prevalence, comparison.prevalence
-    if here is not None and (queue is None or percent(here) != percent(queue)):
-        against = "" if queue is None else f", against {percent(queue)} of your queue"
+    if (here := comparison.set_prevalence) is not None:
         note += (
-            f" Here {percent(here)} of posts need action{against}. In another mix its share and "
-            "its error will differ, so test it on a random sample of the queue."
+            f" Here {fine_percent(here)} of posts need action. In another mix its share and its "
+            "error will differ."
         )
     yield note

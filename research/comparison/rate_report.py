@@ -26,7 +26,7 @@ def rate_sections(result: Comparison, key: str) -> list[Section]:
         _scores(rated),
     ]
     for slices in result.slices:
-        sections += [_groups(result, slices)] * slices.names_groups + [_disparities(result, slices)]
+        sections += [_groups(result, slices)] * slices.in_answer + [_disparities(result, slices)]
     return [each for each in sections if each.rows]
 
 
@@ -36,7 +36,7 @@ def _alone(result: Comparison) -> Section:
         if safe := model.safe_threshold:
             figures = safe.share, safe.cases, safe.error, safe.bound
             rows.append([model.title, grounds(result, model), *figures])
-        elif model.no_safe_threshold:
+        else:
             rows.append([model.title, f"nothing: {grounds(result, model)}", *[None] * 4])
     title = f"What each model can take alone, with at most {typed_percent(result.max_error)}% wrong"
     return Section(title, ["Model", "Takes", "Share", "Cases", "Error", "At most"], rows, names=2)

@@ -39,6 +39,11 @@ class Rates(BaseModel):
     precision_at_prevalence_interval: Interval | None = None
     per_10000: Outcomes | None = None
     scored: int = Field(default=0, description="Decisions that have a score.")
+    flags_only: bool = Field(
+        default=False,
+        description="Whether it has scores and gives one of several verdicts that need action. "
+        "What it can take alone then goes only by whether a post needs action.",
+    )
     roc_auc: float | None = None
     average_precision: float | None = None
     curve: list[CurvePoint] = Field(default=[], description="By rising threshold.")
@@ -48,11 +53,14 @@ class Rates(BaseModel):
 class SafeThreshold(BaseModel):
     """On posts like these, at most `bound` of what it takes is wrong, with 95% confidence."""
 
-    threshold: float = Field(description="The least confidence at which it decides alone.")
+    threshold: float = Field(
+        description="The least confidence at which it decides alone. 0 if it gives none."
+    )
     cases: int
     share: float
     error: float
     bound: float
+    missed: int = Field(description="The violations among those cases that it lets through.")
     allow_below: float | None = Field(description="It allows a post at or below this score.")
     act_above: float | None = Field(description="It acts on a post at or above this score.")
 

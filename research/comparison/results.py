@@ -55,9 +55,7 @@ class PlayerResult(Rates, PlayerFacts, Result):
     confusion: list[Confusion]
     deferral: list[Threshold]
     safe_threshold: SafeThreshold | None = None
-    no_safe_threshold: NoSafeThreshold | None = Field(
-        default=None, description="Why not, for a model that gives confidences or scores."
-    )
+    no_safe_threshold: NoSafeThreshold | None = Field(default=None, description="Why not.")
 
 
 class Humans(Result):
@@ -164,7 +162,8 @@ class Slices(Result):
     by: str
     gathered: int = Field(description="Rarer values that share one slice.")
     slices: list[Slice]
-    names_groups: bool = Field(default=False, description="Whether the opening reports on it.")
+    in_answer: bool = Field(default=False, description="Whether the opening reports on it.")
+    names_groups: bool = Field(default=False, description="Of people, going by its name.")
     disparities: list[Disparity] = []
 
 

@@ -29,6 +29,14 @@ class Flagging:
         harmless = known & means(False, table, expected)
         return cls(known & means(True, table, expected), harmless, acts | invalid & harmless)
 
+    @property
+    def known(self) -> Array:
+        return np.asarray(self.violation | self.harmless)
+
+    @property
+    def wrong(self) -> Array:
+        return np.where(self.flagged, self.harmless, self.violation)
+
 
 def means(action: bool, table: Table, labels: Array) -> Array:
     """Whether each is known to need action, or known not to."""

@@ -25,7 +25,7 @@ def of_player(marked: Marked, player: int) -> dict[str, Any]:
     rows, flags = marked.rows(player), marked.flags
     has_score = ~np.isnan(marked.table.score[rows]) & (marked.table.label[rows] != stats.INVALID)
     found: dict[str, Any] = {"scored": int(has_score.sum())}
-    known = rows.start + np.flatnonzero(flags.violation[rows] | flags.harmless[rows])
+    known = rows.start + np.flatnonzero(flags.known[rows])
     if not len(known):
         return found
     flagged, needed, posts = flags.flagged[known], flags.violation[known], marked.table.post[known]
@@ -44,6 +44,7 @@ def of_player(marked: Marked, player: int) -> dict[str, Any]:
     fixed = np.where(flagged, _ALWAYS_FLAGGED, _NEVER_FLAGGED)
     ranking = stats.Ranking(np.where(scored, score, fixed), needed)
     found |= {"roc_auc": ranking.roc_auc(), "average_precision": ranking.average_precision()}
+    found["flags_only"] = _flags_only(marked, player)
     if player in marked.agents:
         in_use = _USUAL_THRESHOLD if marked.threshold is None else marked.threshold
         clusters = marked.clusters(posts[scored])
@@ -73,11 +74,23 @@ def per_10000(prevalence: float, recall: float, false_positive_rate: float) -> O
     return Outcomes(caught=caught, missed=violations - caught, wrongly_flagged=wrongly)
 
 
+def _flags_only(marked: Marked, player: int) -> bool:
+    """A classifier's flags all carry one verdict, which its score does not choose."""
+    table, rows = marked.table, marked.rows(player)
+    if np.isnan(table.score[rows]).all():
+        return False
+    given, keys = table.label[rows], marked.expected[rows][marked.flags.violation[rows]]
+    verdicts = np.unique(given[means(True, table, given)])
+    return len(verdicts) == 1 and not marked.alike(np.full_like(keys, verdicts[0]), keys).all()
+
+
 def judged(marked: Marked, player: int) -> tuple[Array, Array, int]:
     """Its decisions that can be called right or wrong, their errors, and its failed calls on
     posts that could have been."""
     table, rows = marked.table, marked.rows(player)
     marks = marked.marks(marked.measure)[rows]
+    if _flags_only(marked, player):
+        marks = np.where(marked.flags.known[rows], ~marked.flags.wrong[rows], np.nan)
     known = np.flatnonzero(~np.isnan(marks))
     markable = marked.post_key >= 0 if marked.measure == "accuracy" else marked.people.sizes > 0
     failed = markable[table.failed_post[table.failed_player == player]]
@@ -88,7 +101,7 @@ def safe_threshold(
     marked: Marked, player: int, max_error: float
 ) -> tuple[SafeThreshold | None, NoSafeThreshold | None]:
     rows, errors, failed = judged(marked, player)
-    confidence, cases = marked.table.confidence[rows], len(rows) + failed
+    confidence, cases = marked.confidence[rows], len(rows) + failed
     clusters = marked.clusters(marked.table.post[rows])
     found = stats.learn_then_test(confidence, errors, max_error, clusters)
     if found is None:
@@ -101,8 +114,13 @@ def safe_threshold(
             error=found.error,
         )
     allow_below, act_above = _cut_offs(marked, rows, found.threshold)
+    taken = rows[confidence >= found.threshold]
     return SafeThreshold(
-        **vars(found), share=found.cases / cases, allow_below=allow_below, act_above=act_above
+        **vars(found),
+        share=found.cases / cases,
+        missed=int(np.sum(marked.flags.violation[taken] & ~marked.flags.flagged[taken])),
+        allow_below=allow_below,
+        act_above=act_above,
     ), None
 
 
@@ -110,7 +128,7 @@ def _cut_offs(marked: Marked, rows: Array, least: float) -> tuple[float | None, 
     """The scores that mean this confidence. None for a side on which it takes nothing, and for both
     if scores do not pick out the same posts, as where it is confident of one label of many."""
     table = marked.table
-    score, alone = table.score[rows], table.confidence[rows] >= least
+    score, alone = table.score[rows], marked.confidence[rows] >= least
     acts = means(True, table, table.label[rows])
     allowed, acted = alone & ~acts, alone & acts
     # The furthest score is the cut-off where the model's own threshold is reached first.

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from research.comparison.figures.table import PlayerFacts, Table
-from research.stats.ratings import Array
+from research.stats.ratings import INVALID, Array
 
 _MOST_AGENTS, _MOST_PEOPLE = 12, 16
 
@@ -65,6 +65,13 @@ class Roster:
     @cached_property
     def human(self) -> Array:
         return np.asarray(self.is_person[self.table.player])
+
+    @cached_property
+    def confidence(self) -> Array:
+        """A player that never gives one has 0 for each valid answer, and so one threshold."""
+        table = self.table
+        gives = np.isin(table.player, table.player[~np.isnan(table.confidence)], kind="table")
+        return np.where(gives | (table.label == INVALID), table.confidence, 0)
 
     @cached_property
     def _starts(self) -> Array:

@@ -49,7 +49,7 @@ def chosen(marked: Marked, by: str) -> list[Slices]:
         column = column_named(marked, by)
         return [_slices_by(marked, column, group_columns=int(column > _DIFFICULTY))]
     groups = [at for at, each in enumerate(marked.table.legend.columns) if names_groups(each)]
-    groups = groups if marked.flags.violation.any() or marked.flags.harmless.any() else []
+    groups = groups if marked.flags.known.any() else []
     return [
         *(_slices_by(marked, at, group_columns=0) for at in _usual_columns(marked)),
         *(_slices_by(marked, at, group_columns=len(groups)) for at in groups),
@@ -80,7 +80,8 @@ def _slices_by(marked: Marked, column: int, *, group_columns: int) -> Slices:
         by=about.name,
         gathered=about.gathered,
         slices=slices,
-        names_groups=bool(group_columns),
+        in_answer=bool(group_columns),
+        names_groups=bool(group_columns) and names_groups(about),
         disparities=disparities,
     )
 

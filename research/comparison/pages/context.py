@@ -43,10 +43,10 @@ def _answer(
     rows = [
         {
             "player": each,
-            "share": answer.share_taken(comparison, each),
+            "share": answer.share_taken(each),
             "grounds": answer.grounds(comparison, each),
             "wrong": safe and round(safe.error * safe.cases),
-            "unfair_to": list({d.value: 0 for _, d in answer.unfair_to(comparison, each)}),
+            "unfair_to": list({d.value: 0 for d in answer.disparities_of(comparison, each)}),
         }
         for each, safe in [(each, each.safe_threshold) for each in models]
     ]
@@ -54,7 +54,8 @@ def _answer(
     lacks_allowed = case_set.game.has_own_labels and not case_set.game.taxonomy(case_set).allowed
     return {
         "models": rows,
-        "has_groups": any(each.names_groups for each in comparison.slices),
+        "has_groups": any(each.in_answer for each in comparison.slices),
+        "names_groups": any(each.names_groups for each in comparison.slices),
         "deferrals": charts.deferral_charts(models, comparison.max_error),
         "folds_notes": _folds_notes(comparison, models),
         "is_remembered": limits == (case_set.max_error, case_set.prevalence),
@@ -66,7 +67,7 @@ def _folds_notes(comparison: Comparison, models: list[PlayerResult]) -> bool:
     """Never those on failed calls, or on a promise that rests on only a part of the set."""
     if any(each.errors for each in comparison.players):
         return False
-    if models and answer.share_taken(comparison, models[0]):  # Its paragraph says the main one.
+    if models and models[0].safe_threshold:  # Its paragraph says the main one.
         return bool(comparison.notes) and models[0].decisions == comparison.cases
     return len(comparison.notes) > _MOST_OPEN_NOTES
 
@@ -91,7 +92,7 @@ def _slices(comparison: Comparison, focus: PlayerResult | None, by: str, of: str
     has_people = any(not cell.player and (cell.harmless or cell.violations) for cell in cells)
     whose = None if not focus or (of == PEOPLE and has_people) else focus
     # By the answer, each slice would have only one of the two rates.
-    grouped = [each for each in sliced if each.names_groups or each.by == by != "answer"]
+    grouped = [each for each in sliced if each.in_answer or each.by == by != "answer"]
     tables = [group_table(each, whose.id if whose else None) for each in grouped]
     return {
         "heat_maps": [charts.heat_map(comparison, each) for each in sliced],

@@ -26,8 +26,12 @@ class Slider:
         if self.comparison.prevalence is not None:
             return self.comparison.prevalence
         point = self.player.curve[0]
-        violations = point.true_positives + point.false_negatives
-        return violations / (violations + point.false_positives + point.true_negatives)
+        return (point.true_positives + point.false_negatives) / self.cases
+
+    @property
+    def cases(self) -> int:
+        at = self.player.curve[0]
+        return at.true_positives + at.false_negatives + at.false_positives + at.true_negatives
 
     @cached_property
     def place(self) -> int:

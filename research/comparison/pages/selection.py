@@ -23,6 +23,8 @@ _SHOW: dict[str, tuple[str, Callable[[Marked], Any] | None]] = {
     "false_positives": ("Wrongly flagged", None),
     "violations": ("Needing action", lambda marked: marked.flags.violation),
     "harmless": ("Needing no action", lambda marked: marked.flags.harmless),
+    "settled": ("Known to need action or not", lambda marked: marked.flags.known),
+    "misflagged": ("Missed or wrongly flagged", lambda marked: marked.flags.wrong),
     "over": ("Over-enforced", lambda marked: marked.side > 0),
     "under": ("Under-enforced", lambda marked: marked.side < 0),
     "invalid": ("Invalid answers", lambda marked: marked.invalid),
@@ -137,7 +139,7 @@ class SelectionForm(forms.Form):
             if data[name]:
                 chosen &= labels == table.legend.labels.index(data[name])
         if data["confidence"] is not None:
-            chosen &= table.confidence >= data["confidence"]
+            chosen &= marked.confidence >= data["confidence"]
         if data["score_from"] is not None:
             chosen &= table.score >= data["score_from"]
         if data["score_below"] is not None:

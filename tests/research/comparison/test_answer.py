@@ -73,13 +73,10 @@ def test_the_answer_says_why_not(policy):
     rate(case_set, "mute", "ab" * 20 + "ba" * 5, "agent")
     assert compare(case_set).answer == (
         "mute cannot yet take any of this queue alone with at most 5% wrong: "
-        "it gets 20% of 50 cases wrong, and gives no confidence by which to pick out the safe ones."
+        "it gets 20% of its answers wrong, and gives no confidence by which to pick out the safe "
+        "ones."
     )
-    assert compare(case_set, Choices(max_error=0.3)).answer.endswith("too few to be sure.")
-    assert compare(case_set, Choices(max_error=0.35)).answer == (
-        "mute can take 100% of a queue like this one with at most 35% wrong: "
-        "it gets 20% of 50 cases wrong, and so needs no threshold."
-    )
+    assert compare(case_set, Choices(max_error=0.3)).answer.endswith("14 more cases to show that.")
     rate(case_set, "brash", "ab" * 90 + "ba" * 10, "agent", confidence=0.9)
     assert compare(case_set, Choices(max_error=0.025)).answer == (
         "Neither model can yet take any of this queue alone with at most 2.5% wrong: "
@@ -90,6 +87,61 @@ def test_the_answer_says_why_not(policy):
     assert compare(case_set, Choices(max_error=0.15)).answer.startswith(
         "brief, the best of 3 models, can take 100% of a queue like this one"
     )
+
+
+def test_a_model_with_no_confidence_is_held_to_the_same_test(policy, client):
+    case_set = make_labelled(policy, "ab" * 32)
+    rate(case_set, "garbled", "x" * 64, "agent")
+    assert compare(case_set).answer.endswith("it gave no valid answer.")
+    rate(case_set, "mute", "ab" * 29 + "axx#!!", "agent")
+    result = compare(case_set)
+    assert result.answer.endswith("at most 5% wrong: every post that it answers.")
+    safe = next(each.safe_threshold for each in result.players if each.name == "mute")
+    assert (safe.threshold, safe.cases, safe.share, safe.error) == (0, 59, 59 / 64, 0)
+    assert "confidence" in followed(client, client.get(PAGE).text)
+    for limit, why in [(0.04, "about 17 more cases to"), (0, "no number of cases could")]:
+        assert compare(case_set, Choices(max_error=limit)).answer.endswith(f"{why} show that.")
+
+
+@pytest.mark.parametrize(
+    ("violations", "prevalence", "caution"),
+    [
+        (2, 0.0105, "That would let through 2 of the 2 violations here."),
+        (2, 0.2, "in your queue 20% do, so check it on a random sample of that queue first."),
+        (0, None, "says nothing about the violations it would miss."),
+    ],
+)
+def test_a_promise_says_what_rare_harm_hides(policy, violations, prevalence, caution):
+    keys = "b" * violations + "a" * (200 - violations)
+    case_set = make_labelled(policy, keys, labels="ab", allowed_labels=["a"])
+    rate(case_set, "idle", "a" * 200, "agent", model_score=0.1)
+    said = compare(case_set, Choices(prevalence=prevalence)).answer
+    assert said.startswith("idle can take 100%")
+    assert said.endswith(caution)
+
+
+def test_a_classifier_is_not_blamed_for_a_label_that_it_cannot_choose(policy, client):
+    keys = ["a", "b", "(none)", "(none)"] * 25 + ["b?"]
+    case_set = make_labelled(policy, keys, labels="ab", multi_label=True)
+    answers = ["a", "a", "(none)", "(none)"] * 25 + ["(none)"]
+    answers[2] = "a"
+    rate(case_set, "tox", answers, "agent", model_score=[[0.1, 0.9][a == "a"] for a in answers])
+    result = compare(case_set)
+    (tox,) = result.players
+    assert (tox.safe_threshold.cases, tox.safe_threshold.error, tox.correct) == (100, 0.01, 75)
+    assert result.answer.endswith("0.1 or less, as to whether they need action.")
+    assert "misflagged" in followed(client, client.get(PAGE).text)
+
+
+def test_only_a_column_of_groups_is_called_unfair(policy):
+    topics = ["art"] * 20 + ["news"] * 20
+    columns = {"topic": topics, "gender": "fm" * 20}
+    case_set = make_labelled(policy, "a" * 40, columns, labels="ab", allowed_labels=["a"])
+    rate(case_set, "robo", "b" * 20 + "a" * 20, "agent")
+    assert compare(case_set, Choices(by="topic")).answer.endswith(
+        "By “topic”, it wrongly flags more harmless posts in “art”."
+    )
+    assert "The groups by “gender” are too small to say" in compare(case_set).answer
 
 
 def test_a_promise_from_part_of_a_set_keeps_its_caveat_in_view(policy, client):
