@@ -1,6 +1,5 @@
 """The messages that came before a post, oldest first. A post holds them in `metadata["thread"]`."""
 
-import ast
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -9,12 +8,14 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
+from moot.lib.json_values import from_python
 from precedents.sameness import THREAD_HEADING, split_context, wording
 
 Message = dict[str, str]  # Its `author`, which is empty where unknown, and its `text`.
 
 MOST_MESSAGES = 200
 LONGEST_AUTHOR = 100
+TOO_LONG = "too_long"  # The code of an error for a thread that is past a limit.
 # What chat logs call them, the most telling first.
 _AUTHORS = ("author", "username", "name", "user", "speaker", "sender", "from", "role", "id")
 _TEXTS = ("text", "content", "body", "message", "value")
@@ -47,7 +48,8 @@ def check_thread(thread: Any) -> None:
     if size > (limit := settings.MOOT_MAX_POST_CHARS):
         raise ValidationError(
             f"The thread has {size:,} characters; the limit is {limit:,}, as for a post "
-            "(MOOT_MAX_POST_CHARS). Keep the latest messages."
+            "(MOOT_MAX_POST_CHARS). Keep the latest messages.",
+            code=TOO_LONG,
         )
     for number, each in enumerate(thread, 1):
         if len(each["author"]) > LONGEST_AUTHOR:
@@ -115,13 +117,12 @@ def _as_list(cell: str) -> list[Any] | None:
     """JSON, or a list as pandas writes one. None for words, such as "[deleted]"."""
     if not cell.startswith(("[", "{")):
         return None
-    for parse in (json.loads, ast.literal_eval):
-        try:
-            value = parse(cell)
-        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            continue
-        if isinstance(value, list | dict):
-            return value if isinstance(value, list) else [value]
+    try:
+        value = json.loads(cell)
+    except (ValueError, RecursionError):
+        value = from_python(cell)
+    if isinstance(value, list | dict):
+        return value if isinstance(value, list) else [value]
     if _LIST_OF_OBJECTS.match(cell):
         raise ValidationError("The thread starts as a list of messages, but is not valid JSON.")
     return None
@@ -170,5 +171,6 @@ def _check_count(items: Sequence[Any]) -> None:
     if len(items) > MOST_MESSAGES:
         raise ValidationError(
             f"The thread has {len(items):,} messages; the limit is {MOST_MESSAGES}. Keep the "
-            "latest ones."
+            "latest ones.",
+            code=TOO_LONG,
         )

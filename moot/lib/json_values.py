@@ -1,6 +1,22 @@
-"""Walks over a parsed JSON value."""
+"""Walks over a parsed JSON value, and reads one that Python has printed."""
 
+import ast
+import json
+import re
 from typing import Any
+
+# An item's end, and the gap to the next item where NumPy has printed no comma. Without one, Python
+# would read two strings as one.
+_ITEM_END = re.compile(r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|\})(\s+(?=['"{]))?""")
+
+
+def from_python(printed: str) -> Any:
+    """A list or an object as pandas writes one into a cell, or None."""
+    source = _ITEM_END.sub(lambda end: end[1] + "," * bool(end[2]), printed)
+    try:
+        return json.loads(json.dumps(ast.literal_eval(source)))
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return None
 
 
 def strings_in(value: Any) -> list[str]:

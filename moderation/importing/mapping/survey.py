@@ -19,7 +19,7 @@ from moderation.importing.mapping.missing import Missing, is_na
 from moderation.importing.progress import OnProgress
 from moderation.importing.raters import plain_id, rater_key
 from moderation.rules.taxonomy import folded
-from moderation.threads import read_thread
+from moderation.threads import TOO_LONG, read_thread
 from moot.lib.spool import batches
 from moot.lib.tables import Table
 from moot.lib.tables.table import Row, size_of
@@ -48,7 +48,12 @@ class Survey:
         self._surely_short = min(settings.MOOT_MAX_POST_CHARS, settings.MOOT_MAX_REASON_CHARS)
 
     def read(self, table: Table, on_progress: OnProgress) -> None:
+        # In JSON's metadata, an empty list is an empty cell. In a CSV file it is text.
+        from_json = () if table.header_row else self.columns.others
         for rows in batches(table.rows(), size_of):
+            for cells in (cells for _, cells in rows if "[]" in cells):
+                for at in from_json:
+                    cells[at] = "" if cells[at] == "[]" else cells[at]
             rows = [row for row in rows if self._is_valid(*row)]
             self._count(rows)
             self.groups.add(rows)
@@ -97,6 +102,9 @@ class Survey:
                 cells[context] = self._thread_in(cells[context])
             except ValidationError as error:
                 faults.append((context, error.messages[0]))
+                if error.code == TOO_LONG:  # A file of such threads would be slow to go through.
+                    self.faults.add(number, self.columns.names[context], error.messages[0])
+                    raise self.faults.as_error() from None
         for at, cause in faults:
             self.faults.add(number, self.columns.names[at], cause)
         return not faults

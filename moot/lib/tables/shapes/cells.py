@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
+from moot.lib.json_values import from_python
 from moot.lib.tables import objects
 from moot.lib.tables.header import top
 from moot.lib.tables.table import Table, excerpt, fold
@@ -21,6 +22,9 @@ def position(table: Table, name: str) -> int | None:
 
 
 def as_list(cell: str) -> list[Any] | None:
+    # Python's own syntax takes far more time and memory to parse.
+    if cell.startswith("[{'") and len(cell) <= settings.MOOT_MAX_POST_CHARS:
+        return found if isinstance(found := from_python(cell), list) else None
     if cell.startswith("["):
         with suppress(ValidationError):
             return list(objects.parse(cell, 1))

@@ -39,10 +39,17 @@ def test_equal_texts_in_different_threads_are_different_cases():
 def test_a_thread_has_its_own_limits(settings):
     settings.MOOT_MAX_POST_CHARS = 100
     assert "Row 2, column “before”: The thread has 201 messages" in refusal(
-        rows([], ["a"] * (MOST_MESSAGES + 1)), **THREADED
+        rows([], *[["a"] * (MOST_MESSAGES + 1)] * 2), **THREADED
     )
     load(rows(["a" * 33] * 3, [], None, "NA"), **THREADED, id="id")
     assert [len(thread(key) or "") for key in "1234"] == [3, 0, 0, 0]
+
+
+def test_lists_as_numpy_prints_them():
+    words = """['one' "it's" 'a "b" \\' {c}'\n 'two']"""
+    load(rows(words, "[{'user': 'a', 'text': 'b'}\n {'text': 'c'}]"), **THREADED, id="id")
+    assert [each["text"] for each in thread("1")] == ["one", "it's", 'a "b" \' {c}', "two"]
+    assert thread("2") == [{"author": "a", "text": "b"}, {"author": "", "text": "c"}]
 
 
 def test_a_thread_changes_only_with_update():
