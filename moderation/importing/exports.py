@@ -20,7 +20,8 @@ from moot.lib.tables import Table, limits
 from moot.lib.tables.table import Row, as_cell, fold
 
 _SIGNS = {"decision_id", "episode_id", "set", "task", "case_id", "text", "player", "action"}
-_ALWAYS = {"id": "case_id", "text": "text", "rater_id": "player", "rating": "action"}
+CASE_COLUMNS = {"id": "case_id", "text": "text"}
+_ALWAYS = CASE_COLUMNS | {"rater_id": "player", "rating": "action"}
 _IF_FILLED = {
     "answer": "expected_now",
     "context": "thread",
@@ -100,17 +101,20 @@ def _unfit_verdicts(task: str) -> set[str]:
 
 
 def as_ratings(table: Table, mapping: Mapping) -> Table:
-    """Any other table comes back as it is. So does an export whose rows are given another meaning,
-    but without the apostrophes that kept a spreadsheet from running its text."""
+    """Any other table comes back as it is. So does an export whose columns are named in full or
+    given another meaning, but without the apostrophes that kept a spreadsheet from running them."""
     if not _SIGNS.issubset(table.columns):
         return table
-    if table.header_row:
+    how = mapping.reading("")
+    wanted, is_of_players = how.wanted, fold(mapping.rater_id) == "player"
+    is_ordinary = how.shape or how.takes_as_it_is(table) or (wanted and not is_of_players)
+    # An export that lacks `set_labels` is older, and may have been stored with its apostrophes.
+    if table.header_row and (not is_ordinary or "set_labels" in table.columns):
         guarded = table.rows
         table = replace(
             table, rows=lambda: ((n, list(map(from_cell, row))) for n, row in guarded())
         )
-    wanted = mapping.reading("").wanted
-    if mapping.shape or (wanted and fold(mapping.rater_id) != "player"):
+    if is_ordinary:
         return table
     export = _Export(table)
     if len(export.sets) > 1 and not wanted:

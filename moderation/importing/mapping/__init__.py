@@ -147,6 +147,8 @@ class Mapping(BaseModel):
         wanted = [column for role in ROLES for column in self.columns(role)]
         how = {field: value for field, value in self.given().items() if field in READING}
         known = {"text", "rater_id", "labels", "multi_label"}
+        has_verdicts = self.labels or self.task or self.answer or self.raters or self.rating
+        how["is_complete"] = bool((self.text or self.id) and has_verdicts)
         return Reading(name, wanted, **how, **self.model_dump(include=known))
 
     def settled_by(self, table: Table) -> "Mapping":

@@ -49,7 +49,7 @@ class Columns:
         self.models = list(dict.fromkeys(self._take(name, "models") for name in mapping.models))
         self.raters = self.people + self.models
         self.scores = list(dict.fromkeys(self._take(name, "scores") for name in mapping.scores))
-        self.is_export = self.rating is not None and {EXPORTED_SCORE, "valid"} <= {*self.names}
+        self.is_export = self.rating is not None and {*OF_THE_ANSWER} <= {*self.names}
         if self.is_export and table.find(EXPORTED_SCORE) not in self._roles:
             self.scores.append(self._take(EXPORTED_SCORE, "scores"))
         self.votes = {self._take(name, "votes"): label for label, name in mapping.votes.items()}

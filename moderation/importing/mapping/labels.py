@@ -132,7 +132,8 @@ def labels_among(found: Counter[str]) -> list[str]:
             del spellings[longer]
     if not spellings:
         raise ValidationError(
-            "There is no answer or human rating to take the labels from. List them (--labels)."
+            "There is no answer or human rating to take the labels from. Name its column, or list "
+            "them (--labels)."
         )
     if len(spellings) > MOST_LABELS:
         raise ValidationError(

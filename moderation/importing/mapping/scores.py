@@ -80,11 +80,14 @@ class Scores:
     def _check_models(self) -> None:
         """One odd reply is an invalid answer, but most of a model's are another kind of column."""
         labels = self._labels
-        highest = 1 if any(number_in(label) >= 0 for label in labels.values) else 100
+        has_numbers = any(number_in(label) >= 0 for label in labels.values)
+        highest = 1 if has_numbers else 100
         for (at, name), found in self._survey.model_ratings.items():
             cells = {cell: n for cell, n in found.items() if not is_na(cell) and cell != "[]"}
             unread = [cell for cell in cells if not labels(cell)]
             scores = [c for c in unread if 0 <= number_in(c) <= (100 if "%" in c else highest)]
+            if has_numbers and all(number_in(cell) in (0, 1) for cell in scores):
+                scores = []  # They are labels that the key happens to lack.
             lists = [] if self._survey.columns.several_labels else list(filter(listed_in, unread))
             own = "" if at in self._survey.columns.models else " of their own"
             for these, kind, advice in [

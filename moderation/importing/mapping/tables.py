@@ -7,6 +7,7 @@ raters. The second reads the rows of each id together, as the check stage asks f
 from django.core.exceptions import ValidationError
 
 from moderation.curation.faults import quoted
+from moderation.importing.faults import listed
 from moderation.importing.mapping import Mapping
 from moderation.importing.mapping.columns import Columns
 from moderation.importing.mapping.entries import Entries
@@ -47,6 +48,9 @@ def map_table(table: Table, mapping: Mapping, target: Target, on_progress: OnPro
                 f"Row {table.header_row} was read as the header, but {quoted(label)} in it is one "
                 "of the labels. If that row is a case, say that there is no header (--no-header)."
             )
+        parents = () if table.header_row else tuple(f"{name}." for name in names)
+        if inner := listed(name for name in table.columns if name.startswith(parents)):
+            found.append(f"Not read as labels, since those rows hold an object: {inner}.")
         hidden = [name for name in layout.metadata if name not in layout.shown]
         return Summary(survey.groups.rows, labels.values, layout.shown, hidden, found)
 

@@ -101,7 +101,9 @@ def check_table_options(mapping: Mapping, case_set: CaseSet) -> None:
             raise ValidationError(f"{flag_of(wrong[0])} {why}.")
 
     if not mapping.text and not (mapping.id and case_set.pk and not mapping.precedents):
-        raise ValidationError("Say which column holds the text (--text).")
+        raise ValidationError(
+            "Say which column holds the text (--text), or that each is a post (--shape form)."
+        )
     if mapping.precedents:
         refuse((*_RATINGS, "show", "difficulty", "explanation"), "does not apply to precedents")
         if not game.can_search or not mapping.answer:

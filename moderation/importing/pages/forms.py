@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from moderation.curation.labels import Lines
 from moderation.games.registry import all_games
+from moderation.importing.exports import CASE_COLUMNS
 from moderation.importing.mapping import READING, Mapping
 from moderation.importing.outlining.outline import Outline
 from moderation.importing.pages.fields import choice, field_name
@@ -112,6 +113,8 @@ class MappingForm(ReadingForm):
     def mapping(self) -> Mapping:
         given = {k: v for k, v in self.cleaned_data.items() if k in Mapping.model_fields and v}
         given |= self.roles.given()
+        if "task" in self.outline.options:  # Named in full, Moot's own export is an ordinary table.
+            given = {k: v for k, v in given.items() if CASE_COLUMNS.get(k) != v}
         if "rater_id" not in given:  # Its field is then hidden.
             given.pop("model_raters", None)
         return Mapping.model_validate(self.values.applied_to(given) if self.values else given)

@@ -41,6 +41,12 @@ class Reading:
     rater_id: str = ""
     labels: Sequence[str] = ()
     multi_label: bool = False
+    is_complete: bool = False  # The caller has said enough to import the rows as they are.
+
+    def takes_as_it_is(self, table: "Table") -> bool:
+        """Whoever names a table's own columns in full means those, whatever else it holds."""
+        has_all = set(map(fold, table.columns)).issuperset(map(fold, self.wanted))
+        return self.is_complete and has_all and not self.shape
 
 
 class Rounded(str):

@@ -18,7 +18,6 @@ _UNFOLDERS: dict[Shape, Callable[[Table, Reading], Table | None]] = {
 
 
 def unfold(table: Table, how: Reading) -> Table:
-    table = _with_tokens_joined(table, how.text)
     if how.shape == "plain":
         return replace(table, settled={})
     for shape, unfolder in _UNFOLDERS.items():
@@ -36,7 +35,8 @@ def unfold(table: Table, how: Reading) -> Table:
         raise ValidationError(
             f"The file does not have the shape {excerpt(SHAPES[how.shape], 60)} (--shape)."
         )
-    return table
+    is_ordinary = table.shape == "plain" and not table.settled  # There a list stays as JSON.
+    return table if is_ordinary else _with_tokens_joined(table, how.text)
 
 
 def _with_tokens_joined(table: Table, text: str) -> Table:

@@ -17,6 +17,7 @@ _EMAIL = re.compile(r"(your)?e-?mail(address)?|username|电子邮件地址")
 _OTHER = re.compile(
     r"id|(total)?(score|points)|quizfeedback|language|(points|feedback)-.+|.+\[(score|feedback)\]"
 )
+_TEXT = re.compile(r"(?<![a-z])(text|post|message|comment|tweet|content)(?![a-z])", re.IGNORECASE)
 _SEPARATOR = re.compile("[,;]")  # Between the boxes that were ticked.
 _POST, _RATING, _RESPONDENT = "form.post", "form.rating", "form.respondent"
 _MOST_ANSWERS = 1000
@@ -97,7 +98,11 @@ class _Form:
                 self._doubtful.append(name)
 
     def asks_about_posts(self) -> bool:
-        """A log of posts has times too, but its columns have short names."""
+        """A log of posts has times too, but it has short names, or a column for the text."""
+        for name in filter(_TEXT.search, self._others + self._doubtful):
+            texts = {row[name] for _, row in self._responses()}
+            if len(texts) > 1 and all(texts):
+                return False
         sentences = list(filter(_is_sentence, self.posts))
         return len(sentences) > 1 and 2 * len(sentences) >= len(self.posts)
 

@@ -44,6 +44,12 @@ def unfold(table: Table, how: Reading) -> Table | None:
     first: list[Any] | None = next(lists, [{"result": []}])
     if not first or not isinstance(first[0], dict) or "result" not in first[0]:
         return None
+    if how.takes_as_it_is(table):
+        table.notes.append(
+            "This is a Label Studio export. To import its annotations as ratings, say so (--shape "
+            "label-studio)."
+        )
+        return None
     export = _Export(table, how)
     unfolded = cells.tabulated(export.records(), table)
     unfolded.settled = export.settled(data)

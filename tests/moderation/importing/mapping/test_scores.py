@@ -118,6 +118,6 @@ def test_a_classifier_gives_a_case_one_score():
 
 
 def test_an_exported_score_goes_with_its_rating():
-    content = "text,player,action,valid,model_score\nA,bot,b,true,0.2\nA,ana,a,true,\n"
+    content = "text,player,action,valid,model_score,blocked,raw_answer\nA,bot,b,true,0.2\nA,ana,a\n"
     load(content, rater_id="player", rating="action", model_raters=["bot"], labels=["a", "b"])
     assert stored() == [("b", 0.2)]

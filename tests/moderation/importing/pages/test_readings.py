@@ -4,9 +4,10 @@ import gzip
 import json
 
 import pytest
+from django.core.management import call_command
 
 from moderation.models import CaseSet, Decision
-from tests.moderation.importing.loading import case, sample
+from tests.moderation.importing.loading import RATED, WIDE, case, load, sample
 from tests.moderation.importing.pages.test_page import confirm, send, upload
 
 FORM = b"""Timestamp,Your name,Win a prize now,Lunch at noon?,Cheap pills here
@@ -63,6 +64,13 @@ def test_several_labels(client, content, keys):
     found = [case(str(at + 1)).revision.answer_key for at in range(len(keys))]
     assert [case_set.game.expected_in(key)[0].verdict for key in found] == keys
     assert report.ratings.added == (2 if b"ana" in content else 0)
+
+
+def test_moots_own_export_keeps_its_meaning(client, tmp_path):
+    load(WIDE, set="first", **RATED)
+    call_command("export", "--set=first", "--format=csv", f"--out={tmp_path / 'out'}")
+    report, _ = imported(client, (tmp_path / "out").read_bytes())
+    assert (report.ratings.added, report.with_key, case("1").metadata) == (8, 2, {"topic": "ads"})
 
 
 def test_votes_and_earlier_messages(client):

@@ -87,6 +87,12 @@ def test_a_cell_that_holds_no_ratings(read, cell, message):
         read(records, **VOTES)
 
 
+def test_ratings_as_pandas_writes_them_into_a_cell(read):
+    votes = "[{'by': 7, 'label': 'x'}%s {'by': 9, 'label': None}]"
+    table = read([{"text": "a", "votes": votes % gap} for gap in ",\n"], **VOTES)
+    assert rows(table, "votes.by", "votes.label") == [("7", "x"), ("9", "")] * 2
+
+
 def test_unfolded_rows_count_towards_the_limit(read, settings):
     settings.MOOT_MAX_IMPORT_ROWS = 3
     with pytest.raises(ValidationError, match="MOOT_MAX_IMPORT_ROWS"):
@@ -217,5 +223,9 @@ def test_labels_tell_a_forms_posts_from_its_other_questions(read):
 def test_a_log_of_posts_is_not_a_form(read):
     log = "timestamp,name,text,key,label\n9:00,ana,Win,spam,spam\n9:01,ana,Lunch?,fine,spam\n"
     assert read(log).shape == read(log, rater_id="name", wanted=["name"]).shape == "plain"
+    wordy = "Timestamp,The text of the post,What did Ana say,What did Ben say\n1,A,x,x\n2,B,y,x\n"
+    assert read(wordy).shape == "plain"
+    long = "who,The post in question,What they said\nana,A,x\nben,A,x\nana,B,y\nben,B,y\n"
+    assert read(long, rater_id="who", wanted=["who"]).shape == "plain"
     with pytest.raises(ValidationError, match="does not have the shape “A Label Studio export”"):
         read(log, shape="label-studio")
