@@ -127,7 +127,8 @@ class _Checks:
             _SHOWN_COLUMNS.validate_python(rest.pop("fields", []))
         except pydantic.ValidationError:
             raise ValidationError("Its fields must be pairs of a name and a value.") from None
-        check_thread(rest.pop("thread", []))
+        if "thread" in rest:
+            check_thread(rest.pop("thread"))
         rest = {k: v for k, v in rest.items() if k not in notes or not isinstance(v, str)}
         self._curation.check_metadata(post, rest)
 

@@ -32,6 +32,7 @@ _IF_FILLED = {
 }
 _OF_THE_POST = ("text", "thread", "difficulty", "sensitive")
 _OF_THE_RATING = ("player", "action", "reason", "confidence")
+_VERDICTS = set(map(fold, ("action", "expected", "expected_now")))
 _METADATA, _VOTES = "metadata.", "votes."
 
 _Text = Annotated[str, pydantic.Field(pattern=r"^[^\x00]*$")]
@@ -115,6 +116,10 @@ def as_ratings(table: Table, mapping: Mapping) -> Table:
             table, rows=lambda: ((n, list(map(from_cell, row))) for n, row in guarded())
         )
     if is_ordinary:
+        first = _Decision(zip(table.columns, next(table.rows(), (0, []))[1], strict=False))
+        # Otherwise "insult + threat" would become a label of its own.
+        if first.says("multi_label") and not _VERDICTS.isdisjoint(map(fold, wanted)):
+            table.settled["multi_label"] = True
         return table
     export = _Export(table)
     if len(export.sets) > 1 and not wanted:

@@ -126,9 +126,7 @@ def labels_among(found: Counter[str]) -> list[str]:
     for value, count in found.items():
         spellings.setdefault(folded(value), Counter())[tidied(value)] += count
     for longer in sorted(spellings, key=len, reverse=True)[: 2 * MOST_LABELS]:
-        # "fine." beside "fine" is the same label, loosely written.
-        within = tuple(each for each in spellings if each != longer and each in longer)
-        if Taxonomy(within).read_loosely(longer):
+        if is_loosely_written(longer, spellings):
             del spellings[longer]
     if not spellings:
         raise ValidationError(
@@ -141,6 +139,12 @@ def labels_among(found: Counter[str]) -> list[str]:
             f"{listed(list(found)[:3])}, which is too many for labels. Is it the right column?"
         )
     return _in_order([commonest(each) for each in spellings.values()])
+
+
+def is_loosely_written(value: str, among: Iterable[str]) -> bool:
+    """As "fine." is beside "fine"."""
+    within = tuple(other for other in among if other and other != value and other in value)
+    return bool(Taxonomy(within).read_loosely(value))
 
 
 def _extended(case_set: CaseSet, given: list[str], *, ordinal: bool) -> list[str]:

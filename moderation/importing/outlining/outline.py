@@ -1,7 +1,6 @@
 """What the page knows of a file, kept so that no request has to read it again."""
 
 from collections import Counter
-from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,11 +10,12 @@ from pydantic import BaseModel
 from moderation.importing.exports import as_ratings
 from moderation.importing.faults import shortened
 from moderation.importing.mapping import ROLES, Mapping
+from moderation.importing.mapping.labels import is_loosely_written
 from moderation.importing.outlining.sample import ONE_LABEL, Suggestion, lists_among
 from moderation.importing.outlining.suggesting import SAMPLE_ROWS, suggest
 from moderation.importing.raters import looks_like_a_model
 from moderation.importing.reading.set_files import is_set_file
-from moderation.rules.taxonomy import Taxonomy, folded
+from moderation.rules.taxonomy import folded
 from moot.lib.tables import read_table
 from moot.lib.tables.compression import checked_size
 from moot.lib.tables.table import Shape, size_of
@@ -105,12 +105,4 @@ def _distinct_values(counts: Counter[str]) -> list[str]:
     for cell, _ in counts.most_common():
         for value in lists.get(cell, [cell]):
             values.setdefault(folded(value), value)
-    return [
-        value for key, value in values.items() if value and not _is_loosely_written(key, values)
-    ]
-
-
-def _is_loosely_written(value: str, among: Iterable[str]) -> bool:
-    """As "fine." is beside "fine"."""
-    within = tuple(other for other in among if other and other != value and other in value)
-    return bool(Taxonomy(within).read_loosely(value))
+    return [value for key, value in values.items() if value and not is_loosely_written(key, values)]

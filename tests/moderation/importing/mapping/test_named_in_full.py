@@ -39,6 +39,13 @@ def test_an_export(tmp_path):
         assert case("1", slug).revision.posts[0]["text"] == text
 
 
+def test_an_export_of_several_labels_does_not_join_them_into_one(tmp_path):
+    load("id,text,ana\n1,A,a;b\n2,B,none\n", id="id", raters=["ana"], multi_label=True)
+    call_command("export", "--set=team", "--format=csv", f"--out={tmp_path / 'out'}")
+    report = load((tmp_path / "out").read_bytes(), set="copy", rater_id="player", rating="action")
+    assert (report.labels, report.multi_label, report.ratings.added) == (["a", "b"], True, 2)
+
+
 def test_lists_stay_as_json_and_an_empty_one_is_an_empty_cell():
     rows = [{"id": 1, "text": ["a", "b"], "tags": []}, {"id": 2, "text": ["c"], "tags": ["x"]}]
     load(json.dumps(rows), id="id", labels=["a", "b"], show=["tags"])
