@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from moot.lib.plurals import counted
-from research.comparison.rate_results import Disparity, SafeThreshold
+from research.comparison.rate_results import Disparity
 from research.comparison.results import Comparison, PlayerResult
 from research.comparison.wording import decimal, fine_percent, key_note, percent, typed_percent
 from research.stats import FEWEST_CASES
@@ -18,6 +18,10 @@ _HARMS = {
 
 def answer(comparison: Comparison) -> str:
     """Empty until a model's answers can be marked."""
+    return " ".join([headline(comparison), *cautions(comparison)])
+
+
+def headline(comparison: Comparison) -> str:
     if not (models := placed(comparison)):
         return ""
     best, limit = models[0], f"at most {typed_percent(comparison.max_error)}% wrong"
@@ -29,7 +33,6 @@ def answer(comparison: Comparison) -> str:
         place = f", the {'better' if count == 2 else 'best'} of {count} models," * (count > 1)
         takes = f"{best.title}{place} can take {percent(safe.share)} of a queue like this one"
         opening = f"{takes} with {limit}: {grounds(comparison, best)}."
-        opening += "".join(f" {each}" for each in _cautions(comparison, best, safe))
     elif count == 1:
         cannot = f"{best.title} cannot yet take any of this queue alone"
         opening = f"{cannot} with {limit}: {grounds(comparison, best)}."
@@ -71,7 +74,9 @@ def grounds(comparison: Comparison, model: PlayerResult, subject: str = "it") ->
     if not (lack := model.no_safe_threshold):
         return f"{subject} gave no valid answer"
     if lack.more_cases:
-        return f"{subject} needs about {counted(lack.more_cases, 'more case')} to show that"
+        # The number is the fewest at the rates seen so far, and is enough about one time in three.
+        more = counted(lack.more_cases, "more case")
+        return f"{subject} needs about {more} for a chance to show that"
     if not lack.error:
         return "no number of cases could show that"
     gets = f"{subject} gets {fine_percent(lack.error)} of"
@@ -80,14 +85,18 @@ def grounds(comparison: Comparison, model: PlayerResult, subject: str = "it") ->
     return f"{gets} its answers wrong, and gives no confidence by which to pick out the safe ones"
 
 
-def _cautions(comparison: Comparison, model: PlayerResult, safe: SafeThreshold) -> Iterator[str]:
+def cautions(comparison: Comparison) -> Iterator[str]:
     """The error is a share of all posts in this set's mix, which says little about rare harm."""
+    model = next(iter(placed(comparison)), None)
+    if not model or not (safe := model.safe_threshold):
+        return
     violations = (model.true_positives or 0) + (model.false_negatives or 0)
     if safe.missed > comparison.max_error * violations:
-        yield f"That would let through {safe.missed:,} of the {violations:,} violations here."
+        of = counted(violations, "violation")
+        yield f"Deciding alone, it would let through {safe.missed:,} of the {of} here."
     here, queue = comparison.set_prevalence, comparison.prevalence
     if here == 0:
-        yield "No post here needs action, so that says nothing about the violations it would miss."
+        yield "No post here needs action, so this says nothing about the violations it would miss."
     elif here is not None and queue is not None and abs(here - queue) > _SAME_MIX * queue:
         yield (
             f"Here {fine_percent(here)} of posts need action and in your queue "

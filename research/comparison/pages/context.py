@@ -53,6 +53,8 @@ def _answer(
     limits = comparison.max_error, comparison.prevalence
     lacks_allowed = case_set.game.has_own_labels and not case_set.game.taxonomy(case_set).allowed
     return {
+        "headline": answer.headline(comparison),
+        "cautions": list(answer.cautions(comparison)),
         "models": rows,
         "has_groups": any(each.in_answer for each in comparison.slices),
         "names_groups": any(each.names_groups for each in comparison.slices),

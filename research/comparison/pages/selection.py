@@ -134,7 +134,9 @@ class SelectionForm(forms.Form):
         marked, table, data = self._marked, self._marked.table, self.cleaned_data
         chosen: Array = self._by(data["player"], table.player) & self._shown(data["show"])
         if data["other"]:
-            chosen &= np.isin(table.post, table.post[self._by(data["other"], table.player)])
+            theirs = table.post[self._by(data["other"], table.player)]
+            voted = table.vote_post if data["other"] == PEOPLE else table.vote_post[:0]
+            chosen &= np.isin(table.post, np.append(theirs, voted))
         for name, labels in [("expected", marked.expected), ("action", table.label)]:
             if data[name]:
                 chosen &= labels == table.legend.labels.index(data[name])

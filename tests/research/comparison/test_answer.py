@@ -41,7 +41,9 @@ def followed(client, page):
     before = r'<span data-stop="\w+">|disagree on |See all |\d+% <small>'
     count = rf"(?:{before})?(\d+)(?![\d%.]| decisions| votes)"
     links = dict(re.findall(rf'href="({PAGE}cases/\?[^"]+)">{count}', page))
-    kinds = {re.sub(r"(player|other|value|expected|action)=\w+", "", each): each for each in links}
+    kinds = {
+        re.sub(r"(player|value|expected|action)=\w+|other=\d+", "", each): each for each in links
+    }
     for link in kinds.values():
         listed = client.get(html.unescape(link)).context["page"]
         assert listed.paginator.count == int(links[link]), link
@@ -76,14 +78,18 @@ def test_the_answer_says_why_not(policy):
         "it gets 20% of its answers wrong, and gives no confidence by which to pick out the safe "
         "ones."
     )
-    assert compare(case_set, Choices(max_error=0.3)).answer.endswith("14 more cases to show that.")
+    assert compare(case_set, Choices(max_error=0.3)).answer.endswith(
+        "14 more cases for a chance to show that."
+    )
     rate(case_set, "brash", "ab" * 90 + "ba" * 10, "agent", confidence=0.9)
     assert compare(case_set, Choices(max_error=0.025)).answer == (
         "Neither model can yet take any of this queue alone with at most 2.5% wrong: "
         "the closer, brash, gets 10% of even its most confident answers wrong."
     )
     rate(case_set, "brief", "ab" * 20, "agent", confidence=0.9)
-    assert compare(case_set).answer.endswith("brief, needs about 19 more cases to show that.")
+    assert compare(case_set).answer.endswith(
+        "brief, needs about 19 more cases for a chance to show that."
+    )
     assert compare(case_set, Choices(max_error=0.15)).answer.startswith(
         "brief, the best of 3 models, can take 100% of a queue like this one"
     )
@@ -99,25 +105,29 @@ def test_a_model_with_no_confidence_is_held_to_the_same_test(policy, client):
     safe = next(each.safe_threshold for each in result.players if each.name == "mute")
     assert (safe.threshold, safe.cases, safe.share, safe.error) == (0, 59, 59 / 64, 0)
     assert "confidence" in followed(client, client.get(PAGE).text)
-    for limit, why in [(0.04, "about 17 more cases to"), (0, "no number of cases could")]:
+    for limit, why in [
+        (0.04, "about 17 more cases for a chance to"),
+        (0, "no number of cases could"),
+    ]:
         assert compare(case_set, Choices(max_error=limit)).answer.endswith(f"{why} show that.")
 
 
 @pytest.mark.parametrize(
     ("violations", "prevalence", "caution"),
     [
-        (2, 0.0105, "That would let through 2 of the 2 violations here."),
+        (2, 0.0105, "Deciding alone, it would let through 2 of the 2 violations here."),
         (2, 0.2, "in your queue 20% do, so check it on a random sample of that queue first."),
         (0, None, "says nothing about the violations it would miss."),
     ],
 )
-def test_a_promise_says_what_rare_harm_hides(policy, violations, prevalence, caution):
+def test_a_promise_says_what_rare_harm_hides(policy, client, violations, prevalence, caution):
     keys = "b" * violations + "a" * (200 - violations)
     case_set = make_labelled(policy, keys, labels="ab", allowed_labels=["a"])
     rate(case_set, "idle", "a" * 200, "agent", model_score=0.1)
     said = compare(case_set, Choices(prevalence=prevalence)).answer
     assert said.startswith("idle can take 100%")
     assert said.endswith(caution)
+    assert caution in client.get(PAGE, {"prevalence": prevalence or ""}).text
 
 
 def test_a_classifier_is_not_blamed_for_a_label_that_it_cannot_choose(policy, client):
@@ -260,3 +270,5 @@ def test_votes_are_unnamed_people(policy, client, rhea):
     kinds = followed(client, page)
     assert set(re.findall(r"show=(\w+)", kinds)) == {"shared", "divided", "disputed"}
     assert "4 votes <span" in client.get(f"{PAGE}cases/").text
+    rate(case_set, "robo", "aa", "agent")
+    assert "other=people" in followed(client, client.get(PAGE).text)
