@@ -13,6 +13,7 @@ from research.pairs.results import Change
 
 # These are shown in other ways.
 _NOT_SETTINGS = {"prompt", "template", "policy_version", "name", "sampling"}
+_AS_USERS_KNOW_THEM = {"reply_map": "map", "reply_field": "field", "base_url": "endpoint"}
 
 
 def versions_of(side: Side) -> list[PolicyVersion]:
@@ -51,7 +52,8 @@ def _in_wording(earlier: PolicyVersion, later: PolicyVersion) -> Iterator[Change
 
 
 def _settings(spec: ModelSpec) -> dict[str, Any]:
-    return spec.model_dump(exclude=_NOT_SETTINGS) | spec.sampling
+    given = spec.model_dump(exclude=_NOT_SETTINGS) | spec.sampling
+    return {_AS_USERS_KNOW_THEM.get(name, name): value for name, value in given.items()}
 
 
 def _text(value: Any) -> str:

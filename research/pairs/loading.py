@@ -86,19 +86,21 @@ class Pair:
 def find_run(name: str, case_set: CaseSet | None) -> Run:
     """By its id, or as the newest finished run of the agent with this name on the set."""
     runs = Run.objects.select_related("player", "case_set__policy")
-    if name.isdecimal():
-        if not (run := runs.filter(pk=id_in(name)).first()):
-            raise ValidationError(f"There is no run {name}.")
-        if case_set and run.case_set != case_set:
-            raise ValidationError(f"Run {name} is on {run.case_set.slug}, not {case_set.slug}.")
+    by_id = runs.filter(pk=id_in(name)).first() if name.isdecimal() else None
+    if by_id and case_set in {None, by_id.case_set}:
+        return by_id
+    # A name can be all digits, as a build's number or a short commit hash is.
+    named = Q(player__name=name) | Q(player__identity__name=name)
+    finished = runs.filter(named, closed_at__isnull=False, excluded=False, withheld=False)
+    if case_set and (run := finished.filter(case_set=case_set).order_by("pk").last()):
         return run
+    if by_id and case_set:
+        raise ValidationError(f"Run {name} is on {by_id.case_set.slug}, not {case_set.slug}.")
+    if name.isdecimal():
+        raise ValidationError(f"There is no run {name}.")
     if not case_set:
         raise ValidationError(f"{name!r} is not a run's id. To go by an agent's name, give a set.")
-    named = Q(player__name=name) | Q(player__identity__name=name)
-    finished = runs.filter(named, case_set=case_set, closed_at__isnull=False, excluded=False)
-    if not (run := finished.filter(withheld=False).order_by("pk").last()):
-        raise ValidationError(f"No agent named {name!r} has finished a run on {case_set.slug}.")
-    return run
+    raise ValidationError(f"No agent named {name!r} has finished a run on {case_set.slug}.")
 
 
 def load(

@@ -84,10 +84,12 @@ def gate(result: RunComparison) -> tuple[Gate, str]:
     first, second = result.first.run_id, result.second.run_id
     if result.verdict == "hurt":
         return "regression", f"Run {second} is worse than run {first} (p = {result.p:.2g})."
-    if failed := result.second.failed:
-        return "undecided", f"Run {second} has {counted(failed, 'failed call')}. Resume it first."
-    if not result.second.finished:
-        return "undecided", f"Run {second} is not finished."
+    for run in (result.second, result.first):
+        if run.failed:
+            calls = counted(run.failed, "failed call")
+            return "undecided", f"Run {run.run_id} has {calls}. Resume it first."
+        if not run.finished:
+            return "undecided", f"Run {run.run_id} is not finished."
     if not result.graded_cases:
         return "undecided", f"Runs {first} and {second} share no case that has a key."
     return "pass", f"The exact test finds no regression (p = {result.p:.2g})."

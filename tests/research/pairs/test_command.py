@@ -43,11 +43,20 @@ def test_the_gate(baseline, answers, status, cause):
 def test_the_gate_does_not_pass_what_it_cannot_judge(baseline):
     second = run_of(baseline.case_set, "aaa")
     Evaluation.objects.create(run=second, status="cancelled")
-    assert gate(baseline.pk, second.pk) == (2, f"Run {second.pk} is not finished.")
+    for runs in [(baseline.pk, second.pk), (second.pk, baseline.pk)]:
+        assert gate(*runs) == (2, f"Run {second.pk} is not finished.")
+    assert gate(run_of(baseline.case_set, "a!!!!!!!").pk, baseline.pk)[0] == 2
     assert gate(baseline.pk, "9" * 30) == (2, f"There is no run {'9' * 30}.")
     for flags, cause in [([], "give --set"), (["--set=labels", "--fail-on-regression"], "--runs")]:
         with pytest.raises(CommandError, match=cause):
             command("compare", *flags)
+
+
+def test_a_name_may_be_all_digits(baseline):
+    build = run_of(baseline.case_set, "ab", name="4071925")
+    Run.objects.update(closed_at=timezone.now())
+    result = command("compare", "--set", "labels", "--runs", baseline.pk, "4071925", "--json")[0]
+    assert json.loads(result)["second"]["run_id"] == build.pk
 
 
 def test_a_name_stands_for_its_newest_finished_run(baseline):

@@ -101,13 +101,15 @@ def test_it_lists_what_differs_between_the_runs(policy):
     )
     Evaluation.objects.create(run=runs[1], policy_version=draft)
     for run, heat, prompt in zip(runs, (0, 1), ("Judge {text}", "Rate {text}"), strict=True):
-        spec = ModelSpec(model="m", base_url="u", sampling={"temperature": heat}, template=prompt)
+        given = {"base_url": f"u{heat}", "sampling": {"temperature": heat}, "template": prompt}
+        spec = ModelSpec(model="m", **given)
         run.player.source, run.player.identity = "model", spec.identity
     result = compare_runs(*runs)
     assert (result.first.policy, result.second.policy) == ("v1", "draft")
     assert [(each.name, each.before, each.after) for each in result.changes] == [
         ("Hateful attacks", "The rule on hate.", "A new rule."),
         ("Prompt", "Judge {text}", "Rate {text}"),
+        ("endpoint", "u0", "u1"),
         ("temperature", "0", "1"),
     ]
 
