@@ -9,10 +9,14 @@ from precedents.models import PolicyVersion
 
 def name_for(spec: ModelSpec, plain: str, case_set: CaseSet) -> str:
     """If even this is taken, `players.agents.agent` adds a suffix."""
-    holder = Player.objects.filter(name=plain).first()
+    name, words = plain, []
+    holder = Player.objects.filter(name=name).first()
+    # How it differs from another set's entrant would tell this set's readers nothing.
+    if holder and not holder.runs.filter(case_set=case_set).exists():
+        name, words = f"{plain} ({case_set.slug})", [case_set.slug]
+        holder = Player.objects.filter(name=name).first()
     if not (holder and (first := model_of(holder))):
-        return plain
-    words = []
+        return name
     if spec.adapter != first.adapter:
         words.append(spec.adapter)
     if spec.template != first.template and spec.adapter == CHAT:
@@ -21,13 +25,7 @@ def name_for(spec: ModelSpec, plain: str, case_set: CaseSet) -> str:
         words.append(_wording(PolicyVersion.objects.get(pk=spec.policy_version), plain))
     if spec.threshold is not None and spec.threshold != first.threshold:
         words.append(f"threshold {spec.threshold:g}")
-    if not words:
-        return plain
-    name = f"{plain} ({', '.join(words)})"
-    taken = Player.objects.filter(name=name).first()
-    if taken and not taken.runs.filter(case_set=case_set).exists():
-        return f"{plain} ({', '.join([case_set.slug, *words])})"
-    return name
+    return f"{plain} ({', '.join(words)})" if words else plain
 
 
 def _prompt(spec: ModelSpec) -> str:

@@ -25,10 +25,10 @@ def inbox(db, model, settings):
 
 @pytest.fixture
 def evaluate(inbox):
-    def command(*arguments, who=("--model", "small")):
+    def command(*arguments, who=("--model", "small"), on="inbox"):
         command.out, command.err = StringIO(), StringIO()
         streams = {"stdout": command.out, "stderr": command.err}
-        call_command("evaluate", "--set", "inbox", *who, *map(str, arguments), **streams)
+        call_command("evaluate", "--set", on, *who, *map(str, arguments), **streams)
         return command.out.getvalue()
 
     return command

@@ -10,6 +10,7 @@ from players.models import Player
 from research.evaluations.forms import EvaluationForm, settings_of
 from research.models import Evaluation
 from tests.research.evaluations.starting.conftest import SPAM, reword
+from tests.support import cast
 from tests.support.model_server import fails, says
 
 SCORES = (200, [[{"label": "toxic", "score": 0.8}, {"label": "threat", "score": 0.1}]], {})
@@ -93,10 +94,17 @@ def test_each_wording_is_an_entrant_with_a_readable_name(evaluate, inbox, prompt
     reword(inbox.policy)
     evaluate("--limit", 1)
     evaluate("--limit", 1, "--prompt", prompt)
+    other = cast.make_set(cast.make_policy("other"), "forum", task="label", labels=["fine", "bad"])
+    cast.make_label_case(other, "fine")
+    evaluate(on="forum")
+    reword(other.policy)
+    evaluate(on="forum")
     assert list(Player.objects.order_by("pk").values_list("name", flat=True)) == [
         "small",
         "small (policy v2)",
         "small (own prompt, policy v2)",
+        "small (forum)",
+        "small (forum, policy v2)",
     ]
 
 
