@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
@@ -19,7 +19,7 @@ from research.evaluations import excluding, marks
 from research.evaluations import services as evaluations
 from research.evaluations.jobs import EvaluationJob
 from research.evaluations.progress import progress_of
-from research.models import Evaluation
+from research.models import Evaluation, Experiment
 from research.tuning import looks
 
 _CASES_A_PAGE = 200
@@ -91,7 +91,8 @@ def delete(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
         return redirect("set-runs", slug)
     excluding.check_may_delete(evaluation=evaluation, by=request.user)
     decisions = Decision.objects.filter(episode__run=pk).count()
-    context = {"evaluation": evaluation, "case_set": evaluation.run.case_set}
+    tries = Experiment.objects.filter(Q(start=pk) | Q(before=pk)).count()
+    context = {"evaluation": evaluation, "case_set": evaluation.run.case_set, "tries": tries}
     return render(request, "research/delete_run.html", context | {"decisions": decisions})
 
 

@@ -43,6 +43,7 @@ def test_a_rewording_shows_what_it_fixed_and_broke_and_is_paid_for_once(
     assert chat.policy.versions.published().count() == 1
     for address in "/sets/chat/runs/", f"/research/runs/{result.second.run_id}/":
         assert "draft from v1" in tab.client.get(address).text
+    assert "1 try of a draft" in tab.client.get(f"/sets/chat/runs/{first.pk}/delete/").text
     assert ran(tab).second.run_id == result.second.run_id
     assert (len(reader.requests), Experiment.objects.count(), looks.count(chat)) == (4, 1, 0)
 
