@@ -35,8 +35,8 @@ def check_added_labels(case_set: CaseSet, labels: Iterable[str], *, by_table: bo
     if episodes.exclude(run__player__source=Player.Source.IMPORT).exists():
         raise ValidationError(
             f"“{added[0]}” cannot be added: this set has been played without it, and those answers "
-            "would count as saying that it does not apply. Export the set, import that file as a "
-            "new set, and add the label there."
+            "would count as saying that it does not apply. Export the set itself (export --format "
+            "set), import that file as a new set, and add the label there."
         )
     if not by_table and episodes.exists():
         raise ValidationError(

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -27,6 +27,7 @@ _NAMES = f"labels|categories|violations|{ANSWER_NAMES}"
 _LEAD_IN = re.compile(rf"^[*_# ]*(?:final )?(?:{_NAMES})[*_ ]*:(.+)$", re.I | re.MULTILINE)
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)]) +")
 _NONE = {"none", "none apply", "no labels"}
+_MOST_COMMAS = 9  # In one name. It bounds the work on a long reply.
 _NO_LIST = "no list of labels; ask for them with commas between, or for “none”, and nothing else"
 
 
@@ -38,9 +39,7 @@ def items_in(value: Any, read: Callable[[str], str]) -> list[str] | None:
             if isinstance(listed := json.loads(text), list):
                 return items_in(listed, read)
         lines = (_BULLET.sub("", line) for line in text.splitlines())
-        # An answer's own name may have a comma in it.
-        split = ([line] if read(line) else re.split(r"[,;、，،]| \+ ", line) for line in lines)
-        if not (value := [each for line in split for each in line if each.strip()]):
+        if not (value := [each for line in lines for each in _split(line, read) if each.strip()]):
             return None
     if not isinstance(value, list) or any(isinstance(each, list | tuple | dict) for each in value):
         return None
@@ -49,6 +48,16 @@ def items_in(value: Any, read: Callable[[str], str]) -> list[str] | None:
     ]
     says_none = len(items) == 1 and normal(items[0]) in _NONE and not read(items[0])
     return [] if says_none else items
+
+
+def _split(line: str, read: Callable[[str], str]) -> Iterator[str]:
+    """An answer's own name may have commas in it, so the longest that fits is taken."""
+    parts, at = re.split(r"([,;、，،]| \+ )", line), 0
+    while at < len(parts):
+        ends = range(min(at + 2 * _MOST_COMMAS + 1, len(parts)), at + 1, -2)
+        end = next((end for end in ends if read("".join(parts[at:end]))), at + 1)
+        yield "".join(parts[at:end])
+        at = end + 1
 
 
 def read(

@@ -83,6 +83,8 @@ def test_the_reply_to_a_teams_own_prompt(ask):
         '```json\n["Threat", "insult"]\n```': "insult + threat",
         "threat, **Insult**.": "insult + threat",
         "- insult\n- ads, paid": "ads, paid + insult",
+        "threat, ads, paid, insult,": "ads, paid + insult + threat",
+        "ads, insult": "invalid: “ads” stands for no label",
         "[]": "(none)",
         "None.": "(none)",
         "It is rude, and it is no threat.\n**Labels:** rude": "insult",
