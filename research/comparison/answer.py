@@ -1,6 +1,7 @@
 """What a comparison opens with: how much a model can take alone, and to whom it is unfair."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from moot.lib.plurals import counted
 from research.comparison.rate_results import Disparity
@@ -46,9 +47,9 @@ def headline(comparison: Comparison) -> str:
 def placed(comparison: Comparison) -> list[PlayerResult]:
     """The models that can be marked: those that can take the most first, and then the closest."""
 
-    def place(model: PlayerResult) -> tuple[float, bool, bool, float]:
-        is_near = bool(model.no_safe_threshold and model.no_safe_threshold.more_cases)
-        return share_taken(model), model.graded >= FEWEST_CASES, is_near, model.accuracy or 0
+    def place(model: PlayerResult) -> tuple[float, bool, float, float]:
+        more = model.no_safe_threshold.more_cases if model.no_safe_threshold else None
+        return share_taken(model), model.graded >= FEWEST_CASES, -(more or inf), model.accuracy or 0
 
     models = [each for each in comparison.players if each.role == "model" and each.detailed]
     marked = [

@@ -86,12 +86,13 @@ def test_the_answer_says_why_not(policy):
         "Neither model can yet take any of this queue alone with at most 2.5% wrong: "
         "the closer, brash, gets 10% of even its most confident answers wrong."
     )
+    rate(case_set, "shy", "ab" * 25, "agent", confidence=[0.9, None])  # It needs 68 more.
     rate(case_set, "brief", "ab" * 20, "agent", confidence=0.9)
     assert compare(case_set).answer.endswith(
         "brief, needs about 19 more cases for a chance to show that."
     )
     assert compare(case_set, Choices(max_error=0.15)).answer.startswith(
-        "brief, the best of 3 models, can take 100% of a queue like this one"
+        "brief, the best of 4 models, can take 100% of a queue like this one"
     )
 
 
