@@ -98,7 +98,7 @@ def get_draft(request: ApiRequest, slug: Path[Name]) -> Any:
 
 @router.put("sets/{slug}/draft", response=answers(DraftOut))
 def save_draft(request: ApiRequest, slug: Path[Name], wanted: DraftIn) -> Any:
-    """Nobody else sees it. A `revision` that is not the saved one is refused."""
+    """Moderators never see it. A `revision` that is not the saved one is refused."""
     draft = _draft(request.auth, slug)
     data = {"policy": draft.policy, "based_on": draft.based_on.number}
     check(form := DraftForm(data | wanted.model_dump(exclude_none=True), case_set=draft.case_set))

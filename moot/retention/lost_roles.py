@@ -1,5 +1,7 @@
 """Stops the jobs and invitations that a user started, once their role no longer allows them."""
 
+from django.db.models import Q
+
 from players.models import User
 from players.people import invitations
 from players.permissions import may_call_models
@@ -17,7 +19,7 @@ def stop_forbidden_work(user: User) -> None:
         return
     # These call models on the server's keys. A researcher or an admin can resume them.
     unfinished = Evaluation.objects.exclude(status=Evaluation.Status.FINISHED)
-    for evaluation in unfinished.filter(created_by=user):
+    for evaluation in unfinished.filter(Q(resumed_by=user) | Q(resumed_by=None, created_by=user)):
         evaluations.cancel(evaluation=evaluation, by=user)
     for batch in Batch.objects.filter(owner=user, status=Batch.Status.RUNNING):
         batches.cancel(batch=batch)

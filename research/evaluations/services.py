@@ -61,7 +61,7 @@ def start(
         unfinished = alike.filter(run__player=player).exclude(status=_Status.FINISHED)
         earlier = None if fresh else _extended(unfinished, difficulty, cases)
     if earlier:
-        resume(evaluation=earlier, created_by=by or earlier.created_by, **job)
+        resume(evaluation=earlier, resumed_by=by or earlier.resumed_by, **job)
         return earlier, False
     run = Run.objects.create(
         player=player, case_set=case_set, difficulty=difficulty, plan=cases, excluded=excluded
@@ -117,8 +117,12 @@ def resume(*, evaluation: Evaluation, **job: Any) -> None:
     evaluation.refresh_from_db()
 
 
+def may_cancel(user: User, evaluation: Evaluation) -> bool:
+    return may_control(user, evaluation.created_by_id) or user.pk == evaluation.resumed_by_id
+
+
 def cancel(*, evaluation: Evaluation, by: User) -> None:
-    if not may_control(by, evaluation.created_by_id):
+    if not may_cancel(by, evaluation):
         raise PermissionDenied("Only whoever started this evaluation, or an admin, can cancel it.")
     active = Evaluation.objects.active().filter(pk=evaluation.pk)
     active.update(status=_Status.CANCELLED, warning="", **RELEASED)

@@ -53,7 +53,8 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     context["reads_policy"] = model and ADAPTERS[model.adapter].reads_policy
     # A template would take a reply named "items" for the method.
     context["reply_map"] = sorted(model.reply_map.items()) if model else []
-    context["may_control"] = may_control(request.user, owner)
+    context["may_cancel"] = evaluations.may_cancel(request.user, evaluation)
+    context["may_delete"] = may_control(request.user, owner)
     context["may_exclude"] = may_exclude_run(request.user, owner)
     if evaluation.shows_only_totals:
         context["looks"] = looks.count(run.case_set)
@@ -78,7 +79,7 @@ def _act(request: SignedInRequest, evaluation: Evaluation) -> None:
         case "exclude" | "include":
             excluding.set_excluded(evaluation=evaluation, excluded=do == "exclude", by=request.user)
         case _:
-            evaluations.resume(evaluation=evaluation, for_workers=True, created_by=request.user)
+            evaluations.resume(evaluation=evaluation, for_workers=True, resumed_by=request.user)
             EvaluationJob.wake(evaluation.pk)
 
 

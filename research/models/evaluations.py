@@ -40,6 +40,8 @@ class Evaluation(Leased):
     # One that a command started needs that command's environment.
     for_workers = models.BooleanField(default=False)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # Any researcher may resume it, and can then cancel it. It stays its starter's.
+    resumed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # The wording for all of its cases. Without one, each case gets the policy as it then stands.
     policy_version = models.ForeignKey(PolicyVersion, models.PROTECT, null=True, related_name="+")
     split = models.CharField(max_length=8, choices=Split, blank=True, db_default="")

@@ -64,7 +64,8 @@ def run(*, draft: Draft, start: Start, split: str, limit: int | None) -> Experim
 def cancel(*, experiment: Experiment, by: User) -> None:
     """Not the run that it started from, nor one that someone else is waiting for."""
     for evaluation in unfinished(experiment):
-        if evaluation != experiment.start and evaluation.created_by_id == by.pk:
+        waiting = evaluation.resumed_by_id or evaluation.created_by_id
+        if evaluation != experiment.start and waiting == by.pk:
             evaluations.cancel(evaluation=evaluation, by=by)
 
 

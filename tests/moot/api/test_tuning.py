@@ -2,7 +2,6 @@ import pytest
 
 from moderation import secrecy
 from players.models import Endpoint
-from research.evaluations.trials.jobs import TrialJob
 from tests.research.tuning import market
 from tests.research.tuning.market import POLICY, REWORDED
 
@@ -52,7 +51,8 @@ def test_a_draft_is_tried_and_run(api, chat, rhea, model, transactional_db):
     first = market.start_run(chat, rhea)
     market.work()
     assert send(client, "post", "/runs", run=first.pk + 9).json()["faults"][0]["field"] == "run"
-    TrialJob(send(client, "post", "/trials").json()["id"]).work()
+    send(client, "post", "/trials")
+    market.work()
     assert "a voucher or cash" in str(model.requests[-1])
     tried = send(client, "post", "/runs", split="test", limit=3).json()
     assert (tried["before"], tried["finished"], tried["policy"]) == (first.pk, False, REWORDED)

@@ -103,6 +103,18 @@ def test_who_may_exclude_and_delete(labels, model, rhea, root):
     assert Run.objects.get().excluded
 
 
+def test_resuming_a_run_does_not_make_it_ones_own(labels, model, rhea, signed_in):
+    omar = User.objects.create_user("omar", None, role="researcher")
+    run, other = play(model, "aba!", created_by=rhea), signed_in(omar)
+    for do, status in [("resume", "queued"), ("cancel", "cancelled")]:
+        other.post(run.get_absolute_url(), {"do": do})
+        run.refresh_from_db()
+        assert (run.status, run.created_by) == (status, rhea)
+    with pytest.raises(PermissionDenied):
+        excluding.delete(evaluation=run, by=omar)
+    excluding.delete(evaluation=run, by=rhea)
+
+
 def test_by_rest(labels, model, rhea, ana, api):  # noqa: F811
     client, run = api(rhea), play(model, "abaa", created_by=rhea).pk
     address = f"/api/v1/evaluations/{run}"

@@ -10,8 +10,9 @@ from moderation.models import CaseSet
 from moderation.splits import split_of
 from research.evaluations.forms import DEFAULTS, EvaluationForm
 from research.evaluations.jobs import EvaluationJob
-from research.models import Evaluation
+from research.evaluations.trials.jobs import TrialJob
 from tests.support.model_server import says
+from tests.support.processes import eventually
 
 POLICY = """# Market rules
 
@@ -68,5 +69,8 @@ def start_run(case_set, by, **settings):
 
 
 def work():
-    for pk in Evaluation.objects.active().order_by("pk").values_list("pk", flat=True):
-        EvaluationJob(pk).work()
+    for job in EvaluationJob, TrialJob:
+        for pk in job.pending.order_by("pk").values_list("pk", flat=True):
+            job(pk).work()
+    # The worker of another test's server may have taken one first.
+    eventually(lambda: not (EvaluationJob.pending.exists() or TrialJob.pending.exists()))

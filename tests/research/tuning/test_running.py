@@ -3,8 +3,7 @@
 import pytest
 
 from moderation.models import Run
-from research.evaluations.trials.jobs import TrialJob
-from research.models import Evaluation, Experiment, Trial
+from research.models import Evaluation, Experiment
 from research.tuning import looks
 from tests.research.tuning import market
 from tests.research.tuning.market import POLICY, REWORDED, TEST, TUNE
@@ -105,7 +104,7 @@ def test_a_prompt_is_tried_on_three_without_a_run(earlier, tab_of, rhea, reader)
     assert "{text}" in tab.page.context["form"].errors["prompt"][0]
     assert "has no {policy}" in tab.press("save", prompt="Judge {text}").text
     tab.press("try", prompt="By {policy}, judge {text}", policy=REWORDED)
-    TrialJob(Trial.objects.get().pk).work()
+    market.work()
     assert "Exact request" in tab.reload().text
     assert len(reader.requests) == 3
     assert all("a voucher or cash" in str(each) for each in reader.requests)
