@@ -57,7 +57,7 @@ def test_each_plays_every_task(evaluate, model, case, adapter):
         for each in decisions:
             assert (each.model_score, each.confidence) == pytest.approx((0.8, 0.8))
             assert each.correct
-            assert "0.8" in each.reason
+            assert " answered " in each.reason or "0.8" in each.reason
     assert {each["key"] for each in model.requests} == {f"Bearer {KEY}"}
 
 

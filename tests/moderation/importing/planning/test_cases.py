@@ -82,7 +82,7 @@ def test_labels_do_not_depend_on_the_order_of_the_rows(values, options, labels):
 
 def test_labels_come_from_people_and_never_from_models():
     assert load(WIDE, raters=["ana"], models=["bot"]).labels == ["fine", "spam"]
-    assert "List them (--labels)" in refusal(WIDE, set="other", models=["bot"])
+    assert "list them (--labels)" in refusal(WIDE, set="other", models=["bot"])
 
 
 def test_a_set_keeps_its_labels_and_can_be_given_more():
