@@ -15,11 +15,12 @@ from research.exports.formats import FORMATS, FormatName
 from research.exports.selection import Id, Name
 
 router = Router(tags=["Exports"])
+_BYTES, _SCHEMAS = {"type": "string", "format": "binary"}, {"application/json": {"type": "object"}}
 
 
 def a_file(*content_types: str) -> dict[str, Any]:
     """The arguments of a route that answers with a file."""
-    content = {name: {"schema": {"type": "string", "format": "binary"}} for name in content_types}
+    content = {name: {"schema": _SCHEMAS.get(name, _BYTES)} for name in content_types}
     extra = {"responses": {200: {"description": "The file", "content": content}}}
     return {"response": answers(None), "openapi_extra": extra}
 

@@ -18,6 +18,8 @@ from tests.support.services import free_port
 pytestmark = pytest.mark.model
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 SHORT = "short-context"
+# The manual's figures need all of them, which takes eight minutes.
+REVIEWS, POSTS = (10, 30) if os.environ.get("CI") else (40, 100)
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +81,7 @@ def valid_answers(moot, slug, cases):
 
 
 def test_it_plays_the_starter_reviews(moot):
-    assert valid_answers(moot, "starter-review", 40) >= 36
+    assert valid_answers(moot, "starter-review", REVIEWS) >= 0.9 * REVIEWS
 
 
 def test_it_plays_hatecheck_and_stands_beside_its_people(moot, tmp_path):
@@ -96,12 +98,12 @@ def test_it_plays_hatecheck_and_stands_beside_its_people(moot, tmp_path):
         "import_cases", shuffled, "--set", "hatecheck", *columns, *(f"--rater={p}" for p in people)
     )
 
-    assert valid_answers(moot, "hatecheck", 100) >= 90
+    assert valid_answers(moot, "hatecheck", POSTS) >= 0.9 * POSTS
     print(comparison := moot("compare", "--set", "hatecheck"))
     assert MODEL in comparison
     compared = json.loads(moot("compare", "--set", "hatecheck", "--json"))
     decisions = {player["name"]: player["decisions"] for player in compared["players"]}
-    assert (sorted(decisions), decisions[MODEL]) == (sorted([MODEL, *people]), 100)
+    assert (sorted(decisions), decisions[MODEL]) == (sorted([MODEL, *people]), POSTS)
 
 
 def test_a_prompt_that_the_server_cuts_stops_the_run(moot):
