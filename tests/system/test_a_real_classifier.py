@@ -16,8 +16,8 @@ CASES = 300
 
 @pytest.fixture(scope="module")
 def base_url():
-    python = os.environ.get("MOOT_TRANSFORMERS_PYTHON")
-    assert python, "Set MOOT_TRANSFORMERS_PYTHON to a Python that has transformers and torch."
+    python = os.environ.get("TRANSFORMERS_PYTHON")
+    assert python, "Set TRANSFORMERS_PYTHON to a Python that has transformers and torch."
     port = free_port()
     command = [python, ROOT / "docs/examples/classifier.py", "unitary/toxic-bert", str(port)]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:

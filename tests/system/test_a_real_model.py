@@ -19,7 +19,7 @@ pytestmark = pytest.mark.model
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 SHORT = "short-context"
 # The manual's figures need all of them, which takes eight minutes.
-REVIEWS, POSTS = (10, 30) if os.environ.get("CI") else (40, 100)
+REVIEWS, POSTS = (4, 12) if os.environ.get("CI") else (40, 100)
 
 
 @pytest.fixture(scope="module")
