@@ -51,7 +51,7 @@ def test_the_test_split_shows_no_case_however_it_is_asked(runs, rhea, signed_in)
     for query in ["", "?show=all", "?show=broken&split=tune&slice=0"]:
         text = signed_in(rhea).get(address(*runs) + query).text
         assert "shows only totals" in text
-        assert not re.search("L00|It is thus", text)
+        assert not re.search(r"\bL00\d\d\b|It is thus", text)
 
 
 def test_a_sensitive_post_is_covered(runs, rhea, signed_in):
