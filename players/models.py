@@ -74,6 +74,8 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(
         "active", default=True, help_text="Untick to stop sign-in. Their decisions are kept."
     )
+    email = models.EmailField(blank=True, db_default="")
+    time_zone = models.CharField(max_length=64, blank=True, db_default="")  # Empty for the site's.
     joined_at = models.DateTimeField("joined", default=timezone.now)
     shortcuts = models.BooleanField("single-key shortcuts", default=True)
     # Sensitivity to Exposure. A category that is not listed is covered.
@@ -169,6 +171,9 @@ class Player(models.Model):
     source = models.CharField(max_length=16, choices=Source, default=Source.ACCOUNT)
     name = models.CharField(max_length=200)
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="player")
+    # Links an imported rater to the one player who stands for that person: a user's if they have
+    # an account, or else another rater. That player is itself linked to nobody.
+    same_as = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     # What makes an agent this one and not another, such as its model, prompt and sampling settings.
     identity = models.JSONField(default=dict, blank=True)
     fingerprint = models.CharField(max_length=64, unique=True, null=True, editable=False)  # noqa: DJ001
@@ -177,6 +182,10 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def person_id(self) -> int:
+        return self.same_as_id or self.pk
 
     @property
     def public_name(self) -> str:
@@ -274,6 +283,7 @@ class Invitation(models.Model):
     purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.JOIN)
     role = models.CharField(max_length=16, choices=Role, default=Role.MODERATOR)
     note = models.CharField("for", max_length=200, blank=True, help_text="A reminder for you.")
+    email = models.EmailField(blank=True, db_default="")
     user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
     team = models.ForeignKey(Team, models.SET_NULL, null=True, blank=True, related_name="+")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")

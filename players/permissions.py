@@ -48,7 +48,7 @@ _RESEARCHERS = (Role.RESEARCHER, Role.ADMIN)
 _CURATORS_AND_RESEARCHERS = (Role.CURATOR, Role.RESEARCHER, Role.ADMIN)
 _FOR_RESEARCHERS = "This is for researchers and admins."
 
-# Teams, assignments, calibration rooms and rulings.
+# Teams, assignments, calibration rooms, rulings, audits and everyone's scorecards.
 may_lead = Permission(_CURATORS, "This is for curators and admins.")
 may_use_admin = Permission(_CURATORS, "The admin is for curators and admins.")
 # Policies, precedents (with their drafts), sets and cases.

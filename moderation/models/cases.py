@@ -118,6 +118,14 @@ class CaseSet(models.Model):
         validators=_SHARE,
         help_text="The share of wrong answers that you accept from a model that decides alone.",
     )
+    target_accuracy = models.FloatField(
+        default=0.95,
+        db_default=0.95,
+        validators=_SHARE,
+        help_text="The share of real decisions that should be right. Scorecards show it.",
+    )
+    # How its last file of ratings was read, which the next such file needs.
+    import_mapping = models.JSONField(default=dict, db_default={}, editable=False)
     labelled_by = models.CharField(
         max_length=16,
         choices=Labeller,

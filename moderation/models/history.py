@@ -42,6 +42,7 @@ class Run(models.Model):
     class Purpose(models.TextChoices):
         ASSIGNMENT = "assignment"  # It is marked out of its whole plan.
         DRILL = "drill"
+        AUDIT = "audit"
 
     player = models.ForeignKey(Player, models.PROTECT, related_name="runs")
     case_set = models.ForeignKey(CaseSet, models.PROTECT, related_name="runs")
@@ -188,6 +189,8 @@ class Decision(models.Model):
     breakdown = models.JSONField(default=dict)
     seconds = models.FloatField(null=True)
     decided_at = models.DateTimeField(default=timezone.now)
+    # An imported rater's team or vendor at the time.
+    group = models.CharField(max_length=200, blank=True, default="", db_default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["episode", "position"], name="one_decision")]

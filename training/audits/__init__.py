@@ -1,0 +1,1 @@
+"""The weekly review of a team's real decisions."""

@@ -1,0 +1,1 @@
+"""Deciding the sample again, and settling the disagreements."""

@@ -1,0 +1,1 @@
+"""Accuracy of the whole queue, estimated from the audits."""

@@ -1,0 +1,36 @@
+"""The tables of what a lead does with a team."""
+
+from training.models.audits import Audit, AuditRun, Draw, Stratum
+from training.models.learning import (
+    Assignment,
+    Attempt,
+    Confirmation,
+    Dispute,
+    Drill,
+    Grant,
+    Remark,
+    Room,
+    Round,
+    Ruling,
+    Vote,
+    check_none_is_open,
+)
+
+__all__ = [
+    "Assignment",
+    "Attempt",
+    "Audit",
+    "AuditRun",
+    "Confirmation",
+    "Dispute",
+    "Draw",
+    "Drill",
+    "Grant",
+    "Remark",
+    "Room",
+    "Round",
+    "Ruling",
+    "Stratum",
+    "Vote",
+    "check_none_is_open",
+]
