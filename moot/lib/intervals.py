@@ -51,6 +51,40 @@ def share_interval(values: ArrayLike, clusters: ArrayLike | None = None) -> Inte
     return min(low, best), max(high, 1 - best)
 
 
+def weighted_share(
+    values: ArrayLike, weights: ArrayLike, clusters: ArrayLike | None = None
+) -> tuple[float, Interval] | None:
+    """The weighted mean of values from 0 to 1, with its interval. None if there is no value.
+
+    It is Clopper and Pearson's at the effective size, and exactly theirs if the weights are equal.
+    """
+    given = np.asarray(weights, float)
+    if not len(given):
+        return None
+    totals, sizes = (_by_cluster(each, clusters)[0] for each in (given * values, given))
+    ends = _least_share(totals, sizes), 1 - _least_share(sizes - totals, sizes)
+    return float(totals.sum() / sizes.sum()), ends
+
+
+def _least_share(totals: NDArray[Any], sizes: NDArray[Any]) -> float:
+    """Clopper and Pearson's lower bound allows for one more failure than was seen. Here that is
+    the heaviest cluster (as in Fay and Feuer, 1997), since a few cases that stand for much of the
+    queue can all be right by luck.
+
+    The effective size is Korn and Graubard's, or Kish's if that is smaller. Kish's counts each
+    cluster at most once.
+    """
+    from scipy.special import betaincinv
+
+    if totals.sum() <= 0:
+        return 0.0
+    totals, sizes = np.append(totals, 0), np.append(sizes, sizes.max())
+    share = totals.sum() / sizes.sum()
+    residuals = totals - share * sizes
+    effective = sizes.sum() ** 2 / max(sizes @ sizes, residuals @ residuals / (share * (1 - share)))
+    return float(betaincinv(share * effective, (1 - share) * effective, _TAIL))
+
+
 def difference_interval(values: ArrayLike, clusters: ArrayLike | None = None) -> Interval | None:
     """For the mean of paired differences.
 

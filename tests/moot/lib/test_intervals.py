@@ -11,6 +11,7 @@ from moot.lib.intervals import (
     difference_interval,
     share_interval,
     unbounded_interval,
+    weighted_share,
 )
 
 SIZES, ACCURACIES = (30, 50, 100, 200, 500), (0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
@@ -145,3 +146,29 @@ def test_coverage_of_a_skewed_reward(seeds):
 def test_larger_differences_scale_the_interval():
     low, high = difference_interval(differences(4, 0, 100))
     assert difference_interval(5 * differences(4, 0, 100)) == pytest.approx((5 * low, 5 * high))
+
+
+def test_equal_weights_give_the_plain_interval_and_a_cluster_counts_once():
+    right, plain = np.arange(10) < 9, pytest.approx(count_interval(9, 10))
+    assert weighted_share(right, [7] * 10) == (pytest.approx(0.9), plain)
+    assert weighted_share([*right, *right], [7] * 20, [*range(10)] * 2)[1] == plain
+    assert weighted_share([1], [3]) == (1, pytest.approx(count_interval(1, 1)))
+    assert weighted_share([], []) is None
+
+
+@pytest.mark.parametrize(
+    ("part", "audited", "theirs", "others"),
+    [(0.8, 3, 0.8, 0.95), (0.8, 10, 0.9, 0.99), (0.8, 30, 0.99, 0.7), (0.2, 3, 0.5, 0.99)],
+)
+def test_coverage_when_one_moderator_has_much_of_the_weight(part, audited, theirs, others):
+    """Summed over the counts, among which are those with no error at all."""
+    weights = np.repeat([part / audited, (1 - part) / 100], [audited, 100])
+    truth, held = part * theirs + (1 - part) * others, 0
+    chances = np.outer(
+        scipy.stats.binom.pmf(range(audited + 1), audited, theirs),
+        scipy.stats.binom.pmf(range(101), 100, others),
+    )
+    for own, rest in np.argwhere(chances > 1e-5):
+        right = np.append(np.arange(audited) < own, np.arange(100) < rest)
+        held += chances[own, rest] * holds(weighted_share(right, weights)[1], truth)
+    assert held >= LEAST_COVERAGE
