@@ -14,6 +14,7 @@ _VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # Kombu would accept any certi
 _JOBS = [
     "moderation.importing.jobs",
     "moot.lib.jobs.heartbeat",
+    "players.mail.sending",
     "research.comparison.jobs",
     "research.evaluations.jobs",
     "research.evaluations.trials.jobs",

@@ -4,16 +4,19 @@ import difflib
 import os
 import re
 import secrets
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
 import dj_database_url
-from django.core.exceptions import ImproperlyConfigured
+import environ
+from django.core.exceptions import ImproperlyConfigured, ValidationError
 from filelock import FileLock
 from platformdirs import user_data_path
 
 from moot.database import pool
+from players import time_zones
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/, static/ and fixtures/ inside this package; a checkout, beside it.
@@ -106,6 +109,39 @@ def redis_url(database: dict[str, Any]) -> str:
             "Moot, or neither to run it as one process on SQLite."
         )
     return url
+
+
+def time_zone() -> str:
+    try:
+        time_zones.check(name := text("MOOT_TIME_ZONE") or "UTC")
+    except ValidationError as error:
+        raise ImproperlyConfigured(f"MOOT_TIME_ZONE: {error.message}") from None
+    return name
+
+
+def mail_server() -> dict[str, Any]:
+    """By the names of Django's settings. Empty if no mail is to be sent."""
+    if not (url := text("EMAIL_URL")):
+        return {}
+    parts = _parts(url, "smtp", "smtps", "smtp+tls", "smtp+ssl")
+    if not parts or parts.path.strip("/") or parts.query or parts.fragment:
+        raise ImproperlyConfigured(
+            "EMAIL_URL must look like smtp+tls://USER:PASSWORD@HOST:587, with smtp+ssl:// for port "
+            "465 or smtp:// for no encryption. Percent-encode any punctuation in the password."
+        )
+    if parts.scheme == "smtps" and parts.port in {None, 465}:  # The library would use STARTTLS.
+        url = url.replace("smtps", "smtp+ssl", 1)
+    config: dict[str, Any] = environ.Env.email_url_config(url)
+    usual_port = 465 if "EMAIL_USE_SSL" in config else 587 if "EMAIL_USE_TLS" in config else 25
+    return config | {"EMAIL_PORT": parts.port or usual_port}
+
+
+def mail_sender(site: str) -> str:
+    sender = text("MOOT_MAIL_FROM")
+    if sender and not (sender.isprintable() and re.fullmatch(r"\S+@\S+", parseaddr(sender)[1])):
+        raise ImproperlyConfigured("MOOT_MAIL_FROM must be an address, such as moot@example.com.")
+    host = urlsplit(site).hostname or "localhost"
+    return sender or f"Moot <moot@{'localhost' if ':' in host else host}>"
 
 
 def data_dir() -> Path:

@@ -4,6 +4,7 @@ import unicodedata
 from functools import cached_property
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
@@ -13,8 +14,10 @@ from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from moot.lib.jobs.lease import Leased
 from players import permissions
 from players.language_models import hosts
+from players.mail.content import Content
 from players.permissions import Role
 
 
@@ -101,6 +104,13 @@ class User(AbstractBaseUser):
     @property
     def is_staff(self) -> bool:
         return permissions.may_use_admin(self)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        try:
+            return ZoneInfo(self.time_zone) if self.time_zone else timezone.get_default_timezone()
+        except ZoneInfoNotFoundError:  # A backup can come from a machine with newer names.
+            return timezone.get_default_timezone()
 
     @property
     def left_out(self) -> list[str]:
@@ -292,3 +302,24 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Invitation for {self.note or self.user or 'a new ' + self.role}"
+
+
+class Mail(Leased):
+    """A message that has yet to reach the mail server. Sending it deletes the row."""
+
+    address = models.EmailField()
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    invitation = models.ForeignKey(Invitation, models.CASCADE, null=True, related_name="+")
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    encrypted = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    failures = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True)
+    retry_at = models.DateTimeField(null=True)  # Null before the first try, and after the last.
+
+    def __str__(self) -> str:
+        return f"Mail {self.pk}"
+
+    @cached_property
+    def content(self) -> Content | None:
+        return Content.decrypted(self.encrypted)

@@ -2,6 +2,7 @@
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
+from django.utils import timezone
 from ninja.security import HttpBearer
 
 from players.models import Token, User
@@ -18,7 +19,9 @@ class FullToken(HttpBearer):
     """A token with the scope `full`. No cookie is read, so no page can act for a browser."""
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        return owner_of_full_token(token)
+        if user := owner_of_full_token(token):
+            timezone.activate(user.zone)  # TimeZoneMiddleware ends it.
+        return user
 
 
 def owner_of_full_token(secret: str) -> User | None:

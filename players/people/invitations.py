@@ -51,15 +51,15 @@ def address_of(path: str, request: HttpRequest) -> str:
 
 
 def find(secret: str) -> Invitation | None:
-    invitation = _usable().filter(secret_hash=hash_secret(secret)).first()
+    invitation = usable().filter(secret_hash=hash_secret(secret)).first()
     if invitation and invitation.purpose == Invitation.Purpose.FIRST_ADMIN and has_admin():
         return None
     return invitation
 
 
 @transaction.atomic
-def accept(*, invitation: Invitation, username: str, password: str) -> User:
-    unused = _usable().filter(pk=invitation.pk)
+def accept(*, invitation: Invitation, username: str, password: str | None) -> User:
+    unused = usable().filter(pk=invitation.pk)
     if not unused.update(used_at=timezone.now()):
         raise InvitationUsedError
     if user := invitation.user:
@@ -67,6 +67,8 @@ def accept(*, invitation: Invitation, username: str, password: str) -> User:
         user.save(update_fields=["password"])
     else:
         user = User.objects.create_user(username, password, role=invitation.role)
+        user.email = invitation.email
+        user.save(update_fields=["email"])
         Invitation.objects.filter(pk=invitation.pk).update(user=user)
         if invitation.team_id:
             user.teams.add(invitation.team_id)
@@ -78,7 +80,7 @@ def revoke_lapsed() -> None:
     Invitation.objects.filter(pk__in=_lapsed(), used_at=None).delete()
 
 
-def _usable() -> QuerySet[Invitation]:
+def usable() -> QuerySet[Invitation]:
     unused = Invitation.objects.filter(used_at=None, expires_at__gt=timezone.now())
     return unused.exclude(pk__in=_lapsed())
 

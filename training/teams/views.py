@@ -64,5 +64,5 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
 
 def _first_attempts(people: Iterable[User], policy: Policy) -> QuerySet[Decision]:
     runs = Run.objects.filter(case_set__policy=policy, player__user__in=people)
-    counted = runs.exclude(mode=Run.Mode.VOTE, withheld=True)
+    counted = runs.exclude(mode=Run.Mode.VOTE, withheld=True).exclude(purpose=Run.Purpose.AUDIT)
     return Decision.objects.filter(episode__run__in=counted, attempt=1)

@@ -4,10 +4,9 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 from django.db import transaction
 
-from moot.management import address
 from moot.management.base import MootCommand
 from players.models import User
-from players.people import invitations
+from players.people import address, invitations
 from players.permissions import Role
 
 

@@ -7,9 +7,8 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 
 from moot import logs
-from moot.management import address
 from moot.management.base import MootCommand
-from players.people import invitations
+from players.people import address, invitations
 from simulation.live.banks import current_bank
 
 _status = logging.getLogger(logs.STATUS)
