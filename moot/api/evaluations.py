@@ -61,6 +61,7 @@ class EvaluationIn(TrialIn):
 
     baseline: Literal["random", "majority", "nearest-precedent"] | None = None
     split: Literal["tune", "test"] | None = None
+    audit: Name | None = Field(default=None, description="Play only the cases of this audit.")
     limit: int | None = Field(default=None, description="Play only the first cases.")
     concurrency: int | None = None
     seed: int | None = None

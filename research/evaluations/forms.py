@@ -16,7 +16,7 @@ from players.models import User
 from precedents.models import PolicyVersion
 from research.evaluations import agents
 from research.evaluations import services as evaluations
-from research.evaluations.starting import names, options
+from research.evaluations.starting import audits, names, options
 from research.evaluations.starting.options import DEFAULTS
 from research.evaluations.trials import services as trials
 from research.models import Evaluation, Trial
@@ -35,6 +35,7 @@ class EvaluationForm(ModelChoiceForm):
         choices=[("", "The whole set"), *((each, f"The {each} split") for each in Split.values)],
         required=False,
     )
+    audit = forms.CharField(max_length=100, required=False)
     task = forms.ChoiceField(
         label="Difficulty", choices=[("", "All"), *Difficulty.choices], required=False
     )
@@ -103,7 +104,11 @@ class EvaluationForm(ModelChoiceForm):
         data |= {name: usual for name, usual in DEFAULTS.items() if data[name] is None}
         case_set = data["set"]
         self.cases = self._given_cases or evaluations.plan(
-            case_set, difficulty=data["task"], limit=data["limit"], split=data["split"]
+            case_set,
+            difficulty=data["task"],
+            limit=data["limit"],
+            split=data["split"],
+            audit=data["audit"],
         )
         self._job: dict[str, Any] = {"concurrency": data["concurrency"], "key_variable": ""}
         if data["agent"] == MODEL:
@@ -206,7 +211,9 @@ def settings_of(evaluation: Evaluation) -> dict[str, Any]:
     live = live.filter(difficulty=run.difficulty) if run.difficulty else live
     on_offer = len(splits.cases_in(split, live)) if split else live.count()
     data = {**DEFAULTS, "set": run.case_set.slug, "task": run.difficulty, "split": split}
-    data["limit"] = len(run.plan) if len(run.plan) < on_offer else None
+    if len(run.plan) < on_offer:
+        data["audit"] = audits.played_by(run.case_set, run.plan)
+    data["limit"] = None if len(run.plan) >= on_offer or data["audit"] else len(run.plan)
     data["concurrency"] = evaluation.concurrency
     if not (model := model_of(run.player)):
         baseline = BaselineSpec.of(run.player)

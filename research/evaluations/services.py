@@ -13,19 +13,25 @@ from players.agents import Spec, agent, model_of
 from players.models import User
 from players.permissions import may_control
 from precedents.models import PolicyVersion
+from research.evaluations.starting import audits
 from research.models import Evaluation
 from research.tuning import looks
 
 _Status = Evaluation.Status
 
 
-def plan(case_set: CaseSet, *, difficulty: str, limit: int | None, split: str = "") -> list[int]:
+def plan(
+    case_set: CaseSet, *, difficulty: str, limit: int | None, split: str = "", audit: str = ""
+) -> list[int]:
     cases = case_set.cases.live().order_by("pk")
+    if audit:
+        cases = cases.filter(pk__in=audits.cases_of(case_set, audit))
     if difficulty:
         cases = cases.filter(difficulty=difficulty)
     every_id = splits.cases_in(split, cases) if split else cases.values_list("pk", flat=True)
     if not (ids := list(every_id[:limit])):
         where = f" in its {split} split" if split else ""
+        where += f" in the audit “{audit}”" if audit else ""
         raise ValidationError(f"{case_set} has no {difficulty or 'live'} case{where}.")
     return ids
 

@@ -48,6 +48,7 @@ class Command(MootCommand):
         add("--threshold", type=float, metavar="T", help="flag a score of T or more")
         add("--name", help="the agent's name in results")
         add("--split", choices=Split.values, help="play only this half of the set")
+        add("--audit", metavar="NAME", help="play only the cases of this audit")
         add("--task", choices=Difficulty.values, help="play only this difficulty")
         add("--limit", type=int, metavar="N", help="play only the first N cases")
         add("--no-precedents", action="store_true", help="do not let the model search")

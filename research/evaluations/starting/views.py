@@ -17,7 +17,7 @@ from players.permissions import may_evaluate
 from research.evaluations.forms import EvaluationForm, settings_of
 from research.evaluations.jobs import EvaluationJob
 from research.evaluations.progress import progress_of
-from research.evaluations.starting import options
+from research.evaluations.starting import audits, options
 from research.evaluations.trials.views import trial_for
 from research.evaluations.views import visible
 from research.models import Trial
@@ -62,6 +62,7 @@ def new_run(request: SignedInRequest, slug: str) -> HttpResponse:
         "case_set": case_set,
         "form": form,
         "trial": trial,
+        "audits": list(audits.samples_of(case_set)),
         # A template would call the classes themselves.
         "adapters": [
             (name, a.title, sorted(a.uses), a.reads_policy) for name, a in ADAPTERS.items()
@@ -108,4 +109,4 @@ def _filled_from(
         if earlier := visible(request).filter(pk=id_in(request.GET["like"])).first():
             return None, settings_of(earlier)
         messages.info(request, "There is no such run to copy the settings from.")
-    return None, {}
+    return None, {"audit": request.GET.get("audit")}
