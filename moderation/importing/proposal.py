@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from moderation.curation.drafts import CaseDraft
@@ -44,6 +45,8 @@ class Rating(NamedTuple):
     details: dict[str, Any]
     is_blocked: bool = False
     model_score: float | None = None
+    decided_at: datetime | None = None
+    group: str = ""
 
 
 @dataclass(slots=True)
@@ -86,6 +89,8 @@ class Layout:
     never_shown: set[str] = field(default_factory=set)  # They would give the answer away.
     raters: dict[str, RaterKind] = field(default_factory=dict)
     has_remarks: bool = False  # Whether any column holds reasons or confidences.
+    has_times: bool = False
+    has_groups: bool = False
     read_label: Callable[[str], str] = str
     answers: Answers = field(default_factory=Answers)
     votes_give_keys: bool = False

@@ -16,6 +16,8 @@ from moderation.rules.taxonomy import folded
 from players.models import Player
 
 RUN_NAME = "imported"
+# In the `details` of a decision whose time came from a file, and is not that of the import.
+DATED = "dated"
 # It leaves 1.000 and 1,000 alone, since either could mean a thousand.
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]00?")
 # Claude and Gemma are also people's names, so they count only with a version number.

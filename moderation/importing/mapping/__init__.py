@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from pydantic import BaseModel, ConfigDict, Field
 
 from moderation.importing.task_names import DEFAULT_TASK, WITH_FIXED_VERDICTS, TaskName
+from moot.lib.tables.dates import DateOrder
 from moot.lib.tables.table import UNSTORABLE, Reading, Shape, Table, fold
 from precedents.drafts import Labeller
 
@@ -100,6 +101,16 @@ class Mapping(BaseModel):
     confidences: list[str] = _texts(
         "Columns of confidences, from 0 to 1 or as percentages, given as reasons are."
     )
+    decided_at: Column = _text(
+        "The column with when the row's ratings were decided. A time that names no zone is in the "
+        "site's. By default, it is the time of the import."
+    )
+    date_order: DateOrder | None = Field(
+        default=None,
+        description="How to read a date such as 3/12/2026. By default, as the column's other dates "
+        "show, or else as in the set's earlier files.",
+    )
+    group: Column = _text("The column with the rater's team or vendor when they decided.")
 
     policy: str = _text("The policy, as text or Markdown. Its headings become clauses.")
     use_policy: str = _text("The slug of an existing policy for a new set to share.")

@@ -43,6 +43,8 @@ class Columns:
         self.context = self.single.pop("context", None)
         self.rater_id = self.single.pop("rater_id", None)
         self.rating = self.single.pop("rating", None)
+        self.decided_at = self.single.pop("decided_at", None)
+        self.group = self.single.pop("group", None)
         self.has_ids = "id" in self.single
         self.key = self.single["id" if self.has_ids else "text"]  # It tells one case from another.
         self.people = list(dict.fromkeys(self._take(name, "raters") for name in mapping.raters))
@@ -138,5 +140,6 @@ class Columns:
         at = self._table.find(name)
         if roles := self._roles.get(at, set()) - _MAY_SHOW:
             why = "they see it already" if "text" in roles else "it would give the answer away"
+            why = "it says who decided" if roles & {"decided_at", "group"} else why
             raise ValidationError(f"{quoted(self.names[at])} cannot be shown to players: {why}.")
         return at

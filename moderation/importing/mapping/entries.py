@@ -64,6 +64,8 @@ class Entries:
             never_shown=columns.never_shown,
             raters=self._ratings.raters,
             has_remarks=bool(columns.reasons or columns.confidences) and not columns.of_precedents,
+            has_times=columns.decided_at is not None,
+            has_groups=columns.group is not None,
             read_label=labels,
             answers=labels.answers,
             votes_give_keys=bool(columns.votes) and "answer" not in columns.single,

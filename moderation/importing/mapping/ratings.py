@@ -1,5 +1,6 @@
 """Finds a table's raters, and reads their ratings from the rows of a case."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from django.conf import settings
@@ -13,6 +14,8 @@ from moderation.importing.mapping.survey import Survey
 from moderation.importing.proposal import RaterKind, Rating
 from moderation.importing.raters import rater_key
 from moot.lib.tables.table import Row
+
+_UNDATED = datetime.max.replace(tzinfo=UTC)
 
 
 class RatingReader:
@@ -39,21 +42,25 @@ class RatingReader:
 
     def read(self, rows: list[Row]) -> list[Rating]:
         who, what, is_missing = self._columns.rater_id, self._columns.rating, self._survey.missing
-        ratings, seen = [], set()
+        when, ratings, seen = self._columns.decided_at, [], set()
         for number, cells in rows:
+            time = None if when is None else self._survey.times.read(number, cells[when])
             for at, key in self._in_columns:
                 # With one rating a row, a rater's own column is repeated down the case's rows.
-                if (at, cells[at]) not in seen and not is_missing(cells[at], self._labels):
-                    seen.add((at, cells[at]))
-                    ratings.append(self._rating(number, cells, at, key))
+                same = (at, cells[at], time if who is None else None)
+                if same not in seen and not is_missing(cells[at], self._labels):
+                    seen.add(same)
+                    ratings.append(self._rating(number, cells, at, key, time))
             if who is None:
                 continue
             if what is not None and (
                 not is_missing(cells[what], self._labels) or self._is_unanswered(cells, who)
             ):
-                ratings.append(self._rating(number, cells, what, rater_key(cells[who])))
+                ratings.append(self._rating(number, cells, what, rater_key(cells[who]), time))
             elif (score := self._row_score) is not None and cells[score] and cells[who]:
-                ratings.append(self._rating(number, cells, score, rater_key(cells[who])))
+                ratings.append(self._rating(number, cells, score, rater_key(cells[who]), time))
+        if when is not None:  # Files are often newest first, and a first attempt is the earliest.
+            ratings.sort(key=lambda rating: rating.decided_at or _UNDATED)
         return ratings
 
     def _add_rater(self, name: str, *, is_model: bool) -> None:
@@ -75,7 +82,9 @@ class RatingReader:
     def _exported(self, cells: list[str], name: str) -> str:
         return cells[self._columns.names.index(name)] if name in self._columns.names else ""
 
-    def _rating(self, number: int, cells: list[str], at: int, key: str) -> Rating:
+    def _rating(
+        self, number: int, cells: list[str], at: int, key: str, time: datetime | None
+    ) -> Rating:
         columns = self._columns
         details: dict[str, Any] = {}
         of_row = at in (columns.rating, self._row_score)
@@ -98,4 +107,10 @@ class RatingReader:
         n = columns.confidences.get(key, columns.confidences.get(unnamed))
         confidence = None if n is None else self._survey.scales[n].read(cells[n])
         is_blocked = not cells[at] and self._exported(cells, "blocked").lower() == "true"
-        return Rating(self._indexes[key], action, reason, confidence, details, is_blocked, score)
+        group = ""
+        if columns.group is not None and (
+            of_row or (columns.rater_id is None and at in columns.people)
+        ):
+            group = self._survey.rater_groups.names.get(cells[columns.group], "")
+        said = (action, reason, confidence, details, is_blocked, score)
+        return Rating(self._indexes[key], *said, time, group)

@@ -16,12 +16,16 @@ from moderation.importing.mapping.confidence import Scale
 from moderation.importing.mapping.grouping import Groups
 from moderation.importing.mapping.label_lists import ListsAndWords, mark_in, names_in
 from moderation.importing.mapping.missing import Missing, is_na
+from moderation.importing.mapping.rater_groups import RaterGroups
+from moderation.importing.mapping.times import Times
 from moderation.importing.progress import OnProgress
 from moderation.importing.raters import plain_id, rater_key
+from moderation.models import CaseSet
 from moderation.rules.taxonomy import folded
 from moderation.threads import TOO_LONG, read_thread
 from moot.lib.spool import batches
 from moot.lib.tables import Table
+from moot.lib.tables.dates import DateOrder
 from moot.lib.tables.table import Row, size_of
 from precedents.fields import check_text
 
@@ -29,9 +33,11 @@ _MOST_SPELLINGS, _LONGEST_ID, _MOST_RATERS = 2000, 200, 100_000
 
 
 class Survey:
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, columns: Columns, case_set: CaseSet, order: DateOrder | None) -> None:
         self.columns, self.faults, self.missing = columns, Faults(), Missing()
-        self.groups = Groups(columns)
+        self.groups, self._case_set = Groups(columns), case_set
+        when = "" if columns.decided_at is None else columns.names[columns.decided_at]
+        self.times, self.rater_groups = Times(when, self.faults, order), RaterGroups()
         # How often each label is named, as the file spells it.
         self.answers: Counter[str] = Counter()
         self.human_ratings: Counter[str] = Counter()
@@ -45,6 +51,7 @@ class Survey:
         self._last_thread = ("", "")
         self._reasons = {*columns.reasons.values(), columns.single.get("explanation")}
         self._remarks = {*columns.reasons.values(), *self.scales}
+        self._remarks |= set() if columns.decided_at is None else {columns.decided_at}
         self._surely_short = min(settings.MOOT_MAX_POST_CHARS, settings.MOOT_MAX_REASON_CHARS)
 
     def read(self, table: Table, on_progress: OnProgress) -> None:
@@ -63,6 +70,8 @@ class Survey:
                 self.faults.add(fault[0], self.columns.names[at], fault[1])
         for row, at, cause in self._lists.faults():
             self.faults.add(row, self.columns.names[at], cause)
+        self.times.settle(self._case_set.import_mapping.get("date_order"))
+        self.rater_groups.settle(self._case_set)
         self.faults.raise_any()
         if not self.groups.rows:
             raise ValidationError("The file has no rows under its header.")
@@ -92,7 +101,7 @@ class Survey:
         return [at for at in columns.others if at not in steady]
 
     def _is_valid(self, number: int, cells: list[str]) -> bool:
-        """Also empties each remark or score that is NA, and turns a thread into JSON."""
+        """Also empties each remark, score or time that is NA, and turns a thread into JSON."""
         for at in self._remarks:
             if self.missing(cells[at]):
                 cells[at] = ""
@@ -131,6 +140,10 @@ class Survey:
         for name in (key if self.columns.has_ids else None, who):
             if name is not None and len(cells[name]) > _LONGEST_ID:
                 yield name, f"An id has at most {_LONGEST_ID} characters."
+        if (group := self.columns.group) is not None and len(cells[group]) > _LONGEST_ID:
+            yield group, f"A group's name has at most {_LONGEST_ID} characters."
+        if (when := self.columns.decided_at) is not None:
+            self.times.see(number, cells[when])
         for at, scale in self.scales.items():
             if cells[at] and not scale.see(number, cells[at]):
                 yield at, f"{quoted(cells[at])} is not from 0 to 1, or a percentage."
@@ -150,6 +163,8 @@ class Survey:
             _tally(self.model_ratings[at, columns.names[at]], [cells[at] for _, cells in rows])
         if columns.rater_id is not None:
             self._count_rows(columns.rater_id, rows)
+        if columns.group is not None:
+            self.rater_groups.see([cells[columns.group] for _, cells in rows])
 
     def _count_rows(self, who: int, rows: list[Row]) -> None:
         """Where there is one rating a row."""

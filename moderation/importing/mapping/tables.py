@@ -25,7 +25,7 @@ from moot.lib.tables import Table
 def map_table(table: Table, mapping: Mapping, target: Target, on_progress: OnProgress) -> Proposal:
     policy, notes = policy_for(mapping, target)
     columns = Columns(table, mapping, target.case_set)
-    survey = Survey(columns)
+    survey = Survey(columns, target.case_set, mapping.date_order)
     survey.read(table, on_progress)
     find = find_several_labels if columns.several_labels else find_labels
     labels, settings = find(mapping, target.case_set, survey, notes)
@@ -38,6 +38,7 @@ def map_table(table: Table, mapping: Mapping, target: Target, on_progress: OnPro
 
     def summary() -> Summary:
         found = [*table.notes, *survey.missing.notes(), *labels.notes(), *notes, *entries.notes()]
+        found += survey.times.notes()
         names = columns.with_labels
         if not target.case_set.game.has_own_labels:
             # "Label" can be a fixed verdict, but at the top of a column it is the column's name.

@@ -28,6 +28,8 @@ _RATINGS = (
     "confidences",
     "scores",
     "votes",
+    "decided_at",
+    "group",
 )
 
 
@@ -142,5 +144,7 @@ def check_table_options(mapping: Mapping, case_set: CaseSet) -> None:
                 f"{flag_of(role)} is given twice, but a post has one label. If each column is a "
                 "label, and a post can have several, say so (--multi-label)."
             )
+    if not (mapping.rater_id or mapping.raters or mapping.models or mapping.scores):
+        refuse(("decided_at", "group"), "describes ratings. Name those too (--rater-id or --rater)")
     if not mapping.rater_id:
         refuse(("model_raters",), "needs --rater-id; for a model's own column, use --model")

@@ -28,6 +28,7 @@ _ANSWERS = {
     "votes": "Vote counts",
 }
 _ONE_RATING_A_ROW = {"rater_id": "Who rated", "rating": "Their rating"}
+_OF_THE_DECISION = {"decided_at": "When it was decided", "group": "The rater's team or vendor"}
 _RARER = {
     "reasons": "A rater's reasons",
     "confidences": "A rater's confidence",
@@ -37,12 +38,13 @@ _RARER = {
     "sensitive": "Sensitive category",
     "tags": "A precedent's tags",
 }
-ROLE_NAMES = _OF_THE_POST | _ANSWERS | _ONE_RATING_A_ROW | _RARER
+ROLE_NAMES = _OF_THE_POST | _ANSWERS | _ONE_RATING_A_ROW | _OF_THE_DECISION | _RARER
 _CHOICES = {
     "": "Hidden metadata",
     **_OF_THE_POST,
     "Answers": _ANSWERS,
     "One rating a row": _ONE_RATING_A_ROW,
+    "Real decisions": _OF_THE_DECISION,
     "More": _RARER,
 }
 # Changing a field with this class can change which labels there are.

@@ -4,14 +4,13 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import DateTimeField
 from django.utils import timezone
 
 from moderation import play, runs
 from moderation.curation.drafts import CaseDraft
 from moderation.curation.writer import CaseWriter, as_json, insert_rows
 from moderation.importing.planning.plan import PlannedCase, PlannedRater
-from moderation.importing.raters import RUN_NAME, fingerprint
+from moderation.importing.raters import DATED, RUN_NAME, fingerprint
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
 from moot.lib.spool import batches
 from players.models import Player
@@ -23,8 +22,8 @@ _EPISODES = """
 """
 _GRADED = "position, action, clause, expected, expected_clause, correct, error, score"
 _DECISION = f"""
-    episode_id, player_id, case_id, attempt, reason, confidence, details, decided_at, {_GRADED},
-    breakdown, deciding_precedent
+    episode_id, player_id, case_id, attempt, reason, confidence, details, decided_at, "group",
+    {_GRADED}, breakdown, deciding_precedent
 """
 _MOST_CACHED = 10_000
 
@@ -40,11 +39,12 @@ class RatingWriter:
     def __init__(self, case_set: CaseSet, raters: list[PlannedRater], cases: CaseWriter) -> None:
         self._case_set, self._raters, self._cases = case_set, raters, cases
         self._grades: dict[Hashable, _Grade] = {}
-        self._now = now = DateTimeField().get_db_prep_value(timezone.now(), connection)
+        self._as_stored = connection.ops.adapt_datetimefield_value
+        self._now = self._as_stored(timezone.now())
         # An episode with no copy of the labels goes by the set's, which saves one in every row.
         game, version = case_set.game, case_set.policy.current_id
         rubric = as_json({} if game.has_own_labels else game.grading(case_set))
-        self._ending = (version, rubric, Episode.Status.FINISHED.value, 1, now, now)
+        self._ending = (version, rubric, Episode.Status.FINISHED.value, 1)
         self._add_players()
 
     def write(self, cases: list[PlannedCase], ids: list[tuple[int, int]]) -> None:
@@ -53,16 +53,20 @@ class RatingWriter:
         graded_on = self._case_set.game.importing.graded_on
         for case, (pk, revision) in zip(cases, ids, strict=True):
             for episode, attempt, rating in case.ratings:
-                index, action, reason, confidence, own, blocked, score = rating
+                index, action, reason, confidence, own, blocked, score, time, group = rating
                 same = (graded_on(case.draft, reason), action, blocked)
                 if not (grade := self._grades.get(same)):
                     if len(self._grades) >= _MOST_CACHED:
                         self._grades.clear()
                     grade = self._grades[same] = self._grade(case.draft, action, reason, blocked)
                 rater = self._raters[index]
-                episodes.append((episode, rater.run_id, pk, revision, grade.score, *self._ending))
+                when, own = (
+                    (self._as_stored(time), own | {DATED: True}) if time else (self._now, own)
+                )
+                ending = (grade.score, *self._ending, when, when)
+                episodes.append((episode, rater.run_id, pk, revision, *ending))
                 details = as_json(grade.details | own) if own else grade.details_json
-                said = (attempt, reason, confidence, details, self._now)
+                said = (attempt, reason, confidence, details, when, group)
                 decision = (episode, rater.player_id, pk, *said, *grade.columns)
                 if score is None:
                     decisions.append(decision)

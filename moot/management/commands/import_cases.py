@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
@@ -22,6 +22,7 @@ from moderation.importing.mapping import (
 from moderation.importing.progress import OnProgress
 from moderation.importing.reading.policy_text import LONGEST_POLICY
 from moot.lib.tables import encodings, limits
+from moot.lib.tables.dates import DateOrder
 from moot.lib.tables.table import SHAPES
 from moot.management.base import MootCommand
 from precedents.models import Labeller
@@ -45,6 +46,7 @@ _GROUPS = {
     "cases": "text id context answer explanation clause difficulty sensitive show labelled_by",
     "labels": "labels multi_label ordinal allowed map",
     "ratings": "raters models scores votes rater_id rating model_raters reasons confidences",
+    "real decisions": "decided_at date_order group",
     "precedents": "precedents tags",
     "the file": "encoding delimiter sheet header_row no_header shape",
 }
@@ -61,6 +63,7 @@ _UNUSUAL: dict[str, dict[str, Any]] = {
     "model_raters": {"metavar": "NAME"},
     "reasons": {"metavar": "[RATER=]COL"},
     "confidences": {"metavar": "[RATER=]COL"},
+    "date_order": {"choices": get_args(DateOrder)},
     "shape": {"choices": list(SHAPES)},
     "header_row": {"metavar": "N", "type": _row_number},
 }
