@@ -4,6 +4,7 @@ Ask in Python with `may_lead(user)`, and in a template with `{% if user.may.lead
 a route refuses with `may_lead.require(user)`. A query filters by `may_lead.holders()`.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -19,6 +20,12 @@ class Role(TextChoices):
     CURATOR = "curator"
     RESEARCHER = "researcher"
     ADMIN = "admin"
+
+
+def highest_role(roles: Iterable[str]) -> Role:
+    """A person has one role. Neither a curator's nor a researcher's includes the other."""
+    order = [Role.ADMIN, Role.CURATOR, Role.RESEARCHER, Role.MODERATOR]
+    return min(map(Role, roles), key=order.index)
 
 
 @dataclass(frozen=True)
