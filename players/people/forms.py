@@ -1,10 +1,13 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 
+from players import time_zones
 from players.models import Exposure, Invitation, Sensitivity, Token, User
+from players.permissions import may_administer
 
 _PASSWORD_RULE = "At least 8 characters, and not a common password."
 
@@ -78,7 +81,40 @@ class JoinForm(forms.Form):
         return again
 
 
+class ZoneField(forms.CharField):
+    """A list to choose from. It is not a ChoiceField, whose refusal would suggest no name."""
+
+    default_validators = [time_zones.check]
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, widget=forms.Select(choices=_zones), **options)  # type: ignore[arg-type]
+
+
+def _zones() -> list[tuple[str, str]]:
+    named = [(name, name.replace("_", " ")) for name in time_zones.names()]
+    return [("", f"As the site ({settings.TIME_ZONE})"), *named]
+
+
+class UserForm(forms.ModelForm[User]):
+    """What an admin may change, in the admin or by REST."""
+
+    time_zone = ZoneField()
+
+    class Meta:
+        model = User
+        fields = ["role", "is_active", "email", "time_zone"]
+
+    def clean(self) -> None:
+        super().clean()
+        stays = may_administer(User(**self.cleaned_data))
+        others = User.objects.filter(may_administer.holders()).exclude(pk=self.instance.pk)
+        is_leaving = may_administer(self.instance) and not stays and "role" not in self.errors
+        if is_leaving and not others.exists():
+            raise forms.ValidationError("This is the only admin. Make someone else an admin first.")
+
+
 class PreferencesForm(forms.Form):
+    time_zone = ZoneField(help_text="Times and due dates are shown, and typed, in this zone.")
     blur_images = forms.NullBooleanField(label="Blur")
     grey_images = forms.NullBooleanField(label="Greyscale")
     break_minutes = forms.IntegerField(

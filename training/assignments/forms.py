@@ -1,30 +1,37 @@
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from django import forms
 from django.utils import timezone
 
 from moderation.desk.forms import PLAYED_ALONE
 from moderation.models import CaseSet, Difficulty, Run
+from moot.lib.forms.times import LocalTimeField
 from players.permissions import may_read_any_key
 from training.teams.forms import TeamOrPeopleForm
 
 
 def _in_a_week() -> datetime:
-    return (timezone.now() + timedelta(days=7)).replace(minute=0, second=0, microsecond=0)
+    return timezone.localtime(timezone.now() + timedelta(days=7)).replace(
+        minute=0, second=0, microsecond=0
+    )
 
 
 class DueForm(forms.Form):
-    due_at = forms.DateTimeField(
-        label="Due (UTC)",
+    due_at = LocalTimeField(
         initial=_in_a_week,
         widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
     )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["due_at"].label = f"Due ({timezone.get_current_timezone_name()})"
 
     def clean_due_at(self) -> datetime:
         due: datetime = self.cleaned_data["due_at"]
         if not timezone.now() < due < timezone.now() + timedelta(days=3650):
             raise forms.ValidationError("Give a time in the future, within ten years.")
-        return due
+        return due.astimezone(UTC)
 
 
 class PassMarkForm(forms.Form):

@@ -17,6 +17,7 @@ from moot.lib import locks
 from moot.lib.jobs.job import periodic
 from players.models import Team, User
 from players.permissions import may_read_any_key
+from training.assignments import mail
 from training.assignments.drawing import draw
 from training.models import Assignment, Attempt
 
@@ -44,6 +45,7 @@ def assign(
         )
         assignment.keeps_cases = keep_for_exams
     assignment.save()
+    mail.announce(assignment, "New assignment")
     return assignment
 
 
@@ -134,9 +136,10 @@ def change_pass_mark(*, assignment: Assignment, pass_mark: int) -> None:
 @transaction.atomic
 def postpone(*, assignment: Assignment, due_at: datetime) -> None:
     assignment = _lock(assignment)
-    if not assignment.closed_at:
+    if not assignment.closed_at and due_at != assignment.due_at:
         assignment.due_at = due_at
         assignment.save(update_fields=["due_at"])
+        mail.announce(assignment, "New due date")
         under_way = Run.objects.filter(attempt__assignment=assignment, closed_at=None)
         for run in under_way if assignment.is_exam else []:
             Run.objects.filter(pk=run.pk).update(deadline=_deadline(assignment, run.started_at))

@@ -7,6 +7,7 @@ from django import forms
 from django.utils import timezone
 
 from moderation.curation.drafts import PostDraft
+from moot.lib.forms.times import LocalTimeField
 from players.models import Sensitivity
 from precedents.fields import LimitedText
 
@@ -63,7 +64,9 @@ class PostForm(forms.Form):
     engagement_count = _count("Engagements")
     similar_post_count = _count("Similar posts")
     platform = forms.CharField(initial="Social network", max_length=60)
-    timestamp = forms.DateTimeField(label="Posted at", initial=timezone.now, help_text="In UTC.")
+    timestamp = LocalTimeField(
+        label="Posted at", initial=timezone.now, help_text="In your time zone."
+    )
     author_account_age_days = _count("Account age in days", 365)
     author_prior_violations = _count("Earlier violations")
     author_follower_count = _count("Followers")
