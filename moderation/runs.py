@@ -51,7 +51,7 @@ def start_run(
 
     cases = cases.exclude(pk__in=secrecy.sealed_cases(player.user) if player.user else ())
     if mode == Run.Mode.EXAM:
-        cases = cases.exclude(pk__in=with_copies(_in_use(player)))
+        cases = cases.exclude(pk__in=with_copies(in_use(player)))
     decided = Exists(Decision.objects.filter(player=player, case=OuterRef("pk")))
     candidates = cases.order_by(decided, "?").values("pk")[:_CANDIDATES]
     seen = disclosures.seen_by([player.user_id or 0])
@@ -70,7 +70,7 @@ def create_run(*, player: Player, case_set: CaseSet, plan: list[int], **fields: 
     return run
 
 
-def _in_use(player: Player) -> list[int]:
+def in_use(player: Player) -> list[int]:
     """Cases that a new exam must not seal, since another open run or an assignment needs them."""
     open_runs = player.runs.filter(closed_at=None)
     being_played = Episode.objects.filter(run__in=open_runs, status=Episode.Status.OPEN)

@@ -24,7 +24,7 @@ from precedents.search.index import library_of
 IS_SEALED = "This post is in an open exam or calibration round of yours."
 _UNTIL = {
     Seal.Kind.ASSIGNED: "You have an exam on posts of {}. This reopens when it is closed.",
-    Seal.Kind.SELF_STARTED: "You have an exam on posts of {}. End it under My runs first.",
+    Seal.Kind.SELF_STARTED: "You have an exam or audit on posts of {}. End it under My runs first.",
     Seal.Kind.ROUND: "You are in a calibration round on a post of {}. This reopens when it ends.",
 }
 # Most people have none. It is plain SQL because every step asks. See benchmarks/desk.py.

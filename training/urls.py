@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from training.assignments import views as assignments
 from training.disputes import views as disputes
@@ -20,6 +20,7 @@ urlpatterns = [
     path("disputes/", disputes.index, name="disputes"),
     path("disputes/<uuid:episode>/<id:position>/", disputes.own, name="dispute"),
     path("cases/<id:pk>/<id:position>/", disputes.rule, name="ruling"),
+    path("audits/", include("training.audits.auditing.urls")),
     path("rooms/", rooms.index, name="rooms"),
     path("rooms/new/", rooms.new, name="new-room"),
     path("rooms/<id:pk>/", rooms.detail, name="room"),

@@ -1,4 +1,4 @@
-"""Breaks during practice. They do not count towards the time that a decision took."""
+"""Breaks during practice and audits. They do not count towards the time that a decision took."""
 
 from datetime import datetime
 
@@ -8,6 +8,8 @@ from moderation.models import Episode, Run
 
 
 def are_allowed(run: Run) -> bool:
+    if run.is_audit:
+        return True
     return run.mode == Run.Mode.PRACTICE and not run.withheld and run.deadline is None
 
 

@@ -80,6 +80,15 @@ class Run(models.Model):
         return reverse("run", args=[self.pk])
 
     @property
+    def is_audit(self) -> bool:
+        return self.purpose == Run.Purpose.AUDIT
+
+    @property
+    def kind(self) -> str:
+        """What pages call it. An audit is played as an exam whose feedback never comes."""
+        return self.purpose if self.is_audit else self.mode
+
+    @property
     def shows_feedback(self) -> bool:
         return not self.withheld and (self.mode != Run.Mode.EXAM or self.closed_at is not None)
 

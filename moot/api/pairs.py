@@ -49,7 +49,11 @@ class CaseFilters(Runs, Paging):
 
 class RulingIn(BaseModel, extra="forbid"):
     verdict: str
-    reason: str = Field(description="It becomes a corrected key's explanation.")
+    reason: str = Field(
+        default="",
+        description="It becomes a corrected key's explanation. An audit's case needs one only to "
+        "answer a dispute or to be published.",
+    )
     position: int = Field(default=0, ge=0, description="Of a message in a queue, from 0.")
     details: dict[str, str] = Field(
         default={},
@@ -60,10 +64,14 @@ class RulingIn(BaseModel, extra="forbid"):
         default=None, description="As you read it. If the case has changed since, it is refused."
     )
     publish: bool = Field(default=False, description="Publish the case as a precedent.")
+    own_decision: bool = Field(
+        default=False, description="Needed where you made the real decision on an audit's case."
+    )
 
 
 class RulingOut(BaseModel):
     corrected: bool = Field(description="False if the key was already so.")
+    outcome: Literal["set", "corrected", "upheld"] = Field(description="`set` if it had no key.")
     revision: int
     precedent: str | None
 
@@ -126,7 +134,7 @@ def rule_on_a_key(request: ApiRequest, slug: Path[Name], id: Path[Id], body: Rul
     disclosures.record(request.auth, [case.pk])
     precedent = ruling.precedent and ruling.precedent.key
     outcome = {"corrected": ruling.corrected, "revision": ruling.after_id, "precedent": precedent}
-    return Status(201, outcome)
+    return Status(201, outcome | {"outcome": ruling.outcome})
 
 
 def _pair(request: ApiRequest, runs: Runs) -> Pair:

@@ -152,6 +152,9 @@ def answers_to(case: Case, user: User) -> QuerySet[Decision]:
     runs = Run.objects.filter(case_set=case.case_set_id)
     found = case.decisions.exclude(episode__run__in=runs.withholding())
     found = found.exclude(episode__run__in=runs.set_aside())
+    auditing = user.player.runs.filter(purpose=Run.Purpose.AUDIT, closed_at=None)
+    if any(case.pk in run.plan for run in auditing):  # No set is closed to a curator.
+        return found.none()
     return found if may_see_any_run(user) else found.filter(player__kind=Player.Kind.HUMAN)
 
 

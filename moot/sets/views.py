@@ -54,14 +54,14 @@ def case_detail(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
     assert case.revision
     (shown,), answers = cases.shown(user, case.case_set, [pk]), cases.answers_to(case, user)
     history = cases.history_of(case)
-    rulings = case.rulings.filter(after__number__gte=history[-1].number).select_related("after")
-    reasons = {each.after.number: each.reason for each in rulings if each.corrected}
+    rulings = case.rulings.filter(after__number__gte=history[-1].number).select_related()
+    ruled = {each.after.number: each for each in rulings if each.corrected}
     context = {
         "case_set": case.case_set,
         "case": shown,
         "metadata": case.metadata.items(),
         "posts": zip(case.revision.posts, shown.posts, strict=True),
-        "history": [(each, reasons.get(each.number)) for each in history],
+        "history": [(each, ruled.get(each.number)) for each in history],
         # A reason, or an earlier wording, may repeat a sensitive post.
         "sensitive": next((post.sensitive for post in shown.posts if post.sensitive), ""),
         "tally": cases.tally(answers),

@@ -46,11 +46,6 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   announce(target);
 });
 
-document.addEventListener("click", ({ target }) => {
-  const opener = target.closest("[data-opens]");
-  if (opener) document.getElementById(opener.dataset.opens).showModal();
-});
-
 listenForKeys();
 listenForTabs();
 listenForImages();

@@ -55,6 +55,10 @@ function actionFor(event, desk) {
 
 export function listenForKeys() {
   watchTyping();
+  document.addEventListener("click", ({ target }) => {
+    const opener = target.closest("[data-opens]");
+    if (opener) document.getElementById(opener.dataset.opens).showModal();
+  });
   document.addEventListener("keydown", (event) => {
     if (event.isComposing || document.querySelector("dialog[open]")) return;
     if (isTypingAhead(event)) return event.preventDefault();

@@ -9,9 +9,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from django.db.models import Max, Q, QuerySet
-from django.db.models.functions import Coalesce
 
 from moderation.models import Case, CaseSet, Decision, Run
+from players.links import person
 from training.audits.decisions import real_decisions
 from training.models import Draw, Ruling
 
@@ -68,24 +68,18 @@ def findings(case_set: CaseSet, draws: QuerySet[Draw]) -> dict[int, Finding]:
     again = _answers(auditors_decisions().filter(case__in=drawn))
     ruled = set(Ruling.objects.filter(case__in=drawn, position=0).values_list("case", flat=True))
     keys = dict(Case.objects.filter(pk__in=drawn).values_list("pk", "revision__answer_key"))
-    terms = (
-        Draw.objects.filter(case__in=drawn, audit__case_set=case_set)
-        .values_list("case")
-        .annotate(
-            newest=Max("audit__last_decision"),
-            wanted=Max("audit__auditors_per_case", filter=Q(audit__closed_at=None), default=0),
-        )
-    )
+    asked_for = Max("audit__auditors_per_case", filter=Q(audit__closed_at=None), default=0)
+    terms = Draw.objects.filter(case__in=drawn).values_list("case").annotate(wanted=asked_for)
 
     def all_fit(answers: tuple[Answer, ...], key: str) -> bool:
         return all(a.verdict == key or game.is_right(case_set, a.verdict, key) for a in answers)
 
     found = {}
-    for case, newest, wanted in terms:
+    for case, wanted in terms:
         # A link that is made afterwards can show that someone audited their own decision.
         deciders = {each.person for each in real[case]}
         given = tuple({a.person: a for a in again[case] if a.person not in deciders}.values())
-        decided = tuple(each for each in real[case] if each.decision <= newest)
+        decided = tuple(real[case])
         lacking = max(0, wanted - len(given))
         state, verdict, clause, is_challenged = State.CONTESTED, "", "", False
         if expected := game.expected_in(keys.get(case)):
@@ -110,8 +104,7 @@ def usual_clause(answers: tuple[Answer, ...]) -> str:
 def _answers(decisions: QuerySet[Decision]) -> dict[int, list[Answer]]:
     """One without a verdict is missing, as a skip is."""
     given = decisions.filter(position=0).exclude(action="")
-    person = Coalesce("player__same_as", "player")
     by_case = defaultdict(list)
-    for case, *answer in sorted(given.values_list("case", "pk", person, "action", "clause")):
+    for case, *answer in sorted(given.values_list("case", "pk", person(), "action", "clause")):
         by_case[case].append(Answer(*answer))
     return by_case

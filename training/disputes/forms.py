@@ -6,9 +6,12 @@ from django import forms
 
 from moderation.models import Case
 from moderation.models.exams import in_assigned_exams
+from players.links import players_of
 from players.models import User
 from precedents.fields import LimitedText
+from training.audits.decisions import real_decisions
 from training.disputes import rulings
+from training.disputes.services import waiting_on
 from training.models import Ruling
 
 
@@ -28,7 +31,7 @@ class RulingForm(forms.Form):
     publish = forms.BooleanField(label="Publish the case as a precedent", required=False)
 
     def __init__(
-        self, data: Any, *, case: Case, position: int = 0, may_publish: bool = True, **options: Any
+        self, data: Any, *, case: Case, position: int = 0, may_publish: bool = True, by: User | None = None, **options: Any
     ) -> None:
         super().__init__(data, **options)
         self.case, self.position = case, position
@@ -40,6 +43,18 @@ class RulingForm(forms.Form):
         self.initial = {"revision": case.revision_id, **game.ruling.current(case, position)}
         if not (may_publish and game.can_search):  # Without search, nobody would find it.
             del self.fields["publish"]
+        self._is_audited = case.draws.exists()
+        if self._is_audited:  # A lead rules on dozens at a sitting, most of them plain.
+            self.fields["reason"].required = False
+            self.fields["reason"].help_text = "The moderator reads it."
+        if by:
+            self._ask_if_own(by)
+
+    def _ask_if_own(self, by: User) -> None:
+        own = real_decisions(self.case.case_set).filter(case=self.case, player__in=players_of(by))
+        if self._is_audited and own.exists():
+            refusal = "You made the real decision. Leave it to another lead, or confirm this."
+            self.fields["own_decision"] = forms.BooleanField(error_messages={"required": refusal})
 
     def details(self) -> list[forms.BoundField]:
         """The rest of the key, besides its verdict."""
@@ -49,12 +64,19 @@ class RulingForm(forms.Form):
         data = self.cleaned_data
         if data.get("publish") and in_assigned_exams().filter(case=self.case).exists():
             self.add_error("publish", "It is in an open exam, which a precedent would give away.")
-        needs_clause = data.get("publish") or self.initial.get("clause")
+        if data.get("reason") == "":
+            if data.get("publish"):
+                self.add_error("reason", "A precedent needs a reason.")
+            elif waiting_on(self.case.pk, self.position).exists():
+                self.add_error("reason", "Give a reason, which answers the dispute.")
+        needs_clause = data.get("publish") or (self.initial.get("clause") and not self._is_audited)
         if needs_clause and "clause" not in self.errors and not data.get("clause"):
             self.add_error("clause", "Choose the clause that settles it.")
 
     def rule(self, *, by: User) -> Ruling | None:
         """None, with the cause among the form's errors, if it cannot be done."""
+        self._ask_if_own(by)
+        self.full_clean()
         if not self.is_valid():
             return None
         try:

@@ -18,6 +18,7 @@ from players.permissions import may_edit_policy, may_edit_set, may_lead
 from precedents.cases import cases
 from precedents.curation import OpenExams, check_citable, save_precedent
 from precedents.models import Labeller, Precedent
+from training.disputes import mail
 from training.disputes.services import waiting_on
 from training.keys import answer_of
 from training.models import Ruling
@@ -72,16 +73,19 @@ def rule(pk: int, position: int, data: dict[str, Any], by: User) -> Ruling:
         made_by=by,
     )
     # The admin shows this in the case's history, and warns anyone who has its form open.
-    outcome = f"{'Corrected' if ruling.corrected else 'Upheld'} the key: {data['reason'][:500]}"
+    outcome = f"{ruling.outcome.capitalize()} the key: {data['reason'][:500]}".removesuffix(": ")
     in_the_admin = game.curation.model.objects.filter(pk=pk)
     LogEntry.objects.log_actions(by.pk, in_the_admin, CHANGE, outcome)
+    mail.tell_overturned(ruling)
     return _settle_disputes(ruling, by)
 
 
 def _settle_disputes(ruling: Ruling, by: User) -> Ruling:
     """Only a lead has read them, so anyone else's ruling leaves them waiting."""
     if may_lead(by):
-        waiting_on(ruling.case_id, ruling.position).update(ruling=ruling)
+        waiting = waiting_on(ruling.case_id, ruling.position)
+        mail.tell_disputers(waiting, by)
+        waiting.update(ruling=ruling)
     return ruling
 
 

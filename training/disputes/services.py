@@ -8,6 +8,7 @@ from django.db.models import Count, F, Q, QuerySet
 from moderation import secrecy
 from moderation.models import Case, Decision
 from moderation.regrading import graded, released
+from players.links import players_of
 from players.models import Player, User
 from training.models import Dispute, Ruling
 
@@ -38,7 +39,7 @@ def dispute(*, decision: Decision, reason: str) -> Dispute:
 
 def made_by(user: User) -> QuerySet[Dispute]:
     """Without those on posts that are sealed from them."""
-    own = Dispute.objects.filter(decision__player=user.player)
+    own = Dispute.objects.filter(decision__player__in=players_of(user))
     shown = own.exclude(decision__case__in=secrecy.sealed_cases(user))
     return shown.select_related("decision__case__case_set", "ruling")
 

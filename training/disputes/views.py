@@ -12,8 +12,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from moderation import disclosures, secrecy
 from moderation.models import Case, CaseRevision, Decision, Episode
 from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
+from players.links import players_of
 from players.people.requests import SignedInRequest
 from players.permissions import may_edit_policy, may_lead
+from training.audits.auditing.outcomes import drawn_decisions, outcomes_of
+from training.audits.findings import State
 from training.disputes import services as disputes
 from training.disputes.forms import DisputeForm, RulingForm
 from training.disputes.rulings import check_may_rule
@@ -36,27 +39,32 @@ def index(request: SignedInRequest) -> HttpResponse:
 def own(request: SignedInRequest, episode: UUID, position: int) -> HttpResponse:
     """Makes a dispute, and afterwards shows its outcome."""
     mine = Decision.objects.filter(
-        player__user=request.user, episode__status=Episode.Status.FINISHED
+        player__in=players_of(request.user), episode__status=Episode.Status.FINISHED
     )
     decision = get_object_or_404(mine, episode=episode, position=min(position, 2**15))
     secrecy.check_case(request.user, decision.case_id)
-    if not (decision.episode.run.shows_feedback and decision.expected):
+    made = Dispute.objects.filter(decision=decision).select_related("ruling").first()
+    is_real = decision.player.user_id is None
+    if is_real and not made:
+        settled = outcomes_of(drawn_decisions(request.user).filter(pk=decision.pk))
+        if not any(each.finding.state == State.KEYED for each in settled):
+            raise Http404  # As for one that was never drawn, which an open case must not betray.
+    elif not (is_real or (decision.episode.run.shows_feedback and decision.expected)):
         raise PermissionDenied("There is no answer to dispute until the feedback has shown one.")
     form, unsent = DisputeForm(request.POST or None), None
     if form.is_valid():
         stored = disputes.dispute(decision=decision, **form.cleaned_data)
         if stored.reason == form.cleaned_data["reason"]:
             return redirect(stored)
-        unsent = form.cleaned_data["reason"]
-    made = Dispute.objects.filter(decision=decision).select_related("ruling").first()
+        made, unsent = stored, form.cleaned_data["reason"]
     if made and made.ruling:
         Dispute.objects.filter(pk=made.pk).update(outcome_seen=True)
     disclosures.record(request.user, [decision.case_id])
-    then = _shown(decision.episode.revision, position)
     now = _shown(decision.case.revision or decision.episode.revision, position)
+    then = now if is_real else _shown(decision.episode.revision, position)  # It was not graded.
     context = {"form": form, "decision": decision, "dispute": made, "unsent": unsent, **then}
-    context |= {"now": now, "has_changed": now["answer"] != then["answer"]}
-    if not decision.correct and now["answer"]:
+    context |= {"now": now, "is_real": is_real, "has_changed": now["answer"] != then["answer"]}
+    if not (decision.correct or is_real) and now["answer"]:
         case_set, key = then["case_set"], now["answer"]["verdict"]
         context["is_right_now"] = case_set.game.is_right(case_set, decision.action, key)
     return render(request, "training/dispute.html", context)
@@ -73,11 +81,11 @@ def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
     if not case.revision or position >= len(case.revision.posts):
         raise Http404
     may_publish = may_edit_policy(by, case.case_set.policy)
-    form = RulingForm(request.POST or None, case=case, position=position, may_publish=may_publish)
+    form = RulingForm(request.POST or None, case=case, position=position, may_publish=may_publish, by=by)
     if back:
         form.fields["reason"].help_text = "It becomes the key's explanation, which players read."
     if ruling := form.rule(by=by):
-        outcome = f"The key of {case} is {'corrected' if ruling.corrected else 'upheld'}."
+        outcome = f"The key of {case} is {ruling.outcome}."
         published = f" It is now the precedent {ruling.precedent.key}." if ruling.precedent else ""
         marked = " Its runs are marked again." if back and ruling.corrected else ""
         messages.success(request, outcome + marked + published)

@@ -150,6 +150,13 @@ class Ruling(models.Model):
     def corrected(self) -> bool:
         return self.before_id != self.after_id
 
+    @property
+    def outcome(self) -> str:
+        """What was done to the key. A case that had none had nothing to correct."""
+        if not self.corrected:
+            return "upheld"
+        return "corrected" if self.before.answer_key else "set"
+
 
 class Dispute(_Numbered):
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="dispute")

@@ -8,14 +8,15 @@ from datetime import timedelta
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils import timezone
 
 from moderation import disclosures, runs, secrecy
 from moderation.models import Case, Episode, Run
 from moderation.models.exams import with_copies
 from moot.lib import locks
+from players.mail import outbox
 from players.models import User
-from training.audits.auditing import mail
 from training.audits.auditing.dealing import Work
 from training.models import Audit, AuditRun
 
@@ -36,7 +37,13 @@ def set_auditors(*, audit: Audit, people: Iterable[User], by: User | None) -> No
     audit.auditors.set(chosen)
     for run in _open_runs(audit).exclude(player__user__in=chosen):
         runs.close_run(run=run)
-    mail.tell_auditors(audit, added, by)
+    outbox.send(
+        to=added,
+        subject=f"You are an auditor of “{audit}”",
+        text=f"You have been asked to audit decisions in {audit.case_set}.",
+        path=reverse("home"),
+        by=by,
+    )
 
 
 @transaction.atomic
@@ -52,8 +59,7 @@ def start(*, audit: Audit, user: User) -> Run:
     work = Work(audit)
     if not (theirs := blind_to(user, work.may_take(user))):
         raise ValidationError(f"Nothing is left for you in “{audit}”. Thank you.")
-    busy = {*secrecy.sealed_case_ids(user.pk)}
-    busy.update(with_copies(runs.in_use(user.player)).values_list("case", flat=True))
+    busy = {*secrecy.sealed_cases(user), *with_copies(runs.in_use(user.player))}
     if not (theirs := [case for case in theirs if case not in busy]):
         raise ValidationError("Its last cases are in an exam or a run that you have open. End it.")
     if not work.unclaimed(theirs):
@@ -65,11 +71,15 @@ def start(*, audit: Audit, user: User) -> Run:
             f"{LEFT_AFTER.seconds // 60} minutes can come to you."
         )
     share = math.ceil(len(work.found) * audit.auditors_per_case / audit.auditors.count())
+    # The order of the draws spreads over the strata, in case the audit is never finished.
+    in_order, is_free = audit.draws.order_by("pk").values_list("case", flat=True), set(free)
+    plan = [case for case in in_order if case in is_free][: min(share, LONGEST_RUN)]
+    random.SystemRandom().shuffle(plan)
     run = runs.create_run(
         player=user.player,
         case_set=audit.case_set,
-        plan=random.SystemRandom().sample(free, min(len(free), share, LONGEST_RUN)),
-        mode=Run.Mode.EXAM,
+        plan=plan,
+        mode=Run.Mode.EXAM,  # Which seals its posts from them elsewhere, while it is open.
         purpose=Run.Purpose.AUDIT,
         withheld=True,  # For good, which also keeps its answers out of progress and comparisons.
     )

@@ -1,26 +1,31 @@
-"""Mail about audits and rulings. It holds no post and no reason, only where to read them."""
+"""Mail about rulings. It holds no post and no reason, only where to read them."""
 
-from collections.abc import Iterable
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
 
 from players.links import person, players_of
 from players.mail import outbox
 from players.models import User
 from training.audits.decisions import real_decisions
-from training.models import Audit, Ruling
+from training.models import Dispute, Ruling
 
 _QUIET_FOR = timedelta(hours=12)
 
 
-def tell_auditors(audit: Audit, people: Iterable[User], by: User | None) -> None:
+def tell_disputers(disputes: QuerySet[Dispute], by: User) -> None:
+    """Someone who has yet to read an answer from the same sitting is not told again."""
+    since = timezone.now() - _QUIET_FOR
+    unread = Dispute.objects.filter(ruling__made_at__gt=since, outcome_seen=False)
+    told = unread.values_list(person("decision__player"))
+    people = User.objects.filter(player__in=disputes.values_list(person("decision__player")))
     outbox.send(
-        to=people,
-        subject=f"You are an auditor of “{audit}”",
-        text=f"You have been asked to audit decisions in {audit.case_set}. The work is on your "
-        "home page.",
-        path=reverse("home"),
+        to=people.exclude(player__in=told),
+        subject="Your dispute has an outcome",
+        text="A lead has ruled on an answer that you disputed.",
+        path=reverse("disputes"),
         by=by,
     )
 
@@ -28,7 +33,7 @@ def tell_auditors(audit: Audit, people: Iterable[User], by: User | None) -> None
 def tell_overturned(ruling: Ruling) -> None:
     """A lead rules on many cases at a sitting, and each moderator is told only of the first."""
     case, case_set = ruling.case, ruling.case.case_set
-    if ruling.position or not ruling.corrected or not case.draws.exists():
+    if not outbox.is_on() or ruling.position or not ruling.corrected or not case.draws.exists():
         return
     game, decisions = case_set.game, real_decisions(case_set).filter(position=0)
 
