@@ -31,7 +31,14 @@ class RulingForm(forms.Form):
     publish = forms.BooleanField(label="Publish the case as a precedent", required=False)
 
     def __init__(
-        self, data: Any, *, case: Case, position: int = 0, may_publish: bool = True, by: User | None = None, **options: Any
+        self,
+        data: Any,
+        *,
+        case: Case,
+        position: int = 0,
+        may_publish: bool = True,
+        by: User | None = None,
+        **options: Any,
     ) -> None:
         super().__init__(data, **options)
         self.case, self.position = case, position

@@ -81,7 +81,9 @@ def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
     if not case.revision or position >= len(case.revision.posts):
         raise Http404
     may_publish = may_edit_policy(by, case.case_set.policy)
-    form = RulingForm(request.POST or None, case=case, position=position, may_publish=may_publish, by=by)
+    form = RulingForm(
+        request.POST or None, case=case, position=position, may_publish=may_publish, by=by
+    )
     if back:
         form.fields["reason"].help_text = "It becomes the key's explanation, which players read."
     if ruling := form.rule(by=by):

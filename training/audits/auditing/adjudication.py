@@ -88,7 +88,9 @@ def _sides(case: Case, finding: Finding) -> list[tuple[str, Decision, str]]:
 def _clauses(finding: Finding) -> dict[str, str]:
     """By verdict, the clause that goes with it until the lead chooses one."""
     given = finding.answers + finding.real
-    cited = {a.verdict: usual_clause(tuple(b for b in given if b.verdict == a.verdict)) for a in given}
+    cited = {
+        a.verdict: usual_clause(tuple(b for b in given if b.verdict == a.verdict)) for a in given
+    }
     return cited | ({finding.verdict: finding.clause} if finding.state == State.KEYED else {})
 
 

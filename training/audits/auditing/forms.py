@@ -16,4 +16,7 @@ class AuditorsForm(TeamOrPeopleForm):
         if not self.is_valid():
             raise forms.ValidationError("One of those people, or that team, is no longer here.")
         team = self.cleaned_data["team"]
-        return [*self.cleaned_data["people"], *(team.members.filter(is_active=True) if team else [])]
+        return [
+            *self.cleaned_data["people"],
+            *(team.members.filter(is_active=True) if team else []),
+        ]

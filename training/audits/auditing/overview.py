@@ -63,9 +63,7 @@ class Overview:
         """Each case's latest, newest first, and whether its maker ruled on their own decision."""
         made = Ruling.objects.filter(case__draws__audit=self.audit, position=0).order_by("pk")
         latest = {each.case_id: each for each in made.select_related("case", "made_by__player")}
-        return [
-            (each, self._is_own(each)) for each in sorted(latest.values(), key=lambda r: -r.pk)
-        ]
+        return [(each, self._is_own(each)) for each in sorted(latest.values(), key=lambda r: -r.pk)]
 
     @property
     def listed_rulings(self) -> list[tuple[Ruling, bool]]:
