@@ -34,7 +34,7 @@ def _left_out(comparison: Comparison, marked: Marked) -> Iterator[str]:
             "if they cannot have seen its key."
         )
     if left_out.open_exams:
-        yield f"Left out: {counted(left_out.open_exams, 'decision')} in audits, or in exams still open."
+        yield f"Left out: {counted(left_out.open_exams, 'decision')} in audits or open exams."
     if left_out.excluded:
         yield f"Left out: {counted(left_out.excluded, 'decision')} in runs that were excluded."
     if left_out.test_split:
