@@ -1,6 +1,6 @@
 """Which players are one person. `training.raters` makes and removes the links."""
 
-from django.db.models import BigIntegerField, Q, QuerySet
+from django.db.models import BigIntegerField, F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from players.models import Player, User
@@ -15,3 +15,9 @@ def players_of(who: User | Player) -> QuerySet[Player]:
 def person(path: str = "player") -> Coalesce:
     """`Player.person_id` in SQL, for the player at this path."""
     return Coalesce(f"{path}__same_as", path, output_field=BigIntegerField())
+
+
+def raters() -> QuerySet[Player]:
+    """Imported people, but not those who were erased."""
+    imported = Player.objects.filter(kind=Player.Kind.HUMAN, source=Player.Source.IMPORT)
+    return imported.exclude(name=F("pseudonym"))
