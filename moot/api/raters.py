@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from ninja import Path, Query, Router
+from ninja import Path, Query, Router, Status
 from pydantic import BaseModel, ConfigDict, Field
 
 from moderation.models import CaseSet
@@ -66,7 +66,7 @@ def unlink_rater(request: ApiRequest, slug: Path[Name], id: Path[Id]) -> Any:
     """The person's other raters stay linked to each other, and to their account."""
     rater = get_object_or_404(links.raters(), runs__case_set=_set(request, slug), pk=id)
     services.unlink(rater=rater.pk)
-    return 204, None
+    return Status(204, None)
 
 
 def _set(request: ApiRequest, slug: str) -> CaseSet:

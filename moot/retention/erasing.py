@@ -12,16 +12,18 @@ from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, Model, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 
 from moderation import runs
 from moderation.importing import jobs
 from moderation.importing.raters import key_id, keyed
 from moderation.models import CaseSet, Decision, Disclosure, Import, Run
 from moot.lib.json_values import strings_in
+from moot.lib.locks import lock_named
 from moot.lib.spool import batches
 from moot.retention import lost_roles
-from players.models import Invitation, Player, User
+from players import links
+from players.models import Invitation, Mail, Player, User
 from players.permissions import may_administer
 from precedents.search.scripts import JOINING_WORDS
 from research.models import Draft, Snapshot, Trial
@@ -36,17 +38,35 @@ def erasable() -> QuerySet[Player]:
     return Player.objects.filter(kind=Player.Kind.HUMAN).exclude(name=F("pseudonym"))
 
 
-def raters() -> QuerySet[Player]:
-    return erasable().filter(source=Player.Source.IMPORT)
-
-
 def sets_of(player: Player) -> QuerySet[CaseSet]:
     return CaseSet.objects.filter(pk__in=player.runs.values("case_set"))
 
 
+def covered(player: Player) -> list[Player]:
+    """What erasing it erases: the person's account first, if they have one, then their raters."""
+    return list((erasable() & links.players_of(player)).order_by("source", "pk"))
+
+
+def described(player: Player) -> str:
+    if player.user_id:
+        return f"the account {player}"
+    return f"the rater {player} in the set {', '.join(each.slug for each in sets_of(player))}"
+
+
 @transaction.atomic
 def erase(player: Player) -> None:
-    """Afterwards, `player.name` is its pseudonym."""
+    """With all that is linked to it. The links stay, so that they still count as one person.
+
+    Afterwards, `player.name` is its pseudonym.
+    """
+    lock_named("curate")
+    player.refresh_from_db()
+    for each in covered(player):
+        _erase_player(each)
+    player.refresh_from_db()
+
+
+def _erase_player(player: Player) -> None:
     if user := player.user:
         _check_not_the_last_admin(user)
         agents = list(Player.objects.filter(source=Player.Source.TOKEN, identity__owner=user.pk))
@@ -86,6 +106,7 @@ def _erase_account(user: User, player: Player) -> None:
     Draft.objects.filter(author=user).delete()
     _end_sessions(user)
     _erase_invitations(user)
+    Mail.objects.filter(Q(user=user) | Q(by=user)).delete()
     for failures in (AccessAttempt, AccessFailureLog, AccessLog):
         failures.objects.filter(username=user.username).delete()
     blank = User(pk=user.pk, username=player.pseudonym, is_active=False)
@@ -115,12 +136,17 @@ def _end_sessions(user: User) -> None:
 
 def _erase_invitations(user: User) -> None:
     """The log quotes an invitation's note, also after the invitation has been deleted."""
-    notes = Invitation.objects.values_list("pk", "user", "note")
-    theirs = [pk for pk, whose, note in notes if whose == user.pk or _mentions(user.username, note)]
+    names = [user.username, user.email] if user.email else [user.username]
+    sent = Invitation.objects.filter(email__iexact=user.email).exclude(email="")
+    notes = Invitation.objects.values_list("pk", "note")
+    theirs = [pk for pk, note in notes if any(_mentions(name, note) for name in names)]
+    theirs += (sent | Invitation.objects.filter(user=user)).values_list("pk", flat=True)
     log = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Invitation))
     quoted = log.values_list("object_id", "object_repr")
-    named = [pk for pk, text in quoted if _mentions(user.username, text)]
+    named = [pk for pk, text in quoted if any(_mentions(name, text) for name in names)]
     _log_of(Invitation, [*theirs, *named]).update(object_repr="Invitation")
+    sent.filter(used_at=None).delete()
+    sent.update(email="")
     Invitation.objects.filter(user=user).delete()
     Invitation.objects.filter(pk__in=theirs).update(note="")
 

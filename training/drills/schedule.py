@@ -8,12 +8,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 
 from django.utils import timezone
 from fsrs import Card, Rating, Scheduler
 
 from moderation.desk.forms import CONFIDENCES
 from moderation.models import CaseSet
+from training.drills.audited import audited_errors
 from training.progress.history import Answer, History, title_of
 
 _UNSURE = min(CONFIDENCES)
@@ -30,6 +32,7 @@ class Memory:
     topic: str
     due_at: datetime
     latest: list[bool]  # Whether each of their latest answers was right, repeats included.
+    audited: int  # Errors that audits have found since they last practised it.
 
     @property
     def title(self) -> str:
@@ -60,10 +63,11 @@ class Memory:
 def memories_of(history: History) -> list[Memory]:
     """The weakest first."""
     by_clause = defaultdict(list)
-    for answer in history.answers(repeats_too=True):
+    answers = history.answers(repeats_too=True) + audited_errors(history.user)
+    for answer in sorted(answers, key=lambda each: each.at):
         for topic in answer.marks_by_topic:
             by_clause[answer.case_set.policy_id, topic].append(answer)
-    memories = (_replay(topic, answers) for (_, topic), answers in by_clause.items())
+    memories = (_replay(topic, found) for (_, topic), found in by_clause.items())
     return sorted(memories, key=lambda each: (each.accuracy, each.due_at))
 
 
@@ -72,7 +76,9 @@ def _replay(topic: str, answers: Sequence[Answer]) -> Memory:
     marks = [answer.marks_by_topic[topic] for answer in answers]
     for answer, is_right in zip(answers, marks, strict=True):
         card, _ = _FSRS.review_card(card, _ease(answer) if is_right else Rating.Again, answer.at)
-    return Memory(last.case_set, topic, card.due if marks[-1] else last.at, marks[-_LATEST:])
+    audited = len(list(takewhile(lambda each: each.is_audited, reversed(answers))))
+    due_at = card.due if marks[-1] else last.at
+    return Memory(last.case_set, topic, due_at, marks[-_LATEST:], audited)
 
 
 def _ease(answer: Answer) -> Rating:

@@ -1,18 +1,20 @@
 """Chooses a drill's cases by clause. The playing itself is an ordinary practice run."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery, Window
+from django.db.models import Count, F, OuterRef, QuerySet, Subquery, Window
 from django.db.models.functions import Random, RowNumber
 
 from moderation import runs, secrecy
 from moderation.models import Case, CaseSet, Decision, Episode, Run
+from players.links import players_of
 from players.models import User
 from precedents.models import PolicyVersion
+from training.drills.audited import still_to_audit
 from training.drills.schedule import Memory, memories_of
 from training.models import Drill
 from training.policy_changes.services import Change
@@ -22,6 +24,7 @@ LENGTH = 10
 # Cases of other clauses in a drill. If every case were under the clause that the home page
 # named, that would give its answer away.
 _MIXED_IN = 2
+_ENOUGH_AFTER_AN_AUDIT = 3
 
 
 def needs(user: User, memories: Sequence[Memory]) -> dict[CaseSet, list[Memory]]:
@@ -35,25 +38,32 @@ def needs(user: User, memories: Sequence[Memory]) -> dict[CaseSet, list[Memory]]
     if not sets:
         return {}
     first, *others = (
-        each.game.key.with_topics(_dealable(user, each)).values_list("case_set", "topic").distinct()
+        each.game.key.with_topics(_dealable(user, each))
+        .values_list("case_set", "topic")
+        .annotate(Count("pk", distinct=True))
         for each in sets
     )
     games = {each.pk: each.game for each in sets}
     found = first.union(*others) if others else first
-    available = {(pk, each) for pk, topic in found for each in games[pk].counted_under(topic)}
+    available = Counter[tuple[int, str]]()
+    for pk, topic, count in found:
+        available.update({(pk, each): count for each in games[pk].counted_under(topic)})
     by_set = defaultdict(list)
     for memory in needed:
         same_policy = [each for each in sets if each.policy_id == memory.case_set.policy_id]
-        for case_set in sorted(same_policy, key=lambda each: each != memory.case_set):
-            if (case_set.pk, memory.topic) in available:
-                by_set[case_set].append(memory)
-                break
+        # A set of real decisions may have no key under the clause but that of the error itself.
+        enough = _ENOUGH_AFTER_AN_AUDIT if memory.audited else 1
+        counts = {each: min(available[each.pk, memory.topic], enough) for each in same_policy}
+        ranks = {each: (count, each == memory.case_set) for each, count in counts.items() if count}
+        if ranks:
+            by_set[max(ranks, key=ranks.__getitem__)].append(memory)
     return by_set
 
 
 def start_drill(*, user: User, case_set: CaseSet) -> Run:
-    """Clauses that were just missed come first, then the weak ones (the two weakest get two cases),
-    then those that are due. New clauses, and then the others, fill it up."""
+    """Clauses that were just missed come first, and get a second case if an audit found the miss.
+    Then come the weak ones (the two weakest get two cases), then those that are due. New clauses,
+    and then the others, fill it up."""
     pool = _candidates(user, case_set, _dealable(user, case_set))
     known = [
         each
@@ -64,7 +74,8 @@ def start_drill(*, user: User, case_set: CaseSet) -> Run:
     weak = [each.topic for each in known if each.is_weak]
     due = [each.topic for each in known if each.is_due and not each.just_missed]
     plan: list[int] = []
-    wanted = [*missed, *weak[:2] * 2, *weak[2:], *due]
+    audited = [each.topic for each in known if each.audited]
+    wanted = [*missed, *audited, *weak[:2] * 2, *weak[2:], *due]
     used = _deal(plan, pool, wanted, LENGTH - _MIXED_IN)
     met = [each.topic for each in sorted(known, key=lambda each: each.due_at)]
     new = [topic for topic in random.sample(list(pool), len(pool)) if topic not in met]
@@ -87,12 +98,13 @@ def start_policy_drill(*, user: User, case_set: CaseSet, change: Change) -> Run:
 
 
 def _dealable(user: User, case_set: CaseSet) -> QuerySet[Case]:
-    return runs.playable(user.player, case_set).exclude(pk__in=secrecy.sealed_cases(user))
+    cases = runs.playable(user.player, case_set).exclude(pk__in=secrecy.sealed_cases(user))
+    return cases.exclude(pk__in=still_to_audit(user))
 
 
 def _candidates(user: User, case_set: CaseSet, cases: QuerySet[Case]) -> dict[str, list[int]]:
     """Some unseen cases under each clause, or where it has none, those seen longest ago."""
-    own = Decision.objects.filter(case=OuterRef("pk"), player=user.player)
+    own = Decision.objects.filter(case=OuterRef("pk"), player__in=players_of(user))
     seen = Subquery(own.order_by("-pk").values("pk")[:1])
     order: list[Any] = [F("seen").asc(nulls_first=True), Random()]
     ranked = case_set.game.key.with_topics(cases).annotate(seen=seen)

@@ -32,6 +32,7 @@ class Answer(NamedTuple):
     confidence: float | None
     stored_error: str
     episode: UUID | None = None
+    is_audited: bool = False  # It is a real decision, and `at` is when an audit found it wrong.
 
     @property
     def right(self) -> bool:
@@ -39,7 +40,8 @@ class Answer(NamedTuple):
 
     @property
     def marks_by_topic(self) -> dict[str, bool]:
-        return self.case_set.game.marks_by_topic(self.topic, self.verdict, self.key_verdict)
+        marks = self.case_set.game.marks_by_topic(self.topic, self.verdict, self.key_verdict)
+        return {topic: right for topic, right in marks.items() if not (right and self.is_audited)}
 
     @property
     def cites_another_clause(self) -> bool:

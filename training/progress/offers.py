@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Count, Max, Q
@@ -59,11 +59,14 @@ def offers(history: History, memories: Sequence[Memory]) -> tuple[Offer | None, 
 
 
 def drill_offers(user: User, memories: Sequence[Memory]) -> Iterator[Offer]:
-    """Those with a clause that is due come first."""
+    """Those on what an audit found come first, and then those with a clause that is due."""
     needs = drills.needs(user, memories).items()
-    for case_set, clauses in sorted(needs, key=lambda need: not any(m.is_due for m in need[1])):
+    for case_set, clauses in sorted(needs, key=lambda need: min(map(_urgency, need[1]))):
         due = [each for each in clauses if each.is_due]
-        if count := len(due):
+        if audited := [each for each in due if each.audited]:
+            heading, about = "Practise what an audit found", "; ".join(m.title for m in audited[:3])
+            detail = "missed in your real decisions, and mixed with others in"
+        elif count := len(due):
             heading = f"{count} clause{pluralize(count, ' is,s are')} due for a drill"
             about = "; ".join(each.title for each in due[:3])
             detail = f"{count - 3} more, in" if count > 3 else "mixed with others in"
@@ -76,13 +79,22 @@ def drill_offers(user: User, memories: Sequence[Memory]) -> Iterator[Offer]:
         yield Offer(heading, about, detail, "Start the drill", reverse("drill"), fields, labeller)
 
 
+def _urgency(memory: Memory) -> tuple[bool, bool]:
+    return not memory.audited, not memory.is_due
+
+
+def _local(moment: datetime | None, shape: str = "j M") -> str:
+    """The filter converts to the reader's time zone only in a template."""
+    return date(timezone.localtime(moment), shape)
+
+
 def _under_way(user: User) -> Iterator[Offer]:
     """Every attempt, and the latest other run unless it was left long ago."""
     own = Run.objects.filter(player=user.player).exclude(mode=Run.Mode.VOTE).order_by("-pk")
     attempts = Attempt.objects.filter(run__player=user.player, run__closed_at=None)
     for attempt in attempts.select_related("assignment", "run")[:_MOST_OF_A_KIND]:
         run, title = attempt.run, attempt.assignment.title
-        detail = f"{run.mode}, ends {date(run.deadline, 'j M, H:i')} UTC" if run.deadline else ""
+        detail = f"{run.mode}, ends {_local(run.deadline, 'j M, H:i T')}" if run.deadline else ""
         url = run.get_absolute_url()
         yield Offer("Finish your attempt", title, detail, "Continue the attempt", url, {})
     recent = Run.objects.filter(pk__in=own.values("pk")[:5], closed_at=None, attempt=None)
@@ -113,7 +125,7 @@ def _assigned(user: User) -> Iterator[Offer]:
     again = max(tried, key=lambda each: each.latest, default=None)
     for each in idle:
         url, kind = each.get_absolute_url(), "exam" if each.is_exam else "assignment"
-        due = f"{'was due' if each.is_overdue else 'due'} {date(each.due_at, 'j M, H:i')} UTC"
+        due = f"{'was due' if each.is_overdue else 'due'} {_local(each.due_at, 'j M, H:i T')}"
         if not each.begun:
             yield Offer(f"You have an {kind}", each.title, due, f"Open the {kind}", url)
         elif each.is_exam:  # No grade is read, so nothing here can tell how it went.
@@ -133,7 +145,7 @@ def _rooms(user: User) -> Iterator[Offer]:
 def _outcomes(user: User) -> Iterator[Offer]:
     ruled = disputes.made_by(user).filter(ruling__isnull=False, outcome_seen=False)
     for each in ruled.order_by("pk")[:_MOST_OF_A_KIND]:
-        about, detail = each.decision.case.case_set.name, f"made {date(each.made_at, 'j M')}"
+        about, detail = each.decision.case.case_set.name, f"made {_local(each.made_at)}"
         url = each.get_absolute_url()
         yield Offer("Your dispute has an outcome", about, detail, "See the outcome", url)
 
@@ -157,7 +169,7 @@ def _results(user: User) -> Iterator[Offer]:
         closed_at__gt=timezone.now() - _RESULTS_ARE_OFFERED_FOR,
     )
     for exam in closed.order_by("-closed_at")[:_MOST_OF_A_KIND]:
-        detail, url = f"closed {date(exam.closed_at, 'j M')}", exam.get_absolute_url()
+        detail, url = f"closed {_local(exam.closed_at)}", exam.get_absolute_url()
         yield Offer("Your exam has results", exam.title, detail, "See them", url, is_aside=True)
 
 
