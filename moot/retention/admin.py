@@ -11,6 +11,7 @@ from django.template.response import TemplateResponse
 
 from moot.retention import erasing, lost_roles
 from players import admin as players_admin
+from players import links
 from players.models import Player, User
 
 
@@ -20,7 +21,9 @@ def erase(page: admin.ModelAdmin[Any], request: Any, chosen: QuerySet[Any]) -> H
     people = list(erasing.erasable().filter(**{f"{field}__in": chosen}).order_by("name"))
     if "confirmed" not in request.POST:
         context = page.admin_site.each_context(request)
-        context.update(title="Erase for good?", opts=page.opts, people=people, chosen=chosen)
+        covered = {each.person_id: erasing.covered(each) for each in people}
+        records = [(group[0], list(map(erasing.described, group))) for group in covered.values()]
+        context.update(title="Erase for good?", opts=page.opts, people=records, chosen=chosen)
         return TemplateResponse(request, "admin/erase.html", context)
     try:
         with transaction.atomic():
@@ -62,7 +65,7 @@ class RaterAdmin(admin.ModelAdmin[Player]):
     actions = [erase]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
-        return erasing.raters().annotate(set_name=F("runs__case_set__name"))
+        return links.raters().annotate(set_name=F("runs__case_set__name"))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "Imported raters"})

@@ -72,7 +72,7 @@ def stamp_of(case_set: CaseSet) -> str:
         list(Run.objects.withholding().filter(case_set=case_set).order_by("pk").values_list("pk")),
         list(evaluated.order_by("pk").values_list("pk", "excluded")),
         failed.aggregate(Count("pk"), Max("ended_at")),
-        list(players.order_by("pk").values_list("name")),
+        list(players.order_by("pk").values_list("name", "same_as")),
     ]
     return f"{_FORMAT}:{hashlib.sha256(repr(facts).encode()).hexdigest()}"
 

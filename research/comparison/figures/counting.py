@@ -31,6 +31,7 @@ def first_attempts(case_set: CaseSet, made: dict[str, Array]) -> tuple[Array, Le
     theirs = theirs[np.argsort(made["attempt"][theirs], kind="stable")]
     posts = [made[name][theirs] for name in ("player_id", "case_id", "position")]
     counted[theirs[np.unique(posts, axis=1, return_index=True)[1]]] = True
+    counted[_repeats_under_another_name(runs, made, counted)] = False
 
     episodes = Episode.objects.filter(run__in=aside)
     used = Call.objects.filter(episode__in=episodes).aggregate(**_tokens())
@@ -43,6 +44,22 @@ def first_attempts(case_set: CaseSet, made: dict[str, Array]) -> tuple[Array, Le
         failed_calls=episodes.filter(status=Episode.Status.FAILED).count(),
         tokens=sum(filter(None, used.values())),
     )
+
+
+def _repeats_under_another_name(
+    runs: QuerySet[Run], made: dict[str, Array], counted: Array
+) -> Array:
+    """Linked players are one person, who would otherwise agree with themselves. On a post that
+    several of them decided one counts, and a rater's comes before an account's."""
+    linked = Player.objects.filter(pk__in=runs.values("player"), same_as__isnull=False)
+    pairs = np.array(sorted(linked.values_list("pk", "same_as")), np.int64).reshape(-1, 2)
+    rows = np.flatnonzero(counted & np.isin(made["player_id"], pairs))
+    person = made["player_id"][rows]
+    is_linked = np.isin(person, pairs[:, 0])
+    person[is_linked] = pairs[np.searchsorted(pairs[:, 0], person[is_linked]), 1]
+    post = np.array([person, made["case_id"][rows], made["position"][rows]])
+    order = np.lexsort([made["id"][rows], ~is_linked, *post])
+    return rows[order][1:][~np.diff(post[:, order]).any(axis=0)]
 
 
 def agents_runs(case_set: CaseSet) -> QuerySet[Run]:
