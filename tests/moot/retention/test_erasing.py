@@ -7,6 +7,7 @@ from django.core.management import CommandError
 from moderation.models import CaseSet, Import
 from moderation.models.imports import uploads
 from moot.retention.erasing import erase
+from players.links import players_of
 from players.models import Invitation, Player, Team, User
 from players.people import tokens
 from players.people.forms import PasswordForm
@@ -14,6 +15,7 @@ from tests.moderation.importing.loading import RATED, WIDE, load
 from tests.releases import contents, world
 from tests.support import cast
 from tests.support.commands import command, own_uploads  # noqa: F401
+from tests.training.raters.linking import link, rated, rater
 from training.models import Assignment, Room
 
 
@@ -155,3 +157,31 @@ def test_a_name_is_found_in_scripts_without_spaces(root, signed_in, name, note, 
     signed_in(root).post("/admin/players/invitation/add/", {"note": note, "role": "moderator"})
     erase(user.player)
     assert Invitation.objects.get().note == ("" if is_erased else note)
+
+
+@pytest.mark.parametrize("arguments", [["wanda"], ["Ozymandias", "--set", "two"], None])
+def test_erasing_follows_links_from_either_end(root, signed_in, arguments):
+    address = "wq@example.com"
+    wanda = User.objects.create_user("wanda")
+    User.objects.filter(pk=wanda.pk).update(email=address, time_zone="Asia/Manila")
+    now = wanda.joined_at
+    Invitation.objects.create(secret_hash="a", email=address.upper(), expires_at=now, used_at=now)
+    Invitation.objects.create(secret_hash="b", email=address, expires_at=now)
+    Invitation.objects.create(secret_hash="c", note=f"For {address}", expires_at=now)
+    rated("one", "Quillon", "Bystander"), rated("two", "Ozymandias")
+    link("one", ("Quillon", "wanda"), ("Quillon", "two/Ozymandias"))
+
+    if arguments:
+        said = command("erase", *arguments, "--yes")[1]
+    else:
+        both = [rater("one", "Quillon").pk, rater("two", "Ozymandias").pk]
+        choice, admin = {"action": "erase", "_selected_action": both}, signed_in(root)
+        said = admin.post("/admin/players/player/", choice).text
+        admin.post("/admin/players/player/", {**choice, "confirmed": "1"})
+
+    for record in ("account wanda", "rater Quillon in the set one", "Ozymandias in the set two"):
+        assert said.count(record) == 1
+    for trace in ("wanda", "Quillon", "Ozymandias", address, "Manila"):
+        assert not tables_naming(trace)
+    assert rater("one", "Bystander").decisions.count() == 2
+    assert [each.decisions.count() for each in players_of(wanda).order_by("pk")] == [0, 2, 2]

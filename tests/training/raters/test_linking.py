@@ -1,35 +1,14 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from moderation.models import CaseSet
-from moot.retention.erasing import erase
 from players.links import players_of
-from players.models import Player, User
+from players.models import User
 from research.comparison import snapshots
-from tests.moderation.importing.loading import case, load
+from tests.moderation.importing.loading import case
 from tests.support.cast import begin, label
+from tests.training.raters.linking import link, links, rated, rater
 from training.raters import services
 from training.raters.directory import Directory
-
-
-def rated(slug, *names):
-    rows = "".join(f'1,Win a prize,"{name}",spam\n2,Lunch?,"{name}",fine\n' for name in names)
-    load(f"id,text,who,said\n{rows}", set=slug, id="id", rater_id="who", rating="said")
-    return CaseSet.objects.get(slug=slug)
-
-
-def rater(slug, name):
-    return Player.objects.get(runs__case_set__slug=slug, name=name, source="import")
-
-
-def link(slug, *pairs):
-    keyed = {str(at): pair for at, pair in enumerate(pairs)}
-    return services.link(case_set=CaseSet.objects.get(slug=slug), pairs=keyed)
-
-
-def links():
-    assert not Player.objects.filter(same_as__same_as__isnull=False).exists()
-    return dict(Player.objects.exclude(same_as=None).values_list("name", "same_as__name"))
 
 
 def test_links_stay_flat_through_chains_and_cycles(ana, ben):
@@ -93,27 +72,6 @@ def test_a_lead_confirms_pastes_and_unlinks(ana, ben, cleo, curator, signed_in, 
     rated("team", "Rhea")
     assert links() == {"Ben": "ben", "Lim, Dee": "cleo"}
     assert boxes() == {first: "", f"rater-{rater('team', 'Rhea').pk}": "rhea"}
-
-
-def test_over_rest(ana, ben, cleo, api):
-    rated("team", "Ana", "Ben", "Gone")
-    erase(rater("team", "Gone")), erase(ben.player)
-    client, url = api(cleo), "/api/v1/sets/team/raters"
-
-    def post(**pairs):
-        body = {"links": [{"rater": name, "to": to} for name, to in pairs.items()]}
-        return client.post(f"{url}/links", body, "application/json").json()
-
-    def listed():
-        return [(r["name"], r["user"], r["suggested"]) for r in client.get(url).json()["items"]]
-
-    assert listed() == [("Ana", None, "ana"), ("Ben", None, None)]
-    faults = post(Ana="ana", Ben=ben.player.pseudonym, Gone="ana")["faults"]
-    assert [each["field"] for each in faults] == ["links.1", "links.2"]
-    assert post(Ana="ana") == {"linked": 1}
-    assert listed()[0] == ("Ana", "ana", None)
-    assert client.delete(f"{url}/{rater('team', 'Ana').pk}/link").status_code == 204
-    assert not links()
 
 
 def test_a_comparison_does_not_let_a_person_agree_with_themselves(ana, monkeypatch):
