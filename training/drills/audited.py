@@ -1,4 +1,4 @@
-"""What audits mean for a person's drills: the errors that they found, and the cases to keep back."""
+"""The errors that audits found in a person's decisions, and the cases that drills keep back."""
 
 from typing import Any
 
