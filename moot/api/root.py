@@ -20,6 +20,7 @@ _PARTS = [
     "sets",
     "library",
     "imports",
+    "raters",
     "history",
     "comparisons",
     "pairs",

@@ -1,7 +1,6 @@
 """What a person could do next, in the order in which the home page offers it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -14,6 +13,7 @@ from moderation.models import CaseSet, Run
 from players.models import Team, User
 from players.permissions import may_lead
 from training.assignments.marks import own_standing
+from training.audits.auditing.offers import audit_offers
 from training.disputes import services as disputes
 from training.drills import services as drills
 from training.drills.schedule import Memory
@@ -21,24 +21,11 @@ from training.models import Assignment, Attempt, Dispute
 from training.policy_changes import services as policy_changes
 from training.policy_changes.services import Change
 from training.progress.history import History
+from training.progress.offer import Offer
 from training.rooms import services as rooms
 
 _MOST_OF_A_KIND = 5
 _RESULTS_ARE_OFFERED_FOR = timedelta(days=14)
-
-
-@dataclass(frozen=True)
-class Offer:
-    heading: str
-    about: str  # Text that a person wrote, such as a title, which the page puts in a <bdi>.
-    detail: str
-    action: str
-    url: str
-    # What to post to the address. Without it, the address is a link.
-    fields: dict[str, str] | None = None
-    labelled_by: str = ""
-    # Listed among the others, and never offered first.
-    is_aside: bool = False
 
 
 def offers(history: History, memories: Sequence[Memory]) -> tuple[Offer | None, list[Offer]]:
@@ -47,6 +34,7 @@ def offers(history: History, memories: Sequence[Memory]) -> tuple[Offer | None, 
     waiting = [
         *_under_way(user),
         *_assigned(user),
+        *audit_offers(user),
         *_rooms(user),
         *_outcomes(user),
         *_changes_to_drill(history, changes),
@@ -90,7 +78,8 @@ def _local(moment: datetime | None, shape: str = "j M") -> str:
 
 def _under_way(user: User) -> Iterator[Offer]:
     """Every attempt, and the latest other run unless it was left long ago."""
-    own = Run.objects.filter(player=user.player).exclude(mode=Run.Mode.VOTE).order_by("-pk")
+    offered_elsewhere = Q(mode=Run.Mode.VOTE) | Q(purpose=Run.Purpose.AUDIT)
+    own = Run.objects.filter(player=user.player).exclude(offered_elsewhere).order_by("-pk")
     attempts = Attempt.objects.filter(run__player=user.player, run__closed_at=None)
     for attempt in attempts.select_related("assignment", "run")[:_MOST_OF_A_KIND]:
         run, title = attempt.run, attempt.assignment.title

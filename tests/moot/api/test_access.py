@@ -8,7 +8,7 @@ from django.test import Client
 
 from moderation.models import CaseSet
 from moot.api.root import api as routes
-from players.models import Endpoint, Token, User
+from players.models import Endpoint, Player, Token, User
 from research.evaluations.forms import DEFAULTS, EvaluationForm
 from research.evaluations.jobs import EvaluationJob
 from simulation.live import play
@@ -30,6 +30,9 @@ ALLOWED = {
     "GET sets/{slug}/cases/{id}": WATCHERS,
     "PATCH sets/{slug}/cases/{id}": {"curator", "admin"},
     "POST sets/{slug}/cases/{id}/rulings": {"curator", "admin"},
+    "GET sets/{slug}/raters": {"curator", "admin"},
+    "POST sets/{slug}/raters/links": {"curator", "admin"},
+    "DELETE sets/{slug}/raters/{id}/link": {"curator", "admin"},
     "GET sets/{slug}/export": RESEARCH,
     "GET sets/{slug}/comparison": RESEARCH,
     "GET sets/{slug}/splits": WATCHERS,
@@ -122,6 +125,7 @@ def call(ana, cleo, rhea, case, api, call_on_a_draft):
     bodies = {
         "evaluations": {"set": "drill", "baseline": "random"},
         "simulations": {"detector": "wait"},
+        "sets/{slug}/raters/links": {"links": []},
         "trials": {"set": "drill", "model": "small"},
         "sets/{slug}/cases/{id}/rulings": {"verdict": case.verdict, "reason": "It stands."},
     }
@@ -137,6 +141,10 @@ def call(ana, cleo, rhea, case, api, call_on_a_draft):
         if route in {"POST simulations/{id}/abandon", "DELETE simulations/{id}"}:
             unfinished = play.start(owner=ana, **setup)
             return client.generic(verb, "/api/v1/" + path.format(id=unfinished.pk))
+        if path.endswith("/link"):
+            rater = Player.objects.create(kind="human", source="import", name="Rater")
+            rater.runs.create(case_set=case.case_set)
+            return client.delete("/api/v1/" + path.format(slug="drill", id=rater.pk))
         if route == "DELETE evaluations/{id}":
             return client.delete(f"/api/v1/evaluations/{start_run(2)}")
         if path.startswith("run-comparison"):

@@ -1,3 +1,4 @@
+from django.urls import reverse
 from training.audits.sampling.services import draw
 
 from moderation import runs
@@ -30,6 +31,8 @@ def audit_of(team, **terms):
 
 
 def offer(client):
+    """The home page's first, once they have read their outcomes."""
+    client.get(reverse("audit-outcomes"))
     first = client.get("/").context["first"]
     return first.heading, first.about, (first.fields or {}).get("case_set")
 
