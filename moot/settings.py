@@ -138,6 +138,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "moot.server.middleware.note_user",
+    "players.activity.middleware.record_activity",
     "players.people.middleware.SignInRequiredMiddleware",
     "players.people.middleware.TimeZoneMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

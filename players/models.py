@@ -16,6 +16,9 @@ from django.utils import timezone
 
 from moot.lib.jobs.lease import Leased
 from players import permissions
+from players.activity.accounts import recording_changes
+from players.activity.log import record
+from players.activity.models import Kind
 from players.language_models import hosts
 from players.mail.content import Content
 from players.permissions import Role
@@ -38,7 +41,16 @@ class Exposure(models.TextChoices):
     LEAVE_OUT = "leave_out", "Leave out"
 
 
+class UserQuerySet(models.QuerySet["User"]):
+    def update(self, **fields: Any) -> int:
+        with recording_changes(self, fields):
+            return super().update(**fields)
+
+
 class UserManager(BaseUserManager["User"]):
+    def get_queryset(self) -> UserQuerySet:
+        return UserQuerySet(self.model)
+
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username=User.normalize_username(username or ""))
 
@@ -91,6 +103,14 @@ class User(AbstractBaseUser):
     objects: ClassVar[UserManager] = UserManager()
 
     USERNAME_FIELD = "username"
+
+    @transaction.atomic
+    def save(self, **options: Any) -> None:
+        is_new = self.pk is None
+        with recording_changes(User.objects.filter(pk=self.pk), options.get("update_fields")):
+            super().save(**options)
+        if is_new:
+            record(Kind.ACCOUNT_MADE, about=self.pk, role=self.role)
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:

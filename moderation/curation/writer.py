@@ -1,9 +1,10 @@
 """The only code that stores cases, with their posts and revisions."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, groupby
-from typing import Any
+from typing import Any, Self
 
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
@@ -16,6 +17,8 @@ from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, CaseDraft, PostRow
 from moderation.curation.services import cases_changed
 from moderation.models import Case, CaseRevision, CaseSet, Post
+from players.activity.log import record
+from players.activity.models import Kind
 from players.models import User
 from precedents.curation import next_id
 
@@ -56,7 +59,8 @@ def save_case(*, case_set: CaseSet, change: CaseChange, by: User | None) -> int:
         raise ValidationError(fault.cause)
     draft = change.draft
     draft.id = draft.id or next_id(case_set.cases.all(), prefix=case_set.task[0].upper())
-    ((pk, _),) = CaseWriter(case_set, by=by).write([change])
+    with CaseWriter(case_set, by=by) as writer:
+        ((pk, _),) = writer.write([change])
     if by:
         before = _answers_in(case_set, change.before.draft) if change.before else []
         if given := [each for each in _answers_in(case_set, draft) if each not in before]:
@@ -74,13 +78,26 @@ def _answers_in(case_set: CaseSet, draft: CaseDraft) -> list[list[Any]]:
 
 
 class CaseWriter:
-    """Use it in a transaction that calls `cases_changed`, on drafts that have been checked."""
+    """Use it in a transaction that calls `cases_changed`, on drafts that have been checked.
+
+    Its `with` block ends by adding one entry to the activity log, for all the keys that it wrote.
+    """
 
     def __init__(self, case_set: CaseSet, *, by: User | None) -> None:
         self._case_set, self._game = case_set, case_set.game
         now = DateTimeField().get_db_prep_value(timezone.now(), connection)
         self._author = (by and by.pk, now)
         self._clauses = dict(case_set.policy.clauses.values_list("key", "pk"))
+        self._by, self._keys, self._last_keyed = by, Counter[str](), 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *traceback: object) -> None:
+        if self._keys and not failure:
+            case = self._last_keyed if self._keys.total() == 1 else None
+            details = {"set": self._case_set.pk, "case": case, **self._keys}
+            record(Kind.KEYS_EDITED, by=self._by, about=None, **details)
 
     def write(self, changes: Sequence[CaseChange]) -> list[tuple[int, int]]:
         """Gives the row of each case and of its revision."""
@@ -156,6 +173,9 @@ class CaseWriter:
                 shown = (content["difficulty"], as_json(content["posts"]), key)
                 rows.append((pk, last.number + 1 if last else 1, *shown, *self._author))
                 posts.append((pk, content["posts"]))
+            if content["answer_key"] != (old := last and last.answer_key):
+                self._keys["changed" if old and key else "removed" if old else "added"] += 1
+                self._last_keyed = pk
         insert_rows(_REVISIONS, rows)
         fingerprints.record(posts)
         return _pairs(_USE_LATEST_REVISION, among=[pk for pk, _ in posts])

@@ -19,13 +19,15 @@ class FullToken(HttpBearer):
     """A token with the scope `full`. No cookie is read, so no page can act for a browser."""
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        if user := owner_of_full_token(token):
-            timezone.activate(user.zone)  # TimeZoneMiddleware ends it.
-        return user
+        if not (found := full_token(token)):
+            return None
+        timezone.activate(found.user.zone)  # TimeZoneMiddleware ends it.
+        request.token_id = found.pk  # type: ignore[attr-defined]  # For the activity log.
+        return found.user
 
 
-def owner_of_full_token(secret: str) -> User | None:
+def full_token(secret: str) -> Token | None:
     found = tokens.find(secret)
     if found and found.scope != Token.Scope.FULL:
         raise PermissionDenied("This token may only play. Make one with the scope full.")
-    return found.user if found else None
+    return found

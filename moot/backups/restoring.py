@@ -3,6 +3,8 @@
 import shutil
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,9 @@ from moderation.models.imports import Import, uploads
 from moot.backups import archive, tables, values
 from moot.backups.writing import Advance, Progress, no_progress
 from moot.database import replacement, schema
+from players.activity import protection
+from players.activity.log import record
+from players.activity.models import Activity, Kind
 from players.models import Invitation
 
 # Anything else that is stored belongs to a user, to a player or to the library.
@@ -44,7 +49,8 @@ def restore(
                         )
                     _unpack_uploads(reader, Path(folder))
                     replaced = [each.folder for each in Import.objects.only("pk")]
-                    altered = _replace_rows(reader, progress)
+                    with _replacing_the_log(reader.manifest):
+                        altered = _replace_rows(reader, progress)
                     replacement.mark_replaced()
                 _replace_uploads(replaced, Path(folder))
         except OSError as error:
@@ -68,6 +74,21 @@ def _check_tables(reader: archive.Reader, models: dict[str, type[Model]]) -> Non
     expected = {table: sorted(tables.fields(model)) for table, model in models.items()}
     if not listed or listed != expected:
         raise reader.damaged("its tables are not those of the migrations that it names")
+
+
+@contextmanager
+def _replacing_the_log(manifest: archive.Manifest) -> Iterator[None]:
+    """Its ids go on from the replaced log's, or a collector would pass over the next entries."""
+    last = tables.last_id(Activity) or 0
+    later = Activity.objects.filter(at__gt=manifest.made_at).count()
+    with connection.cursor() as cursor:
+        for statement in protection.statements_to_lift():
+            cursor.execute(statement)
+    yield
+    protection.protect()
+    if last > (tables.last_id(Activity) or 0):
+        tables.continue_after(Activity, last)
+    record(Kind.RESTORED, backup_made_at=manifest.made_at.isoformat(), later_entries_lost=later)
 
 
 def _replace_rows(reader: archive.Reader, progress: Progress) -> Counter[str]:

@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser, OutputWrapper
 from django.forms import BaseForm
 
+from moot.lib import origins
 from moot.lib.terminal import printable
 
 _HIDDEN_FLAGS = "version verbosity settings pythonpath traceback no-color force-color"
@@ -68,7 +69,8 @@ class MootCommand(BaseCommand):
         self.stdout = _PrintableOutput(options.pop("stdout", None) or sys.stdout)
         self.stderr = _PrintableOutput(options.pop("stderr", None) or sys.stderr)
         try:
-            return super().execute(*args, **options)
+            with origins.within(origins.Origin(command=self.__module__.rpartition(".")[2])):
+                return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(printable(" ".join(error.messages))) from error
         except CommandError as error:

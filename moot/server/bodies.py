@@ -19,7 +19,7 @@ from django.db import connections
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from moot.api.access import owner_of_full_token
+from moot.api.access import full_token
 from moot.api.errors import error
 from moot.lib import outages
 from moot.lib.tables import limits
@@ -134,7 +134,8 @@ def _refusal(authorization: str, session_key: str) -> tuple[int, str] | None:
     scheme, _, secret = authorization.partition(" ")
     try:
         is_bearer = scheme.lower() == "bearer"
-        user = owner_of_full_token(secret) if is_bearer else sessions.user_of(session_key)
+        token = full_token(secret) if is_bearer else None
+        user = (token and token.user) if is_bearer else sessions.user_of(session_key)
     except PermissionDenied as refusal:
         return 403, str(refusal)
     except Exception as failure:

@@ -2,10 +2,12 @@
 
 import secrets
 
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from moot.lib import memo
+from players.activity.log import record
+from players.activity.models import Kind
 from players.models import Token, User
 from players.people.invitations import hash_secret
 
@@ -16,17 +18,21 @@ _STILL_VALID = """
 """
 
 
+@transaction.atomic
 def issue(*, user: User, name: str, scope: str) -> str:
     """Returns the secret, which is never stored."""
     secret = f"moot_{secrets.token_hex(20)}"
     token = Token(user=user, name=name.strip(), scope=scope, secret_hash=hash_secret(secret))
     token.full_clean()
     token.save()
+    record(Kind.TOKEN_MADE, about=user.pk, token=token.pk, scope=scope)
     return secret
 
 
+@transaction.atomic
 def revoke(*, token: Token) -> None:
-    Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now())
+    if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        record(Kind.TOKEN_REVOKED, about=token.user_id, token=token.pk)
 
 
 def find(secret: str) -> Token | None:

@@ -1,5 +1,7 @@
 """An export as a download, for the button and for REST."""
 
+from typing import Any
+
 from django.db.models import Q
 from django.http import HttpResponseBase
 from django.utils.text import slugify
@@ -10,6 +12,7 @@ from moderation.importing.set_file import dump
 from moderation.models import CaseSet, Run
 from moderation.regrading import released
 from moot.lib.downloads.streaming import download
+from players.activity.middleware import described
 from players.models import User
 from research.exports.formats import FORMATS, FormatName
 from research.exports.rows import Reader
@@ -33,10 +36,18 @@ def decisions_file(selection: Export, *, user: User) -> HttpResponseBase:
     chosen = FORMATS[selection.format]
     stem = f"run-{selection.run}" if selection.run else slugify(selection.set or "") or "decisions"
     pieces = chosen.write(Reader(selection.pseudonyms).batches(decisions))
-    return download(pieces, f"{stem}.{chosen.suffix}", chosen.content_type)
+    file = download(pieces, f"{stem}.{chosen.suffix}", chosen.content_type)
+    return described(file, **for_the_log(selection, selection.format, selection.pseudonyms))
 
 
 def set_file(case_set: CaseSet, *, user: User) -> HttpResponseBase:
     secrecy.check_drafts(user, case_set.policy)  # Which covers the set's own keys.
     disclosures.record(user, case_set.cases.values("pk"))
-    return download(dump(case_set), f"{case_set.slug}.set.json", "application/json")
+    file = download(dump(case_set), f"{case_set.slug}.set.json", "application/json")
+    return described(file, format="set", set=case_set.pk)
+
+
+def for_the_log(selection: Selection, format: str, pseudonyms: bool) -> dict[str, Any]:
+    """What the activity log says of an export. A filter by player is a name, and is left out."""
+    case_set = CaseSet.objects.filter(slug=selection.set).values_list("pk", flat=True).first()
+    return {"format": format, "set": case_set, "run": selection.run, "pseudonyms": pseudonyms}

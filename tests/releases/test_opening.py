@@ -31,7 +31,7 @@ from training.models import Assignment, Room
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
 # Django adds to the first two for each new model, and Moot to the third for new starter data.
-GROWING = {"django_content_type", "auth_permission", "moderation_starterload"}
+GROWING = {"players_activity", "django_content_type", "auth_permission", "moderation_starterload"}
 # Comparisons are worked out again, so an upgrade may drop them.
 DERIVED = {"research_snapshot"}
 

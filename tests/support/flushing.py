@@ -5,6 +5,8 @@ from contextlib import contextmanager
 import pytest
 from django.db import connection
 
+from players.activity import protection
+
 # TRUNCATE locks its tables one by one. A transaction that holds a later table and then reads an
 # earlier one deadlocks with it, and the worker's sweep can begin one at any time. So wait, holding
 # no table, for a moment at which all are free.
@@ -30,6 +32,7 @@ def beside_a_server():
         tables = [name for name in tables if name != "django_content_type"]
         lock = _LOCK_ALL_AT_ONCE.format(tables=", ".join(map(self.quote_name, tables)))
         first = [lock] if tables and connection.vendor == "postgresql" else []
+        first += protection.statements_to_lift()  # The flush ends by sending `post_migrate`.
         return first + statements(self, style, tables, **options)
 
     with pytest.MonkeyPatch.context() as patch:

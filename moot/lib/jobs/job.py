@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from django.db import connections, transaction
 from django.db.models import QuerySet
 
-from moot.lib import outages
+from moot.lib import origins, outages
 from moot.lib.jobs.lease import Lease, Leased, unclaimed
 from moot.lib.jobs.queues import LONG, send, stopping, task
 
@@ -89,7 +89,8 @@ class Job(Generic[Row]):
 
     def _attempt(self, row: Row) -> None:
         try:
-            self.run(row)
+            with origins.within(origins.Origin(job=self.name)):
+                self.run(row)
         except InterruptError:
             self.hand_back()
         except self.expected as error:

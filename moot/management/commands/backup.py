@@ -8,6 +8,8 @@ from rich.filesize import decimal
 from moot.backups.restoring import holds_data
 from moot.backups.writing import back_up
 from moot.management.base import MootCommand
+from players.activity.log import record
+from players.activity.models import Kind
 
 
 class Command(MootCommand):
@@ -28,3 +30,5 @@ class Command(MootCommand):
             raise CommandError(f"interrupted, so {file} was not written.") from None
         size = decimal(file.stat().st_size)
         self.stdout.write(f"Backed up {manifest.rows:,} rows to {file} ({size}).")
+        # Last, so that a database which can no longer be written to can still be backed up.
+        record(Kind.BACKED_UP, rows=manifest.rows)

@@ -13,6 +13,9 @@ from moderation.importing import set_file
 from moderation.models import CaseSet, Run
 from moot.lib.plurals import counted
 from moot.management.base import MootCommand
+from players.activity.log import record
+from players.activity.models import Kind
+from research.exports.downloads import for_the_log
 from research.exports.formats import FORMATS
 from research.exports.rows import Reader, Row
 from research.exports.selection import Selection
@@ -45,6 +48,7 @@ class Command(MootCommand):
         if format == "set":
             if not case_set:
                 raise CommandError("--format set needs --set.")
+            record(Kind.EXPORTED, format=format, set=case_set.pk)
             self._write(set_file.dump(case_set), out)
             return
         if format == "parquet" and str(out or "-") == "-" and sys.stdout.isatty():
@@ -54,6 +58,7 @@ class Command(MootCommand):
             self.stderr.write(f"Left out: {counted(left_out, 'decision')} in excluded runs.")
         if not (total := decisions.count()):
             self.stderr.write("No decision matches, so the export has no rows.")
+        record(Kind.EXPORTED, **for_the_log(selection, format, options["pseudonyms"]))
         partial: list[int] = []
         with self.progress("Decisions", total) as advance:
             batches = _counted(Reader(options["pseudonyms"]).batches(decisions), advance, partial)

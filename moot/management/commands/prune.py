@@ -6,6 +6,8 @@ from django.utils import timezone
 
 from moot.management.base import MootCommand
 from moot.retention.pruning import leftovers
+from players.activity.log import record
+from players.activity.models import Kind
 
 _MOST_DAYS = 36_500
 
@@ -24,6 +26,8 @@ class Command(MootCommand):
         for kind in leftovers(before=timezone.now() - timedelta(days=days)):
             count = kind.rows.count()
             if count and not dry_run:
+                # First, since the rows go in many transactions, and it may be stopped between two.
+                record(Kind.PRUNED, what=kind.name, rows=count, days=days)
                 with self.progress(kind.name, count) as advance:
                     count = kind.delete(advance)
             self.stdout.write(f"{kind.name}: {count:,}")

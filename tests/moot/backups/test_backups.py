@@ -43,7 +43,9 @@ def file(tmp_path):
 
 
 def carried():
-    return {k: v for k, v in contents.rows().items() if k not in contents.NOT_BACKED_UP}
+    rows = {k: v for k, v in contents.rows().items() if k not in contents.NOT_BACKED_UP}
+    log = [entry for entry in rows["players_activity"] if entry["kind"] != "restored"]
+    return rows | {"players_activity": log}
 
 
 def rewritten(file, changes):

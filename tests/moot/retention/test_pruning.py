@@ -75,6 +75,7 @@ def test_only_old_leftovers_go(db, settings):
     assert counts() == [2, 2, 3, 1, 1, 1, 2, sessions, 0]
     changes = {t: n - kept[t] for t, n in contents.row_counts().items() if n != kept[t]}
     assert changes == {
+        "players_activity": 8,  # One for each kind of thing that was deleted.
         "players_player": 1,
         "moderation_step": 1,
         "precedents_failedsearch": -1,
