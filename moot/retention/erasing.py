@@ -23,6 +23,7 @@ from moot.lib.locks import lock_named
 from moot.lib.spool import batches
 from moot.retention import lost_roles
 from players import links
+from players.activity.log import record_erasure
 from players.models import Invitation, Mail, Player, User
 from players.permissions import may_administer
 from precedents.search.scripts import JOINING_WORDS
@@ -86,6 +87,7 @@ def _erase_player(player: Player) -> None:
             each.identity["key_id"] = key_id()
         each.save()
     _log_of(Player, [player.pk]).update(object_repr=player.name)
+    record_erasure(player)
 
 
 def _check_not_the_last_admin(user: User) -> None:

@@ -9,8 +9,10 @@ from moderation.curation.faults import quoted
 from moderation.models import CaseSet
 from moot.lib.locks import lock_named
 from players import links
+from players.activity.log import record
+from players.activity.models import Kind
 from players.models import Player
-from training.raters.directory import Directory, Entry
+from training.raters.directory import Directory
 
 MOST_AT_ONCE = 5000
 
@@ -28,15 +30,15 @@ def link(*, case_set: CaseSet, pairs: Mapping[str, tuple[str, str]]) -> int:
     directory, merged, faults = Directory(case_set), dict[int, int](), {}
     accounts = {each.pk: each.name for each in directory.accounts}
 
-    def person_of(entry: Entry) -> int:
-        person = entry.person
+    def person_of(person: int) -> int:
         while person in merged:
             person = merged[person]
         return person
 
     for key, (name, to) in pairs.items():
         try:
-            one, other = person_of(directory.rater(name)), person_of(directory.find(to))
+            one = person_of(directory.rater(name).person)
+            other = person_of(directory.find(to).person)
         except ValidationError as error:
             faults[key] = error
             continue
@@ -53,8 +55,11 @@ def link(*, case_set: CaseSet, pairs: Mapping[str, tuple[str, str]]) -> int:
             )
     if faults:
         raise ValidationError(faults)
-    for old, new in merged.items():  # In the order of merging, so that each brings the earlier.
+    users = dict(Player.objects.filter(user__isnull=False).values_list("pk", "user"))
+    for old in merged:
+        new = person_of(old)
         links.players_of(Player(pk=old)).update(same_as=new)
+        record(Kind.RATER_LINKED, about=users.get(new), player=old, to=new)
     return len(merged)
 
 
@@ -64,13 +69,12 @@ def unlink(*, rater: int) -> None:
     lock_named("curate")
     if not (player := links.raters().filter(pk=rater).first()):
         return
-    if not player.same_as_id:
-        followers = Player.objects.filter(same_as=player)
-        if not (heir := followers.order_by("pk").first()):
-            return
-        followers.exclude(pk=heir.pk).update(same_as=heir)
-        followers.update(same_as=None)
-    Player.objects.filter(pk=rater).update(same_as=None)
+    others = links.players_of(player).exclude(pk=rater)
+    if not (person := player.same_as or others.order_by("pk").first()):
+        return
+    others.exclude(pk=person.pk).update(same_as=person)
+    Player.objects.filter(pk__in=[rater, person.pk]).update(same_as=None)
+    record(Kind.RATER_UNLINKED, about=person.user_id, player=rater, to=person.pk)
     decline(raters=[rater])
 
 

@@ -7,6 +7,7 @@ from django.core.management import CommandError
 from moderation.models import CaseSet, Import
 from moderation.models.imports import uploads
 from moot.retention.erasing import erase
+from players.activity.models import Activity
 from players.links import players_of
 from players.models import Invitation, Player, Team, User
 from players.people import tokens
@@ -185,3 +186,4 @@ def test_erasing_follows_links_from_either_end(root, signed_in, arguments):
         assert not tables_naming(trace)
     assert rater("one", "Bystander").decisions.count() == 2
     assert [each.decisions.count() for each in players_of(wanda).order_by("pk")] == [0, 2, 2]
+    assert Activity.objects.filter(kind="erased").count() == 3

@@ -1,6 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from players.activity.models import Activity
 from players.links import players_of
 from players.models import User
 from research.comparison import snapshots
@@ -28,6 +29,8 @@ def test_links_stay_flat_through_chains_and_cycles(ana, ben):
         link("one", ("c", "ben"), ("c", "ana"))
     services.unlink(rater=rater("one", "a").pk)
     assert links() == {"b": "ana", "x": "ana"}
+    logged = Activity.objects.filter(subject=ana, kind__startswith="rater").order_by("pk")
+    assert [each.kind for each in logged] == ["rater_linked", "rater_linked", "rater_unlinked"]
 
 
 def test_suggestions_are_made_only_where_one_person_fits(ana, ben, cleo):
