@@ -29,6 +29,7 @@ class Allowed(NamedTuple):
     import_more: bool
     edit: bool
     edit_policy: bool
+    audit: bool
 
 
 def set_for(user: User, slug: str) -> CaseSet:
@@ -64,4 +65,5 @@ def allowed(user: User, case_set: CaseSet) -> Allowed:
         import_more=is_open and permissions.may_import(user),
         edit=is_open and permissions.may_edit_set(user, case_set),
         edit_policy=is_open and permissions.may_edit_policy(user, case_set.policy),
+        audit=is_open and permissions.may_lead(user),
     )

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from moot.sets import remembering, views
 from research.evaluations import listing
@@ -15,6 +15,7 @@ urlpatterns = [
     path("<slug:slug>/cases/", views.case_list, name="set-cases"),
     path("<slug:slug>/cases/<id:pk>/", views.case_detail, name="set-case"),
     path("<slug:slug>/cases/<id:pk>/edit/", views.edit_case, name="set-case-edit"),
+    path("<slug:slug>/audits/", include("training.audits.urls")),
     path("<slug:slug>/policy/", tuning.policy, name="set-policy"),
     path("<slug:slug>/runs/", listing.set_runs, name="set-runs"),
     path("<slug:slug>/runs/new/", starting.new_run, name="new-run"),

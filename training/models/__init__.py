@@ -1,6 +1,6 @@
 """The tables of what a lead does with a team."""
 
-from training.models.audits import Audit, AuditRun, Draw, Stratum
+from training.models.audits import Audit, AuditRun, Draw, Frame
 from training.models.learning import (
     Assignment,
     Attempt,
@@ -25,12 +25,12 @@ __all__ = [
     "Dispute",
     "Draw",
     "Drill",
+    "Frame",
     "Grant",
     "Remark",
     "Room",
     "Round",
     "Ruling",
-    "Stratum",
     "Vote",
     "check_none_is_open",
 ]

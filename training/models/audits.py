@@ -1,11 +1,18 @@
 """Samples of a team's real decisions, and the runs in which auditors decide them again."""
 
+from datetime import date, datetime, timedelta
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from moderation.models import Case, CaseSet, Run
 from players.models import User
+
+
+def _nearest_midnight(moment: datetime) -> date:
+    """The day that it starts, which is the same for a reader in a nearby time zone."""
+    return timezone.localdate(moment + timedelta(hours=12))
 
 
 class Audit(models.Model):
@@ -16,8 +23,8 @@ class Audit(models.Model):
     since = models.DateTimeField(null=True)
     until = models.DateTimeField(null=True)  # The first moment after the period.
     seed = models.PositiveBigIntegerField()
-    # The id of the newest decision when it was drawn. Later ones had no chance of being drawn.
-    last_decision = models.PositiveBigIntegerField()
+    # What was said of the sample when it was drawn: a `sampling.forecast.Forecast`.
+    forecast = models.JSONField(default=dict)
     auditors = models.ManyToManyField(User, related_name="+")
     auditors_per_case = models.PositiveSmallIntegerField(default=1)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -33,25 +40,41 @@ class Audit(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("audit", args=[self.case_set.slug, self.pk])
 
+    @property
+    def first_day(self) -> date | None:
+        return self.since and _nearest_midnight(self.since)
 
-class Stratum(models.Model):
-    """Cases of an audit's period that had the same chance of being drawn."""
+    @property
+    def last_day(self) -> date | None:
+        return self.until and _nearest_midnight(self.until) - timedelta(days=1)
 
-    audit = models.ForeignKey(Audit, models.CASCADE, related_name="strata")
-    values = models.JSONField()  # One for each of the audit's `by`. A person is a player's id.
-    cases = models.PositiveIntegerField()  # Drawn or not.
-    chance = models.FloatField()
+    @property
+    def decisions_in_period(self) -> models.Q:
+        """Matches decisions. It is never an empty Q, which would vanish from an "or"."""
+        bounds = {"decided_at__gte": self.since, "decided_at__lt": self.until}
+        return models.Q(pk__gt=0, **{lookup: at for lookup, at in bounds.items() if at})
+
+
+class Frame(models.Model):
+    """Every case that an audit could have drawn, with its stratum and its chance.
+
+    Later imports, corrections, links and erasures change the decisions, so this could not be
+    worked out again. It names no person and holds no value of any column.
+    """
+
+    audit = models.OneToOneField(Audit, models.CASCADE, primary_key=True, related_name="frame")
+    packed = models.BinaryField()  # A `sampling.design.Design`.
 
     def __str__(self) -> str:
-        return f"stratum {self.pk}"
+        return f"frame {self.pk}"
 
 
 class Draw(models.Model):
-    """One case of an audit's sample."""
+    """One case of an audit's sample. They are dealt in the order of their ids."""
 
     audit = models.ForeignKey(Audit, models.CASCADE, related_name="draws", db_index=False)
-    stratum = models.ForeignKey(Stratum, models.CASCADE, related_name="draws")
     case = models.ForeignKey(Case, models.PROTECT, related_name="draws")
+    stratum = models.PositiveIntegerField()  # Numbered within the audit.
     chance = models.FloatField()
 
     class Meta:

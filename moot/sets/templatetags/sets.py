@@ -18,6 +18,7 @@ _TABS = {
     "policy": ("set-policy", "Policy"),
     "runs": ("set-runs", "Runs"),
     "compare": ("comparison", "Compare"),
+    "audits": ("audits", "Audits"),
 }
 _ELSEWHERE = {
     "set-edit": "",
@@ -35,6 +36,7 @@ def frame_of(context: template.RequestContext, case_set: CaseSet) -> dict[str, A
     rest = request.path.removeprefix(case_set.get_absolute_url())
     here = _ELSEWHERE.get(request.resolver_match.url_name, rest.partition("/")[0])
     shown = {"cases": may.see_cases, "runs": may.compare, "compare": may.compare}
+    shown["audits"] = may.audit
     tabs = [
         (reverse(name, args=[case_set.slug]), title, tab == here)
         for tab, (name, title) in _TABS.items()

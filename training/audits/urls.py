@@ -1,0 +1,12 @@
+"""The pages under /sets/SLUG/audits/."""
+
+from django.urls import path
+
+from training.audits.sampling import views as sampling
+
+urlpatterns = [
+    path("", sampling.index, name="audits"),
+    path("new/", sampling.new, name="new-audit"),
+    path("<id:pk>/", sampling.detail, name="audit"),
+    path("<id:pk>/delete/", sampling.delete, name="delete-audit"),
+]
