@@ -1,11 +1,11 @@
 from django.urls import reverse
-from training.audits.sampling.services import draw
 
 from moderation import runs
 from moderation.models import Case, CaseSet
 from tests.moderation.importing.loading import case, load
 from tests.support.cast import begin, label, make_label_case, make_set
 from tests.training.raters.linking import link, rater
+from training.audits.sampling.services import draw
 from training.drills.audited import audited_errors
 from training.drills.services import start_drill
 from training.models import AuditRun
