@@ -7,6 +7,7 @@ import django_stubs_ext
 
 from moderation.games import registry
 from moot import environment, logs
+from players.single_sign_on import configuration as single_sign_on
 
 django_stubs_ext.monkeypatch()  # Lets ModelAdmin[Case] and the like be subscripted at run time.
 
@@ -180,6 +181,10 @@ AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "players.sessions.Backend",
 ]
+MOOT_PASSWORDS = environment.switch("MOOT_PASSWORDS") != "no"
+MOOT_OIDC = single_sign_on.read(environment.text, passwords=MOOT_PASSWORDS)
+MOOT_OIDC_INVITED_ONLY = environment.switch("MOOT_OIDC_INVITED_ONLY") == "yes"
+MOOT_OIDC_SESSION_HOURS = environment.count("MOOT_OIDC_SESSION_HOURS", 12)
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

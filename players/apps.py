@@ -8,5 +8,6 @@ class PlayersConfig(AppConfig):
 
     def ready(self) -> None:
         from players.activity import protection, receivers  # noqa: F401
+        from players.people import deactivation  # noqa: F401
 
         post_migrate.connect(protection.protect, sender=self)

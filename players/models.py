@@ -87,10 +87,20 @@ class User(AbstractBaseUser):
         "models, and an admin does everything.",
     )
     is_active = models.BooleanField(
-        "active", default=True, help_text="Untick to stop sign-in. Their decisions are kept."
+        "active",
+        default=True,
+        help_text="Untick to stop sign-in, and end their sessions and tokens for good. Their "
+        "decisions are kept.",
     )
     email = models.EmailField(blank=True, db_default="")
     time_zone = models.CharField(max_length=64, blank=True, db_default="")  # Empty for the site's.
+    # Who they are to the provider of single sign-on.
+    oidc_issuer = models.CharField(
+        max_length=500, blank=True, default="", db_default="", editable=False
+    )
+    oidc_subject = models.CharField(
+        max_length=255, blank=True, default="", db_default="", editable=False
+    )
     joined_at = models.DateTimeField("joined", default=timezone.now)
     shortcuts = models.BooleanField("single-key shortcuts", default=True)
     # Sensitivity to Exposure. A category that is not listed is covered.
@@ -103,6 +113,15 @@ class User(AbstractBaseUser):
     objects: ClassVar[UserManager] = UserManager()
 
     USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["oidc_issuer", "oidc_subject"],
+                condition=~models.Q(oidc_subject=""),
+                name="one_user_for_a_subject",
+            )
+        ]
 
     @transaction.atomic
     def save(self, **options: Any) -> None:

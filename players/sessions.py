@@ -5,13 +5,17 @@ Stored sessions are signed with the first class's name and hold the second's pat
 either signs everyone out.
 """
 
+import logging
 from typing import Any
 
+from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.db import connection
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -35,6 +39,9 @@ class SessionStore(db.SessionStore):
 
 
 class Backend(ModelBackend):
+    def authenticate(self, *args: Any, **kwargs: Any) -> Any:
+        return super().authenticate(*args, **kwargs) if settings.MOOT_PASSWORDS else None
+
     def get_user(self, user_id: int) -> User | None:
         return next(iter(User.objects.raw(_ACTIVE_USER, [user_id])), None)
 
@@ -45,3 +52,22 @@ def user_of(session_key: str | None) -> User | None:
     request.session = SessionStore(session_key)
     user = auth.get_user(request)
     return user if isinstance(user, User) else None
+
+
+def able_to_sign_in() -> Q:
+    """Matches the users who have a password or a connection that the settings let them use."""
+    ways = Q(oidc_issuer=settings.MOOT_OIDC.issuer) if settings.MOOT_OIDC else Q()
+    if settings.MOOT_PASSWORDS:
+        ways |= ~Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    return ways
+
+
+def end_all(user: User) -> None:
+    log = logging.getLogger("django.security.SuspiciousSession")
+    log.disabled = True  # Decoding warns of each session that an older key signed.
+    try:
+        decoded = {each.pk: each.get_decoded() for each in Session.objects.all()}
+    finally:
+        log.disabled = False
+    theirs = [key for key, held in decoded.items() if held.get(auth.SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
