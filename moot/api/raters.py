@@ -6,13 +6,12 @@ from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router, Status
 from pydantic import BaseModel, ConfigDict, Field
 
-from moderation.models import CaseSet
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from moot.api.pages import Page, Paging, page_of
 from players import links
-from players.permissions import may_lead
 from research.exports.selection import Id, Name
+from training.audits.access import led_set
 from training.raters import services
 from training.raters.directory import Directory, Entry
 
@@ -44,7 +43,7 @@ class LinksOut(BaseModel):
 
 @router.get("sets/{slug}/raters", response=answers(Page[RaterOut]))
 def list_raters(request: ApiRequest, slug: Path[Name], paging: Query[Paging]) -> Any:
-    case_set = _set(request, slug)
+    case_set = led_set(request.auth, slug)
 
     def show(ids: list[int]) -> list[RaterOut]:
         directory = Directory(case_set)
@@ -58,20 +57,15 @@ def list_raters(request: ApiRequest, slug: Path[Name], paging: Query[Paging]) ->
 def link_raters(request: ApiRequest, slug: Path[Name], body: LinksIn) -> Any:
     """All of the links are made, or none. Sending them again changes nothing."""
     pairs = {f"links.{at}": (each.rater, each.to) for at, each in enumerate(body.links)}
-    return {"linked": services.link(case_set=_set(request, slug), pairs=pairs)}
+    return {"linked": services.link(case_set=led_set(request.auth, slug), pairs=pairs)}
 
 
 @router.delete("sets/{slug}/raters/{id}/link", response=answers(None, 204))
 def unlink_rater(request: ApiRequest, slug: Path[Name], id: Path[Id]) -> Any:
     """The person's other raters stay linked to each other, and to their account."""
-    rater = get_object_or_404(links.raters(), runs__case_set=_set(request, slug), pk=id)
+    rater = get_object_or_404(links.raters(), runs__case_set=led_set(request.auth, slug), pk=id)
     services.unlink(rater=rater.pk)
     return Status(204, None)
-
-
-def _set(request: ApiRequest, slug: str) -> CaseSet:
-    may_lead.require(request.auth)
-    return get_object_or_404(CaseSet, slug=slug)
 
 
 def _shown(directory: Directory, rater: Entry) -> RaterOut:

@@ -1,15 +1,12 @@
 """Erasing a person. What they decided stays, under their player's pseudonym."""
 
-import logging
 from collections.abc import Iterable
 from typing import Any
 
 import regex
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.contrib.admin.models import LogEntry
-from django.contrib.auth import SESSION_KEY
 from django.contrib.contenttypes.models import ContentType
-from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, Model, Q, QuerySet
@@ -22,7 +19,7 @@ from moot.lib.json_values import strings_in
 from moot.lib.locks import lock_named
 from moot.lib.spool import batches
 from moot.retention import lost_roles
-from players import links
+from players import links, sessions
 from players.activity.log import record_erasure
 from players.models import Invitation, Mail, Player, User
 from players.permissions import may_administer
@@ -106,7 +103,7 @@ def _erase_account(user: User, player: Player) -> None:
     user.failed_searches.all().delete()
     Disclosure.objects.filter(user=user).delete()
     Draft.objects.filter(author=user).delete()
-    _end_sessions(user)
+    sessions.end_all(user)
     _erase_invitations(user)
     Mail.objects.filter(Q(user=user) | Q(by=user)).delete()
     for failures in (AccessAttempt, AccessFailureLog, AccessLog):
@@ -123,17 +120,6 @@ def _settle_assignments(user: User) -> None:
     for assignment in Assignment.objects.filter(closed_at=None):
         if not assignment.attempts.filter(run__player__user=user).exists():
             assignment.people.remove(user)
-
-
-def _end_sessions(user: User) -> None:
-    log = logging.getLogger("django.security.SuspiciousSession")
-    log.disabled = True  # Decoding warns of each session that an older key signed.
-    try:
-        decoded = {each.pk: each.get_decoded() for each in Session.objects.all()}
-    finally:
-        log.disabled = False
-    theirs = [key for key, held in decoded.items() if held.get(SESSION_KEY) == str(user.pk)]
-    Session.objects.filter(pk__in=theirs).delete()
 
 
 def _erase_invitations(user: User) -> None:

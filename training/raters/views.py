@@ -3,13 +3,12 @@
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
-from moderation.models import CaseSet
 from moot.lib.pages import id_in, page_asked_for, page_with_forms
 from moot.lib.plurals import counted
 from players.people.requests import SignedInRequest
-from players.permissions import may_lead
+from training.audits.access import led_set
 from training.raters import services
 from training.raters.directory import Directory
 from training.raters.forms import ListForm, RowsForm
@@ -19,8 +18,7 @@ _A_PAGE = 500  # Django takes a form of at most 1,000 fields.
 
 @page_with_forms
 def index(request: SignedInRequest, slug: str) -> HttpResponse:
-    may_lead.require(request.user)
-    case_set = get_object_or_404(CaseSet, slug=slug)
+    case_set = led_set(request.user, slug)
     directory, do = Directory(case_set), request.POST.get("do")
     asked = id_in(request.POST.get("unlink"))
     if rater := next((each for each in directory.raters if each.pk == asked), None):
