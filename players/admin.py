@@ -13,6 +13,8 @@ from players.models import Endpoint, Invitation, User
 from players.people import invitations
 from players.permissions import may_administer
 
+_LINK_DOES = "set up their sign-in" if settings.MOOT_OIDC else "set a new password"
+
 
 def _link_message(request: HttpRequest, who: object, path: str) -> str:
     return format_html(
@@ -53,14 +55,14 @@ class UserAdmin(RecordAdmin[User]):
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         obj.save(update_fields=form.changed_data)  # They may be changing their own password.
 
-    @admin.action(description="Make a link to set a new password")
+    @admin.action(description=f"Make a link to {_LINK_DOES}")
     def make_password_link(self, request: Any, users: QuerySet[User]) -> None:
         for user in users:
             if not user.is_active:
                 self.message_user(request, f"{user} is not active, so no link would work.", "error")
                 continue
             path = invitations.invite_to_set_password(user=user, by=request.user)
-            self.log_change(request, user, "Made a link to set a new password.")
+            self.log_change(request, user, f"Made a link to {_LINK_DOES}.")
             self.message_user(request, _link_message(request, user, path))
 
     @admin.action(description="Unlock sign-in after failed attempts")
