@@ -1,0 +1,165 @@
+"""Reads a scope's decisions and audits once, and adds them up in any way."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from django.db.models import Q
+from numpy.typing import NDArray
+
+from moderation.rules.errors import ErrorKind
+from players.models import Player
+from training.audits.decisions import real_decisions
+from training.audits.scorecards import loading, periods
+from training.audits.scorecards.figures import Counts, figures, topic_name
+from training.audits.scorecards.marks import Answers, Mark, Marker
+from training.audits.scorecards.results import By, Figures, Model, Row
+from training.audits.scorecards.scope import Scope
+from training.models import Audit
+
+_MEASURED, _UNREACHED, _OUTSIDE = range(len(Counts._fields))
+_UNCOUNTED = dict.fromkeys(["decisions", "unmeasured", "unreached"])
+
+
+class Tally:
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self.case_set = scope, scope.case_set
+        self._marker = marker = Marker(scope.case_set, scope.audit)
+        self._decisions = _decisions_in(scope)
+        rows, weights = self._decisions.rows, marker.weights
+        audits = [scope.audit] if scope.audit else scope.case_set.audits.all()
+        inside = _in_periods(rows["at"], audits) & np.isin(rows["case"], weights.framed)
+        unreached = np.isin(rows["case"], weights.unreached)
+        self._reach = np.select([~inside, unreached], [_OUTSIDE, _UNREACHED], _MEASURED)
+        drawn = real_decisions(scope.case_set).filter(case__in=marker.drawn)
+        verdicts = dict(drawn.values_list("pk", "action"))
+        # An import that corrects a decision meanwhile takes its id away.
+        is_audited = np.isin(rows["case"], list(weights.of)) & np.isin(rows["id"], list(verdicts))
+        self._audited = np.flatnonzero(inside & is_audited)  # The row of each mark.
+        self._reach[self._audited] = _MEASURED
+        self._counts = Counts(*np.bincount(self._reach, minlength=3).tolist())
+        audited = rows[["id", "case"]][self._audited].tolist()
+        self.marks = [marker.mark(pk, case, verdicts[pk]) for pk, case in audited]
+
+    @cached_property
+    def overall(self) -> Figures:
+        return Figures(**figures(self.case_set, self.marks, self._counts))
+
+    def rows(self, by: By, period: periods.Period | None = None) -> list[Row]:
+        """By name, and then in order of time."""
+        names, when = self._decisions.periods(period)
+        found = self._by_topic(when) if by == "clause" else self._by_decider(by, when)
+        rows = [Row(**fields, period=names[at] or None) for at, fields in found]
+        return sorted(rows, key=lambda row: (row.name.casefold(), row.name, row.period or ""))
+
+    @cached_property
+    def models(self) -> list[Model]:
+        """Those that were given an audited case, with the most answers first."""
+        names, cases = _names(self._answers), {each.case for each in self.marks}
+        found = []
+        for player, answers in self._answers.items():
+            answered, failed = cases.intersection(answers.given), cases & answers.failed
+            if not (answered or failed):
+                continue
+            shared = [each for each in self.marks if each.case in answered]
+            blank = {case for case in answered if not answers.given[case][1]}
+            model = Model(
+                **figures(self.case_set, self.marks_of(player), self._counts) | _UNCOUNTED,
+                id=player,
+                name=names[player],
+                cases=len(cases),
+                answered=len(answered),
+                invalid=len(blank - answers.blocked),
+                blocked=len(blank & answers.blocked),
+                failed=len(failed),
+                people_accuracy=figures(self.case_set, shared, self._counts)["accuracy"],
+            )
+            found.append(model)
+        return sorted(found, key=lambda each: (-each.answered, -(each.accuracy or 0), each.name))
+
+    def marks_of(self, model: int) -> list[Mark]:
+        """Its answer in the place of each audited decision."""
+        given = self._answers[model].given if model in self._answers else {}
+        cases = (each.case for each in self.marks if each.case in given)
+        return [self._marker.mark(given[case][0], case, given[case][1]) for case in cases]
+
+    @cached_property
+    def _answers(self) -> dict[int, Answers]:
+        return {} if self.scope.is_own else self._marker.models()
+
+    def _by_decider(self, by: By, when: NDArray[Any]) -> Iterable[tuple[int, dict[str, Any]]]:
+        rows, groups = self._decisions.rows, self._decisions.groups
+        width = int(when.max(initial=0)) + 1
+        cell = rows["person" if by == "player" else "group"] * width + when
+        counts, marks = defaultdict[int, list[int]](lambda: [0, 0, 0]), defaultdict(list)
+        for each, reach, count in _count_pairs(cell, self._reach):
+            counts[each][reach] = count
+        for each, mark in zip(cell[self._audited].tolist(), self.marks, strict=True):
+            marks[each].append(mark)
+        names, theirs = {}, defaultdict(list)
+        if by == "player":
+            names = _names({each // width for each in counts})
+            for each, group, _ in _count_pairs(cell, rows["group"]):
+                theirs[each].append(groups[group])
+        for each, own in counts.items():
+            who, at = divmod(each, width)
+            pk, name = (who, names.get(who, "")) if by == "player" else (groups[who],) * 2
+            about = {"id": pk, "name": name, "groups": sorted(theirs[each])}
+            yield at, about | figures(self.case_set, marks[each], Counts(*own))
+
+    def _by_topic(self, when: NDArray[Any]) -> Iterable[tuple[int, dict[str, Any]]]:
+        counts, marks = defaultdict[int, list[int]](lambda: [0, 0, 0]), defaultdict(list)
+        for at, reach, count in _count_pairs(when, self._reach):
+            counts[at][reach] = count
+        for at, mark in zip(when[self._audited].tolist(), self.marks, strict=True):
+            for topic in mark.topics:
+                marks[topic, at].append(under(topic, mark))
+        for (topic, at), own in marks.items():
+            about = {"id": topic, "name": topic_name(self.case_set, topic)}
+            yield at, about | figures(self.case_set, own, Counts(*counts[at])) | _UNCOUNTED
+
+
+def under(topic: str, mark: Mark) -> Mark:
+    """An answer of several labels can be right about one and wrong about another."""
+    error: ErrorKind | None = None if mark.topics[topic] else mark.error
+    return mark._replace(error=error, topics={topic: mark.topics[topic]})
+
+
+def _decisions_in(scope: Scope) -> loading.Decisions:
+    real = real_decisions(scope.case_set)
+    if scope.audit:
+        real = real.filter(scope.audit.decisions_in_period)
+    if scope.player:
+        theirs = Player.objects.filter(Q(pk=scope.player) | Q(same_as=scope.player))
+        real = real.filter(player__in=theirs)
+    if scope.group:
+        real = real.filter(group="" if scope.group == loading.NO_GROUP else scope.group)
+    decisions = loading.load(real)
+    if not scope.during:
+        return decisions
+    names, when = decisions.periods(periods.kind_of(scope.during))
+    return decisions.where(np.isin(names, scope.during)[when])
+
+
+def _in_periods(moments: NDArray[np.datetime64], audits: Iterable[Audit]) -> NDArray[np.bool_]:
+    seconds, inside = moments.astype(int), np.zeros(len(moments), bool)
+    for since, until in {(each.since, each.until) for each in audits}:
+        first, end = since.timestamp() if since else -np.inf, until.timestamp() if until else np.inf
+        inside |= (first <= seconds) & (seconds < end)
+    return inside
+
+
+def _count_pairs(first: NDArray[Any], second: NDArray[Any]) -> Sequence[tuple[int, int, int]]:
+    """Each pair of whole numbers that occurs, and how often."""
+    width = int(second.max(initial=0)) + 1
+    pairs, counts = np.unique(first * width + second, return_counts=True)
+    return [(*divmod(pair, width), n) for pair, n in zip(pairs.tolist(), counts.tolist(), strict=True)]
+
+
+def _names(players: Iterable[int]) -> dict[int, str]:
+    """With the id where two share a name."""
+    names = {pk: each.name for pk, each in Player.objects.only("name").in_bulk(list(players)).items()}
+    uses = Counter(names.values())
+    return {pk: name if uses[name] == 1 else f"{name} #{pk}" for pk, name in names.items()}
