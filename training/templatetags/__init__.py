@@ -1,0 +1,1 @@
+"""Template tags for exports and for printed statistics."""
