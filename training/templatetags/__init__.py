@@ -1,1 +1,1 @@
-"""Template tags for exports and for printed statistics."""
+"""Template tags for scorecards."""
