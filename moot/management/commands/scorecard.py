@@ -28,4 +28,6 @@ class Command(MootCommand):
             raise CommandError(f"--set: there is no set {options['set']!r}. Choose from: {slugs}.")
         tally = Tally(Scope(case_set, audit_named(case_set, options["audit"])))
         card = report.scorecard(tally, options["by"], options["period"])
-        self.stdout.write(card.model_dump_json(indent=2) if options["json"] else report.as_text(card))
+        self.stdout.write(
+            card.model_dump_json(indent=2) if options["json"] else report.as_text(card)
+        )

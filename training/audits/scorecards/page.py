@@ -37,7 +37,9 @@ def context_of(tally: Tally, asked: dict[str, Any]) -> dict[str, Any]:
     def line(row: Figures, **narrower: Any) -> Line:
         query = urlencode(kept | narrower)
         address = f"{page}?{query}" if narrower.keys() & set(SCOPE) else ""
-        return Line(row, address, "" if scope.is_own else f"{cases}?{query}", _bar(axis, row, target))
+        return Line(
+            row, address, "" if scope.is_own else f"{cases}?{query}", _bar(axis, row, target)
+        )
 
     newest = sorted(over_time, key=lambda row: row.period or "", reverse=True)
     sort = asked["sort"] or "accuracy"

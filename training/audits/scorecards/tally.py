@@ -155,11 +155,15 @@ def _count_pairs(first: NDArray[Any], second: NDArray[Any]) -> Sequence[tuple[in
     """Each pair of whole numbers that occurs, and how often."""
     width = int(second.max(initial=0)) + 1
     pairs, counts = np.unique(first * width + second, return_counts=True)
-    return [(*divmod(pair, width), n) for pair, n in zip(pairs.tolist(), counts.tolist(), strict=True)]
+    return [
+        (*divmod(pair, width), n) for pair, n in zip(pairs.tolist(), counts.tolist(), strict=True)
+    ]
 
 
 def _names(players: Iterable[int]) -> dict[int, str]:
     """With the id where two share a name."""
-    names = {pk: each.name for pk, each in Player.objects.only("name").in_bulk(list(players)).items()}
+    names = {
+        pk: each.name for pk, each in Player.objects.only("name").in_bulk(list(players)).items()
+    }
     uses = Counter(names.values())
     return {pk: name if uses[name] == 1 else f"{name} #{pk}" for pk, name in names.items()}

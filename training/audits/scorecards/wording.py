@@ -51,7 +51,9 @@ def summary(tally: Tally, groups: Sequence[Row]) -> str:
         sentences.append(f"{listed} {'are' if len(below) > 1 else 'is'} below the target.")
     if overall.clauses:
         first = overall.clauses[0]
-        sentences.append(f"Start with “{first.name}”, which is behind the largest part of the errors.")
+        sentences.append(
+            f"Start with “{first.name}”, which is behind the largest part of the errors."
+        )
     return " ".join(sentences)
 
 
