@@ -102,6 +102,11 @@ def may_administer_app(user: "User", app_label: str) -> bool:
     return may_edit_library(user) if is_library else may_administer(user)
 
 
+def roles_to_invite(user: "User") -> list[Role]:
+    """A curator invites only moderators, so that nobody can hand out more than they have."""
+    return list(Role) if may_administer(user) else [Role.MODERATOR] if may_lead(user) else []
+
+
 def may_control(user: "User", owner_id: int | None) -> bool:
     """Whether they may pause, cancel or delete a job that this owner started."""
     return user.pk == owner_id or may_control_any_job(user)

@@ -1,11 +1,13 @@
 from django.urls import include, path
 
+from players.mail import unsent
 from training.assignments import views as assignments
 from training.disputes import views as disputes
 from training.drills import views as drills
 from training.policy_changes import views as policy_changes
 from training.progress import views as progress
 from training.rooms import views as rooms
+from training.teams import inviting
 from training.teams import views as teams
 
 urlpatterns = [
@@ -13,6 +15,8 @@ urlpatterns = [
     path("drill/", drills.start, name="drill"),
     path("policies/<slug:policy>/<id:number>/", policy_changes.change, name="policy-change"),
     path("teams/", teams.index, name="teams"),
+    path("teams/invite/", inviting.invite, name="invite"),
+    path("mail/", unsent.page, name="unsent-mail"),
     path("teams/<id:pk>/", teams.detail, name="team"),
     path("assignments/", assignments.index, name="assignments"),
     path("assignments/new/", assignments.new, name="new-assignment"),

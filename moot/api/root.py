@@ -28,6 +28,9 @@ _PARTS = [
     "evaluations",
     "tuning",
     "simulations",
+    "people.users",
+    "people.invitations",
+    "people.teams",
 ]
 
 api = NinjaAPI(

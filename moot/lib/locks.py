@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.models import QuerySet
 
 
-def lock_named(name: Literal["curate", "import"]) -> None:
+def lock_named(name: Literal["curate", "import", "invite"]) -> None:
     """Make other transactions that take this lock wait. It is for work that has no row to lock."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:  # The ORM has no advisory locks.

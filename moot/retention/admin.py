@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from moot.retention import erasing, lost_roles
+from moot.retention import accounts, erasing
 from players import admin as players_admin
 from players import links
 from players.models import Player, User
@@ -46,13 +46,10 @@ class UserAdmin(players_admin.UserAdmin):
     actions = [*players_admin.UserAdmin.actions, erase]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        """Leaves out the blank accounts of erased people, so that nobody reactivates one."""
-        erased = User.objects.filter(username=F("player__pseudonym"))
-        return super().get_queryset(request).exclude(pk__in=erased)
+        return accounts.editable()
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        lost_roles.stop_forbidden_work(obj)
+        accounts.save(obj, form.changed_data)
 
 
 @admin.register(Player)

@@ -12,21 +12,40 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
+from players.mail import outbox
+from players.mail.content import Content
 from players.models import Invitation, User
-from players.permissions import Role, may_administer, may_lead
+from players.people import address
+from players.permissions import Role, may_administer, may_lead, roles_to_invite
 
 
 class InvitationUsedError(Exception):
     pass
 
 
+@transaction.atomic
 def invite(*, invitation: Invitation, by: User | None) -> str:
+    """The link is also mailed, if the invitation has an address."""
     secret = secrets.token_urlsafe(24)
     invitation.secret_hash = hash_secret(secret)
     invitation.created_by = by
     invitation.expires_at = timezone.now() + timedelta(days=settings.MOOT_INVITATION_DAYS)
     invitation.save()
-    return reverse("join", args=[secret])
+    path = reverse("join", args=[secret])
+    outbox.send_invitation(invitation, _message(invitation, path))
+    return path
+
+
+def _message(invitation: Invitation, path: str) -> Content:
+    team = f", in the team “{invitation.team}”" if invitation.team else ""
+    name = f" Your name there is {invitation.user}." if invitation.user else ""
+    expires = timezone.localtime(invitation.expires_at, timezone.get_default_timezone())
+    text = (
+        f"{invitation.created_by or 'An admin'} has invited you to Moot, a console for content "
+        f"moderation. Your role is {invitation.role}{team}.{name}\n\nThis link is for you alone. "
+        f"It works once, until {expires.day} {expires:%B %Y at %H:%M} ({expires.tzinfo})."
+    )
+    return Content("Your invitation to Moot", text, address.link(path))
 
 
 @transaction.atomic
@@ -40,9 +59,10 @@ def invite_first_admin() -> str | None:
 
 
 @transaction.atomic
-def invite_to_set_password(*, user: User, by: User | None) -> str:
+def invite_to_set_password(*, user: User, by: User | None, email: str = "") -> str:
     Invitation.objects.filter(user=user, used_at=None).delete()
     invitation = Invitation(purpose=Invitation.Purpose.PASSWORD, user=user, role=user.role)
+    invitation.email = email
     return invite(invitation=invitation, by=by)
 
 
@@ -83,6 +103,11 @@ def revoke_lapsed() -> None:
 def usable() -> QuerySet[Invitation]:
     unused = Invitation.objects.filter(used_at=None, expires_at__gt=timezone.now())
     return unused.exclude(pk__in=_lapsed())
+
+
+def open_to(user: User) -> QuerySet[Invitation]:
+    """The invitations that this person may see and revoke: those that they could have made."""
+    return usable().filter(purpose=Invitation.Purpose.JOIN, role__in=roles_to_invite(user))
 
 
 def _lapsed() -> QuerySet[Invitation]:

@@ -19,7 +19,9 @@ from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 from moderation.models import Case, CaseSet, Decision, Episode
 from moderation.rules.messages import TriageAction
-from players.models import Endpoint, Team, User
+from players.mail import outbox
+from players.mail.sending import MailJob
+from players.models import Endpoint, Mail, Team, User
 from players.people import tokens
 from research.comparison import snapshots
 from research.evaluations.forms import EvaluationForm
@@ -83,6 +85,11 @@ def build():
         for case in Case.objects.filter(key__in=[cases[0].key, "1"]):
             snapshots.compare(case.case_set)
     _lock_out(person, root)
+    with override_settings(EMAIL_HOST="localhost"), patch.object(MailJob, "wake"):
+        person.email = f"{PERSON}@example.com"
+        person.save(update_fields=["email"])
+        outbox.send(to=[person], subject="A ruling", text="It is upheld.", path="/", by=root)
+    Mail.objects.update(failures=5, error="The mail server could not be reached.")
     left_open = {"episode": str(half_played.pk), "simulation": str(paused.pk), "request": request}
     return {"token": token, **left_open}
 

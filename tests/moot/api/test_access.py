@@ -8,7 +8,8 @@ from django.test import Client
 
 from moderation.models import CaseSet
 from moot.api.root import api as routes
-from players.models import Endpoint, Player, Token, User
+from players.models import Endpoint, Invitation, Player, Team, Token, User
+from players.people import invitations
 from research.evaluations.forms import DEFAULTS, EvaluationForm
 from research.evaluations.jobs import EvaluationJob
 from simulation.live import play
@@ -19,6 +20,8 @@ from tests.support.cast import act, begin
 JSON = "application/json"
 EVERYONE = {"moderator", "curator", "researcher", "admin"}
 RESEARCH = {"researcher", "admin"}
+ADMINS = {"admin"}
+LEADS = {"curator", "admin"}
 WATCHERS = RESEARCH | {"curator"}
 # Who gets through, where the record is someone else's.
 ALLOWED = {
@@ -45,6 +48,9 @@ ALLOWED = {
     "POST sets/{slug}/draft/catch-up": WATCHERS,
     "POST sets/{slug}/draft/publish": {"curator", "admin"},
     "GET simulations/comparison": RESEARCH,
+    **dict.fromkeys(["GET users", "POST users", "GET users/{id}", "PATCH users/{id}"], ADMINS),
+    **dict.fromkeys(["GET teams", "POST teams", "GET teams/{id}", "PATCH teams/{id}"], LEADS),
+    **dict.fromkeys(["GET invitations", "POST invitations", "DELETE invitations/{id}"], LEADS),
     "GET precedents": EVERYONE,
     "POST imports": WATCHERS,
     "GET imports/{id}": {"admin"},
@@ -122,7 +128,13 @@ def call(ana, cleo, rhea, case, api, call_on_a_draft):
     ids = {"runs": run, "evaluations": run, "simulations": work(play.start(owner=ana, **setup)).pk}
     ids["sets"] = case.pk
     ids["imports"] = upload(api(cleo)).json()["id"]
+    ids |= {"users": ana.pk, "teams": Team.objects.create(name="Days").pk}
+    invitations.invite(invitation=(invited := Invitation()), by=cleo)
+    ids["invitations"] = invited.pk
     bodies = {
+        "users": {"name": "dee"},
+        "teams": {"name": "Nights"},
+        "invitations": {"people": ["eve@example.com"]},
         "evaluations": {"set": "drill", "baseline": "random"},
         "simulations": {"detector": "wait"},
         "sets/{slug}/raters/links": {"links": []},
@@ -149,6 +161,8 @@ def call(ana, cleo, rhea, case, api, call_on_a_draft):
             return client.delete(f"/api/v1/evaluations/{start_run(2)}")
         if path.startswith("run-comparison"):
             return client.get(address, {"first": run, "second": other})
+        if route == "DELETE invitations/{id}":
+            return client.delete(address)
         if verb == "PATCH":
             return client.patch(address, {}, content_type="application/json")
         if verb == "GET":
