@@ -1,7 +1,6 @@
 from typing import Any
 
 from axes.utils import reset as forget_failed_sign_ins
-from django import forms
 from django.conf import settings
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -11,7 +10,7 @@ from django.utils.html import format_html
 from moot.lib.forms.admin import RecordAdmin
 from players.models import Endpoint, Invitation, User
 from players.people import invitations
-from players.permissions import may_administer
+from players.people.forms import UserForm
 
 _LINK_DOES = "set up their sign-in" if settings.MOOT_OIDC else "set a new password"
 
@@ -26,23 +25,14 @@ def _link_message(request: HttpRequest, who: object, path: str) -> str:
     )
 
 
-class _UserForm(forms.ModelForm[User]):
-    def clean(self) -> None:
-        super().clean()
-        stays = may_administer(User(**self.cleaned_data))
-        others = User.objects.filter(may_administer.holders()).exclude(pk=self.instance.pk)
-        if may_administer(self.instance) and not stays and not others.exists():
-            raise forms.ValidationError("This is the only admin. Make someone else an admin first.")
-
-
 @admin.register(User)
 class UserAdmin(RecordAdmin[User]):
-    form = _UserForm
-    fields = ["username", "role", "is_active", "joined_at", "last_login"]
+    form = UserForm
+    fields = ["username", "role", "is_active", "email", "time_zone", "joined_at", "last_login"]
     readonly_fields = ["username", "joined_at", "last_login"]
-    list_display = ["username", "role", "is_active", "last_login"]
+    list_display = ["username", "email", "role", "is_active", "last_login"]
     list_filter = ["role", "is_active"]
-    search_fields = ["username"]
+    search_fields = ["username", "email"]
     ordering = ["username"]
     actions = ["make_password_link", "unlock"]
 
@@ -51,9 +41,6 @@ class UserAdmin(RecordAdmin[User]):
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False
-
-    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        obj.save(update_fields=form.changed_data)  # They may be changing their own password.
 
     @admin.action(description=f"Make a link to {_LINK_DOES}")
     def make_password_link(self, request: Any, users: QuerySet[User]) -> None:
@@ -76,13 +63,13 @@ class UserAdmin(RecordAdmin[User]):
 class InvitationAdmin(admin.ModelAdmin[Invitation]):
     """Adding one shows its link once; deleting one revokes it."""
 
-    list_display = ["__str__", "purpose", "role", "created_by", "expires_at", "used_at"]
+    list_display = ["__str__", "email", "purpose", "role", "created_by", "expires_at", "used_at"]
     list_filter = ["purpose", "role"]
     list_select_related = ["user", "created_by"]
-    search_fields = ["note", "user__username"]
+    search_fields = ["note", "email", "user__username"]
 
     def get_fields(self, request: HttpRequest, obj: Invitation | None = None) -> Any:
-        return ["note", "role", "user", "expires_at", "used_at"] if obj else ["note", "role"]
+        return ["note", "email", "role", *(["user", "expires_at", "used_at"] if obj else [])]
 
     def has_change_permission(self, request: HttpRequest, obj: Invitation | None = None) -> bool:
         return False
