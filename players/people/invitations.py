@@ -5,7 +5,6 @@ import secrets
 from datetime import timedelta
 
 from django.conf import settings
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
@@ -17,6 +16,7 @@ from players.mail.content import Content
 from players.models import Invitation, User
 from players.people import address
 from players.permissions import Role, may_administer, may_lead, roles_to_invite
+from players.sessions import able_to_sign_in
 
 
 class InvitationUsedError(Exception):
@@ -120,7 +120,7 @@ def _lapsed() -> QuerySet[Invitation]:
 
 def has_admin() -> bool:
     admins = User.objects.filter(may_administer.holders())
-    return admins.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists()
+    return admins.filter(able_to_sign_in()).exists()
 
 
 def hash_secret(secret: str) -> str:

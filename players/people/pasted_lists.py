@@ -53,15 +53,20 @@ def _in_row(line: str) -> list[Person]:
 
 def _in_sentence(line: str) -> list[Person]:
     people = []
-    for part in _split(line, ";"):
+    parts = _split(line, ";")
+    for part in [",".join(parts)] if _is_pair(parts) else parts:
         entries = _split(part, ",")
-        addressed = sum("@" in entry for entry in entries)
-        if (len(entries), addressed) == (2, 1):  # "Silva, Ana <ana@…>", or "Ana Silva,ana@…".
+        if _is_pair(entries):
             entries = [part]
-        elif 0 < addressed < len(entries):
+        elif 0 < sum("@" in entry for entry in entries) < len(entries):
             raise ValueError("it is unclear whose address is whose. Give each person a line.")
         people += [person for entry in entries for person in _in_entry(entry)]
     return people
+
+
+def _is_pair(entries: list[str]) -> bool:
+    """As in "Silva, Ana <ana@example.com>", or a row of a CSV file."""
+    return sorted("@" in entry for entry in entries) == [False, True]
 
 
 def _split(text: str, mark: str) -> list[str]:
@@ -74,6 +79,7 @@ def _in_entry(entry: str) -> list[Person]:
     addresses = list(dict.fromkeys(map(_address, found)))
     rest = _WORD.sub(lambda word: "" if "@" in word[0] else word[0], entry)
     name = " ".join(re.sub(r'<\s*>|\(\s*\)|"', " ", rest).split()).strip(" ,:-")
+    name = re.sub(r"^\((.*)\)$", r"\1", name)
     if "<" in name or ">" in name:
         raise ValueError("write a name and an address as Ana Silva <ana@example.com>.")
     if len(name) > _LONGEST_NAME:
