@@ -31,12 +31,16 @@ class CaseSetForm(forms.ModelForm[CaseSet]):
         super().__init__(*args, **kwargs)
         if self.instance.pk and (game := self.instance.game).has_own_labels:
             self.fields["labels"].help_text = _IN_USE + _ADDED * bool(game.join)
-        if "max_error" in self.fields:
-            self.fields["max_error"].required = False
+        for name in self.fields.keys() & {"max_error", "target_accuracy"}:
+            self.fields[name].required = False
 
     def clean_max_error(self) -> float:
         given: float | None = self.cleaned_data["max_error"]
         return self.instance.max_error if given is None else given
+
+    def clean_target_accuracy(self) -> float:
+        given: float | None = self.cleaned_data["target_accuracy"]
+        return self.instance.target_accuracy if given is None else given
 
     def clean(self) -> None:
         super().clean()

@@ -16,5 +16,9 @@ def led_set(user: User, slug: str) -> CaseSet:
     return case_set
 
 
-def led_audit(user: User, slug: str, pk: int) -> Audit:
-    return get_object_or_404(led_set(user, slug).audits, pk=pk)
+def led_audit(user: User, pk: int, slug: str | None = None) -> Audit:
+    may_lead.require(user)
+    audits = Audit.objects.filter(case_set__slug=slug) if slug else Audit.objects.all()
+    audit = get_object_or_404(audits.select_related("case_set__policy__current"), pk=pk)
+    secrecy.check_set(user, audit.case_set)
+    return audit

@@ -4,6 +4,7 @@ import io
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,11 +21,16 @@ class Design:
     # How many cases each stratum gives: a whole number, or else its chance of giving one.
     quotas: Floats
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.strata)
 
     @property
+    def size_classes(self) -> Ints:
+        """Strata of one class are within a factor of four in size."""
+        return np.log2(self.sizes).astype(np.int64) // 2
+
+    @cached_property
     def chances(self) -> Floats:
         """Of each case."""
         return (self.quotas / self.sizes)[self.strata]
@@ -57,7 +63,11 @@ def design_for(cells: Sequence[tuple[tuple[Any, ...], Ints]], size: int) -> Desi
 
 
 def sample(design: Design, seed: int) -> Ints:
-    """Places in `design.cases`, in an order that takes one of each stratum before a second."""
+    """Places in `design.cases`, in the order in which to audit them.
+
+    Every stratum has a turn before any has two, and large ones go first. An audit that is left
+    half done then misses as little of the queue as it can.
+    """
     # Two audits with one seed are then either the same sample or independent, as `weights` needs.
     layout = [zlib.crc32(each.astype("<f8").tobytes()) for each in (design.strata, design.quotas)]
     rng = np.random.default_rng([seed, *layout])
@@ -68,7 +78,8 @@ def sample(design: Design, seed: int) -> Ints:
     given = np.flatnonzero(counts)
     drawn = np.concatenate([starts[at] + rng.choice(sizes[at], counts[at], False) for at in given])
     turns = np.concatenate([np.arange(counts[at]) for at in given])
-    in_order: Ints = members[drawn[np.argsort(turns + rng.random(len(turns)))]]
+    classes = np.repeat(design.size_classes, counts)
+    in_order: Ints = members[drawn[np.lexsort([rng.random(len(turns)), -classes, turns])]]
     return in_order
 
 

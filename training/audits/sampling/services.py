@@ -10,10 +10,10 @@ from django.db import transaction
 from django.db.models import Max, Min
 from django.utils import timezone
 
-from moderation import runs
-from moderation.models import CaseSet, Run
+from moderation.models import CaseSet
 from moot.lib import locks
 from players.models import User
+from training.audits.auditing.services import close, set_auditors
 from training.audits.decisions import real_decisions
 from training.audits.sampling.design import Design, design_for, sample
 from training.audits.sampling.forecast import Forecast, forecast_of
@@ -53,15 +53,14 @@ def draw(
             for case, stratum, chance in zip(*columns, strict=True)
         )
         Draw.objects.bulk_create(draws, batch_size=5000)
-        audit.auditors.set(auditors)
+        set_auditors(audit=audit, people=auditors, by=created_by)
     return audit
 
 
 @transaction.atomic
 def delete(*, audit: Audit) -> None:
     """Keys, rulings and auditors' answers stay."""
-    for run in Run.objects.filter(audit_run__audit=audit, closed_at=None):
-        runs.close_run(run=run)
+    close(audit=audit)
     audit.delete()
 
 

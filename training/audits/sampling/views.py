@@ -11,6 +11,7 @@ from moderation.models import CaseSet
 from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.people.requests import SignedInRequest
 from training.audits.access import led_audit, led_set
+from training.audits.auditing.overview import Overview
 from training.audits.decisions import real_decisions
 from training.audits.sampling import services
 from training.audits.sampling.forecast import Forecast
@@ -24,6 +25,7 @@ def index(request: SignedInRequest, slug: str) -> HttpResponse:
     case_set = led_set(request.user, slug)
     page = page_asked_for(request, case_set.audits.order_by("-pk"), _AUDITS_A_PAGE)
     context = {"case_set": case_set, "page": page, "can_draw": real_decisions(case_set).exists()}
+    context["overviews"] = [Overview(audit, request.user) for audit in page]
     return render(request, "training/audits/list.html", context)
 
 
@@ -49,14 +51,15 @@ def new(request: SignedInRequest, slug: str) -> HttpResponse:
 
 @read_only_page
 def detail(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
-    audit = led_audit(request.user, slug, pk)
+    audit = led_audit(request.user, pk, slug)
     context = {"case_set": audit.case_set, "audit": audit, "forecast": Forecast(**audit.forecast)}
+    context["auditing"] = Overview(audit, request.user)
     return render(request, "training/audits/audit.html", context)
 
 
 @page_with_forms
 def delete(request: SignedInRequest, slug: str, pk: int) -> HttpResponse:
-    audit = led_audit(request.user, slug, pk)
+    audit = led_audit(request.user, pk, slug)
     if request.method == "POST":
         services.delete(audit=audit)
         messages.success(request, f"The audit “{audit}” has been deleted.")

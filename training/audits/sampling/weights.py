@@ -12,13 +12,14 @@ from training.audits.sampling.design import Design, Floats, Ints
 from training.models import Audit, Draw, Frame
 
 _ROUNDS = 100
+_LEAST_CREDIT = 0.25  # Less is a trace of another audit's work.
 
 
 @dataclass(frozen=True)
 class Weights:
     of: dict[int, float]  # By the id of each audited case. It goes to each of the case's decisions.
     framed: Ints  # The ids of all cases that had a chance, in order. Any other came after the draw.
-    unreached: Ints  # Those of them whose stratum was drawn from, but has nothing audited.
+    unreached: Ints  # Those of them for which nothing audited stands, in any audit.
 
 
 def weights(case_set: CaseSet, audited: Collection[int], audit: Audit | None = None) -> Weights:
@@ -45,25 +46,26 @@ def weigh(samples: Sequence[tuple[Design, Ints]], audited: Ints) -> Weights:
         return Weights({}, np.zeros(0, np.int64), np.zeros(0, np.int64))
     cases = np.intersect1d(np.concatenate([drawn for _, drawn in samples]), audited)
     missed, passed_over = np.ones(len(cases)), np.ones(len(cases))
-    framed, waiting, reached = np.zeros((3, max(d.cases[-1] for d, _ in samples) + 1), bool)
+    framed, reached = np.zeros((2, max(d.cases[-1] for d, _ in samples) + 1), bool)
     for (design, drawn), credit in zip(samples, _credits(samples, cases), strict=True):
         strata, count = design.strata[design.cases.searchsorted(drawn)], len(design.quotas)
         asked, done = np.bincount(strata, minlength=count), np.bincount(strata, credit, count)
-        # Of the strata from which as many were drawn, the share that have something audited.
-        alike = np.maximum(asked, 1)
+        # Of the strata that are much as large and gave as many, the share with something audited.
+        kinds = np.maximum(asked, 1) * 64 + design.size_classes
+        alike = np.unique(kinds, return_inverse=True)[1]
         started = np.bincount(alike, np.minimum(done, 1))[alike]
         started /= np.maximum(np.bincount(alike, asked > 0)[alike], 1)
         inside, places = _among(design.cases, cases)
         own = design.strata[places]
         missed[inside] *= 1 - np.minimum(done / design.sizes, 1)[own]
         passed_over[inside] *= 1 - (np.minimum(design.quotas, 1) * started)[own]
-        is_waiting = ((asked > 0) & (np.bincount(strata, credit > 0, count) == 0))[design.strata]
+        # A stratum that by chance gave no case is stood for by those that did, once they count.
+        is_reached = np.where(asked > 0, done, done.sum()) >= _LEAST_CREDIT
         framed[design.cases] = True
-        waiting[design.cases[is_waiting | (not credit.any())]] = True
-        reached[design.cases[(done > 0)[design.strata]]] = True
+        reached[design.cases] |= is_reached[design.strata]
     each = 1 / (1 - missed) / (1 - passed_over)
     of = dict(zip(cases.tolist(), each.tolist(), strict=True))
-    return Weights(of, np.flatnonzero(framed), np.flatnonzero(waiting & ~reached))
+    return Weights(of, np.flatnonzero(framed), np.flatnonzero(framed & ~reached))
 
 
 def _credits(samples: Sequence[tuple[Design, Ints]], audited: Ints) -> list[Floats]:
@@ -75,11 +77,15 @@ def _credits(samples: Sequence[tuple[Design, Ints]], audited: Ints) -> list[Floa
     counts = np.array([len(drawn) for _, drawn in samples])
     audit = np.repeat(np.arange(len(samples)), counts)
     is_audited, case = _among(audited, np.concatenate([drawn for _, drawn in samples]))
-    credit = is_audited.astype(float)
-    for _ in range(_ROUNDS if len(case) > len(audited) else 0):
-        rates = np.clip(np.bincount(audit, credit) / counts, 1e-12, 1 - 1e-12)[audit[is_audited]]
-        credit[is_audited] = rates / -np.expm1(np.bincount(case, np.log1p(-rates)))[case]
-    return np.split(credit.round(6), np.cumsum(counts)[:-1])
+    theirs, shares = audit[is_audited], np.ones(len(case))
+    for _ in range(_ROUNDS):
+        rates = np.clip(np.bincount(theirs, shares, len(counts)) / counts, 1e-9, 1 - 1e-9)[theirs]
+        before, shares = shares, rates / -np.expm1(np.bincount(case, np.log1p(-rates)))[case]
+        if abs(shares - before).max(initial=0) < 1e-4:
+            break
+    credit = np.zeros(len(audit))
+    credit[is_audited] = shares.round(6)
+    return np.split(credit, np.cumsum(counts)[:-1])
 
 
 def _among(ordered: Ints, ids: Ints) -> tuple[NDArray[np.bool_], Ints]:
