@@ -3,8 +3,10 @@ from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter
 
 from moderation.games.registry import TASKS
+from moot.retention.lost_roles import stop_forbidden_work
 from moot.server.readiness import ready
 from players.people.views import manage_tokens
+from players.single_sign_on import views as sso
 from training.progress.views import home
 
 
@@ -25,6 +27,8 @@ urlpatterns = [
     path("research/", include("research.urls")),
     path("api/v1/", include("moot.api.root")),
     path("account/tokens/", manage_tokens, {"environment": next(iter(TASKS))}, name="tokens"),
+    path("account/sso/", sso.start, name="sso-start"),
+    path("account/sso/callback/", sso.finish, {"on_new_role": stop_forbidden_work}, "sso-finish"),
     path("account/", include("players.people.urls")),
     path("admin/", admin.site.urls),
     path("ready", ready),

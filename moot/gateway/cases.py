@@ -71,6 +71,7 @@ class CaseSession(Session):
         return Pending(reply, Move(episode))
 
     def step(self, action: Any, request_id: str = "") -> Pending:
+        self._caller.check_still_allowed()
         episode = require_open(self._episode)
         self._check_unsealed(episode.case_id)
         move = play.prepare(episode, validate(self._game.action, action))

@@ -59,6 +59,7 @@ class InfoNetSession(Session):
         return self._reply(made, 0.0)
 
     def step(self, action: Any, request_id: str = "") -> Pending:
+        self._caller.check_still_allowed()
         simulation = protocol.require_open(self._simulation)
         answer = protocol.validate(InfoNetAction, action)
         made = play.review(simulation=simulation, action=answer, request_id=request_id)

@@ -18,6 +18,10 @@ class SignInForm(AuthenticationForm):
         "invalid_login": "That name and password do not match an active account.",
     }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].widget.attrs["autofocus"] = not settings.MOOT_OIDC
+
 
 class PasswordForm(PasswordChangeForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -1,9 +1,12 @@
+from typing import Any
+
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -21,6 +24,11 @@ class PasswordView(SuccessMessageMixin, PasswordChangeView):  # type: ignore[typ
     success_url = reverse_lazy("account")
     success_message = "Your password is changed."
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if not settings.MOOT_PASSWORDS:
+            raise PermissionDenied("Passwords are turned off here. Use single sign-on.")
+        return super().dispatch(request, *args, **kwargs)
+
 
 @login_not_required
 @page_with_forms
@@ -29,7 +37,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if invitation is None:
         return _link_no_longer_works(request)
     form = JoinForm(request.POST or None, invitation=invitation)
-    if form.is_valid():
+    if settings.MOOT_PASSWORDS and form.is_valid():
         try:
             name, password = form.cleaned_data["username"], form.cleaned_data["password"]
             user = invitations.accept(invitation=invitation, username=name, password=password)
@@ -40,7 +48,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         else:
             login(request, user, backend="players.sessions.Backend")
             return redirect("home")
-    return render(request, "players/join.html", {"form": form, "invitation": invitation})
+    context = {"form": form, "invitation": invitation, "secret": secret}
+    return render(request, "players/join.html", context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

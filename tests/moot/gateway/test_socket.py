@@ -175,6 +175,14 @@ def test_an_open_socket_sees_each_edit(dial, policy, case):
     assert ask("step", **VERDICT)["reward"] == 0.8
 
 
+def test_deactivating_an_agents_owner_stops_it_within_an_episode(dial, case, ana):
+    ask = dial(Authorization=f"Bearer {tokens.issue(user=ana, name='bot', scope='play')}")
+    ask("reset", set=case.case_set.slug)
+    for ana.is_active in (False, True):
+        ana.save()
+    assert "revoked" in ask("step", **VERDICT)["message"]
+
+
 def test_a_private_set_needs_a_token_until_that_is_revoked(dial, policy, ana):
     make_case(make_set(policy, "private"))
     assert "no set 'private'" in dial()("reset", set="private")["message"]

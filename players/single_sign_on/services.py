@@ -1,0 +1,121 @@
+"""Which account is a person's. Only the provider's issuer and subject ever open an existing one."""
+
+from collections.abc import Callable
+from itertools import count
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from players.activity.log import record
+from players.activity.models import Kind
+from players.models import Invitation, User
+from players.people import deactivation, invitations
+from players.permissions import Role, highest_role
+from players.single_sign_on.claims import Person, SignOnError
+
+
+def admit(
+    *, person: Person, link: str, connect_to: User | None, on_new_role: Callable[[User], None]
+) -> User:
+    """`link` is the secret of a one-time link, and `connect_to` is someone who is signed in."""
+    if settings.MOOT_OIDC.role_claim and not person.role:
+        if known := _known(person):
+            _set_role(known, Role.MODERATOR, on_new_role)  # Their tokens act with their role.
+        raise SignOnError(
+            f"The provider gives you no role in Moot (in its claim "
+            f"“{settings.MOOT_OIDC.role_claim}”). Ask whoever runs it for access.",
+            "no_role",
+            known,
+        )
+    with transaction.atomic():
+        user = _account(person, link, connect_to)
+        if person.is_email_verified and not user.email:
+            user.email = person.email
+            user.save(update_fields=["email"])
+    if person.role:
+        _set_role(user, person.role, on_new_role)
+    return user
+
+
+def _known(person: Person) -> User | None:
+    return User.objects.filter(
+        oidc_issuer=settings.MOOT_OIDC.issuer, oidc_subject=person.subject
+    ).first()
+
+
+def _account(person: Person, link: str, connect_to: User | None) -> User:
+    known = _known(person)
+    if known and not known.is_active:
+        raise SignOnError("Your account is deactivated. Ask an admin.", "deactivated", known)
+    invitation = invitations.find(link) if link else None
+    if invitation and invitation.user:
+        _use(invitation, invitation.user)
+        connect_to = invitation.user
+    if connect_to:
+        return _connect(connect_to, person, instead_of=None if known == connect_to else known)
+    if known:
+        if invitation:
+            _use(invitation, known)
+        return known
+    if link and not invitation:
+        raise SignOnError("The link has been used, replaced or has expired.", "stale_link")
+    return _connect(_join(person, invitation), person)
+
+
+def _join(person: Person, invitation: Invitation | None) -> User:
+    if not invitation:
+        # An account that was never connected is known only by these, which is enough to refuse.
+        alike = Q(username=person.name) | (Q(email__iexact=person.email) & ~Q(email=""))
+        former = User.objects.filter(alike, is_active=False)
+        if former.exclude(oidc_issuer=settings.MOOT_OIDC.issuer).exists():
+            raise SignOnError(
+                "A deactivated account has your name or address. Ask an admin to reactivate it "
+                "or, if it is someone else's, for an invitation.",
+                "like_a_deactivated_user",
+            )
+    if not invitation and person.is_email_verified:
+        waiting = invitations.usable().filter(user=None, email__iexact=person.email)
+        role = highest_role([Role.MODERATOR, *waiting.values_list("role", flat=True)])
+        invitation = waiting.filter(role=role).order_by("pk").last()
+    names = (person.name if n == 1 else f"{person.name}-{n}" for n in count(1))
+    name = next(name for name in names if not User.objects.filter(username=name).exists())
+    if invitation:
+        return invitations.accept(invitation=invitation, username=name, password=None)
+    if settings.MOOT_OIDC_INVITED_ONLY:
+        raise SignOnError("You have no account yet. Ask an admin for an invitation.", "not_invited")
+    return User.objects.create_user(name, role=person.role or Role.MODERATOR)
+
+
+def _use(invitation: Invitation, user: User) -> None:
+    """For someone who has an account already. An invitation never lowers their role."""
+    unused = invitations.usable().filter(pk=invitation.pk)
+    if not unused.update(used_at=timezone.now(), user=user):
+        raise invitations.InvitationUsedError
+    if invitation.team_id:
+        user.teams.add(invitation.team_id)
+    if not invitation.user and not settings.MOOT_OIDC.role_claim:
+        user.role = highest_role([user.role, invitation.role])
+        user.save(update_fields=["role"])
+
+
+def _connect(user: User, person: Person, instead_of: User | None = None) -> User:
+    """The password goes, or it would outlast the person's access at the provider."""
+    if instead_of:
+        # They signed in before connecting, and so got a second account. They have proved both.
+        instead_of.oidc_issuer = instead_of.oidc_subject = ""
+        instead_of.save(update_fields=["oidc_issuer", "oidc_subject"])
+        deactivation.end_access(instead_of)
+    user.oidc_issuer, user.oidc_subject = settings.MOOT_OIDC.issuer, person.subject
+    user.set_unusable_password()
+    user.save(update_fields=["oidc_issuer", "oidc_subject", "password"])
+    record(Kind.IDENTITY_LINKED, by=user, about=user.pk, moved_from=instead_of and instead_of.pk)
+    return user
+
+
+def _set_role(user: User, role: Role, on_new_role: Callable[[User], None]) -> None:
+    if role != user.role:
+        user.role = role
+        user.save(update_fields=["role"])
+        on_new_role(user)
