@@ -26,6 +26,7 @@ Usage: {program} COMMAND [ARGUMENTS]
   evaluate  Have a model or a baseline play a set
   compare   Compare the people and the models on a set
   audit     Draw a sample of real decisions, for auditors to decide again
+  scorecard Show the accuracy of real decisions, from the audits
   export    Write decisions as labelled rows, or a whole set
   simulate  Play InfoNet episodes and write their files and training data
   backup    Write everything stored to one file

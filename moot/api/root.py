@@ -24,6 +24,7 @@ _PARTS = [
     "history",
     "comparisons",
     "pairs",
+    "scorecards",
     "exports",
     "evaluations",
     "tuning",

@@ -38,6 +38,7 @@ ALLOWED = {
     "DELETE sets/{slug}/raters/{id}/link": {"curator", "admin"},
     "GET sets/{slug}/export": RESEARCH,
     "GET sets/{slug}/comparison": RESEARCH,
+    "GET sets/{slug}/scorecard": EVERYONE,
     "GET sets/{slug}/splits": WATCHERS,
     "GET sets/{slug}/draft": WATCHERS,
     "DELETE sets/{slug}/draft": WATCHERS,

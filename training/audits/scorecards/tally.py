@@ -37,7 +37,9 @@ class Tally:
         verdicts = dict(drawn.values_list("pk", "action"))
         # An import that corrects a decision meanwhile takes its id away.
         is_audited = np.isin(rows["case"], list(weights.of)) & np.isin(rows["id"], list(verdicts))
-        self._audited = np.flatnonzero(inside & is_audited)  # The row of each mark.
+        places = np.flatnonzero(inside & is_audited)
+        # The row of each mark, with the newest first.
+        self._audited = places[rows[places].argsort(order=["at", "case", "id"])[::-1]]
         self._reach[self._audited] = _MEASURED
         self._counts = Counts(*np.bincount(self._reach, minlength=3).tolist())
         audited = rows[["id", "case"]][self._audited].tolist()
@@ -46,6 +48,14 @@ class Tally:
     @cached_property
     def overall(self) -> Figures:
         return Figures(**figures(self.case_set, self.marks, self._counts))
+
+    def latest_week(self) -> tuple[str, Figures]:
+        """Of those with an audited decision, of which there must be one."""
+        names, when = self._decisions.periods("week")
+        is_in = when == (week := when[self._audited[0]])
+        counts = Counts(*np.bincount(self._reach[is_in], minlength=3).tolist())
+        marks = self.marks[: is_in[self._audited].sum()]
+        return names[week], Figures(**figures(self.case_set, marks, counts))
 
     def rows(self, by: By, period: periods.Period | None = None) -> list[Row]:
         """By name, and then in order of time."""

@@ -72,7 +72,7 @@ def cases(request: SignedInRequest, slug: str) -> HttpResponse:
     to_audit = _left_to_audit(user) & {each.case for each in tally.marks}
     marks = [each for each in marks if each.case not in to_audit and _is_shown(each, asked["show"])]
     # A model's answer stands in for each decision on its case, and is listed once.
-    page = page_asked_for(request, sorted({m.decision: m for m in marks}.values(), reverse=True))
+    page = page_asked_for(request, list({m.decision: m for m in marks}.values()))
     related = Decision.objects.select_related("case__revision", "player__same_as")
     decisions = related.in_bulk([each.decision for each in page])
     disclosures.record(user, [each.case for each in page])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from moot.lib.intervals import Interval
 from moot.lib.plurals import counted
 from precedents.models import Labeller
-from training.audits.scorecards.results import Figures, Row
+from training.audits.scorecards.results import FEWEST, Figures, Row
 from training.audits.scorecards.tally import Tally
 
 _AGAINST = {
@@ -41,19 +41,24 @@ def summary(tally: Tally, groups: Sequence[Row]) -> str:
     share = f"{percent(overall.accuracy)} ({span(overall.interval)})"
     reached = " that audits have reached" * bool(overall.unmeasured)
     sentences = [f"{share} of {whose}{reached} were right, {against}."]
+    week, latest = tally.latest_week()
+    if FEWEST <= latest.audited < overall.audited and latest.interval:
+        share = f"{percent(latest.accuracy or 0)} ({span(latest.interval)})"
+        sentences.append(f"In {week}, the latest audited week, it was {share}.")
     below = sorted(
         (row.accuracy or 0, row.name) for row in groups if row.standing == "below target"
     )
     if below and len(groups) > 1 and not is_own:
         named = [f"{name} ({percent(accuracy)})" for accuracy, name in below[:_MOST_NAMED]]
         named += [f"{len(below) - _MOST_NAMED} more"] * (len(below) > _MOST_NAMED)
+        over_all = " over all weeks" * (len(sentences) > 1)
         listed = " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
-        sentences.append(f"{listed} {'are' if len(below) > 1 else 'is'} below the target.")
+        sentences.append(
+            f"{listed} {'are' if len(below) > 1 else 'is'} below the target{over_all}."
+        )
     if overall.clauses:
         first = overall.clauses[0]
-        sentences.append(
-            f"Start with “{first.name}”, which is behind the largest part of the errors."
-        )
+        sentences.append(f"Start with the cases under “{first.name}”, where errors weigh most.")
     return " ".join(sentences)
 
 
