@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from moderation.importing import jobs
 from moderation.importing.mapping import Mapping
-from moderation.models import Case, CaseSet, Post
+from moderation.models import Case, CaseSet, LabelCase, Post
 from players.activity import reading, receivers
 from players.activity.models import Activity
 from players.models import Team, Token, User
@@ -135,7 +135,7 @@ def test_tokens(ana, root, signed_in, new_entries):
 
 
 def test_key_edits(label_case, cleo, curator, api, new_entries):
-    rest, case = api(cleo), label_case
+    rest, case = api(cleo), LabelCase.objects.get(pk=label_case.pk)
     new_entries()
     cast.edit(curator, case, text="Other words.")
     assert Post.objects.get(case=case).text == "Other words."
@@ -163,7 +163,7 @@ def test_an_import_is_one_entry_however_large(cleo, new_entries, tmp_path):
     assert new_entries.last.details == {"set": case_set, "added": 1200}
 
     upload = SimpleUploadedFile("next.csv", b"id,text,key\n0,Post 0,spam\nnew,Another,fine\n")
-    mapping = Mapping(set="team", text="text", **KEYED)
+    mapping = Mapping(set="team", text="text", update=True, **KEYED)
     jobs.ImportJob(jobs.receive(upload, owner=cleo, job="import", mapping=mapping).pk).work()
     assert new_entries() == [("keys_edited", cleo, None, "worker")]
     assert new_entries.last.details == {"set": case_set, "added": 1, "changed": 1}
