@@ -13,6 +13,7 @@ from django.db import transaction
 from moderation.curation.set_form import CaseSetForm
 from moderation.games.registry import TASKS
 from moderation.models import CaseSet, Difficulty, Rubric, StarterLoad
+from moot.lib import origins
 from precedents.curation import library_changed, publish_policy, save_precedent
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
 from precedents.models import Policy, Precedent, Tag
@@ -42,7 +43,8 @@ def load(name: str) -> None:
     policy = _load_policy(folder / "policy.yaml")
     if (folder / "precedents.yaml").exists():
         _load_precedents(folder / "precedents.yaml", policy)
-    _load_cases(folder, policy)
+    with origins.within(origins.Origin(is_setup=True)):
+        _load_cases(folder, policy)
 
 
 def is_untouched() -> bool:

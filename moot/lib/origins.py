@@ -15,6 +15,7 @@ class Origin:
     request: HttpRequest | None = None
     job: str = ""
     command: str = ""
+    is_setup: bool = False  # Moot is storing its own starter data, which is nobody's edit.
 
 
 _current: ContextVar[Origin] = ContextVar("origin")

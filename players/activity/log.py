@@ -25,7 +25,8 @@ def record(
 
     How it was done comes from the request, job or command under way. So does `by`, in a request.
     """
-    _entry(kind, by, about, details).save()
+    if not origins.current().is_setup:
+        _entry(kind, by, about, details).save()
 
 
 def record_at_most(

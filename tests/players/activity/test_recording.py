@@ -10,9 +10,10 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from moderation.curation import starter
 from moderation.importing import jobs
 from moderation.importing.mapping import Mapping
-from moderation.models import Case, CaseSet, LabelCase, Post
+from moderation.models import Case, CaseSet, Post
 from players.activity import reading, receivers
 from players.activity.models import Activity
 from players.models import Team, Token, User
@@ -135,7 +136,7 @@ def test_tokens(ana, root, signed_in, new_entries):
 
 
 def test_key_edits(label_case, cleo, curator, api, new_entries):
-    rest, case = api(cleo), LabelCase.objects.get(pk=label_case.pk)
+    rest, case = api(cleo), label_case.case_set.game.curation.model.objects.get()
     new_entries()
     cast.edit(curator, case, text="Other words.")
     assert Post.objects.get(case=case).text == "Other words."
@@ -149,6 +150,12 @@ def test_key_edits(label_case, cleo, curator, api, new_entries):
     )
     assert new_entries() == [("keys_edited", cleo, None, via) for via in ("admin", "page", "rest")]
     assert new_entries.last.details.items() >= {"case": case.pk, "changed": 1}.items()
+
+
+def test_the_starter_library_is_nobodys_edit(new_entries):
+    starter.load("starter-triage")
+    assert Case.objects.exists()
+    assert new_entries() == []
 
 
 def test_an_import_is_one_entry_however_large(cleo, new_entries, tmp_path):
