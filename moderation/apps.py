@@ -7,6 +7,8 @@ class ModerationConfig(AppConfig):
 
     def ready(self) -> None:
         from moderation.curation.for_precedents import StoredCases
+        from players.activity.reading import NAMED
         from precedents.cases import provide
 
         provide(StoredCases())
+        NAMED["set"] = (self.get_model("CaseSet"), "slug")

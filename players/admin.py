@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
+import players.activity.admin  # noqa: F401  (Django loads only this module of an app.)
 from moot.lib.forms.admin import RecordAdmin
 from players.models import Endpoint, Invitation, User
 from players.people import invitations

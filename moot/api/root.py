@@ -32,6 +32,7 @@ _PARTS = [
     "people.users",
     "people.invitations",
     "people.teams",
+    "people.activity",
 ]
 
 api = NinjaAPI(

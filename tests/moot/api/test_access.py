@@ -56,6 +56,7 @@ ALLOWED = {
     "POST imports": WATCHERS,
     "GET imports/{id}": {"admin"},
     "GET players": RESEARCH,
+    "GET activity": {"admin"},
     "GET runs": EVERYONE,
     "GET runs/{id}": RESEARCH,
     "GET runs/{id}/export": RESEARCH,
