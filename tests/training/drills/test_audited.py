@@ -76,7 +76,7 @@ def test_nothing_that_is_still_being_audited_shows(ana, ben, signed_in):
 
 
 def test_a_set_without_keys_offers_no_drill(ana, signed_in):
-    audit_of(real_set(answer=None))
+    audit_of(real_set(answer=[]))
     assert signed_in(ana).get("/training/").context["drills"] == []
 
 
