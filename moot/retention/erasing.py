@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-import regex
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
@@ -12,23 +11,21 @@ from django.db import transaction
 from django.db.models import F, Model, Q, QuerySet
 
 from moderation import runs
+from moderation.curation.services import cases_changed
 from moderation.importing import jobs
 from moderation.importing.raters import key_id, keyed
-from moderation.models import CaseSet, Decision, Disclosure, Import, Run
+from moderation.models import Case, CaseSet, Decision, Disclosure, Import, Run
 from moot.lib.json_values import strings_in
 from moot.lib.locks import lock_named
 from moot.lib.spool import batches
 from moot.retention import lost_roles
+from moot.retention.mentions import is_distinctive, names_any
 from players import links, sessions
 from players.activity.log import record_erasure
 from players.models import Invitation, Mail, Player, User
 from players.permissions import may_administer
-from precedents.search.scripts import JOINING_WORDS
 from research.models import Draft, Snapshot, Trial
 from training.models import Assignment
-
-# A letter or digit that would make a name part of a longer word. Some scripts leave no space there.
-_JOINS = rf"(?:(?![{JOINING_WORDS}])[\p{{L}}\p{{N}}])"
 
 
 def erasable() -> QuerySet[Player]:
@@ -59,7 +56,11 @@ def erase(player: Player) -> None:
     """
     lock_named("curate")
     player.refresh_from_db()
-    for each in covered(player):
+    records = covered(player)
+    names = [each.name for each in records] + [each.user.email for each in records if each.user]
+    for each in records:
+        if not each.user:
+            _erase_cases_columns(each, list(filter(is_distinctive, names)))
         _erase_player(each)
     player.refresh_from_db()
 
@@ -127,11 +128,11 @@ def _erase_invitations(user: User) -> None:
     names = [user.username, user.email] if user.email else [user.username]
     sent = Invitation.objects.filter(email__iexact=user.email).exclude(email="")
     notes = Invitation.objects.values_list("pk", "note")
-    theirs = [pk for pk, note in notes if any(_mentions(name, note) for name in names)]
+    theirs = [pk for pk, note in notes if names_any(names, note)]
     theirs += (sent | Invitation.objects.filter(user=user)).values_list("pk", flat=True)
     log = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Invitation))
     quoted = log.values_list("object_id", "object_repr")
-    named = [pk for pk, text in quoted if any(_mentions(name, text) for name in names)]
+    named = [pk for pk, text in quoted if names_any(names, text)]
     _log_of(Invitation, [*theirs, *named]).update(object_repr="Invitation")
     sent.filter(used_at=None).delete()
     sent.update(email="")
@@ -149,28 +150,33 @@ def _erase_own_columns(rater: Player) -> None:
         Decision.objects.bulk_update(some, ["details"])
 
 
+def _erase_cases_columns(rater: Player, names: list[str]) -> None:
+    """Where a case has one rating, a column such as the rater's address is stored with the case."""
+    rated = Decision.objects.filter(episode__run__in=rater.runs.all()).values_list("case")
+    for ids in batches([case for (case,) in rated]):
+        changed = []
+        for case in Case.objects.filter(pk__in=ids).only("metadata").order_by():
+            kept = {k: v for k, v in case.metadata.items() if not names_any(names, str(v))}
+            if kept != case.metadata:
+                changed.append(Case(pk=case.pk, metadata=kept))
+        Case.objects.bulk_update(changed, ["metadata"])
+    cases_changed(*sets_of(rater).values_list("pk", flat=True))
+
+
 def _discard_imports(player: Player) -> None:
     """Their own uploads, and those that may name them. Imported cases and ratings stay."""
     slugs = [] if player.user_id else [each.slug for each in sets_of(player)]
-    # Any file has a "7" in it. Counted in bytes, two Chinese characters are enough.
-    is_distinctive = len(player.name.encode()) > 2 and not player.name.isdecimal()
+    names = list(filter(is_distinctive, [player.name]))
     for upload in Import.objects.all():
         said = [upload.name, upload.outline, upload.typed, upload.mapping, upload.report]
         if (
             upload.owner_id == player.user_id
             or upload.mapping.get("set") in slugs
-            or (is_distinctive and _mentions(player.name, *strings_in([*said, upload.errors])))
+            or names_any(names, *strings_in([*said, upload.errors]))
         ):
             if upload.is_active:
                 raise ValidationError(f"{upload} is being imported. Try again when that has ended.")
             transaction.on_commit(lambda upload=upload: jobs.discard(upload))  # type: ignore[misc]
-
-
-def _mentions(name: str, *texts: str) -> bool:
-    before = f"(?<!{_JOINS})" if regex.match(_JOINS, name[:1]) else ""
-    after = f"(?!{_JOINS})" if regex.match(_JOINS, name[-1:]) else ""
-    as_a_word = regex.compile(before + regex.escape(name) + after, regex.IGNORECASE)
-    return any(map(as_a_word.search, texts))
 
 
 def _log_of(model: type[Model], ids: Iterable[Any]) -> QuerySet[LogEntry]:

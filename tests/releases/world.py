@@ -34,10 +34,13 @@ from tests.support import cast, pictures
 from tests.support.model_server import SEARCH, ModelServer, fails, says
 from tests.training.rooms import room_steps
 from training.assignments import services as assignments
+from training.audits.auditing import services as auditing
+from training.audits.sampling import services as sampling
 from training.disputes import services as disputes
 from training.disputes.forms import RulingForm
 from training.drills import services as drills
 from training.policy_changes import services as policy_changes
+from training.raters import services as raters
 from training.rooms import services as rooms
 
 PERSON, FULL_NAME, RATER = "zebedee", "Z. Quillfeather", "Xanthippe"
@@ -70,6 +73,7 @@ def build():
     _curate(person, ana, cases)
     _import(person, root)
     _import_other_shapes(root)
+    _audit(root, person)
     _evaluate(cases[0].case_set)
     _try_a_model(person, cases[0].case_set)
     _tune(person, Evaluation.objects.earliest("pk"))
@@ -203,6 +207,20 @@ def _import_other_shapes(root):
         ):
             import_file(path, mapping, by=root)
     CaseSet.objects.filter(slug="votes").update(prevalence=0.01, max_error=0.1)
+
+
+def _audit(root, auditor):
+    """The second rater is ana, in two sets. One of her decisions is wrong."""
+    sheet = CaseSet.objects.get(slug="sheet")
+    pairs = {"account": ("rater-two", "ana"), "rater": ("rater-two", "harms/rater-two")}
+    raters.link(case_set=sheet, pairs=pairs)
+    terms = {"size": 2, "by": ["player"], "seed": 1, "auditors": [auditor], "created_by": root}
+    audit = sampling.draw(case_set=sheet, name="Monday", **terms)
+    run = auditing.start(audit=audit, user=auditor)
+    while episode := runs.next_episode(run=run):
+        cast.label(episode, episode.case.verdict)
+    wrong = Decision.objects.get(player__name="rater-two", correct=False, case__case_set=sheet)
+    disputes.dispute(decision=wrong, reason="It was a real prize.")
 
 
 def _evaluate(case_set):

@@ -37,6 +37,7 @@ class RowsForm(forms.Form):
 
     def refuse(self, error: ValidationError) -> None:
         self.add_error(None, error)
+        self.fields[next(iter(self.errors))].widget.attrs["autofocus"] = True
 
 
 class ListForm(forms.Form):

@@ -12,7 +12,7 @@ from players.links import players_of
 from players.models import Invitation, Player, Team, User
 from players.people import tokens
 from players.people.forms import PasswordForm
-from tests.moderation.importing.loading import RATED, WIDE, load
+from tests.moderation.importing.loading import RATED, WIDE, case, load
 from tests.releases import contents, world
 from tests.support import cast
 from tests.support.commands import command, own_uploads  # noqa: F401
@@ -169,7 +169,9 @@ def test_erasing_follows_links_from_either_end(root, signed_in, arguments):
     Invitation.objects.create(secret_hash="a", email=address.upper(), expires_at=now, used_at=now)
     Invitation.objects.create(secret_hash="b", email=address, expires_at=now)
     Invitation.objects.create(secret_hash="c", note=f"For {address}", expires_at=now)
-    rated("one", "Quillon", "Bystander"), rated("two", "Ozymandias")
+    rated("one", "Quillon", "Bystander")
+    sheet = f"id,text,who,said,mail,queue\n1,Hi,Ozymandias,fine,{address},chat\n"
+    load(sheet, set="two", id="id", rater_id="who", rating="said", labels=["fine", "spam"])
     link("one", ("Quillon", "wanda"), ("Quillon", "two/Ozymandias"))
 
     if arguments:
@@ -185,5 +187,6 @@ def test_erasing_follows_links_from_either_end(root, signed_in, arguments):
     for trace in ("wanda", "Quillon", "Ozymandias", address, "Manila"):
         assert not tables_naming(trace)
     assert rater("one", "Bystander").decisions.count() == 2
-    assert [each.decisions.count() for each in players_of(wanda).order_by("pk")] == [0, 2, 2]
+    assert [each.decisions.count() for each in players_of(wanda).order_by("pk")] == [0, 2, 1]
+    assert case("1", "two").metadata == {"queue": "chat"}
     assert Activity.objects.filter(kind="erased").count() == 3
