@@ -29,6 +29,8 @@ _IF_FILLED = {
     "sensitive": "sensitive",
     "reasons": "reason",
     "confidences": "confidence",
+    "decided_at": "decided_at",
+    "group": "group",
 }
 _OF_THE_POST = ("text", "thread", "difficulty", "sensitive")
 _OF_THE_RATING = ("player", "action", "reason", "confidence")
@@ -101,10 +103,14 @@ def _unfit_verdicts(task: str) -> set[str]:
     return set(game.verdicts(blank)).difference(game.importing.verdicts(blank))
 
 
+def is_export(table: Table) -> bool:
+    return _SIGNS.issubset(table.columns)
+
+
 def as_ratings(table: Table, mapping: Mapping) -> Table:
     """Any other table comes back as it is. So does an export whose columns are named in full or
     given another meaning, but without the apostrophes that kept a spreadsheet from running them."""
-    if not _SIGNS.issubset(table.columns):
+    if not is_export(table):
         return table
     how = mapping.reading("")
     wanted, is_of_players = how.wanted, fold(mapping.rater_id) == "player"
@@ -186,7 +192,7 @@ class _Export:
             for row in self._ratings(names):
                 yield row.number, [row[name] for name in sources.values()]
 
-        notes = ["Read as Moot's own export, without its times, searches and grades."]
+        notes = ["Read as Moot's own export, without its searches and grades."]
         if self._unfit:
             notes.append(
                 f"Left out, since only a set file can hold an appeal or the like: "

@@ -1,11 +1,9 @@
 """The one way to import, for the command, the page and REST."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
 
-from moderation.importing.exports import as_ratings
 from moderation.importing.mapping import Mapping
 from moderation.importing.mapping.set_files import map_set_file
 from moderation.importing.mapping.tables import map_table
@@ -13,9 +11,9 @@ from moderation.importing.mapping.target import check_table_options, find_target
 from moderation.importing.planning.checker import check
 from moderation.importing.progress import OnProgress
 from moderation.importing.reading.set_files import is_set_file, read_set_file
+from moderation.importing.recalling import read_for
 from moderation.importing.report import Report, report_on
 from moderation.importing.writing.writer import write
-from moot.lib.tables import read_table
 from players.models import User
 
 _MOST_TRIES = 5
@@ -42,14 +40,13 @@ def import_file(
             file = read_set_file(path)
             proposal = map_set_file(file, mapping, target, on_progress)
         else:
-            multi_label = mapping.multi_label or target.case_set.multi_label
-            table = read_table(path, replace(mapping.reading(name), multi_label=multi_label))
-            table = as_ratings(table, mapping)
-            settled = mapping.settled_by(table)
+            table, settled, lasting, _, fault = read_for(target.case_set, path, mapping, name)
+            if fault:
+                raise ValidationError(fault)
             if settled.task != mapping.task:
                 target = find_target(settled, by=by, is_set_file=False)
             check_table_options(settled, target.case_set)
-            proposal = map_table(table, settled, target, on_progress)
+            proposal = map_table(table, settled, target, on_progress, lasting)
         plan = check(proposal)
         if dry_run or write(plan, on_progress):
             return report_on(plan, dry_run=dry_run)

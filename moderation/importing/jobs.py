@@ -148,7 +148,7 @@ class ImportJob(Job[Import], name="moderation.import"):
             dry_run=upload.job == _Job.PREVIEW,
             on_progress=partial(self._save_progress, upload.folder),
         )
-        return {"report": report.model_dump()}
+        return {"report": report.model_dump(mode="json")}
 
     def _save_progress(self, folder: Path, stage: str, done: int, total: int) -> None:
         if self.should_stop():

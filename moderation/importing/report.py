@@ -1,7 +1,9 @@
 """The last stage: what an import did, or would do."""
 
+from datetime import datetime
 from functools import partial
 
+from django.utils import timezone
 from pydantic import BaseModel, Field
 
 from moderation.importing.faults import listed, shortened
@@ -69,6 +71,9 @@ class Report(BaseModel):
     multi_label: bool = Field(default=False, description="A post can have any number of them.")
     allowed: list[str] = Field(default=[], description="The set's own labels that need no action.")
     raters: list[Rater] = []
+    first_decided_at: datetime | None = Field(default=None, description="Of the file's ratings.")
+    last_decided_at: datetime | None = None
+    groups: dict[str, int] = Field(default={}, description="How many of the ratings each has.")
     shown: list[str] = Field(default=[], description="The metadata columns that players see.")
     hidden: list[str] = Field(default=[], description="The metadata columns that they do not.")
     policy: str = Field(default="", description="What happens to the policy, in words.")
@@ -84,10 +89,12 @@ class Report(BaseModel):
         facts = {
             "Cases": self.cases.in_words() + keyed if self.cases.total else "",
             "Ratings": ratings if self.ratings.total else "",
+            "Decided": self._period(),
             "Precedents": self.precedents.in_words() if self.precedents.total else "",
             f"Labels{kind}": _listed(self.labels),
             "Need no action": _listed(self.allowed),
             "People": self._raters("human"),
+            "Groups": _listed([f"{name} ({n:,})" for name, n in sorted(self.groups.items())]),
             "Models": self._raters("agent"),
             "Metadata shown to players": _listed(self.shown),
             "Metadata hidden from players": _listed(self.hidden),
@@ -105,6 +112,13 @@ class Report(BaseModel):
             *["Nothing was stored."] * self.dry_run,
         ]
 
+    def _period(self) -> str:
+        """In the zone in which the file was read, whoever is looking."""
+        zone, ends = timezone.get_default_timezone(), (self.first_decided_at, self.last_decided_at)
+        times = [each.astimezone(zone) for each in ends if each]
+        words = dict.fromkeys(f"{each.day} {each:%b %Y, %H:%M}" for each in times)
+        return f"{' to '.join(words)} ({zone})" if words else ""
+
     def _raters(self, kind: str) -> str:
         return _listed([_described(rater) for rater in self.raters if rater.kind == kind])
 
@@ -119,6 +133,9 @@ def report_on(plan: Plan, *, dry_run: bool) -> Report:
         multi_label=plan.case_set.multi_label,
         allowed=plan.case_set.allowed_labels,
         votes=plan.votes,
+        first_decided_at=plan.period.first,
+        last_decided_at=plan.period.last,
+        groups=plan.period.groups,
         dry_run=dry_run,
         new_set=plan.target.is_new,
         with_key=plan.with_key,

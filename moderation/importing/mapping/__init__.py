@@ -122,6 +122,9 @@ class Mapping(BaseModel):
         default=False,
         description="Change the cases, precedents and ratings that are there and differ.",
     )
+    afresh: bool = Field(
+        default=False, description="Take no column from how the set's earlier files were read."
+    )
 
     encoding: str = _text("The file's encoding, such as cp1252. By default, it is detected.")
     delimiter: str = _text("What separates the cells. By default, it is detected.")

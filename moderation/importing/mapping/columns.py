@@ -58,6 +58,8 @@ class Columns:
         if len(self.votes) < len(mapping.votes):
             raise ValidationError("--votes: give each label a column of its own.")
         self.model_raters = {rater_key(name.strip()) for name in mapping.model_raters}
+        # A model of the set's earlier files need not be in this one.
+        self.earlier_models = {*map(rater_key, case_set.import_mapping.get("model_raters", []))}
         # By `rater_key`. A column that names no rater is under "".
         self.reasons = self._by_rater(mapping.reasons, "reasons")
         self.confidences = self._by_rater(mapping.confidences, "confidences")

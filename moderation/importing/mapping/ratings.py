@@ -36,7 +36,7 @@ class RatingReader:
                 commonest(spellings), is_model=key in columns.model_raters or columns.rating is None
             )
         for key in [*sorted(columns.model_raters), *columns.reasons, *columns.confidences]:
-            if key and key not in self._indexes:
+            if key and key not in self._indexes and key not in columns.earlier_models:
                 names = listed(self.raters)
                 raise ValidationError(f"There is no rater {quoted(key)}. The file has: {names}.")
 

@@ -18,7 +18,7 @@ from precedents.drafts import read_policy
 from precedents.models import Policy
 
 SLUG = re.compile(r"[-a-zA-Z0-9_]{1,50}")
-_FOR_SET_FILES = {"set", "name", "task", "update", "encoding", "delimiter", "sheet"}
+_FOR_SET_FILES = {"set", "name", "task", "update", "afresh", "encoding", "delimiter", "sheet"}
 _RATINGS = (
     "raters",
     "models",

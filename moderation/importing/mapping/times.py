@@ -9,10 +9,9 @@ from django.utils import timezone
 from moderation.curation.faults import quoted
 from moderation.importing.faults import Faults
 from moot.lib.plurals import counted
-from moot.lib.tables.dates import DateError, DateOrder, orders_of, read_date
+from moot.lib.tables.dates import EARLIEST, DateError, DateOrder, orders_of, read_date
 
-# Earlier ones are what programs write for no date: 1970, 1900 or the year 1.
-_EARLIEST, _FURTHEST_AHEAD = datetime(1990, 1, 1, tzinfo=UTC), timedelta(days=366)
+_FURTHEST_AHEAD = timedelta(days=366)
 _MOST_FAULTS = 1000
 
 
@@ -65,7 +64,7 @@ class Times:
         except DateError as error:
             self._fault(row, cell, str(error))
             return None
-        if not _EARLIEST <= moment <= self._latest:
+        if not EARLIEST <= moment <= self._latest:
             cause = f"is in the year {moment.year}, so it is not when this was decided."
             self._fault(row, cell, f"{cause} Correct it, or empty the cell.")
             return None

@@ -7,16 +7,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from moderation.importing.exports import as_ratings
 from moderation.importing.faults import shortened
-from moderation.importing.mapping import ROLES, Mapping
+from moderation.importing.mapping import READING, ROLES, Mapping
 from moderation.importing.mapping.labels import is_loosely_written
 from moderation.importing.outlining.sample import ONE_LABEL, Suggestion, lists_among
 from moderation.importing.outlining.suggesting import SAMPLE_ROWS, suggest
 from moderation.importing.raters import looks_like_a_model
 from moderation.importing.reading.set_files import is_set_file
+from moderation.importing.recalling import read_for
+from moderation.importing.remembering import REMEMBERED
+from moderation.models import CaseSet
 from moderation.rules.taxonomy import folded
-from moot.lib.tables import read_table
 from moot.lib.tables.compression import checked_size
 from moot.lib.tables.table import Shape, size_of
 
@@ -42,6 +43,7 @@ class Outline(BaseModel):
     notes: list[str] = []
     sheets: list[str] = []
     shape: Shape = "plain"
+    is_recalled: bool = False  # The suggestions are how the set's earlier files were read.
     options: dict[
         str, Any
     ] = {}  # Suggested values for the fields of `Mapping` that name no column.
@@ -50,7 +52,15 @@ class Outline(BaseModel):
 def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
     if is_set_file(path):
         return Outline(is_bundle=True, size=checked_size(path))
-    table = as_ratings(read_table(path, how.reading(name)), how)
+    into = CaseSet.objects.filter(slug=how.set).first() if how.set else None
+    table, recalled, _, is_recalled, fault = read_for(into or CaseSet(), path, how, name)
+    settled = table.settled
+    if is_recalled:
+        settled = {k: v for k, v in recalled.given().items() if k in REMEMBERED - {*READING}}
+    elif fault:
+        table.notes.append(f"Its columns differ from those of the earlier files of {how.set}.")
+    # Neither Moot's own export nor a set's next file leaves anything to guess.
+    guess = not is_recalled and "task" not in settled
     names, notes = table.columns[:MOST_COLUMNS], table.notes
     if len(table.columns) > MOST_COLUMNS:
         notes.append(f"Columns past the first {MOST_COLUMNS} are kept as hidden metadata.")
@@ -73,7 +83,7 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
             values=_distinct_values(counts.get(at, Counter())),
             suggestion=suggestion,
         )
-        for at, suggestion in enumerate(suggest(names, sample, table.settled))
+        for at, suggestion in enumerate(suggest(names, sample, settled, guess=guess))
     ]
     return Outline(
         rows=table.count,
@@ -83,8 +93,8 @@ def outline_of(path: Path, how: Mapping, *, name: str) -> Outline:
         notes=notes,
         sheets=table.sheets,
         shape=table.shape,
-        options=_options(columns, sample)
-        | {k: v for k, v in table.settled.items() if k not in ROLES},
+        is_recalled=is_recalled,
+        options=_options(columns, sample) | {k: v for k, v in settled.items() if k not in ROLES},
     )
 
 

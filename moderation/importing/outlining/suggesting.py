@@ -4,12 +4,12 @@ Beside the post, it suggests showing players only the messages before it: only s
 data can tell that another column does not give the answer away.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from heapq import nlargest
 from typing import Any
 
-from moderation.importing.mapping import ROLES
-from moderation.importing.outlining import figures
+from moderation.importing.mapping import MAY_REPEAT, ROLES
+from moderation.importing.outlining import decisions, figures
 from moderation.importing.outlining.ratings import named_key, take_ratings, take_remarks
 from moderation.importing.outlining.sample import ONE_LABEL, Sample, Suggestion
 from moderation.importing.outlining.words import (
@@ -25,6 +25,8 @@ from moderation.importing.outlining.words import (
     TALLY,
     TEXT,
 )
+from moderation.importing.remembering import REMARKS
+from moot.lib.tables.table import fold
 
 SAMPLE_ROWS = 5000
 _DIFFICULTIES = {"easy", "medium", "hard"}
@@ -32,36 +34,63 @@ _SHORTEST_PROSE = 8
 
 
 def suggest(
-    names: Sequence[str], rows: Sequence[Sequence[str]], settled: Mapping[str, Any]
+    names: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    settled: Mapping[str, Any],
+    guess: bool = True,
 ) -> list[Suggestion]:
     """`settled` has the roles that the file's shape decides, which leave the rest to be guessed."""
     columns = [Sample(name, [row[at] for row in rows]) for at, name in enumerate(names)]
-    for role in settled.keys() & {*ROLES, "reasons", "confidences"}:
-        named = [settled[role]] if isinstance(settled[role], str) else settled[role]
-        labels = {name: label for label, name in settled[role].items()} if role == "votes" else {}
-        for column in columns:
-            if column.name in (labels or named):
-                column.suggestion = Suggestion(role, labels.get(column.name, ""))
-    if "task" not in settled:  # Moot's own export leaves nothing to guess.
+    known = {fold(name): suggestion for name, suggestion in _settled(settled)}
+    for column in columns:
+        column.suggestion = known.get(fold(column.name), column.suggestion)
+    if guess:
         _guess(columns, settled)
     return [column.suggestion for column in columns]
 
 
+def _settled(fields: Mapping[str, Any]) -> Iterator[tuple[str, Suggestion]]:
+    for role in (role for role in (*ROLES, *REMARKS) if role in fields):
+        value = fields[role]
+        for entry in [value] if isinstance(value, str) else value:
+            if role == "votes":
+                yield value[entry], Suggestion(role, entry)
+            elif role in REMARKS:
+                whose, _, name = entry.rpartition("=")
+                yield name, Suggestion(role, whose)
+            elif role == "scores":
+                yield entry, Suggestion(role, fields.get("map", {}).get(entry, ""))
+            else:
+                is_one_label = role in MAY_REPEAT and isinstance(value, list) and len(value) > 1
+                yield entry, Suggestion(ONE_LABEL if is_one_label else role)
+
+
 def _guess(columns: list[Sample], settled: Collection[str]) -> None:
     given = [column for column in columns if column.suggestion.role]
+    when = decisions.time_column(_free(columns))
+    _take([when] if when else [], "decided_at")
     _context(columns)
     if "text" not in settled:
         # A file of ids and scores, for a set that is already there, has no text.
         _take(nlargest(1, [c for c in _free(columns) if not c.numbers], key=_as_text), "text")
     text = next((column for column in columns if column.suggestion.role == "text"), None)
-    has_rater_ids = "rater_id" in settled or bool(text and _one_rating_a_row(text, _free(columns)))
-    _id(text if has_rater_ids else None, sorted(_free(columns), key=lambda c: c.words == "key"))
+    group = decisions.group_column(_free(columns))
+    others = [column for column in _free(columns) if column is not group]
+    repeats = "rater_id" in settled or bool(text and _one_rating_a_row(text, others))
+    is_log = not repeats and bool(when or group) and decisions.take_log(others)
+    has_rater_ids = repeats or is_log
+    free = sorted(_free(columns), key=lambda c: c.words == "key")
+    _id(text if has_rater_ids else None, free, repeats=repeats)
     for column in _free(columns):
         if column.words.strip() in {"key", "answer key", "gold key"}:  # It is not the id.
             column.words = "answer"
     _difficulty(_free(columns))
     raters = _judgements(columns, has_rater_ids=has_rater_ids)
     take_remarks(_free(columns), raters, has_rater_ids=has_rater_ids)
+    if not has_rater_ids and not any(rater.suggestion.role == "raters" for rater in raters):
+        _take([when] if when else [], "")
+    elif group and (has_rater_ids or when) and not group.suggestion.role:
+        _take([group], "group")
     for column in columns:  # A role that is settled is not given twice.
         if column not in given and column.suggestion.role in settled:
             column.suggestion = Suggestion()
@@ -121,13 +150,15 @@ def _one_rating_a_row(text: Sample, columns: list[Sample]) -> bool:
     return False
 
 
-def _id(repeated_text: Sample | None, columns: list[Sample]) -> None:
+def _id(text: Sample | None, columns: list[Sample], *, repeats: bool) -> None:
     def fits(column: Sample) -> bool:
         if not column.says(ID) or column.says(OTHERS_ID, KEY, PERSON):
             return False
         ids, rows = len(set(column.cells)), len(column.cells)
-        if repeated_text:
-            return len(set(zip(column.cells, repeated_text.cells, strict=True))) == ids < rows
+        if text and ids == len(set(zip(column.cells, text.cells, strict=True))):
+            return ids < rows if repeats else len(column.filled) == rows
+        if text and repeats:
+            return False
         return ids == len(column.filled) == rows
 
     _take([column for column in columns if fits(column)][:1], "id")

@@ -42,4 +42,13 @@ MODEL = _words(
     "模型|机器|機器|预测",
 )
 REASON = _words("reason|reasoning|rationale|explanation|justification|why", "理由|原因|解释|说明")
+DECIDED = _words(
+    "decided|decision|reviewed|review|actioned|action|moderated|resolved|closed|handled|rated",
+    "审核|審核|处理|處理",
+)
+TIME = _words("date|time|timestamp|datetime|ts|when|day|at|on", "时间|時間|日期")
+POSTED = _words("posted|created|published|reported|sent|joined|birth", "发布|發布|创建|举报")
+GROUP = _words(
+    "vendor|team|bpo|supplier|partner|outsourcer|site|^group$", "团队|團隊|供应商|供應商"
+)
 CONFIDENCE = _words("confidence|conf|certainty", "置信度|信心")

@@ -59,6 +59,10 @@ class MappingForm(ReadingForm):
     model_raters = _lines(
         "Raters that are models", "Their ids, one a line. Every other rater is a person."
     )
+    date_order = choice(
+        "Order of dates",
+        [DETECT, ("day-first", "Day first: 31/12"), ("month-first", "Month first: 12/31")],
+    )
     precedents = forms.BooleanField(label="The rows are precedents, not cases", required=False)
 
     def __init__(self, data: Any, *, upload: Import) -> None:
@@ -112,7 +116,7 @@ class MappingForm(ReadingForm):
 
     def mapping(self) -> Mapping:
         given = {k: v for k, v in self.cleaned_data.items() if k in Mapping.model_fields and v}
-        given |= self.roles.given()
+        given |= self.roles.given() | {"afresh": True}  # The page has shown what was remembered.
         if "task" in self.outline.options:  # Named in full, Moot's own export is an ordinary table.
             given = {k: v for k, v in given.items() if CASE_COLUMNS.get(k) != v}
         if "rater_id" not in given:  # Its field is then hidden.

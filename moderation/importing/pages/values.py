@@ -27,6 +27,7 @@ class Values:
 
     def __init__(self, form: forms.Form, roles: Roles, suggested: dict[str, Any]) -> None:
         self._form, self._roles = form, roles
+        self._mapped = {folded(value): name for value, name in suggested.get("map", {}).items()}
         slug = UNSTORABLE.sub("", form["set"].value() or "").strip()
         stored = CaseSet.objects.filter(slug=slug).exclude(labels=[]).first()
         # The set that the ticks belong to. One with several labels keeps none: there, a tick marks
@@ -85,7 +86,8 @@ class Values:
     def _add_value(self, game: Game, value: str) -> forms.BoundField:
         verdicts = game.importing.verdicts(CaseSet(task=game.name))
         names = {verdict: game.verdict_name(verdict) for verdict in verdicts}
-        same = [v for v, name in names.items() if folded(value) in {folded(v), folded(name)}]
+        meant = folded(self._mapped.get(folded(value), value))
+        same = [v for v, name in names.items() if meant in {folded(v), folded(name)}]
         choices, widget = [("", "Choose…"), *names.items()], forms.Select(_PRESERVED)
         field = choice(value, choices, initial=same[0] if same else "", widget=widget)
         return self._add(field_name(game.name, folded(value)), field)
@@ -104,7 +106,12 @@ class Values:
         if (task := given.get("task")) in self.verdicts:
             hidden = ["labels", "ordinal", "multi_label"]
             # A value that is a verdict's own name needs no mapping.
-            chosen = [f for f in self.verdicts[task] if f.value() and f.value() != f.field.initial]
+            chosen = [
+                f
+                for f in self.verdicts[task]
+                if f.value()
+                and (f.value() != f.field.initial or folded(str(f.label)) in self._mapped)
+            ]
             given["map"] = {field.label: field.value() for field in chosen} | given.get("map", {})
         else:
             hidden = ["ordinal"] if given.get("multi_label") else []

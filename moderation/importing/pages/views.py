@@ -12,10 +12,11 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from moderation.games.registry import game_of
 from moderation.importing import jobs
-from moderation.importing.mapping import Mapping
+from moderation.importing.mapping import READING, Mapping
 from moderation.importing.pages.forms import MappingForm
 from moderation.importing.pages.reading import UploadForm
 from moderation.importing.pages.wording import reworded
+from moderation.importing.remembering import sets_that_fit
 from moderation.importing.report import Report, Sample
 from moderation.models import CaseSet, Import
 from moot.lib.forms.submissions import handles_repeats
@@ -40,6 +41,10 @@ def _begin(upload: Import, job: str) -> HttpResponse:
     return redirect(upload)
 
 
+def _typed_for(into: CaseSet) -> dict[str, Any]:
+    return {"set": into.slug, "name": into.name, "task": into.task}
+
+
 @page_with_forms
 def start(request: SignedInRequest) -> HttpResponse:
     visible = Import.objects.visible_to(may_import.require(request.user))
@@ -49,13 +54,13 @@ def start(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         try:
             file, job = form.cleaned_data["file"], Import.Job.READ
-            upload = jobs.receive(file, owner=request.user, job=job, mapping=Mapping(set=""))
+            mapping = Mapping(set=into.slug if into else "")
+            upload = jobs.receive(file, owner=request.user, job=job, mapping=mapping)
         except ValidationError as error:
             form.add_error("file", error)
         else:
             if into:
-                typed = {"set": into.slug, "name": into.name, "task": into.task}
-                Import.objects.filter(pk=upload.pk).update(typed=typed)
+                Import.objects.filter(pk=upload.pk).update(typed=_typed_for(into))
             return _begin(upload, job)
     form.fields["file"].widget.attrs |= {
         "data-limit": settings.MOOT_MAX_IMPORT_BYTES,
@@ -119,13 +124,17 @@ def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
     # A form from an earlier turn, as after Back, is still what its sender wants previewed.
     elif upload.can_change:
         form = MappingForm(request.POST, upload=upload)
-        if not form.has_error("header_row") and (action == "read" or form.needs_reading()):
-            job, mapping = Import.Job.READ, {"set": "", **form.reading()}
+        typed, slug = form.typed(), UNSTORABLE.sub("", request.POST.get("into", ""))
+        if into := CaseSet.objects.filter(slug=slug).first():
+            how = {name: value for name, value in upload.mapping.items() if name in READING}
+            job, mapping, typed = Import.Job.READ, how | {"set": slug}, how | _typed_for(into)
+        elif not form.has_error("header_row") and (action == "read" or form.needs_reading()):
+            job, mapping = Import.Job.READ, {"set": typed.get("set", ""), **form.reading()}
         elif form.is_valid():
             job, mapping = Import.Job.PREVIEW, form.mapping().given()
         else:
             return _columns(request, form, errors=[])
-        if jobs.queue(upload, job, typed=form.typed(), mapping=mapping):
+        if jobs.queue(upload, job, typed=typed, mapping=mapping):
             return _begin(upload, job)
     if action != "confirm" or upload.job != Import.Job.IMPORT:
         messages.info(request, _STALE)
@@ -134,6 +143,10 @@ def _act(request: SignedInRequest, upload: Import) -> HttpResponse:
 
 def _columns(request: SignedInRequest, form: MappingForm, **context: Any) -> HttpResponse:
     notes = list(map(reworded, form.outline.notes))
+    if not CaseSet.objects.filter(
+        slug=UNSTORABLE.sub("", form.upload.typed.get("set", ""))
+    ).exists():
+        context["fitting"] = sets_that_fit([column.name for column in form.outline.columns])
     return _page(request, form.upload, "columns.html", form=form, notes=notes, **context)
 
 

@@ -11,7 +11,7 @@ from moderation.importing.faults import DIFFERS
 from moderation.importing.planning.plan import Example, Plan, PlannedCase
 from moderation.importing.planning.ratings import RatingPlanner
 from moderation.importing.planning.votes import VotePlanner
-from moderation.importing.proposal import CaseCells, CaseEntry, Proposal
+from moderation.importing.proposal import CaseCells, CaseEntry, Proposal, Rating
 from moderation.models import Post
 from moderation.threads import Message, as_lines
 from moot.lib.plurals import counted
@@ -54,13 +54,26 @@ class CasePlanner:
                 votes = self._votes.plan(entry, before)
                 if draft := self._draft(entry, before.draft if before else None):
                     cases.append(case := PlannedCase(draft, before, votes=votes))
-                    ratings.append(entry.ratings)
+                    ratings.append(self._with_own_columns(entry, draft))
                     self._count(case, entry)
             self._ratings.attach(cases, ratings)
-            plan.cases.add([c for c in cases if c.ratings or c.votes is not None or c.is_written])
+            plan.cases.add([case for case in cases if case.has_changes])
             yield [case for case in cases if self._proposal.is_whole_set or case.is_written]
         if self._answers.new_labels:
             yield from self._other_keys(but=in_file)
+
+    def _with_own_columns(self, entry: CaseEntry, draft: CaseDraft) -> list[Rating]:
+        """A post that is decided again may have come by another queue or in another shift. The case
+        keeps what it has, so the decision takes what differs."""
+        given = entry.content.metadata if self._layout.has_real_decisions else {}
+        if not (own := {k: v for k, v in given.items() if draft.metadata.get(k) != v}):
+            return entry.ratings
+        return [
+            each._replace(
+                details=each.details | {"metadata": own | each.details.get("metadata", {})}
+            )
+            for each in entry.ratings
+        ]
 
     def _other_keys(self, *, but: set[int]) -> Iterator[list[PlannedCase]]:
         """Those that the file does not name must not come to say that a new label is absent."""

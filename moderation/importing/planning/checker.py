@@ -41,6 +41,8 @@ def _plan_set(plan: Plan, proposal: Proposal) -> None:
     for name in edited:
         setattr(case_set, name, proposal.settings[name])
     plan.is_set_edited = plan.target.is_new or bool(edited)
+    if proposal.remembered is not None and proposal.remembered != case_set.import_mapping:
+        case_set.import_mapping, plan.is_set_edited = proposal.remembered, True
     if plan.target.is_new:
         return
     if plan.rubric:

@@ -3,12 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
 
 from moderation.curation.drafts import CaseChange, CaseDraft
 from moderation.importing.answers import Answers
+from moderation.importing.planning.period import Period
 from moderation.importing.proposal import RaterKind, Rating, Summary, Target
 from moderation.models import CaseSet, Image
 from moot.lib.spool import Batches
@@ -23,9 +26,14 @@ class PlannedCase(CaseChange):
     # The id of the episode to make, the number of the attempt, and a `Rating` as a plain tuple,
     # which is several times quicker to pickle.
     ratings: list[tuple[str, int, tuple[Any, ...]]] = field(default_factory=list)
-    # The players whose stored ratings these replace.
-    corrected: list[int] = field(default_factory=list)
+    corrected: list[UUID] = field(default_factory=list)  # The episodes that these replace.
+    # Stored episodes, each with its decision's new time, group and details.
+    restamped: list[tuple[UUID, datetime, str, dict[str, Any]]] = field(default_factory=list)
     votes: dict[str, int] | None = None  # All of its counts, if they are new or differ.
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.ratings or self.restamped or self.votes is not None or self.is_written)
 
 
 @dataclass
@@ -60,6 +68,7 @@ class Plan:
 
     # How many "cases", "ratings" and "precedents" are "added", "changed" and so on.
     counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    period: Period = field(default_factory=Period)
     with_key: int = 0
     votes: int = 0  # The ratings that are by unnamed people.
     policy_outcome: str = ""

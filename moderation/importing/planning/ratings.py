@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from django.core.exceptions import ValidationError
 from django.db.models import TextField
@@ -11,27 +11,18 @@ from django.db.models.functions import Cast
 
 from moderation.curation.faults import quoted
 from moderation.importing.faults import listed
+from moderation.importing.planning.attempts import Answer, Attempts, Stored, minute_of
 from moderation.importing.planning.plan import Plan, PlannedCase, PlannedRater
 from moderation.importing.proposal import Layout, Rating
-from moderation.importing.raters import RUN_NAME, ErasedRaters, looks_like_a_model, rater_key
+from moderation.importing.raters import DATED, RUN_NAME, ErasedRaters, looks_like_a_model, rater_key
+from moderation.importing.remembering import has_real_decisions
 from moderation.models import Decision, Episode
 from moderation.rules.taxonomy import folded
 from moot.lib.plurals import counted
 from players.models import Player
 
 _KINDS = {"human": "a person", "agent": "a model"}
-_Answer = str | tuple[str]  # An invalid answer is its text in a tuple, so it equals no label.
-
-
-class _Stored(NamedTuple):
-    answer: _Answer
-    action: str
-    reason: str
-    confidence: float | None
-    model_score: float | None
-
-
-_REMARKS = _Stored._fields[2:]
+_REMARKS = ("reason", "confidence", "model_score")
 
 
 class RatingPlanner:
@@ -57,33 +48,70 @@ class RatingPlanner:
         ids = iter(_episode_ids(sum(map(len, ratings))))
         for case, its_ratings in zip(cases, ratings, strict=True):
             known = stored[case.before.pk] if case.before else {}
-            answers: dict[int, set[_Answer]] = {}
+            by_rater: dict[int, Attempts] = {}
             for rating in its_ratings:
                 rater = self._plan.raters[rating.rater]
                 rater.ratings += 1
                 rater.invalid += not rating.action
-                answer, outcome = rating.action or (folded(rating.details["raw"]),), "changed"
-                if (given := answers.get(rating.rater)) is None:  # Their first in the file.
-                    earlier = known.get(rater.player_id or 0, [])
-                    if not earlier:
-                        outcome = "added"
-                        if known and not rater.player_id and rater.kind == "human":
-                            erased = self._erased.unrecognisable & known.keys()
-                            theirs = {pk: known[pk][0].answer for pk in erased}
-                            self._erased.compare(rater.name, answer, theirs)
-                    else:
-                        rating = self._completed(rating, earlier[0])
-                        answer = rating.action or answer
-                        if corrected := self._correction(rating, answer, earlier):
-                            rating, earlier, outcome = corrected, [], "corrected"
-                            case.corrected.append(rater.player_id or 0)
-                    given = answers[rating.rater] = {each.answer for each in earlier}
-                if answer in given:
-                    self._counts["unchanged"] += 1
-                    continue
-                given.add(answer)
-                self._counts[outcome] += 1
-                case.ratings.append((next(ids), len(given), tuple(rating)))
+                self._plan.period.count(rating)
+                if (attempts := by_rater.get(rating.rater)) is None:
+                    attempts = by_rater[rating.rater] = Attempts(
+                        known.get(rater.player_id or 0, [])
+                    )
+                    if known and not rater.player_id and rater.kind == "human":
+                        erased = self._erased.unrecognisable & known.keys()
+                        theirs = {pk: known[pk][0].answer for pk in erased}
+                        self._erased.compare(rater.name, _answer_of(rating), theirs)
+                self._counts[self._place(case, rating, attempts, ids)] += 1
+
+    def _place(
+        self, case: PlannedCase, rating: Rating, attempts: Attempts, ids: Iterator[str]
+    ) -> str:
+        """Returns what it counts as."""
+        answer, noted = _answer_of(rating), self._plan.period.noted
+        minute, outcome, attempt = minute_of(rating.decided_at), "changed", 0
+        if (given := attempts.given.get(minute)) is None:  # The occasion's first in the file.
+            update = self._plan.target.may_replace
+            if earlier := attempts.about(rating, answer, self._answers, update):
+                rating = self._completed(rating, earlier[0])
+                answer = rating.action or answer
+                if corrected := self._correction(rating, answer, earlier):
+                    rating, outcome = self._stamped(corrected, earlier[0]), "corrected"
+                    case.corrected += [each.episode for each in earlier]
+                    attempt, earlier = attempts.replace(earlier), []
+            else:
+                outcome = "added"
+                noted["again"] += bool(attempts.last)
+            given = attempts.given[minute] = {each.answer for each in earlier}
+            if same := next((each for each in earlier if each.answer == answer), None):
+                return self._restamp(case, rating, same)
+        elif answer in given:
+            noted["repeated"] += not attempts.stored
+            return "unchanged"
+        given.add(answer)
+        if not attempt:
+            attempt = attempts.last = attempts.last + 1
+        case.ratings.append((next(ids), attempt, tuple(rating)))
+        return outcome
+
+    def _stamped(self, rating: Rating, stored: Stored) -> Rating:
+        """With the stored time and group, unless the file may give others."""
+        group = stored.group or rating.group
+        if self._plan.target.may_replace:
+            group = rating.group or stored.group
+        self._plan.period.noted["regrouped"] += rating.group not in {"", group}
+        time = stored.decided_at if stored.is_dated else rating.decided_at
+        return rating._replace(decided_at=time, group=group)
+
+    def _restamp(self, case: PlannedCase, rating: Rating, stored: Stored) -> str:
+        """A stored rating gains a time or a group in place, so audits still know it by its id."""
+        rating = self._stamped(rating, stored)
+        time = rating.decided_at or stored.decided_at
+        if (time, rating.group) == (stored.decided_at, stored.group):
+            return "unchanged"
+        details = json.loads(stored.details) | ({DATED: True} if rating.decided_at else {})
+        case.restamped.append((stored.episode, time, rating.group, details))
+        return "corrected"
 
     def finish(self) -> None:
         plan, counts, note = self._plan, self._counts, self._plan.notes.append
@@ -95,6 +123,8 @@ class RatingPlanner:
             note(f"Left out: the ratings of {listed(erased)}, who was erased from this set.")
         if idle:
             note(f"No rating was found for {listed(idle.values())}.")
+        if self._layout.has_real_decisions or has_real_decisions(plan.case_set.import_mapping):
+            plan.notes += plan.period.notes()
         if counts["unchanged"] and self._layout.has_remarks and not plan.target.may_replace:
             note(
                 "Ratings that are already there keep the reasons and confidences they had. "
@@ -128,25 +158,26 @@ class RatingPlanner:
                     )
                 rater.player_id, rater.run_id, rater.name = player_id, run_id, name
 
-    def _stored(self, case_ids: list[int]) -> dict[int, dict[int, list[_Stored]]]:
+    def _stored(self, case_ids: list[int]) -> dict[int, dict[int, list[Stored]]]:
         """Each attempt in order, by case and then by player."""
-        stored: dict[int, dict[int, list[_Stored]]] = defaultdict(dict)
+        stored: dict[int, dict[int, list[Stored]]] = defaultdict(dict)
         players = {each.player_id for each in self._plan.raters if each.player_id}
         if case_ids and self._plan.raters and (players := players | self._erased.unrecognisable):
             decisions = Decision.objects.filter(case__in=case_ids).order_by("attempt")
-            # As text, so that only the few invalid ones are parsed.
-            columns = ("case", "player", Cast("details", TextField()), *_Stored._fields[1:])
-            for case, player, details, action, *remarks in decisions.values_list(*columns):
+            # As text, so that only the invalid and the dated ones are parsed.
+            columns = ("case", "player", Cast("details", TextField()), *Stored._fields[1:-2])
+            for case, player, details, action, *rest in decisions.values_list(*columns):
                 if player in players:
                     action = self._answers.kept(action)
                     raw = "" if action else json.loads(details)["raw"]
                     # An answer that was invalid may have become a label, and is still the same.
                     answer = action or self._layout.read_label(raw) or (folded(raw),)
-                    attempt = _Stored(answer, action, *remarks)
+                    is_dated = DATED in details and DATED in json.loads(details)
+                    attempt = Stored._make((answer, action, *rest, is_dated, details))
                     stored[case].setdefault(player, []).append(attempt)
         return stored
 
-    def _completed(self, rating: Rating, stored: _Stored) -> Rating:
+    def _completed(self, rating: Rating, stored: Stored) -> Rating:
         """A label that the file leaves unknown stays as stored, except in a later attempt."""
         old, new = stored.action, rating.action
         if not (old and new) or old == new:
@@ -155,7 +186,7 @@ class RatingPlanner:
             return rating
         return rating._replace(action=self._answers.combined(old, new))
 
-    def _correction(self, rating: Rating, answer: _Answer, earlier: list[_Stored]) -> Rating | None:
+    def _correction(self, rating: Rating, answer: Answer, earlier: list[Stored]) -> Rating | None:
         """What replaces the stored ratings, if this differs. An empty cell leaves what is there."""
         stored, old, new = earlier[0], earlier[0].action, rating.action
         fills_in = bool(old and new) and old != new and not self._answers.conflict(old, new)
@@ -170,9 +201,13 @@ class RatingPlanner:
             return rating  # The stored reason, confidence and score were for the other answer.
         given = {name: getattr(rating, name) for name in _REMARKS}
         kept = {name: getattr(stored, name) for name, value in given.items() if value in ("", None)}
-        if (new, *(given | kept).values()) == stored[1:]:
+        if (new, *(given | kept).values()) == stored[1:5]:
             return None
         return rating._replace(**kept)
+
+
+def _answer_of(rating: Rating) -> Answer:
+    return rating.action or (folded(rating.details["raw"]),)
 
 
 def _episode_ids(count: int) -> list[str]:

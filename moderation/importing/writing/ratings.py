@@ -11,7 +11,7 @@ from moderation.curation.drafts import CaseDraft
 from moderation.curation.writer import CaseWriter, as_json, insert_rows
 from moderation.importing.planning.plan import PlannedCase, PlannedRater
 from moderation.importing.raters import DATED, RUN_NAME, fingerprint
-from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
+from moderation.models import Case, CaseRevision, CaseSet, Episode, Run
 from moot.lib.spool import batches
 from players.models import Player
 
@@ -25,6 +25,10 @@ _DECISION = f"""
     episode_id, player_id, case_id, attempt, reason, confidence, details, decided_at, "group",
     {_GRADED}, breakdown, deciding_precedent
 """
+_RESTAMP_DECISION = """
+    UPDATE moderation_decision SET decided_at = %s, "group" = %s, details = %s WHERE episode_id = %s
+"""
+_RESTAMP_EPISODE = "UPDATE moderation_episode SET started_at = %s, ended_at = %s WHERE id = %s"
 _MOST_CACHED = 10_000
 
 
@@ -48,7 +52,7 @@ class RatingWriter:
         self._add_players()
 
     def write(self, cases: list[PlannedCase], ids: list[tuple[int, int]]) -> None:
-        self._drop_corrected(cases)
+        self._correct(cases)
         episodes, decisions, scored = [], [], []
         graded_on = self._case_set.game.importing.graded_on
         for case, (pk, revision) in zip(cases, ids, strict=True):
@@ -76,14 +80,18 @@ class RatingWriter:
         insert_rows(f"moderation_decision ({_DECISION})", decisions)
         insert_rows(f"moderation_decision ({_DECISION}, model_score)", scored)
 
-    def _drop_corrected(self, cases: list[PlannedCase]) -> None:
-        pairs = {(c.before.pk, player) for c in cases if c.before for player in c.corrected}
-        if pairs:
-            stored = Decision.objects.filter(case__in={case for case, _ in pairs})
-            rows = stored.values_list("episode", "case", "player")
-            wrong = (episode for episode, case, player in rows if (case, player) in pairs)
-            for episodes in batches(wrong):
-                Episode.objects.filter(pk__in=episodes).delete()
+    def _correct(self, cases: list[PlannedCase]) -> None:
+        for episodes in batches(episode for case in cases for episode in case.corrected):
+            Episode.objects.filter(pk__in=episodes).delete()
+        decisions = [
+            (self._as_stored(time), group, as_json(details), episode.hex)
+            for case in cases
+            for episode, time, group, details in case.restamped
+        ]
+        if decisions:
+            with connection.cursor() as cursor:
+                cursor.executemany(_RESTAMP_DECISION, decisions)
+                cursor.executemany(_RESTAMP_EPISODE, [(at, at, pk) for at, _, _, pk in decisions])
 
     def _grade(self, draft: CaseDraft, action: str, reason: str, blocked: bool) -> _Grade:
         case_set = self._case_set

@@ -67,7 +67,7 @@ def _write_records(plan: Plan, on_progress: OnProgress) -> None:
         _keep_labellers(plan)
     cases = CaseWriter(case_set, by=plan.target.by)
     ratings = RatingWriter(case_set, plan.raters, cases)
-    with memo.scope():  # Grading a review asks each time whether the precedents changed.
+    with cases, memo.scope():  # Grading a review asks each time whether the precedents changed.
         for batch in tracked(plan.cases, on_progress, "Writing", plan.cases.count):
             ratings.write(batch, ids := cases.write(batch))
             _write_votes(batch, [pk for pk, _ in ids])

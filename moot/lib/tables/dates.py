@@ -10,6 +10,8 @@ from typing import Literal
 from dateutil import parser
 
 DateOrder = Literal["day-first", "month-first"]
+# Earlier ones are what programs write for no date: 1970, 1900 or the year 1.
+EARLIEST = datetime(1990, 1, 1, tzinfo=UTC)
 
 _LONGEST, _MONTHS = 100, 12
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)|(?:19|20)\d{6}(?:T|$)")

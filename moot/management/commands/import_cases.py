@@ -42,7 +42,7 @@ def _row_number(text: str) -> int:
 
 # The fields of `Mapping`, which gives each flag its name, its help and its usual form.
 _GROUPS = {
-    "the set": "set name task policy use_policy update",
+    "the set": "set name task policy use_policy update afresh",
     "cases": "text id context answer explanation clause difficulty sensitive show labelled_by",
     "labels": "labels multi_label ordinal allowed map",
     "ratings": "raters models scores votes rater_id rating model_raters reasons confidences",

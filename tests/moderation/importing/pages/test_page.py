@@ -59,8 +59,41 @@ def test_the_page_offers_every_option_of_a_mapping(client):
     form = upload(client).context["form"]
     choices = form.roles.rows[0].role.subwidgets
     roles = {choice.data["value"] for choice in choices}
-    # These have a field for each value in the file.
-    assert Mapping.model_fields.keys() - form.fields.keys() - roles == {"map", "allowed"}
+    # These have a field for each value in the file, and the page itself shows what is remembered.
+    assert Mapping.model_fields.keys() - form.fields.keys() - roles == {"map", "allowed", "afresh"}
+
+
+def test_a_weeks_log_is_recognised_and_the_next_arrives_filled_in(client):
+    def week(day):
+        head = "id,text,created_at,moderator,vendor,decided,action\n"
+        rows = [
+            f"{day}-{n},Post {n} of day {day},1/1/2026,mod{n},V{n % 2},{day}/2/2026,{action}\n"
+            for n, action in enumerate(["keep", "delete", "keep"])
+        ]
+        return (head + "".join(rows)).encode()
+
+    def roles(page):
+        return [row.role.value() for row in page.context["form"].roles.rows]
+
+    page = upload(client, week(1))
+    assert roles(page) == ["id", "text", "", "rater_id", "group", "decided_at", "rating"]
+    keep, delete = reversed(page.context["form"].values.verdicts["triage"])
+    verdicts = {keep.name: "approve", delete.name: "block"}
+    page = send(client, page, roles={"created_at": "show"}, task="triage", **verdicts)
+    assert "Say which (“Order of dates”)" in page.text
+    confirm(client, send(client, page, date_order="day-first"))
+    page = upload(client, week(8), "Week 4.csv")
+    assert "Add it to <bdi>Week 3</bdi>" in page.text
+    offered = client.post(
+        page.context["upload"].get_absolute_url(), {"into": "week-3"}, follow=True
+    )
+    file = SimpleUploadedFile("Week 5.csv", week(9))
+    direct = client.post("/import/?set=week-3", {"file": file}, follow=True)
+    for page, day in [(offered, 8), (direct, 9)]:
+        assert roles(page)[2] == "show"
+        report = confirm(client, send(client, page)).context["report"]
+        assert (report.set, report.ratings.added) == ("week-3", 3)
+        assert report.facts()["Decided"] == f"{day} Feb 2026, 00:00 (UTC)"
 
 
 def test_an_error_keeps_the_file_and_what_was_typed(client):

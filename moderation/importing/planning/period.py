@@ -1,0 +1,37 @@
+"""When a file's ratings were decided, and by which groups."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+
+from moderation.importing.proposal import Rating
+from moot.lib.plurals import counted
+
+_NOTES = {
+    "undated": "Without a time: {}. A new one is dated at this import, so it counts in this week.",
+    "again": "Decided again: {} of a case that the same rater decided at another time. Each is "
+    "kept as a decision of its own, though comparisons count only the first.",
+    "repeated": "Counted once: {} with the same case, rater, answer and minute as another row.",
+    "regrouped": "Left as stored: {} whose group differs. --update changes them.",
+}
+
+
+class Period:
+    def __init__(self) -> None:
+        self.first: datetime | None = None
+        self.last: datetime | None = None
+        self.groups: Counter[str] = Counter()
+        self.noted: Counter[str] = Counter()
+
+    def count(self, rating: Rating) -> None:
+        if rating.group:
+            self.groups[rating.group] += 1
+        if time := rating.decided_at:
+            self.first, self.last = min(self.first or time, time), max(self.last or time, time)
+        else:
+            self.noted["undated"] += 1
+
+    def notes(self) -> Iterator[str]:
+        for name, note in _NOTES.items():
+            if self.noted[name]:
+                yield note.format(counted(self.noted[name], "rating"))
