@@ -21,6 +21,7 @@ _PARTS = [
     "library",
     "imports",
     "raters",
+    "audits",
     "history",
     "comparisons",
     "pairs",

@@ -1,6 +1,7 @@
 """Every route, against every role and scope."""
 
 import json
+from uuid import uuid4
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -16,6 +17,9 @@ from simulation.live import play
 from tests.research.tuning import market
 from tests.simulation.conftest import work
 from tests.support.cast import act, begin
+from tests.training.audits.sampling.conftest import load  # noqa: F401
+from tests.training.audits.weeks import week
+from training.audits.sampling.services import draw
 
 JSON = "application/json"
 EVERYONE = {"moderator", "curator", "researcher", "admin"}
@@ -36,6 +40,12 @@ ALLOWED = {
     "GET sets/{slug}/raters": {"curator", "admin"},
     "POST sets/{slug}/raters/links": {"curator", "admin"},
     "DELETE sets/{slug}/raters/{id}/link": {"curator", "admin"},
+    "POST sets/{slug}/audits/forecast": {"curator", "admin"},
+    "POST sets/{slug}/audits": {"curator", "admin"},
+    "GET sets/{slug}/audits": {"curator", "admin"},
+    "GET audits/{id}": {"curator", "admin"},
+    "GET audits/{id}/cases": {"curator", "admin"},
+    "DELETE audits/{id}": {"curator", "admin"},
     "GET sets/{slug}/export": RESEARCH,
     "GET sets/{slug}/comparison": RESEARCH,
     "GET sets/{slug}/scorecard": EVERYONE,
@@ -111,7 +121,21 @@ def call_on_a_draft(cleo, model):
 
 
 @pytest.fixture
-def call(ana, cleo, rhea, case, api, call_on_a_draft):
+def call_on_an_audit(load):  # noqa: F811
+    """Each call has an audit of its own."""
+
+    def call(client, verb, path):
+        queue = CaseSet.objects.filter(slug="queue").first() or load(week(each=1).rows[:8])
+        audit = draw(case_set=queue, name=str(uuid4()), size=1)
+        body = {"auditors": []} if path.endswith("auditors") else {"size": 1}
+        address = "/api/v1/" + path.format(slug="queue", id=audit.pk)
+        return client.generic(verb, address, json.dumps(body), JSON)
+
+    return call
+
+
+@pytest.fixture
+def call(ana, cleo, rhea, case, api, call_on_a_draft, call_on_an_audit):
     def upload(client):
         file = SimpleUploadedFile("cases.csv", b"text,label\nHello,fine\n")
         mapping = '{"set": "new", "text": "text", "answer": "label"}'
@@ -150,6 +174,8 @@ def call(ana, cleo, rhea, case, api, call_on_a_draft):
         address = "/api/v1/" + path.format(slug="drill", id=ids.get(path.split("/")[0]))
         if "/draft" in path:
             return call_on_a_draft(client, verb, path)
+        if "audits" in path:
+            return call_on_an_audit(client, verb, path)
         if route == "POST imports":
             return upload(client)
         if route in {"POST simulations/{id}/abandon", "DELETE simulations/{id}"}:

@@ -59,7 +59,7 @@ def columns_of(case_set: CaseSet) -> list[str]:
 def population_of(audit: Audit) -> Population:
     """People come first among the strata, so that the sample reaches all of them if it can."""
     case_set, others = audit.case_set, [name for name in audit.by if name != PLAYER]
-    decisions = real_decisions(case_set).filter(audit.decisions_in_period)
+    decisions = real_decisions(case_set).filter(audit.decisions_in_period).exclude(action="")
     groups = cases_by(decisions, F("player"), *map(_value_of, others))
     for at, name in enumerate(others, 1):
         if groups and all(key[at] is None for key in groups):
