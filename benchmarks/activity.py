@@ -72,7 +72,7 @@ def main() -> None:
         wall, cpu = map(median, zip(*times, strict=True))
         print(f"  {path}: {wall:.2f} s, {cpu:.2f} s of this process's CPU", flush=True)
     started = time.process_time()
-    lines = sum(piece.count(b"\n") for piece in client.get(f"{_PAGE}?format=csv&kind=exported"))
+    lines = sum(piece.count(b"\n") for piece in client.get(f"{_PAGE}?format=csv&person=p0"))
     print(f"  {lines:,} lines of CSV: {time.process_time() - started:.1f} s of CPU")
 
 

@@ -135,7 +135,8 @@ def _refusal(authorization: str, session_key: str) -> tuple[int, str] | None:
     try:
         is_bearer = scheme.lower() == "bearer"
         token = full_token(secret) if is_bearer else None
-        user = (token and token.user) if is_bearer else sessions.user_of(session_key)
+        owner = token.user if token else None
+        user = owner if is_bearer else sessions.user_of(session_key)
     except PermissionDenied as refusal:
         return 403, str(refusal)
     except Exception as failure:

@@ -57,7 +57,9 @@ class ActivityAdmin(admin.ModelAdmin[Activity]):
                 file = download(write(entries), f"activity.{format}", content_type)
                 return described(file, format=format)
             older = entries.filter(pk__lt=before) if before else entries
-            rows = reading.shown(older.order_by("-pk")[: ENTRIES_A_PAGE + 1])
+            # The ids alone can be found and sorted from an index.
+            ids = older.order_by("-pk").values("pk")[: ENTRIES_A_PAGE + 1]
+            rows = reading.shown(Activity.objects.filter(pk__in=ids).order_by("-pk"))
         context = {
             **self.admin_site.each_context(request),
             "title": "Activity log",

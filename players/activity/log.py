@@ -59,7 +59,7 @@ def record_erasure(player: "Player") -> None:
 def _entry(kind: Kind, by: "User | None", about: int | None, details: dict[str, Any]) -> Activity:
     origin = origins.current()
     given = {name: value for name, value in details.items() if value is not None}
-    entry = Activity(kind=kind, actor_id=by and by.pk, subject_id=about, details=given)
+    entry = Activity(kind=kind, actor_id=by.pk if by else None, subject_id=about, details=given)
     if origin.request is None:
         entry.via = Via.WORKER if origin.job else Via.COMMAND
         entry.route = origin.job or origin.command

@@ -108,8 +108,9 @@ def _lines(rows: Sequence[Sequence[Any]]) -> bytes:
 
 
 def _batches(entries: QuerySet[Activity]) -> Iterator[list[dict[str, Any]]]:
-    """Oldest first."""
-    entries, last = entries.filter(pk__lte=settled_up_to(Activity) or 0).order_by("pk"), 0
-    while rows := shown(entries.filter(pk__gt=last)[:_AT_ONCE]):
-        last = rows[-1]["id"]
-        yield rows
+    """Oldest first. By ranges of ids, or each batch of one person's would sort all the rest."""
+    last = settled_up_to(Activity) or 0
+    for start in range(0, last, _AT_ONCE):
+        some = entries.filter(pk__gt=start, pk__lte=min(start + _AT_ONCE, last))
+        if rows := shown(some.order_by("pk")):
+            yield rows

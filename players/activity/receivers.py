@@ -35,5 +35,6 @@ def _sign_in_failed(credentials: dict[str, Any], **signal: Any) -> None:
 @receiver(post_save, sender=Invitation)
 def _link_made(instance: Invitation, created: bool, **signal: Any) -> None:
     if created:
-        details = {"invitation": instance.pk, "purpose": instance.purpose, "role": instance.role}
+        details: dict[str, Any] = {"purpose": instance.purpose, "role": instance.role}
+        details["invitation"] = instance.pk
         record(Kind.LINK_MADE, by=instance.created_by, about=instance.user_id, **details)
