@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from moot.lib.downloads.spreadsheets import as_cell
 from moot.lib.pages import page_asked_for, page_with_forms
 from players.mail import outbox
 from players.people import invitations
@@ -24,7 +25,11 @@ def invite(request: SignedInRequest) -> HttpResponse:
     form = InviteForm(request.POST or None, by=by, initial={"team": request.GET.get("team")})
     context: dict[str, object] = {"sends_mail": outbox.is_on()}
     if form.is_valid():
-        context["outcome"] = form.save(request)
+        context["outcome"] = outcome = form.save(request)
+        context["links"] = "\n".join(
+            "\t".join([as_cell(made.note), as_cell(made.email), link])
+            for made, link in outcome.invited
+        )
         kept = {name: form.cleaned_data[name] for name in ("role", "team")}
         form = InviteForm(None, by=by, initial=kept)
     context |= {"form": form, "days": settings.MOOT_INVITATION_DAYS}

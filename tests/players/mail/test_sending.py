@@ -103,7 +103,7 @@ def test_an_assignment_is_due_in_each_readers_zone(inbox, case, ana, ben, cleo, 
     assert "Tuesday 8 January 2036 at 01:30 (Asia/Kolkata)" in for_ana
     assert "Monday 7 January 2036 at 20:00 (UTC)" in for_ben
     assert path_in(for_ana) == made.get_absolute_url()
-    assert inbox[0]["Subject"] == "New assignment: Über Bcc: x@x.org = ?utf-8?q?a?="
+    assert inbox[0]["Subject"].strip() == "New assignment: Über Bcc: x@x.org = ?utf-8?q?a?="
     assert inbox[0]["Bcc"] is None
 
 

@@ -16,7 +16,7 @@ def test_each_new_person_gets_one_link_and_the_rest_are_named(curator, ana, ben)
     team = Team.objects.create(name="Nights")
     User.objects.filter(pk=ben.pk).update(email="Ben@x.org", is_active=False)
     invite(curator, "fay@x.org")
-    people = 'Dee "D" <dee@x.org>\nEve\nDEE@x.org\nAna\nben@x.org\nfay@x.org\nAna <a2@x.org>'
+    people = 'Dee "D" <dee@x.org>\n=Eve\nDEE@x.org\nAna\nben@x.org\nfay@x.org\nAna <a2@x.org>'
     page = invite(curator, people, team=team.pk).text
     for said in [
         "dee@x.org</bdi> is listed more than once",
@@ -25,8 +25,9 @@ def test_each_new_person_gets_one_link_and_the_rest_are_named(curator, ana, ben)
         "fay@x.org</bdi> already has an invitation",
     ]:
         assert said in page
-    links = re.findall(r"/account/join/\S+", page)
+    links = re.findall(r"/account/join/[\w-]+/", page)
     assert len(set(links)) == 3
+    assert "\n&#x27;=Eve\t\thttp" in page  # The links are for pasting into a spreadsheet.
     assert not Mail.objects.exists()
     Client().post(links[0], {"username": "dee", "password": PASSWORD, "password_again": PASSWORD})
     assert list(team.members.values_list("email", "role")) == [("dee@x.org", "moderator")]
