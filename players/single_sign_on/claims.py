@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from players.models import User
 from players.permissions import Role, highest_role
-from players.single_sign_on.configuration import EVERYONE
+from players.single_sign_on.configuration import EVERYONE, configured
 
 
 class SignOnError(Exception):
@@ -64,11 +63,11 @@ def find(claims: Any, path: str) -> Any:
 
 
 def _role(claims: Mapping[str, Any]) -> Role | None:
-    if not settings.MOOT_OIDC.role_claim:
+    if not configured().role_claim:
         return None
-    held = find(claims, settings.MOOT_OIDC.role_claim)
+    held = find(claims, configured().role_claim)
     values = [EVERYONE, *(held if isinstance(held, list | dict) else [held])]
-    given = [role for value, role in settings.MOOT_OIDC.roles if value in values]
+    given = [role for value, role in configured().roles if value in values]
     return highest_role(given) if given else None
 
 

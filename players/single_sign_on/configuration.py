@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from players.permissions import Role
@@ -52,6 +53,13 @@ def read(text: Callable[[str], str], *, passwords: bool) -> Configuration | None
         roles=[_pair(each) for each in values["ROLES"].split(",") if each.strip()]
         or [(role.value, role) for role in Role],
     )
+
+
+def configured() -> Configuration:
+    """For code that runs only with single sign-on set up."""
+    configuration: Configuration | None = settings.MOOT_OIDC
+    assert configuration
+    return configuration
 
 
 def _pair(text: str) -> tuple[str, Role]:

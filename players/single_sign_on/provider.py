@@ -11,10 +11,10 @@ from typing import Any
 import requests
 from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.django_client import DjangoOAuth2App, OAuth
-from django.conf import settings
 from joserfc.errors import JoseError
 
 from players.single_sign_on.claims import Person, ProviderError, find
+from players.single_sign_on.configuration import configured
 
 _TIMEOUT_SECONDS = 10
 
@@ -32,7 +32,7 @@ def finish(redirect_uri: str, *, code: str, nonce: str, code_verifier: str) -> P
         if claims is None:
             raise ProviderError("The provider sent no ID token.")
         # Some providers keep the ID token small, and give the rest only when asked.
-        wanted = filter(None, ["email", settings.MOOT_OIDC.role_claim])
+        wanted = filter(None, ["email", configured().role_claim])
         is_short = any(find(claims, path) is None for path in wanted)
         if is_short and "userinfo_endpoint" in client.server_metadata:
             # Given the ID token's claims, Authlib checks that both are about one subject.
@@ -46,7 +46,7 @@ def finish(redirect_uri: str, *, code: str, nonce: str, code_verifier: str) -> P
 @contextmanager
 def _client() -> Iterator[DjangoOAuth2App]:
     """Any failure inside it becomes a `ProviderError` that names the cause."""
-    configuration = settings.MOOT_OIDC
+    configuration = configured()
     client: DjangoOAuth2App = OAuth().register(
         "provider",
         client_id=configuration.client_id,

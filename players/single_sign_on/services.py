@@ -14,18 +14,19 @@ from players.models import Invitation, User
 from players.people import deactivation, invitations
 from players.permissions import Role, highest_role
 from players.single_sign_on.claims import Person, SignOnError
+from players.single_sign_on.configuration import configured
 
 
 def admit(
     *, person: Person, link: str, connect_to: User | None, on_new_role: Callable[[User], None]
 ) -> User:
     """`link` is the secret of a one-time link, and `connect_to` is someone who is signed in."""
-    if settings.MOOT_OIDC.role_claim and not person.role:
+    if configured().role_claim and not person.role:
         if known := _known(person):
             _set_role(known, Role.MODERATOR, on_new_role)  # Their tokens act with their role.
         raise SignOnError(
             f"The provider gives you no role in Moot (in its claim "
-            f"“{settings.MOOT_OIDC.role_claim}”). Ask whoever runs it for access.",
+            f"“{configured().role_claim}”). Ask whoever runs it for access.",
             "no_role",
             known,
         )
@@ -40,9 +41,7 @@ def admit(
 
 
 def _known(person: Person) -> User | None:
-    return User.objects.filter(
-        oidc_issuer=settings.MOOT_OIDC.issuer, oidc_subject=person.subject
-    ).first()
+    return User.objects.filter(oidc_issuer=configured().issuer, oidc_subject=person.subject).first()
 
 
 def _account(person: Person, link: str, connect_to: User | None) -> User:
@@ -69,7 +68,7 @@ def _join(person: Person, invitation: Invitation | None) -> User:
         # An account that was never connected is known only by these, which is enough to refuse.
         alike = Q(username=person.name) | (Q(email__iexact=person.email) & ~Q(email=""))
         former = User.objects.filter(alike, is_active=False)
-        if former.exclude(oidc_issuer=settings.MOOT_OIDC.issuer).exists():
+        if former.exclude(oidc_issuer=configured().issuer).exists():
             raise SignOnError(
                 "A deactivated account has your name or address. Ask an admin to reactivate it "
                 "or, if it is someone else's, for an invitation.",
@@ -95,7 +94,7 @@ def _use(invitation: Invitation, user: User) -> None:
         raise invitations.InvitationUsedError
     if invitation.team_id:
         user.teams.add(invitation.team_id)
-    if not invitation.user and not settings.MOOT_OIDC.role_claim:
+    if not invitation.user and not configured().role_claim:
         user.role = highest_role([user.role, invitation.role])
         user.save(update_fields=["role"])
 
@@ -107,7 +106,7 @@ def _connect(user: User, person: Person, instead_of: User | None = None) -> User
         instead_of.oidc_issuer = instead_of.oidc_subject = ""
         instead_of.save(update_fields=["oidc_issuer", "oidc_subject"])
         deactivation.end_access(instead_of)
-    user.oidc_issuer, user.oidc_subject = settings.MOOT_OIDC.issuer, person.subject
+    user.oidc_issuer, user.oidc_subject = configured().issuer, person.subject
     user.set_unusable_password()
     user.save(update_fields=["oidc_issuer", "oidc_subject", "password"])
     record(Kind.IDENTITY_LINKED, by=user, about=user.pk, moved_from=instead_of and instead_of.pk)
