@@ -109,7 +109,8 @@ def _connect(user: User, person: Person, instead_of: User | None = None) -> User
     user.oidc_issuer, user.oidc_subject = configured().issuer, person.subject
     user.set_unusable_password()
     user.save(update_fields=["oidc_issuer", "oidc_subject", "password"])
-    record(Kind.IDENTITY_LINKED, by=user, about=user.pk, moved_from=instead_of and instead_of.pk)
+    moved_from = instead_of.pk if instead_of else None
+    record(Kind.IDENTITY_LINKED, by=user, about=user.pk, moved_from=moved_from)
     return user
 
 
