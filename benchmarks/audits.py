@@ -128,6 +128,10 @@ def _measure() -> None:
     _timed("The first page, which counts the set's cases", partial(open_page, "audits"))
     _timed("The list of audits", partial(open_page, "audits"))
     _timed("The form for a new audit", partial(open_page, "new-audit"))
+    for what in ("The first scorecard of all 50 weeks", "The same again"):
+        _timed(what, partial(open_page, "scorecard"))
+    audit = case_set.audits.get(name="week 7").pk
+    _timed("The scorecard of one audit", partial(open_page, "scorecard", audit=audit))
     week = {"since": _MONDAY, "until": _MONDAY + timedelta(days=6)}
     for by in (["player"], ["player", "action"], ["group", "queue"]):
         for name, period in {"one week": week, "the whole million": {}}.items():

@@ -82,8 +82,9 @@ def _notes(design: Design, asked: int) -> list[str]:
         )
     if design.quotas.min() < 1:
         notes.append(
-            f"The sample is too small to reach each of its {strata:,} strata. Every case still "
-            "has a known chance, and larger strata are more likely to be reached."
+            f"The sample is too small to reach each of its {strata:,} strata (the people, or other "
+            "groups, that it is shared out among). Every case still has a known chance, and "
+            "larger strata are more likely to be reached."
         )
     return notes
 
