@@ -1,5 +1,6 @@
 """The one way to import, for the command, the page and REST."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
@@ -8,10 +9,11 @@ from moderation.importing.mapping import Mapping
 from moderation.importing.mapping.set_files import map_set_file
 from moderation.importing.mapping.tables import map_table
 from moderation.importing.mapping.target import check_table_options, find_target
+from moderation.importing.outlining.recalling import read_for
 from moderation.importing.planning.checker import check
 from moderation.importing.progress import OnProgress
 from moderation.importing.reading.set_files import is_set_file, read_set_file
-from moderation.importing.recalling import read_for
+from moderation.importing.remembering import remembered
 from moderation.importing.report import Report, report_on
 from moderation.importing.writing.writer import write
 from players.models import User
@@ -46,7 +48,9 @@ def import_file(
             if settled.task != mapping.task:
                 target = find_target(settled, by=by, is_set_file=False)
             check_table_options(settled, target.case_set)
-            proposal = map_table(table, settled, target, on_progress, lasting)
+            proposal = map_table(table, settled, target, on_progress)
+            kept = remembered(target.case_set, lasting, table, proposal.date_order)
+            proposal = replace(proposal, remembered=kept)
         plan = check(proposal)
         if dry_run or write(plan, on_progress):
             return report_on(plan, dry_run=dry_run)

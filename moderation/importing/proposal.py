@@ -89,7 +89,7 @@ class Layout:
     never_shown: set[str] = field(default_factory=set)  # They would give the answer away.
     raters: dict[str, RaterKind] = field(default_factory=dict)
     has_remarks: bool = False  # Whether any column holds reasons or confidences.
-    has_real_decisions: bool = False  # Whether any column holds times or groups.
+    has_real_decisions: bool = False  # Whether it or the set's earlier files have times or groups.
     read_label: Callable[[str], str] = str
     answers: Answers = field(default_factory=Answers)
     votes_give_keys: bool = False
@@ -123,5 +123,6 @@ class Proposal:
     rubric: dict[str, Any] | None = None  # Only if it is new or different.
     images: Iterable[Image] = ()
     gives_policy: bool = True  # False if `policy` is only the stored one or a placeholder.
+    date_order: str | None = None  # As the table's dates were read.
     remembered: dict[str, Any] | None = None  # The set's `import_mapping`, after a table.
     is_whole_set: bool = False  # True of a set file.

@@ -6,7 +6,6 @@ from moderation.importing.mapping import ROLES, Mapping
 from moderation.importing.raters import ErasedRaters, keyed, rater_key
 from moderation.models import CaseSet
 from moot.lib.tables import Table
-from moot.lib.tables.dates import DateOrder
 from moot.lib.tables.table import fold
 
 REMARKS = ("reasons", "confidences")
@@ -22,7 +21,7 @@ def has_real_decisions(fields: dict[str, Any]) -> bool:
 
 
 def remembered(
-    case_set: CaseSet, mapping: Mapping, table: Table, order: DateOrder | None
+    case_set: CaseSet, mapping: Mapping, table: Table, order: str | None
 ) -> dict[str, Any]:
     """What the set keeps after this file. One of keys does not displace one of ratings."""
     before: dict[str, Any] = case_set.import_mapping

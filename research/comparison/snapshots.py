@@ -15,7 +15,7 @@ from research.comparison.results import Comparison
 from research.models import Snapshot
 
 LARGE = 30_000  # Cases or decisions. Fewer take well under a second.
-_FORMAT = 8  # Raise it when a stored table, its results or the way to work them out changes.
+_FORMAT = 9  # Raise it when a stored table, its results or the way to work them out changes.
 
 
 def compare(case_set: CaseSet, choices: Choices = DEFAULTS) -> Comparison:

@@ -58,7 +58,9 @@ class DecisionRow(BaseModel):
     policy: str
     policy_version: int | None = Field(description="Null for a draft.")
     case_revision: int
-    decided_at: str = Field(description="For an imported rating, when it was imported.")
+    decided_at: str = Field(
+        description="For an imported rating without a time, that of its import."
+    )
     metadata: dict[str, str] = Field(description="Imported columns.")
     steps: list[StepRow]
     model_score: float | None = Field(description="A model's own score for needing action, 0 to 1.")
@@ -80,3 +82,4 @@ class DecisionRow(BaseModel):
     allowed_labels: list[str] = Field(description="Those of them that call for no action.")
     ordinal: bool = Field(description="Whether they run from the mildest to the most severe.")
     multi_label: bool = Field(description="Whether a post can have any number of them, or none.")
+    group: str = Field(description="An imported rater's team or vendor. Empty with pseudonyms.")

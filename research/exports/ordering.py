@@ -17,6 +17,7 @@ _FILLED = [
     *(Q(details__has_key=name) for name in ("raw", "metadata")),
     Q(seconds__isnull=False, score__isnull=False),
     ~Q(case__verdict=""),
+    ~Q(group=""),
     Q(model_score__isnull=False),
     Q(details__categories__0__isnull=False),
     *(Q(episode__policy_version__in=versions) for versions in (_PUBLISHED, _DRAFTS)),

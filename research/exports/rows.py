@@ -51,7 +51,7 @@ class Reader:
 
     def rows(self, ids: Sequence[int]) -> list[Row]:
         fields = [*_DECISION_FIELDS, *_GRADES, "id", "episode", "case", "details", "decided_at"]
-        fields += ["model_score", *(f"episode__{name}" for name in _EPISODE_FIELDS)]
+        fields += ["model_score", "group", *(f"episode__{name}" for name in _EPISODE_FIELDS)]
         decisions = list(Decision.objects.filter(pk__in=ids).order_by("pk").values(*fields))
 
         def named(name: str) -> set[Any]:
@@ -130,6 +130,7 @@ class Reader:
             "policy_version": version,
             "case_revision": number,
             "decided_at": _moment(decision["decided_at"]),
+            "group": "" if self.pseudonyms else decision["group"],  # A small team names its people.
             "metadata": {} if is_hidden else metadata,
             "steps": [_step_row(game, step, withheld=withheld) for step in steps],
             "model_categories": details.get("categories", []),

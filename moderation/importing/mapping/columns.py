@@ -45,6 +45,8 @@ class Columns:
         self.rating = self.single.pop("rating", None)
         self.decided_at = self.single.pop("decided_at", None)
         self.group = self.single.pop("group", None)
+        real = {*mapping.given(), *case_set.import_mapping} & {"decided_at", "group"}
+        self.has_real_decisions = bool(real)
         self.has_ids = "id" in self.single
         self.key = self.single["id" if self.has_ids else "text"]  # It tells one case from another.
         self.people = list(dict.fromkeys(self._take(name, "raters") for name in mapping.raters))

@@ -64,7 +64,7 @@ class Entries:
             never_shown=columns.never_shown,
             raters=self._ratings.raters,
             has_remarks=bool(columns.reasons or columns.confidences) and not columns.of_precedents,
-            has_real_decisions=(columns.decided_at, columns.group) != (None, None),
+            has_real_decisions=columns.has_real_decisions,
             read_label=labels,
             answers=labels.answers,
             votes_give_keys=bool(columns.votes) and "answer" not in columns.single,

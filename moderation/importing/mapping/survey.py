@@ -13,11 +13,11 @@ from moderation.curation.labels import MOST_LABELS
 from moderation.importing.faults import Faults, listed
 from moderation.importing.mapping.columns import EXPORTED_SCORE, Columns
 from moderation.importing.mapping.confidence import Scale
+from moderation.importing.mapping.decisions.groups import RaterGroups
+from moderation.importing.mapping.decisions.times import Times
 from moderation.importing.mapping.grouping import Groups
 from moderation.importing.mapping.label_lists import ListsAndWords, mark_in, names_in
 from moderation.importing.mapping.missing import Missing, is_na
-from moderation.importing.mapping.rater_groups import RaterGroups
-from moderation.importing.mapping.times import Times
 from moderation.importing.progress import OnProgress
 from moderation.importing.raters import plain_id, rater_key
 from moderation.models import CaseSet

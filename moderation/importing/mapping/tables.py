@@ -18,19 +18,11 @@ from moderation.importing.mapping.several_labels import find_several_labels
 from moderation.importing.mapping.survey import Survey
 from moderation.importing.progress import OnProgress
 from moderation.importing.proposal import Proposal, Summary, Target
-from moderation.importing.remembering import remembered
 from moderation.rules.taxonomy import folded
 from moot.lib.tables import Table
 
 
-def map_table(
-    table: Table,
-    mapping: Mapping,
-    target: Target,
-    on_progress: OnProgress,
-    lasting: Mapping | None = None,
-) -> Proposal:
-    """`lasting` is the mapping for the set to remember, if that is another."""
+def map_table(table: Table, mapping: Mapping, target: Target, on_progress: OnProgress) -> Proposal:
     policy, notes = policy_for(mapping, target)
     columns = Columns(table, mapping, target.case_set)
     survey = Survey(columns, target.case_set, mapping.date_order)
@@ -72,7 +64,7 @@ def map_table(
         cases=() if mapping.precedents else entries.cases(),
         precedents=entries.precedents(mapping.labelled_by) if mapping.precedents else (),
         layout=layout,
-        remembered=remembered(target.case_set, lasting or mapping, table, survey.times.order),
+        date_order=survey.times.order,
         gives_policy=bool(mapping.policy_text),
     )
 

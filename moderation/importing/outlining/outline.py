@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from moderation.importing.faults import shortened
 from moderation.importing.mapping import READING, ROLES, Mapping
 from moderation.importing.mapping.labels import is_loosely_written
+from moderation.importing.outlining.recalling import read_for
 from moderation.importing.outlining.sample import ONE_LABEL, Suggestion, lists_among
 from moderation.importing.outlining.suggesting import SAMPLE_ROWS, suggest
 from moderation.importing.raters import looks_like_a_model
 from moderation.importing.reading.set_files import is_set_file
-from moderation.importing.recalling import read_for
 from moderation.importing.remembering import REMEMBERED
 from moderation.models import CaseSet
 from moderation.rules.taxonomy import folded

@@ -15,7 +15,6 @@ from moderation.importing.planning.attempts import Answer, Attempts, Stored, min
 from moderation.importing.planning.plan import Plan, PlannedCase, PlannedRater
 from moderation.importing.proposal import Layout, Rating
 from moderation.importing.raters import DATED, RUN_NAME, ErasedRaters, looks_like_a_model, rater_key
-from moderation.importing.remembering import has_real_decisions
 from moderation.models import Decision, Episode
 from moderation.rules.taxonomy import folded
 from moot.lib.plurals import counted
@@ -123,7 +122,7 @@ class RatingPlanner:
             note(f"Left out: the ratings of {listed(erased)}, who was erased from this set.")
         if idle:
             note(f"No rating was found for {listed(idle.values())}.")
-        if self._layout.has_real_decisions or has_real_decisions(plan.case_set.import_mapping):
+        if self._layout.has_real_decisions:
             plan.notes += plan.period.notes()
         if counts["unchanged"] and self._layout.has_remarks and not plan.target.may_replace:
             note(

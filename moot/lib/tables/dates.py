@@ -117,6 +117,7 @@ def _in_words(text: str, order: DateOrder | None, zone: tzinfo) -> datetime:
         text = f"{text[: found.start()]}{day} {text[found.end() :].removeprefix('T')}"
     elif not _MONTH_NAME.search(text):
         raise DateError(_NOT_A_DATE)
+    one: datetime
     one, other = (
         parser.parse(text, default=default, tzinfos=zone_named)
         for default in (_FIRST_SERIAL.replace(2000, 1, 1), _FIRST_SERIAL.replace(2004, 3, 2))

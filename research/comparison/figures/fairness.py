@@ -26,7 +26,8 @@ def names_groups(column: Column) -> bool:
     groups = [each for each in column.values if _is_a_group(each)]
     # A numeric "target" is usually the thing to be predicted.
     is_in_words = len(groups) > 1 and not all(each[0].isdigit() for each in groups)
-    return bool(words & _GROUP_WORDS) and is_in_words and is_worth_offering(column)
+    is_named = bool(words & _GROUP_WORDS) and not column.of_raters
+    return is_named and is_in_words and is_worth_offering(column)
 
 
 def by_slice(
@@ -42,8 +43,8 @@ def by_slice(
     number of `columns` that are reported together."""
     cells: list[dict[str, Any]] = [{"stands_out": []} for _ in names]
     tested = []
-    for measure, (among, count), posts, errors in _errors(marked, player, rows):
-        slices, clusters = marked.table.slices[column][posts], marked.clusters(posts)
+    for measure, (among, count), posts, slices, errors in _errors(marked, column, player, rows):
+        clusters = marked.clusters(posts)
         for at in np.flatnonzero(np.bincount(slices)).tolist():
             inside = slices == at
             own, rate = errors[inside], float(errors[inside].mean())
@@ -65,9 +66,9 @@ def by_slice(
 
 
 def _errors(
-    marked: Marked, player: int | None, rows: slice | Array
-) -> Iterator[tuple[ErrorRate, tuple[str, str], Array, Array]]:
-    """For each rate: the names of its counts, the posts that it is over, and the error on each."""
+    marked: Marked, column: int, player: int | None, rows: slice | Array
+) -> Iterator[tuple[ErrorRate, tuple[str, str], Array, Array, Array]]:
+    """For each rate: the names of its counts, and its posts, their slices and errors."""
     if player is None and len(marked.table.vote_post):  # A vote is no decision.
         return
     flags = marked.flags
@@ -76,13 +77,12 @@ def _errors(
         ("false_negative_rate", ("violations", "false_negatives"), flags.violation, False),
     ]
     for measure, counts, among, wrong in kinds:
-        posts = marked.table.post[rows][among[rows]]
-        errors = (flags.flagged[rows][among[rows]] == wrong).astype(float)
+        table, chosen = marked.table, np.arange(len(among))[rows][among[rows]]
+        errors = (flags.flagged[chosen] == wrong).astype(float)
         if player is None:  # A post weighs the same however many people decided it.
-            people, totals = np.bincount(posts), np.bincount(posts, errors)
-            posts = np.flatnonzero(people)
-            errors = totals[posts] / people[posts]
-        yield measure, counts, posts, errors
+            yield measure, counts, *table.by_post(column, chosen, errors)
+        else:
+            yield measure, counts, table.post[chosen], table.slices_of(column, chosen), errors
 
 
 def _is_a_group(value: str) -> bool:

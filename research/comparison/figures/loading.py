@@ -37,6 +37,7 @@ _DECISION = {
     "blocked": np.bool_,
     "action": str,
     "expected": str,
+    "group": str,
 }
 # Free text and times, which differ on every post. A post's `fields` repeat its case's metadata.
 _NOT_SLICES = {
@@ -56,7 +57,7 @@ def load(case_set: CaseSet) -> Table:
     read_at, taxonomy = timezone.now(), case_set.game.taxonomy(case_set)
     labels = Codes(["", *case_set.game.verdicts(case_set), *taxonomy.allowed])
     # The decisions come first, so that whatever they refer to is there to be read after them.
-    made = _decisions(case_set, labels)
+    made = _decisions(case_set, labels, groups := Codes([""]))
     counted, left_out = counting.first_attempts(case_set, made)
     order = np.flatnonzero(counted)
     order = order[np.lexsort([made[name][order] for name in ("position", "case_id", "player_id")])]
@@ -71,6 +72,18 @@ def load(case_set: CaseSet) -> Table:
     case_id, key, found, columns_left_out = _posts(case_set, labels, *reached)
     columns = [sliced(name, *column, in_ranges=name != "clause") for name, column in found.items()]
     player_ids = np.union1d(made["player_id"], failed_by)
+    players = _players(case_set, player_ids.tolist(), Counter(failed_by.tolist()))
+    # Auditors decide the same posts as the people in a group, but are in none.
+    group = np.full(len(order), -1, np.int8)
+    if made["group"].any():
+        imported = np.isin(made["player_id"], [each.id for each in players if each.imported])
+        about, group[imported] = sliced(
+            "group", groups.texts, made["group"][imported], in_ranges=False
+        )
+        about.of_raters = True
+        for column, _ in columns:
+            column.name += " (column)" * (column.name == about.name)
+        columns.append((about, np.zeros(len(case_id), np.int8)))
     label = _label(made["action"], blank=INVALID)
     if assumed := flagging.assumed_allowed(taxonomy, label, made["model_score"]):
         taxonomy = replace(taxonomy, allowed=(assumed,))
@@ -79,7 +92,7 @@ def load(case_set: CaseSet) -> Table:
         labels=labels.texts[1:],
         needs_action=list(map(taxonomy.needs_action, labels.texts[1:])),
         assumed_allowed=assumed,
-        players=_players(case_set, player_ids.tolist(), Counter(failed_by.tolist())),
+        players=players,
         columns=[column for column, _ in columns],
         columns_left_out=columns_left_out,
         left_out=left_out,
@@ -100,6 +113,7 @@ def load(case_set: CaseSet) -> Table:
         confidence=made["confidence"],
         score=made["model_score"],
         seconds=made["seconds"],
+        group=group,
         failed_player=np.searchsorted(player_ids, failed_by),
         failed_post=np.searchsorted(case_id, failed_case) + failed_position,
         vote_post=np.searchsorted(case_id, voted_case),
@@ -149,13 +163,14 @@ def _label(codes: Array, *, blank: int) -> Array:
     return np.where(codes == 0, blank, codes - 1)
 
 
-def _decisions(case_set: CaseSet, labels: Codes) -> dict[str, Array]:
+def _decisions(case_set: CaseSet, labels: Codes, groups: Codes) -> dict[str, Array]:
     parts: dict[str, list[Array]] = {name: [np.empty(0, bool)] for name in _DECISION}
     blocked = ExpressionWrapper(Q(error=ErrorKind.BLOCKED), BooleanField())
     decisions = Decision.objects.filter(case__case_set=case_set).annotate(blocked=blocked)
     for batch in _batches(decisions.values_list(*_DECISION)):
         for (name, kind), values in zip(_DECISION.items(), zip(*batch, strict=True), strict=True):
-            parts[name].append(labels.of(values) if kind is str else np.array(values, kind))
+            codes = groups if name == "group" else labels
+            parts[name].append(codes.of(values) if kind is str else np.array(values, kind))
     return {
         name: np.concatenate(parts[name], dtype=np.int32 if kind is str else kind)
         for name, kind in _DECISION.items()

@@ -16,6 +16,9 @@ _CLAUSE, _ANSWER, _DIFFICULTY = range(3)  # The columns that every table starts 
 
 def column_named(marked: Marked, by: str) -> int:
     names = [column.name for column in marked.table.legend.columns]
+    in_files = marked.case_set.import_mapping.get("group")
+    if by == in_files and by not in names and marked.table.legend.columns[-1].of_raters:
+        return len(names) - 1
     if by not in names:
         raise ValidationError(f"There is no column {by!r}. Choose from: {', '.join(names)}.")
     return names.index(by)
@@ -64,6 +67,9 @@ def _slices_by(marked: Marked, column: int, *, group_columns: int) -> Slices:
     ]
     if marked.is_person.sum() > 1 or len(marked.table.vote_post):
         groups.insert(0, (None, marked.human))
+    if about.of_raters:
+        imported = np.where(marked.table.group >= 0, np.arange(len(marked.table.group)), -1)
+        groups = [(player, imported[rows][imported[rows] >= 0]) for player, rows in groups]
     cells, disparities = [], []
     for player, rows in groups:
         rates, found = by_slice(marked, column, names, player, rows, columns=group_columns or 1)
@@ -95,10 +101,14 @@ def _cells(
 ) -> list[SliceCell]:
     """A post weighs the same however many people decided it, as in the opening sentence."""
     table, size = marked.table, len(marked.table.legend.columns[column].values)
-    slices, side = table.slices[column][table.post[rows]], marked.side[rows]
+    slices, side = table.slices_of(column, rows), marked.side[rows]
     over, under = (np.bincount(slices[each], minlength=size) for each in (side > 0, side < 0))
     sided = marked.measure == "accuracy" and marked.tells_over_from_under
-    if player is None:
+    if player is None and table.legend.columns[column].of_raters:
+        marks = marked.marks(marked.measure)
+        graded = np.arange(len(marks))[rows][~np.isnan(marks[rows])]
+        _, slices, marks = table.by_post(column, graded, marks[graded])
+    elif player is None:
         sided &= not len(table.vote_post)  # They are counted from decisions, and a vote is none.
         slices, marks = table.slices[column], marked.peoples_marks(marked.measure)
     else:

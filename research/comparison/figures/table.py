@@ -46,6 +46,7 @@ class Column(BaseModel):
     name: str
     values: list[str]
     gathered: int = 0
+    of_raters: bool = False  # It is the raters' group, which slices decisions and not posts.
 
 
 class Legend(BaseModel):
@@ -80,6 +81,7 @@ class Table:
     confidence: Array
     score: Array  # In full precision, so that one which equals a threshold is flagged.
     seconds: Array
+    group: Array  # Its slice in the column of raters, or -1 if it was not imported.
     # For each post that a failed call has left a player without a decision on.
     failed_player: Array
     failed_post: Array
@@ -87,6 +89,19 @@ class Table:
     vote_post: Array
     vote_label: Array
     vote_count: Array
+
+    def slices_of(self, column: int, rows: slice | Array) -> Array:
+        """The slice of each of these decisions."""
+        if self.legend.columns[column].of_raters:
+            return np.asarray(self.group[rows])
+        return np.asarray(self.slices[column][self.post[rows]])
+
+    def by_post(self, column: int, rows: Array, values: Array) -> tuple[Array, Array, Array]:
+        """The posts, slices and mean values of these decisions, with each post once in a slice."""
+        size = len(self.legend.columns[column].values)
+        pairs = self.post[rows].astype(np.int64) * size + self.slices_of(column, rows)
+        pairs, place, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+        return pairs // size, pairs % size, np.bincount(place, values) / counts
 
     def to_bytes(self) -> bytes:
         arrays = {each.name: getattr(self, each.name) for each in fields(self)}

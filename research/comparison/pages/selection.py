@@ -121,7 +121,9 @@ class SelectionForm(forms.Form):
             posts = np.flatnonzero(applies if data["show"] == "in_key" else known)
         else:
             posts = self._ordered(np.flatnonzero(self._decisions()))
-        if data["value"]:
+        if data["value"] and table.legend.columns[self._column].of_raters:
+            posts = posts[np.isin(posts, table.post[table.group == int(data["value"])])]
+        elif data["value"]:
             posts = posts[table.slices[self._column][posts] == int(data["value"])]
         return posts
 
@@ -133,6 +135,8 @@ class SelectionForm(forms.Form):
     def _decisions(self) -> Array:
         marked, table, data = self._marked, self._marked.table, self.cleaned_data
         chosen: Array = self._by(data["player"], table.player) & self._shown(data["show"])
+        if data["value"] and table.legend.columns[self._column].of_raters:
+            chosen &= table.group == int(data["value"])
         if data["other"]:
             theirs = table.post[self._by(data["other"], table.player)]
             voted = table.vote_post if data["other"] == PEOPLE else table.vote_post[:0]

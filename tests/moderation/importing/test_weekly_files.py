@@ -6,12 +6,14 @@ from datetime import UTC, datetime
 
 import openpyxl
 import pyarrow
+from django.core.management import call_command
 from django.utils import timezone
 from pyarrow import parquet
 
 from moderation.importing.remembering import forget
 from moderation.models import CaseSet, Decision, Episode
 from tests.moderation.importing.loading import case, decisions, everything, load, refusal
+from tests.training.audits.weeks import week
 
 HEAD = "id,post,who,did,when,vendor,queue\n"
 FIRST = f"""{HEAD}1,Buy now,ana,spam,13/1/2026 14:05:30,Acme Ltd,chat
@@ -112,6 +114,15 @@ def test_next_week_overlaps_and_decides_posts_again(db):
         ("01-13 14:05", "spam", 1, "Acme Ltd"),
         ("01-21 08:00", "fine", 2, "Birch"),
     ]
+
+
+def test_the_command_needs_only_the_set_for_the_next_week(db, tmp_path):
+    flags = "--text text --id id --rater-id moderator --rating action --decided-at decided"
+    for number, more in [(1, f"{flags} --group vendor"), (2, "")]:
+        path, out = week(number, each=1).write(tmp_path), io.StringIO()
+        call_command("import_cases", path, "--set", "queue", *more.split(), stdout=out)
+        assert "Groups: Northwind (20), Southgate (20)" in out.getvalue()
+    assert Decision.objects.filter(decided_at__week=11).count() == 40
 
 
 def test_other_files_leave_what_is_remembered(db):

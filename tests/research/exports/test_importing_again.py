@@ -69,7 +69,7 @@ def figures(slug):
 
 
 def rows(slug):
-    """Without what says where and when a decision was stored."""
+    """Without what says where a decision was stored."""
     own = {
         "decision_id",
         "episode_id",
@@ -77,7 +77,6 @@ def rows(slug):
         "player_id",
         "set",
         "policy",
-        "decided_at",
         "mode",
     }
     lines = map(json.loads, exported(slug, "jsonl").splitlines())
@@ -160,3 +159,15 @@ def test_other_tasks_come_back_and_a_mistake_is_refused(case, triage_set, ana, t
     assert "4 sets. Export one set at a time" in refusal(exported(None, "jsonl"))
     damaged = exported("inbox", "jsonl").replace(b'"votes":[]', b'"votes":[1]')
     assert "Row 1, column “votes”" in refusal(damaged)
+
+
+def test_times_and_groups_come_back(db, tmp_path):
+    content = "text,who,did,at,team\nHi,ana,ok,2026-01-12 09:00,B\nHi,ana,ok,2026-01-05 09:00,A\n"
+    load(content, rater_id="who", rating="did", decided_at="at", group="team")
+    imported(exported("team", "csv"), "copy", tmp_path)
+    assert rows("copy") == rows("team")
+    assert [(row["decided_at"][:16], row["group"]) for row in rows("copy")] == [
+        ("2026-01-05T09:00", "A"),
+        ("2026-01-12T09:00", "B"),
+    ]
+    assert imported(exported("team", "jsonl"), "team", tmp_path).ratings.unchanged == 2

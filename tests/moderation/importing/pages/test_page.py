@@ -8,6 +8,7 @@ from moderation.importing import jobs, set_file
 from moderation.importing.mapping import Mapping
 from moderation.importing.pages import views
 from moderation.models import CaseSet, Import
+from moderation.rules.review import ActionType
 from tests.moderation.importing.loading import sample
 
 FILE = "id,text,label,site\n1,<b>Go home</b>,bad,forum\n2,Café,fine,chat\n".encode()
@@ -77,9 +78,9 @@ def test_a_weeks_log_is_recognised_and_the_next_arrives_filled_in(client):
 
     page = upload(client, week(1))
     assert roles(page) == ["id", "text", "", "rater_id", "group", "decided_at", "rating"]
-    keep, delete = reversed(page.context["form"].values.verdicts["triage"])
-    verdicts = {keep.name: "approve", delete.name: "block"}
-    page = send(client, page, roles={"created_at": "show"}, task="triage", **verdicts)
+    keep, delete = reversed(page.context["form"].values.verdicts["review"])
+    verdicts = {keep.name: ActionType.ALLOW.value, delete.name: ActionType.REMOVE.value}
+    page = send(client, page, roles={"created_at": "show"}, task="review", **verdicts)
     assert "Say which (“Order of dates”)" in page.text
     confirm(client, send(client, page, date_order="day-first"))
     page = upload(client, week(8), "Week 4.csv")

@@ -1,0 +1,1 @@
+"""The columns that only real decisions have."""
