@@ -24,15 +24,16 @@ def pytest_collection_modifyitems(config, items):
         if is_slow and not item.get_closest_marker("install"):
             item.add_marker("slow")
     if settings.OWN_POSTGRESQL:
-        config.hook.pytest_deselected(items=[item for item in items if not depends_on_mode(item)])
-        items[:] = filter(depends_on_mode, items)
+        config.hook.pytest_deselected(items=[item for item in items if not runs_deployed(item)])
+        items[:] = filter(runs_deployed, items)
 
 
-def depends_on_mode(item):
-    """Whether --deployed can change its result. Those of one mode only have a `skipif`."""
+def runs_deployed(item):
+    """A slow test does if that can change its result. Those of one mode only have a `skipif`."""
     marks = {mark.name for mark in item.iter_markers()}
     uses_database = {"db", "transactional_db"} & set(item.fixturenames) or "django_db" in marks
-    return ("skipif" in marks or bool(uses_database)) and "either_mode" not in marks
+    depends_on_mode = ("skipif" in marks or bool(uses_database)) and "either_mode" not in marks
+    return depends_on_mode or "slow" not in marks
 
 
 def pytest_collection_finish():

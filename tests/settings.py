@@ -11,8 +11,10 @@ OWN_POSTGRESQL = PostgreSQL(durable=False) if os.environ.get("MOOT_TEST_DEPLOYED
 for name in [name for name in os.environ if name.startswith("MOOT_")]:
     if name not in {"MOOT_CHROMIUM", "MOOT_PUBLIC_DATA", "MOOT_SCREENSHOTS", "MOOT_TEST_DEPLOYED"}:
         del os.environ[name]
-# No test may reach a developer's own model or broker by accident.
-for name in ("API_BASE_URL", "MODEL_NAME", "HF_TOKEN", "OPENAI_API_KEY", "REDIS_URL", "PORT"):
+# No test may reach a developer's own model, mail server or broker by accident.
+for name in ("API_BASE_URL", "MODEL_NAME", "HF_TOKEN", "OPENAI_API_KEY"):
+    os.environ.pop(name, None)
+for name in ("EMAIL_URL", "REDIS_URL", "PORT"):
     os.environ.pop(name, None)
 # Each of pytest's processes has services of its own, which conftest.py starts.
 if OWN_POSTGRESQL:

@@ -9,6 +9,8 @@ from moderation.models import Decision, Episode, Step
 from simulation.models import Batch, Simulation
 from tests.support.cast import PASSWORD, begin
 
+pytestmark = pytest.mark.either_mode
+
 
 @pytest.fixture
 def page(visit, ana, case):

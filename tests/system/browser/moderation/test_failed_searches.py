@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.cast import begin, search
+
+pytestmark = pytest.mark.either_mode
 
 
 def test_a_curator_fixes_a_failed_search_with_a_synonym(visit, cleo, ana, case):

@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from moderation.models import Episode
 from tests.support.cast import begin, make_case
 from tests.support.pictures import attach
 from tests.system.browser.test_accessibility import LOOKS, faults
+
+pytestmark = pytest.mark.either_mode
 
 
 def test_an_image_is_revealed_by_keys_and_a_break_hides_it(visit, ana, case_set):

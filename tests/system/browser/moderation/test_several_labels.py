@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from moderation.models import Decision
 from tests.support.cast import begin, make_label_case, make_multi_label_set
 from tests.system.browser.test_accessibility import faults
+
+pytestmark = pytest.mark.either_mode
 
 
 def test_any_of_thirty_labels_is_ticked_without_the_mouse(visit, ana, policy):

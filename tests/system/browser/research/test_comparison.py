@@ -11,6 +11,8 @@ from tests.research.comparison.test_answer import make_scored
 from tests.research.comparison.test_detectors import played
 from tests.system.browser.test_accessibility import LOOKS, check, faults
 
+pytestmark = pytest.mark.either_mode
+
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_a_cell_of_the_heat_map_leads_to_its_cases(visit, rhea, policy, case, look):

@@ -10,6 +10,7 @@ from simulation.engine import Episode, Events, preset
 from simulation.engine.vocabulary import PROPAGANDIST
 from tests.system.browser.test_accessibility import LOOKS, faults
 
+pytestmark = pytest.mark.either_mode
 SEED = 7
 WITHOUT_WEBGL = """
     const { getContext } = HTMLCanvasElement.prototype;

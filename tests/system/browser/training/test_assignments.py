@@ -8,6 +8,8 @@ from tests.support.cast import make_case
 from tests.training.conftest import assign, four, sit, team  # noqa: F401
 from training.models import Assignment
 
+pytestmark = pytest.mark.either_mode
+
 
 @pytest.mark.parametrize("width", [1280, 390])
 def test_a_lead_grants_an_attempt_changes_the_pass_mark_and_deletes_it(

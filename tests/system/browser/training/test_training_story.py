@@ -9,6 +9,7 @@ from precedents.models import Precedent, verdict_name
 from tests.support.cast import PASSWORD
 from tests.system.browser.training.test_rooms import fill_in, press, sees
 
+pytestmark = pytest.mark.either_mode
 WINDOW = {"viewport": {"width": 1200, "height": 760}}
 
 
