@@ -11,7 +11,9 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
+from ssl import SSLContext
 from typing import Any
 
 from django.conf import settings
@@ -80,12 +82,14 @@ class Client:
         self._longest_untruncated = 0
         self._calls_open, self._answered_at, self._last_failure = 0, 0.0, ""
         authorization = {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        # A key that is meant for this machine must not travel to HTTP_PROXY.
+        is_local = base_url.startswith("http:") and hosts.is_loopback(base_url)
         self._http = httpx2.AsyncClient(
             headers=authorization | hosts.openai_headers(base_url),
             # Its own timeout applies to each read, so a trickling answer would never reach it.
             timeout=None,
-            # A key that is meant for this machine must not travel to HTTP_PROXY.
-            trust_env=not (base_url.startswith("http:") and hosts.is_loopback(base_url)),
+            trust_env=not is_local,
+            verify=_certificates(),
         )
 
     async def complete(
@@ -217,3 +221,11 @@ class Client:
         if len(self._key) < 8:
             return text
         return text.replace(self._key, "[key]").replace(self._key.replace("/", r"\/"), "[key]")
+
+
+@cache
+def _certificates() -> SSLContext:
+    """Reading the system's takes longer than a call to a model on this machine."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
