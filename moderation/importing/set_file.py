@@ -19,7 +19,7 @@ from precedents.drafts import Labeller, Name, read_policy, read_precedents
 FORMAT = 1
 _Share = Annotated[float, Field(ge=0, le=1)]
 # A file has these only where they differ from the default, so that 0.1.0 can read most files.
-_OPTIONAL = ("multi_label", "prevalence", "max_error")
+_OPTIONAL = ("multi_label", "prevalence", "max_error", "target_accuracy")
 
 
 @dataclass
@@ -36,6 +36,7 @@ class SetDraft:
     # Where a file leaves these out, a set keeps its own.
     prevalence: _Share | None = None
     max_error: _Share | None = None
+    target_accuracy: _Share | None = None
 
 
 @dataclass

@@ -34,6 +34,7 @@ class SetOut(BaseModel):
     multi_label: bool = Field(description="A post can have any number of the labels, or none.")
     prevalence: float | None = Field(description="The share of the real queue that needs action.")
     max_error: float = Field(description="The error accepted from a model that decides alone.")
+    target_accuracy: float = Field(description="What scorecards hold real decisions to.")
     policy: str
     policy_version: int
     labelled_by: str = Field(description="Who made the keys: people or model.")
@@ -83,6 +84,7 @@ class SetEdit(_Edit):
     labelled_by: str | None = None
     prevalence: StrictFloat | None = Field(default=None, description="0 to 1. Null clears it.")
     max_error: StrictFloat | None = Field(default=None, description="0 to 1.")
+    target_accuracy: StrictFloat | None = Field(default=None, description="0 to 1.")
 
     def changes(self) -> dict[str, Any]:
         given = self.model_dump(include={"prevalence"}, exclude_unset=True)

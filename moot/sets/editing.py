@@ -42,7 +42,7 @@ class SetForm(CaseSetForm):
     class Meta:
         model = CaseSet
         fields = ["name", "description", "labels", "allowed_labels", "ordinal", "labelled_by"]
-        fields += ["prevalence", "max_error", "retired"]
+        fields += ["prevalence", "max_error", "target_accuracy", "retired"]
 
     def __init__(self, data: Any = None, *, instance: CaseSet) -> None:
         super().__init__(data, instance=instance)
@@ -51,7 +51,7 @@ class SetForm(CaseSetForm):
                 del self.fields[name]
         elif instance.multi_label:  # No label calls for no action, and labels have no order.
             del self.fields["allowed_labels"], self.fields["ordinal"]
-        for name in ("prevalence", "max_error"):
+        for name in ("prevalence", "max_error", "target_accuracy"):
             causes = ("invalid", "min_value", "max_value")
             self.fields[name].error_messages |= dict.fromkeys(causes, _NOT_A_SHARE)
 

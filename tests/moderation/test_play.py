@@ -190,6 +190,7 @@ def test_the_plain_sql_stores_every_field_as_the_orm_reads_it(ana, case):
                 setattr(record, field.name, {field.name: "é"})
             elif field.get_internal_type() in {"CharField", "TextField"}:
                 setattr(record, field.name, field.name)
+    decision.group = ""  # Only an imported decision has one.
     step.precedents = [{"id": 1, "content": "One."}]
     decision.deciding_precedent = {"id": 2, "content": "Two."}
     play.commit([Move(episode, step, decision, done=True, score=1.0)])

@@ -84,12 +84,13 @@ def test_a_file_carries_votes_threads_and_settings_only_where_there_are_any(db):
         sample("vote-counts.csv"), id="id", votes={"spam": "n_spam", "fine": "n_fine"}, set="voted"
     )
     load(sample("thread.jsonl"), text="text", context="before", answer="key", multi_label=True)
-    CaseSet.objects.filter(slug="team").update(prevalence=0.01, max_error=0.1)
+    CaseSet.objects.filter(slug="team").update(prevalence=0.01, max_error=0.1, target_accuracy=0.9)
     for slug in ("team", "voted"):
         load(dumped(slug), set=f"{slug}-copy")
         assert dumped(f"{slug}-copy") == dumped(slug)
     copy = CaseSet.objects.get(slug="team-copy")
     assert (copy.multi_label, copy.prevalence, copy.max_error) == (True, 0.01, 0.1)
+    assert copy.target_accuracy == 0.9
     assert b"chemo" in dumped("team-copy")
     assert VoteCount.objects.filter(case__case_set__slug="voted-copy").count() == 6
 
