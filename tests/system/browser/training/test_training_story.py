@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from moderation.curation import starter
 from moderation.models import Case, Episode, StarterLoad
 from precedents.models import Precedent, verdict_name
