@@ -12,7 +12,7 @@ from django.db.models import F, Model, Q, QuerySet
 
 from moderation import runs
 from moderation.curation.services import cases_changed
-from moderation.importing import jobs
+from moderation.importing import jobs, remembering
 from moderation.importing.raters import key_id, keyed
 from moderation.models import Case, CaseSet, Decision, Disclosure, Import, Run
 from moot.lib.json_values import strings_in
@@ -73,6 +73,8 @@ def _erase_player(player: Player) -> None:
     else:
         agents = []
         _erase_own_columns(player)
+        for case_set in sets_of(player):
+            remembering.forget(case_set, player.name)
     _discard_imports(player)
     theirs = Run.objects.filter(player__in=[player, *agents])
     Snapshot.objects.filter(case_set__in=theirs.values("case_set")).delete()

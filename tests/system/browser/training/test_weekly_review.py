@@ -47,7 +47,7 @@ def confirm_import(lead):
 
 def draw(lead, seed):
     lead.get_by_label("Seed").fill(str(seed))
-    expect(lead.locator("#forecast")).to_contain_text("points")
+    expect(lead.locator("#forecast")).to_contain_text(f"{SIZE} of the 120 cases")
     press(lead, "Draw it")
     sees(lead, f"0 of {SIZE} audited")
     return Audit.objects.latest("pk")
@@ -61,6 +61,7 @@ def choose_by_key(page, verdict):
 def audit_at_the_desk(page, auditor):
     page.goto("/")
     press(page, "Audit them")
+    page.wait_for_url("**/desk/runs/*/1/")
     for number in range(1, BY_HAND + 1):
         sees(page, f"case {number} of")
         for hidden in (*VENDORS, *VENDORS.values()):
@@ -181,7 +182,7 @@ def test_from_a_file_to_a_scorecard_to_a_drill(visit, cleo, ana, ben, tmp_path):
     expect(own.locator("h1")).to_have_text("Practise what an audit found")
     expect(own.locator(".hero")).to_contain_text(missed)
     press(own, "Start the drill")
-    sees(own, "case 1 of")
+    own.wait_for_url("**/desk/runs/*/1/")
     drill = Run.objects.get(purpose=Run.Purpose.DRILL)
     assert [TRUTH[each.key] for each in Case.objects.filter(pk__in=drill.plan)].count(missed) > 1
     choose_by_key(own, TRUTH[Case.objects.get(pk=drill.plan[0]).key])
