@@ -128,7 +128,6 @@ def test_from_a_file_to_a_scorecard_to_a_drill(visit, cleo, ana, ben, tmp_path):
     confirm_import(lead)
     follow(lead, "Link raters to people")
     sees(lead, "40 without an account")
-    picture(lead, "raters")
     assert faults(lead) == []
     lead.get_by_role("button", name="Confirm the links").dblclick()
     sees(lead, "40 with an account")
