@@ -23,10 +23,13 @@ class Person(NamedTuple):
 
 def read(text: str) -> list[Person]:
     """Refuses the whole list if any line is unclear, since mail cannot be taken back."""
-    people, faults = [], []
+    people: list[Person] = []
+    faults = []
     for number, line in enumerate(text.translate(_INVISIBLE).splitlines(), 1):
         cells = (cell.strip(' "').lower() for cell in re.split("[\t,;]", line))
-        if not people and "@" not in line and any(map(_HEADING.fullmatch, cells)):
+        if "@" not in line and any(map(_HEADING.fullmatch, cells)):
+            if people and not any(person.address for person in people):
+                faults.append(f"Line {number} has headings. Delete it, and any title above it.")
             continue
         try:
             people += _in_row(line) if "\t" in line.strip() else _in_sentence(line)

@@ -35,6 +35,7 @@ def test_the_usual_shapes_are_read(text, people):
         ("Ana a@x.org Ben b@x.org", "whose address is whose"),
         ("a" * 250 + "@x.org", "not a whole address"),
         ("a" * 201, "200 characters"),
+        ("Night shift\nName\tEmail\nAna\ta@x.org", "Line 2 has headings"),
         ("Email\n", "at least one"),
         ("\n".join(f"p{n}@x.org" for n in range(501)), "at most 500"),
         ("@\n" * 30, "cannot be read: 10"),
