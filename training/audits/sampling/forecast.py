@@ -9,6 +9,7 @@ from training.audits.sampling.design import Design, Floats, Ints
 
 # At a target of 100%, the interval would be that of a team that never errs.
 _ASSUMED = (0.5, 0.99)
+_LOPSIDED = 4
 
 
 class Forecast(BaseModel):
@@ -85,6 +86,13 @@ def _notes(design: Design, asked: int) -> list[str]:
             f"The sample is too small to reach each of its {strata:,} strata (the people, or other "
             "groups, that it is shared out among). Every case still has a known chance, and "
             "larger strata are more likely to be reached."
+        )
+    effective = cases**2 / (design.sizes**2 / design.quotas).sum()  # Kish's sample size.
+    if effective < min(asked, cases) / _LOPSIDED:
+        notes.append(
+            f"A few strata hold most of the queue, so for the whole queue this sample is worth "
+            f"about {counted(max(round(effective), 1), 'case')}. For a closer figure, also draw an "
+            "audit of this period with no strata. Scorecards combine the two."
         )
     return notes
 

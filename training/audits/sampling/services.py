@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Max, Min
 from django.utils import timezone
 
+from moderation.curation.writer import insert_rows
 from moderation.models import CaseSet
 from moot.lib import locks
 from players.models import User
@@ -18,7 +19,7 @@ from training.audits.decisions import real_decisions
 from training.audits.sampling.design import Design, design_for, sample
 from training.audits.sampling.forecast import Forecast, forecast_of
 from training.audits.sampling.population import population_of
-from training.models import Audit, Draw, Frame
+from training.models import Audit, Frame
 
 
 def preview(**settings: Any) -> Forecast:
@@ -48,11 +49,9 @@ def draw(
         _check_name(case_set, name)
         audit.save()
         Frame.objects.create(audit=audit, packed=packed)
-        draws = (
-            Draw(audit=audit, case_id=case, stratum=stratum, chance=chance)
-            for case, stratum, chance in zip(*columns, strict=True)
-        )
-        Draw.objects.bulk_create(draws, batch_size=5000)
+        # `bulk_create` would hold the write lock too long for a very large sample.
+        draws = [(audit.pk, *each) for each in zip(*columns, strict=True)]
+        insert_rows("training_draw (audit_id, case_id, stratum, chance)", draws)
         set_auditors(audit=audit, people=auditors, by=created_by)
     return audit
 

@@ -50,15 +50,10 @@ def weigh(samples: Sequence[tuple[Design, Ints]], audited: Ints) -> Weights:
     for (design, drawn), credit in zip(samples, _credits(samples, cases), strict=True):
         strata, count = design.strata[design.cases.searchsorted(drawn)], len(design.quotas)
         asked, done = np.bincount(strata, minlength=count), np.bincount(strata, credit, count)
-        # Of the strata that are much as large and gave as many, the share with something audited.
-        kinds = np.maximum(asked, 1) * 64 + design.size_classes
-        alike = np.unique(kinds, return_inverse=True)[1]
-        started = np.bincount(alike, np.minimum(done, 1))[alike]
-        started /= np.maximum(np.bincount(alike, asked > 0)[alike], 1)
         inside, places = _among(design.cases, cases)
         own = design.strata[places]
         missed[inside] *= 1 - np.minimum(done / design.sizes, 1)[own]
-        passed_over[inside] *= 1 - (np.minimum(design.quotas, 1) * started)[own]
+        passed_over[inside] *= 1 - _chance_of_any(design, asked, done)[own]
         # A stratum that by chance gave no case is stood for by those that did, once they count.
         is_reached = np.where(asked > 0, done, done.sum()) >= _LEAST_CREDIT
         framed[design.cases] = True
@@ -66,6 +61,15 @@ def weigh(samples: Sequence[tuple[Design, Ints]], audited: Ints) -> Weights:
     each = 1 / (1 - missed) / (1 - passed_over)
     of = dict(zip(cases.tolist(), each.tolist(), strict=True))
     return Weights(of, np.flatnonzero(framed), np.flatnonzero(framed & ~reached))
+
+
+def _chance_of_any(design: Design, asked: Ints, done: Floats) -> Floats:
+    """That each stratum has something audited, going by those as large that gave as many cases."""
+    alike = np.unique(np.maximum(asked, 1) * 64 + design.size_classes, return_inverse=True)[1]
+    begun, drawn_from = np.bincount(alike, np.minimum(done, 1)), np.bincount(alike, asked > 0)
+    share = np.where(drawn_from > 0, begun / np.maximum(drawn_from, 1), done.sum() / asked.sum())
+    chances: Floats = np.minimum(design.quotas, 1) * share[alike]
+    return chances
 
 
 def _credits(samples: Sequence[tuple[Design, Ints]], audited: Ints) -> list[Floats]:

@@ -2,7 +2,10 @@ from datetime import UTC, date, datetime
 
 from django.urls import reverse
 
+from moderation import runs
+from tests.support.cast import label
 from tests.training.audits.weeks import week
+from training.audits.auditing.services import start
 from training.audits.sampling.forms import usual_settings
 from training.audits.sampling.services import draw
 from training.models import Audit, Draw, Frame
@@ -44,6 +47,13 @@ def test_deleting_an_audit_keeps_the_cases_and_is_for_leads(load, curator, ana, 
         assert moderator.get(address).status_code == 403
     assert moderator.post(delete).status_code == 403
 
+    audit.auditors.add(ana)
+    run = start(audit=audit, user=ana)
+    label(runs.next_episode(run=run), "fine")
+
     assert "Keep it" in curator.get(delete).text
     assert "has been deleted" in curator.post(delete, follow=True).text
     assert (Draw.objects.count(), Frame.objects.count(), case_set.cases.count()) == (0, 0, 40)
+    assert ana.player.decisions.count() == 1
+    for address in ("/", run.get_absolute_url()):
+        assert moderator.get(address, follow=True).status_code == 200

@@ -75,6 +75,7 @@ def test_the_forecast_is_the_width_that_scorecards_then_show(column, size):
         for who in set(WHO[drawn]) & set(range(1, 9)):
             personal.append(weighted_share(right[WHO[drawn] == who], each[WHO[drawn] == who])[1])
     assert np.ptp(forecast.overall) == pytest.approx(np.ptp(overall, axis=1).mean(), rel=0.1)
+    assert ("worth about 16 cases" in "".join(forecast.notes)) == (column is WHO)
     if forecast.person:
         assert np.ptp(forecast.person) == pytest.approx(np.ptp(personal, axis=1).mean(), rel=0.1)
     else:
