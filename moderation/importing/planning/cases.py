@@ -10,10 +10,10 @@ from moderation.curation.faults import quoted
 from moderation.importing.faults import DIFFERS
 from moderation.importing.planning.plan import Example, Plan, PlannedCase
 from moderation.importing.planning.ratings import RatingPlanner
+from moderation.importing.planning.texts import hashes, stored_texts, take_stored_ids
 from moderation.importing.planning.votes import VotePlanner
 from moderation.importing.proposal import CaseCells, CaseEntry, Proposal, Rating
-from moderation.models import Post
-from moderation.threads import Message, as_lines
+from moderation.threads import as_lines
 from moot.lib.plurals import counted
 from moot.lib.spool import batches
 
@@ -39,7 +39,11 @@ class CasePlanner:
         """Fills the plan, and yields what must be validated: all of a set file's cases, and those
         that a table changes."""
         plan, in_file = self._plan, set[int]()
+        lacks_ids = self._layout.has_real_decisions and "id" not in self._layout.column_of
+        had_ids = "id" in plan.target.case_set.import_mapping
+        ids = stored_texts(plan.case_set) if lacks_ids and had_ids else {}
         for entries in self._proposal.cases:
+            take_stored_ids(entries, ids)
             known = {}
             if not plan.target.is_new:
                 keys = [entry.id for entry in entries]
@@ -94,9 +98,7 @@ class CasePlanner:
         self._ratings.finish()
         self._votes.finish()
         if self._new_texts:
-            posts = Post.objects.filter(case__case_set=plan.case_set).order_by()
-            texts = posts.values_list("text", "metadata__thread").iterator()
-            stored = {_hashes(text, thread) for text, thread in texts}
+            stored = stored_texts(plan.case_set)
             # Another thread makes another case, but the first import may have left threads out.
             alike = [each for each in self._new_texts if each in stored or (each[0], 0) in stored]
             if count := sum(self._new_texts[each] for each in alike):
@@ -115,7 +117,7 @@ class CasePlanner:
         plan.offer_example(Example(entry.row, draft, entry.ratings, entry.votes))
         if not case.before and not plan.target.is_new:
             post = draft.posts[0]
-            self._new_texts[_hashes(post.text, post.metadata.get("thread"))] += 1
+            self._new_texts[hashes(post.text, post.metadata.get("thread"))] += 1
 
     def _draft(self, entry: CaseEntry, before: CaseDraft | None) -> CaseDraft | None:
         """What the case becomes, or None after a fault."""
@@ -207,10 +209,6 @@ class CasePlanner:
 
     def _fault(self, entry: CaseEntry, role: str, cause: str) -> None:
         self._faults.add(entry.row, self._layout.column_of.get(role, ""), cause)
-
-
-def _hashes(text: str, thread: list[Message] | None) -> tuple[int, int]:
-    return hash(text), hash(as_lines(thread)) if thread else 0
 
 
 def _copy(draft: CaseDraft) -> CaseDraft:

@@ -108,6 +108,8 @@ def test_next_week_overlaps_and_decides_posts_again(db):
     before = everything()
     for file in (FIRST, second):
         assert load(file, **ALONE).ratings.unchanged == 3
+    without_ids = "\n".join(line.partition(",")[2] for line in second.splitlines())
+    assert load(without_ids, **ALONE).ratings.unchanged == 3
     assert everything() == before
     load(f"{HEAD}1,Buy now,ana,fine,21/1/2026 08:00,,\n", **ALONE, update=True)
     assert stored("action", "attempt", "group", player__name="ana") == [
