@@ -12,6 +12,7 @@ from django.db.models import Max, Q, QuerySet
 
 from moderation.models import Case, CaseSet, Decision, Run
 from players.links import person
+from players.models import User
 from training.audits.decisions import real_decisions
 from training.models import Draw, Ruling
 
@@ -55,6 +56,9 @@ class Finding:
     def is_settled(self) -> bool:
         """Whether those who made the real decisions may see it."""
         return bool(self.verdict) and not self.is_challenged
+
+    def was_decided_by(self, user: User | None) -> bool:
+        return user is not None and any(each.person == user.player.pk for each in self.real)
 
 
 def auditors_decisions() -> QuerySet[Decision]:

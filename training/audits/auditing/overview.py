@@ -63,7 +63,10 @@ class Overview:
         """Each case's latest, newest first, and whether its maker ruled on their own decision."""
         made = Ruling.objects.filter(case__draws__audit=self.audit, position=0).order_by("pk")
         latest = {each.case_id: each for each in made.select_related("case", "made_by__player")}
-        return [(each, self._is_own(each)) for each in sorted(latest.values(), key=lambda r: -r.pk)]
+        return [
+            (each, self._found[each.case_id].was_decided_by(each.made_by))
+            for each in sorted(latest.values(), key=lambda r: -r.pk)
+        ]
 
     @property
     def listed_rulings(self) -> list[tuple[Ruling, bool]]:
@@ -76,7 +79,3 @@ class Overview:
 
     def form(self) -> AuditorsForm:
         return AuditorsForm(initial={"people": [each.user for each in self.auditors]})
-
-    def _is_own(self, ruling: Ruling) -> bool:
-        deciders = {each.person for each in self._found[ruling.case_id].real}
-        return bool(ruling.made_by and ruling.made_by.player.pk in deciders)

@@ -22,8 +22,7 @@ def next_for(
     decisions come last, and after the last case come any that they skipped."""
 
     def place(case: int) -> tuple[bool, bytes]:
-        is_own = any(each.person == user.player.pk for each in found[case].real)
-        return is_own, sha256(f"{user.pk} {case}".encode()).digest()
+        return found[case].was_decided_by(user), sha256(f"{user.pk} {case}".encode()).digest()
 
     others = sorted(waiting - {after}, key=place)
     later = [case for case in others if after in found and place(case) > place(after)]
