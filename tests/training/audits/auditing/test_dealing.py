@@ -8,6 +8,7 @@ from moderation import disclosures, play, runs
 from moderation.models import Case, Episode, Post, Run
 from players.models import Mail, Team, User
 from tests.training.audits.auditing.review import audit_of, import_keys, link, states, work
+from tests.training.test_simultaneous_edits import before_the_first_write
 from training.audits.auditing import services
 from training.audits.auditing.overview import Overview
 from training.disputes.services import first_answers
@@ -94,3 +95,11 @@ def test_a_lead_names_a_team_takes_someone_off_and_closes(chat, ana, ben, curato
     assert runs.next_episode(run=his) is None
     with pytest.raises(ValidationError, match="closed"):
         services.start(audit=audit, user=ben)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_auditors_who_start_at_the_same_moment_get_different_cases(chat, ana, ben):
+    audit = audit_of(chat, ana, ben)
+    with before_the_first_write(lambda: services.start(audit=audit, user=ben)) as his:
+        hers = services.start(audit=audit, user=ana)
+    assert len({*hers.plan, *his[0].result().plan}) == 6
