@@ -23,7 +23,7 @@ def load(folder, rows=DECIDED, *options):
     with path.open("w", newline="", encoding="utf-8") as file:
         lines = [(case, f"The words of post {case}.", *rest) for case, *rest in rows]
         csv.writer(file).writerows([("id", "text", "moderator", "action"), *lines])
-    columns = ("--id", "id", "--text", "text", "--rater", "moderator", "--rating", "action")
+    columns = ("--id", "id", "--text", "text", "--rater-id", "moderator", "--rating", "action")
     command("import_cases", path, "--set", "chat", *columns, *options)
     return CaseSet.objects.get(slug="chat")
 
