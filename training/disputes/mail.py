@@ -50,11 +50,11 @@ def tell_overturned(ruling: Ruling) -> None:
         verdicts = dict(theirs.values_list("case", "action"))
         earlier = recent.filter(case__in=verdicts).select_related("after")
         if not any(each.corrected and overturns(each, verdicts[each.case_id]) for each in earlier):
-            outbox.send(
+            outbox.send(  # Its words stay true if the ruling was a slip, and is put right.
                 to=[user],
                 subject="An audit has outcomes for you",
-                text=f"At least one of your decisions in {case_set} was overturned in an audit. "
-                "You can read why, and dispute it.",
+                text=f"A lead has ruled on at least one of your decisions in {case_set}. "
+                "You can read the outcome, and dispute it.",
                 path=reverse("audit-outcomes"),
                 by=ruling.made_by,
             )

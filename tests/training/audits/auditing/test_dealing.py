@@ -7,6 +7,7 @@ from django.db.models import F
 from moderation import disclosures, play, runs
 from moderation.models import Case, Episode, Post, Run
 from players.models import Mail, Team, User
+from players.people import tokens
 from tests.training.audits.auditing.review import audit_of, import_keys, link, states, work
 from tests.training.test_simultaneous_edits import before_the_first_write
 from training.audits.auditing import services
@@ -74,6 +75,9 @@ def test_an_auditor_is_blind_from_home_page_to_summary(chat, signed_in, tmp_path
     assert not first_answers().filter(player=user.player).exists()
     with pytest.raises(runs.NoCasesError):  # Practice would show the keys.
         runs.start_run(player=user.player, case_set=chat)
+    token = tokens.issue(user=user, name="script", scope="full")
+    listed = client.get("/api/v1/decisions", headers={"Authorization": f"Bearer {token}"})
+    assert [each["expected"] for each in listed.json()["items"]] == [None]
     looked_up = client.get(f"/sets/chat/cases/{run.plan[1]}/")
     assert looked_up.status_code == 403 or not looked_up.context["tally"]
 
