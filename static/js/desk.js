@@ -14,7 +14,12 @@ function announce(part) {
   document.getElementById("announcer").textContent = texts.join(" ");
 }
 
+let questionBefore;
+
 function moveFocus(part) {
+  // htmx focuses the field with the same id, where the next case's keys would be typed as text.
+  const isAnother = part.id === "desk" && part.dataset.question !== questionBefore;
+  if (isAnother && part.contains(document.activeElement)) document.activeElement.blur();
   // Only a swap that has removed the focused control may move it: anyone else may be typing.
   if (document.activeElement !== document.body) return;
   if (part.id === "desk") window.scrollTo(0, 0);
@@ -36,6 +41,7 @@ function dropSettledDrafts() {
 
 document.addEventListener("htmx:beforeSwap", () => {
   formsBefore = draftedForms();
+  questionBefore = document.getElementById("desk").dataset.question;
 });
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {

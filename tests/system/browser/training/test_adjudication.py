@@ -1,4 +1,4 @@
-"""A lead works through an audit's disagreements with the keyboard alone."""
+"""An auditor decides, and a lead works through the disagreements, with the keyboard alone."""
 
 from playwright.sync_api import expect
 
@@ -8,8 +8,17 @@ from tests.system.browser.test_accessibility import LOOKS, faults
 from tests.training.audits.auditing import review
 
 
-def test_ruling_by_keyboard_with_a_slip_and_a_skip(visit, ana, cleo, tmp_path):
-    review.work(audit := review.audit_of(review.load(tmp_path), ana), ana)
+def test_auditing_and_ruling_by_keyboard_with_a_slip_and_a_skip(visit, ana, cleo, tmp_path):
+    audit = review.audit_of(review.load(tmp_path), ana)
+    desk = visit(ana, "/")
+    desk.get_by_role("button", name="Audit them").click()
+    for number in (1, 2):  # The second case's keys are not typed into its reason.
+        expect(desk.get_by_role("heading", name=f"audit · case {number} of 6")).to_be_focused()
+        for key in ("2", "r", "x", "Control+Enter"):
+            desk.keyboard.press(key)
+    expect(desk.get_by_role("heading", name="case 3 of 6")).to_be_focused()
+    review.work(audit, ana)
+
     page = visit(cleo, f"/training/audits/{audit.pk}/queue/", **LOOKS["dark-390"])
     assert not faults(page)
 
