@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.core.exceptions import ValidationError
-from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
@@ -14,8 +13,8 @@ from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from moot.api.pages import Page, Paging, page_of
 from players.models import User
-from players.permissions import may_lead
 from research.exports.selection import Id, Name
+from training.audits.access import led_audit
 from training.audits.auditing import services
 from training.audits.auditing.overview import Overview
 from training.audits.auditing.queue import waiting_in
@@ -74,7 +73,7 @@ class AuditProgress(BaseModel):
 @router.get("audits/{id}/findings", response=answers(Page[FindingOut]))
 def list_findings(request: ApiRequest, id: Path[Id], filters: Query[FindingFilters]) -> Any:
     """An auditor is told only the state of a case that still lacks an auditor's answer."""
-    user, audit = request.auth, _led(request, id)
+    user, audit = request.auth, led_audit(request.auth, id)
     found = findings(audit.case_set, audit.draws.all())
     waiting, is_auditor = waiting_in(audit, found), audit.auditors.filter(pk=user.pk).exists()
     wanted = [
@@ -96,12 +95,12 @@ def list_findings(request: ApiRequest, id: Path[Id], filters: Query[FindingFilte
 
 @router.get("audits/{id}/progress", response=answers(AuditProgress))
 def read_progress(request: ApiRequest, id: Path[Id]) -> Any:
-    return _progress(_led(request, id), request.auth)
+    return _progress(led_audit(request.auth, id), request.auth)
 
 
 @router.put("audits/{id}/auditors", response=answers(AuditProgress))
 def set_auditors(request: ApiRequest, id: Path[Id], body: AuditorsIn) -> Any:
-    audit = _led(request, id)
+    audit = led_audit(request.auth, id)
     people = list(User.objects.filter(is_active=True, username__in=body.auditors))
     for name in sorted({*body.auditors} - {each.username for each in people}):
         raise ValidationError({"auditors": f"No active user is named {name!r}."})
@@ -112,13 +111,8 @@ def set_auditors(request: ApiRequest, id: Path[Id], body: AuditorsIn) -> Any:
 @router.post("audits/{id}/close", response=answers(AuditProgress))
 def close_an_audit(request: ApiRequest, id: Path[Id]) -> Any:
     """No more cases are dealt, and each counts with the answers that it has. Rulings go on."""
-    services.close(audit=(audit := _led(request, id)))
+    services.close(audit=(audit := led_audit(request.auth, id)))
     return _progress(audit, request.auth)
-
-
-def _led(request: ApiRequest, pk: int) -> Audit:
-    may_lead.require(request.auth)
-    return get_object_or_404(Audit, pk=pk)
 
 
 def _progress(audit: Audit, user: User) -> AuditProgress:

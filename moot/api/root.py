@@ -22,6 +22,7 @@ _PARTS = [
     "imports",
     "raters",
     "audits",
+    "auditing",
     "history",
     "comparisons",
     "pairs",

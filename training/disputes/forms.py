@@ -53,7 +53,9 @@ class RulingForm(forms.Form):
         self._is_audited = case.draws.exists()
         if self._is_audited:  # A lead rules on dozens at a sitting, most of them plain.
             self.fields["reason"].required = False
-            self.fields["reason"].help_text = "The moderator reads it. Only a dispute or a precedent needs one."
+            self.fields[
+                "reason"
+            ].help_text = "The moderator reads it. Only a dispute or a precedent needs one."
         if by:
             self._ask_if_own(by)
 

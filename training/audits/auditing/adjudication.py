@@ -12,19 +12,18 @@ from moderation import disclosures
 from moderation.models import Case, Decision
 from moot.lib.pages import id_in, page_with_forms, read_only_page
 from players.people.requests import SignedInRequest
-from players.permissions import may_lead
+from training.audits.access import led_audit
 from training.audits.auditing.queue import next_for, waiting_in
 from training.audits.findings import Finding, State, findings, usual_clause
 from training.disputes import services as disputes
 from training.disputes.forms import RulingForm
 from training.keys import answer_of
-from training.models import Audit
 
 
 @read_only_page
 def following(request: SignedInRequest, pk: int) -> HttpResponse:
     """Goes to the case after the one that was `ruled` on or `skipped`, or else to the first."""
-    user, audit = may_lead.require(request.user), get_object_or_404(Audit, pk=pk)
+    user, audit = request.user, led_audit(request.user, pk)
     found = findings(audit.case_set, audit.draws.all())
     waiting, ruled = waiting_in(audit, found), id_in(request.GET.get("ruled"))
     if case := next_for(user, waiting, found, ruled or id_in(request.GET.get("skipped"))):
@@ -36,7 +35,7 @@ def following(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @page_with_forms
 def rule(request: SignedInRequest, pk: int, case_id: int) -> HttpResponse:
-    user, audit = may_lead.require(request.user), get_object_or_404(Audit, pk=pk)
+    user, audit = request.user, led_audit(request.user, pk)
     case = get_object_or_404(Case.objects.filter(draws__audit=audit), pk=case_id)
     assert case.revision
     queue = reverse("audit-queue", args=[pk])

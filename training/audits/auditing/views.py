@@ -10,7 +10,7 @@ from moderation import disclosures, runs
 from moot.lib.forms.submissions import handles_repeats
 from moot.lib.pages import page_asked_for, read_only_page
 from players.people.requests import SignedInRequest
-from players.permissions import may_lead
+from training.audits.access import led_audit
 from training.audits.auditing import services
 from training.audits.auditing.forms import AuditorsForm
 from training.audits.auditing.outcomes import drawn_decisions, outcomes_of
@@ -30,7 +30,7 @@ def start(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def auditors(request: SignedInRequest, pk: int) -> HttpResponse:
-    by, audit = may_lead.require(request.user), get_object_or_404(Audit, pk=pk)
+    by, audit = request.user, led_audit(request.user, pk)
     try:
         services.set_auditors(audit=audit, people=AuditorsForm(request.POST).chosen(), by=by)
         messages.success(request, "The auditors are saved. The work is on their home pages.")
@@ -41,8 +41,7 @@ def auditors(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def close(request: SignedInRequest, pk: int) -> HttpResponse:
-    may_lead.require(request.user)
-    services.close(audit=(audit := get_object_or_404(Audit, pk=pk)))
+    services.close(audit=(audit := led_audit(request.user, pk)))
     messages.success(request, f"“{audit}” is closed.")
     return redirect(audit)
 

@@ -12,11 +12,11 @@ def test_auditing_and_ruling_by_keyboard_with_a_slip_and_a_skip(visit, ana, cleo
     audit = review.audit_of(review.load(tmp_path), ana)
     desk = visit(ana, "/")
     desk.get_by_role("button", name="Audit them").click()
-    for number in (1, 2):  # The second case's keys are not typed into its reason.
-        expect(desk.get_by_role("heading", name=f"audit · case {number} of 6")).to_be_focused()
+    desk.wait_for_url("**/1/")
+    for number in (2, 3):  # The next case's keys are not typed into its reason.
         for key in ("2", "r", "x", "Control+Enter"):
             desk.keyboard.press(key)
-    expect(desk.get_by_role("heading", name="case 3 of 6")).to_be_focused()
+        expect(desk.get_by_role("heading", name=f"audit · case {number} of 6")).to_be_focused()
     review.work(audit, ana)
 
     page = visit(cleo, f"/training/audits/{audit.pk}/queue/", **LOOKS["dark-390"])
