@@ -62,7 +62,8 @@ def states(audit):
 def rule(key, by, verdict="spam", **fields):
     case = Case.objects.get(key=key)
     form = RulingForm({"revision": case.revision_id, "verdict": verdict, **fields}, case=case)
-    assert (ruling := form.rule(by=by)), form.errors
+    ruling = form.rule(by=by)
+    assert ruling, form.errors
     return ruling
 
 
