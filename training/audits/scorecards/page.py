@@ -31,7 +31,9 @@ def context_of(tally: Tally, asked: dict[str, Any]) -> dict[str, Any]:
     page, cases = (reverse(n, args=[scope.case_set.slug]) for n in ("scorecard", "scorecard-cases"))
     groups, clauses, period = tally.rows("group"), tally.rows("clause"), asked["period"] or "week"
     people, over_time = tally.rows("player"), tally.rows("group", period)
-    ranked = filter(_is_ranked, [tally.overall, *groups, *people, *clauses, *tally.models])
+    newest = sorted(over_time, key=lambda row: row.period or "", reverse=True)
+    shown = [tally.overall, *groups, *people, *clauses, *tally.models, *newest[:_MOST_PERIODS]]
+    ranked = list(filter(_is_ranked, shown))
     axis = chart.scale([target, *(each.interval[0] for each in ranked if each.interval)])
 
     def line(row: Figures, **narrower: Any) -> Line:
@@ -41,7 +43,6 @@ def context_of(tally: Tally, asked: dict[str, Any]) -> dict[str, Any]:
             row, address, "" if scope.is_own else f"{cases}?{query}", _bar(axis, row, target)
         )
 
-    newest = sorted(over_time, key=lambda row: row.period or "", reverse=True)
     sort = asked["sort"] or "accuracy"
     return {
         "summary": wording.summary(tally, groups),
@@ -58,7 +59,7 @@ def context_of(tally: Tally, asked: dict[str, Any]) -> dict[str, Any]:
         "person": people[0].name if scope.player and people else "",
         "sort": sort,
         "clauses": [line(row, clause=row.id) for row in _sorted(clauses, "accuracy")],
-        "axis": f"{axis.ticks[0]:.0%} to 100%",
+        "axis": f"{axis.ticks[0]:.0%} to 100%" if ranked else "",
         "is_sided": tally.overall.over_enforcement is not None,
     }
 

@@ -33,7 +33,7 @@ def scorecard(tally: Tally, by: By, period: Period | None) -> Scorecard:
         time_zone=timezone.get_current_timezone_name(),
         target=case_set.target_accuracy,
         labelled_by=case_set.labelled_by,
-        summary=wording.summary(tally, tally.rows("group")),
+        summary=" ".join(wording.summary(tally, tally.rows("group"))),
         notes=wording.notes(tally),
         overall=tally.overall,
         rows=tally.rows(by, period),

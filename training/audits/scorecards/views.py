@@ -11,7 +11,7 @@ from moderation.models import Decision
 from moot.lib.downloads.streaming import download
 from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.activity.middleware import described
-from players.models import User
+from players.models import Player, User
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
 from training.audits.findings import auditors_decisions
@@ -83,6 +83,7 @@ def cases(request: SignedInRequest, slug: str) -> HttpResponse:
         "page": page,
         "rows": [(m, decisions.get(m.decision), name(m.verdict), name(m.key)) for m in page],
         "clause": clause and topic_name(case_set, clause),
+        "who": Player.objects.filter(pk=asked["model"] or scope.player or 0).first(),
         "shown": SHOWN,
         "show": asked["show"],
         "to_audit": len(to_audit),

@@ -29,14 +29,14 @@ def target(share: float) -> str:
     return f"{100 * share:.10g}%"
 
 
-def summary(tally: Tally, groups: Sequence[Row]) -> str:
+def summary(tally: Tally, groups: Sequence[Row]) -> list[str]:
     overall, is_own = tally.overall, tally.scope.is_own
     whose = "your decisions" if is_own else "the decisions"
     if overall.accuracy is None or overall.interval is None:
-        return f"None of {whose} has been audited yet, so there is no accuracy."
+        return [f"None of {whose} has been audited yet, so there is no accuracy."]
     if overall.standing == "too few":
         right = f"{overall.audited - overall.errors} of {counted(overall.audited, 'decision')}"
-        return f"The audits found {right} right. That is too few to say more."
+        return [f"The audits found {right} right. That is too few to say more."]
     against = _AGAINST[overall.standing].format(target(tally.case_set.target_accuracy))
     share = f"{percent(overall.accuracy)} ({span(overall.interval)})"
     reached = " that audits have reached" * bool(overall.unmeasured)
@@ -59,7 +59,7 @@ def summary(tally: Tally, groups: Sequence[Row]) -> str:
     if overall.clauses:
         first = overall.clauses[0]
         sentences.append(f"Start with the cases under “{first.name}”, where errors weigh most.")
-    return " ".join(sentences)
+    return sentences
 
 
 def notes(tally: Tally) -> list[str]:
