@@ -24,50 +24,52 @@ class Counts(NamedTuple):
 
 def figures(case_set: CaseSet, marks: Sequence[Mark], counts: Counts) -> dict[str, Any]:
     """The fields of `results.Figures`."""
+    wrong = [each for each in marks if each.error]
+    waiting = np.array([each.is_waiting for each in marks], bool)
     found: dict[str, Any] = {
         "decisions": sum(counts),
         "unmeasured": counts.unreached + counts.outside,
         "unreached": counts.unreached,
         "audited": len(marks),
-        "waiting": sum(each.is_waiting for each in marks),
-        "errors": sum(each.error is not None for each in marks),
-        "clauses": _behind_errors(case_set, marks),
+        "waiting": waiting.sum(),
+        "errors": len(wrong),
+        "clauses": _behind_errors(case_set, wrong),
         "standing": "not audited",
     }
     found |= dict.fromkeys(["accuracy", "interval", "over_enforcement", "under_enforcement"])
     if not marks:
         return found
-    right = _rate(marks, None, counts)
+    weights, cases = np.array([m.weight for m in marks]), [m.case for m in marks]
+    clusters = np.array(cases) if len(set(cases)) < len(cases) else None
+    unknown = counts.unreached / (counts.measured + counts.unreached)
+
+    def estimate(values: NDArray[np.bool_]) -> tuple[float, Interval]:
+        share = weighted_share(values, weights, clusters)
+        assert share
+        return share
+
+    def rate(error: ErrorKind | None) -> Rate:
+        """The interval takes in every outcome of the rulings and the strata still to come."""
+        hits = np.array([each.error is error for each in marks])
+        share, (low, high) = estimate(hits)
+        if found["waiting"]:
+            low = min(low, estimate(hits & ~waiting)[1][0])
+            high = max(high, estimate(hits | waiting)[1][1])
+        interval = low * (1 - unknown), high * (1 - unknown) + unknown
+        return Rate(count=hits.sum(), share=share, interval=interval)
+
+    right = rate(None)
     found |= {"accuracy": right.share, "interval": right.interval}
     found["standing"] = _standing(len(marks), right.interval, case_set.target_accuracy)
     if case_set.game.tells_over_from_under(case_set):
         for kind in (ErrorKind.OVER_ENFORCEMENT, ErrorKind.UNDER_ENFORCEMENT):
-            found[kind.value] = _rate(marks, kind, counts)
+            found[kind.value] = rate(kind)
     return found
 
 
 def topic_name(case_set: CaseSet, topic: str) -> str:
     policy = case_set.policy.current
     return case_set.game.verdict_name(policy.title_of(topic) if policy else topic)
-
-
-def _rate(marks: Sequence[Mark], error: ErrorKind | None, counts: Counts) -> Rate:
-    """The interval takes in every outcome of the rulings and the strata that are still to come."""
-    weights, cases = [each.weight for each in marks], [each.case for each in marks]
-
-    def estimate(values: NDArray[np.bool_]) -> tuple[float, Interval]:
-        found = weighted_share(values, weights, cases)
-        assert found
-        return found
-
-    hits = np.array([each.error == error for each in marks])
-    share, (low, high) = estimate(hits)
-    if (waiting := np.array([each.is_waiting for each in marks])).any():
-        low = min(low, estimate(hits & ~waiting)[1][0])
-        high = max(high, estimate(hits | waiting)[1][1])
-    unknown = counts.unreached / (counts.measured + counts.unreached)
-    interval = low * (1 - unknown), high * (1 - unknown) + unknown
-    return Rate(count=hits.sum(), share=share, interval=interval)
 
 
 def _standing(audited: int, interval: Interval, target: float) -> Standing:

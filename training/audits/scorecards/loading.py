@@ -1,17 +1,20 @@
 """A set's real decisions as columns of numbers, since there may be millions."""
 
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, tzinfo
+from functools import lru_cache
 from typing import Any, Self
+from uuid import UUID
 
 import numpy as np
-from django.db.models import Aggregate, Max, Min, QuerySet, TextField
+from django.db.models import Aggregate, Max, Min, TextField
 from django.db.models.functions import Cast, Left
+from django.utils import timezone
 from numpy.typing import NDArray
 from pydantic_core import from_json
 
-from moderation.models import Decision
-from players.models import Player
+from moderation.models import CaseSet, Decision
+from training.audits.decisions import real_decisions
 from training.audits.scorecards import periods
 
 NO_GROUP = "(no group)"
@@ -46,9 +49,17 @@ class Decisions:
         return distinct.tolist(), places[self.day]
 
 
-def load(decisions: QuerySet[Decision]) -> Decisions:
-    """One without a verdict is missing, as a skip is."""
-    given = decisions.filter(position=0).exclude(action="")
+def load(case_set: CaseSet) -> Decisions:
+    """Those that have a verdict. They are read again after an import or a change of links."""
+    linked = case_set.runs.exclude(player__same_as=None).values_list("player", "player__same_as")
+    return _load(case_set, case_set.cases_stamp, frozenset(linked), timezone.get_current_timezone())
+
+
+@lru_cache(maxsize=2)  # A million decisions take 48 MB.
+def _load(
+    case_set: CaseSet, _stamp: UUID, links: frozenset[tuple[int, int]], zone: tzinfo
+) -> Decisions:
+    given = real_decisions(case_set).filter(position=0).exclude(action="")
     sources: dict[str, Any] = {"id": "pk", "case": "case", "person": "player", "group": "group"}
     sources["at"] = Left(Cast("decided_at", TextField()), len("2026-03-02 10:00:00"))
     columns = {f"{name}_list": _Column(source) for name, source in sources.items()}
@@ -56,16 +67,19 @@ def load(decisions: QuerySet[Decision]) -> Decisions:
     parts, groups = [np.empty(0, _ROW)], dict[str, int]()
     for start in range(first, last + 1, _AT_ONCE):
         texts = given.filter(pk__range=(start, start + _AT_ONCE - 1)).aggregate(**columns)
-        found = {name: from_json(texts[f"{name}_list"] or "[]") for name in sources}
-        places = {name: groups.setdefault(name, len(groups)) for name in set(found["group"])}
-        found["group"] = list(map(places.__getitem__, found["group"]))
-        parts.append(np.empty(len(found["id"]), _ROW))
-        for name, values in found.items():
-            parts[-1][name] = values
+        names = from_json(texts["group_list"] or "[]")
+        if not names:
+            continue
+        parts.append(part := np.empty(len(names), _ROW))
+        places = {name: groups.setdefault(name, len(groups)) for name in set(names)}
+        part["group"] = list(map(places.__getitem__, names))
+        for name in ("id", "case", "person"):
+            part[name] = np.fromstring(texts[f"{name}_list"][1:-1], int, sep=",")
+        part["at"] = from_json(texts["at_list"])
     rows = np.concatenate(parts)
-    people = np.arange(rows["person"].max(initial=0) + 1)
-    for player, person in Player.objects.exclude(same_as=None).values_list("pk", "same_as"):
-        people[player : player + 1] = person
+    people = np.arange(max(rows["person"].max(initial=0), max(dict(links), default=0)) + 1)
+    for rater, person in links:
+        people[rater] = person
     rows["person"] = people[rows["person"]]
-    days, day = periods.local_days(rows["at"])
+    days, day = periods.local_days(rows["at"], zone)
     return Decisions(rows, day, [name or NO_GROUP for name in groups], days)

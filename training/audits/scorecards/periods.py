@@ -1,10 +1,9 @@
 """Days, ISO weeks and months, by their names: 2026-03-02, 2026-W10 and 2026-03."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Literal
 
 import numpy as np
-from django.utils import timezone
 from numpy.typing import NDArray
 
 Period = Literal["day", "week", "month"]
@@ -27,9 +26,11 @@ def number_of(name: str) -> int:
     return date.fromisoformat(name).toordinal() // (7 if "W" in name else 1)
 
 
-def local_days(moments: NDArray[np.datetime64]) -> tuple[list[date], NDArray[np.intp]]:
-    """Days in the time zone in force, and which of them each moment, given in UTC, falls on."""
-    zone, in_utc = timezone.get_current_timezone(), np.unique(moments.astype("M8[D]")).tolist()
+def local_days(
+    moments: NDArray[np.datetime64], zone: tzinfo
+) -> tuple[list[date], NDArray[np.intp]]:
+    """Days in this time zone, and which of them each moment, given in UTC, falls on."""
+    in_utc = np.unique(moments.astype("M8[D]")).tolist()
     days = sorted({day + timedelta(shift) for day in in_utc for shift in (-1, 0, 1)})
     midnights = np.array([datetime.combine(day, time(), zone).timestamp() for day in days], int)
     return days, midnights.searchsorted(moments.astype("M8[s]").astype(int), "right") - 1

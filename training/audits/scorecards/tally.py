@@ -6,12 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from django.db.models import Q
 from numpy.typing import NDArray
 
 from moderation.rules.errors import ErrorKind
 from players.models import Player
-from training.audits.decisions import real_decisions
 from training.audits.scorecards import loading, periods
 from training.audits.scorecards.figures import Counts, figures, topic_name
 from training.audits.scorecards.marks import Answers, Mark, Marker
@@ -29,17 +27,14 @@ class Tally:
         self._marker = marker = Marker(scope.case_set, scope.audit)
         self._decisions = _decisions_in(scope)
         rows, weights = self._decisions.rows, marker.weights
-        audits = [scope.audit] if scope.audit else scope.case_set.audits.all()
+        audits = [scope.audit] if scope.audit else list(scope.case_set.audits.all())
         inside = _in_periods(rows["at"], audits) & np.isin(rows["case"], weights.framed)
         unreached = np.isin(rows["case"], weights.unreached)
         self._reach = np.select([~inside, unreached], [_OUTSIDE, _UNREACHED], _MEASURED)
-        drawn = real_decisions(scope.case_set).filter(case__in=marker.drawn)
-        verdicts = dict(drawn.values_list("pk", "action"))
-        # An import that corrects a decision meanwhile takes its id away.
-        is_audited = np.isin(rows["case"], list(weights.of)) & np.isin(rows["id"], list(verdicts))
-        places = np.flatnonzero(inside & is_audited)
+        verdicts = {a.decision: a.verdict for case in weights.of for a in marker.found[case].real}
+        places = np.flatnonzero(inside & np.isin(rows["id"], np.fromiter(verdicts, int)))
         # The row of each mark, with the newest first.
-        self._audited = places[rows[places].argsort(order=["at", "case", "id"])[::-1]]
+        self._audited = places[np.lexsort([rows["id"][places], rows["at"][places]])[::-1]]
         self._reach[self._audited] = _MEASURED
         self._counts = Counts(*np.bincount(self._reach, minlength=3).tolist())
         audited = rows[["id", "case"]][self._audited].tolist()
@@ -133,32 +128,33 @@ class Tally:
 
 def under(topic: str, mark: Mark) -> Mark:
     """An answer of several labels can be right about one and wrong about another."""
+    if len(mark.topics) == 1:
+        return mark
     error: ErrorKind | None = None if mark.topics[topic] else mark.error
     return mark._replace(error=error, topics={topic: mark.topics[topic]})
 
 
 def _decisions_in(scope: Scope) -> loading.Decisions:
-    real = real_decisions(scope.case_set)
+    decisions = loading.load(scope.case_set)
     if scope.audit:
-        real = real.filter(scope.audit.decisions_in_period)
+        decisions = decisions.where(_in_periods(decisions.rows["at"], [scope.audit]))
     if scope.player:
-        theirs = Player.objects.filter(Q(pk=scope.player) | Q(same_as=scope.player))
-        real = real.filter(player__in=theirs)
+        decisions = decisions.where(decisions.rows["person"] == scope.player)
     if scope.group:
-        real = real.filter(group="" if scope.group == loading.NO_GROUP else scope.group)
-    decisions = loading.load(real)
+        is_named = np.array([name == scope.group for name in decisions.groups], bool)
+        decisions = decisions.where(is_named[decisions.rows["group"]])
     if not scope.during:
         return decisions
     names, when = decisions.periods(periods.kind_of(scope.during))
     return decisions.where(np.isin(names, scope.during)[when])
 
 
-def _in_periods(moments: NDArray[np.datetime64], audits: Iterable[Audit]) -> NDArray[np.bool_]:
-    seconds, inside = moments.astype(int), np.zeros(len(moments), bool)
-    for since, until in {(each.since, each.until) for each in audits}:
-        first, end = since.timestamp() if since else -np.inf, until.timestamp() if until else np.inf
-        inside |= (first <= seconds) & (seconds < end)
-    return inside
+def _in_periods(moments: NDArray[np.datetime64], audits: Sequence[Audit]) -> NDArray[np.bool_]:
+    """A moment is in one if more periods have begun by then than have ended."""
+    begun = sorted(each.since.timestamp() if each.since else -np.inf for each in audits)
+    ended = sorted(each.until.timestamp() if each.until else np.inf for each in audits)
+    seconds = moments.astype(int).astype(float)
+    return np.searchsorted(begun, seconds, "right") > np.searchsorted(ended, seconds, "right")
 
 
 def _count_pairs(first: NDArray[Any], second: NDArray[Any]) -> Sequence[tuple[int, int, int]]:
