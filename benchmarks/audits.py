@@ -96,7 +96,7 @@ def _build() -> None:
     case_set = CaseSet.objects.get(slug="queue")
     for week in range(_WEEKS):
         monday = _MONDAY + timedelta(weeks=week)
-        period = {"since": monday, "until": monday + timedelta(days=6)}
+        period: dict[str, Any] = {"since": monday, "until": monday + timedelta(days=6)}
         draw(
             case_set=case_set, name=f"week {week}", size=_A_WEEK, by=["player"], seed=week, **period
         )
@@ -132,7 +132,7 @@ def _measure() -> None:
         _timed(what, partial(open_page, "scorecard"))
     audit = case_set.audits.get(name="week 7").pk
     _timed("The scorecard of one audit", partial(open_page, "scorecard", audit=audit))
-    week = {"since": _MONDAY, "until": _MONDAY + timedelta(days=6)}
+    week: dict[str, Any] = {"since": _MONDAY, "until": _MONDAY + timedelta(days=6)}
     for by in (["player"], ["player", "action"], ["group", "queue"]):
         for name, period in {"one week": week, "the whole million": {}}.items():
             draw = partial(

@@ -58,7 +58,8 @@ def design_for(cells: Sequence[tuple[tuple[Any, ...], Ints]], size: int) -> Desi
     cases, cell_of = _one_cell_each(cells)
     sizes = np.bincount(cell_of, minlength=len(cells))
     kept = np.flatnonzero(sizes)
-    quotas = _shared_out(min(size, len(cases)), [cells[at][0] for at in kept], sizes[kept])
+    values = [cells[at][0] for at in kept.tolist()]
+    quotas = _shared_out(min(size, len(cases)), values, sizes[kept])
     return Design(cases, (np.cumsum(sizes > 0) - 1)[cell_of], quotas)
 
 

@@ -52,7 +52,7 @@ class _Column(Func):
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:
         return self.as_sql(compiler, connection, function="jsonb_extract_path_text")
 
-    def as_sqlite(self, compiler: Any, connection: Any) -> Any:
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
         field, *outer, name = self.get_source_expressions()
         path = ".".join(["$", *(each.value for each in outer)])
         source = compiler.compile(field)[0]

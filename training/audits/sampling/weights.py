@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +64,7 @@ def weigh(samples: Sequence[tuple[Design, Ints]], audited: Ints) -> Weights:
     return Weights(of, np.flatnonzero(framed), np.flatnonzero(framed & ~reached))
 
 
-def _chance_of_any(design: Design, asked: Ints, done: Floats) -> Floats:
+def _chance_of_any(design: Design, asked: Ints, done: NDArray[Any]) -> Floats:
     """That each stratum has something audited, going by those as large that gave as many cases."""
     alike = np.unique(np.maximum(asked, 1) * 64 + design.size_classes, return_inverse=True)[1]
     begun, drawn_from = np.bincount(alike, np.minimum(done, 1)), np.bincount(alike, asked > 0)
