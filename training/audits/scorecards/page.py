@@ -11,6 +11,7 @@ from moot.lib.charts import Axis
 from players.models import Player
 from training.audits.scorecards import chart, wording
 from training.audits.scorecards.forms import SCOPE
+from training.audits.scorecards.periods import Period
 from training.audits.scorecards.results import Figures, Row
 from training.audits.scorecards.tally import Tally
 
@@ -29,7 +30,8 @@ def context_of(tally: Tally, asked: dict[str, Any]) -> dict[str, Any]:
     scope, target = tally.scope, tally.case_set.target_accuracy
     kept = {name: asked[name] for name in SCOPE if asked[name]}
     page, cases = (reverse(n, args=[scope.case_set.slug]) for n in ("scorecard", "scorecard-cases"))
-    groups, clauses, period = tally.rows("group"), tally.rows("clause"), asked["period"] or "week"
+    period: Period = asked["period"] or "week"
+    groups, clauses = tally.rows("group"), tally.rows("clause")
     people, over_time = tally.rows("player"), tally.rows("group", period)
     newest = sorted(over_time, key=lambda row: row.period or "", reverse=True)
     shown = [tally.overall, *groups, *people, *clauses, *tally.models, *newest[:_MOST_PERIODS]]
