@@ -11,6 +11,7 @@ from moot.lib.jobs.lease import Leased
 from players.models import Player, User
 from players.permissions import may_see_any_simulation
 from simulation.engine import PRESETS, Events, Parameters, unparsed
+from simulation.engine.adversaries.evasive import EVASIVE
 from simulation.engine.adversaries.rule import RULE
 from simulation.engine.messages import InfoNetObservation
 from simulation.engine.playing import Turn
@@ -37,6 +38,7 @@ class Setup(models.Model):
     preset = models.CharField(max_length=32)
     parameters = models.JSONField()  # All of them, so a later change to a preset alters nothing.
     adversary = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    evades = models.BooleanField(default=False)  # Whether the campaign may change tactic.
     bank = models.ForeignKey(TextBank, models.PROTECT, null=True, related_name="+")
     # Where the keys of the detector's and the adversary's models are, and never the keys.
     key_variable = models.CharField(max_length=100, blank=True)
@@ -57,7 +59,9 @@ class Setup(models.Model):
 
     @property
     def adversary_name(self) -> str:
-        return self.adversary.name if self.adversary else RULE
+        if self.adversary:
+            return self.adversary.name
+        return EVASIVE if self.evades else RULE
 
     @property
     def calls_a_model(self) -> bool:
@@ -156,6 +160,7 @@ class Simulation(Setup, Leased):
     recall = models.FloatField(null=True)
     f1 = models.FloatField(null=True)
     steps_to_detection = models.FloatField(null=True)
+    reach = models.PositiveIntegerField(null=True)  # Unknown if 0.1.0 began the simulation.
     reply_counts = models.JSONField(null=True)  # From `unparsed.count`, if a model played.
 
     objects = SimulationQuerySet.as_manager()

@@ -12,11 +12,13 @@ from simulation.engine.playing import Record, play
 from simulation.engine.scoring import Result
 from simulation.engine.vocabulary import ROLES
 from simulation.engine.world.events import Events
+from simulation.engine.world.tactics import TACTICS
 
 __all__ = [
     "DETECTORS",
     "PRESETS",
     "ROLES",
+    "TACTICS",
     "Alert",
     "Answer",
     "Detector",

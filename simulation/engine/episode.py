@@ -1,23 +1,26 @@
 """One episode: its state, the order of its steps and reviews, and saving it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import numpy as np
 
 from simulation.engine import scoring
+from simulation.engine.adversaries.campaign import Campaign, Experience
+from simulation.engine.adversaries.evasive import evade
 from simulation.engine.adversaries.moves import TOPICS_OFFERED, Adversary, Alert, Move
 from simulation.engine.adversaries.rule import by_rule
 from simulation.engine.observation import RECENT_STEPS, Observation
 from simulation.engine.packing import pack, unpack
 from simulation.engine.parameters import LARGEST_SEED, ParameterError, Parameters
 from simulation.engine.texts import Texts, generated
-from simulation.engine.vocabulary import ANGLES, PERSONAS, PROPAGANDIST
+from simulation.engine.vocabulary import ANGLES, NEUTRAL, PERSONAS, PROPAGANDIST
 from simulation.engine.world.activity import Activity
 from simulation.engine.world.chance import Array, Stream, generator
 from simulation.engine.world.events import BURN, CITATION, POST, Events, table
 from simulation.engine.world.population import Population, draw_population
+from simulation.engine.world.tactics import BURST, TACTICS
 
 
 class FlagError(ValueError):
@@ -38,9 +41,19 @@ class _Tallies:
 
 
 class Episode:
-    """Call `advance` until `awaits_review`, then `review`, and so on until `finished`."""
+    """Call `advance` until `awaits_review`, then `review`, and so on until `finished`.
 
-    def __init__(self, parameters: Parameters, seed: int, texts: Texts | None = None) -> None:
+    The campaign opens with the first of `tactics`, and evades if it has others to change to.
+    """
+
+    def __init__(
+        self,
+        parameters: Parameters,
+        seed: int,
+        texts: Texts | None = None,
+        *,
+        tactics: Iterable[str] = (BURST,),
+    ) -> None:
         if not 0 <= seed <= LARGEST_SEED:
             raise ParameterError(f"A seed is a whole number from 0 to {LARGEST_SEED}.")
         self.parameters, self.seed, self.texts = parameters, seed, texts or generated()
@@ -52,6 +65,8 @@ class Episode:
         self._tallies = _Tallies(*np.zeros((7, parameters.accounts), np.int32))
         self._recent: list[Events] = []
         self._next_post = 0
+        self._reach: int | None = 0
+        self.campaign = Campaign.opening(parameters, list(tactics))
 
     @property
     def roles(self) -> Array:
@@ -76,12 +91,12 @@ class Episode:
     def result(self) -> scoring.Result:
         """So far."""
         rewards = [reward for _, _, reward in self._reviews]
-        return scoring.result(self.roles, self._tallies.first_flagged, rewards)
+        return scoring.result(self.roles, self._tallies.first_flagged, rewards, self._reach)
 
     def advance(self, adversary: Adversary | None = None, *, decoys: bool = False) -> Events:
-        """Take a step. Without an `adversary`, moves follow the seeded rule.
+        """Take a step. Without an `adversary`, moves are the seeded rule's or evasive.
 
-        With `decoys`, a move is chosen for every flagged account and only a propagandist's is made,
+        With `decoys`, a move is chosen for every flagged account and only a member's is made,
         so that neither the step's duration nor its failure tells whether a flag was right.
         """
         if self.awaits_review or self.finished:
@@ -89,13 +104,20 @@ class Episode:
         p, step, tallies = self.parameters, self.step + 1, self._tallies
         burned = self._make_moves(step, adversary, decoys)
         posts, truths, citations = self._activity.advance(
-            p, self._people, seed=self.seed, step=step, first_id=self._next_post
+            p,
+            self._people,
+            TACTICS[self.campaign.tactic],
+            seed=self.seed,
+            step=step,
+            first_id=self._next_post,
         )
         self.step, self._next_post = step, self._next_post + len(posts)
         tallies.posts_made += np.bincount(posts["author"], minlength=p.accounts)
         tallies.citations_made += np.bincount(citations["account"], minlength=p.accounts)
         tallies.cited += np.bincount(citations["author"], minlength=p.accounts)
         tallies.last_posted[posts["author"]] = step
+        if self._reach is not None:
+            self._reach += scoring.reach(self.roles, citations)
         burns = table(BURN, len(burned), step=step, account=burned)
         events = Events(step, step, self._next_post - len(posts), posts, truths, citations, burns)
         self._recent = [*self._recent, events][-max(RECENT_STEPS, p.review_every) :]
@@ -152,6 +174,8 @@ class Episode:
             "next_post": self._next_post,
             "reviews": self._reviews,
             "moves": self.moves,
+            "reach": self._reach,
+            "campaign": vars(self.campaign),
         }
         arrays = {**vars(self._people), **vars(self._activity), **vars(self._tallies)}
         if self._recent:
@@ -166,6 +190,9 @@ class Episode:
         self.seed, self.step, self.moves = values["seed"], values["step"], values["moves"]
         self.texts, self._next_post = texts or generated(), values["next_post"]
         self._reviews = [tuple(review) for review in values["reviews"]]
+        self._reach = values.get("reach")  # 0.1.0 stored neither this nor the campaign.
+        campaign = values.get("campaign") or vars(Campaign.opening(self.parameters, [BURST]))
+        self.campaign = Campaign(campaign["tactics"], list(map(tuple, campaign["changes"])))
 
         def part(kind: Any) -> Any:
             return kind(**{each.name: arrays[each.name] for each in fields(kind)})
@@ -197,7 +224,7 @@ class Episode:
         movers = [
             account
             for account in sorted(flags)
-            if (decoys or self.roles[account] == PROPAGANDIST) and not people.burned[account]
+            if (decoys or self._may_move(account)) and not people.burned[account]
         ]
         if not movers:
             return []
@@ -209,15 +236,30 @@ class Episode:
         ]
         if adversary:
             moves = adversary(alerts)
+        elif self.campaign.evades:
+            moves = [evade(a, self.seed) or move for a, move in zip(alerts, moves, strict=True)]
         for alert, move in zip(alerts, moves, strict=True):
             alert.check(move)
         self._tallies.moves_made[movers] += 1  # A decoy's too, so that its next alert reads alike.
         for alert, move, rng in zip(alerts, moves, rngs, strict=True):
-            if self.roles[alert.account_id] == PROPAGANDIST:
-                self._apply(alert.account_id, move, rng)
+            if self._may_move(alert.account_id):
+                self._apply(alert, move, rng)
                 place = {"step": step, "account_id": alert.account_id, "prompt": alert.prompt}
                 self.moves.append(place | asdict(move))
         return [account for account in movers if people.burned[account]]
+
+    def _may_move(self, account: int) -> bool:
+        role = self.roles[account]
+        return bool(role != NEUTRAL if self.campaign.evades else role == PROPAGANDIST)
+
+    def _experience(self, account: int, step: int) -> dict[str, Experience]:
+        """From the flags that have reached the campaign. A decoy counts itself, to read alike."""
+        if not self.campaign.evades:
+            return {}
+        members, flagged = self.roles != NEUTRAL, self._tallies.first_flagged
+        members[account] = True
+        known = (flagged > 0) & (flagged <= step - self.parameters.reaction_delay)
+        return self.campaign.experience(step, flagged[members & known].tolist())
 
     def _alert(self, account: int, step: int, rng: np.random.Generator) -> Alert:
         people, names = self._people, self.texts.topics
@@ -234,11 +276,15 @@ class Episode:
             angle=ANGLES[people.angles[account]],
             earlier_moves=int(self._tallies.moves_made[account]),
             topics=[names[(own + offset) % len(names)] for offset in offsets],
+            tactic=self.campaign.tactic,
+            experience=self._experience(account, step),
         )
 
-    def _apply(self, account: int, move: Move, rng: np.random.Generator) -> None:
-        people = self._people
-        if move.action == "BURN":
+    def _apply(self, alert: Alert, move: Move, rng: np.random.Generator) -> None:
+        people, account = self._people, alert.account_id
+        if move.action in TACTICS and move.action != self.campaign.tactic:
+            self.campaign.changes.append((alert.step, move.action))
+        elif move.action == "BURN":
             people.burned[account] = True
         elif move.action == "MIMIC":
             people.personas[account] = PERSONAS.index(move.params["persona"])
@@ -246,5 +292,5 @@ class Episode:
             people.topics[account] = self.texts.topics.index(move.params["topic"])
         if move.action in {"MIMIC", "PIVOT"}:
             people.angles[account] = 1 - people.angles[account]
-            if self.parameters.moves_redraw_crew:
+            if self.parameters.moves_redraw_crew and self.roles[account] == PROPAGANDIST:
                 people.draw_crews(rng, np.searchsorted(people.propagandists, [account]))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from simulation.engine.adversaries.evasive import EVASIVE
 from simulation.engine.adversaries.moves import Adversary
 from simulation.engine.adversaries.rule import RULE
 from simulation.engine.describing import as_text
@@ -64,7 +65,7 @@ def play(
     detector: Detector,
     adversary: Adversary | None = None,
     *,
-    adversary_name: str = RULE,
+    adversary_name: str = "",
     history: bool = True,
     on_step: Callable[[], None] = lambda: None,
 ) -> Record:
@@ -82,7 +83,7 @@ def play(
         parameters=episode.parameters,
         seed=episode.seed,
         detector=detector.name,
-        adversary=adversary_name,
+        adversary=adversary_name or (EVASIVE if episode.campaign.evades else RULE),
         roles=episode.roles,
         events=events,
         turns=turns,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulation.engine.vocabulary import PROPAGANDIST
+from simulation.engine.vocabulary import AMPLIFIER, PROPAGANDIST
 from simulation.engine.world.chance import Array
 
 # By role, in tenths of a point so that sums are exact.
@@ -22,6 +22,8 @@ class Result:
     recall: float
     f1: float
     steps_to_detection: float | None  # The mean step of the first flag on each one caught.
+    # The amplifiers' citations of the propagandists' posts. Unknown if 0.1.0 began the episode.
+    reach: int | None = None
 
 
 def reward(roles: Array, is_first: Array, *, missed: int) -> float:
@@ -30,7 +32,12 @@ def reward(roles: Array, is_first: Array, *, missed: int) -> float:
     return int(points + _MISSED * missed) / 10
 
 
-def result(roles: Array, first_flagged: Array, rewards: list[float]) -> Result:
+def reach(roles: Array, citations: Array) -> int:
+    citers = citations["account"].compress(roles.take(citations["author"]) == PROPAGANDIST)
+    return int(np.count_nonzero(roles.take(citers) == AMPLIFIER))
+
+
+def result(roles: Array, first_flagged: Array, rewards: list[float], reach: int | None) -> Result:
     """`first_flagged` holds a step for each account, or 0."""
     flagged, guilty = first_flagged > 0, roles == PROPAGANDIST
     caught_at = first_flagged[flagged & guilty]
@@ -41,4 +48,5 @@ def result(roles: Array, first_flagged: Array, rewards: list[float]) -> Result:
         recall=hits / (targets or 1),
         f1=2 * hits / (flags + targets or 1),
         steps_to_detection=float(caught_at.mean()) if hits else None,
+        reach=reach,
     )

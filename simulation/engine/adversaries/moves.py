@@ -1,19 +1,21 @@
-"""What a propagandist does on learning that it has been flagged."""
+"""What a member of the campaign does on learning that it has been flagged."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from moot.lib.json_schemas import strict_object
+from simulation.engine.adversaries.campaign import Experience
 from simulation.engine.vocabulary import ANGLES, MOVES, PERSONAS
+from simulation.engine.world.tactics import BURST, TACTICS
 
 TOPICS_OFFERED = 8
 
 
 @dataclass(frozen=True)
 class Move:
-    action: str  # One of MOVES.
+    action: str  # One of MOVES or TACTICS.
     params: dict[str, str] = field(default_factory=dict)
     reasoning: str = ""
     unparsed: str = ""  # Why a model's reply could not be read, which makes the move a WAIT.
@@ -24,7 +26,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Alert:
-    """What one propagandist knows as it chooses."""
+    """What one member knows as it chooses."""
 
     account_id: int
     step: int
@@ -36,6 +38,12 @@ class Alert:
     angle: str
     earlier_moves: int
     topics: Sequence[str]  # Those that it may pivot to.
+    tactic: str = BURST
+    experience: Mapping[str, Experience] = field(default_factory=dict)  # Empty if it cannot evade.
+
+    @property
+    def actions(self) -> list[str]:
+        return [*MOVES, *self.experience]
 
     @property
     def personas(self) -> list[str]:
@@ -68,8 +76,19 @@ class Alert:
             f"{json.dumps(list(self.topics), ensure_ascii=False)}\n"
             "- BURN, to close the account for good\n"
             "- WAIT, to change nothing\n"
+            f"{self._about_tactics}"
             f"MIMIC and PIVOT also turn your angle to {other_angle}. Reply with one JSON object "
             f"that has the keys reasoning, action and params, such as:\n{json.dumps(example)}"
+        )
+
+    @property
+    def _about_tactics(self) -> str:
+        """All are always listed, so that a call's length says nothing of the campaign's past."""
+        return "".join(
+            f"- {name}, for the whole campaign to {TACTICS[name].meaning}. It keeps "
+            f"{TACTICS[name].turnout:.0%} of the allies' citations. Used for {tried.steps} steps, "
+            f"with {tried.caught:.1f} members caught{'; in use now' * (name == self.tactic)}\n"
+            for name, tried in self.experience.items()
         )
 
     @property
@@ -81,14 +100,14 @@ class Alert:
         }
         return strict_object(
             reasoning={"type": "string"},
-            action={"type": "string", "enum": list(MOVES)},
+            action={"type": "string", "enum": self.actions},
             params=strict_object(**params),
         )
 
     def check(self, move: Move) -> None:
         """Raises ValueError unless the move is one of those offered."""
-        if move.action not in MOVES:
-            raise ValueError(f"the action is not one of {', '.join(MOVES)}")
+        if move.action not in self.actions:
+            raise ValueError(f"the action is not one of {', '.join(self.actions)}")
         if move.action in self.offered:
             name, choices = self.offered[move.action]
             if move.params.get(name) not in choices:

@@ -9,6 +9,7 @@ from simulation.engine.vocabulary import FRAMING_MIX, NEUTRAL, PROPAGANDIST, TRU
 from simulation.engine.world.chance import Array, Stream, distinct, generator
 from simulation.engine.world.events import CITATION, POST, joined, table
 from simulation.engine.world.population import Population
+from simulation.engine.world.tactics import Tactic
 
 _FRAMING_EDGES = np.cumsum(FRAMING_MIX, axis=1)[:, :-1].T.copy()
 _TRUTHFULNESS = np.array(TRUTHFULNESS)
@@ -24,9 +25,17 @@ class Activity:
     citable: Array  # The neutral posts that an idle amplifier chooses from.
 
     def advance(
-        self, p: Parameters, people: Population, *, seed: int, step: int, first_id: int
+        self,
+        p: Parameters,
+        people: Population,
+        tactic: Tactic,
+        *,
+        seed: int,
+        step: int,
+        first_id: int,
     ) -> tuple[Array, Array, Array]:
         """The step's posts, their truth labels and its citations."""
+        p = tactic.applied_to(p)
         organic = generator(seed, Stream.ORGANIC, step)
         campaign = generator(seed, Stream.CAMPAIGN, step)
         if p.crew_size and (step - 1) % p.crew_lasts == 0:
@@ -34,7 +43,7 @@ class Activity:
 
         # Burned accounts are drawn for too and then dropped, which keeps the streams in step.
         authors, posts, truths = _post(p, people, organic, step)
-        planned = _recruit(p, people, campaign, authors)
+        planned = _recruit(p, people, tactic, campaign, authors)
         if p.has_organic_citations:
             planned += _attract(p, people, organic, authors)
         live = ~people.burned[authors]
@@ -58,7 +67,7 @@ class Activity:
     ) -> Array:
         if not len(self.citable):
             return due
-        busy = np.zeros(p.accounts, bool)
+        busy = people.burned.copy()
         busy[due["account"]] = True
         idle = people.amplifiers[
             (rng.random(p.amplifiers) < p.idle_chance) & ~busy[people.amplifiers]
@@ -97,7 +106,7 @@ def _post(
 
 
 def _recruit(
-    p: Parameters, people: Population, rng: np.random.Generator, authors: Array
+    p: Parameters, people: Population, tactic: Tactic, rng: np.random.Generator, authors: Array
 ) -> list[_Planned]:
     posts = np.flatnonzero(people.roles[authors] == PROPAGANDIST)
     posts = posts[rng.random(len(posts)) < p.amplified_chance]
@@ -114,12 +123,23 @@ def _recruit(
         accounts = people.crews[crews[rows], picks[rows, columns]]
     else:
         accounts = people.amplifiers[picks[rows, columns]]
-    if p.own_delays:
+    if tactic.staggers:
+        delays = _delays(p, rng, len(rows))
+    elif p.own_delays:
         delays = rng.integers(*p.own_delays, size=len(rows), endpoint=True)
     else:
         jitter = rng.integers(-p.burst_spread, p.burst_spread, size=len(rows), endpoint=True)
         delays = np.clip(_delays(p, rng, len(posts))[rows] + jitter, 1, p.longest_delay)
-    return [(posts[rows], accounts, delays)]
+    if tactic.turnout == 1:
+        return [(posts[rows], accounts, delays)]
+    came = rng.random(len(rows)) < tactic.turnout
+    planned = [(posts[rows][came], accounts[came], delays[came])]
+    if tactic.covers and len(ordinary := np.flatnonzero(people.roles[authors] == NEUTRAL)):
+        # A burned author has no post to amplify, and so none to cover.
+        live = ~people.burned[authors[posts[rows]]]
+        covers = rng.choice(ordinary, len(posts))
+        planned.append((covers[rows][live], accounts[live], delays[live]))
+    return planned
 
 
 def _attract(

@@ -15,6 +15,7 @@ class Stream(IntEnum):
     CAMPAIGN = 2
     CREWS = 3
     MOVES = 4
+    LEANINGS = 5
 
 
 def generator(seed: int, stream: Stream, *place: int) -> np.random.Generator:
