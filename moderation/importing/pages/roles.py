@@ -28,7 +28,7 @@ _ANSWERS = {
     "votes": "Vote counts",
 }
 _ONE_RATING_A_ROW = {"rater_id": "Who rated", "rating": "Their rating"}
-_OF_THE_DECISION = {"decided_at": "When it was decided", "group": "The rater's team or vendor"}
+_OF_THE_DECISION = {"decided_at": "When it was decided", "group": "Team or vendor"}
 _RARER = {
     "reasons": "A rater's reasons",
     "confidences": "A rater's confidence",
