@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Exists, Min, OuterRef, QuerySet
 
 from moderation import secrecy
-from moderation.models import CaseSet, Decision
+from moderation.models import Case, CaseSet, Decision
 from players.links import players_of
 from players.models import User
 from training.audits.decisions import real_decisions
@@ -14,6 +14,7 @@ from training.models import Draw, Ruling
 from training.progress.history import Answer
 
 _MOST_DRAWS = 500  # In a set. It keeps the home page as quick after years of audits.
+_NEWEST_CASES = 10_000
 
 
 def audited_errors(user: User) -> list[Answer]:
@@ -53,6 +54,15 @@ def _errors_in(case_set: CaseSet, user: User, theirs: QuerySet[Any]) -> list[Ans
         if found.is_settled and each.person == user.player.pk
     )
     return [each for each in answers if not each.right]
+
+
+def worth_drilling(cases: QuerySet[Case], case_set: CaseSet) -> QuerySet[Case]:
+    """An audited set grows every week, so a drill looks only at its drawn and its newest cases."""
+    ids = case_set.cases.order_by("-pk").values_list("pk", flat=True)
+    if not (case_set.audits.exists() and (too_old := ids[_NEWEST_CASES:].first())):
+        return cases
+    drawn = Draw.objects.filter(audit__case_set=case_set).values("case")
+    return cases.filter(pk__in=drawn.union(ids.filter(pk__gt=too_old).order_by()))
 
 
 def still_to_audit(user: User) -> QuerySet[Any]:

@@ -14,7 +14,7 @@ from moderation.models import Case, CaseSet, Decision, Episode, Run
 from players.links import players_of
 from players.models import User
 from precedents.models import PolicyVersion
-from training.drills.audited import still_to_audit
+from training.drills.audited import still_to_audit, worth_drilling
 from training.drills.schedule import Memory, memories_of
 from training.models import Drill
 from training.policy_changes.services import Change
@@ -99,12 +99,12 @@ def start_policy_drill(*, user: User, case_set: CaseSet, change: Change) -> Run:
 
 def _dealable(user: User, case_set: CaseSet) -> QuerySet[Case]:
     cases = runs.playable(user.player, case_set).exclude(pk__in=secrecy.sealed_cases(user))
-    return cases.exclude(pk__in=still_to_audit(user))
+    return worth_drilling(cases.exclude(pk__in=still_to_audit(user)), case_set)
 
 
 def _candidates(user: User, case_set: CaseSet, cases: QuerySet[Case]) -> dict[str, list[int]]:
     """Some unseen cases under each clause, or where it has none, those seen longest ago."""
-    own = Decision.objects.filter(case=OuterRef("pk"), player__in=players_of(user))
+    own = Decision.objects.filter(case=OuterRef("pk"), player__in=list(players_of(user)))
     seen = Subquery(own.order_by("-pk").values("pk")[:1])
     order: list[Any] = [F("seen").asc(nulls_first=True), Random()]
     ranked = case_set.game.key.with_topics(cases).annotate(seen=seen)

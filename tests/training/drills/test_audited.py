@@ -75,6 +75,15 @@ def test_nothing_that_is_still_being_audited_shows(ana, ben, signed_in):
     assert not audited_errors(ana)
 
 
+def test_a_large_set_is_drilled_on_its_drawn_and_its_newest_cases(ana, monkeypatch):
+    monkeypatch.setattr("training.drills.audited._NEWEST_CASES", 1)
+    audit_of(team := real_set())
+    for row in ("5,Old,fine", "6,New,fine"):
+        load(f"id,text,key\n{row}\n", id="id", answer="key")
+    plan = start_drill(user=ana, case_set=team).plan
+    assert {Case.objects.get(pk=pk).key for pk in plan} == {"1", "2", "4", "6"}
+
+
 def test_a_set_without_keys_offers_no_drill(ana, signed_in):
     audit_of(real_set(answer=[]))
     assert signed_in(ana).get("/training/").context["drills"] == []
