@@ -7,8 +7,8 @@ from training.teams.forms import TeamOrPeopleForm
 
 
 class AuditorsForm(TeamOrPeopleForm):
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, auto_id="auditors-%s", **options)
+    def __init__(self, data: Any = None, **options: Any) -> None:
+        super().__init__(data, auto_id="auditors-%s", **options)
         self.fields["people"].label = "Auditors"
         self.fields["team"].label = "Add everyone who is now in a team"
 
