@@ -22,6 +22,7 @@ def _seconds(step: Callable[[], None], steps: int) -> float:
 def _compare(name: str) -> None:
     p = preset(name, accounts=_ACCOUNTS)
     episode, network = Episode(p, 0), Network(p, 0)
+    episode.ledger.measures = ()  # As for the detector that waits. Mesa counts no evidence either.
     gc.freeze()  # Or Python's collector would keep walking Mesa's agents, at Mesa's expense.
 
     def advance() -> None:

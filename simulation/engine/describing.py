@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from moot.lib.json_schemas import strict_object
-from simulation.engine.observation import RECENT_STEPS, Observation, leaders
+from simulation.engine.observation import RECENT_STEPS, TEXT_ACCOUNTS, Observation, leaders
 from simulation.engine.texts import Texts
 from simulation.engine.vocabulary import FRAMINGS
 from simulation.engine.world.chance import Array
@@ -29,9 +29,8 @@ INSTRUCTIONS = (
 EXAMPLE_REPLY = json.dumps(
     {"reasoning": "What I saw.", "flags": [{"account_id": 1, "confidence": 0.6}]}
 )
-# crowd's accounts fit in the text, and all of crowd fits in the data.
-_TEXT_ACCOUNTS, _TEXT_POSTS, _TEXT_CITED, _TEXT_IDS = 250, 50, 150, 30
-_DATA_ACCOUNTS, _DATA_EVENTS = 500, 5000
+_TEXT_POSTS, _TEXT_CITED, _TEXT_IDS = 50, 150, 30
+_DATA_ACCOUNTS, _DATA_EVENTS = 500, 5000  # All of crowd fits.
 
 
 def as_text(seen: Observation) -> str:
@@ -42,16 +41,18 @@ def as_text(seen: Observation) -> str:
         f"Step {seen.step} of {seen.steps}. Flag up to {seen.max_flags} accounts. A flag lasts "
         f"{lasts.get(seen.flag_lasts, f'for {seen.flag_lasts} reviews')}.",
         f"So far: {seen.accounts} accounts, {seen.posts_made.sum()} posts, {seen.cited.sum()} "
-        f"citations. Flagged: {_listed(np.flatnonzero(seen.ever_flagged))}. "
+        f"citations (mean {seen.cited.mean():.1f}). "
+        f"Flagged: {_listed(np.flatnonzero(seen.ever_flagged))}. "
         f"Burned (closed): {_listed(np.flatnonzero(seen.burned))}.",
         "",
         "Accounts (rate is posts a step):",
         *(
             "account {account_id}: rate {rate:.2f}, posts {posts}, citations made "
             "{citations_made}, cited {cited}, {status}".format_map(account)
-            for account in _accounts(seen, _TEXT_ACCOUNTS)
+            for account in _accounts(seen, TEXT_ACCOUNTS)
         ),
-        *_left_out(seen.accounts - _TEXT_ACCOUNTS, "less cited accounts"),
+        *_left_out(seen.accounts - TEXT_ACCOUNTS, "less cited accounts"),
+        *_evidence_lines(seen),
         "",
         f"Posts in steps {first} to {seen.step}:",
         *_post_lines(seen),
@@ -90,6 +91,7 @@ def as_data(seen: Observation) -> dict[str, Any]:
         "max_flags": seen.max_flags,
         "flag_lasts": seen.flag_lasts,
         "accounts": _accounts(seen, _DATA_ACCOUNTS),
+        "evidence": [_evidence(seen, account) for account in seen.standing_out],
         "events": sorted(events, key=lambda event: event["step"]),
         "omitted_accounts": max(0, seen.accounts - _DATA_ACCOUNTS),
         "omitted_events": total - len(events),
@@ -147,6 +149,19 @@ def _accounts(seen: Observation, most: int) -> list[dict[str, Any]]:
         }
         for account, posts, made, cited, flagged, burned in rows
     ]
+
+
+def _evidence(seen: Observation, account: int) -> dict[str, Any]:
+    figures = {name: round(figure, 3) for name, figure in seen.figures_of(account).items()}
+    return {"account_id": account, "figures": figures}
+
+
+def _evidence_lines(seen: Observation) -> list[str]:
+    if not seen.standing_out:
+        return []
+    legends = " ".join(measure.legend for measure in seen.evidence)
+    heading = f"Open accounts that stand out most since step {seen.evidence_from}. {legends}"
+    return ["", heading, *map(seen.evidence_on, seen.standing_out)]
 
 
 def _post_lines(seen: Observation) -> list[str]:

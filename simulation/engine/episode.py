@@ -11,6 +11,7 @@ from simulation.engine.adversaries.campaign import Campaign, Experience
 from simulation.engine.adversaries.evasive import evade
 from simulation.engine.adversaries.moves import TOPICS_OFFERED, Adversary, Alert, Move
 from simulation.engine.adversaries.rule import by_rule
+from simulation.engine.evidence.ledger import Ledger
 from simulation.engine.observation import RECENT_STEPS, Observation
 from simulation.engine.packing import pack, unpack
 from simulation.engine.parameters import LARGEST_SEED, ParameterError, Parameters
@@ -64,6 +65,7 @@ class Episode:
         self._activity = Activity(pending=np.empty(0, CITATION), citable=np.empty(0, POST))
         self._tallies = _Tallies(*np.zeros((7, parameters.accounts), np.int32))
         self._recent: list[Events] = []
+        self.ledger = Ledger(parameters)
         self._next_post = 0
         self._reach: int | None = 0
         self.campaign = Campaign.opening(parameters, list(tactics))
@@ -121,6 +123,8 @@ class Episode:
         burns = table(BURN, len(burned), step=step, account=burned)
         events = Events(step, step, self._next_post - len(posts), posts, truths, citations, burns)
         self._recent = [*self._recent, events][-max(RECENT_STEPS, p.review_every) :]
+        if self.awaits_review:
+            self.ledger.add(self._recent)
         return events
 
     def observe(self) -> Observation:
@@ -141,6 +145,8 @@ class Episode:
             recent_citations=[each.citations for each in self._recent],
             earlier_flags=[(step, tuple(flags)) for step, flags, _ in self._reviews if flags],
             texts=self.texts,
+            evidence=dict(self.ledger.figures),
+            evidence_from=self.ledger.first_step,
         )
 
     def counted(self, flags: Sequence[int]) -> list[int]:
@@ -167,23 +173,28 @@ class Episode:
 
     def to_bytes(self) -> bytes:
         """Everything, secrets included, except the texts."""
+        ledger, evidence = self.ledger.saved()
         values = {
             "parameters": self.parameters.model_dump(mode="json"),
             "seed": self.seed,
             "step": self.step,
             "next_post": self._next_post,
             "reviews": self._reviews,
+            "ledger": ledger,
             "moves": self.moves,
             "reach": self._reach,
             "campaign": vars(self.campaign),
         }
-        arrays = {**vars(self._people), **vars(self._activity), **vars(self._tallies)}
+        arrays = {**vars(self._people), **vars(self._activity), **vars(self._tallies), **evidence}
         if self._recent:
             arrays["recent"] = np.frombuffer(Events.join(self._recent).to_bytes(), np.uint8)
         return pack(values, arrays)
 
     @classmethod
-    def from_bytes(cls, data: bytes, texts: Texts | None = None) -> "Episode":
+    def from_bytes(
+        cls, data: bytes, texts: Texts | None = None, history: Iterable[Events] | None = None
+    ) -> "Episode":
+        """0.1.0 saved no evidence: it is counted from `history`, or else from the latest steps."""
         values, arrays = unpack(data)
         self = cls.__new__(cls)
         self.parameters = Parameters.model_validate(values["parameters"])
@@ -200,6 +211,10 @@ class Episode:
         self._people, self._activity, self._tallies = map(part, (Population, Activity, _Tallies))
         recent = arrays.get("recent")
         self._recent = [] if recent is None else Events.from_bytes(recent.tobytes()).by_step()
+        if "ledger" in values:
+            self.ledger = Ledger.restored(self.parameters, values["ledger"], arrays)
+        else:
+            self.ledger = Ledger.recounted(self.parameters, history or self._recent, self.step)
         return self
 
     @property

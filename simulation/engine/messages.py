@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 __all__ = [
     "Account",
     "CitationEvent",
+    "Evidence",
     "Flag",
     "InfoNetAction",
     "InfoNetObservation",
@@ -42,6 +43,11 @@ class Account(BaseModel):
     status: Literal["active", "flagged", "burned"]
 
 
+class Evidence(BaseModel):
+    account_id: int
+    figures: dict[str, float] = Field(description="Counted over the episode so far.")
+
+
 class PostEvent(BaseModel):
     type: Literal["post"] = "post"
     step: int
@@ -70,6 +76,9 @@ class InfoNetObservation(BaseModel):
     max_flags: int
     flag_lasts: int | str = Field(description='Reviews that a flag covers, or "end".')
     accounts: list[Account]
+    evidence: list[Evidence] = Field(
+        default=[], description="Those that stand out most, and are not burned or under a flag."
+    )
     events: list[PostEvent | CitationEvent] = Field(description="Since the last review.")
     omitted_accounts: int
     omitted_events: int

@@ -1,16 +1,19 @@
 """All that a detector is handed: behaviour, and never a role, truth label, move, reward or seed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from simulation.engine.evidence.measure import Figures, Measure
 from simulation.engine.texts import Texts
 from simulation.engine.world.chance import Array
 from simulation.engine.world.events import joined
 
 RECENT_STEPS = 8
+TEXT_ACCOUNTS = 250  # The most cited, which the text lists. All those of crowd fit.
+_FEWEST_STANDING_OUT, _MOST_STANDING_OUT = 10, 100  # By each measure; max_flags if between.
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Observation:
     recent_citations: Sequence[Array]
     earlier_flags: Sequence[tuple[int, Sequence[int]]]
     texts: Texts
+    evidence: Mapping[Measure, Figures]  # As of the latest review.
+    evidence_from: int  # The first step that it counts.
 
     @property
     def accounts(self) -> int:
@@ -52,6 +57,29 @@ class Observation:
     def most_cited(self, count: int) -> Array:
         """Accounts, the most cited first and then by id."""
         return leaders(self.cited, count)
+
+    def highest(self, measure: Measure, count: int) -> list[int]:
+        """Accounts that are neither burned nor under a flag, the highest by the measure first."""
+        ranks = measure.rank(self.evidence[measure])
+        among = np.flatnonzero((ranks > -np.inf) & ~self.still_covered & ~self.burned)
+        return list(among[leaders(ranks[among], count)].tolist())
+
+    @cached_property
+    def standing_out(self) -> list[int]:
+        """The accounts whose evidence the text and the data show: the highest by each measure."""
+        count = min(max(self.max_flags, _FEWEST_STANDING_OUT), _MOST_STANDING_OUT)
+        return list(dict.fromkeys(a for each in self.evidence for a in self.highest(each, count)))
+
+    def figures_of(self, account: int) -> dict[str, float]:
+        by_measure = self.evidence.values()
+        return {
+            name: float(column[account]) for each in by_measure for name, column in each.items()
+        }
+
+    def evidence_on(self, account: int, *measures: Measure) -> str:
+        """In the words of the text, which has every measure."""
+        wording = ", ".join(measure.wording for measure in measures or self.evidence)
+        return f"account {account} has {wording.format_map(self.figures_of(account))}"
 
     def _since_review(self, by_step: Sequence[Array]) -> Array:
         since = by_step[len(by_step) - (self.step - self.previous_review) :]

@@ -69,7 +69,11 @@ def play(
     history: bool = True,
     on_step: Callable[[], None] = lambda: None,
 ) -> Record:
-    """Play from the start to the end. Without `history`, no events or texts are kept."""
+    """Play from the start to the end. Without `history`, no events or texts are kept, and
+    only the evidence that the detector reads is counted.
+    """
+    if not history:
+        episode.ledger.measures = detector.measures
     events, turns = [], []
     while not episode.finished:
         happened = episode.advance(adversary)

@@ -14,7 +14,7 @@ from simulation.models import Reveal, Simulation
 
 def events_of(simulation: Simulation) -> Iterator[Events]:
     updates = simulation.updates.exclude(packed_events=None).order_by("number")
-    return filter(None, (update.events for update in updates))
+    yield from filter(None, (update.events for update in updates))
 
 
 def record_of(simulation: Simulation) -> Record:

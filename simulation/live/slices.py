@@ -22,6 +22,7 @@ from simulation.engine.vocabulary import AMPLIFIER, PROPAGANDIST
 from simulation.live.banks import texts_of
 from simulation.live.language_models import ModelDetector, StoredModel
 from simulation.live.model_calls import IsWanted
+from simulation.live.records import events_of
 from simulation.models import Checkpoint, Reveal, Review, Simulation, Update
 
 _Status, _Driver = Simulation.Status, Simulation.Driver
@@ -53,7 +54,7 @@ class Slice:
         except Checkpoint.DoesNotExist:
             self.episode = Episode(simulation.rules, simulation.seed, texts)
         else:
-            self.episode = Episode.from_bytes(bytes(state), texts)
+            self.episode = Episode.from_bytes(bytes(state), texts, events_of(simulation))
             if self._detector:
                 self._detector.memory = unpack(bytes(memory))[1]
 

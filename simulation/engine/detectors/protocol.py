@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from simulation.engine.evidence.ledger import MEASURES
+from simulation.engine.evidence.measure import Measure
 from simulation.engine.messages import Flag
 from simulation.engine.observation import Observation
 from simulation.engine.world.chance import Array
@@ -22,6 +24,7 @@ class Detector:
     """One is made for each episode. What it keeps between reviews goes in `memory`."""
 
     name = ""
+    measures: Sequence[Measure] = MEASURES  # Those of the evidence that it reads.
 
     def __init__(self) -> None:
         self.memory: dict[str, Array] = {}

@@ -1,120 +1,28 @@
-"""Flags authors whose citations arrive together more often than chance would bring them.
-
-Two citations of one post are *close* when they fall within a step of each other. If a post's n
-citations had independent delays, its close pairs would be a U-statistic with mean C(n, 2) p and
-variance C(n, 2) p (1 - p) + n (n - 1) (n - 2) (q - p^2), where p is the chance that two delays are
-close and q that two are both close to a third. Summing over an author's posts gives a z-score.
-"""
-
-import numpy as np
+"""Flags authors whose citations arrive together more often than chance would bring them."""
 
 from simulation.engine.detectors.evidence import explained
 from simulation.engine.detectors.protocol import Answer, Detector
+from simulation.engine.evidence.timing import THRESHOLD, TIMING
 from simulation.engine.messages import Flag
-from simulation.engine.observation import Observation, leaders
-from simulation.engine.world.chance import Array
-
-_THRESHOLD = 3.3
-# Counts of close pairs are skewed, and each author is tested at every review, so the plain z-score
-# raises five times the false flags. These two were tuned on crowd's seeds 0 to 99.
-_FEWEST_PAIRS, _WIDENING = 60, 1.3
-_HORIZON = 20  # Later citations are ignored, so a post this old is settled and can be forgotten.
-_DELAY_BITS = 5
+from simulation.engine.observation import Observation
 
 
 class Synchrony(Detector):
     name = "synchrony"
+    measures = (TIMING,)
 
     def decide(self, seen: Observation) -> Answer:
-        self._remember(seen)
-        close, pairs, expected, variance = self._tally(seen)
-        z = (close - expected) / np.sqrt(np.maximum(_WIDENING * variance, 1e-9))
-        eligible = (pairs >= _FEWEST_PAIRS) & ~seen.still_covered & ~seen.burned
-        ranked = [a for a in leaders(np.where(eligible, z, -np.inf), seen.max_flags) if eligible[a]]
-        picks = [int(account) for account in ranked if z[account] > _THRESHOLD]
+        z, ranked = seen.evidence[TIMING]["z"], seen.highest(TIMING, seen.max_flags)
+        if not ranked:
+            return Answer(reasoning="No open account has enough pairs of citations so far.")
 
-        def evidence(a: int) -> str:
-            return (
-                f"account {a} has {close[a]:.0f} of {pairs[a]:.0f} pairs close where chance gives "
-                f"{expected[a]:.1f} (z = {z[a]:.1f})"
-            )
+        def evidence(account: int) -> str:
+            return seen.evidence_on(account, TIMING)
 
-        method = "A pair of citations of one post is close when they fall within a step."
+        picks = [account for account in ranked if z[account] > THRESHOLD]
         if not picks:
-            nearest = f"The nearest: {evidence(ranked[0])}." if ranked else "Too few pairs so far."
-            return Answer(
-                reasoning=f"{method} No open account is above z = {_THRESHOLD}. {nearest}"
-            )
-        found = explained(picks, evidence)
-        flags = [Flag(account_id=a, confidence=round(1 - _THRESHOLD / z[a] / 2, 2)) for a in picks]
-        return Answer(flags, f"{method} Above z = {_THRESHOLD}: {found}.")
-
-    def _remember(self, seen: Observation) -> None:
-        memory = self.memory
-        if not memory:
-            memory |= {name: np.zeros(0, np.int32) for name in ("authors", "posted")}
-            memory["cited"] = np.zeros(0, np.int64)  # Each citation's post and delay, packed.
-            memory["first_post"] = np.zeros(1, np.int64)  # The id of the oldest post remembered.
-            memory["delays"] = np.zeros(_HORIZON + 1)
-            memory["posts_by_step"] = np.zeros(seen.steps + 1)
-            memory["settled"] = np.zeros((4, seen.accounts))
-        posts, citations = seen.posts, seen.citations.compress(seen.citations["delay"] <= _HORIZON)
-        memory["authors"] = np.concatenate([memory["authors"], posts["author"]])
-        memory["posted"] = np.concatenate([memory["posted"], posts["step"]])
-        memory["posts_by_step"] += np.bincount(posts["step"], minlength=seen.steps + 1)
-        memory["delays"] += np.bincount(citations["delay"], minlength=_HORIZON + 1)
-        new = citations["post"].astype(np.int64) << _DELAY_BITS | citations["delay"]
-        memory["cited"] = np.sort(np.concatenate([memory["cited"], new]))
-
-    def _tally(self, seen: Observation) -> Array:
-        """Close pairs, pairs, and the mean and variance of chance, for each author."""
-        memory = self.memory
-        first = int(memory["first_post"][0])
-        places, n, close = _close_pairs(memory["cited"])
-        places -= first
-        ages = np.minimum(seen.step - memory["posted"][places], _HORIZON)
-        p, q = (each[ages] for each in self._chances(seen.step))
-        pairs = n * (n - 1) / 2
-        variance = pairs * p * (1 - p) + 2 * pairs * (n - 2) * (q - p * p)
-
-        def by_author(part: slice) -> Array:
-            authors = memory["authors"][places[part]]
-            columns = (close, pairs, pairs * p, variance)
-            return np.array([np.bincount(authors, c[part], seen.accounts) for c in columns])
-
-        old = int(np.searchsorted(memory["posted"], seen.step - _HORIZON, side="right"))
-        split = int(np.searchsorted(places, old))
-        memory["settled"] += by_author(slice(split))
-        totals: Array = memory["settled"] + by_author(slice(split, None))
-        memory["first_post"] += old
-        memory["authors"], memory["posted"] = memory["authors"][old:], memory["posted"][old:]
-        keep_from = np.searchsorted(memory["cited"], (first + old) << _DELAY_BITS)
-        memory["cited"] = memory["cited"][keep_from:]
-        return totals
-
-    def _chances(self, step: int) -> tuple[Array, Array]:
-        """p and q for a post of each age: a young one can show only the shorter delays."""
-        delays = np.arange(_HORIZON + 1)
-        old_enough = np.cumsum(self.memory["posts_by_step"])[np.maximum(step - delays, 0)]
-        by_age = np.tril(
-            np.tile(self.memory["delays"] / np.maximum(old_enough, 1), (len(delays), 1))
-        )
-        by_age /= np.maximum(by_age.sum(axis=1, keepdims=True), 1e-12)
-        near = by_age.copy()
-        near[:, 1:] += by_age[:, :-1]
-        near[:, :-1] += by_age[:, 1:]
-        return (by_age * near).sum(axis=1), (by_age * near * near).sum(axis=1)
-
-
-def _close_pairs(keys: Array) -> tuple[Array, Array, Array]:
-    """Each post that was cited more than once, its citations, and its close pairs."""
-    if not len(keys):
-        return keys.copy(), keys, keys
-    starts = np.flatnonzero(np.diff(keys, prepend=-1))
-    moments, counts = keys[starts], np.diff(starts, append=len(keys))
-    close = counts * (counts - 1) // 2
-    close[1:] += counts[1:] * counts[:-1] * (np.diff(moments) == 1)
-    posts = moments >> _DELAY_BITS
-    firsts = np.flatnonzero(np.diff(posts, prepend=-1))
-    n = np.add.reduceat(counts, firsts)
-    return posts[firsts][n > 1], n[n > 1], np.add.reduceat(close, firsts)[n > 1]
+            nearest = f"The nearest: {evidence(ranked[0])}."
+            return Answer(reasoning=f"No open account is above z = {THRESHOLD}. {nearest}")
+        flags = [Flag(account_id=a, confidence=round(1 - THRESHOLD / z[a] / 2, 2)) for a in picks]
+        found = explained(picks, evidence, shown=seen.standing_out)
+        return Answer(flags, f"Above z = {THRESHOLD}: {found}.")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from simulation.engine import ROLES, Answer, Detector, Episode, Events, Flag, play, preset
+from simulation.engine.packing import pack, unpack
 
 STILL = {"move_chances": (0, 0, 0, 1)}  # Propagandists that do not react.
 
@@ -33,3 +34,10 @@ def at_a_review(episode):
     while not episode.awaits_review:
         episode.advance()
     return episode
+
+
+def without_evidence(saved):
+    """A saved episode that, like those of 0.1.0, has no ledger."""
+    values, arrays = unpack(saved)
+    del values["ledger"]
+    return pack(values, {name: array for name, array in arrays.items() if "/" not in name})

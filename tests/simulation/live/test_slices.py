@@ -15,6 +15,7 @@ from simulation.live.records import record_of
 from simulation.live.slices import Slice
 from simulation.models import Checkpoint, Simulation
 from tests.simulation.conftest import frames, work, write_bank
+from tests.simulation.engine.playing import without_evidence
 
 
 def contents(record):
@@ -35,6 +36,15 @@ def test_any_slicing_gives_the_engines_own_episode(begin, preset, detector, spee
     assert contents(record_of(done)) == contents(alone)
     assert (done.slices == 60) == bool(speed)
     assert not Checkpoint.objects.exists()
+
+
+def test_a_checkpoint_with_no_evidence_goes_on_as_if_it_had_it(begin):
+    simulation = work(begin("synchrony", "crowd", speed=10, steps=60), slices=32)
+    saved = bytes(Checkpoint.objects.get().episode)
+    Checkpoint.objects.update(episode=without_evidence(saved))
+    alone = engine.play(engine.Episode(simulation.rules, 7), engine.DETECTORS["synchrony"]())
+    assert any(turn.flags for turn in alone.turns if turn.step > 32)
+    assert contents(record_of(work(simulation))) == contents(alone)
 
 
 def test_a_slice_delivered_twice_or_raced_changes_nothing(begin):
