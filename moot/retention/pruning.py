@@ -1,6 +1,5 @@
 """Deleting old records that no result depends on, a few at a time."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,11 +8,11 @@ from typing import Any
 from axes.models import AccessAttempt
 from django.conf import settings
 from django.contrib.sessions.models import Session
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from moderation.models import Decision, Episode, Run, Step
+from moot.lib.writes.turns import Turns
 from players.models import Invitation, Player
 from precedents.search.models import FailedSearch
 from simulation.models import Simulation, Update
@@ -27,17 +26,14 @@ class Leftovers:
 
     def delete(self, advance: Callable[[int], None]) -> int:
         every_id = self.rows.order_by("pk").values_list("pk", flat=True)
-        deleted, ahead = 0, every_id
+        deleted, ahead, turns = 0, every_id, Turns()
         while ids := list(ahead[: self.at_once]):
-            began = time.monotonic()
-            deleted += self._delete_if_unchanged(ids)
+            with turns.take():
+                deleted += self._delete_if_unchanged(ids)
             advance(len(ids))
             ahead = every_id.filter(pk__gt=ids[-1])
-            # SQLite has no queue, so a waiting writer needs a gap to get in.
-            time.sleep(time.monotonic() - began)
         return deleted
 
-    @transaction.atomic
     def _delete_if_unchanged(self, ids: list[Any]) -> int:
         """Asks again under a lock, since an agent may have come back to one of them."""
         model = self.rows.model

@@ -1,0 +1,1 @@
+"""Long writes that hold up no other writer."""
