@@ -183,7 +183,7 @@ AUTHENTICATION_BACKENDS = [
 ]
 MOOT_PASSWORDS = environment.switch("MOOT_PASSWORDS") != "no"
 MOOT_OIDC = single_sign_on.read(environment.text, passwords=MOOT_PASSWORDS)
-MOOT_OIDC_INVITED_ONLY = environment.switch("MOOT_OIDC_INVITED_ONLY") == "yes"
+MOOT_OIDC_INVITED_ONLY = environment.switch("MOOT_OIDC_INVITED_ONLY")
 MOOT_OIDC_SESSION_HOURS = environment.count("MOOT_OIDC_SESSION_HOURS", 12)
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

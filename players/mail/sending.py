@@ -27,10 +27,14 @@ class MailJob(Job[Mail], name="mail"):
     pending = Mail.objects.filter(pk__in=_DUE.order_by("pk").values("pk")[:1])
 
     def run(self, row: Mail) -> None:
-        if not settings.EMAIL_HOST:
+        if (link := row.invitation) and (link.used_at or link.expires_at < timezone.now()):
+            row.delete()  # It was passed on by hand, or is too late.
+        elif not settings.EMAIL_HOST:
             self.fail(row, "EMAIL_URL is not set for the worker.")
         elif not row.content:
             self.fail(row, "It cannot be read, since it was written under another secret key.")
+        elif "=?" in row.address:  # Python would decode it, into another address.
+            self.fail(row, "An address that holds =? cannot be mailed.")
         else:
             self._deliver(row, row.content)
         self.wake_unattended()

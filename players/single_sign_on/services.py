@@ -50,8 +50,13 @@ def _account(person: Person, link: str, connect_to: User | None) -> User:
         raise SignOnError("Your account is deactivated. Ask an admin.", "deactivated", known)
     invitation = invitations.find(link) if link else None
     if invitation and invitation.user:
-        _use(invitation, invitation.user)
         connect_to = invitation.user
+        if known and known != connect_to:
+            _check_could_be_their_second(known, connect_to, invitation)
+        _use(invitation, connect_to)
+        if person.role not in {None, connect_to.role}:
+            # Whoever made its tokens may have passed the link to someone with a higher role.
+            deactivation.end_access(connect_to)
     if connect_to:
         return _connect(connect_to, person, instead_of=None if known == connect_to else known)
     if known:
@@ -61,6 +66,18 @@ def _account(person: Person, link: str, connect_to: User | None) -> User:
     if link and not invitation:
         raise SignOnError("The link has been used, replaced or has expired.", "stale_link")
     return _connect(_join(person, invitation), person)
+
+
+def _check_could_be_their_second(known: User, owner: User, link: Invitation) -> None:
+    """An admin who tried someone's link would otherwise lose the only way into their account."""
+    if link.created_by == known or highest_role([known.role, owner.role]) != owner.role:
+        raise SignOnError(
+            f"This link is for {owner}, but you sign in as {known}. Nothing has changed, and the "
+            f"link still works. If both are yours, ask an admin to give {owner} your role and a "
+            "new link.",
+            "link_of_another",
+            known,
+        )
 
 
 def _join(person: Person, invitation: Invitation | None) -> User:
@@ -82,8 +99,14 @@ def _join(person: Person, invitation: Invitation | None) -> User:
     name = next(name for name in names if not User.objects.filter(username=name).exists())
     if invitation:
         return invitations.accept(invitation=invitation, username=name, password=None)
-    if settings.MOOT_OIDC_INVITED_ONLY:
-        raise SignOnError("You have no account yet. Ask an admin for an invitation.", "not_invited")
+    # A provider may sign in the whole company, or the whole world, and the sets hold real posts.
+    is_open = {"no": True, "yes": False, "auto": bool(person.role)}
+    if not is_open[settings.MOOT_OIDC_INVITED_ONLY]:
+        raise SignOnError(
+            "No account here is connected to this sign-in. Open the link that you were sent, or "
+            "ask an admin for an invitation.",
+            "not_invited",
+        )
     return User.objects.create_user(name, role=person.role or Role.MODERATOR)
 
 
@@ -109,6 +132,7 @@ def _connect(user: User, person: Person, instead_of: User | None = None) -> User
     user.oidc_issuer, user.oidc_subject = configured().issuer, person.subject
     user.set_unusable_password()
     user.save(update_fields=["oidc_issuer", "oidc_subject", "password"])
+    Invitation.objects.filter(user=user, used_at=None).delete()  # It could set a password again.
     moved_from = instead_of.pk if instead_of else None
     record(Kind.IDENTITY_LINKED, by=user, about=user.pk, moved_from=moved_from)
     return user

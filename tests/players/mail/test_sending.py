@@ -3,13 +3,17 @@
 import email
 import email.policy
 import re
+import ssl
+import subprocess
 from datetime import UTC, datetime
 
 import pytest
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 from django.db import transaction
 from django.test import Client
 
+from moot import environment
 from players.mail import outbox
 from players.mail.sending import MailJob
 from players.models import Invitation, Mail, User
@@ -62,6 +66,61 @@ def test_an_invitation_arrives_and_its_secret_is_never_stored_readable(inbox, cu
     assert (message["To"], Client().get(path).status_code) == ("dee@x.org", 200)
     assert path.split("/")[-2] not in stored
     assert Mail.objects.get().error == "The mail server refused this address, with code 550."
+
+
+def test_no_link_goes_to_another_address_or_after_it_has_ended(inbox, curator):
+    invite(curator, "=?utf-8?q?boss?=@x.org, used@x.org, late@x.org")
+    past = datetime(2020, 1, 1, tzinfo=UTC)
+    Invitation.objects.filter(email="used@x.org").update(used_at=past)
+    Invitation.objects.filter(email="late@x.org").update(expires_at=past)
+    work()
+    assert not inbox
+    assert Mail.objects.get().error == "An address that holds =? cannot be mailed."
+
+
+@pytest.mark.filterwarnings("ignore:.*(login_data|Requiring AUTH)")
+@pytest.mark.parametrize("scheme", ["tls", "ssl"])
+@pytest.mark.parametrize(
+    ("host", "is_trusted", "password", "cause"),
+    [
+        ("localhost", True, "right", None),
+        ("localhost", True, "wrong", "refused the name and password"),
+        ("localhost", False, "right", "TLS failed"),
+        ("127.0.0.1", True, "right", "TLS failed"),
+    ],
+)
+def test_over_tls_only_a_verified_server_gets_the_password(
+    settings, monkeypatch, tmp_path, curator, scheme, host, is_trusted, password, cause
+):
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=Test"
+    make += " -addext subjectAltName=DNS:localhost -keyout key.pem -out certificate.pem"
+    subprocess.run(make.split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate.pem", tmp_path / "key.pem")
+    if is_trusted:
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
+    port, inbox, passwords = free_port(), Inbox(), []
+    monkeypatch.setenv("EMAIL_URL", f"smtp+{scheme}://me:{password}@{host}:{port}")
+    for name, value in environment.mail_server().items():
+        setattr(settings, name, value)
+
+    def check(server, session, envelope, mechanism, given):
+        passwords.append(given.password)
+        return AuthResult(success=given.password == b"right", handled=False)
+
+    # aiosmtpd counts only STARTTLS as encryption.
+    terms = {"tls_context": context, "require_starttls": True}
+    terms = terms if scheme == "tls" else {"ssl_context": context, "auth_require_tls": False}
+    server = Controller(inbox, "127.0.0.1", port, authenticator=check, **terms)
+    server.start()
+    try:
+        invite(curator, "dee@x.org")
+        work()
+    finally:
+        server.stop()
+    assert [each["To"] for each in inbox] == ([] if cause else ["dee@x.org"])
+    assert [cause in each.error for each in Mail.objects.all()] == ([True] if cause else [])
+    assert bool(passwords) == (cause != "TLS failed")
 
 
 def test_a_dead_server_loses_nothing_and_its_senders_see_it(

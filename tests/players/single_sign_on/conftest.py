@@ -23,6 +23,7 @@ def provider(running_provider, settings, db):
     running_provider.reset()
     running_provider.configure = configure
     configure()
+    settings.MOOT_OIDC_INVITED_ONLY = "no"
     return running_provider
 
 

@@ -4,10 +4,11 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
+from moot import settings as defaults
 from moot.retention import erasing
 from players.activity.models import Activity, Kind
 from players.models import Invitation, Team, User
-from players.people import invitations
+from players.people import invitations, tokens
 from tests.players.single_sign_on.conftest import who
 from tests.support import cast
 
@@ -22,6 +23,35 @@ def test_a_matching_name_or_address_never_opens_an_account(sign_on, root):
     assert User.objects.get(pk=root.pk).check_password(cast.PASSWORD)
 
 
+def test_by_default_a_newcomer_needs_an_invitation_or_a_role(provider, sign_on, settings):
+    settings.MOOT_OIDC_INVITED_ONLY = defaults.MOOT_OIDC_INVITED_ONLY
+    assert (sign_on("s1", **VERIFIED).status_code, User.objects.count()) == (403, 0)
+    provider.configure(ROLE_CLAIM="groups")
+    assert who(sign_on("s1", groups=["curator"])) == ("s1", "curator")
+    settings.MOOT_OIDC_INVITED_ONLY = "yes"
+    assert who(sign_on("s2", groups=["curator"])) is None
+
+
+def test_an_admin_who_tries_anothers_link_keeps_their_account(sign_on, root, ana, ben, signed_in):
+    sign_on("s1", signed_in(root), link="")
+    User.objects.filter(pk=ben.pk).update(role="admin")
+    for owner, maker in [(ben, root), (ana, None)]:
+        link = invitations.invite_to_set_password(user=owner, by=maker)
+        assert f"This link is for {owner}" in sign_on("s1", link=link).text
+    assert who(sign_on("s1")) == ("root", "admin")
+    sign_on("s2", preferred_username="ana")
+    assert who(sign_on("s2", link=link)) == ("ana", "moderator")
+
+
+@pytest.mark.parametrize(("role", "is_kept"), [("moderator", True), ("admin", False)])
+def test_a_link_gives_no_old_token_a_new_role(provider, sign_on, ana, role, is_kept):
+    provider.configure(ROLE_CLAIM="groups")
+    secret = tokens.issue(user=ana, name="hers", scope="full")
+    link = invitations.invite_to_set_password(user=ana, by=None)
+    assert who(sign_on("s1", link=link, groups=[role])) == ("ana", role)
+    assert bool(tokens.find(secret)) == is_kept
+
+
 def test_a_subject_of_another_issuer_is_another_person(sign_on, root):
     User.objects.update(oidc_issuer="https://former.example", oidc_subject="s1")
     assert who(sign_on("s1")) == ("s1", "moderator")
@@ -29,9 +59,11 @@ def test_a_subject_of_another_issuer_is_another_person(sign_on, root):
 
 def test_connecting_keeps_the_account_and_takes_over_from_a_second_one(sign_on, cleo, signed_in):
     second = sign_on("s1", preferred_username="cleo")
+    link = invitations.invite_to_set_password(user=cleo, by=None)
     assert who(sign_on("s1", signed_in(cleo), link="")) == ("cleo", "curator")
     assert (who(second), who(sign_on("s1"))) == (None, ("cleo", "curator"))
     assert not User.objects.get(pk=cleo.pk).has_usable_password()
+    assert Client().get(link).status_code == 410
 
 
 def test_the_role_follows_the_claim_at_each_sign_in(provider, sign_on):
@@ -52,7 +84,7 @@ def test_the_role_follows_the_claim_at_each_sign_in(provider, sign_on):
 
 
 def test_an_invitation_is_accepted_by_its_link_or_a_verified_address(sign_on, root, settings):
-    settings.MOOT_OIDC_INVITED_ONLY = True
+    settings.MOOT_OIDC_INVITED_ONLY = "yes"
     team = Team.objects.create(name="Nights")
 
     def invite(role, **more):
