@@ -9,6 +9,8 @@ class Kind(models.TextChoices):
     SIGN_IN_FAILED = "sign_in_failed", "Sign-in failed"
     SIGNED_OUT = "signed_out", "Signed out"
     LINK_MADE = "link_made", "One-time link made"
+    LINK_USED = "link_used", "One-time link used"
+    PASSWORD_CHANGED = "password_changed", "Password changed"
     ACCOUNT_MADE = "account_made", "Account made"
     DEACTIVATED = "deactivated", "Account deactivated"
     REACTIVATED = "reactivated", "Account reactivated"

@@ -4,8 +4,11 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
+from django.db import transaction
 
 from players import time_zones
+from players.activity.log import record
+from players.activity.models import Kind
 from players.models import Exposure, Invitation, Sensitivity, Token, User
 from players.permissions import may_administer
 
@@ -33,7 +36,9 @@ class PasswordForm(PasswordChangeForm):
     def save(self, commit: bool = True) -> Any:
         """Writes only the password. Hashing is slow, so the rest of the row may be out of date."""
         user = super().save(commit=False)
-        User.objects.filter(pk=user.pk, is_active=True).update(password=user.password)
+        with transaction.atomic():
+            if User.objects.filter(pk=user.pk, is_active=True).update(password=user.password):
+                record(Kind.PASSWORD_CHANGED, about=user.pk)
         return user
 
 

@@ -11,6 +11,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
+from players.activity.log import record
+from players.activity.models import Kind
 from players.mail import outbox
 from players.mail.content import Content
 from players.models import Invitation, User
@@ -92,6 +94,7 @@ def accept(*, invitation: Invitation, username: str, password: str | None) -> Us
         Invitation.objects.filter(pk=invitation.pk).update(user=user)
         if invitation.team_id:
             user.teams.add(invitation.team_id)
+    record(Kind.LINK_USED, by=user, about=user.pk, invitation=invitation.pk)
     return user
 
 

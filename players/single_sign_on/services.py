@@ -93,8 +93,13 @@ def _join(person: Person, invitation: Invitation | None) -> User:
             )
     if not invitation and person.is_email_verified:
         waiting = invitations.usable().filter(user=None, email__iexact=person.email)
-        role = highest_role([Role.MODERATOR, *waiting.values_list("role", flat=True)])
-        invitation = waiting.filter(role=role).order_by("pk").last()
+        # Only ASCII's case is ignored: to PostgreSQL, a domain with a dotless i matches one with i.
+        address = person.email.encode().lower()
+        theirs = [
+            each for each in waiting.order_by("-pk") if each.email.encode().lower() == address
+        ]
+        role = highest_role([Role.MODERATOR, *(each.role for each in theirs)])
+        invitation = next((each for each in theirs if each.role == role), None)
     names = (person.name if n == 1 else f"{person.name}-{n}" for n in count(1))
     name = next(name for name in names if not User.objects.filter(username=name).exists())
     if invitation:
@@ -115,6 +120,7 @@ def _use(invitation: Invitation, user: User) -> None:
     unused = invitations.usable().filter(pk=invitation.pk)
     if not unused.update(used_at=timezone.now(), user=user):
         raise invitations.InvitationUsedError
+    record(Kind.LINK_USED, by=user, about=user.pk, invitation=invitation.pk)
     if invitation.team_id:
         user.teams.add(invitation.team_id)
     if not invitation.user and not configured().role_claim:

@@ -41,11 +41,12 @@ def test_a_due_date_is_typed_and_shown_in_each_persons_zone(
         assert cause in curator.post(NEW, fields | {"due_at": due}).text
     path = curator.post(NEW, fields | {"due_at": "2035-07-01T22:00"}).url
     assert Assignment.objects.get().due_at == datetime(2035, 7, 1, 20, tzinfo=UTC)
-    assert "1 Jul 2035, 22:00 CEST" in (page := curator.get(path).text)
+    assert "1 Jul 2035, 22:00 (Europe/Berlin)" in (page := curator.get(path).text)
+    assert "Due (Europe/Berlin)" in curator.get("/training/assignments/").text
     assert 'value="2035-07-01T22:00"' in page
     assert timezone.get_current_timezone_name() == "Asia/Kolkata"
-    assert "2 Jul 2035, 01:30 IST" in signed_in(ana).get(path).text
-    assert "2 Jul, 01:30 IST" in signed_in(ana).get("/").text
+    assert "2 Jul 2035, 01:30 (Asia/Kolkata)" in signed_in(ana).get(path).text
+    assert "2 Jul, 01:30 (Asia/Kolkata)" in signed_in(ana).get("/").text
 
 
 def test_a_remembered_fragment_is_not_shown_in_anothers_zone(case_set, ana, ben, signed_in):

@@ -114,7 +114,8 @@ def _assigned(user: User) -> Iterator[Offer]:
     again = max(tried, key=lambda each: each.latest, default=None)
     for each in idle:
         url, kind = each.get_absolute_url(), "exam" if each.is_exam else "assignment"
-        due = f"{'was due' if each.is_overdue else 'due'} {_local(each.due_at, 'j M, H:i T')}"
+        due = f"{'was due' if each.is_overdue else 'due'} {_local(each.due_at, 'j M, H:i')}"
+        due += f" ({timezone.get_current_timezone_name()})"  # IST is both Ireland's and India's.
         if not each.begun:
             yield Offer(f"You have an {kind}", each.title, due, f"Open the {kind}", url)
         elif each.is_exam:  # No grade is read, so nothing here can tell how it went.

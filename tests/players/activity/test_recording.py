@@ -87,9 +87,12 @@ def test_accounts_and_roles(root, ana, ben, signed_in, api, new_entries):
     ]
     assert new_entries.last.route == "adduser"
     passwords = {"password": cast.PASSWORD, "password_again": cast.PASSWORD}
-    Client().post(link[link.index("/account/") :], passwords)
-    assert new_entries() == [("signed_in", dot, dot, "page")]
+    (client := Client()).post(link[link.index("/account/") :], passwords)
+    assert new_entries() == [("link_used", dot, dot, "page"), ("signed_in", dot, dot, "page")]
     assert new_entries.last.route == "/account/join/<str:secret>/"
+    new = dict.fromkeys(["new_password1", "new_password2"], "quite another phrase")
+    client.post("/account/password/", {"old_password": cast.PASSWORD, **new})
+    assert new_entries() == [("password_changed", dot, dot, "page")]
 
 
 def test_what_is_rolled_back_leaves_no_entry(ana, new_entries):

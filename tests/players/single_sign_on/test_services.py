@@ -95,10 +95,14 @@ def test_an_invitation_is_accepted_by_its_link_or_a_verified_address(sign_on, ro
     assert "has been used" in sign_on("s2", link=link).text
     invite("researcher", email="Ana@example.com")
     assert "for an invitation" in sign_on("s2", email="ana@example.com").text
+    invite("admin", email="it@it.example")
+    assert who(sign_on("s3", email="it@\u0131t.example", email_verified=True)) is None
+    Invitation.objects.filter(role="admin").delete()
     assert who(sign_on("s2", **VERIFIED)) == ("ana", "researcher")
     assert team.members.count() == 2
     assert who(sign_on("s1", link=invite("moderator"))) == ("s1", "curator")
     assert not invitations.usable().exists()
+    assert Activity.objects.filter(kind=Kind.LINK_USED).count() == 3
 
 
 def test_a_deactivated_person_cannot_come_back(sign_on, root, ana, ben, signed_in):
