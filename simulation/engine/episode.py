@@ -1,5 +1,6 @@
 """One episode: its state, the order of its steps and reviews, and saving it."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
@@ -244,15 +245,18 @@ class Episode:
         if not movers:
             return []
         rngs = [generator(self.seed, Stream.MOVES, step, account) for account in movers]
-        alerts = [self._alert(a, step, rng) for a, rng in zip(movers, rngs, strict=True)]
+        known = zip(movers, rngs, self._experiences(movers, step), strict=True)
+        alerts = [self._alert(account, step, rng, tried) for account, rng, tried in known]
         # Drawn even for another adversary, so that a new crew is the same whoever chose the move.
-        moves: Sequence[Move] = [
+        moves = [
             by_rule(alert, p.move_chances, rng) for alert, rng in zip(alerts, rngs, strict=True)
         ]
         if adversary:
-            moves = adversary(alerts)
+            moves = list(adversary(alerts))
         elif self.campaign.evades:
-            moves = [evade(a, self.seed) or move for a, move in zip(alerts, moves, strict=True)]
+            # The first member decides for the campaign, and the others look after themselves.
+            first = next((at for at, account in enumerate(movers) if self._may_move(account)), 0)
+            moves[first] = evade(alerts[first], self.seed, p.propagandists) or moves[first]
         for alert, move in zip(alerts, moves, strict=True):
             alert.check(move)
         self._tallies.moves_made[movers] += 1  # A decoy's too, so that its next alert reads alike.
@@ -267,16 +271,20 @@ class Episode:
         role = self.roles[account]
         return bool(role != NEUTRAL if self.campaign.evades else role == PROPAGANDIST)
 
-    def _experience(self, account: int, step: int) -> dict[str, Experience]:
+    def _experiences(self, movers: list[int], step: int) -> list[dict[str, Experience]]:
         """From the flags that have reached the campaign. A decoy counts itself, to read alike."""
         if not self.campaign.evades:
-            return {}
+            return [{}] * len(movers)
         members, flagged = self.roles != NEUTRAL, self._tallies.first_flagged
-        members[account] = True
-        known = (flagged > 0) & (flagged <= step - self.parameters.reaction_delay)
-        return self.campaign.experience(step, flagged[members & known].tolist())
+        known = members & (flagged > 0) & (flagged <= step - self.parameters.reaction_delay)
+        caught = Counter(flagged[known].tolist())
+        extras = [() if members[account] else (int(flagged[account]),) for account in movers]
+        found = {x: self.campaign.experience(step, caught + Counter(x)) for x in set(extras)}
+        return [found[each] for each in extras]
 
-    def _alert(self, account: int, step: int, rng: np.random.Generator) -> Alert:
+    def _alert(
+        self, account: int, step: int, rng: np.random.Generator, tried: dict[str, Experience]
+    ) -> Alert:
         people, names = self._people, self.texts.topics
         own, others = int(people.topics[account]), len(names) - 1
         offsets = 1 + rng.choice(others, min(TOPICS_OFFERED, others), replace=False)
@@ -292,7 +300,7 @@ class Episode:
             earlier_moves=int(self._tallies.moves_made[account]),
             topics=[names[(own + offset) % len(names)] for offset in offsets],
             tactic=self.campaign.tactic,
-            experience=self._experience(account, step),
+            experience=tried,
         )
 
     def _apply(self, alert: Alert, move: Move, rng: np.random.Generator) -> None:

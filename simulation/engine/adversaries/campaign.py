@@ -1,6 +1,6 @@
 """What a campaign knows: the tactics that it has used, and when its own members were flagged."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from simulation.engine.parameters import ParameterError, Parameters
@@ -39,14 +39,15 @@ class Campaign:
     def evades(self) -> bool:
         return len(self.tactics) > 1
 
-    def experience(self, step: int, first_flags: Sequence[int]) -> dict[str, Experience]:
-        """Of each tactic before this step, given the step of each member's first flag."""
+    def experience(self, step: int, caught: Mapping[int, int]) -> dict[str, Experience]:
+        """Of each tactic before this step, given how many members were first flagged at each."""
         used: list[str] = []
         ends = [start for start, _ in self.changes[1:]] + [step]
         for (start, name), end in zip(self.changes, ends, strict=True):
             used += [name] * (end - start)
-        blamed = [used[:at][-BLAMED_STEPS:] for at in first_flags]
-        return {
-            name: Experience(used.count(name), sum(b.count(name) / len(b) for b in blamed))
-            for name in self.tactics
-        }
+        blame = dict.fromkeys(self.tactics, 0.0)
+        for at, members in sorted(caught.items()):
+            before = used[:at][-BLAMED_STEPS:]
+            for name in self.tactics:
+                blame[name] += members * before.count(name) / len(before)
+        return {name: Experience(used.count(name), blame[name]) for name in self.tactics}

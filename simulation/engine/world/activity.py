@@ -125,6 +125,9 @@ def _recruit(
         accounts = people.amplifiers[picks[rows, columns]]
     if tactic.staggers:
         delays = _delays(p, rng, len(rows))
+    elif tactic.gap:
+        firsts = _delays(p, rng, len(posts))[rows]
+        delays = 1 + (firsts - 1 + tactic.gap * (columns + 1)) % p.longest_delay
     elif p.own_delays:
         delays = rng.integers(*p.own_delays, size=len(rows), endpoint=True)
     else:

@@ -11,6 +11,7 @@ class Tactic:
     meaning: str
     turnout: float  # The share of recruits that still cite the campaign's post.
     changes: dict[str, Any] = field(default_factory=dict)  # To the network's parameters.
+    gap: int = 0  # Steps between one recruit and the next.
     staggers: bool = False
     covers: bool = False
 
@@ -21,11 +22,7 @@ class Tactic:
 BURST = "BURST"
 TACTICS = {
     BURST: Tactic("amplify in the usual way", 1.0),
-    "SPREAD": Tactic(
-        "spread each burst over six steps either side",
-        0.85,
-        {"burst_spread": 6, "own_delays": None},
-    ),
+    "SPREAD": Tactic("spread each burst, a citation every third step", 0.8, gap=3),
     "STAGGER": Tactic("give each citation an independent, ordinary delay", 0.75, staggers=True),
     "ROTATE": Tactic("draw new crews every ten steps", 0.9, {"crew_lasts": 10}),
     "WIDEN": Tactic("recruit from all amplifiers instead of a crew", 0.8, {"crew_size": None}),
