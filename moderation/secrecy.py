@@ -1,7 +1,8 @@
 """Hides the keys of an open exam or round from its sitters and their tokens, wherever its posts
-turn up. `moderation.disclosures` covers what they may have seen before it."""
+turn up, and others' decisions from an auditor. `moderation.disclosures` covers what they may have
+seen before."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -35,6 +36,13 @@ _ANY_SEAL = """
     WHERE m.user_id = %s
     LIMIT 1
 """
+_left_to_audit: Callable[[User, CaseSet | None], set[int]]
+
+
+def provide(left_to_audit: Callable[[User, CaseSet | None], set[int]]) -> None:
+    """Audits live in `training`, above this app."""
+    global _left_to_audit
+    _left_to_audit = left_to_audit
 
 
 def seal(
@@ -130,6 +138,17 @@ def check_set(user: User, case_set: CaseSet) -> None:
             raise PermissionDenied(message.format(case_set))
 
 
+def check_blind(user: User, case_set: CaseSet, case_id: int | None = None) -> None:
+    """Before showing others' decisions or hidden columns, of one case or of a whole set."""
+    left = _left_to_audit(user, case_set)
+    if case_id in left if case_id else left:
+        what = "this case" if case_id else f"cases of {case_set}"
+        raise PermissionDenied(
+            f"You still have {what} to audit, and this would show how others decided. Finish the "
+            "audit from your home page, or have a lead take you off it."
+        )
+
+
 def check_drafts(user: User, policy: Policy) -> None:
     """Before showing a researcher a policy's precedents, which may record sealed keys."""
     for case_set in sealed_sets(user).filter(policy=policy):
@@ -143,7 +162,10 @@ def check_drafts(user: User, policy: Policy) -> None:
 
 
 def readable(decisions: QuerySet[Decision], user: User | None) -> QuerySet[Decision]:
-    """Without those on posts that are sealed from this person, but for their own ungraded ones."""
+    """Without others' on the cases that this person has to audit, and without those on posts that
+    are sealed from them, but for their own ungraded ones."""
+    if user and (left := _left_to_audit(user, None)):
+        decisions = decisions.filter(~Q(case__in=left) | Q(player=user.player))
     if not user or may_read_any_key(user) or not seals_on(user).exists():
         return decisions
     ungraded = Episode.objects.filter(run__in=user.player.runs.withholding())

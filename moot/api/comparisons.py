@@ -43,6 +43,7 @@ class Options(BaseModel):
 def compare_on_a_set(request: ApiRequest, slug: Path[Name], options: Query[Options]) -> Any:
     user, case_set = may_compare.require(request.auth), get_object_or_404(CaseSet, slug=slug)
     secrecy.check_set(user, case_set)
+    secrecy.check_blind(user, case_set)
     comparison = compare(case_set, Choices(**options.model_dump()))
     record_shown(user, case_set, comparison.examples)
     return comparison

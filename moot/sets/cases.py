@@ -111,6 +111,7 @@ def set_with_keys(user: User, slug: str) -> CaseSet:
 def case_for(user: User, slug: str, pk: int) -> Case:
     case = get_object_or_404(set_with_keys(user, slug).cases.exclude(revision=None), pk=pk)
     secrecy.check_case(user, case.pk)
+    secrecy.check_blind(user, case.case_set, case.pk)
     return case
 
 
@@ -152,9 +153,6 @@ def answers_to(case: Case, user: User) -> QuerySet[Decision]:
     runs = Run.objects.filter(case_set=case.case_set_id)
     found = case.decisions.exclude(episode__run__in=runs.withholding())
     found = found.exclude(episode__run__in=runs.set_aside())
-    auditing = user.player.runs.filter(purpose=Run.Purpose.AUDIT, closed_at=None)
-    if any(case.pk in run.plan for run in auditing):  # No set is closed to a curator.
-        return found.none()
     return found if may_see_any_run(user) else found.filter(player__kind=Player.Kind.HUMAN)
 
 

@@ -5,6 +5,7 @@ from django.urls import reverse
 from pydantic import BaseModel, Field
 
 from moderation.importing.mapping.policies import is_unwritten
+from moderation.importing.remembering import has_real_decisions
 from moderation.models import CaseSet, Decision, Import, Run
 from moot.lib.plurals import counted
 from moot.sets import facts
@@ -36,15 +37,18 @@ class Overview(BaseModel):
 def overview_of(case_set: CaseSet, user: User) -> Overview:
     may = facts.allowed(user, case_set)
     if facts.is_sealed(user, case_set):
-        known = "You have an open exam or calibration round on posts of this set."
+        known = "You have an open exam, audit or calibration round on posts of this set."
         if permissions.may_see_cases(user):
             known += " Its keys and results are hidden from you until that is over."
-        return Overview(known=known, next=_step("Finish that first.", "Go to training", "training"))
+        step = _step("Finish that first.", "Go to the home page", "home")
+        return Overview(known=known, next=step)
     if not may.see_cases:
         return _for_a_moderator(case_set, user, may)
+    review = _for_real_decisions(case_set) if may.audit and not case_set.retired else None
     if not may.compare:
         step = _step("Have your team play it.", "Go to assignments", "assignments")
-        return Overview(known=_keys_and_people(case_set), next=_lacking(case_set, may) or step)
+        step = review or _lacking(case_set, may) or step
+        return Overview(known=_keys_and_people(case_set), next=step)
     comparison, renewing = at_hand(case_set)
     models = models_in(comparison) if comparison else []
     if not comparison:
@@ -60,7 +64,9 @@ def overview_of(case_set: CaseSet, user: User) -> Overview:
         against_people=comparison.summary
         if comparison and comparison.answer and comparison.against_people
         else "",
-        next=_lacking(case_set, may, comparison) or _for_a_researcher(case_set, comparison, models),
+        next=review
+        or _lacking(case_set, may, comparison)
+        or _for_a_researcher(case_set, comparison, models),
         measure=comparison.summary_measure
         if comparison and comparison.against_people
         else "accuracy",
@@ -138,6 +144,16 @@ def _lacking(
     if may.edit_policy and is_unwritten(read_policy(case_set.policy)):
         sentence = "It has no policy yet, so players have only the labels to go by."
         return _step(sentence, "Write the policy", "set-policy", slug)
+    return None
+
+
+def _for_real_decisions(case_set: CaseSet) -> Step | None:
+    if case_set.audits.exists():
+        sentence = "Its audits say how accurate the real decisions are."
+        return _step(sentence, "Go to the audits", "audits", case_set.slug)
+    if has_real_decisions(case_set.import_mapping):
+        sentence = "Have a sample of its real decisions decided again, to measure their accuracy."
+        return _step(sentence, "Draw an audit", "new-audit", case_set.slug)
     return None
 
 

@@ -26,11 +26,14 @@ class Export(Selection):
 
 def decisions_file(selection: Export, *, user: User) -> HttpResponseBase:
     of_the_run = Run.objects.filter(pk=selection.run or 0).values("case_set")
-    sealed = secrecy.sealed_sets(user)
+    sets = CaseSet.objects.all()
     if selection.set or selection.run:
-        sealed = sealed.filter(Q(slug=selection.set) | Q(pk__in=of_the_run))
-    for case_set in sealed:  # Refused, since a file without its rows would look complete.
+        sets = sets.filter(Q(slug=selection.set) | Q(pk__in=of_the_run))
+    # Refused, since a file without its rows would look complete.
+    for case_set in secrecy.sealed_sets(user).filter(pk__in=sets):
         secrecy.check_set(user, case_set)
+    for case_set in sets:
+        secrecy.check_blind(user, case_set)
     decisions = selection.for_format(selection.format).decisions(user)
     disclosures.record(user, released(decisions).values("case"))
     chosen = FORMATS[selection.format]
@@ -42,6 +45,7 @@ def decisions_file(selection: Export, *, user: User) -> HttpResponseBase:
 
 def set_file(case_set: CaseSet, *, user: User) -> HttpResponseBase:
     secrecy.check_drafts(user, case_set.policy)  # Which covers the set's own keys.
+    secrecy.check_blind(user, case_set)
     disclosures.record(user, case_set.cases.values("pk"))
     file = download(dump(case_set), f"{case_set.slug}.set.json", "application/json")
     return described(file, format="set", set=case_set.pk)

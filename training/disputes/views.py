@@ -78,6 +78,7 @@ def rule(request: SignedInRequest, pk: int, position: int) -> HttpResponse:
         back = ""
     case = get_object_or_404(Case.objects.select_related("case_set__policy__current"), pk=pk)
     check_may_rule(by, case.case_set)
+    secrecy.check_blind(by, case.case_set, case.pk)
     if not case.revision or position >= len(case.revision.posts):
         raise Http404
     may_publish = may_edit_policy(by, case.case_set.policy)

@@ -32,6 +32,7 @@ def _set_to_compare(request: SignedInRequest, slug: str) -> CaseSet:
     may_compare.require(request.user)
     case_set = get_object_or_404(CaseSet.objects.select_related("policy__current"), slug=slug)
     secrecy.check_set(request.user, case_set)
+    secrecy.check_blind(request.user, case_set)
     return case_set
 
 

@@ -19,7 +19,7 @@ _LEAST_CREDIT = 0.25  # Less is a trace of another audit's work.
 @dataclass(frozen=True)
 class Weights:
     of: dict[int, float]  # By the id of each audited case. It goes to each of the case's decisions.
-    framed: Ints  # The ids of all cases that had a chance, in order. Any other came after the draw.
+    framed: Ints  # The ids of all cases that had a chance in an audit that is begun, in order.
     unreached: Ints  # Those of them for which nothing audited stands, in any audit.
 
 
@@ -55,6 +55,8 @@ def weigh(samples: Sequence[tuple[Design, Ints]], audited: Ints) -> Weights:
         own = design.strata[places]
         missed[inside] *= 1 - np.minimum(done / design.sizes, 1)[own]
         passed_over[inside] *= 1 - _chance_of_any(design, asked, done)[own]
+        if len(cases) and done.sum() < _LEAST_CREDIT:
+            continue  # Or drawing this week's audit would widen the intervals of all earlier work.
         # A stratum that by chance gave no case is stood for by those that did, once they count.
         is_reached = np.where(asked > 0, done, done.sum()) >= _LEAST_CREDIT
         framed[design.cases] = True

@@ -107,7 +107,8 @@ class Marker:
         unkeyed |= answered.intersection(rulings)
         so_far, in_full = given(answered), given(self.found)
         cases = np.array(list(known))
-        not_begun = set(cases[np.isin(cases, so_far.unreached)].tolist())
+        is_begun = np.isin(cases, so_far.framed) & ~np.isin(cases, so_far.unreached)
+        not_begun = set(cases[~is_begun].tolist())
         of = {
             case: (usual if case in not_begun else so_far if case in unkeyed else in_full).of[case]
             for case in known

@@ -11,17 +11,16 @@ from moderation.models import Decision
 from moot.lib.downloads.streaming import download
 from moot.lib.pages import page_asked_for, page_with_forms, read_only_page
 from players.activity.middleware import described
-from players.models import Player, User
+from players.models import Player
 from players.people.requests import SignedInRequest
 from players.permissions import may_lead
-from training.audits.findings import auditors_decisions
+from training.audits.auditing.blindness import left_to_audit
 from training.audits.scorecards import report
 from training.audits.scorecards.figures import topic_name
 from training.audits.scorecards.forms import SCOPE, SHOWN, TargetForm, asked_for
 from training.audits.scorecards.marks import Mark
 from training.audits.scorecards.page import context_of
 from training.audits.scorecards.tally import Tally, under
-from training.models import Draw
 
 _PEOPLE_A_PAGE = 100
 
@@ -69,7 +68,7 @@ def cases(request: SignedInRequest, slug: str) -> HttpResponse:
     if clause:
         marks = [under(clause, each) for each in marks if clause in each.topics]
     # Hidden before the rest is filtered, or their count would tell how they were marked.
-    to_audit = _left_to_audit(user) & {each.case for each in tally.marks}
+    to_audit = left_to_audit(user, case_set) & {each.case for each in tally.marks}
     marks = [each for each in marks if each.case not in to_audit and _is_shown(each, asked["show"])]
     # A model's answer stands in for each decision on its case, and is listed once.
     page = page_asked_for(request, list({m.decision: m for m in marks}.values()))
@@ -94,10 +93,3 @@ def cases(request: SignedInRequest, slug: str) -> HttpResponse:
 def _is_shown(mark: Mark, show: str) -> bool:
     kinds = {"": True, "errors": bool(mark.error), "waiting": mark.is_waiting}
     return kinds.get(show, mark.error == show)
-
-
-def _left_to_audit(user: User) -> set[int]:
-    """They must decide these blind to the first decision and to who made it."""
-    done = auditors_decisions().filter(episode__run__in=user.player.runs.all()).values_list("case")
-    theirs = Draw.objects.filter(audit__auditors=user, audit__closed_at=None).values_list("case")
-    return {case for (case,) in set(theirs) - set(done)}

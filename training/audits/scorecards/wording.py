@@ -85,6 +85,6 @@ def _gaps(overall: Figures) -> Iterator[str]:
         )
     if outside := (overall.unmeasured or 0) - (overall.unreached or 0):
         yield (
-            f"{decisions(outside, 'is', 'are')} outside every audit's period, or came after the "
-            "draw. No figure here is about those."
+            f"{decisions(outside, 'is', 'are')} outside every audit that is begun, or came after "
+            "the draw. No figure here is about those."
         )

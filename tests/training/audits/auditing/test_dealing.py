@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import F
+from django.urls import reverse
 
 from moderation import disclosures, play, runs
 from moderation.models import Case, Episode, Post, Run
@@ -78,8 +79,29 @@ def test_an_auditor_is_blind_from_home_page_to_summary(chat, signed_in, tmp_path
     token = tokens.issue(user=user, name="script", scope="full")
     listed = client.get("/api/v1/decisions", headers={"Authorization": f"Bearer {token}"})
     assert [each["expected"] for each in listed.json()["items"]] == [None]
-    looked_up = client.get(f"/sets/chat/cases/{run.plan[1]}/")
-    assert looked_up.status_code == 403 or not looked_up.context["tally"]
+    assert client.get(f"/sets/chat/cases/{run.plan[1]}/").status_code == 403
+
+
+@pytest.mark.parametrize("role", ["curator", "researcher", "admin"])
+def test_no_page_or_route_shows_an_auditor_the_first_decision(chat, signed_in, role):
+    user = User.objects.create_user("vera", role=role)
+    audit, client, case = audit_of(chat, user), signed_in(user), chat.cases.get(key="c1").pk
+    token = tokens.issue(user=user, name="script", scope="full")
+    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {token}"
+    urls = [f"/sets/chat/cases/{case}/", f"/api/v1/sets/chat/cases/{case}"]
+    if role != "researcher":
+        urls.append(reverse("ruling", args=[case, 0]))
+    if role != "curator":
+        urls += [reverse(name, args=["chat"]) for name in ("comparison", "comparison-cases")]
+        routes = ["comparison", "export", "export?format=set"]
+        urls += [*(f"/api/v1/sets/chat/{route}" for route in routes), "/api/v1/decisions/export"]
+    for url in urls:
+        refusal = client.get(url)
+        assert (refusal.status_code, "You still have" in refusal.text) == (403, True), url
+    assert client.get("/api/v1/decisions").json()["count"] == 0
+    work(audit, user)
+    assert {client.get(url).status_code for url in urls if "export" not in url} == {200}
+    assert client.get("/api/v1/decisions").json()["count"] == (6 if role == "curator" else 12)
 
 
 def test_a_lead_names_a_team_takes_someone_off_and_closes(chat, ana, ben, curator, settings):

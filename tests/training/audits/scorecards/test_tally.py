@@ -164,3 +164,13 @@ def test_an_error_in_a_review_set_is_under_its_keys_clause(case, ana):
     overall = Tally(Scope(case.case_set)).overall
     assert [(each.id, each.name) for each in overall.clauses] == [("hate", case.clause.title)]
     assert (overall.accuracy, overall.under_enforcement.share) == (0, 1)
+
+
+def test_drawing_next_weeks_audit_changes_no_interval(queue, uneven):
+    queue.settle(uneven)
+    before = queue.card()["overall"]
+    queue.load(decided("max", 100, at="2026-03-09 10:00", first=80))
+    queue.draw("Next", size=20, since=date(2026, 3, 9))
+    after = queue.card()["overall"]
+    assert (after["accuracy"], after["interval"]) == (before["accuracy"], before["interval"])
+    assert (after["unmeasured"], after["unreached"]) == (100, 0)

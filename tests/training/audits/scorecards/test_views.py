@@ -12,6 +12,7 @@ from players.models import Player
 from players.people import tokens
 from tests.training.audits.auditing import review
 from tests.training.audits.scorecards.conftest import decided
+from training.audits.auditing import services
 from training.audits.scorecards.chart import chart_of
 from training.audits.scorecards.results import Row
 
@@ -78,12 +79,16 @@ def test_a_moderator_sees_only_their_own(queue, uneven, ana, ben, signed_in):
     assert {each.status_code for each in refused} == {403}
 
 
-def test_an_auditor_is_not_shown_cases_that_they_have_yet_to_decide(queue, curator, cleo):
+def test_an_auditor_is_not_shown_cases_that_they_have_yet_to_decide(queue, curator, cleo, ana):
     queue.load(decided("max", 1) + decided("mia", 2, "fine"))
     queue.settle(audit := queue.draw(auditors=[cleo]))
-    review.work(audit, cleo, **{"mia-0": None})
     page = curator.get(CASES)
-    assert {row[1].case.key for row in page.context["rows"]} == {"mia-1", "max-0"}
+    assert not page.context["rows"]
+    assert "3 cases are hidden" in page.text
+    services.set_auditors(audit=audit, people=[cleo, ana], by=cleo)
+    taken = review.work(audit, ana)  # Which she can no longer be dealt.
+    page = curator.get(CASES)
+    assert {row[1].case.key for row in page.context["rows"]} == taken
     assert "1 case is hidden" in page.text
 
 
@@ -99,3 +104,10 @@ def test_the_chart_breaks_at_a_week_with_no_audit(vendors, plots):
     series = chart.plots[-1][-1]
     assert (len(chart.plots), chart.target) == (plots, "25.00")
     assert [len(each) for each in (series.dots, series.bands, series.ranges)] == [3, 1, 1]
+
+
+def test_a_set_of_real_decisions_leads_to_an_audit(queue, curator):
+    queue.load(decided("max", 2))
+    assert curator.get("/sets/queue/").context["overview"].next.action == "Draw an audit"
+    queue.draw()
+    assert curator.get("/sets/queue/").context["overview"].next.address == "/sets/queue/audits/"
