@@ -114,6 +114,7 @@ def _measure() -> None:
     from django.test import Client
     from django.urls import reverse
 
+    from moderation.curation.services import cases_changed
     from moderation.models import CaseSet
     from players.models import User
     from training.audits.sampling import services
@@ -128,10 +129,11 @@ def _measure() -> None:
     _timed("The first page, which counts the set's cases", partial(open_page, "audits"))
     _timed("The list of audits", partial(open_page, "audits"))
     _timed("The form for a new audit", partial(open_page, "new-audit"))
-    for what in ("The first scorecard of all 50 weeks", "The same again"):
-        _timed(what, partial(open_page, "scorecard"))
-    audit = case_set.audits.get(name="week 7").pk
-    _timed("The scorecard of one audit", partial(open_page, "scorecard", audit=audit))
+    one = {"audit": case_set.audits.get(name="week 7").pk}
+    for scope, query in {"all 50 audits": {}, "one audit": one}.items():
+        cases_changed(case_set.pk)  # As an import or a ruling does.
+        for what in (f"The first scorecard of {scope}", "The same again"):
+            _timed(what, partial(open_page, "scorecard", **query))
     week: dict[str, Any] = {"since": _MONDAY, "until": _MONDAY + timedelta(days=6)}
     for by in (["player"], ["player", "action"], ["group", "queue"]):
         for name, period in {"one week": week, "the whole million": {}}.items():

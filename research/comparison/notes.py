@@ -8,6 +8,7 @@ from research.comparison.figures.marking import Marked
 from research.comparison.rate_notes import about_deciding_alone, about_rates, about_scores
 from research.comparison.results import Comparison
 from research.comparison.wording import percent
+from research.evaluations.starting.audits import samples_of
 
 
 def notes(comparison: Comparison, marked: Marked) -> list[str]:
@@ -121,6 +122,11 @@ def _key(comparison: Comparison, marked: Marked) -> Iterator[str]:
     if 0 < comparison.cases_with_key < comparison.cases:
         share = f"{comparison.cases_with_key:,} of {comparison.cases:,}"
         yield f"Only {share} cases have a key. Accuracy is on those alone."
+        if samples_of(marked.case_set):
+            yield (
+                "An audit gives a key only where there was a disagreement, so accuracy here can be "
+                "far too low. The set's scorecard has the accuracy for the whole queue."
+            )
 
 
 def _bounds(comparison: Comparison, marked: Marked) -> Iterator[str]:

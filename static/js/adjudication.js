@@ -5,9 +5,12 @@ import { listenForTabs } from "./tabs.js";
 
 /** Each task draws its own answers, so their keys are added here. */
 function numberAnswers(form) {
-  for (const [at, box] of [...form.querySelectorAll("[name=verdict]")].slice(0, 9).entries()) {
+  let count = 0;
+  for (const box of form.querySelectorAll("[name=verdict]")) {
+    const number = box.dataset.about === "" ? 0 : ++count; // "None apply" is 0, as at the desk.
+    if (number > 9) continue;
     const key = document.createElement("kbd");
-    box.dataset.key = key.textContent = String(at + 1);
+    box.dataset.key = key.textContent = String(number);
     key.ariaHidden = "true";
     box.after(key);
   }

@@ -18,7 +18,7 @@ def offered(client, path="/sets/mine/"):
 
 def test_each_role_is_offered_its_own_buttons_and_tabs(mine, signed_in, ana, cleo, rhea):
     assert offered(signed_in(ana)) == "Play | Overview | Policy"
-    assert offered(signed_in(cleo)) == "Play | Import more | Overview | Cases | Policy"
+    assert offered(signed_in(cleo)) == "Play | Import more | Overview | Cases | Policy | Audits"
     every = "Play | Run a model | Export | Import more | Overview | Cases | Policy | Runs | Compare"
     assert offered(signed_in(rhea)) == offered(signed_in(rhea), "/research/sets/mine/") == every
     assert "4 cases · 3 with keys · policy v1" in signed_in(ana).get("/sets/mine/").text

@@ -11,6 +11,7 @@ from training.audits.auditing.queue import waiting_in
 from training.audits.auditing.services import blind_to
 from training.audits.findings import State
 from training.models import Audit, Ruling
+from training.raters.directory import Directory
 
 
 class Auditor(NamedTuple):
@@ -48,6 +49,14 @@ class Overview:
     @property
     def left_for_me(self) -> int:
         return sum(len(each.may_take) for each in self.auditors if each.user == self._user)
+
+    @cached_property
+    def unlinked(self) -> list[str]:
+        """Auditors who seem to be raters too. Until linked, they can be dealt their own cases."""
+        directory = Directory(self.audit.case_set)
+        suggested = (directory.suggestion(each) for each in directory.raters if not each.declined)
+        people = {each.to.pk for each in suggested if each}
+        return [a.user.username for a in self.auditors if a.may_take and a.user.player.pk in people]
 
     @cached_property
     def stranded(self) -> int:

@@ -39,6 +39,13 @@ def test_nobody_gets_their_own_or_one_twice_and_the_lead_hears_of_the_rest(chat,
     assert work(audit, ben) | work(audit, ben) == {"c1", "c2", "c3", "c5", "c6"}
 
 
+def test_the_lead_is_told_of_an_auditor_who_seems_to_be_a_rater(chat, ana, curator):
+    audit = audit_of(chat, ana, mia := User.objects.create_user("mia"))
+    assert "<bdi>mia</bdi> seems to have made" in curator.get(audit.get_absolute_url()).text
+    link("mia", mia)
+    assert Overview(audit, ana).unlinked == []
+
+
 def test_a_run_that_is_left_gives_its_cases_to_another_auditor(chat, ana, ben):
     audit = audit_of(chat, ana, ben)
     left = runs.next_episode(run=services.start(audit=audit, user=ana))

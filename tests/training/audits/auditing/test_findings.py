@@ -1,3 +1,6 @@
+import json
+
+from tests.support.commands import command
 from tests.training.audits.auditing.review import (
     audit_of,
     found_in,
@@ -48,3 +51,9 @@ def test_every_real_decision_must_fit_and_labels_are_a_set(db, tmp_path, ana):
     audit = audit_of(load(tmp_path, rows, "--multi-label"), ana)
     work(audit, ana, "abuse + spam")
     assert states(audit) == "acc"
+
+
+def test_the_comparison_says_that_an_audits_keys_are_the_hard_cases(audited, cleo):
+    rule("c1", cleo)
+    notes = json.loads(command("compare", "--set", "chat", "--json")[0])["notes"]
+    assert any(note.startswith("An audit gives a key only") for note in notes)
