@@ -34,7 +34,7 @@ def needs(user: User, memories: Sequence[Memory]) -> dict[CaseSet, list[Memory]]
     """
     needed = [each for each in memories if each.is_due or each.is_weak]
     policies = {each.case_set.policy_id for each in needed}
-    sets = list(CaseSet.objects.playable().filter(policy__in=policies))
+    sets = list(CaseSet.objects.playable().filter(policy__in=policies).prefetch_related("audits"))
     if not sets:
         return {}
     first, *others = (
