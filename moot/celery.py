@@ -19,6 +19,7 @@ _JOBS = [
     "research.evaluations.jobs",
     "research.evaluations.trials.jobs",
     "simulation.jobs",
+    "simulation.logs.jobs",
     "training.assignments.services",
 ]
 

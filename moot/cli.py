@@ -29,6 +29,8 @@ Usage: {program} COMMAND [ARGUMENTS]
   scorecard Show the accuracy of real decisions, from the audits
   export    Write decisions as labelled rows, or a whole set
   simulate  Play InfoNet episodes and write their files and training data
+  coordination
+            Find coordinated accounts in a real share log
   backup    Write everything stored to one file
   restore   Replace everything stored with a backup
   erase     Erase a person, and keep their decisions under a pseudonym

@@ -72,6 +72,9 @@ may_see_cases = Permission(
 )
 may_see_any_image = Permission(_CURATORS_AND_RESEARCHERS)
 may_see_any_simulation = Permission(_CURATORS_AND_RESEARCHERS)
+may_upload_share_logs = Permission(
+    _CURATORS_AND_RESEARCHERS, "Share logs are for curators, researchers and admins."
+)
 
 may_evaluate = Permission(_RESEARCHERS, _FOR_RESEARCHERS)
 may_compare = Permission(_RESEARCHERS, _FOR_RESEARCHERS)
@@ -89,6 +92,8 @@ may_change_parameters = Permission(_RESEARCHERS, "Only a researcher may change p
 may_administer = Permission(_ADMINS)
 # The imports, evaluations, simulations and batches that other people started.
 may_control_any_job = Permission(_ADMINS)
+# A log names real accounts, so nobody else sees it but whoever uploaded it.
+may_see_any_share_log = Permission(_ADMINS)
 
 BY_ACTION = {
     name.removeprefix("may_"): value

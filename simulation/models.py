@@ -15,6 +15,7 @@ from simulation.engine.adversaries.evasive import EVASIVE
 from simulation.engine.adversaries.rule import RULE
 from simulation.engine.messages import InfoNetObservation
 from simulation.engine.playing import Turn
+from simulation.logs.models import ShareLog  # noqa: F401  Django finds an app's models here.
 
 SPEEDS = [1, 2, 5, 10, 0]  # Steps a second. 0 is as fast as the workers can.
 LONGEST_CAUSE = 200  # Characters in the reason why a reply could not be parsed.

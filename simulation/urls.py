@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from simulation.batches import views as batches
 from simulation.live.views import dashboard, listing, results
@@ -10,6 +10,7 @@ urlpatterns = [
     path("batches/<id:pk>/episodes.zip", batches.episodes, name="batch-episodes"),
     path("batches/<id:pk>/examples/", batches.examples, name="batch-examples"),
     path("batches/<id:pk>/training.zip", batches.training_data, name="batch-training-data"),
+    path("logs/", include("simulation.logs.urls")),
     path("<uuid:pk>/", dashboard.page, name="simulation"),
     path("<uuid:pk>/control/", dashboard.control, name="simulation-control"),
     path("<uuid:pk>/review/", dashboard.review, name="simulation-review"),

@@ -31,6 +31,7 @@ _PARTS = [
     "evaluations",
     "tuning",
     "simulations",
+    "share_logs",
     "people.users",
     "people.invitations",
     "people.teams",

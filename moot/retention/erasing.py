@@ -25,6 +25,7 @@ from players.activity.log import record_erasure
 from players.models import Invitation, Mail, Player, User
 from players.permissions import may_administer
 from research.models import Draft, Snapshot, Trial
+from simulation.logs import services as share_logs
 from training.models import Assignment
 
 
@@ -106,6 +107,7 @@ def _erase_account(user: User, player: Player) -> None:
     user.failed_searches.all().delete()
     Disclosure.objects.filter(user=user).delete()
     Draft.objects.filter(author=user).delete()
+    share_logs.delete_all_of(owner=user)
     sessions.end_all(user)
     _erase_invitations(user)
     Mail.objects.filter(Q(user=user) | Q(by=user)).delete()

@@ -1,7 +1,7 @@
 """Decides from its headers whether a request's body is worth taking in.
 
 Daphne stores a whole body before Django sees the request, parses a form's in memory, and then
-queues all of it in memory again. Only an upload by someone who may import can be large here, and
+queues all of it in memory again. Only an upload by someone who may make it can be large here, and
 it stays on disk. This overrides Twisted's internals: see tests/moot/server/test_daphne.py.
 """
 
@@ -25,12 +25,19 @@ from moot.lib import outages
 from moot.lib.tables import limits
 from moot.server.handler import STORED_BODY
 from players import sessions
-from players.permissions import may_import
+from players.permissions import Permission, may_import, may_upload_share_logs
 
 _log = logging.getLogger(__name__)
 _MIB = 1024 * 1024
 # A client that sends everything before it reads would otherwise never see its refusal.
 _LINGER_SECONDS = 10
+# The routes that take a large file, and who may send one.
+_UPLOADS = {
+    "import": may_import,
+    "api:start_import": may_import,
+    "share-logs": may_upload_share_logs,
+    "api:upload_share_log": may_upload_share_logs,
+}
 
 
 def _largest_ordinary_body() -> int:
@@ -74,7 +81,8 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
     def _check_size(self, size: int) -> None:
         if size <= _MIB or self._is_refused:
             return
-        if self._path not in {reverse("import"), reverse("api:start_import")}:
+        may_send = {reverse(route): may for route, may in _UPLOADS.items()}.get(self._path)
+        if not may_send:
             if size > (most := _largest_ordinary_body()):
                 self._refuse(413, f"A request may hold at most {most:,} bytes.")
         elif size > settings.MOOT_MAX_IMPORT_BYTES + (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0):
@@ -82,7 +90,7 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
         elif not self._is_sender_checked:
             self._is_sender_checked = True
             self.channel.transport.pauseProducing()
-            self._checking = asyncio.ensure_future(self._check_sender())
+            self._checking = asyncio.ensure_future(self._check_sender(may_send))
 
     @property
     def _path(self) -> str:
@@ -97,13 +105,13 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
     def _is_arriving(self) -> bool:
         return bool(self.channel) and not self._is_received
 
-    async def _check_sender(self) -> None:
+    async def _check_sender(self, may_send: Permission) -> None:
         header = (self.getHeader(b"authorization") or b"").decode("latin-1")
         cookie = (self.getCookie(settings.SESSION_COOKIE_NAME.encode()) or b"").decode("latin-1")
         try:
             if self._is_arriving:
                 given = (header, "") if self._is_for_api else ("", cookie)
-                refusal = await asyncio.to_thread(_refusal, *given)
+                refusal = await asyncio.to_thread(_refusal, may_send, *given)
                 if refusal and self._is_arriving and not self._is_refused:
                     self._refuse(*refusal)
         finally:
@@ -130,7 +138,7 @@ class GuardedRequest(WebRequest):  # type: ignore[misc]
         asyncio.get_running_loop().call_later(_LINGER_SECONDS, transport.abortConnection)
 
 
-def _refusal(authorization: str, session_key: str) -> tuple[int, str] | None:
+def _refusal(may_send: Permission, authorization: str, session_key: str) -> tuple[int, str] | None:
     scheme, _, secret = authorization.partition(" ")
     try:
         is_bearer = scheme.lower() == "bearer"
@@ -145,4 +153,4 @@ def _refusal(authorization: str, session_key: str) -> tuple[int, str] | None:
         connections.close_all()
     if user is None:
         return 401, "Sign in, or send a valid token, before uploading a file."
-    return None if may_import(user) else (403, may_import.refusal)
+    return None if may_send(user) else (403, may_send.refusal)

@@ -20,6 +20,7 @@ ALLOWED = {
     "see_cases": "curator researcher admin",
     "see_any_image": "curator researcher admin",
     "see_any_simulation": "curator researcher admin",
+    "upload_share_logs": "curator researcher admin",
     "evaluate": "researcher admin",
     "compare": "researcher admin",
     "export": "researcher admin",
@@ -29,6 +30,7 @@ ALLOWED = {
     "change_parameters": "researcher admin",
     "administer": "admin",
     "control_any_job": "admin",
+    "see_any_share_log": "admin",
 }
 
 

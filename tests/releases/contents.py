@@ -1,5 +1,7 @@
 """What a Moot holds, in forms that can be compared."""
 
+import json
+
 from django.apps import apps
 
 from moderation.importing import set_file
@@ -10,6 +12,9 @@ from research.exports.rows import Reader
 from research.exports.selection import Selection
 from simulation.batches.training_data import training_files
 from simulation.live import records
+from simulation.logs.files import as_json
+from simulation.logs.models import ShareLog
+from simulation.logs.services import network_of
 from simulation.models import Batch, Simulation
 
 NOT_BACKED_UP = {
@@ -50,6 +55,11 @@ def exports():
     for case_set in CaseSet.objects.all():
         files[f"{case_set.slug}.set.json"] = b"".join(set_file.dump(case_set))
         files[f"{case_set.slug}.comparison.json"] = comparison(case_set).encode()
+    for log in ShareLog.objects.all():
+        network = network_of(log, window=log.window, min_shared=log.min_shared)
+        found = json.loads("".join(as_json(network, log.notes)))
+        del found["caveat"]  # A later release may reword it.
+        files[f"log-{log.pk}.json"] = json.dumps(found).encode()
     folders = {
         str(each.pk): records.episode_files([each]) for each in Simulation.objects.finished()
     }

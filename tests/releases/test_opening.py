@@ -21,6 +21,7 @@ from moot.database.preparation import prepare
 from players.models import Team
 from research.models import Evaluation
 from simulation.live import play
+from simulation.logs.models import ShareLog
 from simulation.models import Batch, Simulation
 from tests.releases import contents
 from tests.releases.world import as_agent, client_of
@@ -95,7 +96,7 @@ def pages():
     yield from (f"/research/sets/{each.slug}/" for each in CaseSet.objects.all())
     yield from (f"/sets/{each.slug}/runs/" for each in CaseSet.objects.all())
     yield from (f"/desk/images/{each.pk}/" for each in Image.objects.all())
-    for model in (Assignment, Batch, Evaluation, Room, Simulation, Team):
+    for model in (Assignment, Batch, Evaluation, Room, ShareLog, Simulation, Team):
         yield from (each.get_absolute_url() for each in model.objects.all())
 
 

@@ -30,6 +30,7 @@ from simulation.batches import services as batches
 from simulation.engine.messages import InfoNetAction
 from simulation.live import play
 from tests.simulation.conftest import work, write_bank
+from tests.simulation.logs import logs
 from tests.support import cast, pictures
 from tests.support.model_server import SEARCH, ModelServer, fails, says
 from tests.training.rooms import room_steps
@@ -82,6 +83,8 @@ def build():
     as_agent(token, "step", {"episode_id": started["episode_id"], "action": _REMOVE})
     half_played = cast.search(cast.begin(ana, cases[0]), "migrants")
     paused = _simulate(person)
+    logs.analysed(root)
+    logs.analysed(person, name=f"{PERSON}.csv")
     hunt = as_agent(token, "reset", {"seed": 7, "parameters": {"steps": 10}}, "infonet")
     request = {"episode_id": hunt["episode_id"], "action": {}, "request_id": "first"}
     as_agent(token, "step", request, "infonet")

@@ -16,6 +16,7 @@ from research.evaluations.jobs import EvaluationJob
 from simulation.live import play
 from tests.research.tuning import market
 from tests.simulation.conftest import work
+from tests.simulation.logs import logs
 from tests.support.cast import act, begin
 from tests.training.audits.sampling.conftest import load  # noqa: F401
 from tests.training.audits.weeks import week
@@ -93,6 +94,13 @@ ALLOWED = {
     "GET simulations/{id}/export": WATCHERS,
     "POST simulations/{id}/abandon": {"admin"},
     "DELETE simulations/{id}": {"admin"},
+    "GET share-logs": WATCHERS,
+    "POST share-logs": WATCHERS,
+    "GET share-logs/{id}": ADMINS,
+    "PATCH share-logs/{id}": ADMINS,
+    "DELETE share-logs/{id}": ADMINS,
+    "GET share-logs/{id}/export": ADMINS,
+    "GET share-logs/{id}/shares": ADMINS,
 }
 
 
@@ -139,7 +147,18 @@ def call_on_an_audit(load):  # noqa: F811
 
 
 @pytest.fixture
-def call(ana, cleo, rhea, case, api, call_on_a_draft, call_on_an_audit):
+def call_on_a_log(rhea):
+    def call(client, verb, path):
+        if verb == "POST":
+            return client.post(f"/api/v1/{path}", {"file": logs.as_upload()})
+        address = "/api/v1/" + path.format(id=logs.analysed(rhea).pk)
+        return client.generic(verb, f"{address}?account=a", "" if verb == "GET" else "{}", JSON)
+
+    return call
+
+
+@pytest.fixture
+def call(ana, cleo, rhea, case, api, call_on_a_log, call_on_a_draft, call_on_an_audit):
     def upload(client):
         file = SimpleUploadedFile("cases.csv", b"text,label\nHello,fine\n")
         mapping = '{"set": "new", "text": "text", "answer": "label"}'
@@ -180,6 +199,8 @@ def call(ana, cleo, rhea, case, api, call_on_a_draft, call_on_an_audit):
             return call_on_a_draft(client, verb, path)
         if "audits" in path:
             return call_on_an_audit(client, verb, path)
+        if "share-logs" in path:
+            return call_on_a_log(client, verb, path)
         if route == "POST imports":
             return upload(client)
         if route in {"POST simulations/{id}/abandon", "DELETE simulations/{id}"}:
