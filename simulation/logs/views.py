@@ -77,9 +77,10 @@ def accounts(request: SignedInRequest, pk: UUID) -> HttpResponse:
         "shares": shares.made[sent],
         "ties": network.ties[sent],
         "strongest": network.strongest[sent],
+        "sizes": np.bincount(network.group)[1:],
         "pairs": pairs[(pairs >= 0).all(axis=1)][:MOST_PAIRS],
     }
-    names = {"id": shares.ids(sent), "name": shares.names(sent), "paired": len(members)}
+    names = {"id": shares.ids(sent), "name": shares.names(sent), "pair_count": len(network.pairs)}
     return JsonResponse(names | {name: column.tolist() for name, column in numbers.items()})
 
 

@@ -2,6 +2,8 @@
 
 import { follow } from "../stream.js";
 import { listenForTabs, reveal } from "../tabs.js";
+import { CitationGraph } from "./citation-graph.js";
+import { CitationTable } from "./citation-table.js";
 import { byId, say } from "./elements.js";
 import { drawFeed } from "./feed.js";
 import { createGraph } from "./graph.js";
@@ -12,7 +14,6 @@ import { ReviewForm } from "./review.js";
 import { sceneAt } from "./scene.js";
 import { watchForStalls } from "./stalls.js";
 import { announceUpdate, drawStatus, showCatchingUp, showConnection } from "./status.js";
-import { Table } from "./table.js";
 import { Ticks } from "./ticks.js";
 import { Timeline } from "./timeline.js";
 import { Totals } from "./totals.js";
@@ -28,7 +29,7 @@ let isDrawDue = false;
 
 const page = { setup, history, ticks, select, redraw, goTo: (step) => transport.goTo(step) };
 const transport = new Transport(page);
-const table = new Table(page);
+const table = new CitationTable(page);
 const timeline = new Timeline(page);
 const reviewForm = setup.isDetector ? new ReviewForm(page) : null;
 
@@ -68,7 +69,7 @@ function receive(update) {
   if (update.number >= setup.latest) announceUpdate(update, setup);
   if (update.reveal) {
     byId("network").classList.add("revealed");
-    table.showRoles();
+    table.reveal("role");
     showResult(setup.resultUrl, update.number > setup.latest);
   }
   redraw();
@@ -88,5 +89,5 @@ listenForTabs();
 for (const type of ["click", "focusin"]) byId("tabs").addEventListener(type, redraw);
 follow(setup.socketPath, { onUpdate: receive, onState: showConnection });
 watchForStalls(page);
-graph = await createGraph(page);
+graph = await createGraph(CitationGraph, page);
 redraw();

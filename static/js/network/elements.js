@@ -35,14 +35,16 @@ export function allow(button, allowed) {
 export const isAllowed = (button) => button.ariaDisabled !== "true";
 
 /** A button that selects an account. The page has one listener for all of them. */
-export const accountButton = (account, ...after) =>
+export const namedButton = (account, name, ...after) =>
   element(
     "button",
     { type: "button", class: "account", "data-account": account },
     element("span", { class: "sr-only" }, "Account "),
-    String(account),
+    element("bdi", {}, name),
     ...after,
   );
+
+export const accountButton = (account, ...after) => namedButton(account, String(account), ...after);
 
 /** Gives `parent` a child for each item, in order, reusing those that it has and keeping focus. */
 export function list(parent, items, { key, create, update }) {

@@ -104,7 +104,7 @@ function drawLabels(pen, nodes, palette, { font, room }) {
   for (const node of nodes.toSorted((a, b) => weight(b) - weight(a))) {
     if (node.dimmed && node.filtered && room < ROOMY) continue;
     if (!matters(node) && room < (node.dimmed ? ROOMY : LEGIBLE)) continue;
-    const text = String(node.account);
+    const text = node.name ?? String(node.account);
     const width = text.length * height * 0.65;
     const top = node.y + outerReach(node) + (node.ticked && node.flagged ? 6 : 3);
     const cells = cellsOf(node.x - width / 2, top, width, height);

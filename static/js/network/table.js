@@ -1,37 +1,12 @@
-// The table of accounts: sorted, searched and bounded. It is enough to play with.
+// A table of accounts: sorted, searched and bounded. A subclass has `matching` and `nameOf`.
 import { readDraft, writeDraft } from "../drafts/storage.js";
-import { accountButton, byId, element, list, say, write } from "./elements.js";
-import { ENOUGH_PAIRS } from "./totals.js";
-import { capitalised, number, percent } from "./wording.js";
+import { byId, element, list, namedButton, say, write } from "./elements.js";
+import { number } from "./wording.js";
 
 const DRAFT = `${location.pathname} order`;
-const MOST_ROWS = 200;
+export const MOST_ROWS = 200;
 /** Lets a finger lift between scrolling and tapping without the rows moving. */
 const HOLD_AFTER_LEAVING = 700;
-const STATUSES = ["", "Was flagged", "Flagged", "Burned"];
-const ROLES = ["neutral", "amplifier", "propagandist"];
-
-const total = (name) => ({ value: (scene, account) => scene.totals[name][account], text: number });
-
-const COLUMNS = {
-  account: { value: (_, account) => account },
-  posts: total("posts"),
-  made: total("made"),
-  cited: total("cited"),
-  pairs: total("pairs"),
-  together: {
-    value: (scene, account) => scene.totals.together(account) ?? -1,
-    text: (share) => (share < 0 ? "" : percent(share)),
-  },
-  status: {
-    value: (scene, account) => STATUSES.indexOf(scene.statusOf(account)),
-    text: (rank) => STATUSES[rank],
-  },
-  role: {
-    value: (scene, account) => ROLES.indexOf(scene.history.roleOf(account)),
-    text: (rank) => capitalised(ROLES[rank] ?? ""),
-  },
-};
 
 export class Table {
   /** The accounts that have a row, in order. */
@@ -41,6 +16,7 @@ export class Table {
   #headers = [...this.#table.querySelectorAll("th[data-column]")];
   #find = byId("find");
   #page;
+  #kind;
   #sort;
   #matches = 0;
   #pointedAt = false;
@@ -48,16 +24,17 @@ export class Table {
   /** The one row that Tab stops at; the arrow keys reach the others. */
   #current = null;
 
-  constructor(page) {
+  /** `kind` has the `columns`, the `usual` one to sort by, and what to say of `noMatch`. */
+  constructor(page, kind) {
     this.#page = page;
-    const usual = page.setup.accounts > MOST_ROWS ? "cited" : "account";
-    const { column = usual, descending } = readDraft(DRAFT) ?? {};
+    this.#kind = kind;
+    const { column = kind.usual, descending } = readDraft(DRAFT) ?? {};
     this.#sortBy(column, descending);
     this.#table.tHead.addEventListener("click", ({ target }) => {
       const chosen = target.closest("button")?.parentElement.dataset.column;
       if (chosen) this.#chooseOrder(chosen);
     });
-    this.#find.addEventListener("input", () => this.#startAgain());
+    this.#find.addEventListener("input", () => this.startAgain());
     this.#find.addEventListener("keydown", ({ key }) => {
       if (key === "Enter") this.#body.querySelector("button")?.click();
     });
@@ -111,24 +88,29 @@ export class Table {
 
   #chooseOrder(column) {
     this.#sortBy(column, column === this.#sort.column ? !this.#sort.descending : undefined);
-    writeDraft(DRAFT, { ...this.#sort, isRevealed: Boolean(this.#page.history.roles) });
+    writeDraft(DRAFT, { ...this.#sort, isRevealed: this.#isRevealed });
   }
 
-  #sortBy(column, descending = column !== "account") {
+  #sortBy(column, descending = !this.#kind.columns[column].ascends) {
     this.#sort = { column, descending };
     for (const header of this.#headers) {
       const direction = this.#sort.descending ? "descending" : "ascending";
       header.ariaSort = header.dataset.column === column ? direction : null;
     }
-    this.#startAgain();
+    this.startAgain();
   }
 
-  showRoles() {
+  get #isRevealed() {
+    return this.#table.classList.contains("revealed");
+  }
+
+  /** Shows the columns that were secret, and sorts by one unless an order was chosen since. */
+  reveal(column) {
     this.#table.classList.add("revealed");
-    if (!readDraft(DRAFT)?.isRevealed) this.#sortBy("role");
+    if (!readDraft(DRAFT)?.isRevealed) this.#sortBy(column);
   }
 
-  #startAgain() {
+  startAgain() {
     this.#mustSort = true;
     this.#table.parentElement.scrollTop = 0;
     this.#page.redraw();
@@ -137,16 +119,14 @@ export class Table {
   #ordered(scene) {
     const { column, descending } = this.#sort;
     const wanted = this.#find.value.trim();
-    const values = new Float64Array(this.#page.setup.accounts);
-    const accounts = [];
-    for (let account = 0; account < values.length; account++) {
-      if (wanted && !String(account).startsWith(wanted)) continue;
-      const value = COLUMNS[column].value(scene, account);
+    const accounts = this.matching(wanted, scene);
+    const values = new Float64Array((accounts.at(-1) ?? 0) + 1);
+    for (const account of accounts) {
+      const value = this.#kind.columns[column].value(scene, account);
       // A blank goes last in either direction.
       values[account] = value < 0 ? Number.MAX_VALUE : descending ? -value : value;
-      accounts.push(account);
+      if (wanted && this.nameOf(account) === wanted) values[account] = -Number.MAX_VALUE;
     }
-    if (wanted && String(Number(wanted)) === wanted) values[Number(wanted)] = -Number.MAX_VALUE;
     this.#matches = accounts.length;
     return accounts.sort((a, b) => values[a] - values[b] || a - b).slice(0, MOST_ROWS);
   }
@@ -154,7 +134,7 @@ export class Table {
   #createRow(account) {
     const cells = this.#headers.map(({ className, dataset: { column } }) => {
       const cell = element("td", { class: className });
-      if (column === "account") cell.append(accountButton(account));
+      if (column === "account") cell.append(namedButton(account, this.nameOf(account)));
       if (column === "flag") {
         const box = element("input", { type: "checkbox", "aria-label": `Flag account ${account}` });
         cell.append(element("span", { class: "check" }, box));
@@ -166,7 +146,7 @@ export class Table {
 
   #updateRow(row, account, scene) {
     this.#headers.forEach(({ dataset }, i) => {
-      const column = COLUMNS[dataset.column];
+      const column = this.#kind.columns[dataset.column];
       if (column?.text) write(row.cells[i], column.text(column.value(scene, account)));
     });
     const tabIndex = account === this.#current ? 0 : -1;
@@ -174,7 +154,7 @@ export class Table {
       if (control.tabIndex !== tabIndex) control.tabIndex = tabIndex;
       if (control.type === "checkbox") this.#page.ticks.show(control, account);
     }
-    const role = scene.history.roleOf(account) ?? "";
+    const role = scene.history?.roleOf(account) ?? "";
     if (row.className !== role) row.className = role;
     row.ariaCurrent = account === scene.selection?.account ? "true" : null;
   }
@@ -186,7 +166,7 @@ export class Table {
     this.#mustSort = false;
     const selected = scene.selection?.account;
     this.#current = this.rows.includes(selected) ? selected : this.rows[0];
-    this.#table.classList.toggle("ticking", this.#page.ticks.open);
+    this.#table.classList.toggle("ticking", Boolean(this.#page.ticks?.open));
     list(this.#body, this.rows, {
       key: (account) => account,
       create: (account) => this.#createRow(account),
@@ -196,9 +176,6 @@ export class Table {
     const held = order.some((account, i) => account !== this.rows[i]);
     const bounded = this.#matches > MOST_ROWS ? `First ${MOST_ROWS} of ` : "";
     write(byId("rows"), `${bounded}${number(this.#matches)}${held ? " · order held" : ""}`);
-    say(byId("no-rows"), this.#matches ? "" : "No account has that number. Try fewer digits.");
-    if (!this.#page.setup.timing) return;
-    const typical = scene.typical === null ? "" : `Typical here: ${percent(scene.typical)}.`;
-    write(byId("typical"), `${typical} Blank under ${ENOUGH_PAIRS} pairs.`);
+    say(byId("no-rows"), this.#matches ? "" : this.#kind.noMatch);
   }
 }

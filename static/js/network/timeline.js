@@ -1,14 +1,13 @@
 // The selected account: when its citations arrive, its ties, and its posts, flags and moves.
 import { drawDelays } from "./delays.js";
 import { accountButton, byId, element, list, say, write } from "./elements.js";
+import { aside, emptyEntry, fillEntry } from "./entries.js";
 import { Texts } from "./texts.js";
 import { capitalised, count, moveInWords, percent, spaced } from "./wording.js";
 
 const MOST_ENTRIES = 100;
 const MOST_TIES = 5;
 const MOST_CITATIONS = 24;
-
-const aside = (text) => element("small", {}, text);
 
 function drawTies(container, ties) {
   container.parentElement.hidden = !ties.length;
@@ -41,25 +40,19 @@ function createEntry({ step, tone, text }) {
     const when = element("b", {}, `Step ${step} `);
     return element("li", {}, element("p", { class: `notice words ${tone}` }, when, text));
   }
-  return element(
-    "li",
-    {},
-    element("p", { class: "hint" }),
-    element("p", { class: "words" }),
-    element("p", { class: "ties" }, element("span", { class: "hint" }), element("span")),
-  );
+  return emptyEntry();
 }
 
 function updatePost(entry, { step, citations }, post) {
-  const [about, text, cited] = entry.children;
-  write(about, [`Step ${step}`, ...(post ? [spaced(post.topic), post.framing] : [])].join(" · "));
-  write(text, post?.text ?? "…");
   const some = citations.length > MOST_CITATIONS;
   const lead = some ? `Cited ${citations.length} times, first by` : "Cited by";
-  write(cited.firstChild, citations.length ? lead : "Not cited");
-  list(cited.lastChild, citations.slice(0, MOST_CITATIONS), {
-    key: ({ id }) => id,
-    create: ({ citer, delay }) => accountButton(citer, " ", aside(`+${delay}`)),
+  fillEntry(entry, {
+    about: [`Step ${step}`, ...(post ? [spaced(post.topic), post.framing] : [])].join(" · "),
+    text: post?.text ?? "…",
+    lead: citations.length ? lead : "Not cited",
+    others: citations
+      .slice(0, MOST_CITATIONS)
+      .map(({ id, citer, delay }) => ({ id, account: citer, name: citer, delay: `+${delay}` })),
   });
 }
 
