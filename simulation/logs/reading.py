@@ -15,7 +15,7 @@ from simulation.logs.formats import open_log
 from simulation.logs.shares import Shares
 from simulation.logs.times import read_times
 
-# What R, pandas and databases write for nothing. As an object, it would tie strangers together.
+# What R, pandas and databases write for nothing. As an id, it would tie strangers together.
 _NOTHING = frozenset(["", "NA", "N/A", "#N/A", "<NA>", "nan", "NaN", "None", "null", "NULL", "\\N"])
 _PARTS = ("account", "object", "links", "time", "message", "username")
 _MOST_FAULTS, _SHARES_A_ROW = 10, 3
@@ -63,8 +63,8 @@ def read_log(
             f"{counted(len(idle), 'row')} did not count as shares."
         )
     faults = _Faults(table, rows)
-    for at in (at for at, cell in enumerate(accounts) if not cell):
-        faults.add(account, accounts, at)
+    for at in (at for at, cell in enumerate(accounts) if cell in _NOTHING):
+        faults.add(account, accounts, at, "stands for no account. Fill it in, or remove the row.")
     read = read_times(times, date_order, partial(faults.add, time, times), table.notes)
     faults.raise_any()
     shares = Shares.of(
