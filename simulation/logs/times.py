@@ -1,6 +1,7 @@
 """Reads a log's column of times. In both formats, a plain number is seconds from any start."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
@@ -16,6 +17,7 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 # A longer number is milliseconds or the like, which `read_date` knows. R writes 100000 as 1e+05.
 _SECONDS = re.compile(r"-?[0-9]{1,11}(?:[.,][0-9]+)?|[0-9](?:\.[0-9]+)?e\+0[0-9]")
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
 _MICROSECOND, _DAY = timedelta(microseconds=1), 86_400 * SECOND
 _WORKBOOK_DAYS = range(36_526 * SECOND, 54_789 * SECOND)  # From the year 2000 until 2050.
 _ADVICE = "Write it as seconds, or as 2026-03-12 14:05:09."
@@ -32,6 +34,11 @@ def read_times(
     cells: Sequence[str], order: DateOrder | None, fault: Fault, notes: list[str]
 ) -> Numbers:
     zone, times = timezone.get_default_timezone(), np.zeros(len(cells), np.int64)
+    cells = [cell if cell.isascii() else unicodedata.normalize("NFKC", cell) for cell in cells]
+    with_comma = [at for at, cell in enumerate(cells) if "," in cell]
+    if all(_GROUPED.fullmatch(cells[at]) for at in with_comma):
+        for at in with_comma:
+            fault(at, "could have a decimal or a thousands comma. Write it with no comma.")
     is_number = np.fromiter(map(bool, map(_SECONDS.fullmatch, cells)), bool, len(cells))
     numbers = [float(cells[at].replace(",", ".")) for at in np.flatnonzero(is_number).tolist()]
     times[is_number] = np.rint(np.array(numbers) * SECOND)

@@ -60,7 +60,9 @@ async function show(network) {
 }
 
 listenForTabs();
-document.querySelector("[data-opens]").addEventListener("click", () => byId("deleting").showModal());
+document
+  .querySelector("[data-opens]")
+  .addEventListener("click", () => byId("deleting").showModal());
 request(`${setup.url}accounts/?${setup.query}`).then(
   (text) => show(new Network(JSON.parse(text))),
   ({ message }) => say(byId("failure"), `The accounts did not load. ${message}`),

@@ -84,7 +84,11 @@ export class LogGraph extends Graph {
     const most = Math.max(4, pairs[0]?.[2] ?? 0);
     for (const pair of [...others.slice(0, MOST_EDGES).reverse(), ...pairs.filter(isOwn)]) {
       const [one, other, objects] = pair;
-      const isAside = selection && selection.other !== null && selection.other !== one && selection.other !== other;
+      const isAside =
+        selection &&
+        selection.other !== null &&
+        selection.other !== one &&
+        selection.other !== other;
       const isLit = isOwn(pair) && !isAside;
       const strength = (0.4 + (0.55 * objects) / most) * (selection && !isOwn(pair) ? 0.45 : 1);
       const color = faded(this.palette, isLit ? "accent" : "edge", strength);

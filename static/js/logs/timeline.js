@@ -43,7 +43,8 @@ export class LogTimeline {
   #drawHeading({ account, other, ties }) {
     const { network } = this.#page;
     write(byId("account-title"), network.name[account]);
-    const facts = network.name[account] === network.id[account] ? [] : [`Id ${network.id[account]}`];
+    const facts =
+      network.name[account] === network.id[account] ? [] : [`Id ${network.id[account]}`];
     if (network.has(account)) {
       const counts = [count(network.shares[account], "share"), count(network.ties[account], "tie")];
       facts.push(`Group ${network.group[account]}`, ...counts);
@@ -66,12 +67,19 @@ export class LogTimeline {
     // A crowd around a share is the usual innocent reason for a tie.
     const crowd = all > tied && `${count(all, "share")} of it by others in the window`;
     fillEntry(entry, {
-      about: [timeInWords(time), message && `message ${message}`, crowd].filter(Boolean).join(" · "),
+      about: [timeInWords(time), message && `message ${message}`, crowd]
+        .filter(Boolean)
+        .join(" · "),
       text: object,
       lead: tied > near.length ? `The nearest ${near.length} of ${number(tied)}` : "Also shared by",
       others: near.map((each, id) => {
         const account = network.placeOf(each);
-        return { id, account, name: network.name[account], delay: delayInWords(each.seconds_later) };
+        return {
+          id,
+          account,
+          name: network.name[account],
+          delay: delayInWords(each.seconds_later),
+        };
       }),
     });
     return entry;
@@ -95,7 +103,9 @@ export class LogTimeline {
       key: ([i]) => `${account} ${other} ${i}`,
       create: ([, share]) => this.#createEntry(share),
     });
-    const shown = shares.length ? `${number(shares.length)} of ${count(total, "share")}` : "Loading…";
+    const shown = shares.length
+      ? `${number(shares.length)} of ${count(total, "share")}`
+      : "Loading…";
     write(byId("timeline-bound"), failure ? "" : shown);
     byId("more").hidden = !failure && !(shares.length < total);
     write(byId("more"), failure ? "Try again" : "Show more");

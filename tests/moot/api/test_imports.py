@@ -112,6 +112,8 @@ def test_a_large_body_is_refused_before_any_of_it_is_sent(server, signed_in, ana
         (ROUTE, bearer(cleo, "play"), 2, 403, "only play"),
         ("/import/", session, 2, 403, "curators"),
         ("/import/", {}, 2, 401, "Sign in"),
+        ("/simulations/logs/", session, 20, 403, "Share logs"),
+        ("/api/v1/share-logs", bearer(cleo), 600, 413, "MOOT_MAX_IMPORT_BYTES"),
         ("/account/sign-in/", {}, 20, 413, "at most"),
     ]:
         with connect(server) as connection:

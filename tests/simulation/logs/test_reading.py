@@ -65,6 +65,8 @@ def test_the_toolkits_reposts_and_links_are_shares(found_in, header):
             FRAME.assign(timestamp_share=times).to_csv(index=False)
             for times in [
                 FRAME.timestamp_share * 1000,
+                (FRAME.timestamp_share - 1_700_000_000).map("{},5".format),
+                (FRAME.timestamp_share - 1_700_000_000).map(lambda n: str(n).replace("0", "０")),
                 FRAME.timestamp_share - 1_700_000_500.25,
                 MOMENTS,
                 MOMENTS.dt.strftime("%d/%m/%Y %H:%M:%S"),
@@ -97,6 +99,7 @@ def test_a_workbook_and_parquet_give_the_same(tmp_path):
         (SMALL + "1.23457E+17,f,m,1700000000\n", "Row 12, column “object_id”: a long number has"),
         (SMALL + "x,f,m,never\n" * 50, "Row 21, column “timestamp_share”: “never” is not a time."),
         (HEADER + "x,a,m,3/4/2026 10:00\n", "Row 2, column “timestamp_share”: “3/4/2026 10:00” co"),
+        (HEADER + 'x,a,m,"1,010"\n', "Row 2, column “timestamp_share”: “1,010” could have a decim"),
         (SMALL.replace("account_id", "who"), "Row 1, the header, has no column “account_id”."),
         (TOOLKIT.replace("timestamp,", "") + "1,2,a,3,,,\n", "has no column “timestamp”."),
         ("text,label\nHello,fine\n", "Row 1, the header, has none of a share log's columns."),
