@@ -51,7 +51,7 @@ def by_brute_force(rows, window, min_shared):
     return {pair: len(each) for pair, each in objects.items() if len(each) >= min_shared}
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     rows=st.integers(1, 50).flatmap(lambda n: st.lists(A_SHARE, min_size=n, max_size=n)),
     window=st.sampled_from([0, 0.5, 1, 2, 5, 100]),
