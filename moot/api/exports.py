@@ -10,6 +10,7 @@ from moderation.models import CaseSet, Run
 from moot.api.access import ApiRequest
 from moot.api.errors import answers
 from players.permissions import may_export
+from research.exports import keys
 from research.exports.downloads import Export, decisions_file, set_file
 from research.exports.formats import FORMATS, FormatName
 from research.exports.selection import Id, Name
@@ -29,8 +30,10 @@ _TYPES = [each.content_type for each in FORMATS.values()]
 
 
 class SetExport(Export):
-    format: Literal[FormatName, "set"] = Field(  # type: ignore[assignment]
-        default="jsonl", description="set is the cases, policy and precedents, for an import."
+    format: Literal[FormatName, "sft-keys", "set"] = Field(  # type: ignore[assignment]
+        default="jsonl",
+        description="sft-keys is the answer keys as chat examples, and takes only split. "
+        "set is the cases, policy and precedents, for an import.",
     )
 
 
@@ -53,4 +56,6 @@ def export_set(request: ApiRequest, slug: Path[Name], wanted: Query[SetExport]) 
     case_set = get_object_or_404(CaseSet, slug=slug)
     if wanted.format == "set":
         return set_file(case_set, user=request.auth)
+    if wanted.format == keys.FORMAT:
+        return keys.keys_file(case_set, wanted, user=request.auth)
     return decisions_file(wanted.model_copy(update={"set": slug}), user=request.auth)

@@ -86,14 +86,17 @@ def _messages(row: Row, episode: Episode, model: ModelSpec | None) -> list[dict[
     instructions = (model and model.prompt) or game.prompt.instructions(
         case_set, episode.rubric, may_search=may_search
     )
-    answer = {"role": "assistant", "content": json.dumps(_answer(game, row), ensure_ascii=False)}
-    return [*prompt.messages(instructions, play.observe(episode)), answer]
+    return [*prompt.messages(instructions, play.observe(episode)), reply(game, row)]
+
+
+def reply(game: Game, row: Row) -> dict[str, str]:
+    return {"role": "assistant", "content": json.dumps(_answer(game, row), ensure_ascii=False)}
 
 
 def _answer(game: Game, row: Row) -> dict[str, Any]:
     field, cited = game.verdict_field, ["clause"] if game.grades_clause else []
     names = [*cited, *game.detail_fields, "reason", "confidence"]
-    given = {name: row[name] for name in names if row[name] not in ("", None)}
+    given = {name: row[name] for name in names if row.get(name) not in ("", None)}
     if not row["action"]:
         return dict.fromkeys(game.prompt.as_reply(field, ""), row["raw_answer"] or None) | given
     return game.prompt.as_reply(field, row["action"]) | given

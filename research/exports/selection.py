@@ -7,8 +7,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from pydantic import AwareDatetime, BaseModel, Field
 
-from moderation import secrecy
-from moderation.models import CaseSet, Decision, Episode, Run
+from moderation import secrecy, splits
+from moderation.models import Case, CaseSet, Decision, Episode, Run
 from moderation.rules.errors import ErrorKind
 from players.models import User
 
@@ -38,6 +38,7 @@ class Selection(BaseModel):
     player_id: Id | None = None
     player_kind: Literal["human", "agent"] | None = None
     case_id: Name | None = None
+    split: Literal["tune", "test"] | None = Field(default=None, description="The case's.")
     attempt: int | None = Field(default=None, ge=1, lt=2**31, description="1 for first attempts.")
     valid: bool | None = Field(default=None, description="Whether the answer could be read.")
     blocked: bool | None = Field(default=None, description="Whether a filter refused the post.")
@@ -65,6 +66,9 @@ class Selection(BaseModel):
         open_votes = Episode.objects.filter(run__mode=Run.Mode.VOTE, run__withheld=True)
         found = found.exclude(episode__in=open_votes)
         found = secrecy.readable(found, user)
+        if self.split:
+            cases = Case.objects.filter(case_set__slug=self.set) if self.set else Case.objects.all()
+            found = found.filter(case__in=splits.only(self.split, cases))
         if self.valid is not None:
             found = found.exclude(action="") if self.valid else found.filter(action="")
         if self.blocked is not None:

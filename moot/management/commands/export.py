@@ -11,10 +11,12 @@ from django.core.management.base import CommandError, CommandParser
 
 from moderation.importing import set_file
 from moderation.models import CaseSet, Run
+from moderation.splits import Split, only
 from moot.lib.plurals import counted
 from moot.management.base import MootCommand
 from players.activity.log import record
 from players.activity.models import Kind
+from research.exports import keys
 from research.exports.downloads import for_the_log
 from research.exports.formats import FORMATS
 from research.exports.rows import Reader, Row
@@ -22,15 +24,17 @@ from research.exports.selection import Selection
 
 
 class Command(MootCommand):
-    help = "Write decisions as labelled rows, or a whole set with its policy and precedents."
+    help = "Write decisions as labelled rows, a set's keys as chat examples, or a whole set."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
         add("--set", metavar="SLUG", help="default: every set")
         add("--run", type=int, metavar="ID")
-        add("--format", choices=[*FORMATS, "set"], help="default: by --out's suffix, or jsonl")
+        formats = [*FORMATS, keys.FORMAT, "set"]
+        add("--format", choices=formats, help="default: by --out's suffix, or jsonl")
         add("--out", type=Path, metavar="FILE", help="default: standard output")
         add("--pseudonyms", action="store_true", help="instead of people's names")
+        add("--split", choices=Split.values, help="only that split's cases")
         add("--player", metavar="NAME")
         add("--player-kind", choices=["human", "agent"])
         add("--attempt", type=int, metavar="N", help="1 for first attempts")
@@ -45,9 +49,12 @@ class Command(MootCommand):
         except pydantic.ValidationError as failure:
             raise CommandError("--{loc[0]}: {msg}.".format_map(failure.errors()[0])) from None
         case_set = _checked_set(selection)
-        if format == "set":
-            if not case_set:
-                raise CommandError("--format set needs --set.")
+        if format in {"set", keys.FORMAT} and not case_set:
+            raise CommandError(f"--format {format} needs --set.")
+        if case_set and format == keys.FORMAT:
+            self._write_keys(case_set, selection, out)
+            return
+        if case_set and format == "set":
             record(Kind.EXPORTED, format=format, set=case_set.pk)
             self._write(set_file.dump(case_set), out)
             return
@@ -65,6 +72,27 @@ class Command(MootCommand):
             self._write(FORMATS[format].write(batches), out)
         if format == "sft" and (left_out := sum(partial)):
             self.stderr.write(f"Left out: {counted(left_out, 'rating')} with an unknown label.")
+
+    def _write_keys(self, case_set: CaseSet, selection: Selection, out: Path | None) -> None:
+        ids = keys.ids_of(keys.cases_of(case_set, selection))
+        record(Kind.EXPORTED, format=keys.FORMAT, set=case_set.pk, split=selection.split)
+        written: set[str] = set()
+
+        def batches(advance: Callable[[int], None]) -> Iterator[list[Row]]:
+            for rows in keys.batches(case_set, ids):
+                yield rows
+                written.update(cases := {row["case_id"] for row in rows})
+                advance(len(cases))
+
+        with self.progress("Cases", len(ids)) as advance:
+            self._write(keys.write(batches(advance)), out)
+        cases = case_set.cases.all()
+        total = (only(selection.split, cases) if selection.split else cases).count()
+        if left_out := total - len(written):
+            causes = "retired, held for an exam, or without a whole key"
+            self.stderr.write(f"Left out: {counted(left_out, 'case')} ({causes}).")
+        if not written:
+            self.stderr.write("No key matches, so the export has no rows.")
 
     def _write(self, pieces: Iterable[bytes], out: Path | None) -> None:
         if out is not None and str(out) != "-":
