@@ -1,4 +1,4 @@
-"""Typed OpenEnv clients for Moot. They need the `client` extra, and import no Django."""
+"""Typed OpenEnv clients, and environments for TRL. They need the `client` extra, and no Django."""
 
 from typing import Any, ClassVar
 
@@ -19,6 +19,8 @@ from simulation.engine.messages import Flag, InfoNetAction, InfoNetObservation, 
 try:
     from openenv.core.client_types import StepResult
     from openenv.core.env_client import EnvClient
+
+    from moot.rollouts.environments import environment_factory
 except ModuleNotFoundError as error:
     raise ImportError("Install Moot with its client extra: pip install '.[client]'") from error
 
@@ -32,6 +34,7 @@ __all__ = [
     "ReviewClient",
     "TriageAction",
     "TriageClient",
+    "environment_factory",
 ]
 
 
