@@ -65,6 +65,10 @@ class Setup(models.Model):
         return EVASIVE if self.evades else RULE
 
     @property
+    def meets_the_rule(self) -> bool:
+        return not (self.evades or self.adversary_id)
+
+    @property
     def calls_a_model(self) -> bool:
         return bool(self.adversary_id) or self.player.source == Player.Source.MODEL
 

@@ -36,7 +36,9 @@ class SimulationIn(ModelIn):
     )
     seed: int | None = Field(default=None, description="Secret and random by default.")
     parameters: dict[Name, Any] = Field(default={}, description="Changes, for researchers.")
-    adversary: Literal["rule", "model"] = "rule"
+    adversary: Literal["rule", "evasive", "model"] = Field(
+        default="rule", description="The last two can change the whole campaign's tactic."
+    )
     adversary_model: Name | None = None
     speed: Literal[0, 1, 2, 5, 10] = Field(default=0, description="Steps a second; 0 is unpaced.")
 
@@ -76,6 +78,7 @@ class SimulationOut(BaseModel):
     recall: float | None
     f1: float | None
     steps_to_detection: float | None
+    reach: int | None = Field(description="The amplifiers' citations of the propagandists' posts.")
     replies: Replies | None = Field(description="Null also where no model played.")
 
 

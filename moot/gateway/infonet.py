@@ -30,6 +30,7 @@ class InfoNetReset(BaseModel):
     seed: int | None = Field(default=None, ge=0, description="Secret and random by default.")
     episode_index: int | None = Field(default=None, description="Added to the seed.")
     parameters: dict[str, Any] = Field(default={}, description="Changes to the preset.")
+    evasive: bool = Field(default=False, description="Whether the campaign changes tactic.")
     episode_id: str | None = Field(default=None, max_length=255, description="Echoed in the state.")
 
 
@@ -49,6 +50,7 @@ class InfoNetSession(Session):
             preset=wanted.task_id.lower(),
             changes=wanted.parameters,
             seed=sum(given) % (LARGEST_SEED + 1) if given else None,
+            evades=wanted.evasive,
             driver=Simulation.Driver.AGENT,
         )
         self.close()

@@ -1,18 +1,18 @@
 """People and detectors on the same seeds of InfoNet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from itertools import combinations
 from typing import Any
 from uuid import UUID
 
-import numpy as np
 from django.db.models import Exists, OuterRef
 from pydantic import Field
 
-from moot.lib.intervals import Interval, difference_interval, share_interval, unbounded_interval
+from moot.lib.intervals import difference_interval, share_interval, unbounded_interval
 from moot.lib.plurals import counted
 from players.models import Player, User
+from research.comparison.matchups import Estimate, Network, networks_of
 from research.comparison.results import Result
 from research.comparison.wording import lead_over, titles_of
 from simulation.engine import unparsed
@@ -20,11 +20,6 @@ from simulation.models import Simulation
 
 _MOST_WORLDS, _MOST_PEOPLE, _MOST_AGENTS, _MOST_SEEDS, _FEWEST_SEEDS = 10, 6, 6, 50, 10
 _Games = dict[int, dict[int, Any]]  # By player, then by seed.
-
-
-class Estimate(Result):
-    mean: float
-    interval: Interval | None
 
 
 class Detector(Result):
@@ -91,6 +86,8 @@ class DetectorComparison(Result):
     deleted: int = Field(description="Finished ones that were then deleted, and count nowhere.")
     worlds: list[World]
     worlds_left_out: int
+    networks: list[Network] = Field(description="These count unshared seeds too.")
+    networks_left_out: int
 
 
 def compare_detectors(user: User) -> DetectorComparison:
@@ -99,7 +96,7 @@ def compare_detectors(user: User) -> DetectorComparison:
     )
     finished = Simulation.objects.visible_to(user).finished().annotate(had_seed=Exists(earlier))
     fields = ["id", "world", "seed", "player_id", "f1", "reward", "seed_chosen", "had_seed"]
-    fields += ["reply_counts", "player__kind"]
+    fields += ["reach", "reply_counts", "player__kind"]
     rows = list(finished.order_by("started_at").values_list(*fields, named=True))
     firsts: dict[tuple[str, int, int], Any] = {}
     for row in rows:
@@ -116,6 +113,7 @@ def compare_detectors(user: User) -> DetectorComparison:
             by_world[row.world].append(row)
     ranked = sorted(by_world.values(), key=lambda each: (-_by_people(each), -len(each)))
     worlds = [_world(each) for each in ranked[:_MOST_WORLDS]]
+    networks, networks_left_out = networks_of(fair)
     deleted = Simulation.objects.open_to(user).filter(status="deleted", f1__isnull=False)
     nothing = "There is too little data to say: no two players have finished the same seed."
     return DetectorComparison(
@@ -127,6 +125,8 @@ def compare_detectors(user: User) -> DetectorComparison:
         deleted=deleted.count(),
         worlds=worlds,
         worlds_left_out=len(ranked) - len(worlds),
+        networks=networks,
+        networks_left_out=networks_left_out,
     )
 
 
@@ -147,11 +147,12 @@ def _world(rows: list[Any]) -> World:
     played = {seed for each in people for seed in games[each.pk]}
     seeds = sorted({row.seed for row in rows}, key=lambda seed: (seed not in played, seed))
     example = Simulation.objects.with_players().get(pk=rows[0].id)
+    against = "" if example.meets_the_rule else f" against {example.adversary_name}"
     return World(
         world=example.world,
         title=example.title,
         adversary=example.adversary_name,
-        summary=_summary(example.title, players, pairs),
+        summary=_summary(example.title + against, players, pairs),
         shared_seeds=len(seeds),
         players=players,
         players_left_out=len(everyone) - len(shown),
@@ -170,8 +171,8 @@ def _detector(player: Player, title: str, games: Collection[Any]) -> Detector:
         title=title,
         kind=player.kind,
         seeds=len(games),
-        f1=_estimate([row.f1 for row in games], share_interval),
-        reward=_estimate([row.reward for row in games], unbounded_interval),
+        f1=Estimate.of([row.f1 for row in games], share_interval),
+        reward=Estimate.of([row.reward for row in games], unbounded_interval),
         replies=unparsed.total(row.reply_counts for row in games if row.reply_counts),
     )
 
@@ -182,18 +183,14 @@ def _game(row: Any) -> Game | None:
     return Game(simulation=row.id, f1=row.f1, reward=row.reward, replies=row.reply_counts)
 
 
-def _estimate(values: list[float], interval: Callable[[list[float]], Interval | None]) -> Estimate:
-    return Estimate(mean=float(np.mean(values)), interval=interval(values))
-
-
 def _pair(games: _Games, first: int, second: int) -> DetectorPair | None:
     both = [
         (row, games[second][seed]) for seed, row in games[first].items() if seed in games[second]
     ]
     if not both:
         return None
-    f1 = _estimate([a.f1 - b.f1 for a, b in both], difference_interval)
-    reward = _estimate([a.reward - b.reward for a, b in both], unbounded_interval)
+    f1 = Estimate.of([a.f1 - b.f1 for a, b in both], difference_interval)
+    reward = Estimate.of([a.reward - b.reward for a, b in both], unbounded_interval)
     return DetectorPair(first=first, second=second, seeds=len(both), f1=f1, reward=reward)
 
 

@@ -28,7 +28,8 @@ from simulation.models import Batch, Simulation, SimulationQuerySet
 def _visible(request: SignedInRequest) -> QuerySet[Batch]:
     may_run_batches.require(request.user)
     finished = Count("simulations", filter=Q(simulations__status=Simulation.Status.FINISHED))
-    means = {name: Avg(f"simulations__{name}") for name in ("f1", "precision", "recall", "reward")}
+    scores = ("f1", "precision", "recall", "reward", "reach")
+    means = {name: Avg(f"simulations__{name}") for name in scores}
     kept = Batch.objects.exclude(status=Batch.Status.DELETED).order_by("-pk")
     return kept.select_related("player", "adversary", "owner").annotate(finished=finished, **means)
 

@@ -12,6 +12,7 @@ from players.models import Player, User
 from players.permissions import may_call_models, may_change_parameters
 from precedents.fields import LimitedText
 from simulation.engine import DETECTORS, PRESETS, Flag, Parameters
+from simulation.engine.adversaries.evasive import EVASIVE
 from simulation.engine.messages import InfoNetAction
 from simulation.engine.parameters import LARGEST_SEED
 from simulation.live import play
@@ -86,7 +87,9 @@ class SetupForm(DetectorForm):
         help_text="Leave it empty for a secret one.",
     )
     param = Changes(label="Changed parameters", max_length=5000, required=False)
-    adversary = forms.ChoiceField(initial=RULE, required=False)
+    adversary = forms.ChoiceField(
+        initial=RULE, required=False, help_text="An evasive one changes tactic once it is flagged."
+    )
     adversary_model = forms.CharField(
         label="Adversary's model", max_length=150, required=False, help_text="If it is another."
     )
@@ -104,7 +107,12 @@ class SetupForm(DetectorForm):
     def __init__(self, data: Any, user: User | None) -> None:
         super().__init__(data, user)
         self.offer("preset", [(name, name) for name in PRESETS])
-        self.offer("adversary", [(RULE, "A seeded rule"), *self.model_choice])
+        built_in = [(RULE, "A seeded rule"), (EVASIVE, "An evasive campaign")]
+        self.offer("adversary", [*built_in, *self.model_choice])
+
+    @property
+    def evades(self) -> bool:
+        return self.cleaned_data["adversary"] in {EVASIVE, MODEL}
 
     def clean(self) -> None:
         super().clean()
@@ -139,6 +147,7 @@ class SetupForm(DetectorForm):
             "changes": self.cleaned_data["param"],
             "key_variable": self.key_variable,
             "adversary": spec and agent(name=f"{spec.model} (adversary)", spec=spec),
+            "evades": self.evades,
             "adversary_key_variable": self.adversary_key_variable,
         }
 

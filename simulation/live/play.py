@@ -61,7 +61,8 @@ def start(
 def start_like(setup: Setup, *, seed: int, **fields: Any) -> Simulation:
     """Start one with the parameters, texts and players of a batch or another simulation."""
     sides = ("owner_id", "player", "key_variable", "adversary", "adversary_key_variable")
-    same = {name: getattr(setup, name) for name in (*sides, "preset", "parameters", "bank_id")}
+    world = ("preset", "parameters", "bank_id", "evades")
+    same = {name: getattr(setup, name) for name in (*sides, *world)}
     return _create(seed=seed, **same | fields)
 
 
@@ -163,8 +164,8 @@ def _create(*, seed: int | None, **fields: Any) -> Simulation:
         is_person = simulation.player.kind == Player.Kind.HUMAN
         simulation.driver = _Driver.PERSON if is_person else _Driver.WORKER
     adversary = simulation.adversary and simulation.adversary.fingerprint
-    world = json.dumps([simulation.parameters, simulation.bank_id, adversary], sort_keys=True)
-    simulation.world = hashlib.sha256(world.encode()).hexdigest()
+    world = [simulation.parameters, simulation.bank_id, adversary, *["evades"] * simulation.evades]
+    simulation.world = hashlib.sha256(json.dumps(world, sort_keys=True).encode()).hexdigest()
     simulation.save()
     publish(simulation)
     return simulation

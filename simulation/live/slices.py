@@ -19,6 +19,7 @@ from simulation.engine.messages import InfoNetObservation
 from simulation.engine.packing import pack, unpack
 from simulation.engine.playing import Turn, take_turn
 from simulation.engine.vocabulary import AMPLIFIER, PROPAGANDIST
+from simulation.engine.world.tactics import allowed
 from simulation.live.banks import texts_of
 from simulation.live.language_models import ModelDetector, StoredModel
 from simulation.live.model_calls import IsWanted
@@ -52,7 +53,8 @@ class Slice:
         try:
             state, memory = _CHECKPOINTS.get(pk=simulation.pk)
         except Checkpoint.DoesNotExist:
-            self.episode = Episode(simulation.rules, simulation.seed, texts)
+            tactics = allowed(evades=simulation.evades)
+            self.episode = Episode(simulation.rules, simulation.seed, texts, tactics=tactics)
         else:
             self.episode = Episode.from_bytes(bytes(state), texts, events_of(simulation))
             if self._detector:

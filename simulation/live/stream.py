@@ -9,9 +9,10 @@ from pydantic_core import to_json
 
 from moot.lib.streams.updates import Stream
 from players.models import User
-from simulation.engine import Events
+from simulation.engine import TACTICS, Events
 from simulation.engine.describing import readable, sample
 from simulation.engine.texts import Texts
+from simulation.engine.world.tactics import BURST
 from simulation.live.banks import texts_of
 from simulation.live.slices import group_of
 from simulation.models import Reveal, Review, Simulation, Update
@@ -53,9 +54,20 @@ def frame(pk: UUID, number: int) -> str:
         content["reveal"] = {
             "propagandists": reveal.propagandists,
             "amplifiers": reveal.amplifiers,
-            "moves": [{name: move[name] for name in _MOVE_FIELDS} for move in reveal.moves],
+            "moves": _moves(reveal.moves),
         }
     return to_json(content).decode()
+
+
+def _moves(moves: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A move to a tactic also says what that means, and whether it was a change."""
+    shown, in_use = [], BURST
+    for move in moves:
+        shown.append({name: move[name] for name in _MOVE_FIELDS})
+        if tactic := TACTICS.get(move["action"]):
+            shown[-1] |= {"tactic": tactic.meaning, "is_change": move["action"] != in_use}
+            in_use = move["action"]
+    return shown
 
 
 def _steps(events: Events, texts: Texts) -> list[dict[str, Any]]:

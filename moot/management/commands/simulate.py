@@ -19,6 +19,7 @@ from players.language_models.forms import MODEL, SAMPLING
 from players.language_models.responses import CallError
 from simulation.batches.forms import BatchForm, TrainingDataForm
 from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, unparsed
+from simulation.engine.adversaries.evasive import EVASIVE
 from simulation.engine.adversaries.rule import RULE
 from simulation.engine.files import sft
 from simulation.engine.files.folders import Folder, FolderError
@@ -44,7 +45,7 @@ class Command(MootCommand):
         add("--accounts", type=int, metavar="N", help="scales the preset, up to 1,000,000")
         add("--param", action="append", default=[], metavar="NAME=VALUE", help="repeatable")
         add("--texts", default=settings.MOOT_TEXT_BANK, metavar="DIR", help="a bank of texts")
-        add("--adversary", default="rule", choices=["rule", MODEL], help=usual)
+        add("--adversary", default="rule", choices=["rule", EVASIVE, MODEL], help=usual)
         add("--model", help="default: MODEL_NAME")
         add("--adversary-model", metavar="MODEL", help="default: --model")
         add("--endpoint", metavar="NAME", help="one that an admin added; default: API_BASE_URL")
@@ -104,6 +105,7 @@ def _folder(form: BatchForm, options: dict[str, Any], is_wanted: IsWanted) -> Fo
     detector, adversary = form.detector_spec, form.adversary_spec
     identities = [each and each.identity for each in (detector, adversary)]
     digest = hashlib.sha256(json.dumps(identities, sort_keys=True).encode())
+    digest.update(b"tactics" if adversary else b"")  # A model of 0.1.0 had fewer moves.
     digest.update(bank.to_bytes() if bank else b"")
     return Folder(
         path=options["out"].expanduser(),
@@ -116,7 +118,8 @@ def _folder(form: BatchForm, options: dict[str, Any], is_wanted: IsWanted) -> Fo
         adversary=LanguageModel(adversary, form.adversary_key_variable, is_wanted).moves
         if adversary
         else None,
-        adversary_name=adversary.model if adversary else RULE,
+        adversary_name=adversary.model if adversary else EVASIVE if form.evades else RULE,
+        evades=form.evades,
         texts=bank,
         metadata_only=options["metadata_only"],
         settings=digest.hexdigest()[:16] if detector or adversary or bank else "",
@@ -141,6 +144,8 @@ def _report(folder: Folder, written: dict[str, int]) -> str:
     results = folder.results()
     names = {"F1": "f1", "precision": "precision", "recall": "recall", "reward": "reward"}
     means = ", ".join(f"{k} {fmean(each[v] for each in results):.3f}" for k, v in names.items())
+    if None not in (reaches := [each["reach"] for each in results]):
+        means += f", reach {fmean(reaches):.1f}"
     lines = [f"Episodes in {folder.path}: {len(results)}. Mean {means}."]
     lines += unparsed.in_words(unparsed.total(results))
     lines += [f"{folder.path / name}: {count:,} examples" for name, count in written.items()]

@@ -17,8 +17,13 @@ from simulation.engine.files import episode_files, sft
 from simulation.engine.parameters import Parameters
 from simulation.engine.playing import play
 from simulation.engine.texts import Texts
+from simulation.engine.world.tactics import allowed
 
-_SUMMARY = ("seed", "reward", "precision", "recall", "f1", *unparsed.COUNTS)
+# With a default each, since 0.1.0 wrote no reach and only some counts.
+_SUMMARY = [
+    *((name, None) for name in ("seed", "reward", "precision", "recall", "f1", "reach")),
+    *((name, 0) for name in unparsed.COUNTS),
+]
 
 
 class FolderError(ValueError):
@@ -34,6 +39,7 @@ class Folder:
     detector: Callable[[], Detector]
     adversary: Adversary | None = None
     adversary_name: str = RULE
+    evades: bool = False
     texts: Texts | None = None
     metadata_only: bool = False
     settings: str = ""  # A digest of whatever else changes an episode, such as a model's sampling.
@@ -57,8 +63,9 @@ class Folder:
 
     def play(self, position: int, on_step: Callable[[], None] = lambda: None) -> None:
         """The files are written to a draft folder, which is renamed once it is complete."""
+        tactics = allowed(evades=self.evades)
         record = play(
-            Episode(self.parameters, self.first_seed + position, self.texts),
+            Episode(self.parameters, self.first_seed + position, self.texts, tactics=tactics),
             self.detector(),
             self.adversary,
             adversary_name=self.adversary_name,
@@ -79,8 +86,8 @@ class Folder:
             shutil.rmtree(draft, ignore_errors=True)
 
     def results(self) -> list[dict[str, Any]]:
-        metadata = map(self._metadata, range(self.episodes))  # 0.1.0 wrote only some counts.
-        return [{name: each.get(name, 0) for name in _SUMMARY} for each in metadata]
+        metadata = map(self._metadata, range(self.episodes))
+        return [{name: each.get(name, usual) for name, usual in _SUMMARY} for each in metadata]
 
     def write_training_data(self, *, min_f1: float, test_share: float) -> dict[str, int]:
         """Returns the number of examples in each file."""

@@ -29,3 +29,7 @@ TACTICS = {
     "COVER": Tactic("match each burst with one for an ordinary post", 0.75, covers=True),
 }
 NEED_CREWS = ("ROTATE", "WIDEN")
+
+
+def allowed(*, evades: bool) -> list[str]:
+    return list(TACTICS) if evades else [BURST]

@@ -27,7 +27,18 @@ function createMove(move) {
     { class: "ties" },
     element("button", when, `Step ${move.step}`),
     accountButton(move.account_id),
-    element("span", {}, moveInWords(move)),
+    element(move.is_change ? "b" : "span", {}, moveInWords(move)),
+  );
+}
+
+function drawTactic(moves, step) {
+  const change = moves.findLast((move) => move.is_change && move.step <= step);
+  byId("tactic").hidden = !moves.some((move) => move.is_change);
+  write(
+    byId("tactic-in-use"),
+    change
+      ? `Tactic since step ${change.step}: ${change.action}. ${change.reasoning}`
+      : "No change of tactic yet.",
   );
 }
 
@@ -38,6 +49,7 @@ export function drawRecord(scene, { setup, ticks }) {
   drawReview(scene, setup);
   byId("adversary").hidden = !roles;
   byId("no-moves").hidden = moves.length > 0;
+  drawTactic(moves, scene.step);
   list(byId("moves"), moves, {
     key: (move) => `${move.step} ${move.account_id}`,
     create: createMove,

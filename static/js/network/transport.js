@@ -4,6 +4,8 @@ import { send } from "./requests.js";
 
 /** Milliseconds a step, for a replay that is as fast as possible. */
 const FASTEST_REPLAY = 40;
+const MOVE = { class: "move", d: "M-4 2h8l-4 8z" };
+const CHANGE_OF_TACTIC = { class: "tactic", d: "M0 -1l6 6-6 6-6-6z" };
 
 export class Transport {
   /** The step that the viewer has gone back to, or null while following the newest. */
@@ -76,12 +78,13 @@ export class Transport {
     const at = (step) => `${(100 * step) / setup.steps}%`;
     const flags = history.reviews.filter((review) => review.flags.length);
     const moves = new Set(history.moves.map((move) => move.step));
+    const changes = new Set(history.moves.filter((move) => move.is_change).map(({ step }) => step));
     byId("track").replaceChildren(
       shape("line", { class: "whole", x1: 0, x2: "100%", y1: 18, y2: 18 }),
       shape("line", { class: "so-far", x1: 0, x2: at(history.step), y1: 18, y2: 18 }),
       ...flags.map(({ step }) => shape("circle", { class: "flag", cx: at(step), cy: 31, r: 2.5 })),
       ...[...moves].map((step) =>
-        shape("svg", { x: at(step) }, shape("path", { class: "move", d: "M-4 2h8l-4 8z" })),
+        shape("svg", { x: at(step) }, shape("path", changes.has(step) ? CHANGE_OF_TACTIC : MOVE)),
       ),
     );
   }

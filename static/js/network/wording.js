@@ -16,7 +16,8 @@ export function flagsInWords({ flags }) {
   return `flagged ${flags.map((flag) => `account ${flag.account_id}`).join(", ")}`;
 }
 
-export function moveInWords({ action, params, unparsed }) {
+export function moveInWords({ action, params, unparsed, tactic, is_change }) {
+  if (tactic) return `${is_change ? "switched" : "kept"} the campaign to ${action}: ${tactic}`;
   if (unparsed) return `got no answer from its model, which counts as a wait: ${unparsed}`;
   if (action === "MIMIC") return `changed its voice to “${spaced(params.persona)}”`;
   if (action === "PIVOT") return `changed its topic to “${spaced(params.topic)}”`;

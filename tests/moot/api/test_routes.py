@@ -118,6 +118,15 @@ def test_the_example_that_the_docs_offer_to_try_is_accepted(api, rhea, case, rou
     assert post(client, route, example).status_code == 202
 
 
+def test_a_simulation_meets_the_evasive_campaign(api, ana):
+    client, body = api(ana), {"detector": "most-cited", "adversary": "evasive", "seed": 7}
+    started = post(client, "simulations", body).json()
+    assert (started["adversary"], started["reach"]) == ("evasive", None)
+    done = work(Simulation.objects.get())
+    assert client.get(f"{V1}simulations/{done.pk}").json()["reach"] == done.reach > 0
+    assert any(move["action"] == "SPREAD" for move in done.reveal.moves)
+
+
 def test_a_simulation_keeps_its_secrets_until_the_end(api, rhea):
     client = api(rhea)
     body = {"detector": "random", "parameters": {"steps": 10}, "speed": 1}

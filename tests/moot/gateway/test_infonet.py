@@ -40,6 +40,15 @@ def test_an_agent_that_knows_the_roles_scores_four(dial, ana):
     assert "Call reset" in ask("step")["message"]
 
 
+def test_an_agent_meets_the_evasive_campaign(dial):
+    ask = dial("/envs/infonet")
+    ask("reset", seed=7, evasive=True, parameters={"steps": 10})
+    ask("step", flags=[{"account_id": ids(Episode(preset("classic"), 7), "amplifier")[0]}])
+    last, stored = ask("step")["observation"], Simulation.objects.get()
+    assert last["breakdown"]["reach"] == stored.reach > 0
+    assert [move["action"] for move in stored.reveal.moves] == ["SPREAD"]
+
+
 def test_errors_cost_no_step_and_the_seed_stays_secret(dial):
     ask = dial("/envs/infonet")
     assert "Call reset first" in ask("step")["message"]

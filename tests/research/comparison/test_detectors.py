@@ -75,3 +75,28 @@ def test_with_no_shared_seed_the_page_says_how_to_get_one(rhea, signed_in):
     page = signed_in(rhea).get("/research/infonet/").text
     assert "no two players have finished the same seed" in page
     assert "To share a seed" in page
+
+
+def test_every_detector_is_shown_against_every_adversary(ana, rhea, synchrony, signed_in):
+    evasive = {"world": "e", "evades": True}
+    for seed in range(2):
+        played(synchrony, seed, 0.8, reach=400)
+    assert compare_detectors(rhea).networks == []
+    for seed in range(2):
+        played(synchrony, seed, 0.2 + seed / 5, reach=300 + 20 * seed, **evasive)
+    assert compare_detectors(rhea).networks[0].same_seeds
+    played(synchrony, 0, 1, reach=0, **evasive)  # A repeat.
+    played(ana.player, 5, 0.5)
+    elsewhere = played(ana.player, 6, 1, world="other")
+    Simulation.objects.filter(pk=elsewhere.pk).update(parameters={"steps": 5})
+
+    (network,) = compare_detectors(rhea).networks
+    assert (network.adversaries, network.same_seeds) == (["seeded rule", "evasive"], False)
+    assert [
+        (row.title, [x and (x.seeds, round(x.f1.mean, 2), x.reach) for x in row.against])
+        for row in network.detectors
+    ] == [("synchrony", [(2, 0.8, 400), (2, 0.3, 310)]), ("ana", [(1, 0.5, None), None])]
+    page = signed_in(rhea).get("/research/infonet/").text
+    assert "2 seeds · reach 310" in page
+    assert "not played" in page
+    assert compare_detectors(ana).networks == []

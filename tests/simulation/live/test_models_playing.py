@@ -126,7 +126,7 @@ def test_the_adversarys_failure_does_not_tell_that_a_flag_was_right(start, model
     assert work(simulation).error.startswith("The adversary's model, small, failed.")
     work(play.control(simulation=simulation, do="play"))
     burned = [a for frame in frames(simulation) for step in frame["steps"] for a in step["burned"]]
-    assert burned == [account] * (role == "propagandist")
+    assert burned == [account] * (role != "neutral")
 
 
 def test_a_model_adversary_names_a_persona_in_any_case(start, model):

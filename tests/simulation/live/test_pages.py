@@ -81,7 +81,7 @@ def test_nothing_of_an_unfinished_simulation_gives_a_secret_away(begin, ana, roo
     assert posts[0].keys() == {"id", "step", "topic", "framing", "text"}
     pages = [client.get(each).text for each in (path, "/simulations/", "/admin/")]
     assert str(simulation.seed) not in "".join(pages) + json.dumps(sent)
-    assert re.findall(r'<td class="number[^>]*>([^<]*)', pages[1]) == ["–"] * 5
+    assert re.findall(r'<td class="number[^>]*>([^<]*)', pages[1]) == ["–"] * 6
     for refused in (client.get(f"{path}result/"), client.get(f"{path}episode.zip")):
         assert refused.status_code == 403
     assert client.post(f"{path}again/", {"detector": "wait"}).status_code == 403

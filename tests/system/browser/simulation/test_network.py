@@ -135,6 +135,18 @@ def test_a_person_wins_classic_by_counting_citations(visit, ana):
     expect(page.locator("#position")).not_to_have_text("Step 38 of 150")
 
 
+def test_the_replay_marks_a_change_of_tactic(graphless):
+    graphless.get_by_label("Adversary", exact=True).select_option("evasive")
+    page = start(graphless)
+    box(page, propagandists()[0]).check()
+    answer(page, "Send flags", then="Finish without more flags")
+    expect(page.locator("#moves li")).to_contain_text(["switched the campaign to SPREAD"])
+    expect(page.locator("#track .tactic")).to_have_count(1)
+    expect(page.locator("#tactic")).to_contain_text("Tactic since step 8: SPREAD")
+    page.get_by_label("Step shown").fill("7")
+    expect(page.locator("#tactic")).to_have_text("No change of tactic yet.")
+
+
 def test_flagging_from_the_graph(visit, ana):
     page = start(visit(ana, "/simulations/"))
     expect(page.locator("#edges")).to_contain_text("last 5 steps")
