@@ -30,7 +30,6 @@ def main() -> None:
         os.environ.pop(name, None)
     with tempfile.TemporaryDirectory(prefix="moot-benchmark-") as folder:
         os.environ["MOOT_DATA_DIR"] = folder
-        subprocess.run([*_MOOT, "adduser", "ana"], check=True, capture_output=True)
         _race(Path(folder), size)
         _viral(Path(folder))
 

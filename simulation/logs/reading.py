@@ -7,7 +7,6 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from moot.lib.plurals import counted
 from moot.lib.tables import Reading, Table
 from moot.lib.tables.dates import DateOrder
 from moot.lib.tables.table import excerpt, some_rows
@@ -60,7 +59,7 @@ def read_log(
     if idle:
         table.notes.append(
             f"{some_rows(idle[0], len(idle))}: no object, repost or link, so "
-            f"{counted(len(idle), 'row')} did not count as shares."
+            f"{'it was' if len(idle) == 1 else 'they were'} left out."
         )
     faults = _Faults(table, rows)
     for at in (at for at, cell in enumerate(accounts) if cell in _NOTHING):

@@ -7,6 +7,7 @@ import { layOut } from "./layout.js";
 
 const MOST_ACCOUNTS = 300;
 const MOST_EDGES = 1500;
+const CROWDED = 300;
 const MOST_PARTNERS = 25;
 const LONGEST_NAME = 16;
 
@@ -82,6 +83,7 @@ export class LogGraph extends Graph {
     const pairs = this.page.network.pairs.filter(([a, b]) => places.has(a) && places.has(b));
     const others = pairs.filter((pair) => !isOwn(pair));
     const most = Math.max(4, pairs[0]?.[2] ?? 0);
+    const thickest = pairs.length > CROWDED ? 0.8 : 2.8;
     for (const pair of [...others.slice(0, MOST_EDGES).reverse(), ...pairs.filter(isOwn)]) {
       const [one, other, objects] = pair;
       const isAside =
@@ -92,7 +94,8 @@ export class LogGraph extends Graph {
       const isLit = isOwn(pair) && !isAside;
       const strength = (0.4 + (0.55 * objects) / most) * (selection && !isOwn(pair) ? 0.45 : 1);
       const color = faded(this.palette, isLit ? "accent" : "edge", strength);
-      this.graph.addEdge(one, other, { type: "line", color, size: 1.2 + (2.8 * objects) / most });
+      const size = 1.2 + (thickest * objects) / most;
+      this.graph.addEdge(one, other, { type: "line", color, size });
     }
     return Math.max(0, others.length - MOST_EDGES);
   }

@@ -1,7 +1,7 @@
 // A log's table of accounts, and the menu that narrows the dashboard to one group.
 import { byId, element } from "../network/elements.js";
 import { Table } from "../network/table.js";
-import { count, number } from "../network/wording.js";
+import { number } from "../network/wording.js";
 
 const MOST_GROUPS = 500;
 
@@ -24,7 +24,7 @@ export class LogTable extends Table {
     this.#network = page.network;
     const sizes = page.network.sizes.slice(0, MOST_GROUPS);
     const option = (size, i) =>
-      element("option", { value: i + 1 }, `Group ${i + 1}: ${count(size, "account")}`);
+      element("option", { value: i + 1 }, `Group ${i + 1} (${number(size)})`);
     byId("group").append(...sizes.map(option));
     byId("group").addEventListener("change", () => {
       page.select(null);
