@@ -39,7 +39,7 @@ def _race(folder: Path, size: int) -> None:
     _write(log, _week(size))
     toolkit = [stock.programs("coordination-network-toolkit") / "compute_networks", folder / "db"]
     options = ["--time_window", "60", "--min_edge_weight", "2", "--n_cpus", str(os.cpu_count())]
-    output = ["--output_file", theirs, "--output_format", "graphml"]
+    output = ["--output_file", str(theirs), "--output_format", "graphml"]
     moot = _run([*_MOOT, "coordination", log, "--graphml", ours])
     other = _run(
         [*toolkit, "preprocess", "--format", "csv", log],

@@ -40,7 +40,7 @@ def as_graphml(network: Network) -> Iterator[str]:
         yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
     settings = _data(window=network.window, min_shared=network.min_shared, caveat=CAVEAT)
     yield f'<graph edgedefault="undirected">{settings}\n'
-    shares, quoted = network.shares, {}
+    shares, quoted = network.shares, dict[str, str]()
     for start in range(0, len(network.members), _ROWS_A_PIECE):
         some = network.members[start : start + _ROWS_A_PIECE]
         ids = shares.ids(some)

@@ -91,4 +91,5 @@ def _changes(*columns: Numbers) -> NDArray[np.bool_]:
 
 
 def _ranges(starts: Numbers, sizes: Numbers) -> Numbers:
-    return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    shifts: Numbers = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    return shifts + np.arange(len(shifts))
