@@ -31,6 +31,8 @@ Usage: {program} COMMAND [ARGUMENTS]
   simulate  Play InfoNet episodes and write their files and training data
   coordination
             Find coordinated accounts in a real share log
+  train_detector
+            Train InfoNet's learned detector again
   backup    Write everything stored to one file
   restore   Replace everything stored with a backup
   erase     Erase a person, and keep their decisions under a pseudonym

@@ -31,8 +31,8 @@ class SimulationIn(ModelIn):
     model_config = ConfigDict(json_schema_extra={"examples": [{"detector": "most-cited"}]})
 
     preset: Literal["classic", "crowd", "city"] = "classic"
-    detector: Literal["me", "wait", "random", "most-cited", "synchrony", "model"] = Field(
-        description="With me, the token's owner plays it at its url."
+    detector: Literal["me", "wait", "random", "most-cited", "synchrony", "learned", "model"] = (
+        Field(description="With me, the token's owner plays it at its url.")
     )
     seed: int | None = Field(default=None, description="Secret and random by default.")
     parameters: dict[Name, Any] = Field(default={}, description="Changes, for researchers.")

@@ -21,8 +21,10 @@ from simulation.batches.forms import BatchForm, TrainingDataForm
 from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, unparsed
 from simulation.engine.adversaries.evasive import EVASIVE
 from simulation.engine.adversaries.rule import RULE
+from simulation.engine.detectors.learned import Learned
 from simulation.engine.files import sft
 from simulation.engine.files.folders import Folder, FolderError
+from simulation.engine.learning.weights import SHIPPED, WeightsError, read_weights
 from simulation.engine.texts import Bank, BankError
 from simulation.live.language_models import LanguageModel, ModelDetector
 from simulation.live.model_calls import IsWanted
@@ -39,6 +41,7 @@ class Command(MootCommand):
         add, usual = parser.add_argument, "default: %(default)s"
         add("--preset", default="classic", choices=PRESETS, help=usual)
         add("--detector", default="most-cited", choices=[*DETECTORS, MODEL], help=usual)
+        add("--weights", type=Path, metavar="FILE", help="for learned, from train_detector")
         add("--episodes", type=int, default=1, metavar="N", help=usual)
         add("--seed", type=int, default=0, metavar="S", help=f"of the first episode; {usual}")
         add("--out", required=True, type=Path, metavar="DIR")
@@ -58,6 +61,8 @@ class Command(MootCommand):
     def handle(self, *args: Any, jobs: int, **options: Any) -> None:
         if jobs < 1:
             raise CommandError("--jobs must be at least 1.")
+        if options["weights"] and options["detector"] != Learned.name:
+            raise CommandError(f"--weights needs --detector {Learned.name}.")
         if options["accounts"] is not None:
             options["param"] = [*options["param"], f"accounts={options['accounts']}"]
         check(form := BatchForm({**options, "param": "\n".join(options["param"])}, None))
@@ -68,7 +73,7 @@ class Command(MootCommand):
             written = {}
             if not folder.metadata_only:
                 written = folder.write_training_data(**training.cleaned_data)
-        except (ParameterError, BankError, FolderError) as error:
+        except (ParameterError, BankError, FolderError, WeightsError) as error:
             raise CommandError(error) from None
         except CallError as error:
             raise CommandError(f"{str(error).rstrip('.')}. {_AGAIN}") from None
@@ -107,6 +112,10 @@ def _folder(form: BatchForm, options: dict[str, Any], is_wanted: IsWanted) -> Fo
     digest = hashlib.sha256(json.dumps(identities, sort_keys=True).encode())
     digest.update(b"tactics" if adversary else b"")  # A model of 0.1.0 had fewer moves.
     digest.update(bank.to_bytes() if bank else b"")
+    weights = None
+    if data["detector"] == Learned.name:
+        weights = read_weights((options["weights"] or SHIPPED).expanduser())
+        digest.update(weights.model_dump_json().encode())
     return Folder(
         path=options["out"].expanduser(),
         episodes=data["episodes"],
@@ -114,6 +123,8 @@ def _folder(form: BatchForm, options: dict[str, Any], is_wanted: IsWanted) -> Fo
         parameters=parameters,
         detector=partial(ModelDetector, LanguageModel(detector, form.key_variable, is_wanted))
         if detector
+        else partial(Learned, weights)
+        if weights
         else DETECTORS[data["detector"]],
         adversary=LanguageModel(adversary, form.adversary_key_variable, is_wanted).moves
         if adversary
@@ -122,7 +133,7 @@ def _folder(form: BatchForm, options: dict[str, Any], is_wanted: IsWanted) -> Fo
         evades=form.evades,
         texts=bank,
         metadata_only=options["metadata_only"],
-        settings=digest.hexdigest()[:16] if detector or adversary or bank else "",
+        settings=digest.hexdigest()[:16] if detector or adversary or bank or weights else "",
     )
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from simulation.engine.detectors.learned import Learned
 from simulation.engine.detectors.protocol import Detector
 from simulation.engine.detectors.simple import MostCited, Random, Wait
 from simulation.engine.detectors.synchrony import Synchrony
 
 DETECTORS: dict[str, Callable[[], Detector]] = {
-    kind.name: kind for kind in (Wait, Random, MostCited, Synchrony)
+    kind.name: kind for kind in (Wait, Random, MostCited, Synchrony, Learned)
 }

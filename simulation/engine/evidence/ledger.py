@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from simulation.engine.evidence.citers import CITERS
 from simulation.engine.evidence.measure import Figures, Measure, Memory, Stretch
 from simulation.engine.evidence.timing import TIMING
 from simulation.engine.parameters import Parameters
 from simulation.engine.world.chance import Array
 from simulation.engine.world.events import Events, joined
 
-MEASURES = (TIMING,)
+MEASURES = (TIMING, CITERS)
 
 
 class Ledger:

@@ -102,7 +102,7 @@ def _may_run_again(user: User, simulation: Simulation) -> bool:
 
 def _next_detector(simulation: Simulation, rows: list[Simulation]) -> str:
     """The heuristic that suits the network, or else one that has yet to play this seed."""
-    best = "synchrony" if simulation.rules.has_organic_citations else "most-cited"
+    best = "learned" if simulation.rules.has_organic_citations else "most-cited"
     heuristics = [row.player for row in rows if row.player.source == Player.Source.DETECTOR]
     played = {DetectorSpec.of(each).detector for each in heuristics}
     return next((name for name in (best, *reversed(DETECTORS)) if name not in played), best)

@@ -55,7 +55,7 @@ def test_the_text_and_data_name_no_secret_and_are_bounded(name):
     without_posts = re.sub(r'".*"', "", text) + json.dumps(data)
     secrets = rf"propagandist|amplifier|neutral|truth|reward|MIMIC|PIVOT|seed\"|{SEED}"
     assert not re.search(secrets, without_posts)
-    assert len(text) < 80_000
+    assert len(text) < 100_000
     assert len(data["accounts"]) + data["omitted_accounts"] == seen.accounts
     assert len(data["events"]) + data["omitted_events"] == len(seen.posts) + len(seen.citations)
     assert 0 < len(data["events"]) <= 5000

@@ -37,7 +37,7 @@ def test_a_person_plays_and_then_sees_a_detector_on_the_same_seed(ana, signed_in
     assert "1 amplifier and 0 neutral accounts" in page
     assert other.get_absolute_url() in page
     assert "data-pending" not in page
-    assert '<option value="synchrony" selected>' in page
+    assert '<option value="learned" selected>' in page
     assert "first flag earns 2 for a propagandist" in page
     again = client.post(f"{path}again/", {"detector": "most-cited"}, follow=True).text
     assert f"most-cited has already played this seed, with an F1 of {other.f1:.2f}" in again

@@ -28,7 +28,7 @@ def flags(*accounts):
 
 @pytest.mark.parametrize(
     ("preset", "detector", "speed"),
-    [("classic", "random", 10), ("classic", "most-cited", 0), ("crowd", "synchrony", 10)],
+    [("classic", "random", 10), ("classic", "most-cited", 0), ("crowd", "learned", 10)],
 )
 def test_any_slicing_gives_the_engines_own_episode(begin, preset, detector, speed):
     done = work(begin(detector, preset, speed=speed, steps=60))

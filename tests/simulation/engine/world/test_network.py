@@ -119,7 +119,7 @@ def test_a_crowds_campaign_comes_in_bursts_from_a_crew_that_changes():
     assert np.mean([len(delays) for delays in bursts.values()]) == pytest.approx(2.95, abs=0.2)
 
 
-@pytest.mark.parametrize(("name", "detector"), [("classic", "random"), ("crowd", "synchrony")])
+@pytest.mark.parametrize(("name", "detector"), [("classic", "random"), ("crowd", "learned")])
 @few
 @given(seed=seeds, stops=st.sets(st.integers(0, 95), min_size=1, max_size=8))
 def test_saving_and_restoring_anywhere_changes_nothing(name, detector, seed, stops):
