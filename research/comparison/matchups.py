@@ -81,7 +81,7 @@ def _network(games: list[Any], worlds: dict[str, Simulation]) -> Network:
     busiest = Player.objects.filter(pk__in=[pk for pk, _ in played.most_common(_MOST_DETECTORS)])
     rows = [
         DetectorRow(id=pk, title=title, against=[_matchup(cells[pk, w]) for w in columns])
-        for pk, title in titles_of(busiest).items()
+        for pk, title in titles_of(list(busiest)).items()
     ]
     rows.sort(key=lambda row: ([-each.f1.mean if each else 1 for each in row.against], row.id))
     seeds = {frozenset(game.seed for game in cells[row.id, w]) for row in rows for w in columns}

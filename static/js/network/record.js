@@ -36,9 +36,7 @@ function drawTactic(moves, step) {
   byId("tactic").hidden = !moves.some((move) => move.is_change);
   write(
     byId("tactic-in-use"),
-    change
-      ? `Tactic since step ${change.step}: ${change.action}. ${change.reasoning}`
-      : "No change of tactic yet.",
+    change ? `Tactic since step ${change.step}: ${change.action}` : "No change of tactic yet.",
   );
 }
 

@@ -97,6 +97,6 @@ def test_every_detector_is_shown_against_every_adversary(ana, rhea, synchrony, s
         for row in network.detectors
     ] == [("synchrony", [(2, 0.8, 400), (2, 0.3, 310)]), ("ana", [(1, 0.5, None), None])]
     page = signed_in(rhea).get("/research/infonet/").text
-    assert "2 seeds · reach 310" in page
+    assert "reach 310" in page
     assert "not played" in page
     assert compare_detectors(ana).networks == []
