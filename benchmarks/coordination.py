@@ -30,8 +30,8 @@ def main() -> None:
         os.environ.pop(name, None)
     with tempfile.TemporaryDirectory(prefix="moot-benchmark-") as folder:
         os.environ["MOOT_DATA_DIR"] = folder
-        _race(Path(folder), size)
         _viral(Path(folder))
+        _race(Path(folder), size)
 
 
 def _race(folder: Path, size: int) -> None:

@@ -11,7 +11,7 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, ConfigDict, Field
 
 from moot.api.access import ApiRequest
-from moot.api.errors import answers, check, error
+from moot.api.errors import Error, answers, check, error
 from moot.api.exports import a_file
 from moot.api.pages import Page, Paging, each, page_of
 from moot.lib.tables import limits
@@ -25,6 +25,7 @@ from simulation.logs.network import CAVEAT, Network
 from simulation.logs.views import as_download
 
 router = Router(tags=["Share logs"])
+_NO_RESULT = {409: Error}
 
 
 class ShareLogIn(BaseModel):
@@ -115,7 +116,11 @@ def delete_share_log(request: ApiRequest, id: UUID) -> Any:
     return Status(204, None)
 
 
-@router.get("share-logs/{id}/export", **a_file("application/json", "application/graphml+xml"))
+@router.get(
+    "share-logs/{id}/export",
+    **a_file("application/json", "application/graphml+xml")
+    | {"response": answers(None) | _NO_RESULT},
+)
 def export_share_log(
     request: ApiRequest, id: UUID, format: Literal["json", "graphml"] = "json"
 ) -> Any:
@@ -124,7 +129,7 @@ def export_share_log(
     return as_download(log, _network(log), format)
 
 
-@router.get("share-logs/{id}/shares", response=answers(Evidence))
+@router.get("share-logs/{id}/shares", response=answers(Evidence) | _NO_RESULT)
 def list_shares_behind_ties(request: ApiRequest, id: UUID, wanted: Query[SharesAskedFor]) -> Any:
     network = _network(_visible(request, id))
     if (account := network.shares.number_of(wanted.account)) < 0:

@@ -3,6 +3,7 @@
 /** With more pixels than these between accounts, there is room for detail, or for numbers. */
 export const ROOMY = 70;
 const LEGIBLE = 32;
+const LEGIBLE_NAMES = 50;
 const PULSE_LASTS = 700;
 const LABEL_CELL = 6;
 let running = null;
@@ -103,7 +104,8 @@ function drawLabels(pen, nodes, palette, { font, room }) {
   pen.setLineDash([]);
   for (const node of nodes.toSorted((a, b) => weight(b) - weight(a))) {
     if (node.dimmed && node.filtered && room < ROOMY) continue;
-    if (!matters(node) && room < (node.dimmed ? ROOMY : LEGIBLE)) continue;
+    const legible = node.name ? LEGIBLE_NAMES : LEGIBLE;
+    if (!matters(node) && room < (node.dimmed ? ROOMY : legible)) continue;
     const text = node.name ?? String(node.account);
     const width = text.length * height * 0.65;
     const top = node.y + outerReach(node) + (node.ticked && node.flagged ? 6 : 3);
