@@ -154,7 +154,8 @@ def _tactics() -> None:
     _heading("Tactic", "`synchrony`", "`learned`", "`learned`, trained without it")
     for tactic in (each for each in TACTICS if each != BURST):
         unaware = partial(Learned, fitted([each for each in known if tactic not in each.tactics]))
-        detectors = [*(DETECTORS[each] for each in _CONTESTANTS), unaware]
+        detectors = [DETECTORS[each] for each in _CONTESTANTS]
+        detectors.append(unaware)
         scores = (_f1(_played("crowd", each, [tactic], _SEEDS_A_TACTIC)) for each in detectors)
         _row(f"`{tactic}`", *scores)
 

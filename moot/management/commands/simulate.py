@@ -18,7 +18,7 @@ from moot.management.base import MootCommand, check
 from players.language_models.forms import MODEL, SAMPLING
 from players.language_models.responses import CallError
 from simulation.batches.forms import BatchForm, TrainingDataForm
-from simulation.engine import DETECTORS, PRESETS, ParameterError, preset, unparsed
+from simulation.engine import DETECTORS, PRESETS, Detector, ParameterError, preset, unparsed
 from simulation.engine.adversaries.evasive import EVASIVE
 from simulation.engine.adversaries.rule import RULE
 from simulation.engine.detectors.learned import Learned
@@ -113,19 +113,23 @@ def _folder(form: BatchForm, options: dict[str, Any], is_wanted: IsWanted) -> Fo
     digest.update(b"tactics" if adversary else b"")  # A model of 0.1.0 had fewer moves.
     digest.update(bank.to_bytes() if bank else b"")
     weights = None
-    if data["detector"] == Learned.name:
+    make_detector: Callable[[], Detector]
+    if detector:
+        make_detector = partial(
+            ModelDetector, LanguageModel(detector, form.key_variable, is_wanted)
+        )
+    elif data["detector"] == Learned.name:
         weights = read_weights((options["weights"] or SHIPPED).expanduser())
         digest.update(weights.model_dump_json().encode())
+        make_detector = partial(Learned, weights)
+    else:
+        make_detector = DETECTORS[data["detector"]]
     return Folder(
         path=options["out"].expanduser(),
         episodes=data["episodes"],
         first_seed=data["seed"],
         parameters=parameters,
-        detector=partial(ModelDetector, LanguageModel(detector, form.key_variable, is_wanted))
-        if detector
-        else partial(Learned, weights)
-        if weights
-        else DETECTORS[data["detector"]],
+        detector=make_detector,
         adversary=LanguageModel(adversary, form.adversary_key_variable, is_wanted).moves
         if adversary
         else None,

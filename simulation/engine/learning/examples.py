@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulation.engine.detectors.protocol import Answer
+from simulation.engine.detectors.protocol import Answer, Detector
 from simulation.engine.detectors.synchrony import Synchrony
 from simulation.engine.episode import Episode
 from simulation.engine.learning.features import MEASURES, features
@@ -70,14 +70,14 @@ def examples(episode: Episode) -> Examples:
     return Examples(np.concatenate(recorder.rows), np.concatenate(recorder.labels), used)
 
 
-class _Recorder(Synchrony):
+class _Recorder(Detector):
     measures = MEASURES
 
     def __init__(self, guilty: Array, rng: np.random.Generator) -> None:
         super().__init__()
         self.rows: list[Array] = []
         self.labels: list[Array] = []
-        self._guilty, self._rng = guilty, rng
+        self._guilty, self._rng, self._player = guilty, rng, Synchrony()
 
     def decide(self, seen: Observation) -> Answer:
         share = _ROWS_KEPT * account_weight(seen.accounts) * ~seen.burned
@@ -85,4 +85,4 @@ class _Recorder(Synchrony):
         kept = np.repeat(np.arange(seen.accounts), copies.astype(int))
         self.rows.append(features(seen)[kept])
         self.labels.append(self._guilty[kept])
-        return super().decide(seen)
+        return self._player.decide(seen)
