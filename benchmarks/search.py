@@ -1,23 +1,34 @@
 """Search over 100,000 precedents, made from the starter library's words and a name each."""
 
+import argparse
+import json
 import random
 import string
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median, quantiles
+from threading import Event
+
+from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.support import scratch
 
 scratch.set_up()
 
-from precedents.curation import library_changed
+from precedents.curation import publish_policy, save_precedent
 from precedents.models import Policy, Precedent
+from precedents.search.changes import library_changed
 from precedents.search.index import library_of
+from precedents.search.models import SynonymGroup
 
-_SIZE = 100_000
+_EDITS = 5
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("size", type=int, nargs="?", default=100_000)
+    size = parser.parse_args().size
     rng = random.Random(0)
     policies = Policy.objects.filter(slug="commonway")
     starters = list(policies.get().precedents.all())
@@ -33,14 +44,14 @@ def main() -> None:
             clause_id=model.clause_id,
             status=Precedent.Status.PUBLISHED,
         )
-        for number, model in enumerate(rng.choices(starters, k=_SIZE - len(starters)))
+        for number, model in enumerate(rng.choices(starters, k=size - len(starters)))
     )
     library_changed(policies)
 
     started, cpu = time.perf_counter(), time.process_time()
     library_of(starters[0].policy_id)
     print(
-        f"Indexing {_SIZE:,} precedents: {time.perf_counter() - started:.1f} s "
+        f"Indexing {size:,} precedents: {time.perf_counter() - started:.1f} s "
         f"({time.process_time() - cpu:.1f} s of CPU)"
     )
 
@@ -48,6 +59,63 @@ def main() -> None:
     _time_searches("as written", map(" ".join, queries), starters[0].policy_id)
     misspelt = [" ".join(_misspell(word, rng) for word in query) for query in queries]
     _time_searches("misspelt", misspelt, starters[0].policy_id)
+
+    def edit_precedent() -> None:
+        precedent = rng.choice(starters)
+        precedent.reason += f" {_name(rng)}"
+        save_precedent(precedent=precedent)
+
+    def add_synonyms() -> None:
+        SynonymGroup.objects.create(words=f"{_name(rng)}, post")
+        library_changed(policies)
+
+    def add_keyword() -> None:
+        clause = rng.choice(starters).clause
+        clause.keywords.append(_name(rng))
+        clause.save()
+        publish_policy(policy=policies.get(), by=None)
+
+    edits = {"a precedent": edit_precedent, "synonyms": add_synonyms, "a keyword": add_keyword}
+    with scratch.serving(MOOT_ANONYMOUS_AGENTS="yes") as url:
+        _time_edits(url.replace("http", "ws", 1) + "/ws", edits, lambda: " ".join(queries.pop()))
+
+
+def _time_edits(url: str, edits: dict[str, Callable[[], None]], query: Callable[[], str]) -> None:
+    """One agent searches just after each edit, while another searches without a pause."""
+    with connect(url) as agent, connect(url) as other, ThreadPoolExecutor(1) as thread:
+        _search(agent, query())  # The server indexes the library.
+        for kind, edit in edits.items():
+            times, done = [], Event()
+            longest = thread.submit(_longest_wait, other, done)
+            try:
+                for _ in range(_EDITS):
+                    edit()
+                    times.append(_search(agent, query()))
+            finally:
+                done.set()
+            print(
+                f"First search after editing {kind}: median {median(times):.0f} ms, longest "
+                f"{max(times):.0f} ms. The other agent's longest wait: {longest.result():.0f} ms"
+            )
+
+
+def _longest_wait(agent: ClientConnection, done: Event) -> float:
+    longest = 0.0
+    while not done.is_set():
+        longest = max(longest, _search(agent, "fake cure"))
+    return longest
+
+
+def _search(agent: ClientConnection, query: str) -> float:
+    """The milliseconds that it takes to start an episode and search."""
+    started = time.perf_counter()
+    for kind, data in (
+        ("reset", {}),
+        ("step", {"action_type": "retrieve_precedents", "query": query}),
+    ):
+        agent.send(json.dumps({"type": kind, "data": data}))
+        assert json.loads(agent.recv())["type"] == "observation"
+    return (time.perf_counter() - started) * 1000
 
 
 def _name(rng: random.Random) -> str:

@@ -1,6 +1,5 @@
 """Changes to policies and precedents."""
 
-import uuid
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -8,12 +7,14 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 
+from moot.lib import locks
 from moot.lib.spool import batches
 from players.models import User
 from precedents.cases import cases
 from precedents.drafts import PolicyDraft
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
 from precedents.sameness import plain, wording
+from precedents.search.changes import library_changed
 
 ONCE_PUBLISHED = "It has been published. Supersede or retire it instead."
 _MOST_NAMED = 8
@@ -26,8 +27,9 @@ def publish_policy(*, policy: Policy, by: User | None) -> PolicyVersion | None:
     if not has_unpublished_changes(policy):
         return None
     version = policy.versions.create(number=policy.next_number, published_by=by, **_wording(policy))
+    Policy.objects.filter(pk=policy.pk).update(current=version)
     # Clause titles are searched and shown with the precedents, so the library changes too.
-    Policy.objects.filter(pk=policy.pk).update(current=version, library_stamp=uuid.uuid4())
+    library_changed(Policy.objects.filter(pk=policy.pk))
     return version
 
 
@@ -62,11 +64,13 @@ def has_unpublished_changes(policy: Policy) -> bool:
 
 @transaction.atomic
 def save_precedent(*, precedent: Precedent, tags: Iterable[Tag] | None = None) -> None:
-    library_changed(Policy.objects.filter(pk=precedent.policy_id))  # Also makes another save wait.
+    policies = Policy.objects.filter(pk=precedent.policy_id)
+    locks.lock_rows(policies)  # Or another save could take the same id.
     precedent.key = precedent.key or next_id(precedent.policy.precedents.all(), prefix="P")
     precedent.save()
     if tags is not None:
         precedent.tags.set(tags)
+    library_changed(policies, [precedent.pk])
 
 
 @transaction.atomic
@@ -97,14 +101,11 @@ def publish_drafts(
                 refused[str(error.message)].append(draft.key)
             else:
                 published.append(draft)
-    library_changed(Policy.objects.filter(pk__in={draft.policy_id for draft in published}))
+    policies = Policy.objects.filter(pk__in={draft.policy_id for draft in published})
+    library_changed(policies, (draft.pk for draft in published))
     for pks in batches(draft.pk for draft in published):
         Precedent.objects.filter(pk__in=pks).update(status=Precedent.Status.PUBLISHED)
     return published, refused
-
-
-def library_changed(policies: models.QuerySet[Policy]) -> None:
-    policies.update(library_stamp=uuid.uuid4())
 
 
 def next_id(siblings: models.QuerySet[Any], *, prefix: str) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from moot.lib.spool import batches
-from precedents.curation import library_changed
 from precedents.drafts import PrecedentDraft
 from precedents.models import Policy, Precedent, Tag
+from precedents.search.changes import library_changed
 
 _PLAIN = ("content", "context", "sensitive", "decision", "reason", "labelled_by")
 _Link = Precedent.tags.through
@@ -15,6 +15,7 @@ def write_precedents(policy: Policy, drafts: Iterable[list[PrecedentDraft]]) -> 
     """Call it in a transaction."""
     clauses = dict(policy.clauses.values_list("key", "pk"))
     successors: dict[int, str] = {}
+    written: list[int] = []
     for batch in drafts:
         rows = Precedent.objects.bulk_create(
             [
@@ -34,13 +35,14 @@ def write_precedents(policy: Policy, drafts: Iterable[list[PrecedentDraft]]) -> 
         )
         by_pk = {row.pk: draft for row, draft in zip(rows, batch, strict=True)}
         _replace_tags(by_pk)
+        written += by_pk
         successors |= {pk: each.superseded_by for pk, each in by_pk.items() if each.superseded_by}
     for pairs in batches(successors.items()):
         found = policy.precedents.filter(key__in=[key for _, key in pairs]).order_by()
         pks, status = dict(found.values_list("key", "pk")), Precedent.Status.SUPERSEDED
         rows = [Precedent(pk=pk, status=status, superseded_by_id=pks[key]) for pk, key in pairs]
         Precedent.objects.bulk_update(rows, ["status", "superseded_by"])
-    library_changed(Policy.objects.filter(pk=policy.pk))
+    library_changed(Policy.objects.filter(pk=policy.pk), written)
 
 
 def _replace_tags(drafts: dict[int, PrecedentDraft]) -> None:

@@ -14,9 +14,10 @@ from moderation.curation.set_form import CaseSetForm
 from moderation.games.registry import TASKS
 from moderation.models import CaseSet, Difficulty, Rubric, StarterLoad
 from moot.lib import origins
-from precedents.curation import library_changed, publish_policy, save_precedent
+from precedents.curation import publish_policy, save_precedent
 from precedents.forms import ClauseForm, PolicyForm, PrecedentForm
 from precedents.models import Policy, Precedent, Tag
+from precedents.search.changes import library_changed
 from precedents.search.forms import SynonymGroupForm
 
 _Form = TypeVar("_Form", bound=forms.BaseForm)

@@ -21,6 +21,17 @@ class SynonymGroup(models.Model):
         return self.words.split(", ")
 
 
+class LibraryChange(models.Model):
+    """One replacement of a policy's `library_stamp`, and the ids of the precedents it changed."""
+
+    policy = models.ForeignKey("precedents.Policy", models.CASCADE, related_name="+")
+    replaced_stamp = models.UUIDField()
+    precedents = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"library change {self.pk}"
+
+
 class FailedSearch(models.Model):
     """A search of the library page that found nothing. One made in an episode is a step of it."""
 

@@ -1,4 +1,4 @@
-"""Reads a misspelt word as the nearest one that the library knows."""
+"""Finds the known words that a misspelt one may stand for."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -18,14 +18,17 @@ class Speller:
         for word in filter(str.isalpha, known):
             self._by_initial[word[0]].append(word)
 
-    def correct(self, word: str) -> str:
-        """A typo is a letter added, missed or changed, or two swapped. Of equally near words the
-        first known wins, and a word with none near stays as it is."""
+    def near(self, word: str) -> list[tuple[str, int, int]]:
+        """Each known word that it may stand for, its typos, and a number that rises in the order
+        in which they were given. A typo is a letter added, missed or changed, or two swapped."""
         if len(word) < _SHORTEST or not word.isalpha():
-            return word
+            return []
         typos = 2 if len(word) >= _SHORTEST_WITH_TWO_TYPOS else 1
         known = self._by_initial.get(word[0], [])
-        nearest = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=typos)
-        meant = nearest[0] if nearest else word
-        # A short one must have the same letters: "fruad" means fraud, but "monkey" is not money.
-        return meant if len(meant) > _SHORTEST or set(meant) == set(word) else word
+        found = process.extract(word, known, scorer=OSA.distance, score_cutoff=typos, limit=None)
+        return [(meant, int(distance), number) for meant, distance, number in found]
+
+
+def is_plausible(word: str, meant: str) -> bool:
+    """A short one must have the same letters: "fruad" means fraud, but "monkey" is not money."""
+    return len(meant) > _SHORTEST or set(meant) == set(word)

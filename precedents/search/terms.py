@@ -65,3 +65,11 @@ def terms_of_word(word: str) -> tuple[str, ...]:
         return (stem[1] if stem else word,)
     with _stemming:
         return (_ENGLISH.stemWord(_BRITISH_OUR.sub("", _BRITISH_ISE.sub("z", word))),)
+
+
+class TermsByWord(dict[str, tuple[str, ...]]):
+    """Stems each word once."""
+
+    def __missing__(self, word: str) -> tuple[str, ...]:
+        self[word] = terms_of_word(word)
+        return self[word]
