@@ -1,80 +1,89 @@
-"""Imports 100,000 rows, each with a key and three ratings, and then a tenth as many.
+"""Imports rows with five ratings each, beside a person who gives verdicts and one who signs in.
 
-This process loads no Django, since a child's peak memory starts from that of its parent.
+Each import is timed against `benchmarks.support.bare` on the same file. It runs at the size given,
+200,000 rows by default, and at a tenth of that unless `--once` is given.
 """
 
-import csv
+import argparse
+import json
 import os
-import random
-import sqlite3
 import subprocess
 import sys
-import tempfile
 import time
-from contextlib import closing
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from tests.support.usage import Usage, peak_bytes
+import httpx2
 
-_MOOT = [sys.executable, "-m", "moot"]
-_FLAGS = "--text text --id id --answer key --rater ana --rater ben --model bot"
-_LABELS = ["allow", "warn", "remove"]
+from benchmarks.support import bare, scratch
+
+scratch.set_up()
+
+from django.conf import settings
+
+from benchmarks.support.desk_probe import Desk
+from moderation.models import Decision
+from players.models import User
+from players.people import tokens
+
+
+def by_command(path: Path, slug: str) -> str:
+    command = [sys.executable, "-m", "moot", "import_cases", str(path), "--set", slug, *bare.FLAGS]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        _, status, used = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("import_cases failed.")
+    return f"{used.ru_utime + used.ru_stime:.1f} s of CPU time"
+
+
+def by_upload(url: str, token: str, path: Path, slug: str) -> str:
+    headers, form = {"Authorization": f"Bearer {token}"}, {"set": slug, **bare.MAPPING}
+    with httpx2.Client(base_url=url, headers=headers, trust_env=False, timeout=60) as client:
+        with path.open("rb") as file:
+            sent = {"files": {"file": file}, "data": {"mapping": json.dumps(form)}}
+            job = client.post("/api/v1/imports", **sent).json()  # type: ignore[arg-type]
+        while job["status"] in {"queued", "running"}:
+            time.sleep(0.25)
+            job = client.get(f"/api/v1/imports/{job['id']}").json()
+    if job["status"] != "finished":
+        sys.exit(f"The upload failed: {job['errors']}")
+    return "in the server's own process"
 
 
 def main() -> None:
-    rows = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-    for name in ("DATABASE_URL", "REDIS_URL", "MOOT_URL"):
-        os.environ.pop(name, None)
-    for size in (rows, rows // 10):
-        with tempfile.TemporaryDirectory(prefix="moot-benchmark-") as folder:
-            os.environ["MOOT_DATA_DIR"] = folder
-            _measure(Path(folder), size)
-
-
-def _measure(folder: Path, size: int) -> None:
-    subprocess.run([*_MOOT, "adduser", "ana", "--role", "admin"], check=True, capture_output=True)
-    path = folder / "rows.csv"
-    with closing(sqlite3.connect(folder / "moot.db", timeout=3600)) as database:
-        posts = database.execute("SELECT content FROM precedents_precedent ORDER BY id")
-        _write(path, size, [word for (post,) in posts for word in post.split()])
-        for what in ("first", "again"):
-            usage, waited = _import(path, database)
-            (decisions,) = database.execute("SELECT count(*) FROM moderation_decision").fetchone()
-            print(
-                f"{size:,} rows ({path.stat().st_size / 1e6:.0f} MB), {what}: {usage}; another "
-                f"writer waited {waited:.1f} s; peak {usage.peak_bytes / 1e6:.0f} MB; "
-                f"{decisions:,} decisions stored"
-            )
-
-
-def _write(path: Path, size: int, words: list[str]) -> None:
-    rng = random.Random(0)
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(["id", "text", "topic", "key", "ana", "ben", "bot"])
-        for number in range(size):
-            key = rng.choice(_LABELS)
-            ratings = [key if rng.random() < 0.8 else rng.choice(_LABELS) for _ in range(3)]
-            text = " ".join(rng.choices(words, k=25))
-            writer.writerow([number, text, f"topic {rng.randrange(20)}", key, *ratings])
-
-
-def _import(path: Path, writer: sqlite3.Connection) -> tuple[Usage, float]:
-    """Run the real command beside another writer, and say how long that one waited at most."""
-    command = [*_MOOT, "import_cases", str(path), "--set", "rows", *_FLAGS.split()]
-    started, longest = time.perf_counter(), 0.0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-            asked = time.perf_counter()
-            writer.execute("BEGIN IMMEDIATE")
-            writer.rollback()
-            longest = max(longest, time.perf_counter() - asked)
-            time.sleep(0.05)
-    _, status, used = ended
-    if status:
-        sys.exit("import_cases failed.")
-    seconds = time.perf_counter() - started
-    return Usage(seconds, used.ru_utime + used.ru_stime, peak_bytes(used)), longest
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", type=int, nargs="?", default=bare.ROWS)
+    parser.add_argument("--once", action="store_true")
+    options = parser.parse_args()
+    curator = User.objects.create_user("cleo", "a long enough password", role="curator")
+    token = tokens.issue(user=curator, name="import", scope="full")
+    with scratch.serving() as url:
+        desk = Desk(url)
+        for name in ("To warm up:", "With no import:"):
+            print(name)
+            with desk.watching():
+                time.sleep(2)
+        for rows in [options.rows] if options.once else [options.rows // 10, options.rows]:
+            path, slug = settings.MOOT_DATA_DIR / "rows.csv", f"rows-{rows}"
+            ways: dict[str, Callable[[Path, str], str]] = {
+                "by command, into a new set": by_command,
+                "by upload, into that set": partial(by_upload, url, token),
+            }
+            for number, (name, way) in enumerate(ways.items()):
+                bare.write_rows(path, rows, first=number * rows)
+                plain = bare.run(path)
+                with desk.watching():
+                    started = time.perf_counter()
+                    note = way(path, slug)
+                    seconds = time.perf_counter() - started
+                    print(
+                        f"{rows:,} rows {name}: {seconds:.1f} s ({note}), "
+                        f"{seconds / plain.seconds:.1f} times bare's {plain.seconds:.1f} s "
+                        f"({plain.cpu_seconds:.1f} s of CPU time)"
+                    )
+            stored = Decision.objects.filter(case__case_set__slug=slug).count()
+            assert stored == len(ways) * rows * len(bare.RATERS)
 
 
 if __name__ == "__main__":

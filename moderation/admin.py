@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
@@ -14,6 +14,7 @@ from moderation.curation.case_admin import RetiredOncePlayed
 from moderation.curation.set_form import CaseSetForm
 from moderation.games.registry import all_games
 from moderation.models import CaseSet, Rubric
+from moot.lib.writes.staging import is_published
 from precedents.admin_base import CuratedAdmin
 
 
@@ -48,7 +49,8 @@ class CaseSetAdmin(RetiredOncePlayed):
     view_on_site = staticmethod(CaseSet.get_absolute_url)
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        return super().get_queryset(request).annotate(case_count=Count("cases"))
+        cases = Count("cases", filter=Q(is_published("cases")))
+        return super().get_queryset(request).annotate(case_count=cases)
 
     def page(self, case_set: CaseSet) -> str:
         return format_html('<a href="{}">{}</a>', case_set.get_absolute_url(), case_set.slug)

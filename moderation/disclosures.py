@@ -14,6 +14,8 @@ from django.db.models.functions import Cast
 
 from moderation.fingerprints import digest_of
 from moderation.models import Case, Decision, Disclosure, Fingerprint, Run
+from moot.lib.writes.staging import published_sql
+from moot.lib.writes.turns import Turns
 from players.models import Player, User
 from precedents.sameness import wording
 
@@ -34,9 +36,13 @@ _PLAYERS_WHO_SAW = """
         )
     )
 """
-_DECIDED_BY = """
-    SELECT id FROM moderation_case WHERE own_precedent_id IN ({0})
-    UNION SELECT case_id FROM moderation_fingerprint WHERE digest IN ({0})
+_NEWLY_TOLD = """
+    SELECT id FROM (
+        SELECT id FROM moderation_case WHERE own_precedent_id IN ({0})
+        UNION SELECT case_id FROM moderation_fingerprint WHERE digest IN ({0})
+    ) told WHERE {1} AND NOT EXISTS (
+        SELECT 1 FROM moderation_disclosure WHERE case_id = told.id AND user_id = %s
+    )
 """
 _INSERT = """
     INSERT INTO moderation_disclosure (user_id, case_id) VALUES (%s, %s) ON CONFLICT DO NOTHING
@@ -88,13 +94,20 @@ def record_precedents(person: int, shown: Sequence[Mapping[str, Any]]) -> None:
     """A precedent (`id`, `content` and `context`) tells the key of the post that it decides."""
     if shown:
         digests = [digest_of(wording(each["content"], each.get("context", ""))) for each in shown]
-        statement = _DECIDED_BY.format(", ".join(["%s"] * len(shown)))
+        statement = _NEWLY_TOLD.format(", ".join(["%s"] * len(shown)), published_sql("id", Case))
         with connection.cursor() as cursor:
-            cursor.execute(statement, [each["id"] for each in shown] + digests)
+            cursor.execute(statement, [*(each["id"] for each in shown), *digests, person])
             _store(person, [case for (case,) in cursor.fetchall()])
 
 
 def _store(person: int, cases: list[int]) -> None:
-    for at in range(0, len(cases), _AT_ONCE):  # So that a large export holds up no other writer.
+    """With nothing new it takes no lock, so a page that is read again waits for no writer."""
+
+    def insert(at: int) -> None:
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             cursor.executemany(_INSERT, [(person, case) for case in cases[at : at + _AT_ONCE]])
+
+    if len(cases) > _AT_ONCE:  # So that a large export holds up no other writer.
+        Turns().each(range(0, len(cases), _AT_ONCE), insert)
+    elif cases:
+        insert(0)

@@ -11,6 +11,8 @@ from moderation.threads import wordings
 from moot.lib.spool import batches
 from precedents.sameness import plain
 
+# Each case's id, with its new revision's posts.
+_Revised = Iterable[tuple[int, Sequence[Mapping[str, Any]]]]
 # The ORM takes several times longer over the rows of a large import.
 _INSERT = """
     INSERT INTO moderation_fingerprint (case_id, position, digest) VALUES {}
@@ -32,13 +34,16 @@ def digest_of_post(post: Mapping[str, Any]) -> int:
     return digest_of(wordings(post["text"], post.get("metadata", {}))[-1], post.get("image"))
 
 
-def record(revised: Iterable[tuple[int, Sequence[Mapping[str, Any]]]]) -> None:
-    """Takes each case's id with its new revision's posts. Whatever writes a revision calls it."""
-    rows = [
+def rows_of(revised: _Revised) -> list[tuple[int, int, int]]:
+    return [
         (case, position, digest_of_post(post))
         for case, posts in revised
         for position, post in enumerate(posts)
     ]
+
+
+def record(revised: _Revised) -> None:
+    """Whatever writes a revision calls it, or stores `rows_of` itself."""
     with connection.cursor() as cursor:
-        for some in batches(rows):
+        for some in batches(rows_of(revised)):
             cursor.execute(_INSERT.format(", ".join(["(%s, %s, %s)"] * len(some))), [*chain(*some)])

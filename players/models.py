@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from moot.lib.jobs.lease import Leased
+from moot.lib.writes.staging import Published
 from players import permissions
 from players.activity.accounts import recording_changes
 from players.activity.log import record
@@ -228,6 +229,8 @@ class Player(models.Model):
     fingerprint = models.CharField(max_length=64, unique=True, null=True, editable=False)  # noqa: DJ001
     # Random, so that it cannot be worked out from a name, and stored, so that it never changes.
     pseudonym = models.CharField(max_length=32, default=new_pseudonym, editable=False)
+
+    objects = Published["Player"]()
 
     def __str__(self) -> str:
         return self.name

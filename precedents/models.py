@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from moot.lib.writes.staging import Published
 from players.models import Sensitivity, User
 from precedents.cases import cases
 
@@ -66,6 +67,8 @@ class Policy(models.Model):
     # Replaced whenever a precedent changes, which tells every process to index them again.
     library_stamp = models.UUIDField(default=uuid.uuid4, editable=False)
 
+    objects = Published["Policy"]()
+
     class Meta:
         ordering = ["name"]
         verbose_name_plural = "policies"
@@ -91,6 +94,8 @@ class Clause(models.Model):
     keywords = models.JSONField(default=list, blank=True)
     position = models.PositiveSmallIntegerField(default=100, help_text="Lower comes first.")
     retired = models.BooleanField(default=False, help_text="Left out of later versions.")
+
+    objects = Published["Clause"]()
 
     policy_suffix = ""  # An annotation, by which the admin's pickers name its policy.
 
@@ -121,7 +126,7 @@ class PolicyVersion(models.Model):
     published_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     published_at = models.DateTimeField("published", default=timezone.now)
 
-    objects = PolicyVersionQuerySet.as_manager()
+    objects = Published.from_queryset(PolicyVersionQuerySet)()
 
     class Meta:
         ordering = ["policy_id", "-number"]

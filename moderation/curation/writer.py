@@ -1,8 +1,8 @@
 """The only code that stores cases, with their posts and revisions."""
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import chain, groupby
 from typing import Any, Self
 
@@ -27,7 +27,7 @@ _EDITABLE = (
     "difficulty, verdict, clause_id, explanation, deciding_precedent_id, own_precedent_id, "
     "metadata, retired, for_exams"
 )
-_CASES = f"moderation_case ({_EDITABLE}, case_set_id, key)"
+_CASE = f"{_EDITABLE}, case_set_id, key"
 _FIND_CASES = "SELECT key, id FROM moderation_case WHERE case_set_id = %s AND key IN ({})"
 _UPDATE_CASE = f"""
     UPDATE moderation_case SET ({_EDITABLE}) = (%s, %s, %s, %s, %s, %s, %s, %s, %s)
@@ -35,17 +35,16 @@ _UPDATE_CASE = f"""
 """
 _POST = "case_id, position, text, sensitive, similar_post_count, metadata, answer_key, image_id"
 _LINKS = "moderation_case_other_precedents (case_id, precedent_id)"
-_REVISIONS = """
-    moderation_caserevision (case_id, number, difficulty, posts, answer_key, created_by_id,
-    created_at)
-"""
+_REVISION = "case_id, number, difficulty, posts, answer_key, created_by_id, created_at"
+_FINGERPRINTS = "moderation_fingerprint (case_id, position, digest)"
 _USE_LATEST_REVISION = """
     UPDATE moderation_case SET revision_id = (
         SELECT id FROM moderation_caserevision WHERE case_id = moderation_case.id
         ORDER BY number DESC LIMIT 1
     ) WHERE id IN ({}) RETURNING id, revision_id
 """
-_ROWS_AT_ONCE = 40
+_ROWS_AT_ONCE, _ROWS_A_WRITE = 40, 1000
+Write = Callable[[], object]  # Stores rows that have been worked out already.
 
 
 @transaction.atomic
@@ -58,7 +57,8 @@ def save_case(*, case_set: CaseSet, change: CaseChange, by: User | None) -> int:
     for fault in faults_in(case_set, cases=[[change]]) if change.is_written else ():
         raise ValidationError(fault.cause)
     draft = change.draft
-    draft.id = draft.id or next_id(case_set.cases.all(), prefix=case_set.task[0].upper())
+    with_staged = Case._base_manager.filter(case_set=case_set)
+    draft.id = draft.id or next_id(with_staged, prefix=case_set.task[0].upper())
     with CaseWriter(case_set, by=by) as writer:
         ((pk, _),) = writer.write([change])
     if by:
@@ -103,7 +103,7 @@ class CaseWriter:
         """Gives the row of each case and of its revision."""
         written = [change for change in changes if change.is_written]
         added = [change.draft for change in written if not change.before]
-        insert_rows(_CASES, [self._case_row(draft) for draft in added])
+        insert_rows(f"moderation_case ({_CASE})", [self._case_row(draft) for draft in added])
         pks = _pairs(_FIND_CASES, self._case_set.pk, among=[draft.id for draft in added])
         pks |= {each.draft.id: each.before.pk for each in changes if each.before}
         by_pk = {pks[change.draft.id]: change for change in written}
@@ -112,12 +112,27 @@ class CaseWriter:
                 cursor.executemany(_UPDATE_CASE, [self._case_row(by_pk[k].draft) for k in replaced])
             Post.objects.filter(case__in=replaced).delete()
             Case.other_precedents.through.objects.filter(case__in=replaced).delete()
-        self._insert_posts(by_pk)
-        others = ((pk, key) for pk, each in by_pk.items() for key in each.draft.other_precedents)
-        insert_rows(_LINKS, [(pk, self._precedent(key)) for pk, key in others])
+        for write in self._posts_and_links(by_pk):
+            write()
         revisions = {each.before.pk: each.before.revision_id for each in changes if each.before}
         revisions |= self._revise(by_pk, replaced)
         return [(pk := pks[each.draft.id], revisions[pk] or 0) for each in changes]
+
+    def adding(self, new: Sequence[CaseChange], ids: Sequence[tuple[int, int]]) -> Iterator[Write]:
+        """As `write`, for new cases whose rows and revisions' rows have been reserved. It works
+        everything out first, so that the caller holds the lock only while rows are stored."""
+        by_pk, cases, revisions, posts = {}, [], [], []
+        for change, (pk, revision) in zip(new, ids, strict=True):
+            by_pk[pk], content = change, self.revision_of(change.draft)
+            cases.append((pk, *self._case_row(change.draft)))
+            revisions.append((revision, *self._revision_row(pk, 1, content)))
+            posts.append((pk, content["posts"]))
+            self._count_key(pk, None, content["answer_key"])
+        yield from inserting(f"moderation_case (id, {_CASE})", cases)
+        yield from self._posts_and_links(by_pk)
+        yield from inserting(f"moderation_caserevision (id, {_REVISION})", revisions)
+        yield from inserting(_FINGERPRINTS, fingerprints.rows_of(posts))
+        yield partial(_pairs, _USE_LATEST_REVISION, among=list(by_pk))
 
     def revision_of(self, draft: CaseDraft) -> dict[str, Any]:
         """The fields of the revision that players would be dealt."""
@@ -141,7 +156,7 @@ class CaseWriter:
             draft.id,
         )
 
-    def _insert_posts(self, changes: dict[int, CaseChange]) -> None:
+    def _posts_and_links(self, changes: dict[int, CaseChange]) -> Iterator[Write]:
         new, known = [], []
         for pk, change in changes.items():
             for post, (row, position) in zip(change.draft.posts, self._rows(change), strict=True):
@@ -152,8 +167,10 @@ class CaseWriter:
                     known.append((row, *values))
                 else:
                     new.append(values)
-        insert_rows(f"moderation_post (id, {_POST})", known)
-        insert_rows(f"moderation_post ({_POST})", new)
+        yield from inserting(f"moderation_post (id, {_POST})", known)
+        yield from inserting(f"moderation_post ({_POST})", new)
+        others = ((pk, key) for pk, each in changes.items() for key in each.draft.other_precedents)
+        yield from inserting(_LINKS, [(pk, self._precedent(key)) for pk, key in others])
 
     def _rows(self, change: CaseChange) -> Sequence[PostRow]:
         """Posts keep their ids, since a form that is open on a queue names its posts by them."""
@@ -169,16 +186,21 @@ class CaseWriter:
         for pk, change in changes.items():
             content, last = self.revision_of(change.draft), current.get(pk)
             if not last or any(getattr(last, name) != value for name, value in content.items()):
-                key = content["answer_key"] and as_json(content["answer_key"])
-                shown = (content["difficulty"], as_json(content["posts"]), key)
-                rows.append((pk, last.number + 1 if last else 1, *shown, *self._author))
+                rows.append(self._revision_row(pk, last.number + 1 if last else 1, content))
                 posts.append((pk, content["posts"]))
-            if content["answer_key"] != (old := last and last.answer_key):
-                self._keys["changed" if old and key else "removed" if old else "added"] += 1
-                self._last_keyed = pk
-        insert_rows(_REVISIONS, rows)
+            self._count_key(pk, last and last.answer_key, content["answer_key"])
+        insert_rows(f"moderation_caserevision ({_REVISION})", rows)
         fingerprints.record(posts)
         return _pairs(_USE_LATEST_REVISION, among=[pk for pk, _ in posts])
+
+    def _revision_row(self, pk: int, number: int, content: dict[str, Any]) -> tuple[Any, ...]:
+        key = content["answer_key"] and as_json(content["answer_key"])
+        return (pk, number, content["difficulty"], as_json(content["posts"]), key, *self._author)
+
+    def _count_key(self, pk: int, old: object, new: object) -> None:
+        if new != old:
+            self._keys["changed" if old and new else "removed" if old else "added"] += 1
+            self._last_keyed = pk
 
     def _precedent(self, key: str) -> int | None:
         return self._precedents[key] if key else None
@@ -195,6 +217,12 @@ def _pairs(statement: str, *parameters: Any, among: Sequence[Any]) -> dict[Any, 
     with connection.cursor() as cursor:
         cursor.execute(statement.format(", ".join(["%s"] * len(among))), [*parameters, *among])
         return dict(cursor.fetchall())
+
+
+def inserting(target: str, rows: Sequence[Sequence[Any]]) -> Iterator[Write]:
+    """As `insert_rows`, in parts that each take a small share of a turn."""
+    for at in range(0, len(rows), _ROWS_A_WRITE):
+        yield partial(insert_rows, target, rows[at : at + _ROWS_A_WRITE])
 
 
 def insert_rows(target: str, rows: Sequence[Sequence[Any]]) -> None:

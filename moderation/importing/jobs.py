@@ -1,7 +1,7 @@
 """Storing an upload, and the job that reads, previews or imports it.
 
 The job reports its progress in a file, since on SQLite no second connection could store it while
-the import's transaction is open.
+one of the import's transactions is open.
 """
 
 import shutil
@@ -30,6 +30,7 @@ from moderation.models.imports import Import, uploads
 from moot.lib.jobs.job import InterruptError, Job, periodic
 from moot.lib.tables import limits
 from moot.lib.tables.table import UNSTORABLE
+from moot.lib.writes import staging
 from players.models import User
 from players.permissions import may_import
 
@@ -159,6 +160,9 @@ class ImportJob(Job[Import], name="moderation.import"):
             draft.write_text(Progress(stage=stage, done=done, total=total).model_dump_json())
             with suppress(PermissionError):  # Windows, while a page is reading it.
                 draft.replace(folder / "progress")
+
+
+periodic(staging.sweep)
 
 
 @periodic

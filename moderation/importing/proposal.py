@@ -30,9 +30,9 @@ class Target:
         return not self.case_set.pk
 
     @staticmethod
-    def state_of(slug: str) -> tuple[Any, ...] | None:
+    def state_of(slug: str, *, but: str = "") -> tuple[Any, ...] | None:
         """Differs after any change that could make a plan for this set wrong."""
-        fields = [each.attname for each in CaseSet._meta.fields]
+        fields = [each.attname for each in CaseSet._meta.fields if each.name != but]
         stored = CaseSet.objects.filter(slug=slug)
         return stored.values_list(*fields, "policy__current", "policy__library_stamp").first()
 

@@ -3,6 +3,7 @@
 import uuid
 from typing import TYPE_CHECKING, Any
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -10,8 +11,10 @@ from django.utils import timezone
 
 from moderation.games.registry import game_of, task_choices
 from moderation.models.exams import in_assigned_exams
+from moderation.models.managers import OfPublishedCases
 from moderation.rules import rubric as rules
 from moderation.rules.rubric import Event
+from moot.lib.writes.staging import Published
 from players.models import Sensitivity, User
 from players.permissions import may_see_cases
 from precedents.models import (
@@ -64,6 +67,8 @@ class Rubric(models.Model):
         validators=[MinValueValidator(2), MaxValueValidator(50)],
         help_text="Searches and the verdict together.",
     )
+
+    objects = Published["Rubric"]()
 
     class Meta:
         ordering = ["name"]
@@ -154,7 +159,7 @@ class CaseSet(models.Model):
     # Replaced whenever a case changes, which tells every process to list them again.
     cases_stamp = models.UUIDField(default=uuid.uuid4, editable=False)
 
-    objects = CaseSetQuerySet.as_manager()
+    objects = Published.from_queryset(CaseSetQuerySet)()
 
     class Meta:
         ordering = ["name"]
@@ -240,7 +245,7 @@ class Case(models.Model):
         "CaseRevision", models.SET_NULL, null=True, editable=False, related_name="+"
     )
 
-    objects = CaseQuerySet.as_manager()
+    objects = Published.from_queryset(CaseQuerySet)()
 
     class Meta:
         ordering = ["case_set_id", "key"]
@@ -251,6 +256,14 @@ class Case(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+    def clean(self) -> None:
+        """Django's own check that an id is free looks only at published cases."""
+        same = {"case_set": self.case_set_id, "key": self.key}
+        if Case._base_manager.filter(**same).exists() and not Case.objects.filter(**same).exists():
+            raise ValidationError(
+                f"An import is adding a case with the id {self.key}. Use another."
+            )
 
     def labeller_of(self, verdict: str, clause: str, position: int = 0) -> str:
         """Who gave this answer, which may be that of any revision."""
@@ -299,6 +312,8 @@ class Post(models.Model):
     # In a task that has queues, this post's part of the key.
     answer_key = models.JSONField(null=True, editable=False)
 
+    objects = OfPublishedCases["Post"]()
+
     class Meta:
         ordering = ["case_id", "position", "pk"]
 
@@ -318,6 +333,8 @@ class CaseRevision(models.Model):
     answer_key = models.JSONField(null=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = OfPublishedCases["CaseRevision"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["case", "number"], name="revision_number")]

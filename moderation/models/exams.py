@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
+from moderation.models.managers import OfPublishedCases
 from players.models import Team, User
 
 if TYPE_CHECKING:
@@ -17,6 +18,8 @@ class Fingerprint(models.Model):
     case = models.ForeignKey("Case", models.CASCADE, related_name="fingerprints", db_index=False)
     position = models.PositiveSmallIntegerField()  # From 0, as a decision's is.
     digest = models.BigIntegerField()
+
+    objects = OfPublishedCases["Fingerprint"]()
 
     class Meta:
         constraints = [

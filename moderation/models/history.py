@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from moderation.models.cases import Case, CaseRevision, CaseSet, Difficulty
 from moderation.splits import Split
+from moot.lib.writes.staging import Published
 from players.models import Player
 from precedents.models import LONGEST_VERDICT, PolicyVersion
 
@@ -64,7 +65,7 @@ class Run(models.Model):
     # An evaluation's run that comparisons leave out.
     excluded = models.BooleanField(default=False, db_default=False)
 
-    objects = RunQuerySet.as_manager()
+    objects = Published.from_queryset(RunQuerySet)()
 
     class Meta:
         constraints = [
@@ -124,6 +125,8 @@ class Episode(models.Model):
     # A break in practice: when it began, and the length of earlier ones since the last decision.
     paused_at = models.DateTimeField(null=True)
     paused_seconds = models.FloatField(null=True)
+
+    objects = Published["Episode"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "position"], name="episode_position")]
@@ -200,6 +203,8 @@ class Decision(models.Model):
     decided_at = models.DateTimeField(default=timezone.now)
     # An imported rater's team or vendor at the time.
     group = models.CharField(max_length=200, blank=True, default="", db_default="")
+
+    objects = Published["Decision"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["episode", "position"], name="one_decision")]

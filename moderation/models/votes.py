@@ -3,6 +3,7 @@
 from django.db import models
 
 from moderation.models.cases import Case
+from moderation.models.managers import OfPublishedCases
 
 MOST_VOTES = 1_000_000  # For one verdict on one case.
 
@@ -13,6 +14,8 @@ class VoteCount(models.Model):
     case = models.ForeignKey(Case, models.CASCADE, related_name="votes", db_index=False)
     verdict = models.CharField(max_length=100)
     count = models.PositiveIntegerField()
+
+    objects = OfPublishedCases["VoteCount"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["case", "verdict"], name="one_vote_count")]

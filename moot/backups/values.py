@@ -16,6 +16,8 @@ from django.db import connection, models
 from django.db.models.functions import Cast
 from pydantic_core import to_json
 
+from moot.lib.writes.staging import published_rows
+
 _ROWS_AT_ONCE, _FILES_AT_ONCE = 200, 2
 _SUSPECT = re.compile(r"\\u(0000|d[89a-f])", re.IGNORECASE)
 # Every escape is matched, so that an escaped backslash is never taken for the start of one.
@@ -33,7 +35,7 @@ def lines_of(model: type[models.Model]) -> Iterator[bytes]:
         for each in fields
     ]
     binary = [at for at, each in enumerate(fields) if isinstance(each, models.BinaryField)]
-    stored = model._base_manager.order_by("pk").values_list(*columns)
+    stored = published_rows(model).order_by("pk").values_list(*columns)
     for row in map(list, stored.iterator(_FILES_AT_ONCE if binary else _ROWS_AT_ONCE)):
         for at in binary:
             row[at] = None if row[at] is None else b64encode(row[at])

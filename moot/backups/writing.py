@@ -19,6 +19,7 @@ import moot
 from moderation.models import Import
 from moot.backups import archive, tables, values
 from moot.lib.spool import batches
+from moot.lib.writes.staging import published_rows
 
 Advance = Callable[[int], None]  # Is told how many more rows are done.
 Progress = Callable[[int], AbstractContextManager[Advance]]  # Is given the number of rows.
@@ -110,7 +111,7 @@ def _describe() -> archive.Manifest:
     contents = {
         table: archive.Contents(
             columns=list(tables.fields(model)),
-            rows=model._base_manager.count(),
+            rows=published_rows(model).count(),
             last_id=tables.last_id(model),
         )
         for table, model in tables.included(migrations).items()

@@ -22,3 +22,14 @@ class Submission(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class StagedRange(models.Model):
+    """Ids of a table whose rows are not published yet. See `moot.lib.writes.staging`."""
+
+    name = models.CharField(max_length=100, unique=True)  # The table's.
+    lowest = models.CharField(max_length=32)
+    highest = models.CharField(max_length=32)
+
+    def __str__(self) -> str:
+        return self.name

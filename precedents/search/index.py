@@ -35,7 +35,8 @@ def library_of(policy_id: int) -> "Library":
     if library := _held(policy_id, _stamp_of(policy_id)):
         return library
     with _indexing[policy_id]:
-        policy = Policy.objects.select_related("current").get(pk=policy_id)
+        # An import grades ratings under a policy that it has not published yet.
+        policy = Policy._base_manager.select_related("current").get(pk=policy_id)
         if library := _held(policy_id, policy.library_stamp):
             return library
         for earlier in _libraries.get(policy_id, ()):

@@ -13,6 +13,7 @@ from moderation.rules.errors import ErrorKind
 from moderation.splits import split_of
 from moderation.threads import thread_of
 from moot.lib.keysets import settled_up_to
+from moot.lib.writes import staging
 from players.models import Player
 from precedents.models import Labeller, PolicyVersion
 from research.exports.columns import DecisionRow
@@ -36,6 +37,8 @@ class Reader:
         """Those stored by now, in batches that are small however long the posts are."""
         last, size = 0, _FIRST_BATCH
         decisions = decisions.filter(pk__lte=settled_up_to(Decision) or 0).order_by("pk")
+        if staged := staging.range_of(Decision):  # Or they would join midway, once published.
+            decisions = decisions.exclude(pk__range=staged)
         if first := leading(decisions):
             yield self.rows(first)
             decisions = decisions.exclude(pk__in=first)

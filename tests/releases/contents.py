@@ -23,6 +23,7 @@ NOT_BACKED_UP = {
     "research_snapshot",
     "research_trial",
     "lib_submission",
+    "lib_stagedrange",
 }
 
 

@@ -15,6 +15,7 @@ from moderation.importing.proposal import RaterKind, Rating
 from moderation.importing.raters import rater_key
 from moot.lib.tables.table import Row
 
+_MOST_PLAIN = 10_000
 _UNDATED = datetime.max.replace(tzinfo=UTC)
 
 
@@ -28,6 +29,10 @@ class RatingReader:
         self._indexes: dict[str, int] = {}  # Into `raters`, by `rater_key`.
         self._models: set[str] = set()  # Their keys.
         own = columns.raters + [at for at in columns.scores if at != self._row_score]
+        # A column of nothing but labels has few different ratings, so each is read once.
+        remarks = columns.reasons or columns.confidences or columns.scores
+        self._are_plain = not remarks and columns.decided_at is None and columns.group is None
+        self._plain: dict[tuple[int, str], Rating] = {}
         self._in_columns = [(at, rater_key(columns.names[at])) for at in own]
         for at in own:
             self._add_rater(columns.names[at], is_model=at in columns.models + columns.scores)
@@ -48,9 +53,17 @@ class RatingReader:
             for at, key in self._in_columns:
                 # With one rating a row, a rater's own column is repeated down the case's rows.
                 same = (at, cells[at], time if who is None else None)
-                if same not in seen and not is_missing(cells[at], self._labels):
-                    seen.add(same)
-                    ratings.append(self._rating(number, cells, at, key, time))
+                if same in seen:
+                    continue
+                if not (rating := self._plain.get((at, cells[at]))):
+                    if is_missing(cells[at], self._labels):
+                        continue
+                    rating = self._rating(number, cells, at, key, time)
+                    is_plain = self._are_plain and rating.action and not rating.details
+                    if is_plain and len(self._plain) < _MOST_PLAIN and rating.action == cells[at]:
+                        self._plain[at, cells[at]] = rating
+                seen.add(same)
+                ratings.append(rating)
             if who is None:
                 continue
             if what is not None and (

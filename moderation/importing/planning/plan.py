@@ -23,9 +23,8 @@ _MOST_EXAMPLES = 5
 
 @dataclass
 class PlannedCase(CaseChange):
-    # The id of the episode to make, the number of the attempt, and a `Rating` as a plain tuple,
-    # which is several times quicker to pickle.
-    ratings: list[tuple[str, int, tuple[Any, ...]]] = field(default_factory=list)
+    # The number of the attempt, and a `Rating` as a plain tuple, which is far quicker to pickle.
+    ratings: list[tuple[int, tuple[Any, ...]]] = field(default_factory=list)
     corrected: list[UUID] = field(default_factory=list)  # The episodes that these replace.
     # Stored episodes, each with its decision's new time, group and details.
     restamped: list[tuple[UUID, datetime, str, dict[str, Any]]] = field(default_factory=list)
@@ -34,6 +33,12 @@ class PlannedCase(CaseChange):
     @property
     def has_changes(self) -> bool:
         return bool(self.ratings or self.restamped or self.votes is not None or self.is_written)
+
+    @property
+    def only_adds(self) -> bool:
+        """Whether it leaves every stored row as it is."""
+        changes = self.corrected or self.restamped or self.votes is not None
+        return not self.before or not (changes or self.is_written)
 
 
 @dataclass

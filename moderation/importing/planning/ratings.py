@@ -1,9 +1,7 @@
 """Compares a table's ratings with those that are stored, and keeps the new and the corrected."""
 
 import json
-import secrets
 from collections import defaultdict
-from collections.abc import Iterator
 
 from django.core.exceptions import ValidationError
 from django.db.models import TextField
@@ -15,7 +13,7 @@ from moderation.importing.planning.attempts import Answer, Attempts, Stored, min
 from moderation.importing.planning.plan import Plan, PlannedCase, PlannedRater
 from moderation.importing.proposal import Layout, Rating
 from moderation.importing.raters import DATED, RUN_NAME, ErasedRaters, looks_like_a_model, rater_key
-from moderation.models import Decision, Episode
+from moderation.models import Decision
 from moderation.rules.taxonomy import folded
 from moot.lib.plurals import counted
 from players.models import Player
@@ -39,20 +37,24 @@ class RatingPlanner:
         }
 
     def without_erased(self, ratings: list[Rating]) -> list[Rating]:
-        return [rating for rating in ratings if rating.rater not in self._left_out]
+        return [r for r in ratings if r.rater not in self._left_out] if self._left_out else ratings
 
     def attach(self, cases: list[PlannedCase], ratings: list[list[Rating]]) -> None:
         """Give each case those of its ratings that are new, or that correct a stored one."""
         stored = self._stored([case.before.pk for case in cases if case.before])
-        ids = iter(_episode_ids(sum(map(len, ratings))))
         for case, its_ratings in zip(cases, ratings, strict=True):
             known = stored[case.before.pk] if case.before else {}
             by_rater: dict[int, Attempts] = {}
+            are_firsts = not known and len({each.rater for each in its_ratings}) == len(its_ratings)
             for rating in its_ratings:
                 rater = self._plan.raters[rating.rater]
                 rater.ratings += 1
                 rater.invalid += not rating.action
                 self._plan.period.count(rating)
+                if are_firsts:  # As nearly all of a large file's are.
+                    case.ratings.append((1, tuple(rating)))
+                    self._counts["added"] += 1
+                    continue
                 if (attempts := by_rater.get(rating.rater)) is None:
                     attempts = by_rater[rating.rater] = Attempts(
                         known.get(rater.player_id or 0, [])
@@ -61,11 +63,9 @@ class RatingPlanner:
                         erased = self._erased.unrecognisable & known.keys()
                         theirs = {pk: known[pk][0].answer for pk in erased}
                         self._erased.compare(rater.name, _answer_of(rating), theirs)
-                self._counts[self._place(case, rating, attempts, ids)] += 1
+                self._counts[self._place(case, rating, attempts)] += 1
 
-    def _place(
-        self, case: PlannedCase, rating: Rating, attempts: Attempts, ids: Iterator[str]
-    ) -> str:
+    def _place(self, case: PlannedCase, rating: Rating, attempts: Attempts) -> str:
         """Returns what it counts as."""
         answer, noted = _answer_of(rating), self._plan.period.noted
         minute, outcome, attempt = minute_of(rating.decided_at), "changed", 0
@@ -90,7 +90,7 @@ class RatingPlanner:
         given.add(answer)
         if not attempt:
             attempt = attempts.last = attempts.last + 1
-        case.ratings.append((next(ids), attempt, tuple(rating)))
+        case.ratings.append((attempt, tuple(rating)))
         return outcome
 
     def _stamped(self, rating: Rating, stored: Stored) -> Rating:
@@ -207,9 +207,3 @@ class RatingPlanner:
 
 def _answer_of(rating: Rating) -> Answer:
     return rating.action or (folded(rating.details["raw"]),)
-
-
-def _episode_ids(count: int) -> list[str]:
-    """Ordered UUIDs that share one timestamp, which is ten times quicker than the default."""
-    start, digits = Episode._meta.pk.get_default().hex[:17], secrets.token_hex(8 * count)
-    return sorted(start + digits[at : at + 15] for at in range(0, 16 * count, 16))

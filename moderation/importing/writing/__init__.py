@@ -1,1 +1,1 @@
-"""The fourth stage: stores a `Plan` in one transaction."""
+"""The fourth stage: stores a `Plan`, so that all of it appears at once."""

@@ -1,6 +1,7 @@
 """Stores each rating as a finished episode with one decision, graded as any other is."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from itertools import count
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -8,7 +9,7 @@ from django.utils import timezone
 
 from moderation import play, runs
 from moderation.curation.drafts import CaseDraft
-from moderation.curation.writer import CaseWriter, as_json, insert_rows
+from moderation.curation.writer import CaseWriter, Write, as_json, inserting
 from moderation.importing.planning.plan import PlannedCase, PlannedRater
 from moderation.importing.raters import DATED, RUN_NAME, fingerprint
 from moderation.models import Case, CaseRevision, CaseSet, Episode, Run
@@ -30,6 +31,7 @@ _RESTAMP_DECISION = """
 """
 _RESTAMP_EPISODE = "UPDATE moderation_episode SET started_at = %s, ended_at = %s WHERE id = %s"
 _MOST_CACHED = 10_000
+_SHARED_DIGITS = 24  # Of its 32, with every other episode of the import. The rest count them.
 
 
 class _Grade(NamedTuple):
@@ -49,14 +51,30 @@ class RatingWriter:
         game, version = case_set.game, case_set.policy.current_id
         rubric = as_json({} if game.has_own_labels else game.grading(case_set))
         self._ending = (version, rubric, Episode.Status.FINISHED.value, 1)
+        self._shared, self._numbers = Episode._meta.pk.get_default().hex[:_SHARED_DIGITS], count()
         self._add_players()
+
+    @property
+    def episode_range(self) -> tuple[str, str]:
+        return self._shared.ljust(32, "0"), self._shared.ljust(32, "f")
 
     def write(self, cases: list[PlannedCase], ids: list[tuple[int, int]]) -> None:
         self._correct(cases)
+        for write in self.adding(cases, ids):
+            write()
+
+    def adding(
+        self,
+        cases: list[PlannedCase],
+        ids: list[tuple[int, int]],
+        reserved: Iterator[int] | None = None,
+    ) -> Iterator[Write]:
+        """`ids` are those of each case and its revision, and `reserved` are for the decisions."""
         episodes, decisions, scored = [], [], []
         graded_on = self._case_set.game.importing.graded_on
         for case, (pk, revision) in zip(cases, ids, strict=True):
-            for episode, attempt, rating in case.ratings:
+            for attempt, rating in case.ratings:
+                episode = f"{self._shared}{next(self._numbers):08x}"
                 index, action, reason, confidence, own, blocked, score, time, group = rating
                 same = (graded_on(case.draft, reason), action, blocked)
                 if not (grade := self._grades.get(same)):
@@ -72,13 +90,16 @@ class RatingWriter:
                 details = as_json(grade.details | own) if own else grade.details_json
                 said = (attempt, reason, confidence, details, when, group)
                 decision = (episode, rater.player_id, pk, *said, *grade.columns)
+                if reserved:
+                    decision = (next(reserved), *decision)
                 if score is None:
                     decisions.append(decision)
                 else:
                     scored.append((*decision, score))
-        insert_rows(_EPISODES, episodes)
-        insert_rows(f"moderation_decision ({_DECISION})", decisions)
-        insert_rows(f"moderation_decision ({_DECISION}, model_score)", scored)
+        columns = f"id, {_DECISION}" if reserved else _DECISION
+        yield from inserting(_EPISODES, episodes)
+        yield from inserting(f"moderation_decision ({columns})", decisions)
+        yield from inserting(f"moderation_decision ({columns}, model_score)", scored)
 
     def _correct(self, cases: list[PlannedCase]) -> None:
         for episodes in batches(episode for case in cases for episode in case.corrected):

@@ -1,62 +1,43 @@
 """Stores a plan: the policy, the set, its precedents, its cases and their ratings."""
 
 from collections import defaultdict
-from typing import Any
 
 from django.db import transaction
 
 from moderation.curation import services as curation
-from moderation.curation.writer import CaseWriter, insert_rows
+from moderation.curation.writer import CaseWriter
 from moderation.images import storage as images
-from moderation.importing.planning.plan import Plan, PlannedCase
+from moderation.importing.planning.plan import Plan
 from moderation.importing.progress import OnProgress, tracked
-from moderation.importing.proposal import Target
+from moderation.importing.writing import parts
 from moderation.importing.writing.ratings import RatingWriter
-from moderation.models import Case, CaseSet, Decision, Rubric, VoteCount
-from moot.lib import locks, memo
+from moderation.importing.writing.staged import StagedImport, can_be_staged
+from moderation.models import Case, Decision
+from moot.lib import memo
 from moot.lib.spool import batches
+from moot.lib.writes import staging
 from players.models import Player
-from precedents.curation import publish_wording
-from precedents.models import Policy
 from precedents.writer import write_precedents
 
 
 def write(plan: Plan, on_progress: OnProgress) -> bool:
-    """False, with nothing stored, if the set or its policy has changed since it was read."""
+    """False, with nothing to be seen, if the set or its policy has changed since it was read."""
     if not plan.has_changes:
         return True
-    slug = plan.case_set.slug
-    with transaction.atomic():
-        locks.lock_named("import")  # A new set has no row to lock.
-        locks.lock_rows(CaseSet.objects.filter(slug=slug))
-        locks.lock_rows(Policy.objects.filter(pk=plan.case_set.policy_id or 0))
-        if Target.state_of(slug) != plan.target.state:
-            return False
-        # Somebody may have begun to play since the plan was checked.
-        curation.check_added_labels(plan.target.case_set, plan.case_set.labels, by_table=True)
-        _write_set(plan)
-        _write_records(plan, on_progress)
-    return True
+    # The scope is for grading a review, which asks each time whether the precedents have changed.
+    with staging.alone(lambda: on_progress("Waiting for another import", 0, 1)), memo.scope():
+        if staging.is_needed() and can_be_staged(plan):
+            return StagedImport(plan, on_progress).write()
+        return _write_at_once(plan, on_progress)
 
 
-def _write_set(plan: Plan) -> None:
-    case_set, by = plan.case_set, plan.target.by
-    if plan.target.is_new:
-        case_set.created_by = by
-    if plan.new_policy:
-        if not case_set.policy_id:
-            slug = _unused(Policy, "slug", case_set.slug)
-            case_set.policy = Policy.objects.create(slug=slug, created_by=by)
-        publish_wording(policy=case_set.policy, wording=plan.new_policy, by=plan.target.by)
-    if plan.rubric:
-        case_set.rubric = _rubric_with(plan.rubric, name=case_set.name)
-    elif plan.target.is_new:
-        case_set.rubric = Rubric.objects.get_or_create(name="Default")[0]
-    case_set.save()
-
-
-def _write_records(plan: Plan, on_progress: OnProgress) -> None:
+@transaction.atomic
+def _write_at_once(plan: Plan, on_progress: OnProgress) -> bool:
+    if not parts.lock_if_unchanged(plan):
+        return False
     case_set = plan.case_set
+    parts.write_policy_and_rubric(plan)
+    case_set.save()
     if count := plan.precedents.count:
         drafts = tracked(plan.precedents, on_progress, "Writing precedents", count)
         write_precedents(case_set.policy, drafts)
@@ -65,13 +46,11 @@ def _write_records(plan: Plan, on_progress: OnProgress) -> None:
     if plan.answers.new_labels:
         _keep_ratings(plan)
         _keep_labellers(plan)
-    cases = CaseWriter(case_set, by=plan.target.by)
-    ratings = RatingWriter(case_set, plan.raters, cases)
-    with cases, memo.scope():  # Grading a review asks each time whether the precedents changed.
-        for batch in tracked(plan.cases, on_progress, "Writing", plan.cases.count):
-            ratings.write(batch, ids := cases.write(batch))
-            _write_votes(batch, [pk for pk, _ in ids])
+    with CaseWriter(case_set, by=plan.target.by) as cases:
+        planned = tracked(plan.cases, on_progress, "Writing", plan.cases.count)
+        parts.write_cases(planned, cases, RatingWriter(case_set, plan.raters, cases))
     curation.cases_changed(case_set.pk)  # Also tells a racing import to start again.
+    return True
 
 
 def _keep_ratings(plan: Plan) -> None:
@@ -95,26 +74,3 @@ def _keep_labellers(plan: Plan) -> None:
         kept = ([at, plan.answers.kept(verdict), clause] for at, verdict, clause in given)
         case.curated_answers = given + [each for each in kept if each not in given]
     Case.objects.bulk_update(cases, ["curated_answers"], batch_size=500)
-
-
-def _write_votes(cases: list[PlannedCase], pks: list[int]) -> None:
-    counts = {pk: c.votes for c, pk in zip(cases, pks, strict=True) if c.votes is not None}
-    if counts:
-        VoteCount.objects.filter(case__in=counts).delete()
-        rows = [(pk, *vote) for pk, votes in counts.items() for vote in votes.items()]
-        insert_rows("moderation_votecount (case_id, verdict, count)", rows)
-
-
-def _rubric_with(numbers: dict[str, Any], *, name: str) -> Rubric:
-    if same := Rubric.objects.filter(**numbers).order_by("pk").first():
-        return same
-    name = "Default" if numbers == Rubric().numbers() else name
-    return Rubric.objects.create(name=_unused(Rubric, "name", name), **numbers)
-
-
-def _unused(model: type[Policy | Rubric], field: str, wanted: str) -> str:
-    value, number = wanted, 1
-    while model.objects.filter(**{field: value}).exists():
-        number += 1
-        value = f"{wanted[:44]}-{number}"
-    return value

@@ -99,6 +99,7 @@ class Command(MootCommand):
     def run_from_argv(self, argv: list[str]) -> None:
         # An import triggers hundreds of full collections. Each would scan all that start-up loaded.
         gc.freeze()
+        gc.set_threshold(20_000)
         super().run_from_argv(argv)
 
     def handle(self, *args: Any, file: Path, dry_run: bool, **options: Any) -> None:

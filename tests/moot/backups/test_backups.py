@@ -80,7 +80,7 @@ def interrupt():
 def test_everything_comes_back_and_exports_the_same_bytes(file):
     world.build()
     counts = contents.row_counts()
-    unused = {"auth_group", "auth_group_permissions"}
+    unused = {"auth_group", "auth_group_permissions", "lib_stagedrange"}
     unused |= {f"axes_access{name}" for name in ("log", "failurelog", "attemptexpiration")}
     assert {table for table, count in counts.items() if not count} <= unused
     deleted = Team.objects.create(name="Days").pk

@@ -1,0 +1,198 @@
+"""Rows that are written over many turns, and that nobody sees until they are published together.
+
+It is for SQLite, where one long transaction would stop every other writer. The ids of the rows are
+set aside beforehand and listed as `StagedRange`s, which `Published` managers leave out. To publish
+the rows is to delete that list. A join that leads back from a published row is not filtered, and
+nor is plain SQL: use `is_published` or `published_sql` there.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import Any, ClassVar, TypeVar
+
+from django.apps import apps
+from django.core.exceptions import FullResultSet
+from django.db import connection, models
+from filelock import BaseFileLock, FileLock, Timeout
+
+from moot.lib.models import StagedRange
+from moot.lib.writes.turns import TURN_SECONDS, Turns
+
+_Row = TypeVar("_Row", bound=models.Model)
+_DELETED_AT_ONCE = 500
+_SWEEP_SECONDS = 2
+
+
+def is_needed() -> bool:
+    return connection.vendor == "sqlite"
+
+
+def published_sql(column: str, model: type[models.Model]) -> str:
+    """A condition on a column that holds this model's ids."""
+    if not is_needed():
+        return "TRUE"
+    kind = "TEXT" if isinstance(model._meta.pk, models.UUIDField) else "INTEGER"
+    lowest, highest = (
+        f"(SELECT CAST({end} AS {kind}) FROM lib_stagedrange WHERE name = '{model._meta.db_table}')"
+        for end in ("lowest", "highest")
+    )
+    return f"({column} BETWEEN {lowest} AND {highest}) IS NOT TRUE"
+
+
+class _IsPublished(models.Lookup[Any]):
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        if not is_needed():
+            raise FullResultSet
+        column, values = compiler.compile(self.lhs)
+        field = self.lhs.target
+        return published_sql(column, field.related_model or field.model), values
+
+
+def is_published(field: str) -> models.Lookup[Any]:
+    """A filter on a primary or a foreign key."""
+    return _IsPublished(models.F(field), None)
+
+
+class Published(models.Manager[_Row]):
+    """A row that is staged only along with another, as a post is with its case, names that key."""
+
+    by: ClassVar[str] = "pk"
+
+    def get_queryset(self) -> models.QuerySet[_Row]:
+        return super().get_queryset().filter(is_published(self.by))
+
+
+def range_of(model: type[models.Model]) -> tuple[Any, Any] | None:
+    """The lowest and highest of its ids that are staged now."""
+    staged = StagedRange.objects.filter(name=model._meta.db_table)
+    if is_needed() and (ends := staged.values_list("lowest", "highest").first()):
+        return model._meta.pk.to_python(ends[0]), model._meta.pk.to_python(ends[1])
+    return None
+
+
+def published_rows(model: type[_Row]) -> models.QuerySet[_Row]:
+    """For any model, with a `Published` manager or without: those that refer to no staged row."""
+    rows, staged = (
+        model._base_manager.all(),
+        set(StagedRange.objects.values_list("name", flat=True)),
+    )
+    for field in model._meta.fields:
+        target: Any = field.related_model or (field.primary_key and model)
+        if target and target._meta.db_table in staged:
+            rows = rows.filter(is_published(field.name))
+    return rows
+
+
+def alone(while_waiting: Callable[[], object]) -> AbstractContextManager[object]:
+    """Waits until no other process stages rows, and removes those that the last one left.
+
+    Whatever could clash with staged rows over a unique key needs this too.
+    """
+    return _alone(while_waiting) if is_needed() else nullcontext()
+
+
+@contextmanager
+def _alone(while_waiting: Callable[[], object]) -> Iterator[None]:
+    lock = _lock()
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.2)
+        except Timeout:
+            while_waiting()
+    try:
+        for _ in _discarding():
+            while_waiting()
+        yield
+    finally:
+        lock.release()
+
+
+def reserve(model: type[models.Model], count: int) -> range:
+    """Ids that no other row will be given. Call it in a transaction."""
+    first, table = _last_id(model) + 1, model._meta.db_table
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+        cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, first + count - 1])
+    return range(first, first + count)
+
+
+def hide(model: type[models.Model], lowest: Any, highest: Any) -> None:
+    """Call it for a model before any that refers to it. The ids are in the database's own form."""
+    if lowest <= highest:
+        StagedRange.objects.create(name=model._meta.db_table, lowest=lowest, highest=highest)
+
+
+@contextmanager
+def hiding_new(*kinds: type[models.Model]) -> Iterator[None]:
+    """Within a transaction: hides the rows that the block adds, once it ends."""
+    before = {model: _last_id(model) for model in kinds}
+    yield
+    for model, last in before.items():
+        hide(model, last + 1, _last_id(model))
+
+
+def publish() -> None:
+    StagedRange.objects.all().delete()
+
+
+def sweep() -> None:
+    """Removes some of what a process staged before it failed or was killed."""
+    if is_needed() and StagedRange.objects.exists():
+        deadline = time.monotonic() + _SWEEP_SECONDS
+        with suppress(Timeout), _lock().acquire(blocking=False):
+            for _ in _discarding():
+                if time.monotonic() > deadline:
+                    break
+
+
+def _lock() -> BaseFileLock:
+    """It ends with its process. Anyone may open it, since root may have been the first to."""
+    return FileLock(f"{connection.settings_dict['NAME']}.staging.lock", mode=0o666)
+
+
+def _last_id(model: type[models.Model]) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [model._meta.db_table]
+        )
+        return int(cursor.fetchone()[0] or 0)
+
+
+def _discarding() -> Iterator[None]:
+    """Deletes every staged row, and yields after each turn."""
+    by_table = {model._meta.db_table: model._meta.concrete_model for model in apps.get_models()}
+    turns = Turns()
+    for staged in StagedRange.objects.order_by("-pk"):
+        while staged.pk:
+            # Nothing published refers to these rows. To make sure, SQLite would read every episode
+            # for each case that it deletes.
+            with connection.constraint_checks_disabled(), turns.take():
+                deadline = time.monotonic() + TURN_SECONDS
+                while staged.pk and time.monotonic() < deadline:
+                    _delete_some(by_table[staged.name], staged)
+            yield
+
+
+def _delete_some(model: Any, staged: StagedRange) -> None:
+    """Each goes with the rows that belong to it. When none is left, the range itself goes."""
+    table, key = model._meta.db_table, model._meta.pk.column
+    belonging = [
+        (each.related_model._meta.db_table, each.field.column)
+        for each in model._meta.get_fields(include_hidden=True)
+        if getattr(each, "on_delete", None) is models.CASCADE
+    ]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT {key} FROM {table} WHERE {key} BETWEEN %s AND %s ORDER BY {key} LIMIT %s",
+            [staged.lowest, staged.highest, _DELETED_AT_ONCE],
+        )
+        if not (ids := [pk for (pk,) in cursor.fetchall()]):
+            staged.delete()
+            return
+        for name, column in [*belonging, (table, key)]:
+            cursor.execute(
+                f"DELETE FROM {name} WHERE {column} BETWEEN %s AND %s", [ids[0], ids[-1]]
+            )
