@@ -1,7 +1,8 @@
 """Imports rows with five ratings each, beside a person who gives verdicts and one who signs in.
 
 Each import is timed against `benchmarks.support.bare` on the same file. It runs at the size given,
-200,000 rows by default, and at a tenth of that unless `--once` is given.
+200,000 rows by default, and at a tenth of that unless `--once` is given. The upload adds other rows
+to the set that the command made, unless `--only` asks for one of the two.
 """
 
 import argparse
@@ -55,6 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", type=int, nargs="?", default=bare.ROWS)
     parser.add_argument("--once", action="store_true")
+    parser.add_argument("--only", choices=["command", "upload"], default="")
     options = parser.parse_args()
     curator = User.objects.create_user("cleo", "a long enough password", role="curator")
     token = tokens.issue(user=curator, name="import", scope="full")
@@ -68,8 +70,9 @@ def main() -> None:
             path, slug = settings.MOOT_DATA_DIR / "rows.csv", f"rows-{rows}"
             ways: dict[str, Callable[[Path, str], str]] = {
                 "by command, into a new set": by_command,
-                "by upload, into that set": partial(by_upload, url, token),
+                "by upload, into the same set": partial(by_upload, url, token),
             }
+            ways = {name: way for name, way in ways.items() if options.only in name}
             for number, (name, way) in enumerate(ways.items()):
                 bare.write_rows(path, rows, first=number * rows)
                 plain = bare.run(path)

@@ -1,16 +1,16 @@
 """What SQLite needs beyond its settings if no commit is to be lost."""
 
 import logging
-import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 from django.db import connection
 
-LOG_BYTES = 16_000_000
+from moot.lib.writes import checkpoints
+
 _POLL_SECONDS = 0.5
 _NETWORK_FILE_SYSTEMS = {"nfs", "nfs4", "cifs", "smb3", "smbfs", "afpfs", "webdav", "fuse.sshfs"}
 _log = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ def checkpointing() -> Iterator[None]:
     usual = options["init_command"]
     # With the limit, the file shrinks as the log restarts, so its size shows when one is due.
     options["init_command"] += (
-        f"; PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={LOG_BYTES}"
+        f"; PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={checkpoints.LOG_BYTES}"
     )
     thread = threading.Thread(
         target=_checkpoint_when_due, args=(database_file(), stopping), name="checkpoints"
@@ -47,23 +47,7 @@ def checkpointing() -> Iterator[None]:
 
 def _checkpoint_when_due(file: Path, stopping: threading.Event) -> None:
     while not stopping.wait(_POLL_SECONDS):
-        # After a long write or on a full disk, the commits stay in the log until the next try.
-        with suppress(FileNotFoundError, sqlite3.DatabaseError):
-            if Path(f"{file}-wal").stat().st_size > LOG_BYTES:
-                checkpoint(file)
-
-
-def checkpoint(file: Path) -> None:
-    """One connection keeps writers out while another copies the log. A FULL checkpoint would wait
-    for readers, such as a backup, and would go ahead without the write lock if that were busy."""
-    with (
-        closing(sqlite3.connect(file, timeout=1)) as lock,
-        closing(sqlite3.connect(file, timeout=1)) as copier,
-    ):
-        for each in (lock, copier):
-            each.executescript("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
-        lock.execute("BEGIN IMMEDIATE")
-        copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        checkpoints.checkpoint_if_due(file)
 
 
 def warn_of_network_drive() -> None:

@@ -27,8 +27,8 @@ from moot.lib.writes.turns import TURN_SECONDS, Turns
 from players.models import Player
 from precedents.models import Clause, Policy, PolicyVersion
 
-# Working rows out takes about half as long as storing them, and fills the gap between two turns.
-_PREPARING_SECONDS = TURN_SECONDS / 2
+# Working rows out takes under half as long as storing them, and is done between two turns.
+_PREPARING_SECONDS = TURN_SECONDS / 3
 
 
 def can_be_staged(plan: Plan) -> bool:

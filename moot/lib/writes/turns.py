@@ -9,12 +9,15 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
+from pathlib import Path
 from typing import TypeVar
 
 from django.db import connection, transaction
 
+from moot.lib.writes.checkpoints import checkpoint_if_due
+
 _T = TypeVar("_T")
-TURN_SECONDS = 0.15
+TURN_SECONDS = 0.12
 _LONGEST_GAP_SECONDS = 0.12
 
 
@@ -33,6 +36,8 @@ class Turns:
         with transaction.atomic():
             began = time.monotonic()
             yield
+        if frees_the_lock:  # A checkpoint holds the lock too, and would otherwise take up the gap.
+            checkpoint_if_due(Path(connection.settings_dict["NAME"]).resolve())
         ended = time.monotonic()
         self._next = ended + min(ended - began, _LONGEST_GAP_SECONDS)
 

@@ -7,6 +7,7 @@ import pytest
 from django.db import connection, connections
 
 from moot.database import sqlite
+from moot.lib.writes import checkpoints
 from tests.support.processes import eventually
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="needs SQLite")
@@ -28,16 +29,16 @@ def writer(file):
 def test_no_checkpoint_runs_beside_a_writer(file, writer):
     writer.execute("BEGIN IMMEDIATE")
     with pytest.raises(sqlite3.OperationalError, match="locked"):
-        sqlite.checkpoint(file)
+        checkpoints.checkpoint(file)
     assert file.stat().st_size < 100_000
     writer.commit()
-    sqlite.checkpoint(file)
+    checkpoints.checkpoint(file)
     assert file.stat().st_size > 100_000
 
 
 def test_the_log_is_kept_short_without_sqlites_own_checkpoints(db, file, monkeypatch):
     """`db` comes first, or its transaction could open on this file and hold the write lock."""
-    monkeypatch.setattr(sqlite, "LOG_BYTES", 50_000)
+    monkeypatch.setattr(checkpoints, "LOG_BYTES", 50_000)
     with sqlite.checkpointing(), closing(connections.create_connection("default")) as own:
         cursor = own.cursor()
         pragmas = {"wal_autocheckpoint": 0, "synchronous": 2, "fullfsync": 1}

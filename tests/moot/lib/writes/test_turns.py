@@ -58,3 +58,10 @@ def test_no_gap_is_left_within_a_transaction_that_keeps_the_lock(clock):
     with transaction.atomic():
         Turns().each(range(3), lambda number: (written.append(number), clock.sleep(1)))
     assert (written, clock.sleeps) == ([0, 1, 2], [1, 1, 1])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_gap_begins_after_the_checkpoint(clock, monkeypatch):
+    monkeypatch.setattr(turns, "checkpoint_if_due", lambda file: clock.sleep(0.3))
+    Turns().each(range(2), lambda number: setattr(clock, "now", clock.now + 1))
+    assert clock.sleeps == gaps(0.3, 0.12, 0.3)
