@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from moot.lib.writes.staging import Published
 from players.models import User
 
 
@@ -21,12 +22,18 @@ class SynonymGroup(models.Model):
         return self.words.split(", ")
 
 
+class _OfPublishedPolicies(Published["LibraryChange"]):
+    by = "policy"
+
+
 class LibraryChange(models.Model):
     """One replacement of a policy's `library_stamp`, and the ids of the precedents it changed."""
 
     policy = models.ForeignKey("precedents.Policy", models.CASCADE, related_name="+")
     replaced_stamp = models.UUIDField()
     precedents = models.JSONField()
+
+    objects = _OfPublishedPolicies()
 
     def __str__(self) -> str:
         return f"library change {self.pk}"

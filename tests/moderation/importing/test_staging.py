@@ -42,7 +42,6 @@ MORE = """id,text,topic,key,ana,ben,cy,bot
 5,Win a prize now,ads,spam,fine,fine,fine,spam
 """
 MORE_RATED = {**RATED, "raters": ["ana", "ben", "cy"], "update": True}
-_LOGS = {"Activity", "LibraryChange"}  # Looking adds to one, and only the index reads the other.
 INTO = {"a new set": {"set": "other", "policy": POLICY}, "an existing set": {}}
 
 
@@ -103,7 +102,7 @@ def test_nobody_sees_any_of_it_before_the_end(into, midway, root, signed_in, api
     def look():
         views = {path: seen(browser, path) for path in pages}
         views |= {path: seen(program, path) for path in routes}
-        rows = {m: rows for m, rows in everything().items() if m.__name__ not in _LOGS}
+        rows = {m: rows for m, rows in everything().items() if m.__name__ != "Activity"}
         return views | rows
 
     look()  # A first look is recorded.
