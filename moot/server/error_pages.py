@@ -7,9 +7,11 @@ from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
 
-from moot.api.errors import explain
+from moot.api.errors import error, explain
 from moot.lib import outages
 from moot.lib.pages import error_page
+
+_RETRY_SECONDS = 2
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -43,6 +45,21 @@ def not_proxied(request: HttpRequest) -> HttpResponse:
         "send the header X-Forwarded-Proto."
     )
     return error_page(request, 400, "Use HTTPS", advice)
+
+
+def busy(request: HttpRequest) -> HttpResponse:
+    """The request has passed no middleware, and this reads nothing from the database."""
+    cause = "Moot is busy, so nothing was done."
+    if "HX-Request" in request.headers:
+        response = error_page(request, 503, "", f"{cause} Try again in a moment.")
+    elif "text/html" in request.headers.get("Accept", "") and not request.path.startswith("/api/"):
+        advice = "Reload this page in a moment. If you sent a form, that sends it again."
+        response = error_page(request, 503, "Moot is busy", f"{cause} {advice}")
+    else:
+        response = error(503, f"{cause} Try again in a moment.")
+    response["Retry-After"], response["Cache-Control"] = _RETRY_SECONDS, "no-store"
+    response["X-Content-Type-Options"] = "nosniff"
+    return response
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -6,21 +6,22 @@ WsgiToAsgi would too, but it never closes the response, which gives back the dat
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIRequest
 from django.db import connections
 
-from moot.server import wsgi
+from moot.server import error_pages, wsgi
+from moot.server.admission import Admission, BusyError
 from moot.server.middleware import PROBES
 
 STORED_BODY = "moot.body"  # In the scope: a file that the server has already put the body in.
-_AT_ONCE, _SLOT_SECONDS, _LONGEST_WAIT_SECONDS = 2, 0.1, 10
 _MOST_IDLE_THREADS = 16
 _InThread = Callable[..., Awaitable[Any]]
 
@@ -28,7 +29,7 @@ _InThread = Callable[..., Awaitable[Any]]
 class Handler:
     def __init__(self, application: Callable[..., Any]) -> None:
         self._application = application
-        self._slots = asyncio.Semaphore(_AT_ONCE)
+        self._admission = Admission()
         self._idle: list[ThreadPoolExecutor] = []
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -39,14 +40,25 @@ class Handler:
                 if (message := await receive())["type"] == "http.disconnect":
                     return
                 body.write(message.get("body", b""))
-            async with nullcontext() if scope["path"] in PROBES else self._slot():
-                with self._thread() as in_thread:
-                    start, response = await in_thread(self._answer, wsgi.environ_of(scope, body))
-                    if response.streaming:
-                        await _stream(start, response, in_thread, receive, send)
-                    else:
-                        await send(start)
-                        await send({"type": "http.response.body", "body": response.content})
+            environ = wsgi.environ_of(scope, body)
+            try:
+                await self._serve(environ, receive, send)
+            except BusyError:
+                refusal = error_pages.busy(WSGIRequest(environ))
+                await send(wsgi.start_message(str(refusal.status_code), list(refusal.items())))
+                await send({"type": "http.response.body", "body": refusal.content})
+
+    async def _serve(self, environ: dict[str, Any], receive: Any, send: Any) -> None:
+        with ExitStack() as held:
+            # The turn ends before the response is sent, so that slow readers keep nobody out.
+            async with nullcontext() if environ["PATH_INFO"] in PROBES else self._admission.turn():
+                in_thread = held.enter_context(self._thread())
+                start, response = await in_thread(self._answer, environ)
+            if response.streaming:
+                await _stream(start, response, in_thread, receive, send)
+            else:
+                await send(start)
+                await send({"type": "http.response.body", "body": response.content})
 
     def _answer(self, environ: dict[str, Any]) -> tuple[dict[str, Any], Any]:
         start: dict[str, Any] = {}
@@ -54,20 +66,6 @@ class Handler:
         if not response.streaming:
             response.close()  # Before it is sent, so that a slow reader holds no connection.
         return start, response
-
-    @asynccontextmanager
-    async def _slot(self) -> AsyncIterator[None]:
-        """Requests start in order, a few at a time: in a rush, a thread for each would take every
-        connection and starve the sockets. A slow one gives up its slot, and goes on running."""
-        with ExitStack() as slot:
-            # When all are slow, as in an outage, the queue would otherwise grow without end.
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_LONGEST_WAIT_SECONDS):
-                    await self._slots.acquire()
-                slot.callback(self._slots.release)
-                timer = asyncio.get_running_loop().call_later(_SLOT_SECONDS, slot.close)
-                slot.callback(timer.cancel)
-            yield
 
     @contextmanager
     def _thread(self) -> Iterator[_InThread]:

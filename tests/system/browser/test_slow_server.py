@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from moderation.models import Decision, Episode, Step
+from moot.server import error_pages
 from tests.support.cast import begin
 
 pytestmark = pytest.mark.either_mode
@@ -109,3 +110,15 @@ def test_words_that_run_on_into_the_next_case_are_not_shortcuts(visit, ana, case
     page.keyboard.press("Escape")
     page.keyboard.press("2")
     expect(page.get_by_label("Allow")).to_be_checked()
+
+
+def test_a_verdict_that_a_busy_server_refuses_is_kept_and_can_be_sent_again(page, rf):
+    refusal = error_pages.busy(rf.post("/", headers={"HX-Request": "true"}))
+    answer = {"status": refusal.status_code, "headers": dict(refusal.items()), "body": refusal.text}
+    page.route("**/desk/runs/*/*/", lambda route: route.fulfill(**answer), times=1)
+    page.keyboard.type("1rIt dehumanises.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#failure")).to_contain_text("Moot is busy")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#feedback")).to_contain_text("It dehumanises.")
+    expect(page.locator("#failure")).to_be_hidden()
