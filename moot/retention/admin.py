@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -26,14 +25,13 @@ def erase(page: admin.ModelAdmin[Any], request: Any, chosen: QuerySet[Any]) -> H
         context.update(title="Erase for good?", opts=page.opts, people=records, chosen=chosen)
         return TemplateResponse(request, "admin/erase.html", context)
     try:
-        with transaction.atomic():
-            for player in people:
-                erasing.erase(player)
-                erased = page.model.objects.get(pk=player.user_id or player.pk)
-                page.log_change(request, erased, "Erased.")
+        erasing.erase(*people)
     except ValidationError as error:
         page.message_user(request, f"Nobody was erased: {error.messages[0]}", messages.ERROR)
     else:
+        for player in people:
+            erased = page.model.objects.get(pk=player.user_id or player.pk)
+            page.log_change(request, erased, "Erased.")
         page.message_user(request, f"Erased, and now known as {', '.join(map(str, people))}.")
     return None
 
@@ -47,6 +45,11 @@ class UserAdmin(players_admin.UserAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return accounts.editable()
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.POST.getlist("action") == ["erase"]:  # It takes turns, and its own locks.
+            return admin.ModelAdmin.changelist_view(self, request, *args, **kwargs)
+        return super().changelist_view(request, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         accounts.save(obj, form.changed_data)

@@ -1,6 +1,8 @@
 """Erasing a person. What they decided stays, under their player's pseudonym."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
@@ -14,11 +16,10 @@ from moderation import runs
 from moderation.curation.services import cases_changed
 from moderation.importing import jobs, remembering
 from moderation.importing.raters import key_id, keyed
-from moderation.models import Case, CaseSet, Decision, Disclosure, Import, Run
+from moderation.models import CaseSet, Import, Run
 from moot.lib.json_values import strings_in
-from moot.lib.locks import lock_named
-from moot.lib.spool import batches
-from moot.retention import lost_roles
+from moot.lib.locks import lock_named, lock_rows
+from moot.retention import lost_roles, traces
 from moot.retention.mentions import is_distinctive, names_any
 from players import links, sessions
 from players.activity.log import record_erasure
@@ -49,37 +50,67 @@ def described(player: Player) -> str:
     return f"the rater {player} in the set {', '.join(each.slug for each in sets_of(player))}"
 
 
-@transaction.atomic
-def erase(player: Player) -> None:
-    """With all that is linked to it. The links stay, so that they still count as one person.
+def erase(*players: Player) -> None:
+    """With all that is linked to them. The links stay, so that they still count as one person.
 
-    Afterwards, `player.name` is its pseudonym.
+    The names go last, in one short transaction, so an erasure that was stopped can be run again.
+    Afterwards, each one's `name` is its pseudonym.
     """
+    for is_last_try in (False, False, True):
+        with transaction.atomic():
+            people = _checked(players)
+            before = _state(people)
+        for records in people:
+            traces.clear(records)
+            _discard_files(records)
+        with transaction.atomic():
+            people = _checked(players)
+            if _state(people) != before:  # An import or a link may have added traces.
+                if not is_last_try:
+                    continue
+                for records in people:
+                    traces.clear(records)
+            for each in chain.from_iterable(people):
+                _erase_player(each)
+            break
+    for player in players:
+        player.refresh_from_db()
+
+
+def _checked(players: Iterable[Player]) -> list[list[Player]]:
+    """Each person's records, if nothing stands in the way of erasing them all."""
     lock_named("curate")
-    player.refresh_from_db()
-    records = covered(player)
-    names = [each.name for each in records] + [each.user.email for each in records if each.user]
-    for each in records:
-        if not each.user:
-            _erase_cases_columns(each, list(filter(is_distinctive, names)))
-        _erase_player(each)
-    player.refresh_from_db()
+    current = Player.objects.filter(pk__in=[each.pk for each in players]).order_by("pk")
+    people = list({each.person_id: covered(each) for each in current}.values())
+    records = list(chain.from_iterable(people))
+    _check_an_admin_is_left({each.user_id for each in records})
+    for upload in chain.from_iterable(map(_imports_naming, records)):
+        if upload.is_active:
+            raise ValidationError(f"{upload} is being imported. Try again when that has ended.")
+    return people
+
+
+def _state(people: list[list[Player]]) -> list[Any]:
+    """While this stays the same, no rater gains a trace."""
+    raters = [each for records in people for each in records if not each.user_id]
+    sets = CaseSet.objects.filter(pk__in=Run.objects.filter(player__in=raters).values("case_set"))
+    lock_rows(sets)
+    stamps = sets.order_by("pk").values_list("pk", "cases_stamp")
+    return [raters, *map(traces.names_of, people), *stamps]
 
 
 def _erase_player(player: Player) -> None:
     if user := player.user:
-        _check_not_the_last_admin(user)
-        agents = list(Player.objects.filter(source=Player.Source.TOKEN, identity__owner=user.pk))
+        agents = list(traces.agents_of(user.pk))
         _erase_account(user, player)
     else:
         agents = []
-        _erase_own_columns(player)
+        cases_changed(*sets_of(player).values_list("pk", flat=True))
         for case_set in sets_of(player):
             remembering.forget(case_set, player.name)
-    _discard_imports(player)
+    _discard_files([player])
     theirs = Run.objects.filter(player__in=[player, *agents])
     Snapshot.objects.filter(case_set__in=theirs.values("case_set")).delete()
-    theirs.filter(player__in=agents).update(name="")
     for each in [player, *agents]:
         fingerprint, each.name, each.fingerprint = each.fingerprint, each.public_name, None
         each.identity = {k: v for k, v in each.identity.items() if k in {"owner", "imported"}}
@@ -91,10 +122,12 @@ def _erase_player(player: Player) -> None:
     record_erasure(player)
 
 
-def _check_not_the_last_admin(user: User) -> None:
-    admins = User.objects.filter(may_administer.holders()).order_by("pk")
-    if list(admins.select_for_update(no_key=True)) == [user]:
-        raise ValidationError(f"{user} is the only admin. Make someone else an admin first.")
+def _check_an_admin_is_left(erased: set[int | None]) -> None:
+    holders = User.objects.filter(may_administer.holders()).order_by("pk")
+    admins = list(holders.select_for_update(no_key=True))
+    if admins and all(each.pk in erased for each in admins):
+        who = f"{admins[0]} is the only admin" if len(admins) == 1 else "they are the only admins"
+        raise ValidationError(f"{who}. Make someone else an admin first.")
 
 
 def _erase_account(user: User, player: Player) -> None:
@@ -105,9 +138,8 @@ def _erase_account(user: User, player: Player) -> None:
     user.tokens.all().delete()
     Trial.objects.filter(created_by=user).delete()
     user.failed_searches.all().delete()
-    Disclosure.objects.filter(user=user).delete()
+    traces.clear_account(user.pk)  # What they have added since the turns.
     Draft.objects.filter(author=user).delete()
-    share_logs.delete_all_of(owner=user)
     sessions.end_all(user)
     _erase_invitations(user)
     Mail.objects.filter(Q(user=user) | Q(by=user)).delete()
@@ -144,30 +176,15 @@ def _erase_invitations(user: User) -> None:
     Invitation.objects.filter(pk__in=theirs).update(note="")
 
 
-def _erase_own_columns(rater: Player) -> None:
-    """In a file with one rating a row, the other columns often identify the rater."""
-    rated = Decision.objects.filter(episode__run__in=rater.runs.all(), details__has_key="metadata")
-    for ids in batches(list(rated.values_list("pk", flat=True))):
-        some = list(Decision.objects.filter(pk__in=ids).only("details"))
-        for decision in some:
-            del decision.details["metadata"]
-        Decision.objects.bulk_update(some, ["details"])
+def _discard_files(records: list[Player]) -> None:
+    for each in records:
+        if each.user:
+            share_logs.delete_all_of(owner=each.user)
+        for upload in _imports_naming(each):
+            transaction.on_commit(partial(jobs.discard, upload))
 
 
-def _erase_cases_columns(rater: Player, names: list[str]) -> None:
-    """Where a case has one rating, a column such as the rater's address is stored with the case."""
-    rated = Decision.objects.filter(episode__run__in=rater.runs.all()).values_list("case")
-    for ids in batches([case for (case,) in rated]):
-        changed = []
-        for case in Case.objects.filter(pk__in=ids).only("metadata").order_by():
-            kept = {k: v for k, v in case.metadata.items() if not names_any(names, str(v))}
-            if kept != case.metadata:
-                changed.append(Case(pk=case.pk, metadata=kept))
-        Case.objects.bulk_update(changed, ["metadata"])
-    cases_changed(*sets_of(rater).values_list("pk", flat=True))
-
-
-def _discard_imports(player: Player) -> None:
+def _imports_naming(player: Player) -> Iterator[Import]:
     """Their own uploads, and those that may name them. Imported cases and ratings stay."""
     slugs = [] if player.user_id else [each.slug for each in sets_of(player)]
     names = list(filter(is_distinctive, [player.name]))
@@ -178,9 +195,7 @@ def _discard_imports(player: Player) -> None:
             or upload.mapping.get("set") in slugs
             or names_any(names, *strings_in([*said, upload.errors]))
         ):
-            if upload.is_active:
-                raise ValidationError(f"{upload} is being imported. Try again when that has ended.")
-            transaction.on_commit(lambda upload=upload: jobs.discard(upload))  # type: ignore[misc]
+            yield upload
 
 
 def _log_of(model: type[Model], ids: Iterable[Any]) -> QuerySet[LogEntry]:

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from axes.helpers import get_client_ip_address
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from moot.lib import origins
@@ -49,11 +49,16 @@ def record_erasure(player: "Player") -> None:
     """Also empties erased people's addresses, the only thing in the log that could name them."""
     record(Kind.ERASED, about=player.user_id, player=player.pk)
     erased = Activity.objects.filter(kind=Kind.ERASED).exclude(subject=None).values("subject")
+    for entries in with_addresses_of(erased):
+        entries.update(address="")
+
+
+def with_addresses_of(users: Any) -> list[QuerySet[Activity]]:
+    """In the order in which to empty them, since the first are found by way of the second."""
     known = Activity.objects.exclude(address="")
-    theirs = known.filter(Q(actor__in=erased) | Q(actor=None, subject__in=erased))
+    theirs = known.filter(Q(actor__in=users) | Q(actor=None, subject__in=users))
     # Such as a sign-in for which they mistyped their name.
-    known.filter(actor=None, subject=None, address__in=theirs.values("address")).update(address="")
-    theirs.update(address="")
+    return [known.filter(actor=None, subject=None, address__in=theirs.values("address")), theirs]
 
 
 def _entry(kind: Kind, by: "User | None", about: int | None, details: dict[str, Any]) -> Activity:

@@ -4,11 +4,12 @@ from typing import Any
 
 from django.db import transaction
 
+from moot.lib.writes.turns import Turns
 from simulation.live import play
 from simulation.models import Batch, Simulation
 
 _AT_ONCE = 12  # Enough to keep three workers' threads busy.
-_DELETED_AT_ONCE = 50
+_DELETED_AT_ONCE = 5
 _Status = Simulation.Status
 
 
@@ -56,9 +57,8 @@ def resume(*, batch: Batch) -> list[Simulation]:
 def delete(*, batch: Batch) -> None:
     Batch.objects.filter(pk=batch.pk).update(status=Batch.Status.DELETED, error="")
     episodes = list(batch.simulations.order_by("-position").values_list("pk", flat=True))
-    # A few at a time, since on SQLite a transaction holds up every other writer.
-    for first in range(0, len(episodes), _DELETED_AT_ONCE):
-        play.delete_each(episodes[first : first + _DELETED_AT_ONCE])
+    firsts = range(0, len(episodes), _DELETED_AT_ONCE)
+    Turns().each([episodes[at : at + _DELETED_AT_ONCE] for at in firsts], play.delete_each)
 
 
 def _lock(pk: int) -> Batch:

@@ -1,11 +1,14 @@
 import io
+import itertools
 
 import pytest
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError
+from django.db import connection
 
 from moderation.models import CaseSet, Import
 from moderation.models.imports import uploads
+from moot.retention import erasing, traces
 from moot.retention.erasing import erase
 from players.activity.models import Activity
 from players.links import players_of
@@ -190,3 +193,57 @@ def test_erasing_follows_links_from_either_end(root, signed_in, arguments):
     assert [each.decisions.count() for each in players_of(wanda).order_by("pk")] == [0, 2, 1]
     assert case("1", "two").metadata == {"queue": "chat"}
     assert Activity.objects.filter(kind="erased").count() == 3
+
+
+def sheet_naming_ozymandias(*numbers):
+    rows = [f"{n},Post {n},Ozymandias,fine,ozymandias at desk {n}\n" for n in numbers]
+    mapping = {"id": "id", "rater_id": "who", "rating": "said", "labels": ["fine", "spam"]}
+    load("".join(["id,text,who,said,seat\n", *rows]), set="two", **mapping)
+
+
+@pytest.mark.parametrize("turns_done", [0, 1, 2, 3])
+def test_an_erasure_that_is_stopped_ends_whole_when_it_is_run_again(db, monkeypatch, turns_done):
+    sheet_naming_ozymandias(1, 2, 3)
+    calls, lock_named = itertools.count(), traces.lock_named
+
+    def stop_in_time(*arguments):
+        if next(calls) == turns_done:
+            raise KeyboardInterrupt
+        lock_named("curate")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("moot.lib.spool.BATCH", 1)
+        patch.setattr("moot.lib.writes.turns.TURN_SECONDS", 0)
+        patch.setattr(traces, "lock_named", stop_in_time)
+        patch.setattr(erasing, "record_erasure", stop_in_time)
+        with pytest.raises(KeyboardInterrupt):
+            erase(rater("two", "Ozymandias"))
+    assert sum(not case(key, "two").metadata for key in "123") == turns_done
+
+    command("erase", "Ozymandias", "--set", "two", "--yes")
+    assert not tables_naming("Ozymandias")
+    assert Activity.objects.filter(kind="erased").count() == 1
+
+
+@pytest.mark.parametrize("imports", [1, 3])
+def test_what_is_imported_during_an_erasure_is_erased_too(db, monkeypatch, imports):
+    sheet_naming_ozymandias(0)
+    later, clear = list(range(1, imports + 1)), traces.clear
+
+    def clear_then_import(records):
+        clear(records)
+        if later:
+            sheet_naming_ozymandias(later.pop())
+
+    monkeypatch.setattr(traces, "clear", clear_then_import)
+    erase(player := rater("two", "Ozymandias"))
+    assert player.decisions.count() == imports + 1
+    assert not tables_naming("Ozymandias")
+
+
+def test_the_admin_clears_traces_outside_any_transaction(ana, root, signed_in, monkeypatch):
+    depths, outside = [], len(connection.atomic_blocks)
+    monkeypatch.setattr(traces, "clear", lambda _: depths.append(len(connection.atomic_blocks)))
+    choice = {"action": "erase", "_selected_action": ana.pk, "confirmed": "1"}
+    signed_in(root).post("/admin/players/user/", choice)
+    assert depths == [outside]
