@@ -37,7 +37,7 @@ from players.models import Player, User
 from players.people import tokens
 from simulation import jobs
 from simulation.live import play
-from tests.support.clients import VERDICT, Agent, Browser
+from tests.support.clients import VERDICT, Agent, Browser, Reply
 
 _AGENTS, _SIMULATIONS, _SECONDS_A_CASE, _WARM_UP_SECONDS = 16, 5, 5, 15
 _VERDICTS_A_RUN = 100  # The set has only 120 cases, so a long load takes several runs.
@@ -48,6 +48,7 @@ class _Load:
         self.begins = time.monotonic() + _WARM_UP_SECONDS
         self.ends = self.begins + _options.seconds
         self.times: defaultdict[str, list[float]] = defaultdict(list)
+        self.answers: list[float] = []  # From sending a request, to its answer or its refusal.
         self.done: list[str] = []
         self.errors: list[str] = []
 
@@ -62,11 +63,20 @@ class _Load:
                 self.errors.append(repr(error)[:200])
             due = due + seconds if seconds else time.monotonic()
 
+    def _timed(self, browser: Browser, path: str, form: dict[str, str]) -> Reply:
+        sent = time.monotonic()
+        reply = browser.post(path, form, htmx=True)
+        if sent >= self.begins:
+            self.answers.append(time.monotonic() - sent)
+        return reply
+
     def moderate(self, browser: Browser, run: Run, path: str) -> None:
         verdicts = itertools.count(1)
 
         def ask(form: dict[str, str], since: float, expected: str) -> Any:
-            reply = browser.post(path, form, htmx=True)
+            while (reply := self._timed(browser, path, form)).headers["Retry-After"]:
+                self.done.append("refusals as busy")
+                time.sleep(int(reply.headers["Retry-After"]))
             if since >= self.begins:
                 self.times[form["do"]].append(time.monotonic() - since)
             assert reply.status == 200, reply.status
@@ -158,7 +168,7 @@ def _measure(urls: list[str], processes: dict[str, subprocess.Popen[str]]) -> No
     acknowledged = done["verdicts"] + done["episodes"]
     print(f"Decisions acknowledged: {acknowledged:,}; stored: {Decision.objects.count():,}")
     both = [taken for times in load.times.values() for taken in times]
-    for name, times in {**load.times, "the desk": both}.items():
+    for name, times in {**load.times, "the desk": both, "any answer": load.answers}.items():
         middle, high, highest = 1000 * np.percentile(times, [50, 95, 100])
         print(f"{name}: median {middle:.0f} ms, 95th percentile {high:.0f}, longest {highest:.0f}")
     (first, at_first), (last, at_last) = clocks[0], clocks[-1]

@@ -1,4 +1,4 @@
-"""The two wide joins that the desk reads, which are `select_related` in plain SQL.
+"""What the desk reads at each step, in plain SQL. The two wide joins are `select_related`.
 
 The ORM would spend a quarter of a verdict's time on building each. See benchmarks/desk.py.
 """
@@ -6,6 +6,8 @@ The ORM would spend a quarter of a verdict's time on building each. See benchmar
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cache
+from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, models
@@ -43,6 +45,13 @@ _CASE_TO_DEAL = f"""
     JOIN precedents_policyversion v ON v.id = po.current_id
     WHERE c.id = %s
 """
+_RUN = f"SELECT {_columns(r=Run)} FROM moderation_run r WHERE id = %s"
+_LAST_EPISODE = f"""
+    SELECT {_columns(e=Episode)} FROM moderation_episode e WHERE run_id = %s
+    ORDER BY position DESC LIMIT 1
+"""
+# Both databases give these in the type that Python uses.
+_PLAIN = (models.IntegerField, models.FloatField, models.CharField, models.TextField)
 
 
 def own_episode(user: User, run_id: int, position: int) -> Episode | None:
@@ -71,10 +80,33 @@ def case_to_deal(pk: int) -> Case:
     return case
 
 
+def stored_run(pk: int) -> Run:
+    with connection.cursor() as cursor:
+        cursor.execute(_RUN, [pk])
+        return _take(Run, iter(cursor.fetchone()))
+
+
+def last_episode(run: Run) -> Episode | None:
+    with connection.cursor() as cursor:
+        cursor.execute(_LAST_EPISODE, [run.pk])
+        return _take(Episode, iter(row)) if (row := cursor.fetchone()) else None
+
+
 def _take(model: type[_Record], values: Iterator[Any]) -> _Record:
     """The record whose columns come next."""
-    fields = {field.attname: _in_python(field, next(values)) for field in model._meta.fields}
-    return model.from_db(connection.alias, list(fields), list(fields.values()))
+    names, converted = _layout(model)
+    row = list(islice(values, len(names)))
+    for at, field in converted:
+        row[at] = _in_python(field, row[at])
+    return model.from_db(connection.alias, names, row)
+
+
+@cache
+def _layout(model: Any) -> tuple[list[str], list[tuple[int, Any]]]:
+    """Its fields' names, and the place and field of each value that may need converting."""
+    stored = [getattr(field, "target_field", field) for field in model._meta.fields]
+    converted = [(at, field) for at, field in enumerate(stored) if not isinstance(field, _PLAIN)]
+    return [field.attname for field in model._meta.fields], converted
 
 
 def _in_python(field: Any, value: Any) -> Any:

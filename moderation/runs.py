@@ -10,13 +10,12 @@ from django.utils import timezone
 from moderation import disclosures, loading, secrecy
 from moderation.models import Case, CaseSet, Decision, Episode, Post, Run, Seal
 from moderation.models.exams import with_copies
-from moot.lib import locks, memo
+from moot.lib import memo
 from players.models import Player
 
 _CANDIDATES = 1000  # Checking every case of a large set for a seen key would take seconds.
-# Plain SQL, since in an exam each verdict also deals the next case. See benchmarks/desk.py.
-_RUN = "SELECT id, plan, reserve, closed_at FROM moderation_run WHERE id = %s"
-_LAST_EPISODE = "SELECT * FROM moderation_episode WHERE run_id = %s ORDER BY position DESC LIMIT 1"
+# Plain SQL, since every step takes it. See benchmarks/desk.py.
+_LOCK = "SELECT id FROM players_player WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE"
 
 
 class NoCasesError(Exception):
@@ -85,11 +84,11 @@ def in_use(player: Player) -> list[int]:
 def next_episode(*, run: Run) -> Episode | None:
     """The run's open episode, else a new one on its next case, else None: the run is closed."""
     lock(run.player_id)
-    (stored,) = Run.objects.raw(_RUN, [run.pk])
+    stored = loading.stored_run(run.pk)
     run.plan, run.reserve, run.closed_at = stored.plan, stored.reserve, stored.closed_at
     if close_if_out_of_time(run=run) or run.closed_at:
         return None
-    if (last := _last_episode(run)) and last.is_open:
+    if (last := loading.last_episode(run)) and last.is_open:
         last.run = run
         return last
     position = _position_after(last)
@@ -109,18 +108,12 @@ def _replan(run: Run, position: int) -> None:
     ahead = run.plan[position:]
     # An exam must still deal the cases that are sealed for it.
     person = run.player.user_id if run.mode == Run.Mode.PRACTICE else None
-    cases = playable(run.player, run.case_set, secret_too=run.withheld)
-    cases = cases.filter(pk__in=ahead + run.reserve).order_by()
     with memo.scope():  # A new one, since a seal may have been made before the lock was taken.
-        dealable = set(cases.values_list("pk", flat=True)) - secrecy.sealed_case_ids(person)
+        dealable = _playable_among(run, ahead + run.reserve) - secrecy.sealed_case_ids(person)
     if not dealable.issuperset(ahead):
         left = [pk for pk in ahead + run.reserve if pk in dealable]
         run.plan, run.reserve = run.plan[:position] + left[: len(ahead)], left[len(ahead) :]
         run.save(update_fields=["plan", "reserve"])
-
-
-def _last_episode(run: Run) -> Episode | None:
-    return next(iter(Episode.objects.raw(_LAST_EPISODE, [run.pk])), None)
 
 
 def _position_after(last: Episode | None) -> int:
@@ -179,7 +172,7 @@ def close_run(*, run: Run) -> None:
     # An assignment is marked out of its plan, so drop the cases that could not have been dealt.
     still_open = Run.objects.filter(pk=run.pk, closed_at=None)
     if run.purpose == Run.Purpose.ASSIGNMENT and (stored := still_open.first()):
-        _replan(stored, _position_after(_last_episode(run)))
+        _replan(stored, _position_after(loading.last_episode(run)))
         run.plan = stored.plan
     run.episodes.filter(status=Episode.Status.OPEN).update(
         status=Episode.Status.ABANDONED, ended_at=now
@@ -198,19 +191,38 @@ def close_if_out_of_time(*, run: Run) -> bool:
 
 def lock(*player_ids: int) -> None:
     """Make these players' other writes wait until the transaction ends."""
-    if connection.features.has_select_for_update:  # On SQLite, do not even build the queryset.
-        locks.lock_rows(Player.objects.filter(pk__in=player_ids))
+    if player_ids and connection.features.has_select_for_update:
+        with connection.cursor() as cursor:
+            cursor.execute(_LOCK, [list(player_ids)])
 
 
 def playable(player: Player, case_set: CaseSet, *, secret_too: bool = False) -> QuerySet[Case]:
     """`secret_too` is for a run whose feedback is withheld, which may hold an exam's cases."""
-    left_out = tuple(player.user.left_out) if player.user else ()
-    return _playable_query(case_set.pk, secret_too, left_out).all()
+    return _playable_query(case_set.pk, secret_too, _left_out(player))
+
+
+def _playable_among(run: Run, cases: list[int]) -> set[int]:
+    if not cases:
+        return set()
+    statement, values = _playable_sql(run.case_set_id, run.withheld, _left_out(run.player))
+    marks = ", ".join(["%s"] * len(cases))
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT id FROM ({statement}) c WHERE id IN ({marks})", [*values, *cases])
+        return {pk for (pk,) in cursor.fetchall()}
+
+
+def _left_out(player: Player) -> tuple[str, ...]:
+    return tuple(player.user.left_out) if player.user else ()
 
 
 @lru_cache(maxsize=256)
+def _playable_sql(case_set: int, secret_too: bool, left_out: tuple[str, ...]) -> tuple[str, Any]:
+    """Each case that is dealt needs it, and compiling it takes longer than running it."""
+    cases = _playable_query(case_set, secret_too, left_out)
+    return cases.order_by().values("id").query.sql_with_params()
+
+
 def _playable_query(case_set: int, secret_too: bool, left_out: tuple[str, ...]) -> QuerySet[Case]:
-    """Building it takes longer than running it. Run a copy, or it would keep the rows."""
     cases = Case.objects.live() if secret_too else Case.objects.for_practice()
     if left_out:
         posts = Post.objects.filter(case=OuterRef("pk"), sensitive__in=left_out)
