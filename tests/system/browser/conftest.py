@@ -1,10 +1,10 @@
 import os
-import shutil
-from pathlib import Path
 
 import pytest
 from django.db import connections
 from playwright.sync_api import expect, sync_playwright
+
+from tests.support import chromium
 
 PATIENCE = 60_000  # For every action and expectation. Only a failing test waits so long.
 HOW = (
@@ -13,24 +13,17 @@ HOW = (
 )
 
 
-def find_chromium(playwright):
-    names = [os.environ.get("MOOT_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
-    found = [*map(shutil.which, filter(None, names)), playwright.chromium.executable_path]
-    return next((path for path in found if path and Path(path).exists()), None)
-
-
 @pytest.fixture(scope="package")
 def browser():
     # Playwright runs an event loop on this thread, which Django takes for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        if not (path := find_chromium(playwright)):
+        if not (path := chromium.find(playwright)):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(HOW)
         expect.set_options(timeout=PATIENCE)
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        chromium = playwright.chromium.launch(executable_path=path, args=quiet)
-        yield chromium
-        chromium.close()
+        launched = playwright.chromium.launch(executable_path=path, args=chromium.QUIET)
+        yield launched
+        launched.close()
     # The connection from before Playwright's loop is back in use, and may have met an outage.
     connections.close_all()
 
