@@ -36,6 +36,7 @@ _POSTS, _LABELS = _WARM_UP + _TIMED + 1, ["allow", "warn", "remove"]
 _ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # The page times itself, from the click to the first frame in which another post is visible.
 _STOPWATCH = """(post, submit) => {
+  const { log } = console; // Potato replaces it.
   const now = () => performance.timeOrigin + performance.now();
   const shown = () => [...document.querySelectorAll(post)].find((each) => each.checkVisibility());
   addEventListener("click", ({ target }) => {
@@ -45,7 +46,7 @@ _STOPWATCH = """(post, submit) => {
     const [at, text] = JSON.parse(sessionStorage.left ?? "[]");
     if (at && shown() && shown().textContent !== text) {
       sessionStorage.removeItem("left");
-      console.log(`took ${now() - at}`);
+      log(`took ${now() - at}`);
     }
     requestAnimationFrame(look);
   });
