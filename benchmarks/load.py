@@ -55,7 +55,7 @@ class _Load:
     def every(self, seconds: float, work: Callable[[float], None]) -> None:
         """`work` is told when it was due, so that time spent behind is counted against Moot."""
         due = time.monotonic() + random.uniform(0, _SECONDS_A_CASE)
-        while due < self.ends:
+        while max(due, time.monotonic()) < self.ends:
             time.sleep(max(0, due - time.monotonic()))
             try:
                 work(due)
@@ -165,6 +165,8 @@ def _measure(urls: list[str], processes: dict[str, subprocess.Popen[str]]) -> No
 
     done = Counter(load.done)
     print(f"Done: {dict(done)}. Errors: {dict(Counter(load.errors)) or 'none'}")
+    due = _options.moderators * (_WARM_UP_SECONDS + _options.seconds) // _SECONDS_A_CASE
+    print(f"Verdicts due: about {due:,}; sent before the end: {done['verdicts']:,}")
     acknowledged = done["verdicts"] + done["episodes"]
     print(f"Decisions acknowledged: {acknowledged:,}; stored: {Decision.objects.count():,}")
     both = [taken for times in load.times.values() for taken in times]
