@@ -7,7 +7,7 @@ class ModerationConfig(AppConfig):
 
     def ready(self) -> None:
         from moderation.curation.for_precedents import StoredCases
-        from players.activity.reading import NAMED
+        from players.activity.names import NAMED
         from precedents.cases import provide
 
         provide(StoredCases())

@@ -20,7 +20,6 @@ from players.models import Player, Team, User
 from players.permissions import may_read_any_key
 from precedents.models import Policy
 from precedents.sameness import deciding
-from precedents.search.index import library_of
 
 IS_SEALED = "This post is in an open exam or calibration round of yours."
 _UNTIL = {
@@ -180,5 +179,7 @@ def hidden_precedents(person: int | None, policy_id: int | None = None) -> set[i
     made_from_them = {precedent for _, precedent, *_ in sealed if precedent}
     texts = {each for *_, text, meta in sealed if text is not None for each in wordings(text, meta)}
     if policy_id:
+        from precedents.search.index import library_of  # Slow to import, and most never search.
+
         return made_from_them.union(*map(library_of(policy_id).with_content, texts))
     return made_from_them.union(*deciding(texts).values())

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib import admin
-from django.contrib.admin.apps import AdminConfig
+from django.contrib.admin.apps import SimpleAdminConfig
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
@@ -20,6 +20,20 @@ class MootAdminSite(admin.AdminSite):
     site_title = "Moot admin"
     index_title = "Library and team"
     enable_nav_sidebar = False
+
+    def get_urls(self) -> list[Any]:
+        self._discover()
+        return super().get_urls()
+
+    def check(self, app_configs: Any) -> list[Any]:
+        self._discover()
+        return super().check(app_configs)
+
+    def _discover(self) -> None:
+        """Not at start-up, since the pages import most of Moot, and a command shows none."""
+        admin.autodiscover()
+        if self.is_registered(group := apps.get_model("auth.Group")):
+            self.unregister(group)  # Roles take the place of groups.
 
     @method_decorator(login_not_required)
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -54,9 +68,9 @@ def _check_query(request: HttpRequest) -> None:
             raise BadRequest(f"{name} is too large a number.")
 
 
-class MootAdminConfig(AdminConfig):
+class MootAdminConfig(SimpleAdminConfig):
     default_site = "moot.admin_site.MootAdminSite"
 
     def ready(self) -> None:
         super().ready()
-        admin.site.unregister(apps.get_model("auth.Group"))  # Roles take the place of groups.
+        _ = admin.site.name  # The checks pass over a lazy site that has not been used.

@@ -1,16 +1,17 @@
 from django.apps import AppConfig
+from django.utils.module_loading import import_string
 
 
 class MootConfig(AppConfig):
     name = "moot"
 
     def ready(self) -> None:
-        # Without it, a process that wakes a job would send to Celery's default broker.
-        import moot.celery  # noqa: F401
         from moderation import secrecy
+        from moot.lib.jobs import queues
         from research.evaluations.starting import audits
         from training.audits.auditing.blindness import left_to_audit
         from training.audits.scorecards.samples import samples_of
 
+        queues.provide(lambda: import_string("moot.celery.app"))
         audits.provide(samples_of)
         secrecy.provide(left_to_audit)

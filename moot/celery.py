@@ -1,10 +1,13 @@
 """The Celery app. The database is the truth; a message only wakes a worker."""
 
 import ssl
+from importlib import import_module
 from typing import Any
 
-from celery import Celery
+from celery import Celery, shared_task
 from django.conf import settings
+
+from moot.lib.jobs import queues
 
 _MEMORY = {"polling_interval": 0.02}  # Or it would look for a message only once a second.
 # A sweep finds what is lost, so a sender need not wait for Redis, nor Redis keep what it has sent.
@@ -26,7 +29,7 @@ _JOBS = [
 
 def make_app() -> Any:
     # Celery's Django fix-up would run the system checks in the server's worker thread.
-    app = Celery("moot", fixups=[], include=_JOBS, set_as_current=False)
+    app = Celery("moot", fixups=[], set_as_current=False)
     app.conf.update(
         broker_url=settings.REDIS_URL or "memory://localhost/",
         broker_transport_options=_REDIS if settings.REDIS_URL else _MEMORY,
@@ -46,5 +49,13 @@ def make_app() -> Any:
     return app
 
 
+def register_tasks() -> None:
+    """For a worker. A sender needs only a task's name."""
+    for module in _JOBS:
+        import_module(module)
+    for task in queues.tasks:
+        shared_task(name=task.name)(task.run)
+
+
 app = make_app()
-app.set_default()
+app.set_default()  # A worker's threads look their tasks up in the default app.

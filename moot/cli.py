@@ -1,5 +1,6 @@
 """The `moot` command, which is also what manage.py runs."""
 
+import gc
 import os
 import signal
 import sys
@@ -10,7 +11,7 @@ from typing import NoReturn
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands
-from django.db import DatabaseError, OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection, connections
 
 from moot import environment
 from moot.lib.terminal import printable
@@ -80,18 +81,23 @@ def _fail(message: str, status: int = 1) -> NoReturn:
 
 def _manage(program: str, arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "moot.settings"
+    gc.set_threshold(20_000)
     import_module("moot.settings")
     django.setup()
+    gc.freeze()  # What is loaded by now is never freed, so the collector need not scan it again.
     command = arguments[0]
     if command not in {*get_commands(), "help", "version", "--version"}:
         raise CommandError(f"there is no command {command!r}. Run `{program}` for the list.")
     asks_for_help = not {"-h", "--help"}.isdisjoint(arguments)
     with ExitStack() as held:
+        held.callback(connections.close_all)  # Only then does SQLite remove its log.
         if command in get_commands() and not asks_for_help:
             from moot.database import preparation, presence, replacement, sqlite
 
             if command in {"serve", "worker"}:
                 preparation.check_mode(command)
+                # It imports the tasks, in an order that several threads at once would not keep.
+                import_module("django.contrib.admin").autodiscover()
             if connection.vendor == "sqlite":
                 if command == "serve":
                     held.enter_context(presence.only_server())

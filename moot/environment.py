@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 from email.utils import parseaddr
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -30,6 +31,13 @@ _TLS_OPTION = re.compile(
 )
 
 _asked_for: set[str] = set()
+
+
+def folder_of(package: str) -> Path:
+    """Without importing it."""
+    found = find_spec(package)
+    assert found
+    return Path(str(found.origin)).parent
 
 
 def text(name: str) -> str:

@@ -121,7 +121,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
-    "ninja",  # So that the API's docs page has its scripts from here, and not from a CDN.
     "template_partials",
 ]
 
@@ -163,7 +162,8 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [environment.ASSETS_DIR / "static"]
+# The API's docs page has its scripts from django-ninja. As an app, every command would import it.
+STATICFILES_DIRS = [environment.ASSETS_DIR / "static", environment.folder_of("ninja") / "static"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
@@ -11,10 +11,12 @@ from moot.lib import locks
 from moot.lib.spool import batches
 from players.models import User
 from precedents.cases import cases
-from precedents.drafts import PolicyDraft
 from precedents.models import Clause, Policy, PolicyVersion, Precedent, Tag
 from precedents.sameness import plain, wording
 from precedents.search.changes import library_changed
+
+if TYPE_CHECKING:
+    from precedents.drafts import PolicyDraft
 
 ONCE_PUBLISHED = "It has been published. Supersede or retire it instead."
 _MOST_NAMED = 8
@@ -34,7 +36,7 @@ def publish_policy(*, policy: Policy, by: User | None) -> PolicyVersion | None:
 
 
 @transaction.atomic
-def publish_wording(*, policy: Policy, wording: PolicyDraft, by: User | None) -> None:
+def publish_wording(*, policy: Policy, wording: "PolicyDraft", by: User | None) -> None:
     """Replace the whole working copy, and publish it. A clause that is left out is retired."""
     Policy.objects.filter(pk=policy.pk).update(
         name=wording.name, summary=wording.summary, labelled_by=wording.labelled_by

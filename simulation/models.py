@@ -1,7 +1,10 @@
+"""Every command imports this, so the engine and NumPy are imported only where they are used."""
+
 import dataclasses
 import uuid
 import zlib
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.urls import reverse
@@ -10,12 +13,12 @@ from django.utils import timezone
 from moot.lib.jobs.lease import Leased
 from players.models import Player, User
 from players.permissions import may_see_any_simulation
-from simulation.engine import PRESETS, Events, Parameters, unparsed
-from simulation.engine.adversaries.evasive import EVASIVE
-from simulation.engine.adversaries.rule import RULE
-from simulation.engine.messages import InfoNetObservation
-from simulation.engine.playing import Turn
 from simulation.logs.models import ShareLog  # noqa: F401  Django finds an app's models here.
+
+if TYPE_CHECKING:
+    from simulation.engine import Events, Parameters
+    from simulation.engine.messages import InfoNetObservation
+    from simulation.engine.playing import Turn
 
 SPEEDS = [1, 2, 5, 10, 0]  # Steps a second. 0 is as fast as the workers can.
 LONGEST_CAUSE = 200  # Characters in the reason why a reply could not be parsed.
@@ -51,15 +54,22 @@ class Setup(models.Model):
         abstract = True
 
     @cached_property
-    def rules(self) -> Parameters:
+    def rules(self) -> "Parameters":
+        from simulation.engine import Parameters
+
         return Parameters.model_validate(self.parameters)
 
     @property
     def title(self) -> str:
+        from simulation.engine import PRESETS
+
         return self.preset if self.rules == PRESETS.get(self.preset) else f"{self.preset}, changed"
 
     @property
     def adversary_name(self) -> str:
+        from simulation.engine.adversaries.evasive import EVASIVE
+        from simulation.engine.adversaries.rule import RULE
+
         if self.adversary:
             return self.adversary.name
         return EVASIVE if self.evades else RULE
@@ -95,12 +105,16 @@ class Batch(Setup):
 
     @property
     def reply_counts(self) -> dict[str, int] | None:
+        from simulation.engine import unparsed
+
         if not self.calls_a_model:
             return None
         return unparsed.total(filter(None, self.simulations.values_list("reply_counts", flat=True)))
 
     @property
     def unanswered(self) -> list[str]:
+        from simulation.engine import unparsed
+
         return unparsed.in_brief(self.reply_counts)
 
 
@@ -198,6 +212,8 @@ class Simulation(Setup, Leased):
 
     @property
     def unanswered(self) -> list[str]:
+        from simulation.engine import unparsed
+
         return unparsed.in_brief(self.reply_counts)
 
 
@@ -245,12 +261,14 @@ class Update(models.Model):
         return f"update {self.number}"
 
     @property
-    def events(self) -> Events | None:
+    def events(self) -> "Events | None":
+        from simulation.engine import Events
+
         packed = self.packed_events
         return Events.from_bytes(zlib.decompress(packed)) if packed else None
 
     @events.setter
-    def events(self, events: Events | None) -> None:
+    def events(self, events: "Events | None") -> None:
         self.packed_events = zlib.compress(events.to_bytes(), 1) if events else None
 
 
@@ -283,21 +301,25 @@ class Review(models.Model):
         return f"review at step {self.step}"
 
     @classmethod
-    def of(cls, turn: Turn) -> "Review":
+    def of(cls, turn: "Turn") -> "Review":
         fields = {**vars(turn)}
         packed = zlib.compress(fields.pop("observation").encode(), 1)
         return cls(packed_observation=packed, **fields)
 
     @property
-    def turn(self) -> Turn:
+    def turn(self) -> "Turn":
+        from simulation.engine.playing import Turn
+
         stored = vars(self) | {"observation": zlib.decompress(self.packed_observation).decode()}
         return Turn(**{each.name: stored[each.name] for each in dataclasses.fields(Turn)})
 
     @property
-    def outcome(self) -> InfoNetObservation:
+    def outcome(self) -> "InfoNetObservation":
+        from simulation.engine.messages import InfoNetObservation
+
         assert self.packed_outcome
         return InfoNetObservation.model_validate_json(zlib.decompress(self.packed_outcome))
 
     @outcome.setter
-    def outcome(self, seen: InfoNetObservation) -> None:
+    def outcome(self, seen: "InfoNetObservation") -> None:
         self.packed_outcome = zlib.compress(seen.model_dump_json().encode(), 1)

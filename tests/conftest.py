@@ -3,11 +3,12 @@ from contextlib import ExitStack
 
 import pytest
 from django.conf import settings
+from django.contrib import admin
 from django.core.cache import cache
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
-from moderation.curation import starter
+from moderation.curation import starter_parts
 from moderation.models import StarterLoad
 from players.models import User
 from tests.support import cast, flushing, processes
@@ -15,6 +16,7 @@ from tests.support.model_server import KEY, ModelServer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+admin.autodiscover()  # As `serve` does.
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -133,7 +135,7 @@ def flush_beside_a_server():
 
 
 def mark_the_starter_library_loaded():
-    StarterLoad.objects.bulk_create(StarterLoad(name=name) for name in starter.pending())
+    StarterLoad.objects.bulk_create(StarterLoad(name=name) for name in starter_parts.pending())
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from django.db.models import Q, QuerySet
 
 from moderation import disclosures, secrecy
-from moderation.curation.consistency import ProposedLibrary, cases_under
 from moderation.models import CaseSet, Post, Seal
 from moderation.threads import wordings
 from players.models import User
@@ -41,9 +40,13 @@ class StoredCases:
         return found
 
     def citing(self, clause: Clause, *, limit: int) -> list[str]:
+        from moderation.curation.consistency import cases_under  # Slow to import.
+
         return list(cases_under(clause).values_list("key", flat=True)[:limit])
 
     def harm_to_keys(self, policy: Policy, changed: list[Precedent]) -> dict[str, str]:
+        from moderation.curation.consistency import ProposedLibrary  # Slow to import.
+
         library = ProposedLibrary(policy.pk)
         for each in changed:
             successor = each.superseded_by.key if each.superseded_by else ""

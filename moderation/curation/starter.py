@@ -10,8 +10,8 @@ from django import forms
 from django.conf import settings
 from django.db import transaction
 
+from moderation.curation import starter_parts
 from moderation.curation.set_form import CaseSetForm
-from moderation.games.registry import TASKS
 from moderation.models import CaseSet, Difficulty, Rubric, StarterLoad
 from moot.lib import origins
 from precedents.curation import publish_policy, save_precedent
@@ -22,25 +22,19 @@ from precedents.search.forms import SynonymGroupForm
 
 _Form = TypeVar("_Form", bound=forms.BaseForm)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_SYNONYMS = "starter-synonyms"
 
 
 class StarterError(Exception):
     """A file of the library is wrong. Nothing was loaded."""
 
 
-def pending() -> list[str]:
-    loaded = set(StarterLoad.objects.values_list("name", flat=True))
-    return [name for name in (*_sets(), _SYNONYMS) if name not in loaded]
-
-
 @transaction.atomic
 def load(name: str) -> None:
     StarterLoad.objects.create(name=name)
-    if name == _SYNONYMS:
+    if name == starter_parts.SYNONYMS:
         _load_synonyms()
         return
-    folder = _folder(name)
+    folder = starter_parts.folder_of(name)
     policy = _load_policy(folder / "policy.yaml")
     if (folder / "precedents.yaml").exists():
         _load_precedents(folder / "precedents.yaml", policy)
@@ -51,13 +45,15 @@ def load(name: str) -> None:
 def is_untouched() -> bool:
     """Whether the library holds nothing but starter sets as they were loaded."""
     sets = list(CaseSet.objects.select_related("policy"))
-    if Policy.objects.count() != len(sets) or any(each.slug not in _sets() for each in sets):
+    if Policy.objects.count() != len(sets) or any(
+        each.slug not in starter_parts.sets() for each in sets
+    ):
         return False
     return all(map(_is_as_loaded, sets))
 
 
 def _is_as_loaded(case_set: CaseSet) -> bool:
-    folder, policy = _folder(case_set.slug), case_set.policy
+    folder, policy = starter_parts.folder_of(case_set.slug), case_set.policy
     cases = sum(len(_entries(folder / f"{each}.yaml")) for each in Difficulty.values)
     unedited = case_set.cases.filter(revision__number=1, metadata={})
     path, names = folder / "precedents.yaml", ("content", "context", "decision", "reason")
@@ -70,15 +66,6 @@ def _is_as_loaded(case_set: CaseSet) -> bool:
         and policy.versions.published().count() == 1
         and set(policy.precedents.values_list("key", "clause__key", *names)) == precedents
     )
-
-
-def _sets() -> list[str]:
-    """A task has a starter set if the library has a folder with its name."""
-    return [f"starter-{task}" for task in TASKS if _folder(task).is_dir()]
-
-
-def _folder(name: str) -> Path:
-    return settings.MOOT_FIXTURES_DIR / "starter" / name.removeprefix("starter-")
 
 
 def _load_synonyms() -> None:

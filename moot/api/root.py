@@ -1,11 +1,13 @@
 """The API's routes. A view takes an `ApiRequest`, declares `response=answers(...)`, and raises
 Django's ValidationError, PermissionDenied or Http404, which `errors.explain` gives one shape."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.shortcuts import render
 from django.urls import URLPattern, is_valid_path, path, re_path
 from django.utils.cache import add_never_cache_headers
 from django.views.decorators.csrf import csrf_exempt
@@ -38,6 +40,15 @@ _PARTS = [
     "people.activity",
 ]
 
+
+class _Docs(Swagger):
+    """Swagger's own page would load its scripts from a CDN."""
+
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **arguments: Any) -> HttpResponse:
+        options = {**self.settings, "url": self.get_openapi_url(api, arguments)}
+        return render(request, "ninja/swagger.html", {"swagger_settings": json.dumps(options)})
+
+
 api = NinjaAPI(
     title="Moot API",
     version="1",
@@ -45,7 +56,7 @@ api = NinjaAPI(
     "## Routes\n\n"
     "[Make a token](/account/tokens/) with the scope `full`, and give it to **Authorize**.",
     auth=FullToken(),
-    docs=Swagger(settings={"validatorUrl": None, "deepLinking": False}),
+    docs=_Docs(settings={"validatorUrl": None, "deepLinking": False}),
     urls_namespace="api",
 )
 for _part in _PARTS:

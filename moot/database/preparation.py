@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from filelock import FileLock
 
-from moderation.curation import starter
+from moderation.curation import starter_parts
 from moot import logs
 from moot.database import presence, replacement, schema
 
@@ -33,12 +33,14 @@ def _bring_up_to_date() -> None:
     if applied != schema.known():
         _status.info("Setting up the database...")
         call_command("migrate", verbosity=0, interactive=False)
-    try:
-        for name in starter.pending():
-            _status.info("Loading %s...", name)
+    for name in starter_parts.pending():
+        from moderation.curation import starter  # Slow to import.
+
+        _status.info("Loading %s...", name)
+        try:
             starter.load(name)
-    except starter.StarterError as error:
-        raise CommandError(error) from error
+        except starter.StarterError as error:
+            raise CommandError(error) from error
 
 
 def check_mode(command: str) -> None:

@@ -108,7 +108,6 @@ def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:
         ready_callable=lambda: on_listening(server.listening_addresses[0][1]),
     )
     gc.freeze()  # What is loaded by now is never freed, so the collector need not scan it again.
-    gc.set_threshold(20_000)
     server.run()
     if server.failure:
         cause = getattr(server.failure.value, "socketError", server.failure.value)

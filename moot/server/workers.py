@@ -10,13 +10,14 @@ from celery.exceptions import WorkerShutdown
 from celery.signals import task_received
 from django.conf import settings
 
-from moot.celery import make_app
+from moot.celery import make_app, register_tasks
 from moot.lib.jobs import heartbeat
 from moot.lib.jobs.job import sweep
-from moot.lib.jobs.queues import LONG, QUICK, stopping
+from moot.lib.jobs.queues import EVALUATIONS, LONG, QUICK, stopping
 
-# Each queue has its own threads, so that a live simulation never waits for a model or a batch.
-_JOBS_AT_ONCE = {LONG: 4, QUICK: 2}
+# Each queue has its own threads, so that a live simulation never waits for a model or a batch,
+# nor an import for an evaluation.
+_JOBS_AT_ONCE = {LONG: 4, QUICK: 2, EVALUATIONS: 4}
 _SWEEP_SECONDS, _STOP_SECONDS = 5, 10
 
 
@@ -26,6 +27,7 @@ def running() -> Iterator[Callable[[], bool]]:
 
     Yields a function that says whether every part of the worker is still alive.
     """
+    register_tasks()
     task_received.connect(_on_message)
     # The choice of queues belongs to an app, so each worker has its own. Celery's event loop
     # belongs to the process, so two workers cannot both use it.

@@ -16,15 +16,9 @@ from moot.lib.downloads.json_lines import escape_line_ends
 from moot.lib.downloads.spreadsheets import as_cell
 from moot.lib.keysets import settled_up_to
 from players.activity.models import Activity, Kind, Via
-from players.models import Player, Token, User
+from players.activity.names import NAMED
+from players.models import User
 
-# The details that are ids, each with where its name is. Higher layers add their own.
-NAMED: dict[str, tuple[type[Model], str]] = {
-    "token": (Token, "name"),
-    "with_token": (Token, "name"),
-    "player": (Player, "name"),
-    "to": (Player, "name"),
-}
 _AT_ONCE = 2000
 
 

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from ssl import SSLContext
 from typing import Any
@@ -84,13 +84,15 @@ class Client:
         authorization = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         # A key that is meant for this machine must not travel to HTTP_PROXY.
         is_local = base_url.startswith("http:") and hosts.is_loopback(base_url)
-        self._http = httpx2.AsyncClient(
+        self._new_http = partial(
+            httpx2.AsyncClient,
             headers=authorization | hosts.openai_headers(base_url),
             # Its own timeout applies to each read, so a trickling answer would never reach it.
             timeout=None,
             trust_env=not is_local,
             verify=_certificates(),
         )
+        self._idle_http = [self._new_http()]
 
     async def complete(
         self, messages: list[dict[str, Any]], schema: dict[str, Any] | None = None
@@ -129,7 +131,9 @@ class Client:
         )
 
     async def close(self) -> None:
-        await self._http.aclose()
+        """Once every call has ended."""
+        while self._idle_http:
+            await self._idle_http.pop().aclose()
 
     async def _send(self, exchange: Exchange) -> Completion:
         # An adjustment is kept only once it has worked, since an error can name a word by chance.
@@ -158,10 +162,12 @@ class Client:
         exchange.url = self._base_url.rstrip("/") + slash + exchange.path
         exchange.status, exchange.raw = 0, ""
         seconds, body = settings.MOOT_MODEL_TIMEOUT_SECONDS, bytearray()
+        # One for each call at once. A shared one goes through all its connections at every request.
+        http = self._idle_http.pop() if self._idle_http else self._new_http()
         try:
             async with (
                 asyncio.timeout(seconds),
-                self._http.stream("POST", exchange.url, json=exchange.body) as response,
+                http.stream("POST", exchange.url, json=exchange.body) as response,
             ):
                 async for piece in response.aiter_bytes():
                     body += piece
@@ -172,6 +178,8 @@ class Client:
         except httpx2.HTTPError as error:
             cause = f"Cannot connect to {self._base_url} ({type(error).__name__})."
             raise CallError(cause, transient=True) from None
+        finally:
+            self._idle_http.append(http)
         if not slash and (then := response.next_request) and then.url == f"{exchange.url}/":
             self._wants_slash = True  # A base URL is kept without one.
             return await self._post(exchange)

@@ -41,6 +41,8 @@ def chances(
     completion: Completion, given: str, answers: Iterable[str], *, field: str = ""
 ) -> Chances | None:
     """`given` is the answer that was read. None if the server gave nothing that can be trusted."""
+    if not completion.tokens:
+        return None
     try:
         return _chances(completion, given, Words(answers), field.rpartition(".")[2])
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):

@@ -5,7 +5,6 @@ from django.utils import timezone
 from moderation.models import Episode, Run
 from moderation.splits import Split
 from moot.lib.jobs.lease import Leased
-from players.agents import model_of
 from players.models import Endpoint, User
 from precedents.models import PolicyVersion
 
@@ -75,6 +74,8 @@ class Evaluation(Leased):
     @property
     def wording(self) -> str:
         """What its model was told to go by, in a few words."""
+        from players.agents import model_of  # Slow to import, and every command imports this.
+
         model, version = model_of(self.run.player), self.policy_version
         parts = [version.short_name] if version else []
         if version and version.based_on:

@@ -17,14 +17,14 @@ def make(folder, scratch):
     from django.core.management import call_command
     from django.db import connection
 
-    from moderation.curation import starter
+    from moderation.curation import starter_parts
     from moderation.models import StarterLoad
     from moot.backups.writing import back_up
     from tests.releases import contents, world
 
     call_command("migrate", verbosity=0)
     # Marked as loaded, and left out, which keeps the files small.
-    StarterLoad.objects.bulk_create(StarterLoad(name=name) for name in starter.pending())
+    StarterLoad.objects.bulk_create(StarterLoad(name=name) for name in starter_parts.pending())
     facts = {**world.build(), "rows": contents.row_counts()}
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "facts.json").write_text(json.dumps(facts, indent=2, sort_keys=True) + "\n")

@@ -56,10 +56,16 @@ def load() -> str:
 
 
 def of_simulate(*arguments: str) -> Usage:
-    """Run the real command. Its CPU time includes that of the processes which it starts."""
+    return of_command([sys.executable, "-m", "moot", "simulate", *arguments], output=None)
+
+
+def of_command(
+    command: list[str], /, output: int | None = subprocess.DEVNULL, **environment: str
+) -> Usage:
+    """Its CPU time includes that of the processes which it starts."""
     started = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-m", "moot", "simulate", *arguments]) as command:
-        _, status, usage = os.wait4(command.pid, 0)
+    with subprocess.Popen(command, env=os.environ | environment, stdout=output) as process:
+        _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit("simulate failed.")
+        sys.exit(f"{' '.join(command)} failed.")
     return Usage(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak_bytes(usage))

@@ -9,15 +9,13 @@ from moot.lib.jobs import queues
 SECONDS = 3
 _KEY = "pulse"  # Also the salt. Processes of different releases must agree on it.
 _LASTS_SECONDS = 15
+_beat = queues.Task(
+    "moot.lib.jobs.heartbeat", lambda: cache.set(_KEY, _fingerprint(), _LASTS_SECONDS)
+)
 
 
 def send(queue: str = queues.QUICK) -> bool:
     return queues.send(_beat, queue=queue)
-
-
-@queues.task("moot.lib.jobs.heartbeat")
-def _beat() -> None:
-    cache.set(_KEY, _fingerprint(), _LASTS_SECONDS)
 
 
 def is_alive() -> bool:

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from moot.lib import origins, outages
 from moot.lib.jobs.lease import Lease, Leased, unclaimed
-from moot.lib.jobs.queues import LONG, send, stopping, task
+from moot.lib.jobs.queues import LONG, Task, send, stopping
 
 Row = TypeVar("Row", bound=Leased)
 _log = logging.getLogger(__name__)
@@ -32,16 +32,17 @@ class Job(Generic[Row]):
 
     pending: QuerySet[Row]  # The rows with work left. `run` and `fail` take a row out of these.
     expected: ClassVar[tuple[type[Exception], ...]] = ()  # Errors whose message is for the user.
+    queue: ClassVar[str] = LONG
     lease: Lease
     name: ClassVar[str]
-    task: ClassVar[Any]
+    task: ClassVar[Task]
     # The rows on which this process holds a lease. A list, since a job can wake its successor,
     # which then begins before it has ended.
     _running: ClassVar[list[str]]
 
     def __init_subclass__(cls, *, name: str) -> None:
         cls.name, cls._running = name, []
-        cls.task = task(name)(lambda *arguments: cls(*arguments).work())
+        cls.task = Task(name, lambda *arguments: cls(*arguments).work())
         _jobs.append(cls)
 
     def __init__(self, pk: object, should_stop: Callable[[], bool] = stopping.is_set) -> None:
@@ -102,8 +103,9 @@ class Job(Generic[Row]):
                 self.fail(row, outages.answer(error, f"The {self.name} job {self.pk}")[1])
 
     @classmethod
-    def wake(cls, pk: object, *arguments: Any, queue: str = LONG, after: float = 0) -> None:
+    def wake(cls, pk: object, *arguments: Any, queue: str = "", after: float = 0) -> None:
         """Ask a worker to run it, once the transaction commits."""
+        queue = queue or cls.queue
         transaction.on_commit(lambda: send(cls.task, str(pk), *arguments, queue=queue, after=after))
 
     @classmethod

@@ -3,6 +3,7 @@ import re
 import threading
 
 import pytest
+from django.contrib.staticfiles import finders
 from django.db import connection, transaction
 
 from moderation import runs, secrecy
@@ -193,3 +194,11 @@ def test_a_refused_cancel_cancels_nothing(api, rhea, root, case):
     secrecy.seal(case_set=case.case_set, cases=[case.pk], sitters=[rhea], team=None)
     assert api(rhea).post(f"{path}/cancel").status_code == 403
     assert api(root).get(path).json()["status"] == "queued"
+
+
+def test_the_docs_page_has_its_scripts_from_this_server(client, db):
+    page = client.get("/api/v1/docs").text
+    assert '"url": "/api/v1/openapi.json"' in page
+    scripts = re.findall(r'<script src="([^"]+)"', page)
+    assert "/static/ninja/swagger-ui-bundle.js" in scripts
+    assert all(finders.find(each.removeprefix("/static/")) for each in scripts)

@@ -18,7 +18,7 @@ from django.db import connection, connections, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
-from moderation.curation import starter
+from moderation.curation import starter, starter_parts
 from moderation.models import Decision, Import, Post, Run, StarterLoad
 from moot.backups import archive, restoring, tables
 from moot.backups.writing import back_up
@@ -300,7 +300,7 @@ def test_a_database_that_a_newer_release_has_used_is_left_to_it(file, ana):
 @pytest.mark.slow
 def test_the_starter_library_is_not_data_until_someone_adds_to_it():
     StarterLoad.objects.all().delete()
-    for name in starter.pending():
+    for name in starter_parts.pending():
         starter.load(name)
     invitations.invite_first_admin()
     assert not restoring.holds_data()

@@ -1,8 +1,11 @@
 """Evaluations from the page, on real workers."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
-from moderation.models import Decision
+from moderation.importing.jobs import receive
+from moderation.importing.mapping import Mapping
+from moderation.models import CaseSet, Decision, Import
 from players.models import Endpoint, User
 from research.evaluations.forms import DEFAULTS, EvaluationForm
 from research.models import Evaluation
@@ -36,6 +39,22 @@ def test_a_restarted_server_carries_on(queued, model):
     with whole(environment):
         eventually(lambda: status() == "finished")
     assert (Decision.objects.count(), len(model.requests)) == (3, 4)
+
+
+@pytest.mark.slow
+def test_an_import_does_not_wait_for_evaluations(queued, model, root):
+    model.script = [600] * 5
+    for _ in range(4):
+        form = EvaluationForm(FIELDS)
+        assert form.is_valid()
+        form.start(by=None, for_workers=True, fresh=True)
+    with whole(shared_environment(MOOT_KEY_MOCK=KEY)):
+        eventually(lambda: model.busy == 4)
+        file = SimpleUploadedFile("rows.csv", b"text,key\nHello,fine\nPay up,spam\n")
+        mapping = Mapping(set="new", text="text", answer="key")
+        receive(file, owner=root, job=Import.Job.IMPORT, mapping=mapping)
+        eventually(CaseSet.objects.filter(slug="new").exists)
+        assert len(model.requests) == 4
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from moderation.curation import starter
+from moderation.curation import starter, starter_parts
 from precedents.drafts import ClauseDraft, PolicyDraft, read_policy
 from precedents.models import Policy
 from research.tuning import markdown
@@ -54,7 +54,7 @@ def test_what_was_not_edited_comes_back_exactly(policy):
 
 @pytest.mark.slow
 def test_the_starter_policies_come_back_exactly(db):
-    for name in starter.pending():
+    for name in starter_parts.pending():
         starter.load(name)
     assert Policy.objects.exists()
     for policy in Policy.objects.all():

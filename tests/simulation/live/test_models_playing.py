@@ -84,7 +84,7 @@ def test_a_repeated_task_does_not_call_the_model_again(start, model, own_process
     model.script, model.usual = [60], says('{"flags": []}')
     due = work(start(5), slices=1)
     with ThreadPoolExecutor() as pool:
-        first = pool.submit(SliceJob.task, str(due.pk), due.slices)
+        first = pool.submit(SliceJob.task.run, str(due.pk), due.slices)
         eventually(lambda: model.requests)
         SliceJob(due.pk, due.slices).work()
         model.closing.set()
@@ -262,7 +262,7 @@ def test_a_silent_model_shows_on_its_batchs_page_until_it_answers(
     due = work(Simulation.objects.get(), slices=1)
     warning = "The detector's model, small, is holding this up. The endpoint has not answered"
     with ThreadPoolExecutor() as pool:
-        pool.submit(SliceJob.task, str(due.pk), due.slices)
+        pool.submit(SliceJob.task.run, str(due.pk), due.slices)
         try:
             eventually(lambda: Simulation.objects.get().warning)
             for page in (path, f"{due.get_absolute_url()}delay/"):

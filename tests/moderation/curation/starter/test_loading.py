@@ -3,7 +3,7 @@ import shutil
 import pytest
 from django.conf import settings
 
-from moderation.curation import starter
+from moderation.curation import starter, starter_parts
 from moderation.models import Case, CaseSet, StarterLoad
 from moot.database.preparation import prepare
 from precedents.models import Policy, Precedent
@@ -63,7 +63,7 @@ def test_a_mistake_is_located_and_nothing_is_loaded(db, folder, name, old, new, 
     with pytest.raises(starter.StarterError, match=message):
         starter.load("starter-review")
     assert not Policy.objects.exists()
-    assert starter.pending() == ["starter-review", "starter-triage", "starter-synonyms"]
+    assert starter_parts.pending() == ["starter-review", "starter-triage", "starter-synonyms"]
 
 
 def test_a_triage_case_can_be_kept_for_exams_or_retired(db, folder):

@@ -44,7 +44,7 @@ def swept(monkeypatch, django_capture_on_commit_callbacks):
 
     def sweep():
         sent = []
-        monkeypatch.setattr(Stamp.task, "apply_async", lambda given, **_: sent.append(given))
+        monkeypatch.setattr(jobs, "send", lambda task, *given, **_: sent.append(given))
         with django_capture_on_commit_callbacks(execute=True):
             jobs.sweep()
             assert not sent  # A message waits for the commit.
@@ -70,8 +70,8 @@ def expire():
 
 def test_a_lost_message_is_sent_again_and_a_repeated_one_does_nothing(pk, swept):
     (message,) = swept()
-    Stamp.task(*message)
-    Stamp.task(*message)
+    Stamp.task.run(*message)
+    Stamp.task.run(*message)
     assert (ROWS.get().stamp, swept()) == ("ran", [])
 
 
@@ -107,7 +107,7 @@ def test_an_outage_leaves_the_work_for_a_sweep(pk, swept, monkeypatch, caplog):
         Stamp(pk).work()
     assert swept() == []
     expire()
-    Stamp.task(*swept()[0])
+    Stamp.task.run(*swept()[0])
     assert caplog.messages == ["The database is busy. A test.stamp job will be tried again."]
     assert ROWS.get().wanted
 
@@ -134,7 +134,7 @@ def test_work_that_is_handed_back_is_free_at_once(pk, swept, monkeypatch):
 
 def test_a_worker_that_is_stopping_begins_nothing(pk, swept, monkeypatch):
     monkeypatch.setattr(queues.stopping, "is_set", lambda: True)
-    Stamp.task(pk)
+    Stamp.task.run(pk)
     assert ROWS.get().wanted
 
 

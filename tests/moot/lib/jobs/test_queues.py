@@ -15,17 +15,14 @@ from tests.support.services import Redis
 UNREACHABLE = ("WARNING", "The broker is unreachable. A test job will wait for it.")
 
 
-def do_nothing():
-    pass
-
-
 @pytest.fixture
 def broker(settings, monkeypatch):
     monkeypatch.setitem(celery._REDIS, "socket_timeout", 120)
     with Redis() as service, redis.Redis.from_url(service.url, socket_timeout=120) as client:
         settings.REDIS_URL = service.url
         with celery.make_app() as app:
-            task = app.task(name="test", shared=False, lazy=False)(do_nothing)
+            monkeypatch.setattr(queues, "_app", lambda: app)
+            task = SimpleNamespace(name="test")
             yield SimpleNamespace(
                 service=service, client=client, send=lambda: queues.send(task, queue="unread")
             )
