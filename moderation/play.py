@@ -7,7 +7,10 @@ agents' moves in one transaction. `act` does both.
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import chain
+from operator import attrgetter, itemgetter
 from typing import Any
+from uuid import UUID
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -15,39 +18,44 @@ from django.utils import timezone
 from pydantic_core import to_json
 
 from moderation import disclosures, runs
+from moderation.curation.writer import insert_rows
 from moderation.desk import breaks
 from moderation.games.moves import Move
 from moderation.models import Decision, Episode, Step
 from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import Action
+from moot.lib.spool import batches
 from precedents.fields import check_text
 
 _OPEN, _FINISHED = Episode.Status.OPEN.value, Episode.Status.FINISHED.value
+_OUTCOME = itemgetter("status", "score", "paused_seconds")
+_WHOSE = attrgetter("player_id", "case_id", "position")
 # Plain SQL, since the ORM takes several times longer to build these than the database takes to run
 # them, and they run for every message from an agent. See benchmarks/gateway.py.
-_INSERT_EPISODE = """
-    INSERT INTO moderation_episode (id, run_id, position, case_id, revision_id, policy_version_id,
-        rubric, started_at, status, step_count)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, 'open', 0)
+_EPISODES = """
+    moderation_episode (id, run_id, position, case_id, revision_id, policy_version_id, rubric,
+        started_at, status, step_count)
 """
-_CLAIM_STEP = """
-    UPDATE moderation_episode SET step_count = step_count + 1, status = %s, score = %s,
-        ended_at = %s, paused_at = NULL, paused_seconds = %s
-    WHERE id = %s AND status = 'open' AND step_count = %s
+_STEPS = "moderation_step (episode_id, number, action, precedents, points, reward, taken_at)"
+_DECISIONS = """
+    moderation_decision (episode_id, position, player_id, case_id, attempt, action, clause, reason,
+        confidence, expected, expected_clause, correct, error, score, seconds, model_score, details,
+        deciding_precedent, breakdown, decided_at)
 """
-_INSERT_STEP = """
-    INSERT INTO moderation_step (episode_id, number, action, precedents, points, reward, taken_at)
-    VALUES (%s, %s, %s, %s, %s, %s, %s)
+# The columns are an episode, its step count as seen, its status, its score and its time away.
+_CLAIM_STEPS = """
+    UPDATE moderation_episode SET step_count = step_count + 1, status = column3,
+        score = CAST(column4 AS FLOAT), ended_at = CASE WHEN column3 <> 'open' THEN %s END,
+        paused_at = NULL, paused_seconds = CAST(column5 AS FLOAT)
+    FROM ({}) AS claims WHERE id = column1 AND step_count = column2 AND status = 'open'
+    RETURNING id
 """
-_INSERT_DECISION = """
-    INSERT INTO moderation_decision (episode_id, position, player_id, case_id, attempt, action,
-        clause, reason, confidence, expected, expected_clause, correct, error, score, seconds,
-        model_score, details, deciding_precedent, breakdown, decided_at)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
-"""
-_LAST_ATTEMPT = """
-    SELECT attempt FROM moderation_decision WHERE player_id = %s AND case_id = %s AND position = %s
-    ORDER BY attempt DESC LIMIT 1
+_LAST_ATTEMPTS = """
+    SELECT column1, column2, column3, (
+        SELECT attempt FROM moderation_decision
+        WHERE player_id = column1 AND case_id = column2 AND position = column3
+        ORDER BY attempt DESC LIMIT 1
+    ) FROM ({}) AS posts
 """
 
 
@@ -106,26 +114,43 @@ def commit(moves: Sequence[Move]) -> None:
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         runs.lock(*{move.episode.run.player_id for move in moves if move.step})
         at = _stored_time(now)
-        claims = [(move, _claim(cursor, move, now, at)) for move in moves if move.step]
-        taken = [move for move, changes in claims if changes]
-        _insert(cursor, _INSERT_EPISODE, [_episode_row(move.episode) for move in starts])
-        _insert(cursor, _INSERT_STEP, [_step_row(move.step, at) for move in taken if move.step])
+        claims = _claim(cursor, moves, now, at)
+        taken = [move for move, _ in claims]
+        _insert(cursor, _EPISODES, [_episode_row(move.episode) for move in starts])
+        _insert(cursor, _STEPS, [_step_row(move.step, at) for move in taken if move.step])
         decisions = _numbered_decisions(cursor, taken, now)
-        _insert(cursor, _INSERT_DECISION, [_decision_row(each, at) for each in decisions])
+        _insert(cursor, _DECISIONS, [_decision_row(each, at) for each in decisions])
         _record_precedents(taken)
     for move in starts + taken:
         move.stored = True
     for move, changes in claims:
-        if changes:
-            # Before the step count changes, after which these would be read from the database.
-            history, decided = move.episode.history, move.episode.decided
-            history += filter(None, [move.step])
-            decided += filter(None, [move.decision])
-            vars(move.episode).update(changes)
+        # Before the step count changes, after which these would be read from the database.
+        history, decided = move.episode.history, move.episode.decided
+        history += filter(None, [move.step])
+        decided += filter(None, [move.decision])
+        vars(move.episode).update(changes)
 
 
-def _claim(cursor: Any, move: Move, now: datetime, at: Any) -> dict[str, Any] | None:
+def _claim(
+    cursor: Any, moves: Sequence[Move], now: datetime, at: Any
+) -> list[tuple[Move, dict[str, Any]]]:
     """Of two requests for the same step, whichever process they reach, only one gets it."""
+    key = Episode._meta.pk
+    wanted: dict[UUID, tuple[Move, dict[str, Any]]] = {}
+    # Of an episode's moves, only one for its latest step can be up to date.
+    for move in moves:
+        rival = wanted.get(move.episode.pk)
+        if move.step and not (rival and rival[1]["step_count"] >= move.step.number):
+            wanted[move.episode.pk] = move, _changes(move, now)
+    rows = [
+        (key.get_db_prep_value(pk, connection), new["step_count"] - 1, *_OUTCOME(new))
+        for pk, (_, new) in wanted.items()
+    ]
+    claimed = {key.to_python(pk) for (pk,) in _with_rows(cursor, _CLAIM_STEPS, rows, at)}
+    return [claim for pk, claim in wanted.items() if pk in claimed]
+
+
+def _changes(move: Move, now: datetime) -> dict[str, Any]:
     episode, step = move.episode, move.step
     assert step
     step.taken_at = now
@@ -133,31 +158,23 @@ def _claim(cursor: Any, move: Move, now: datetime, at: Any) -> dict[str, Any] | 
     moves_on = move.decision or len(episode.revision.posts) > 1
     away = None if moves_on else breaks.seconds_away(episode, now) or None
     status, score = (_FINISHED, move.score) if move.done else (_OPEN, None)
-    as_seen = (episode.pk.hex, step.number - 1)
-    cursor.execute(_CLAIM_STEP, (status, score, at if move.done else None, away, *as_seen))
-    if not cursor.rowcount:
-        return None
     outcome = {"status": status, "score": score, "ended_at": now if move.done else None}
     return {"step_count": step.number, "paused_at": None, "paused_seconds": away, **outcome}
 
 
 def _numbered_decisions(cursor: Any, moves: list[Move], now: datetime) -> list[Decision]:
     """The moves' decisions, with their times and the numbers of their attempts."""
-    decisions = []
-    attempts: dict[tuple[int, int, int], int] = {}
-    for move in moves:
-        if decision := move.decision:
-            whose = (decision.player_id, decision.case_id, decision.position)
-            if whose not in attempts:
-                cursor.execute(_LAST_ATTEMPT, whose)
-                attempts[whose] = (cursor.fetchone() or [0])[0] or _earlier_sights(move, decision)
-            decision.attempt = attempts[whose] = attempts[whose] + 1
-            earlier = move.episode.history if decision.position else []  # A skip is a step too.
-            began = earlier[-1].taken_at if earlier else move.episode.started_at
-            seconds = (now - began).total_seconds() - breaks.seconds_away(move.episode, now)
-            decision.decided_at, decision.seconds = now, round(seconds, 3)
-            decisions.append(decision)
-    return decisions
+    decided = [(move, move.decision) for move in moves if move.decision]
+    posts = list({_WHOSE(decision) for _, decision in decided})
+    attempts = {row[:3]: row[3] for row in _with_rows(cursor, _LAST_ATTEMPTS, posts)}
+    for move, decision in decided:
+        last = attempts[_WHOSE(decision)] or _earlier_sights(move, decision)
+        decision.attempt = attempts[_WHOSE(decision)] = last + 1
+        earlier = move.episode.history if decision.position else []  # A skip is a step too.
+        began = earlier[-1].taken_at if earlier else move.episode.started_at
+        seconds = (now - began).total_seconds() - breaks.seconds_away(move.episode, now)
+        decision.decided_at, decision.seconds = now, round(seconds, 3)
+    return [decision for _, decision in decided]
 
 
 def _earlier_sights(move: Move, decision: Decision) -> int:
@@ -180,17 +197,30 @@ def _record_precedents(moves: list[Move]) -> None:
         disclosures.record_precedents(person, precedents)
 
 
-def _insert(cursor: Any, statement: str, rows: list[tuple[Any, ...]]) -> None:
-    if len(rows) == 1:  # `executemany` costs psycopg a pipeline.
-        cursor.execute(statement, rows[0])
-    elif rows:
-        cursor.executemany(statement, rows)
+def _with_rows(cursor: Any, statement: str, rows: list[Any], *first: Any) -> list[Any]:
+    """Runs a statement that reads the rows as a table, whose columns are column1 and so on."""
+    found = []
+    for batch in batches(rows):
+        cursor.execute(statement.format(_values(batch)), [*first, *chain.from_iterable(batch)])
+        found += cursor.fetchall()
+    return found
+
+
+def _insert(cursor: Any, target: str, rows: list[tuple[Any, ...]]) -> None:
+    if len(rows) == 1:  # On PostgreSQL, `insert_rows` takes two round trips.
+        cursor.execute(f"INSERT INTO {target} {_values(rows)}", rows[0])
+    else:
+        insert_rows(target, rows)
+
+
+def _values(rows: list[Any]) -> str:
+    return "VALUES " + ", ".join([f"({', '.join(['%s'] * len(rows[0]))})"] * len(rows))
 
 
 def _episode_row(episode: Episode) -> tuple[Any, ...]:
     dealt = (episode.case_id, episode.revision_id, episode.policy_version_id, _json(episode.rubric))
     started_at = _stored_time(episode.started_at)
-    return episode.pk.hex, episode.run_id, episode.position, *dealt, started_at
+    return episode.pk.hex, episode.run_id, episode.position, *dealt, started_at, _OPEN, 0
 
 
 def _step_row(step: Step, at: Any) -> tuple[Any, ...]:

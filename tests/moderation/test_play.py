@@ -204,3 +204,22 @@ def test_a_blocked_answer_is_marked_and_scores_as_an_invalid_one(ana, case, bloc
     play.commit([play.prepare(begin(ana, case), None, blocked=blocked)])
     decision = Decision.objects.get()
     assert (decision.error, decision.action, decision.score) == (error, "", 0)
+
+
+def test_of_moves_stored_together_only_those_that_are_up_to_date_count(ana, case):
+    run, verdict = begin(ana, case).run, ReviewAction(action_type="escalate")
+    begun = [runs.new_episode(run=run, case=case) for _ in range(4)]
+    play.commit([Move(episode) for episode in begun])
+    twice, behind, left, searching = begun
+    copy, outdated = (play.episodes().get(pk=each.pk) for each in (twice, behind))
+    behind = search(behind, "migrants")
+    moves = [play.prepare(each, verdict) for each in (twice, copy, outdated, behind, left)]
+    moves.append(
+        play.prepare(searching, ReviewAction(action_type="retrieve_precedents", query="x"))
+    )
+    runs.leave(episode=left, status=Episode.Status.ABANDONED)
+    play.commit(moves)
+    assert [move.stored for move in moves] == [True, False, False, True, False, True]
+    assert dict(Decision.objects.values_list("episode", "attempt")) == {twice.pk: 1, behind.pk: 2}
+    for episode in (twice, behind, searching):
+        assert columns(Episode.objects.get(pk=episode.pk)) == columns(episode)
