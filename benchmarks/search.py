@@ -21,6 +21,7 @@ from precedents.models import Policy, Precedent
 from precedents.search.changes import library_changed
 from precedents.search.index import library_of
 from precedents.search.models import SynonymGroup
+from tests.support.cast import make_case, make_policy, make_precedent, make_set
 
 _EDITS = 5
 
@@ -76,73 +77,52 @@ def main() -> None:
         publish_policy(policy=policies.get(), by=None)
 
     edits = {"a precedent": edit_precedent, "synonyms": add_synonyms, "a keyword": add_keyword}
+    other_policy = make_policy()
+    make_precedent(other_policy, "A fake cure.")
+    make_case(make_set(other_policy, "other", is_public=True))
     with scratch.serving(MOOT_ANONYMOUS_AGENTS="yes") as url:
         _time_edits(url.replace("http", "ws", 1) + "/ws", edits, lambda: " ".join(queries.pop()))
 
 
 def _time_edits(url: str, edits: dict[str, Callable[[], None]], query: Callable[[], str]) -> None:
-    """One agent searches just after each edit, while another searches without a pause."""
+    """One agent searches just after each edit, while one under another policy never pauses."""
     with connect(url) as agent, connect(url) as other, ThreadPoolExecutor(1) as thread:
-        _search(agent, query())  # The server indexes the library.
-        for kind, edit in edits.items():
+
+        def time_searches(after: str, happenings: list[Callable[[], None]]) -> None:
             times, done = [], Event()
             longest = thread.submit(_longest_wait, other, done)
             try:
-                for _ in range(_EDITS):
-                    edit()
-                    times.append(_search(agent, query()))
+                for happen in happenings:
+                    happen()
+                    times.append(_search(agent, "starter-review", query()))
             finally:
                 done.set()
             print(
-                f"First search after editing {kind}: median {median(times):.0f} ms, longest "
+                f"First search after {after}: median {median(times):.0f} ms, longest "
                 f"{max(times):.0f} ms. The other agent's longest wait: {longest.result():.0f} ms"
             )
+
+        _search(other, "other", query())
+        time_searches("the server starts", [lambda: None])
+        time_searches("no edit", [lambda: time.sleep(0.1)] * _EDITS)
+        for kind, edit in edits.items():
+            time_searches(f"editing {kind}", [edit] * _EDITS)
 
 
 def _longest_wait(agent: ClientConnection, done: Event) -> float:
     longest = 0.0
     while not done.is_set():
-        longest = max(longest, _search(agent, "fake cure"))
+        longest = max(longest, _search(agent, "other", "fake cure"))
     return longest
 
 
-def _search(agent: ClientConnection, query: str) -> float:
+def _search(agent: ClientConnection, case_set: str, query: str) -> float:
     """The milliseconds that it takes to start an episode and search."""
-    started = time.perf_counter()
-    for kind, data in (
-        ("reset", {}),
-        ("step", {"action_type": "retrieve_precedents", "query": query}),
-    ):
+    started, search = time.perf_counter(), {"action_type": "retrieve_precedents", "query": query}
+    for kind, data in ("reset", {"set": case_set}), ("step", search):
         agent.send(json.dumps({"type": kind, "data": data}))
         assert json.loads(agent.recv())["type"] == "observation"
     return (time.perf_counter() - started) * 1000
-
-
-def _name(rng: random.Random) -> str:
-    """So that spelling is checked against as many different words as a real library has."""
-    return "".join(rng.choices(string.ascii_lowercase, k=rng.randint(5, 10)))
-
-
-def _misspell(word: str, rng: random.Random) -> str:
-    """Changes one letter of every word that is long enough to be corrected."""
-    if len(word) < 5:
-        return word
-    at = rng.randrange(1, len(word))
-    return word[:at] + rng.choice(string.ascii_lowercase) + word[at + 1 :]
-
-
-def _time_searches(kind: str, queries: Iterable[str], policy_id: int) -> None:
-    times, cpu_times, results = [], [], 0
-    for query in queries:
-        started, cpu = time.perf_counter(), time.process_time()
-        library = library_of(policy_id)
-        results += len(library.show(library.search(query, limit=3)))
-        times.append((time.perf_counter() - started) * 1000)
-        cpu_times.append((time.process_time() - cpu) * 1000)
-    print(f"{len(times):,} searches, {kind}, {results:,} results:")
-    for clock, each in (("elapsed", times), ("CPU", cpu_times)):
-        slow = quantiles(each, n=20)[-1]
-        print(f"  {clock}: median {median(each):.1f} ms, 95th percentile {slow:.1f} ms")
 
 
 if __name__ == "__main__":

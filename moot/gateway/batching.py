@@ -7,6 +7,8 @@ disk flush each. A batcher has one thread and one connection, which no idle or s
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.db import connection, connections
@@ -16,6 +18,7 @@ from moderation.games.moves import Move
 from moot.gateway.protocol import OutageError, as_protocol_error
 from moot.gateway.sessions import Pending
 from moot.lib import memo
+from precedents.search.index import NotIndexedError, library_of, without_indexing
 
 _Request = tuple[Callable[[], Pending], "asyncio.Future[Any]"]
 _LARGEST_BATCH = 64
@@ -26,11 +29,26 @@ class Batcher:
     def __init__(self) -> None:
         self._waiting: list[_Request] = []
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="gateway")
+        self._indexer = ThreadPoolExecutor(2, thread_name_prefix="gateway-indexing")
+        self._indexing: dict[int, asyncio.Future[None]] = {}  # By policy.
         self._draining: asyncio.Task[None] | None = None
         self._release: asyncio.TimerHandle | None = None
 
     async def run(self, work: Callable[[], Pending]) -> Any:
         """The work's reply, after its move is committed. Raises only `ProtocolError`."""
+        try:
+            return await self._in_turn(partial(_without_indexing, work))
+        except NotIndexedError as error:
+            await self._indexed(error.policy_id)
+        return await self._in_turn(work)  # It catches up with any later edit itself.
+
+    async def _indexed(self, policy_id: int) -> None:
+        """Agents that need the same library wait for one thread."""
+        if policy_id not in self._indexing or self._indexing[policy_id].done():
+            self._indexing[policy_id] = asyncio.wrap_future(self._indexer.submit(_index, policy_id))
+        await asyncio.shield(self._indexing[policy_id])
+
+    async def _in_turn(self, work: Callable[[], Pending]) -> Any:
         future = asyncio.get_running_loop().create_future()
         self._waiting.append((work, future))
         if self._draining is None or self._draining.done():
@@ -50,6 +68,17 @@ class Batcher:
         self._release = loop.call_later(_IDLE_SECONDS, self._thread.submit, connections.close_all)
 
 
+def _without_indexing(work: Callable[[], Pending]) -> Pending:
+    with without_indexing():
+        return work()
+
+
+def _index(policy_id: int) -> None:
+    with suppress(Exception):  # The work is tried again, and then meets the error and answers it.
+        library_of(policy_id)
+    connections.close_all()
+
+
 def _run(batch: list[Callable[[], Pending]]) -> list[Any]:
     # Every message arrived before the batch began, so one check for edits serves them all.
     pending: list[Any] = []
@@ -58,13 +87,15 @@ def _run(batch: list[Callable[[], Pending]]) -> list[Any]:
             # In an outage, the rest would each wait for the database and get the same error.
             is_outage = pending and isinstance(pending[-1], OutageError)
             pending.append(pending[-1] if is_outage else _attempt(work))
-    outcomes = _commit(pending)
-    return [_attempt(each.reply) if isinstance(each, Pending) else each for each in outcomes]
+        outcomes = _commit(pending)
+        return [_attempt(each.reply) if isinstance(each, Pending) else each for each in outcomes]
 
 
 def _attempt(work: Callable[[], Any]) -> Any:
     try:
         return work()
+    except NotIndexedError as error:
+        return error
     except Exception as error:
         if connection.errors_occurred:
             connection.close()  # It may be broken; the next query opens another.

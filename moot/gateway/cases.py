@@ -10,6 +10,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 from moderation import play, runs, secrecy
 from moderation.catalogue import Catalogue, catalogue_of
+from moderation.games import searching
 from moderation.games.base import Game
 from moderation.games.moves import Move
 from moderation.images import storage as images
@@ -62,6 +63,7 @@ class CaseSession(Session):
         case = self._deal(catalogue, wanted)
         run = self._run(catalogue.case_set, wanted.run or "")
         episode = runs.new_episode(run=run, case=case, case_set=catalogue.case_set)
+        _index_for_reply(episode)
 
         def reply() -> Any:
             self._abandon()
@@ -74,6 +76,7 @@ class CaseSession(Session):
         self._caller.check_still_allowed()
         episode = require_open(self._episode)
         self._check_unsealed(episode.case_id)
+        _index_for_reply(episode)
         move = play.prepare(episode, validate(self._game.action, action))
         if request_id and move.step:
             move.step.action["request_id"] = request_id
@@ -185,6 +188,11 @@ class CaseSession(Session):
             run.case_set, run.player = case_set, player
             self._runs[case_set.pk, name] = run
         return self._runs[case_set.pk, name]
+
+
+def _index_for_reply(episode: Episode) -> None:
+    """An observation may ask the library, when it is too late to put the work off."""
+    searching.is_offered(episode)
 
 
 def _was_pruned(run: Run) -> bool:

@@ -3,7 +3,9 @@
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 from uuid import UUID
 
@@ -28,12 +30,30 @@ _NUMBERED_ID = re.compile(r"\S [0-9]")
 # The newest, and the one that it came from, since the newest may hold what is never committed.
 _libraries: dict[int, tuple["Library", ...]] = {}
 _indexing: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
+_may_index = ContextVar("may_index", default=True)
+
+
+class NotIndexedError(Exception):
+    def __init__(self, policy_id: int) -> None:
+        self.policy_id = policy_id
+
+
+@contextmanager
+def without_indexing() -> Iterator[None]:
+    """For a thread that others share: `library_of` raises `NotIndexedError` instead of working."""
+    outside = _may_index.set(False)
+    try:
+        yield
+    finally:
+        _may_index.reset(outside)
 
 
 def library_of(policy_id: int) -> "Library":
     """The index of the policy's precedents as they stand now."""
     if library := _held(policy_id, _stamp_of(policy_id)):
         return library
+    if not _may_index.get():
+        raise NotIndexedError(policy_id)
     with _indexing[policy_id]:
         # An import grades ratings under a policy that it has not published yet.
         policy = Policy._base_manager.select_related("current").get(pk=policy_id)
