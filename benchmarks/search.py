@@ -16,12 +16,12 @@ from benchmarks.support import scratch
 
 scratch.set_up()
 
+from moderation.models import Case, CaseSet
 from precedents.curation import publish_policy, save_precedent
 from precedents.models import Policy, Precedent
 from precedents.search.changes import library_changed
 from precedents.search.index import library_of
 from precedents.search.models import SynonymGroup
-from tests.support.cast import make_case, make_policy, make_precedent, make_set
 
 _EDITS = 5
 
@@ -77,11 +77,24 @@ def main() -> None:
         publish_policy(policy=policies.get(), by=None)
 
     edits = {"a precedent": edit_precedent, "synonyms": add_synonyms, "a keyword": add_keyword}
-    other_policy = make_policy()
-    make_precedent(other_policy, "A fake cure.")
-    make_case(make_set(other_policy, "other", is_public=True))
+    _add_other_set(starters[0])
     with scratch.serving(MOOT_ANONYMOUS_AGENTS="yes") as url:
         _time_edits(url.replace("http", "ws", 1) + "/ws", edits, lambda: " ".join(queries.pop()))
+
+
+def _add_other_set(model: Precedent) -> None:
+    """It has a policy of its own, one precedent, and one of the starter set's cases."""
+    policy = Policy.objects.create(slug="other", name="Other")
+    clause = policy.clauses.create(key=model.clause.key, title="A rule", text="Be honest.")
+    publish_policy(policy=policy, by=None)
+    precedent = Precedent(policy=policy, clause=clause, content="A fake cure.")
+    precedent.decision, precedent.status = model.decision, Precedent.Status.PUBLISHED
+    save_precedent(precedent=precedent)
+    starter = CaseSet.objects.get(slug="starter-review")
+    other = CaseSet.objects.create(
+        slug="other", name="Other", policy=policy, rubric=starter.rubric, is_public=True
+    )
+    Case.objects.filter(pk=starter.cases.latest("pk").pk).update(case_set=other)
 
 
 def _time_edits(url: str, edits: dict[str, Callable[[], None]], query: Callable[[], str]) -> None:
@@ -123,6 +136,33 @@ def _search(agent: ClientConnection, case_set: str, query: str) -> float:
         agent.send(json.dumps({"type": kind, "data": data}))
         assert json.loads(agent.recv())["type"] == "observation"
     return (time.perf_counter() - started) * 1000
+
+
+def _name(rng: random.Random) -> str:
+    """So that spelling is checked against as many different words as a real library has."""
+    return "".join(rng.choices(string.ascii_lowercase, k=rng.randint(5, 10)))
+
+
+def _misspell(word: str, rng: random.Random) -> str:
+    """Changes one letter of every word that is long enough to be corrected."""
+    if len(word) < 5:
+        return word
+    at = rng.randrange(1, len(word))
+    return word[:at] + rng.choice(string.ascii_lowercase) + word[at + 1 :]
+
+
+def _time_searches(kind: str, queries: Iterable[str], policy_id: int) -> None:
+    times, cpu_times, results = [], [], 0
+    for query in queries:
+        started, cpu = time.perf_counter(), time.process_time()
+        library = library_of(policy_id)
+        results += len(library.show(library.search(query, limit=3)))
+        times.append((time.perf_counter() - started) * 1000)
+        cpu_times.append((time.process_time() - cpu) * 1000)
+    print(f"{len(times):,} searches, {kind}, {results:,} results:")
+    for clock, each in (("elapsed", times), ("CPU", cpu_times)):
+        slow = quantiles(each, n=20)[-1]
+        print(f"  {clock}: median {median(each):.1f} ms, 95th percentile {slow:.1f} ms")
 
 
 if __name__ == "__main__":
