@@ -84,12 +84,13 @@ class Segment:
         own = self._terms.count(vocabulary.phrases_of(term)) + np.take(titles, self._clause_numbers)
         # A keyword says the same of all its clause's precedents, so it only fills a gap.
         is_keyword = [term in vocabulary.keyword_terms(clause) for clause in self._clauses]
-        return np.maximum(own, np.take(is_keyword, self._clause_numbers))
+        counts: Integers = np.maximum(own, np.take(is_keyword, self._clause_numbers))
+        return counts
 
     def lengths(self, vocabulary: Vocabulary) -> Integers:
         """For each row, its `counts` of all terms together."""
         titles = [len(vocabulary.title_terms(clause)) for clause in self._clauses]
-        lengths = self._lengths + np.take(titles, self._clause_numbers)
+        lengths: Integers = self._lengths + np.take(titles, self._clause_numbers)
         lengths += self._terms.count(chain.from_iterable(vocabulary.groups.values()))
         for number, clause in enumerate(self._clauses):
             rows = np.flatnonzero(self._clause_numbers == number)
