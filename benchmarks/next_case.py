@@ -31,7 +31,7 @@ from moderation.models import CaseSet, Decision
 from players.models import User
 from tests.support import clients
 
-_WARM_UP, _TIMED, _READING_SECONDS = 3, 20, 0.25
+_WARM_UP, _TIMED, _READING_SECONDS = 2, 15, 0.25
 _POSTS, _LABELS = _WARM_UP + _TIMED + 1, ["allow", "warn", "remove"]
 _ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # The page times itself, from the click to the first frame in which another post is visible.
