@@ -1,6 +1,7 @@
 """A comparison at two sizes, the desk's latency while one is worked out, and alpha's speed.
 
 With `--scores N`, only what scores add to the time of comparing N decisions.
+With `--bare`, only the time for the bare script's file, beside that script's own.
 """
 
 import argparse
@@ -15,7 +16,7 @@ from statistics import median
 from typing import Any
 from urllib.request import Request, urlopen
 
-from benchmarks.support import scratch
+from benchmarks.support import bare, scratch
 
 scratch.set_up()
 
@@ -26,6 +27,7 @@ from django.db.models import F
 from django.db.models.functions import Random
 from django.test import Client
 
+from benchmarks.support.spreadsheets import import_bare
 from moderation import runs
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
 from players.models import Player, User
@@ -125,6 +127,18 @@ def _timed(work: Callable[[], Any]) -> tuple[Any, float, float]:
     return work(), time.perf_counter() - wall, time.process_time() - processor
 
 
+def _against_bare() -> None:
+    for rows in (bare.ROWS // 10, bare.ROWS):
+        yardstick = import_bare(slug := f"bare-{rows}", rows)
+        result, wall, processor = _timed(partial(compare, CaseSet.objects.get(slug=slug)))
+        assert result.decisions == rows * len(bare.RATERS)
+        print(
+            f"{result.decisions:,} imported ratings: {wall:.2f} s "
+            f"against {yardstick.seconds:.2f} s, {wall / yardstick.seconds:.2f} times bare "
+            f"({processor / yardstick.cpu_seconds:.2f} in processor time; target: 0.5)"
+        )
+
+
 def _alpha() -> None:
     random = np.random.default_rng(0)
     table = random.integers(4, size=(10, 200_000)).astype(float)
@@ -200,10 +214,14 @@ def _scores(case_set: CaseSet) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scores", type=int, metavar="N")
-    only_scores = parser.parse_args().scores
+    parser.add_argument("--bare", action="store_true")
+    wanted = parser.parse_args()
     compare(_made_up_set(1_000)[0])  # Imports SciPy.
-    if only_scores:
-        _scores(_made_up_set(only_scores)[0])
+    if wanted.scores:
+        _scores(_made_up_set(wanted.scores)[0])
+        return
+    _against_bare()
+    if wanted.bare:
         return
     _alpha()
     for decisions in (100_000, 1_000_000):

@@ -1,4 +1,5 @@
-"""The server's extra memory and time for an export, with a client that stalls part of the way."""
+"""An export's time beside the bare script's, and the server's extra memory, with a client that
+stalls part of the way."""
 
 import argparse
 import re
@@ -7,16 +8,19 @@ import time
 from pathlib import Path
 from urllib.request import Request, urlopen
 
-from benchmarks.support import scratch
+import psutil
+
+from benchmarks.support import bare, scratch
 from tests.support import usage
 
 scratch.set_up()
 
-from benchmarks.support.spreadsheets import import_ratings
+from benchmarks.support.spreadsheets import import_bare
 from players.models import User
 from players.people import tokens
 
-_STALL_SECONDS = 10
+_STALL_SECONDS = 3
+_TARGETS = {"jsonl": 3, "csv": 3, "parquet": 2}
 
 
 def _megabytes(pid: int, measure: str) -> float:
@@ -24,26 +28,36 @@ def _megabytes(pid: int, measure: str) -> float:
     return int(re.findall(rf"{measure}:\s+(\d+)", status)[0]) / 1024
 
 
-def _export(slug: str, name: str, secret: str) -> str:
+def _cpu_seconds(pid: int) -> float:
+    return sum(psutil.Process(pid).cpu_times()[:2])
+
+
+def _export(slug: str, name: str, secret: str, yardstick: bare.Times) -> str:
     def get(path: str) -> Request:
         return Request(f"{url}/api/v1/{path}", headers={"Authorization": f"Bearer {secret}"})
 
     with scratch.server() as (process, url):
         urlopen(get("sets")).close()
         idle, began = _megabytes(process.pid, "VmRSS"), time.perf_counter()
+        used = _cpu_seconds(process.pid)
         with urlopen(get(f"sets/{slug}/export?format={name}")) as response:
             size = len(response.read(1000))
             time.sleep(_STALL_SECONDS)
             while piece := response.read(2**20):
                 size += len(piece)
         seconds = time.perf_counter() - began - _STALL_SECONDS
+        used = _cpu_seconds(process.pid) - used
         extra = _megabytes(process.pid, "VmHWM") - idle
-    return f"{size / 1e6:,.0f} MB in {seconds:.0f} s; {extra:.0f} MB extra (target: under 100)"
+    return (
+        f"{size / 1e6:,.0f} MB in {seconds:.1f} s, {seconds / yardstick.seconds:.2f} times bare "
+        f"({used / yardstick.cpu_seconds:.2f} in CPU time; target: {_TARGETS.get(name)}); "
+        f"{extra:.0f} MB extra (target: under 100)"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("formats", nargs="*", default=["jsonl", "csv", "parquet"])
+    parser.add_argument("formats", nargs="*", default=list(_TARGETS))
     parser.add_argument("--decisions", type=int, nargs="+", default=[100_000, 1_000_000])
     wanted = parser.parse_args()
     if sys.platform != "linux":
@@ -51,9 +65,11 @@ def main() -> None:
     user = User.objects.create_user("reader", role="researcher")
     secret = tokens.issue(user=user, name="benchmark", scope="full")
     for count in wanted.decisions:
-        import_ratings(slug := f"of-{count}", cases=count // 5, raters=list("abcde"))
+        yardstick = import_bare(slug := f"of-{count}", count // len(bare.RATERS))
+        print(f"{count:,} by the bare script: {yardstick.seconds:.1f} s")
         for name in wanted.formats:
-            print(f"{count:,} as {name}: {_export(slug, name, secret)}; {usage.load()}", flush=True)
+            result = _export(slug, name, secret, yardstick)
+            print(f"{count:,} as {name}: {result}; {usage.load()}", flush=True)
 
 
 if __name__ == "__main__":

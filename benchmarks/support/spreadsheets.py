@@ -4,11 +4,20 @@ import random
 import tempfile
 from pathlib import Path
 
+from benchmarks.support import bare
 from moderation.importing.importer import import_file
 from moderation.importing.mapping import Mapping
 
 _LABELS = ("fine", "spam", "abuse")
 _CLAUSES = [f"Clause {number}" for number in range(1, 13)]
+
+
+def import_bare(slug: str, rows: int) -> bare.Times:
+    """Imports a file of the bare script's, and gives that script's times on it."""
+    with tempfile.TemporaryDirectory() as folder:
+        bare.write_rows(path := Path(folder) / "rows.csv", rows)
+        import_file(path, Mapping.model_validate({"set": slug, **bare.MAPPING}), by=None)
+        return bare.run(path)
 
 
 def import_ratings(slug: str, *, cases: int, raters: list[str]) -> None:

@@ -7,7 +7,7 @@ person or a classifier.
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from moderation import play
@@ -15,7 +15,7 @@ from moderation.games.base import Game
 from moderation.games.parts import prompt
 from moderation.models import Episode
 from players.agents import ModelSpec, model_of
-from research.exports.rows import Row
+from research.exports.batches import Row
 from research.models import Call
 
 _COLUMNS = (
@@ -37,7 +37,7 @@ _COLUMNS = (
 _LAST_COLUMNS = ("action_labels", "key_labels", "key_unknown", "thread", "votes")
 
 
-def examples(rows: Sequence[Row]) -> list[Row]:
+def examples(rows: Iterable[Row]) -> list[Row]:
     """Without a rating that leaves a label unknown, which would teach that it does not apply."""
     rows = [row for row in rows if not row["action_unknown"]]
     stored = Episode.objects.select_related("case", "revision").prefetch_related(

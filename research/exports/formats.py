@@ -1,8 +1,6 @@
 """Each format turns batches of rows into pieces of a file, so that no file is held whole."""
 
 import codecs
-import csv
-import io
 import types
 import typing
 from collections.abc import Callable, Iterable, Iterator
@@ -16,11 +14,11 @@ from moot.lib.downloads.json_lines import escape_line_ends
 from moot.lib.downloads.spreadsheets import as_cell
 from moot.lib.downloads.streaming import Sink
 from research.exports import chat
+from research.exports.batches import NAMES, Batch, Row
 from research.exports.columns import DecisionRow
-from research.exports.rows import Row
 
 FormatName = Literal["jsonl", "csv", "parquet", "sft"]
-_Batches = Iterable[list[Row]]
+_Batches = Iterable[Batch]
 _BYTES_A_ROW_GROUP = 4 * 1024 * 1024
 _CHATS_AT_ONCE = 100  # Each repeats the policy.
 
@@ -33,34 +31,50 @@ class Format:
     write: Callable[[_Batches], Iterator[bytes]]
 
 
-def _jsonl(batches: _Batches) -> Iterator[bytes]:
+def json_lines(batches: Iterable[Iterable[Row]]) -> Iterator[bytes]:
     for rows in batches:
-        lines = b"".join(to_json(row) + b"\n" for row in rows)
-        yield escape_line_ends(lines.decode()).encode()
+        yield _as_lines(map(to_json, rows))
+
+
+def _jsonl(batches: _Batches) -> Iterator[bytes]:
+    line = b"{%s}" % b",".join(to_json(name) + b":%s" for name in NAMES)
+    for batch in batches:
+        rows = batch.cells(lambda _, values: list(map(to_json, values)))
+        yield _as_lines(map(line.__mod__, rows))
+
+
+def _as_lines(objects: Iterable[bytes]) -> bytes:
+    lines = b"\n".join([*objects, b""])
+    return lines if lines.isascii() else escape_line_ends(lines.decode()).encode()
 
 
 def _sft(batches: _Batches) -> Iterator[bytes]:
-    size = _CHATS_AT_ONCE
-    parts = (rows[at : at + size] for rows in batches for at in range(0, len(rows), size))
-    return _jsonl(map(chat.examples, parts))
+    size, lists = _CHATS_AT_ONCE, map(list, batches)
+    parts = (rows[at : at + size] for rows in lists for at in range(0, len(rows), size))
+    return json_lines(map(chat.examples, parts))
 
 
 def _csv(batches: _Batches) -> Iterator[bytes]:
-    def lines(rows: Iterable[Iterable[Any]]) -> bytes:
-        file = io.StringIO()
-        csv.writer(file).writerows(rows)
-        return file.getvalue().encode()
-
+    """The bytes that `csv.writer` gives, which would quote a shared cell again in every row."""
     # Without the mark, Excel reads the file in the local code page.
-    yield codecs.BOM_UTF8 + lines([DecisionRow.model_fields])
-    for rows in batches:
-        yield lines(map(_cell, row.values()) for row in rows)
+    yield codecs.BOM_UTF8 + f"{','.join(NAMES)}\r\n".encode()
+    for batch in batches:
+        rows = batch.cells(lambda _, values: list(map(_cell, values)))
+        yield "\r\n".join([*map(",".join, rows), ""]).encode()
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: Any) -> str:
+    if value is None or value == "":
+        return ""
     if isinstance(value, str):
-        return as_cell(value)
-    return to_json(value).decode() if isinstance(value, dict | list) else value
+        text = as_cell(value)
+    elif isinstance(value, (dict, list)):
+        text = to_json(value).decode()
+    else:
+        return str(value)
+    if '"' in text or "," in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def _parquet(batches: _Batches) -> Iterator[bytes]:
@@ -70,16 +84,32 @@ def _parquet(batches: _Batches) -> Iterator[bytes]:
     schema, sink = pyarrow.schema(list(_arrow_type(DecisionRow))), Sink()
     pool = pyarrow.system_memory_pool()  # The default one keeps what has been freed.
     with parquet.ParquetWriter(sink, schema, compression="zstd", memory_pool=pool) as writer:
-        group = []
-        for rows in batches:
-            flat = [row | {"metadata": to_json(row["metadata"]).decode()} for row in rows]
-            group.append(pyarrow.RecordBatch.from_pylist(flat, schema))
-            if sum(each.nbytes for each in group) > _BYTES_A_ROW_GROUP:
+        group, size = [], 0
+        for batch in filter(None, batches):
+            group.append(_as_arrow(batch, schema))
+            if (size := size + group[-1].nbytes) > _BYTES_A_ROW_GROUP:
                 writer.write_table(pyarrow.Table.from_batches(group))
-                group = []
+                group, size = [], 0
                 yield sink.take()
         writer.write_table(pyarrow.Table.from_batches(group, schema))
     yield sink.take()
+
+
+def _as_arrow(batch: Batch, schema: Any) -> Any:
+    import pyarrow
+
+    arrays: dict[str, Any] = {}
+    kinds = dict(zip(NAMES, schema.types, strict=True))
+    for part in batch.parts:
+        columns = dict(part.columns)
+        if "metadata" in columns:
+            columns["metadata"] = [to_json(each).decode() for each in columns["metadata"]]
+        made = [pyarrow.array(values, kinds[name]) for name, values in columns.items()]
+        if part.places is not None:
+            places = pyarrow.array(part.places, pyarrow.int32())
+            made = pyarrow.record_batch(made, list(columns)).take(places).columns
+        arrays.update(zip(columns, made, strict=True))
+    return pyarrow.record_batch([arrays[name] for name in NAMES], schema=schema)
 
 
 def _arrow_type(kind: Any) -> Any:

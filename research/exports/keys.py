@@ -15,13 +15,12 @@ from moot.lib.downloads.streaming import download
 from players.activity.middleware import described
 from players.models import Player, User
 from research.exports import chat
-from research.exports.formats import FORMATS
-from research.exports.rows import Row
+from research.exports.batches import Row
+from research.exports.formats import FORMATS, json_lines
 from research.exports.selection import Selection
 
 FORMAT = "sft-keys"
 _CASES_AT_ONCE = 50  # Each of their posts repeats the policy.
-write = FORMATS["jsonl"].write
 
 
 def cases_of(case_set: CaseSet, selection: Selection) -> QuerySet[Case]:
@@ -41,7 +40,7 @@ def keys_file(case_set: CaseSet, selection: Selection, *, user: User) -> HttpRes
     ids = ids_of(cases)  # Read first, so that no case joins the file without being recorded.
     disclosures.record(user, cases.values("pk"))
     name = "-".join(filter(None, [case_set.slug, "keys", selection.split]))
-    pieces = write(batches(case_set, ids))
+    pieces = json_lines(batches(case_set, ids))
     file = download(pieces, f"{name}.{FORMATS['sft'].suffix}", FORMATS["sft"].content_type)
     return described(file, format=FORMAT, set=case_set.pk, split=selection.split)
 

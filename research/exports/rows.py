@@ -1,30 +1,32 @@
 """A decision as one flat row, the same in the API and in every export."""
 
-from collections import defaultdict
+import json
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import compress
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from moderation.games.base import Game
-from moderation.models import Case, CaseRevision, Decision, Episode, Run, Step, VoteCount
+from moderation.games.registry import all_games
+from moderation.models import Decision, Episode
 from moderation.rules.errors import ErrorKind
 from moderation.splits import split_of
 from moderation.threads import thread_of
 from moot.lib.keysets import settled_up_to
 from moot.lib.writes import staging
 from players.models import Player
-from precedents.models import Labeller, PolicyVersion
-from research.exports.columns import DecisionRow
+from precedents.models import Labeller
+from research.exports import stored
+from research.exports.batches import Batch, Part, Row
 from research.exports.ordering import leading
-from research.models import Call
+from research.exports.plain_rows import uuid_text
 
-Row = dict[str, Any]
 _FIRST_BATCH, _LARGEST_BATCH, _CHARACTERS_A_BATCH = 20, 900, 1_000_000
-_DECISION_FIELDS = ("attempt", "action", "clause", "reason", "confidence", "seconds", "position")
-_GRADES = {"expected": "", "expected_clause": "", "correct": None, "error": "", "score": None}
-_EPISODE_FIELDS = ("run", "revision", "policy_version", "status", "step_count")
+_IDS_AHEAD, _IDS_UNPACKED = 1_000_000, 100_000
 
 
 @dataclass(frozen=True)
@@ -33,181 +35,228 @@ class Reader:
     # A player's own view has no hidden column, and no key that the desk has not shown them.
     as_player: bool = False
 
-    def batches(self, decisions: QuerySet[Decision]) -> Iterator[list[Row]]:
+    def batches(self, decisions: QuerySet[Decision]) -> Iterator[Batch]:
         """Those stored by now, in batches that are small however long the posts are."""
-        last, size = 0, _FIRST_BATCH
+        size, runs = _FIRST_BATCH, stored.Runs()
         decisions = decisions.filter(pk__lte=settled_up_to(Decision) or 0).order_by("pk")
         if staged := staging.range_of(Decision):  # Or they would join midway, once published.
             decisions = decisions.exclude(pk__range=staged)
         if first := leading(decisions):
-            yield self.rows(first)
+            yield self._batch(first, runs)
             decisions = decisions.exclude(pk__in=first)
-        # Ids are read far ahead, since a filter can make the database sort all that match.
-        while ids := list(decisions.filter(pk__gt=last).values_list("pk", flat=True)[:100_000]):
-            last = ids[-1]
-            while ids:
-                rows, ids = self.rows(ids[:size]), ids[size:]
-                yield rows
-                characters = sum(map(_characters_in, rows))
-                fitting = len(rows) * _CHARACTERS_A_BATCH // (characters + 1)
+        for ids in _pages_of_ids(decisions):
+            at = 0
+            while at < len(ids):
+                batch, at = self._batch(ids[at : at + size], runs), at + size
+                yield batch
+                fitting = len(batch) * _CHARACTERS_A_BATCH // (_characters_in(batch) + 1)
                 size = max(1, min(_LARGEST_BATCH, 2 * size, fitting))
 
     def rows(self, ids: Sequence[int]) -> list[Row]:
-        fields = [*_DECISION_FIELDS, *_GRADES, "id", "episode", "case", "details", "decided_at"]
-        fields += ["model_score", "group", *(f"episode__{name}" for name in _EPISODE_FIELDS)]
-        decisions = list(Decision.objects.filter(pk__in=ids).order_by("pk").values(*fields))
+        return list(self._batch(ids, stored.Runs()))
 
-        def named(name: str) -> set[Any]:
-            return {decision[name] for decision in decisions}
+    def _batch(self, ids: Sequence[int], runs: stored.Runs) -> Batch:
+        made = stored.decisions(ids)
+        return Batch(_Parts(self, made, runs).all() if made else [])
 
-        runs = Run.objects.select_related("player", "case_set").defer("plan")
-        runs = runs.annotate(is_aside=Exists(Run.objects.set_aside().filter(pk=OuterRef("pk"))))
-        cases = Case.objects.filter(pk__in=named("case")).order_by()
-        revisions = CaseRevision.objects.filter(pk__in=named("episode__revision"))
-        versions = PolicyVersion.objects.filter(pk__in=named("episode__policy_version"))
-        related = _Related(
-            runs={pk: self._of_run(run) for pk, run in runs.in_bulk(named("episode__run")).items()},
-            cases=_by_pk(cases, "key", "metadata", "revision__answer_key", "curated_answers"),
-            revisions=_by_pk(revisions, "number", "difficulty", "posts"),
-            versions=_by_pk(versions, "policy__slug", "number"),
-            steps=_steps({d["episode"] for d in decisions if d["episode__step_count"]}),
-            kinds=_kinds({d["episode"] for d in decisions if d["confidence"] is not None}),
-            votes=_votes(named("case")),
+
+def _pages_of_ids(decisions: QuerySet[Decision]) -> Iterator[list[int]]:
+    """They are read far ahead, since a filter can make the database sort all that match."""
+    ids, last = decisions.values_list("pk", flat=True), 0
+    while True:
+        ahead = array("q", ids.filter(pk__gt=last)[:_IDS_AHEAD].iterator())
+        for at in range(0, len(ahead), _IDS_UNPACKED):
+            yield ahead[at : at + _IDS_UNPACKED].tolist()
+        if len(ahead) < _IDS_AHEAD:
+            return
+        last = ahead[-1]
+
+
+class _Parts:
+    """Each method gives some of the columns, from the few stored values that they depend on."""
+
+    def __init__(self, reader: Reader, made: dict[str, Sequence[Any]], runs: stored.Runs) -> None:
+        self._reader, self._made = reader, made
+        episodes, cases = made["episode"], set(made["case"])
+        self._runs = runs(set(made["episode__run"]))
+        self._cases, self._votes = stored.cases(cases), stored.votes(cases)
+        self._revisions = stored.revisions(set(made["episode__revision"]))
+        self._versions = stored.versions(set(made["episode__policy_version"]))
+        self._steps = stored.steps(list(compress(episodes, made["has_steps"])))
+        stated = (each is not None for each in made["confidence"])
+        self._kinds = stored.kinds(list(compress(episodes, stated)))
+
+    def all(self) -> list[Part]:
+        made = self._made
+
+        def of(*names: str) -> list[Sequence[Any]]:
+            return [made[name] for name in names]
+
+        runs = Part.shared(
+            self._run, *of("episode__run", "episode__status", "episode__policy_version")
         )
-        return [self._row(decision, related) for decision in decisions]
+        game, labeller = (runs.by_row(runs.columns.pop(name)) for name in ("game", "labeller"))
+        _, metadata, key, curated = zip(*map(self._cases.__getitem__, made["case"]), strict=True)
+        grades = of("expected", "expected_clause", "correct")
+        return [
+            runs,
+            self._own(game, labeller),
+            Part.shared(_time, made["time"]),
+            Part.shared(self._post, labeller, *of("case", "episode__revision", "position")),
+            Part.shared(self._metadata, labeller, metadata, made["details_text"]),
+            Part.shared(_answer, game, labeller, *of("action", "details_text", "error")),
+            Part.shared(_key, game, labeller, made["position"], key, curated, *grades),
+            Part.shared(self._rest, *of("attempt", "clause", "reason", "group")),
+        ]
 
-    def _of_run(self, run: Any) -> Row:
+    def _run(self, pk: int, status: str, version: int) -> Row:
+        """With its `game`, and the `labeller` of its keys, which is empty if they are withheld."""
+        run, (policy, number) = self._runs[pk], self._versions[version]
         player, case_set = run.player, run.case_set
+        unseen = self._reader.as_player and status != Episode.Status.FINISHED
         return {
             "game": case_set.game,
+            "labeller": case_set.labelled_by if run.shows_feedback and not unseen else "",
             "run_id": run.pk,
             "set": case_set.slug,
             "task": case_set.task,
-            "player": player.public_name if self.pseudonyms else player.name,
+            "player": player.public_name if self._reader.pseudonyms else player.name,
             "player_kind": player.kind,
             "excluded": run.excluded,
             "mode": "imported" if player.source == Player.Source.IMPORT else run.mode,
-            "key_labelled_by": case_set.labelled_by if run.shows_feedback else "",
             "player_id": player.pk,
             "set_aside": run.is_aside or not run.shows_feedback,
             "set_labels": case_set.labels,
             "allowed_labels": case_set.allowed_labels,
             "ordinal": case_set.ordinal,
             "multi_label": case_set.multi_label,
-        }
-
-    def _row(self, decision: Row, related: "_Related") -> Row:
-        run, position = related.runs[decision["episode__run"]], decision["position"]
-        case_id, metadata, key_now, curated = related.cases[decision["case"]]
-        number, difficulty, posts = related.revisions[decision["episode__revision"]]
-        policy, version = related.versions[decision["episode__policy_version"]]
-        game, details = run["game"], decision["details"]
-        steps = related.steps.get(decision["episode"], [])
-        unfinished = decision["episode__status"] != Episode.Status.FINISHED
-        withheld = not run["key_labelled_by"] or (self.as_player and unfinished)
-        now = [] if withheld else game.expected_in(key_now)[position : position + 1]
-        kinds = related.kinds.get(decision["episode"], [])
-        if len(posts) > 1:
-            steps, kinds = steps[position : position + 1], kinds[position : position + 1]
-        if not self.pseudonyms:  # A rating's own columns often say who made it.
-            metadata = metadata | details.get("metadata", {})
-        metadata = dict(sorted(metadata.items()))  # Each database keeps an order of its own.
-        row = _COLUMNS | decision | run | (_GRADES if withheld else {})
-        key = [row["expected"], row["expected_clause"]] if row["expected"] else now and now[0]
-        labeller = Labeller.PEOPLE.value if [position, *key] in curated else run["key_labelled_by"]
-        action, is_hidden = decision["action"], withheld or self.as_player
-        row |= {
-            "decision_id": decision["id"],
-            "episode_id": str(decision["episode"]),
-            "case_id": case_id,
-            "difficulty": difficulty,
-            "text": posts[position]["text"],
-            "valid": bool(action),
-            "blocked": decision["error"] == ErrorKind.BLOCKED,
-            "raw_answer": details.get("raw", ""),
-            **{name: details.get(name, "") for name in game.detail_fields},
-            "expected": row["expected"] or None,
-            "expected_now": now[0].verdict if now else None,
-            "key_labelled_by": labeller if key else "",
             "policy": policy,
-            "policy_version": version,
-            "case_revision": number,
-            "decided_at": _moment(decision["decided_at"]),
-            "group": "" if self.pseudonyms else decision["group"],  # A small team names its people.
-            "metadata": {} if is_hidden else metadata,
-            "steps": [_step_row(game, step, withheld=withheld) for step in steps],
-            "model_categories": details.get("categories", []),
-            "confidence_kind": kinds[-1] if kinds and decision["confidence"] is not None else "",
-            "split": split_of(case_id).value,
-            "policy_draft": None if version else decision["episode__policy_version"],
-            "action_labels": game.parts_of(action) if action else None,
-            "action_unknown": game.unknown_in(action) if action else None,
-            "key_labels": game.parts_of(now[0].verdict) if now else None,
-            "key_unknown": game.unknown_in(now[0].verdict) if now else None,
-            "thread": thread_of(posts[position]),
-            "sensitive": "" if is_hidden else posts[position]["sensitive"],
-            "votes": [] if is_hidden else related.votes.get(decision["case"], []),
+            "policy_version": number,
+            "policy_draft": None if number else version,
         }
-        return {name: row[name] for name in _COLUMNS}
+
+    def _own(self, games: Sequence[Game], shown: Sequence[str]) -> Part:
+        made = self._made
+        steps: list[list[Row]] = [[]] * len(games)
+        kinds = [""] * len(games)
+        for at, episode in enumerate(made["episode"] if self._steps or self._kinds else ()):
+            position, posts = (
+                made["position"][at],
+                self._revisions[made["episode__revision"][at]][2],
+            )
+            own = slice(position, position + 1) if len(posts) > 1 else slice(None)
+            taken = self._steps.get(episode, [])[own]
+            steps[at] = [_step(games[at], bool(shown[at]), *step) for step in taken]
+            if made["confidence"][at] is not None and (given := self._kinds.get(episode, [])[own]):
+                kinds[at] = given[-1]
+        scores = zip(made["score"], shown, strict=True)
+        return Part(
+            {
+                "decision_id": made["id"],
+                "episode_id": list(map(uuid_text, made["episode"])),
+                "score": [score if is_shown else None for score, is_shown in scores],
+                "steps": steps,
+                "confidence_kind": kinds,
+                **{name: made[name] for name in ("confidence", "seconds", "model_score")},
+            }
+        )
+
+    def _post(self, labeller: str, case: int, revision: int, position: int) -> Row:
+        case_id, (number, difficulty, posts) = self._cases[case][0], self._revisions[revision]
+        post, is_hidden = posts[position], self._hides(labeller)
+        return {
+            "case_id": case_id,
+            "split": split_of(case_id).value,
+            "case_revision": number,
+            "difficulty": difficulty,
+            "position": position,
+            "text": post["text"],
+            "thread": thread_of(post),
+            "sensitive": "" if is_hidden else post["sensitive"],
+            "votes": [] if is_hidden else self._votes.get(case, []),
+        }
+
+    def _metadata(self, labeller: str, of_case: str, details: str) -> Row:
+        if self._hides(labeller):
+            return {"metadata": {}}
+        metadata = json.loads(of_case)
+        if not self._reader.pseudonyms:  # A rating's own columns often say who made it.
+            metadata |= json.loads(details).get("metadata", {})
+        return {"metadata": dict(sorted(metadata.items()))}  # Each database has its own order.
+
+    def _rest(self, attempt: int, clause: str, reason: str, group: str) -> Row:
+        group = "" if self._reader.pseudonyms else group  # A small team names its people.
+        return {"attempt": attempt, "clause": clause, "reason": reason, "group": group}
+
+    def _hides(self, labeller: str) -> bool:
+        return not labeller or self._reader.as_player
 
 
-_COLUMNS: Row = dict.fromkeys(DecisionRow.model_fields, "")  # Those of another task stay empty.
-
-
-@dataclass(frozen=True)
-class _Related:
-    runs: dict[int, Row]
-    cases: dict[int, Any]
-    revisions: dict[int, Any]
-    versions: dict[int, Any]
-    steps: dict[Any, list[Row]]
-    kinds: dict[Any, list[str]]
-    votes: dict[int, list[Row]]
-
-
-def _characters_in(row: Row) -> int:
-    return len(row["text"]) + len(row["reason"]) + sum(len(each["text"]) for each in row["thread"])
-
-
-def _by_pk(records: QuerySet[Any], *fields: str) -> dict[int, Any]:
-    return {row[0]: row[1:] for row in records.values_list("pk", *fields)}
-
-
-def _steps(episodes: set[Any]) -> dict[Any, list[Any]]:
-    steps = defaultdict(list)
-    stored = Step.objects.filter(episode__in=episodes).order_by("episode", "number")
-    for step in stored.values("episode", "number", "action", "precedents", "reward", "taken_at"):
-        steps[step["episode"]].append(step)
-    return steps
-
-
-def _votes(cases: set[int]) -> dict[int, list[Row]]:
-    votes = defaultdict(list)
-    stored = VoteCount.objects.filter(case__in=cases).values_list("case", "verdict", "count")
-    for case, label, count in sorted(stored):
-        votes[case].append({"label": label, "count": count})
-    return votes
-
-
-def _kinds(episodes: set[Any]) -> dict[Any, list[str]]:
-    """The kind of confidence at each step, if it has one. A call without a kind stated its own."""
-    kinds = defaultdict(list)
-    answered = Call.objects.filter(episode__in=episodes, error="")
-    for episode, kind in answered.values_list("episode", "confidence_kind"):
-        kinds[episode].append(kind or Call.ConfidenceKind.STATED.value)
-    return kinds
-
-
-def _step_row(game: Game, step: Row, *, withheld: bool) -> Row:
+def _answer(game: Game, labeller: str, action: str, stored_details: str, error: str) -> Row:
+    details = json.loads(stored_details)
     return {
-        "number": step["number"],
-        "action": game.action_name(step["action"]),
-        "query": step["action"].get("query", ""),
-        "precedents": [each["case_id"] for each in step["precedents"]],
-        "reward": None if withheld else step["reward"],
-        "taken_at": _moment(step["taken_at"]),
+        "action": action,
+        "action_labels": game.parts_of(action) if action else None,
+        "action_unknown": game.unknown_in(action) if action else None,
+        "valid": bool(action),
+        "blocked": error == ErrorKind.BLOCKED,
+        "error": error if labeller else "",
+        "raw_answer": details.get("raw", ""),
+        "model_categories": details.get("categories", []),
+        **{name: "" for each in all_games() for name in each.detail_fields},
+        **{name: details.get(name, "") for name in game.detail_fields},
     }
 
 
-def _moment(moment: Any) -> str:
-    return str(moment.isoformat(timespec="microseconds"))
+def _key(
+    game: Game,
+    labeller: str,
+    position: int,
+    key_now: str | None,
+    curated: str,
+    expected: str,
+    clause: str,
+    correct: int | None,
+) -> Row:
+    if not labeller:
+        key_now, expected, clause, correct = None, "", "", None
+    keys = game.expected_in(json.loads(key_now) if key_now else None)
+    now = keys[position] if position < len(keys) else None
+    key = (expected, clause) if expected else now
+    if key and [position, *key] in json.loads(curated):
+        labeller = Labeller.PEOPLE.value
+    return {
+        "expected": expected or None,
+        "expected_clause": clause,
+        "correct": None if correct is None else bool(correct),
+        "expected_now": now.verdict if now else None,
+        "key_labelled_by": labeller if key else "",
+        "key_labels": game.parts_of(now.verdict) if now else None,
+        "key_unknown": game.unknown_in(now.verdict) if now else None,
+    }
+
+
+def _step(
+    game: Game, shown: bool, number: int, action: Row, precedents: list[str], reward: Any, time: str
+) -> Row:
+    return {
+        "number": number,
+        "action": game.action_name(action),
+        "query": action.get("query", ""),
+        "precedents": precedents,
+        "reward": reward if shown else None,
+        "taken_at": _moment(time),
+    }
+
+
+def _time(time: str) -> Row:
+    return {"decided_at": _moment(time)}
+
+
+def _moment(in_utc: str) -> str:
+    return datetime.fromisoformat(in_utc).replace(tzinfo=UTC).isoformat(timespec="microseconds")
+
+
+def _characters_in(batch: Batch) -> int:
+    earlier = [message["text"] for thread in batch.column("thread") for message in thread]
+    return sum(map(len, [*batch.column("text"), *batch.column("reason"), *earlier]))

@@ -17,9 +17,10 @@ from moot.management.base import MootCommand
 from players.activity.log import record
 from players.activity.models import Kind
 from research.exports import keys
+from research.exports.batches import Batch, Row
 from research.exports.downloads import for_the_log
-from research.exports.formats import FORMATS
-from research.exports.rows import Reader, Row
+from research.exports.formats import FORMATS, json_lines
+from research.exports.rows import Reader
 from research.exports.selection import Selection
 
 
@@ -85,7 +86,7 @@ class Command(MootCommand):
                 advance(len(cases))
 
         with self.progress("Cases", len(ids)) as advance:
-            self._write(keys.write(batches(advance)), out)
+            self._write(json_lines(batches(advance)), out)
         cases = case_set.cases.all()
         total = (only(selection.split, cases) if selection.split else cases).count()
         if left_out := total - len(written):
@@ -116,11 +117,11 @@ def _checked_set(selection: Selection) -> CaseSet | None:
 
 
 def _counted(
-    batches: Iterable[list[Row]], advance: Callable[[int], None], partial: list[int]
-) -> Iterator[list[Row]]:
+    batches: Iterable[Batch], advance: Callable[[int], None], partial: list[int]
+) -> Iterator[Batch]:
     """Adds to `partial` how many answers of each batch leave a label unknown."""
     for rows in batches:
-        partial.append(sum(bool(row["action_unknown"]) for row in rows))
+        partial.append(sum(map(bool, rows.column("action_unknown"))))
         yield rows
         advance(len(rows))
 

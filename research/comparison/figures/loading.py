@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast, JSONArray
 from django.utils import timezone
 from pydantic_core import from_json
 
@@ -25,20 +25,16 @@ from research.stats import INVALID
 from research.stats.ratings import Array
 
 _BATCH = 2000
-_DECISION = {
+_OWN = {
     "id": np.int64,
     "case_id": np.int64,
-    "position": np.int32,
     "player_id": np.int64,
-    "attempt": np.int32,
     "confidence": np.float64,
     "model_score": np.float64,
     "seconds": np.float32,
-    "blocked": np.bool_,
-    "action": str,
-    "expected": str,
-    "group": str,
 }
+# These take few values, and one column is far quicker to fetch than six.
+_PACKED = ("position", "attempt", "action", "expected", "group", "error")
 # Free text and times, which differ on every post. A post's `fields` repeat its case's metadata.
 _NOT_SLICES = {
     "appeal_text",
@@ -164,24 +160,31 @@ def _label(codes: Array, *, blank: int) -> Array:
 
 
 def _decisions(case_set: CaseSet, labels: Codes, groups: Codes) -> dict[str, Array]:
-    parts: dict[str, list[Array]] = {name: [np.empty(0, bool)] for name in _DECISION}
-    blocked = ExpressionWrapper(Q(error=ErrorKind.BLOCKED), BooleanField())
-    decisions = Decision.objects.filter(case__case_set=case_set).annotate(blocked=blocked)
-    for batch in _batches(decisions.values_list(*_DECISION)):
-        for (name, kind), values in zip(_DECISION.items(), zip(*batch, strict=True), strict=True):
-            codes = groups if name == "group" else labels
-            parts[name].append(codes.of(values) if kind is str else np.array(values, kind))
-    return {
-        name: np.concatenate(parts[name], dtype=np.int32 if kind is str else kind)
-        for name, kind in _DECISION.items()
-    }
+    errors = Codes([ErrorKind.BLOCKED])
+    codes = {"action": labels, "expected": labels, "group": groups, "error": errors}
+    parts = {name: [np.empty(0, _OWN.get(name, np.int32))] for name in (*_OWN, *_PACKED)}
+    decisions = Decision.objects.filter(case__case_set=case_set)
+    for batch in _batches(decisions.values_list(*_OWN, Cast(JSONArray(*_PACKED), TextField()))):
+        *own, packed = zip(*batch, strict=True)
+        for (name, dtype), values in zip(_OWN.items(), own, strict=True):
+            is_empty = values[0] is None and values.count(None) == len(values)
+            numbers = np.full(len(values), np.nan, dtype) if is_empty else np.array(values, dtype)
+            parts[name].append(numbers)
+        kind = (kinds := Codes()).of(packed)
+        unpacked = zip(*map(from_json, kinds.texts), strict=True)
+        for name, values in zip(_PACKED, unpacked, strict=True):
+            numbers = codes[name].of(values) if name in codes else np.array(values, np.int32)
+            parts[name].append(numbers[kind])
+    made = {name: np.concatenate(found) for name, found in parts.items()}
+    made["blocked"] = made.pop("error") == 0
+    return made
 
 
 def _posts(
     case_set: CaseSet, labels: Codes, reached_case: Array, reached_position: Array
 ) -> tuple[Array, Array, dict[str, tuple[list[str], Array]], int]:
     """Every post that can be dealt or has been reached: its case, its key and its columns."""
-    reached = set(np.unique(reached_case).tolist())
+    reached = set(reached_case.tolist())
     # An edit can shorten a queue whose later posts have been decided.
     later = reached_position > 0
     ends = np.unique([reached_case[later], reached_position[later] + 1], axis=1)
