@@ -274,7 +274,7 @@ def _simulate(person):
         write_bank(Path(folder), "A post from the bank.")
         batch = batches.start(player=detector, first_seed=7, episodes=1, **setup)
     work(*batches.refill(batch.pk))
-    paused = work(play.start(player=detector, seed=7, speed=10, **setup), slices=6)
+    paused = work(play.start(player=detector, seed=7, speed=10, evades=True, **setup), slices=6)
     return play.control(simulation=paused, do="pause")
 
 
