@@ -38,19 +38,17 @@ def _export(slug: str, name: str, secret: str, yardstick: bare.Times) -> str:
 
     with scratch.server() as (process, url):
         urlopen(get("sets")).close()
-        idle, began = _megabytes(process.pid, "VmRSS"), time.perf_counter()
-        used = _cpu_seconds(process.pid)
+        idle, used = _megabytes(process.pid, "VmRSS"), _cpu_seconds(process.pid)
         with urlopen(get(f"sets/{slug}/export?format={name}")) as response:
             size = len(response.read(1000))
             time.sleep(_STALL_SECONDS)
             while piece := response.read(2**20):
                 size += len(piece)
-        seconds = time.perf_counter() - began - _STALL_SECONDS
         used = _cpu_seconds(process.pid) - used
         extra = _megabytes(process.pid, "VmHWM") - idle
     return (
-        f"{size / 1e6:,.0f} MB in {seconds:.1f} s, {seconds / yardstick.seconds:.2f} times bare "
-        f"({used / yardstick.cpu_seconds:.2f} in CPU time; target: {_TARGETS.get(name)}); "
+        f"{size / 1e6:,.0f} MB in {used:.1f} s of CPU time, "
+        f"{used / yardstick.cpu_seconds:.2f} times bare (target: {_TARGETS.get(name)}); "
         f"{extra:.0f} MB extra (target: under 100)"
     )
 
@@ -66,7 +64,7 @@ def main() -> None:
     secret = tokens.issue(user=user, name="benchmark", scope="full")
     for count in wanted.decisions:
         yardstick = import_bare(slug := f"of-{count}", count // len(bare.RATERS))
-        print(f"{count:,} by the bare script: {yardstick.seconds:.1f} s")
+        print(f"{count:,} by the bare script: {yardstick.cpu_seconds:.1f} s of CPU time")
         for name in wanted.formats:
             result = _export(slug, name, secret, yardstick)
             print(f"{count:,} as {name}: {result}; {usage.load()}", flush=True)
