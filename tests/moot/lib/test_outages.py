@@ -6,6 +6,7 @@ from django.db import OperationalError, connection
 from moot.lib import outages
 from moot.server import bodies
 from players import sessions
+from players.permissions import may_import
 
 FULL = "The disk is full. Try again shortly."
 FAULT = "Moot failed, and has logged the cause."
@@ -36,7 +37,7 @@ def test_an_upload_that_cannot_be_vetted_is_refused(monkeypatch, caplog, error, 
 
     monkeypatch.setattr(sessions, "user_of", fail)
     monkeypatch.setattr(bodies.connections, "close_all", lambda: None)
-    assert bodies._refusal("", "a-session") == answer
+    assert bodies._refusal(may_import, "", "a-session") == answer
     assert [record.levelname for record in caplog.records] == [level]
 
 
