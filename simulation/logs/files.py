@@ -1,6 +1,7 @@
 """A network as JSON and as GraphML, in pieces of text so that neither is held whole."""
 
 import json
+import re
 from collections.abc import Iterator
 from xml.sax.saxutils import escape, quoteattr
 
@@ -9,6 +10,7 @@ from simulation.logs.network import CAVEAT, Network
 
 _ROWS_A_PIECE = 10_000
 _NOT_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
+_LIKE_AN_ESCAPE = re.compile(r"\\(?=u[0-9a-f]{4})")
 _KEYS = [
     ("graph", "window", "double"),
     ("graph", "min_shared", "int"),
@@ -72,5 +74,8 @@ def _data(**values: object) -> str:
 
 
 def _legal(text: str) -> str:
-    """XML cannot hold control characters, even escaped, so they are spelt out."""
-    return printable(text).translate(_NOT_XML)
+    """XML cannot hold control characters, even escaped, so they are spelt out.
+
+    So is a backslash that looks like such a spelling, or two accounts could become one node.
+    """
+    return printable(_LIKE_AN_ESCAPE.sub(r"\\u005c", text)).translate(_NOT_XML)

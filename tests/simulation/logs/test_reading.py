@@ -131,6 +131,13 @@ def test_graphml_keeps_any_name_as_text(saved, tmp_path):
         command("coordination", log, "--graphml", log)
 
 
+def test_graphml_keeps_a_control_character_apart_from_its_spelling(saved, tmp_path):
+    log = SMALL.replace(",a,", ",x\x01,").replace(",b,", r",x\u0001,").replace(",c,", r",x\user,")
+    command("coordination", saved(log), "--graphml", tmp_path / "graph.xml")
+    ties = dict(networkx.read_graphml(tmp_path / "graph.xml")[r"x\u005cu0001"])
+    assert ties == {r"x\u0001": {"weight": 3}, r"x\user": {"weight": 2}}
+
+
 def test_both_of_a_simulations_logs_give_the_same_pairs(db, tmp_path):
     flags = ["--jobs", 1, "--seed", 7, "--detector", "wait", "--param", "steps=40"]
     command("simulate", "--out", tmp_path, *flags)
