@@ -35,11 +35,11 @@ class RetiredOncePlayed(CuratedAdmin[Any]):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Leaves out revisions and other internal rows, which mean nothing to a curator."""
-        deleted, counts, forbidden, protected = super().get_deleted_objects(objs, request)
+        deleted, _, forbidden, protected = super().get_deleted_objects(objs, request)
         chosen = [each for each in deleted if not isinstance(each, list)]
         shown = {self.opts.verbose_name_plural: len(chosen)}
         if self.model is CaseSet:
-            shown["cases"] = counts.get(Case._meta.verbose_name_plural, 0)
+            shown["cases"] = Case.objects.filter(case_set__in=list(objs)).count()
         return chosen, shown, forbidden, protected
 
     @admin.action(description="Retire the selected %(verbose_name_plural)s")

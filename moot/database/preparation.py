@@ -13,6 +13,7 @@ from filelock import FileLock
 from moderation.curation import starter_parts
 from moot import logs
 from moot.database import presence, replacement, schema
+from moot.lib.writes import staging
 
 _status = logging.getLogger(logs.STATUS)
 _ADVISORY_LOCK = int.from_bytes(b"migrate")
@@ -33,6 +34,7 @@ def _bring_up_to_date() -> None:
     if applied != schema.known():
         _status.info("Setting up the database...")
         call_command("migrate", verbosity=0, interactive=False)
+    staging.reserve_again()  # The `migrate` command may have run instead.
     for name in starter_parts.pending():
         from moderation.curation import starter  # Slow to import.
 

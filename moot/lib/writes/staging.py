@@ -13,7 +13,7 @@ from typing import Any, ClassVar, TypeVar
 
 from django.apps import apps
 from django.core.exceptions import FullResultSet
-from django.db import connection, models
+from django.db import connection, models, transaction
 from filelock import BaseFileLock, FileLock, Timeout
 
 from moot.lib.models import StagedRange
@@ -119,6 +119,16 @@ def reserve(model: type[models.Model], count: int) -> range:
     return range(first, first + count)
 
 
+def reserve_again() -> None:
+    """A migration that remakes a table forgets which ids a killed import had reserved. A new row
+    that was given one would be hidden, and then swept away."""
+    for staged in StagedRange.objects.all() if is_needed() else ():
+        model = _model_of(staged)
+        if isinstance(model._meta.pk, models.AutoField) and _last_id(model) < int(staged.highest):
+            with transaction.atomic():
+                reserve(model, max(0, int(staged.highest) - _last_id(model)))
+
+
 def hide(model: type[models.Model], lowest: Any, highest: Any) -> None:
     """Call it for a model before any that refers to it. The ids are in the database's own form."""
     if lowest <= highest:
@@ -161,9 +171,13 @@ def _last_id(model: type[models.Model]) -> int:
         return int(cursor.fetchone()[0] or 0)
 
 
+def _model_of(staged: StagedRange) -> Any:
+    by_table = {model._meta.db_table: model._meta.concrete_model for model in apps.get_models()}
+    return by_table[staged.name]
+
+
 def _discarding() -> Iterator[None]:
     """Deletes every staged row, and yields after each turn."""
-    by_table = {model._meta.db_table: model._meta.concrete_model for model in apps.get_models()}
     turns = Turns()
     for staged in StagedRange.objects.order_by("-pk"):
         while staged.pk:
@@ -172,7 +186,7 @@ def _discarding() -> Iterator[None]:
             with connection.constraint_checks_disabled(), turns.take():
                 deadline = time.monotonic() + TURN_SECONDS
                 while staged.pk and time.monotonic() < deadline:
-                    _delete_some(by_table[staged.name], staged)
+                    _delete_some(_model_of(staged), staged)
             yield
 
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import closing
+from copy import copy
 
 import pytest
 from django.apps import apps
@@ -13,15 +14,18 @@ from django.contrib import admin
 from django.db import connection
 from django.urls import reverse
 
+from moderation.curation import starter_parts
 from moderation.curation.services import cases_changed
 from moderation.importing.writing.staged import StagedImport
 from moderation.models import Case, CaseSet, Decision, Disclosure
 from moot.backups import writing as backups
+from moot.database import preparation
 from moot.lib.models import StagedRange
 from moot.lib.writes import staging
 from moot.retention import erasing
 from players.models import Player
 from tests.moderation.importing.loading import (
+    KEYED,
     POLICY,
     RATED,
     WIDE,
@@ -131,6 +135,35 @@ def test_what_a_failure_leaves_is_swept(into, midway, transactional_db):
         staging.sweep()
     assert stored() == before
     connection.check_constraints()
+
+
+def test_a_migration_frees_no_staged_id(monkeypatch, transactional_db, ana, case):
+    monkeypatch.setattr(StagedImport, "_prepared", lambda self: stop())
+    with pytest.raises(StopError):
+        load(WIDE, **RATED)
+    reason = Decision._meta.get_field("reason")
+    optional = copy(reason)
+    optional.null = True
+    with connection.schema_editor() as editor:  # Each remakes the table.
+        editor.alter_field(Decision, reason, optional)
+        editor.alter_field(Decision, optional, reason)
+    monkeypatch.setattr(starter_parts, "pending", list)
+    preparation.prepare()
+    cast.act(cast.begin(ana, case), "allow_content", reason="Fine.")
+    while StagedRange.objects.exists():
+        staging.sweep()
+    assert Decision.objects.get().reason == "Fine."
+
+
+def test_a_set_is_deleted_with_what_a_failure_left(midway, curator):
+    load(WIDE, **KEYED)
+    midway(stop)
+    with pytest.raises(StopError):
+        load(MORE, **KEYED)
+    page = reverse("admin:moderation_caseset_delete", args=[CaseSet.objects.get().pk])
+    assert dict(curator.get(page).context["model_count"]) == {"sets": 1, "cases": 3}
+    curator.post(page, {"post": "yes"})
+    assert not Case._base_manager.exists()
 
 
 def test_the_sweep_leaves_a_live_import_alone(midway, db):
