@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from moderation.models import Decision, Episode, Step
 from moot.server import error_pages
 from tests.support.cast import begin
+from tests.support.processes import eventually
 
 pytestmark = pytest.mark.either_mode
 
@@ -16,6 +17,7 @@ class Held:
     def __init__(self, page):
         self.page, self.routes = page, []
         page.route("**/desk/runs/*/*/", self.hold)
+        page.reload()  # A page that is already open may send one more request past the route.
 
     def hold(self, route):
         if route.request.method == "POST":
@@ -23,10 +25,12 @@ class Held:
         else:
             route.continue_()
 
+    def oldest(self):
+        eventually(lambda: self.page.wait_for_timeout(1) or self.routes)
+        return self.routes.pop(0)
+
     def release(self):
-        while not self.routes:
-            self.page.wait_for_timeout(20)
-        self.routes.pop(0).continue_()
+        self.oldest().continue_()
 
 
 @pytest.fixture
@@ -115,10 +119,12 @@ def test_words_that_run_on_into_the_next_case_are_not_shortcuts(visit, ana, case
 def test_a_verdict_that_a_busy_server_refuses_is_kept_and_can_be_sent_again(page, rf):
     refusal = error_pages.busy(rf.post("/", headers={"HX-Request": "true"}))
     answer = {"status": refusal.status_code, "headers": dict(refusal.items()), "body": refusal.text}
-    page.route("**/desk/runs/*/*/", lambda route: route.fulfill(**answer), times=1)
+    server = Held(page)
     page.keyboard.type("1rIt dehumanises.")
     page.keyboard.press("Control+Enter")
+    server.oldest().fulfill(**answer)
     expect(page.locator("#failure")).to_contain_text("Moot is busy")
     page.keyboard.press("Control+Enter")
+    server.release()
     expect(page.locator("#feedback")).to_contain_text("It dehumanises.")
     expect(page.locator("#failure")).to_be_hidden()
