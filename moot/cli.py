@@ -45,7 +45,7 @@ Add --help to a command for its arguments. `{program} help` also lists Django's 
 
 # These inspect or change the schema themselves, or never read the database.
 _UNPREPARED = {"check", "makemigrations", "migrate", "showmigrations", "sqlmigrate", "diffsettings"}
-_UNPREPARED |= {"coordination"}
+_UNPREPARED |= {"coordination", "train_detector"}
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 

@@ -29,7 +29,7 @@ from moderation.models import CaseSet
 from moderation.models.imports import Import, uploads
 from moot.lib.jobs.job import InterruptError, Job, periodic
 from moot.lib.tables import limits
-from moot.lib.tables.table import UNSTORABLE
+from moot.lib.tables.table import UNSTORABLE, storable
 from moot.lib.writes import staging
 from players.models import User
 from players.permissions import may_import
@@ -122,7 +122,7 @@ class ImportJob(Job[Import], name="moderation.import"):
                 )
             self._end(_Status.FINISHED, **self._result(row))
         except ValidationError as error:
-            self._end(_Status.FAILED, errors=[UNSTORABLE.sub("?", m) for m in error.messages])
+            self._end(_Status.FAILED, errors=storable(error.messages))
 
     def hand_back(self) -> None:
         self.lease.release(status=_Status.QUEUED)

@@ -17,7 +17,7 @@ from django.core.management import CommandError
 from django.db import connection
 from filelock import BaseFileLock, FileLock, Timeout
 
-from moot.database import sqlite
+from moot.lib.writes.checkpoints import database_file
 
 _NAME = "fallback_application_name"
 
@@ -42,10 +42,10 @@ def only_server() -> Iterator[None]:
     """An embedded server keeps its jobs and live updates in memory, which another cannot read."""
     with ExitStack() as held:
         try:
-            held.enter_context(_lock(Path(f"{sqlite.database_file()}.server.lock")))
+            held.enter_context(_lock(Path(f"{database_file()}.server.lock")))
         except Timeout:
             raise CommandError(
-                f"another server is already running on {sqlite.database_file()}. Use that one or "
+                f"another server is already running on {database_file()}. Use that one or "
                 "stop it, or set another MOOT_DATA_DIR."
             ) from None
         yield
@@ -53,9 +53,7 @@ def only_server() -> Iterator[None]:
 
 def lock_folder() -> Path:
     """Processes on one SQLite file need not share a data folder, so their locks are beside it."""
-    return (
-        sqlite.database_file().parent if connection.vendor == "sqlite" else settings.MOOT_DATA_DIR
-    )
+    return database_file().parent if connection.vendor == "sqlite" else settings.MOOT_DATA_DIR
 
 
 def count() -> int:
@@ -87,5 +85,5 @@ def _lock(file: Path) -> BaseFileLock:
 def _folder() -> Path:
     """Databases may share a data folder. Hosts and paths have many spellings, so go by the name."""
     is_sqlite = connection.vendor == "sqlite"
-    name = sqlite.database_file().name if is_sqlite else connection.settings_dict["NAME"]
+    name = database_file().name if is_sqlite else connection.settings_dict["NAME"]
     return lock_folder() / "running" / f"{zlib.crc32(name.encode()):08x}"

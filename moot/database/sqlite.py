@@ -10,14 +10,11 @@ import psutil
 from django.db import connection
 
 from moot.lib.writes import checkpoints
+from moot.lib.writes.checkpoints import database_file
 
 _POLL_SECONDS = 0.5
 _NETWORK_FILE_SYSTEMS = {"nfs", "nfs4", "cifs", "smb3", "smbfs", "afpfs", "webdav", "fuse.sshfs"}
 _log = logging.getLogger(__name__)
-
-
-def database_file() -> Path:
-    return Path(connection.settings_dict["NAME"]).resolve()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from moderation.rules.searches import SEARCH_ACTION
 from moot.rollouts.rollout import Rollout
-from simulation.engine.describing import INSTRUCTIONS
+from simulation.engine.describing import TASK
 
 # The policy comes first. The rest would give a row's rollouts different prompts, or is the grade.
 _NOT_SHOWN = {"policy_summary", "clauses", "episode_id", "score", "breakdown", "image"}
@@ -118,8 +118,7 @@ class InfoNetEnvironment(Rollout):
         return self._act(flags=[{"account_id": each} for each in account_ids], reasoning=reasoning)
 
     def _opening(self) -> str:
-        task = INSTRUCTIONS.partition("Reply with")[0]
-        return f"{task}Call flag at each review.\n\n{self._seen['text']}"
+        return f"{TASK}Call flag at each review.\n\n{self._seen['text']}"
 
     def _update(self, before: dict[str, Any]) -> str:
         return str(self._seen["text"])

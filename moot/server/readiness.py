@@ -10,9 +10,9 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
 from moot.celery import app
-from moot.database import sqlite
 from moot.lib import outages
 from moot.lib.jobs import heartbeat
+from moot.lib.writes.checkpoints import database_file
 
 _LEAST_FREE_BYTES = 10_000_000
 
@@ -26,7 +26,7 @@ def _database() -> bool:
 def _disk() -> bool:
     folders = [settings.MOOT_DATA_DIR]
     if connection.vendor == "sqlite":
-        folders.append(sqlite.database_file().parent)
+        folders.append(database_file().parent)
     free = min(shutil.disk_usage(folder).free for folder in folders)
     return free >= _LEAST_FREE_BYTES and not outages.disk_was_just_full()
 

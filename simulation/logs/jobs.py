@@ -7,7 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from moot.lib.jobs.job import InterruptError, Job, periodic
-from moot.lib.tables.table import UNSTORABLE
+from moot.lib.tables.table import storable
 from simulation.logs.models import ShareLog, uploads
 from simulation.logs.network import Network
 from simulation.logs.pairs import find_pairs
@@ -36,7 +36,7 @@ class ShareLogJob(Job[ShareLog], name="simulation.share_log"):
                 raise InterruptError
             pairs = find_pairs(shares, window=row.window, min_shared=row.min_shared)
         except ValidationError as error:
-            self._end(row, _Status.FAILED, errors=_storable(error.messages))
+            self._end(row, _Status.FAILED, errors=storable(error.messages))
         else:
             counts = Network(shares, pairs, row.window, row.min_shared).counts()
             stored = pairs.astype(STORED_NUMBER).tobytes()
@@ -54,18 +54,13 @@ class ShareLogJob(Job[ShareLog], name="simulation.share_log"):
                 "The file is gone. Upload it again; servers and workers must share MOOT_DATA_DIR."
             )
         shares, notes = read_log(log.path, name=log.name, **log.reading)
-        if self.lease.renew(shares=shares.to_bytes(), notes=_storable(notes), is_read=True):
+        if self.lease.renew(shares=shares.to_bytes(), notes=storable(notes), is_read=True):
             log.path.unlink(missing_ok=True)
         return shares
 
     def _end(self, log: ShareLog, status: str, **outcome: Any) -> None:
         if self.lease.release(status=status, **outcome):
             log.path.unlink(missing_ok=True)
-
-
-def _storable(messages: list[str]) -> list[str]:
-    """They quote the file."""
-    return [UNSTORABLE.sub("?", message) for message in messages]
 
 
 @periodic

@@ -23,6 +23,11 @@ SHAPES: dict[Shape, str] = {
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
+def storable(messages: list[str]) -> list[str]:
+    """For messages that quote a file."""
+    return [UNSTORABLE.sub("?", message) for message in messages]
+
+
 @dataclass(frozen=True)
 class Reading:
     """How to read a file. Whatever is left empty is detected."""

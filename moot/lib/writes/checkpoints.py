@@ -4,7 +4,13 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from django.db import connection
+
 LOG_BYTES = 16_000_000
+
+
+def database_file() -> Path:
+    return Path(connection.settings_dict["NAME"]).resolve()
 
 
 def checkpoint_if_due(file: Path) -> None:

@@ -17,6 +17,7 @@ from django.db import connection, models, transaction
 from filelock import BaseFileLock, FileLock, Timeout
 
 from moot.lib.models import StagedRange
+from moot.lib.writes.checkpoints import database_file
 from moot.lib.writes.turns import TURN_SECONDS, Turns
 
 _Row = TypeVar("_Row", bound=models.Model)
@@ -160,7 +161,7 @@ def sweep() -> None:
 
 def _lock() -> BaseFileLock:
     """It ends with its process. Anyone may open it, since root may have been the first to."""
-    return FileLock(f"{connection.settings_dict['NAME']}.staging.lock", mode=0o666)
+    return FileLock(f"{database_file()}.staging.lock", mode=0o666)
 
 
 def _last_id(model: type[models.Model]) -> int:

@@ -9,12 +9,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
-from pathlib import Path
 from typing import TypeVar
 
 from django.db import connection, transaction
 
-from moot.lib.writes.checkpoints import checkpoint_if_due
+from moot.lib.writes.checkpoints import checkpoint_if_due, database_file
 
 _T = TypeVar("_T")
 TURN_SECONDS = 0.12
@@ -37,7 +36,7 @@ class Turns:
             began = time.monotonic()
             yield
         if frees_the_lock:  # A checkpoint holds the lock too, and would otherwise take up the gap.
-            checkpoint_if_due(Path(connection.settings_dict["NAME"]).resolve())
+            checkpoint_if_due(database_file())
         ended = time.monotonic()
         self._next = ended + min(ended - began, _LONGEST_GAP_SECONDS)
 
