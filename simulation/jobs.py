@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from moot.lib.jobs.job import Job, periodic
-from moot.lib.jobs.queues import LONG, QUICK
+from moot.lib.jobs.queues import CALLS, LONG, QUICK
 from players.language_models.responses import CallError
 from simulation.batches import services as batches
 from simulation.live import play
@@ -72,7 +72,7 @@ def wake(*simulations: Simulation) -> None:
     """Have a worker make the next slice of each that is running, when it is due."""
     for each in simulations:
         if each.status == Simulation.Status.RUNNING:
-            queue = LONG if each.batch_id or each.calls_a_model else QUICK
+            queue = CALLS if each.calls_a_model else LONG if each.batch_id else QUICK
             after = max(0, (each.due_at - timezone.now()).total_seconds())
             SliceJob.wake(each.pk, each.slices, queue=queue, after=after)
 

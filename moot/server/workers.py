@@ -13,11 +13,11 @@ from django.conf import settings
 from moot.celery import make_app, register_tasks
 from moot.lib.jobs import heartbeat
 from moot.lib.jobs.job import sweep
-from moot.lib.jobs.queues import EVALUATIONS, LONG, QUICK, stopping
+from moot.lib.jobs.queues import CALLS, EVALUATIONS, LONG, QUICK, stopping
 
 # Each queue has its own threads, so that a live simulation never waits for a model or a batch,
-# nor an import for an evaluation.
-_JOBS_AT_ONCE = {LONG: 4, QUICK: 2, EVALUATIONS: 4}
+# nor an import for a model.
+_JOBS_AT_ONCE = {LONG: 4, QUICK: 2, EVALUATIONS: 4, CALLS: 4}
 _SWEEP_SECONDS, _STOP_SECONDS = 5, 10
 
 

@@ -9,8 +9,9 @@ from django.db import close_old_connections
 
 from moot.lib import outages
 
-# The queues. A quick job is one that someone is watching. An evaluation can last for hours.
-LONG, QUICK, EVALUATIONS = "celery", "quick", "evaluations"
+# The queues. A quick job is one that someone is watching. An evaluation can last for hours, and a
+# job of a few calls to a model for minutes.
+LONG, QUICK, EVALUATIONS, CALLS = "celery", "quick", "evaluations", "calls"
 stopping = threading.Event()  # Set once this process's worker is shutting down.
 tasks: list["Task"] = []
 _log = logging.getLogger(__name__)

@@ -13,6 +13,7 @@ from moderation import play, runs
 from moderation.models import Case, Episode, Run
 from moderation.threads import thread_of
 from moot.lib.jobs.job import InterruptError, Job, periodic
+from moot.lib.jobs.queues import CALLS
 from players.agents import ModelSpec
 from players.language_models.responses import CallError
 from players.models import Player
@@ -30,6 +31,7 @@ class TrialJob(Job[Trial], name="research.try"):
         "case_set", "policy_version"
     )
     expected = (CallError,)
+    queue = CALLS
     on_warning: Callable[[str], None] = staticmethod(lambda warning: None)  # For the command.
 
     @classmethod

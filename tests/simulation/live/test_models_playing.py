@@ -23,7 +23,7 @@ from simulation.models import Reveal, Simulation, Update
 from tests.simulation.conftest import frames, work, write_bank
 from tests.simulation.engine.playing import ids
 from tests.support.model_server import fails, says
-from tests.support.processes import eventually
+from tests.support.processes import eventually, shared_environment, whole
 
 
 @pytest.fixture
@@ -90,6 +90,22 @@ def test_a_repeated_task_does_not_call_the_model_again(start, model, own_process
         model.closing.set()
         first.result()
     assert (len(model.requests), work(due).status) == (1, "finished")
+
+
+@pytest.mark.slow
+def test_slow_models_do_not_hold_up_a_batch(start, model, own_processes, rhea, signed_in):
+    model.script = [600] * 4
+    for _ in range(4):
+        start(5)
+    with whole(shared_environment()):
+        eventually(lambda: model.busy == 4)
+        fields = {"preset": "classic", "detector": "wait", "seed": 0, "episodes": 1}
+        signed_in(rhea).post("/simulations/batches/", fields)
+        # Its message cannot leave this process, so the next sweep must find it overdue.
+        Simulation.objects.exclude(batch=None).update(due_at=timezone.now() - timedelta(hours=1))
+        eventually(Simulation.objects.filter(status="finished").exists)
+        assert model.busy == 4
+        model.closing.set()
 
 
 def test_a_model_adversary_moves_without_showing_when(start, model):
