@@ -27,6 +27,7 @@ from django.db.models import F
 from django.db.models.functions import Random
 from django.test import Client
 
+from benchmarks.support.checkouts import compared
 from benchmarks.support.spreadsheets import import_bare
 from moderation import runs
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
@@ -37,6 +38,7 @@ from research.models import Snapshot
 
 _LABELS = ["fine", "rude", "abusive", "threat"]
 _PEOPLE, _MODELS, _PEOPLE_A_CASE, _ASKERS = 20, 2, 3, 5
+_ROUNDS = 5
 _A_CASE = _PEOPLE_A_CASE + _MODELS
 
 
@@ -129,14 +131,15 @@ def _timed(work: Callable[[], Any]) -> tuple[Any, float, float]:
 
 def _against_bare() -> None:
     for rows in (bare.ROWS // 10, bare.ROWS):
-        yardstick = import_bare(slug := f"bare-{rows}", rows)
-        result, wall, processor = _timed(partial(compare, CaseSet.objects.get(slug=slug)))
-        assert result.decisions == rows * len(bare.RATERS)
-        print(
-            f"{result.decisions:,} imported ratings: {wall:.2f} s "
-            f"against {yardstick.seconds:.2f} s, {wall / yardstick.seconds:.2f} times bare "
-            f"({processor / yardstick.cpu_seconds:.2f} in processor time; target: 0.5)"
-        )
+        ours, theirs = [], []
+        with import_bare(slug := f"bare-{rows}", rows) as run_bare:
+            for _round in range(_ROUNDS):
+                Snapshot.objects.all().delete()
+                result, seconds, _ = _timed(partial(compare, CaseSet.objects.get(slug=slug)))
+                assert result.decisions == rows * len(bare.RATERS)
+                ours.append(seconds)
+                theirs.append(run_bare().seconds)
+        print(f"{result.decisions:,} imported ratings, in seconds: {compared(ours, theirs)}")
 
 
 def _alpha() -> None:

@@ -5,6 +5,7 @@ import argparse
 import re
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 from urllib.request import Request, urlopen
 
@@ -15,11 +16,12 @@ from tests.support import usage
 
 scratch.set_up()
 
+from benchmarks.support.checkouts import compared
 from benchmarks.support.spreadsheets import import_bare
 from players.models import User
 from players.people import tokens
 
-_STALL_SECONDS = 3
+_ROUNDS, _STALL_SECONDS = 3, 3
 _TARGETS = {"jsonl": 3, "csv": 3, "parquet": 2}
 
 
@@ -32,7 +34,9 @@ def _cpu_seconds(pid: int) -> float:
     return sum(psutil.Process(pid).cpu_times()[:2])
 
 
-def _export(slug: str, name: str, secret: str, yardstick: bare.Times) -> str:
+def _export(slug: str, name: str, secret: str) -> tuple[float, float, int]:
+    """The server's CPU time and extra megabytes, and the file's size."""
+
     def get(path: str) -> Request:
         return Request(f"{url}/api/v1/{path}", headers={"Authorization": f"Bearer {secret}"})
 
@@ -46,11 +50,7 @@ def _export(slug: str, name: str, secret: str, yardstick: bare.Times) -> str:
                 size += len(piece)
         used = _cpu_seconds(process.pid) - used
         extra = _megabytes(process.pid, "VmHWM") - idle
-    return (
-        f"{size / 1e6:,.0f} MB in {used:.1f} s of CPU time, "
-        f"{used / yardstick.cpu_seconds:.2f} times bare (target: {_TARGETS.get(name)}); "
-        f"{extra:.0f} MB extra (target: under 100)"
-    )
+    return used, extra, size
 
 
 def main() -> None:
@@ -63,11 +63,18 @@ def main() -> None:
     user = User.objects.create_user("reader", role="researcher")
     secret = tokens.issue(user=user, name="benchmark", scope="full")
     for count in wanted.decisions:
-        yardstick = import_bare(slug := f"of-{count}", count // len(bare.RATERS))
-        print(f"{count:,} by the bare script: {yardstick.cpu_seconds:.1f} s of CPU time")
-        for name in wanted.formats:
-            result = _export(slug, name, secret, yardstick)
-            print(f"{count:,} as {name}: {result}; {usage.load()}", flush=True)
+        rounds = defaultdict(list)
+        with import_bare(slug := f"of-{count}", count // len(bare.RATERS)) as run_bare:
+            for name in wanted.formats * _ROUNDS:
+                rounds[name].append((run_bare().cpu_seconds, *_export(slug, name, secret)))
+        for name, figures in rounds.items():
+            plain, used, extra, sizes = zip(*figures, strict=True)
+            print(
+                f"{count:,} as {name}, {sizes[0] / 1e6:,.0f} MB, in CPU seconds: "
+                f"{compared(used, plain, digits=1)}, target {_TARGETS.get(name)}; "
+                f"{max(extra):.0f} MB extra; {usage.load()}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

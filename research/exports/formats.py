@@ -20,6 +20,8 @@ from research.exports.columns import DecisionRow
 FormatName = Literal["jsonl", "csv", "parquet", "sft"]
 _Batches = Iterable[Batch]
 _BYTES_A_ROW_GROUP = 4 * 1024 * 1024
+# A reader skips a row group by its least and greatest values, which helps only where they cluster.
+_ORDERED = ["decision_id", "run_id", "set", "decided_at"]
 _CHATS_AT_ONCE = 100  # Each repeats the policy.
 
 
@@ -83,7 +85,8 @@ def _parquet(batches: _Batches) -> Iterator[bytes]:
 
     schema, sink = pyarrow.schema(list(_arrow_type(DecisionRow))), Sink()
     pool = pyarrow.system_memory_pool()  # The default one keeps what has been freed.
-    with parquet.ParquetWriter(sink, schema, compression="zstd", memory_pool=pool) as writer:
+    options = {"compression": "zstd", "write_statistics": _ORDERED, "memory_pool": pool}
+    with parquet.ParquetWriter(sink, schema, **options) as writer:
         group, size = [], 0
         for batch in filter(None, batches):
             group.append(_as_arrow(batch, schema))

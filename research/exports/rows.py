@@ -25,7 +25,7 @@ from research.exports.batches import Batch, Part, Row
 from research.exports.ordering import leading
 from research.exports.plain_rows import uuid_text
 
-_FIRST_BATCH, _LARGEST_BATCH, _CHARACTERS_A_BATCH = 20, 900, 1_000_000
+_FIRST_BATCH, _LARGEST_BATCH, _CHARACTERS_A_BATCH = 20, 3000, 1_000_000
 _IDS_AHEAD, _IDS_UNPACKED = 1_000_000, 100_000
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Literal, Self
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, Q, QuerySet
 from pydantic import AwareDatetime, BaseModel, Field
 
 from moderation import secrecy, splits
@@ -63,8 +63,10 @@ class Selection(BaseModel):
             raise ValidationError({"set": f"There is no such set. Use one of: {slugs}."})
         given = {lookup: getattr(self, name) for name, lookup in _LOOKUPS.items()}
         found = Decision.objects.filter(**{k: v for k, v in given.items() if v is not None})
-        open_votes = Episode.objects.filter(run__mode=Run.Mode.VOTE, run__withheld=True)
-        found = found.exclude(episode__in=open_votes)
+        voting = Run.objects.filter(mode=Run.Mode.VOTE, withheld=True)
+        open_votes = Episode.objects.filter(run__in=voting)
+        # Usually there are none, and then an index alone can give the ids.
+        found = found.filter(~Exists(voting) | ~Q(episode__in=open_votes))
         found = secrecy.readable(found, user)
         if self.split:
             cases = Case.objects.filter(case_set__slug=self.set) if self.set else Case.objects.all()

@@ -92,7 +92,7 @@ def load(case_set: CaseSet) -> Table:
         columns=[column for column, _ in columns],
         columns_left_out=columns_left_out,
         left_out=left_out,
-        edited_by_raters=not _editors(case_set).isdisjoint(player_ids.tolist()),
+        edited_by_raters=_have_edited(case_set, players),
     )
     return Table(
         legend=legend,
@@ -142,11 +142,13 @@ def _unanswered(case_set: CaseSet, made: dict[str, Array]) -> Array:
     return np.array(undecided, np.int64).reshape(-1, 3).T
 
 
-def _editors(case_set: CaseSet) -> set[int]:
-    """The players of those who have edited a case, or written its key by hand."""
+def _have_edited(case_set: CaseSet, players: list[PlayerFacts]) -> bool:
+    """Whether any of them has edited a case, or written its key by hand."""
+    if not (people := {each.id for each in players if each.kind == "human" and not each.imported}):
+        return False
     by_hand = Q(number__gt=1) | ~Q(case__curated_answers=[])
     edits = CaseRevision.objects.filter(by_hand, case__case_set=case_set)
-    return set(edits.values_list("created_by__player", flat=True).distinct())
+    return not people.isdisjoint(edits.values_list("created_by__player", flat=True).distinct())
 
 
 def _batches(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
@@ -184,27 +186,33 @@ def _posts(
     case_set: CaseSet, labels: Codes, reached_case: Array, reached_position: Array
 ) -> tuple[Array, Array, dict[str, tuple[list[str], Array]], int]:
     """Every post that can be dealt or has been reached: its case, its key and its columns."""
-    reached = set(reached_case.tolist())
     # An edit can shorten a queue whose later posts have been decided.
     later = reached_position > 0
     ends = np.unique([reached_case[later], reached_position[later] + 1], axis=1)
     lengths = dict(ends.T.tolist())  # They are sorted, so each case keeps its largest.
     shown = _shown_metadata(case_set)
-    keys_in = lru_cache(4096)(lambda text: case_set.game.expected_in(text and from_json(text)))
     cases = case_set.cases.filter(revision__isnull=False).order_by("pk")
+    retired = np.array(cases.filter(retired=True).values_list("pk", flat=True), np.int64)
+    unseen = set(retired[~np.isin(retired, reached_case)].tolist())
+
+    @lru_cache(4096)
+    def facts_of(difficulty: str, answer_key: str | None, at: int) -> dict[str, str]:
+        keys = case_set.game.expected_in(from_json(answer_key) if answer_key else None)
+        verdict, clause = keys[at] if at < len(keys) else _UNKEYED
+        return {"clause": clause, "answer": verdict, "difficulty": difficulty}
+
     as_text = [Cast(name, TextField()) for name in ("revision__answer_key", "metadata")]
     ids: list[int] = []
     own, imported, key = Columns(), Columns(), [np.empty(0, np.int32)]
-    for batch in _batches(cases.values_list("pk", "retired", "difficulty", *as_text)):
+    for batch in _batches(cases.values_list("pk", "difficulty", *as_text)):
         facts, metadata = [], []
-        for pk, retired, difficulty, answer_key, columns in batch:
-            if retired and pk not in reached:
+        for pk, difficulty, answer_key, columns in batch:
+            if pk in unseen:
                 continue
-            keys, values, posts = keys_in(answer_key), from_json(columns), shown.get(pk, ())
+            values, posts = from_json(columns), shown.get(pk, ())
             for at in range(max(len(posts), lengths.get(pk, 1))):
-                verdict, clause = keys[at] if at < len(keys) else _UNKEYED
                 ids.append(pk)
-                facts.append({"clause": clause, "answer": verdict, "difficulty": difficulty})
+                facts.append(facts_of(difficulty, answer_key, at))
                 metadata.append(posts[at] | values if at < len(posts) else values)
         key.append(labels.of([each["answer"] for each in facts]))
         own.add(facts)
