@@ -22,12 +22,13 @@ from precedents.search.index import NotIndexedError, library_of, without_indexin
 
 _Request = tuple[Callable[[], Pending], "asyncio.Future[Any]"]
 _LARGEST_BATCH = 64
-_IDLE_SECONDS = 1
+_GATHERING_SECONDS, _IDLE_SECONDS = 0.001, 1
 
 
 class Batcher:
     def __init__(self) -> None:
         self._waiting: list[_Request] = []
+        self._last_size = 0
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="gateway")
         self._indexer = ThreadPoolExecutor(2, thread_name_prefix="gateway-indexing")
         self._indexing: dict[int, asyncio.Future[None]] = {}  # By policy.
@@ -59,7 +60,11 @@ class Batcher:
         if self._release:
             self._release.cancel()
         while self._waiting:
+            # Half of a batch's cost is the same at any size, and more agents are likely on the way.
+            if len(self._waiting) < self._last_size:
+                await asyncio.sleep(_GATHERING_SECONDS)
             requests = self._waiting[:_LARGEST_BATCH]
+            self._last_size = len(requests)
             del self._waiting[:_LARGEST_BATCH]
             batch = self._thread.submit(_run, [work for work, _ in requests])
             _deliver([future for _, future in requests], await asyncio.wrap_future(batch))
