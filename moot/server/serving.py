@@ -108,6 +108,9 @@ def run(host: str, port: int, *, on_listening: Callable[[int], None]) -> None:
         ready_callable=lambda: on_listening(server.listening_addresses[0][1]),
     )
     gc.freeze()  # What is loaded by now is never freed, so the collector need not scan it again.
+    # A request gives up the GIL for each row that it reads. Beside a busy job, such as an import,
+    # it waits this long to get it back, which by default is 5 ms.
+    sys.setswitchinterval(0.001)
     server.run()
     if server.failure:
         cause = getattr(server.failure.value, "socketError", server.failure.value)

@@ -4,9 +4,10 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import PasswordChangeView
+from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -14,8 +15,19 @@ from django.views.decorators.http import require_http_methods
 
 from moot.lib.pages import page_with_forms
 from players.people import invitations, tokens
-from players.people.forms import JoinForm, PasswordForm, PreferencesForm, TokenForm
+from players.people.forms import JoinForm, PasswordForm, PreferencesForm, SignInForm, TokenForm
 from players.people.requests import SignedInRequest
+
+
+class SignInView(LoginView):
+    template_name = "players/sign_in.html"
+    authentication_form = SignInForm
+    redirect_authenticated_user = True
+
+    @transaction.atomic
+    def form_valid(self, form: Any) -> HttpResponse:
+        """Signing in writes five times, and beside long work each would wait for its own turn."""
+        return super().form_valid(form)
 
 
 class PasswordView(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
