@@ -17,9 +17,9 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
-from moderation.curation.writer import insert_rows
 from moot.backups import tables
 from moot.lib.spool import batches
+from moot.lib.writes.inserts import insert_rows
 from players.models import User
 from players.people import tokens
 

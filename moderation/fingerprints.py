@@ -1,23 +1,20 @@
 """Recognises a post in whichever case or set it stands."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
-from django.db import connection
-
 from moderation.threads import wordings
 from moot.lib.spool import batches
+from moot.lib.writes.inserts import Write, execute, values_sql
 from precedents.sameness import plain
 
 # Each case's id, with its new revision's posts.
 _Revised = Iterable[tuple[int, Sequence[Mapping[str, Any]]]]
 # The ORM takes several times longer over the rows of a large import.
-_INSERT = """
-    INSERT INTO moderation_fingerprint (case_id, position, digest) VALUES {}
-    ON CONFLICT DO NOTHING
-"""
+_INSERT = "INSERT INTO moderation_fingerprint (case_id, position, digest) {} ON CONFLICT DO NOTHING"
 
 
 def digest_of(text: str, image: str | None = None) -> int:
@@ -34,16 +31,12 @@ def digest_of_post(post: Mapping[str, Any]) -> int:
     return digest_of(wordings(post["text"], post.get("metadata", {}))[-1], post.get("image"))
 
 
-def rows_of(revised: _Revised) -> list[tuple[int, int, int]]:
-    return [
+def recording(revised: _Revised) -> Iterator[Write]:
+    """Whatever writes a revision with new posts stores these too."""
+    rows = [
         (case, position, digest_of_post(post))
         for case, posts in revised
         for position, post in enumerate(posts)
     ]
-
-
-def record(revised: _Revised) -> None:
-    """Whatever writes a revision calls it, or stores `rows_of` itself."""
-    with connection.cursor() as cursor:
-        for some in batches(rows_of(revised)):
-            cursor.execute(_INSERT.format(", ".join(["(%s, %s, %s)"] * len(some))), [*chain(*some)])
+    for some in batches(rows):
+        yield partial(execute, _INSERT.format(values_sql(len(some), 3)), [*chain(*some)])

@@ -15,16 +15,15 @@ from uuid import UUID
 from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from pydantic_core import to_json
 
 from moderation import disclosures, runs
-from moderation.curation.writer import insert_rows
 from moderation.desk import breaks
 from moderation.games.moves import Move
 from moderation.models import Decision, Episode, Step
 from moderation.rules.errors import ErrorKind
 from moderation.rules.messages import Action
 from moot.lib.spool import batches
+from moot.lib.writes.inserts import as_json, insert_rows, values_sql
 from precedents.fields import check_text
 
 _OPEN, _FINISHED = Episode.Status.OPEN.value, Episode.Status.FINISHED.value
@@ -116,10 +115,10 @@ def commit(moves: Sequence[Move]) -> None:
         at = _stored_time(now)
         claims = _claim(cursor, moves, now, at)
         taken = [move for move, _ in claims]
-        _insert(cursor, _EPISODES, [_episode_row(move.episode) for move in starts])
-        _insert(cursor, _STEPS, [_step_row(move.step, at) for move in taken if move.step])
+        insert_rows(_EPISODES, [_episode_row(move.episode) for move in starts])
+        insert_rows(_STEPS, [_step_row(move.step, at) for move in taken if move.step])
         decisions = _numbered_decisions(cursor, taken, now)
-        _insert(cursor, _DECISIONS, [_decision_row(each, at) for each in decisions])
+        insert_rows(_DECISIONS, [_decision_row(each, at) for each in decisions])
         _record_precedents(taken)
     for move in starts + taken:
         move.stored = True
@@ -201,20 +200,10 @@ def _with_rows(cursor: Any, statement: str, rows: list[Any], *first: Any) -> lis
     """Runs a statement that reads the rows as a table, whose columns are column1 and so on."""
     found = []
     for batch in batches(rows):
-        cursor.execute(statement.format(_values(batch)), [*first, *chain.from_iterable(batch)])
+        values = values_sql(len(batch), len(batch[0]))
+        cursor.execute(statement.format(values), [*first, *chain.from_iterable(batch)])
         found += cursor.fetchall()
     return found
-
-
-def _insert(cursor: Any, target: str, rows: list[tuple[Any, ...]]) -> None:
-    if len(rows) == 1:  # On PostgreSQL, `insert_rows` takes two round trips.
-        cursor.execute(f"INSERT INTO {target} {_values(rows)}", rows[0])
-    else:
-        insert_rows(target, rows)
-
-
-def _values(rows: list[Any]) -> str:
-    return "VALUES " + ", ".join([f"({', '.join(['%s'] * len(rows[0]))})"] * len(rows))
 
 
 def _episode_row(episode: Episode) -> tuple[Any, ...]:
@@ -237,7 +226,7 @@ def _decision_row(each: Decision, at: Any) -> tuple[Any, ...]:
 
 
 def _json(value: Any) -> str | None:
-    return None if value is None else to_json(value).decode()
+    return None if value is None else as_json(value)
 
 
 def _stored_time(time: datetime) -> Any:

@@ -1,6 +1,7 @@
 """Throwaway Moots to measure. They have services of their own, whatever the environment says."""
 
 import atexit
+import gc
 import os
 import re
 import shutil
@@ -21,6 +22,7 @@ def set_up(*, deployed: bool = False) -> None:
     """Point this process, and those it starts, at a new data folder with the starter library."""
     os.environ.update(new_environment(deployed=deployed))
     django.setup()
+    gc.set_threshold(20_000)  # As every command does.
 
     from moot.database.preparation import prepare
 

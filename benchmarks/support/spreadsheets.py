@@ -2,6 +2,9 @@
 
 import random
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from benchmarks.support import bare
@@ -12,12 +15,13 @@ _LABELS = ("fine", "spam", "abuse")
 _CLAUSES = [f"Clause {number}" for number in range(1, 13)]
 
 
-def import_bare(slug: str, rows: int) -> bare.Times:
-    """Imports a file of the bare script's, and gives that script's times on it."""
+@contextmanager
+def import_bare(slug: str, rows: int) -> Iterator[Callable[[], bare.Times]]:
+    """Imports a file of the bare script's. Yields a function that times that script on it."""
     with tempfile.TemporaryDirectory() as folder:
         bare.write_rows(path := Path(folder) / "rows.csv", rows)
         import_file(path, Mapping.model_validate({"set": slug, **bare.MAPPING}), by=None)
-        return bare.run(path)
+        yield partial(bare.run, path)
 
 
 def import_ratings(slug: str, *, cases: int, raters: list[str]) -> None:

@@ -108,7 +108,8 @@ def read_case(case: Case) -> StoredCase:
 
 
 def read_each(batch: QuerySet[Case]) -> Iterator[StoredCase]:
-    cases = list(batch.values_list("pk", "revision", *_COLUMNS.values()))
+    if not (cases := list(batch.values_list("pk", "revision", *_COLUMNS.values()))):
+        return
     pks = [case[0] for case in cases]
     posts, rows = defaultdict(list), defaultdict(list)
     columns = ("text", "sensitive", "similar_post_count", "metadata", "answer_key", "image")

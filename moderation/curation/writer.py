@@ -1,22 +1,22 @@
 """The only code that stores cases, with their posts and revisions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from itertools import chain, groupby
 from typing import Any, Self
 
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 from django.db.models import DateTimeField
 from django.utils import timezone
-from pydantic_core import to_json
 
 from moderation import disclosures, fingerprints
 from moderation.curation.checks import faults_in
 from moderation.curation.drafts import CaseChange, CaseDraft, PostRow
 from moderation.curation.services import cases_changed
-from moderation.models import Case, CaseRevision, CaseSet, Post
+from moderation.models import Case, CaseRevision, CaseSet
+from moot.lib.writes import ids
+from moot.lib.writes.inserts import Write, among, as_json, execute_many, inserting
 from players.activity.log import record
 from players.activity.models import Kind
 from players.models import User
@@ -27,24 +27,22 @@ _EDITABLE = (
     "difficulty, verdict, clause_id, explanation, deciding_precedent_id, own_precedent_id, "
     "metadata, retired, for_exams"
 )
-_CASE = f"{_EDITABLE}, case_set_id, key"
-_FIND_CASES = "SELECT key, id FROM moderation_case WHERE case_set_id = %s AND key IN ({})"
-_UPDATE_CASE = f"""
-    UPDATE moderation_case SET ({_EDITABLE}) = (%s, %s, %s, %s, %s, %s, %s, %s, %s)
-    WHERE case_set_id = %s AND key = %s
-"""
+_CASES = f"moderation_case ({_EDITABLE}, id, case_set_id, key)"
+_UPDATE_CASE = f"UPDATE moderation_case SET ({_EDITABLE}) = ({', '.join(['%s'] * 9)}) WHERE id = %s"
 _POST = "case_id, position, text, sensitive, similar_post_count, metadata, answer_key, image_id"
 _LINKS = "moderation_case_other_precedents (case_id, precedent_id)"
-_REVISION = "case_id, number, difficulty, posts, answer_key, created_by_id, created_at"
-_FINGERPRINTS = "moderation_fingerprint (case_id, position, digest)"
+_DELETE_POSTS = "DELETE FROM moderation_post WHERE case_id IN ({})"
+_DELETE_LINKS = "DELETE FROM moderation_case_other_precedents WHERE case_id IN ({})"
+_REVISIONS = """
+    moderation_caserevision (id, case_id, number, difficulty, posts, answer_key, created_by_id,
+    created_at)
+"""
 _USE_LATEST_REVISION = """
     UPDATE moderation_case SET revision_id = (
         SELECT id FROM moderation_caserevision WHERE case_id = moderation_case.id
         ORDER BY number DESC LIMIT 1
-    ) WHERE id IN ({}) RETURNING id, revision_id
+    ) WHERE id IN ({})
 """
-_ROWS_AT_ONCE, _ROWS_A_WRITE = 40, 1000
-Write = Callable[[], object]  # Stores rows that have been worked out already.
 
 
 @transaction.atomic
@@ -101,38 +99,23 @@ class CaseWriter:
 
     def write(self, changes: Sequence[CaseChange]) -> list[tuple[int, int]]:
         """Gives the row of each case and of its revision."""
-        written = [change for change in changes if change.is_written]
-        added = [change.draft for change in written if not change.before]
-        insert_rows(f"moderation_case ({_CASE})", [self._case_row(draft) for draft in added])
-        pks = _pairs(_FIND_CASES, self._case_set.pk, among=[draft.id for draft in added])
-        pks |= {each.draft.id: each.before.pk for each in changes if each.before}
-        by_pk = {pks[change.draft.id]: change for change in written}
-        if replaced := [pk for pk, change in by_pk.items() if change.before]:
-            with connection.cursor() as cursor:
-                cursor.executemany(_UPDATE_CASE, [self._case_row(by_pk[k].draft) for k in replaced])
-            Post.objects.filter(case__in=replaced).delete()
-            Case.other_precedents.through.objects.filter(case__in=replaced).delete()
-        for write in self._posts_and_links(by_pk):
+        rows, writes = self.prepare(changes, ids.reserve)
+        for write in writes:
             write()
-        revisions = {each.before.pk: each.before.revision_id for each in changes if each.before}
-        revisions |= self._revise(by_pk, replaced)
-        return [(pk := pks[each.draft.id], revisions[pk] or 0) for each in changes]
+        return rows
 
-    def adding(self, new: Sequence[CaseChange], ids: Sequence[tuple[int, int]]) -> Iterator[Write]:
-        """As `write`, for new cases whose rows and revisions' rows have been reserved. It works
-        everything out first, so that the caller holds the lock only while rows are stored."""
-        by_pk, cases, revisions, posts = {}, [], [], []
-        for change, (pk, revision) in zip(new, ids, strict=True):
-            by_pk[pk], content = change, self.revision_of(change.draft)
-            cases.append((pk, *self._case_row(change.draft)))
-            revisions.append((revision, *self._revision_row(pk, 1, content)))
-            posts.append((pk, content["posts"]))
-            self._count_key(pk, None, content["answer_key"])
-        yield from inserting(f"moderation_case (id, {_CASE})", cases)
-        yield from self._posts_and_links(by_pk)
-        yield from inserting(f"moderation_caserevision (id, {_REVISION})", revisions)
-        yield from inserting(_FINGERPRINTS, fingerprints.rows_of(posts))
-        yield partial(_pairs, _USE_LATEST_REVISION, among=list(by_pk))
+    def prepare(
+        self, changes: Sequence[CaseChange], reserve: ids.Reserve
+    ) -> tuple[list[tuple[int, int]], list[Write]]:
+        """As `write`, but stores nothing yet, so that the caller need not hold the lock."""
+        new = iter(reserve(Case, sum(not each.before for each in changes)))
+        pks = [each.before.pk if each.before else next(new) for each in changes]
+        written = {pk: each for pk, each in zip(pks, changes, strict=True) if each.is_written}
+        writes = [*self._cases(written), *self._posts(written), *self._links(written)]
+        revisions = {each.before.pk: each.before.revision_id for each in changes if each.before}
+        new_revisions, revising = self._revise(written, reserve)
+        revisions |= new_revisions
+        return [(pk, revisions[pk] or 0) for pk in pks], writes + revising
 
     def revision_of(self, draft: CaseDraft) -> dict[str, Any]:
         """The fields of the revision that players would be dealt."""
@@ -141,24 +124,29 @@ class CaseWriter:
         posts = [curation.as_dealt(post) for post in draft.posts]
         return {"difficulty": draft.difficulty, "posts": posts, "answer_key": key}
 
-    def _case_row(self, draft: CaseDraft) -> tuple[Any, ...]:
-        return (
-            draft.difficulty,
-            draft.verdict,
-            self._clauses.get(draft.clause),
-            draft.explanation,
-            self._precedent(draft.deciding_precedent),
-            self._precedent(draft.own_precedent),
-            as_json(draft.metadata),
-            draft.retired,
-            draft.for_exams,
-            self._case_set.pk,
-            draft.id,
-        )
-
-    def _posts_and_links(self, changes: dict[int, CaseChange]) -> Iterator[Write]:
+    def _cases(self, changes: dict[int, CaseChange]) -> Iterator[Write]:
         new, known = [], []
         for pk, change in changes.items():
+            draft = change.draft
+            key = (draft.verdict, self._clauses.get(draft.clause), draft.explanation)
+            cited = self._precedent(draft.deciding_precedent), self._precedent(draft.own_precedent)
+            rest = (as_json(draft.metadata), draft.retired, draft.for_exams)
+            values = (draft.difficulty, *key, *cited, *rest, pk)
+            if change.before:
+                known.append(values)
+            else:
+                new.append((*values, self._case_set.pk, draft.id))
+        yield from inserting(_CASES, new)
+        if known:
+            yield partial(execute_many, _UPDATE_CASE, known)
+
+    def _posts(self, changes: dict[int, CaseChange]) -> Iterator[Write]:
+        new, known, replaced = [], [], []
+        for pk, change in changes.items():
+            if change.before:
+                if change.draft.posts == change.before.draft.posts and not change.rows:
+                    continue
+                replaced.append(pk)
             for post, (row, position) in zip(change.draft.posts, self._rows(change), strict=True):
                 shown = (post.text, post.sensitive, post.similar_post_count, as_json(post.metadata))
                 key = post.answer_key and as_json(vars(post.answer_key))
@@ -167,9 +155,14 @@ class CaseWriter:
                     known.append((row, *values))
                 else:
                     new.append(values)
+        yield from among(_DELETE_POSTS, replaced)
         yield from inserting(f"moderation_post (id, {_POST})", known)
         yield from inserting(f"moderation_post ({_POST})", new)
+
+    def _links(self, changes: dict[int, CaseChange]) -> Iterator[Write]:
+        had = [pk for pk, c in changes.items() if c.before and c.before.draft.other_precedents]
         others = ((pk, key) for pk, each in changes.items() for key in each.draft.other_precedents)
+        yield from among(_DELETE_LINKS, had)
         yield from inserting(_LINKS, [(pk, self._precedent(key)) for pk, key in others])
 
     def _rows(self, change: CaseChange) -> Sequence[PostRow]:
@@ -178,24 +171,30 @@ class CaseWriter:
         rows = change.rows or (change.before.rows if change.before else ())
         return rows if len(rows) == count else [(None, first + at) for at in range(count)]
 
-    def _revise(self, changes: dict[int, CaseChange], replaced: list[int]) -> dict[int, int]:
-        """Revise each case that a player would see differently. Gives the new revisions by case."""
-        stored = Case.objects.filter(pk__in=replaced).values("revision")
-        current = {each.case_id: each for each in CaseRevision.objects.filter(pk__in=stored)}
-        rows, posts = [], []
+    def _revise(
+        self, changes: dict[int, CaseChange], reserve: ids.Reserve
+    ) -> tuple[dict[int, int], list[Write]]:
+        """Each case that a player would see differently. Gives the new revisions by case."""
+        current: dict[int, CaseRevision] = {}
+        if replaced := [pk for pk, each in changes.items() if each.before]:
+            stored = Case.objects.filter(pk__in=replaced).values("revision")
+            current = {each.case_id: each for each in CaseRevision.objects.filter(pk__in=stored)}
+        revised, reworded = {}, []
         for pk, change in changes.items():
             content, last = self.revision_of(change.draft), current.get(pk)
+            posts, key = content["posts"], content["answer_key"]
             if not last or any(getattr(last, name) != value for name, value in content.items()):
-                rows.append(self._revision_row(pk, last.number + 1 if last else 1, content))
-                posts.append((pk, content["posts"]))
-            self._count_key(pk, last and last.answer_key, content["answer_key"])
-        insert_rows(f"moderation_caserevision ({_REVISION})", rows)
-        fingerprints.record(posts)
-        return _pairs(_USE_LATEST_REVISION, among=[pk for pk, _ in posts])
-
-    def _revision_row(self, pk: int, number: int, content: dict[str, Any]) -> tuple[Any, ...]:
-        key = content["answer_key"] and as_json(content["answer_key"])
-        return (pk, number, content["difficulty"], as_json(content["posts"]), key, *self._author)
+                shown = (content["difficulty"], as_json(posts), key and as_json(key))
+                revised[pk] = (pk, last.number + 1 if last else 1, *shown, *self._author)
+            if not last or last.posts != posts:
+                reworded.append((pk, posts))
+            self._count_key(pk, last and last.answer_key, key)
+        new = dict(zip(revised, reserve(CaseRevision, len(revised)), strict=True))
+        return new, [
+            *inserting(_REVISIONS, [(new[pk], *row) for pk, row in revised.items()]),
+            *fingerprints.recording(reworded),
+            *among(_USE_LATEST_REVISION, list(revised)),
+        ]
 
     def _count_key(self, pk: int, old: object, new: object) -> None:
         if new != old:
@@ -208,40 +207,3 @@ class CaseWriter:
     @cached_property
     def _precedents(self) -> dict[str, int]:
         return dict(self._case_set.policy.precedents.order_by().values_list("key", "pk"))
-
-
-def _pairs(statement: str, *parameters: Any, among: Sequence[Any]) -> dict[Any, int]:
-    """Runs a statement that has an IN list and gives two columns."""
-    if not among:
-        return {}
-    with connection.cursor() as cursor:
-        cursor.execute(statement.format(", ".join(["%s"] * len(among))), [*parameters, *among])
-        return dict(cursor.fetchall())
-
-
-def inserting(target: str, rows: Sequence[Sequence[Any]]) -> Iterator[Write]:
-    """As `insert_rows`, in parts that each take a small share of a turn."""
-    for at in range(0, len(rows), _ROWS_A_WRITE):
-        yield partial(insert_rows, target, rows[at : at + _ROWS_A_WRITE])
-
-
-def insert_rows(target: str, rows: Sequence[Sequence[Any]]) -> None:
-    """`target` is a table with its columns. The values are already in the database's own form."""
-    if not rows:
-        return
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-            return
-        # SQLite reopens every index for each statement, but is slow to compile a very long one.
-        one = f"({', '.join(['%s'] * len(rows[0]))})"
-        groups = (rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(rows), _ROWS_AT_ONCE))
-        for size, same in groupby(groups, len):
-            statement = f"INSERT INTO {target} VALUES {', '.join([one] * size)}"
-            cursor.executemany(statement, [[*chain(*group)] for group in same])
-
-
-def as_json(value: Any) -> str:
-    return to_json(value).decode()

@@ -13,7 +13,8 @@ def _fingerprint(apps: Any, schema_editor: Any) -> None:
     revisions = apps.get_model("moderation", "CaseRevision").objects.order_by("pk")
     last = 0
     while rows := list(revisions.filter(pk__gt=last).values_list("pk", "case", "posts")[:_AT_ONCE]):
-        fingerprints.record((case, posts) for _, case, posts in rows)
+        for write in fingerprints.recording((case, posts) for _, case, posts in rows):
+            write()
         last = rows[-1][0]
 
 

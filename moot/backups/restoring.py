@@ -19,6 +19,7 @@ from moderation.models.imports import Import, uploads
 from moot.backups import archive, tables, values
 from moot.backups.writing import Advance, Progress, no_progress
 from moot.database import replacement, schema
+from moot.lib.writes import ids
 from players.activity import protection
 from players.activity.log import record
 from players.activity.models import Activity, Kind
@@ -87,7 +88,7 @@ def _replacing_the_log(manifest: archive.Manifest) -> Iterator[None]:
     yield
     protection.protect()
     if last > (tables.last_id(Activity) or 0):
-        tables.continue_after(Activity, last)
+        ids.continue_after(Activity, last)
     record(Kind.RESTORED, backup_made_at=manifest.made_at.isoformat(), later_entries_lost=later)
 
 
@@ -126,7 +127,7 @@ def _load(reader: archive.Reader, model: Any, altered: Counter[str], advance: Ad
         tables.insert(table, contents.columns, rows)
         advance(len(rows))
     if contents.last_id:
-        tables.continue_after(model, contents.last_id)
+        ids.continue_after(model, contents.last_id)
 
 
 def _unpack_uploads(reader: archive.Reader, folder: Path) -> None:

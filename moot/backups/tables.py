@@ -7,8 +7,9 @@ from typing import Any
 from django.db import connection
 from django.db.models import AutoField, Max, Model
 
-from moderation.curation.writer import insert_rows
 from moot.database import schema
+from moot.lib.writes import ids
+from moot.lib.writes.inserts import execute, insert_rows
 
 # A session's key would let whoever reads the file sign in, and failed sign-ins lapse in minutes.
 # Older files are read by these two sets as well, so never add a table that was included.
@@ -40,18 +41,18 @@ def existing() -> list[str]:
 def lock(tables: Iterable[str], mode: str) -> None:
     """Until the transaction ends. On SQLite, the transaction itself is the lock."""
     if connection.vendor == "postgresql":
-        _execute("SET LOCAL lock_timeout = '30s'")
-        _execute(f"LOCK {_quoted(tables)} IN {mode} MODE")
+        execute("SET LOCAL lock_timeout = '30s'")
+        execute(f"LOCK {_quoted(tables)} IN {mode} MODE")
 
 
 def empty(tables: Iterable[str]) -> None:
     if connection.vendor == "postgresql":
         # Restarting a sequence is also what lets a later change to it be rolled back.
-        _execute(f"TRUNCATE {_quoted(tables)} RESTART IDENTITY")
+        execute(f"TRUNCATE {_quoted(tables)} RESTART IDENTITY")
     else:
         for table in tables:
-            _execute(f"DELETE FROM {_quoted([table])}")
-            _execute("DELETE FROM sqlite_sequence WHERE name = %s", table)
+            execute(f"DELETE FROM {_quoted([table])}")
+            execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
 
 
 def insert(table: str, columns: list[str], rows: list[list[Any]]) -> None:
@@ -62,44 +63,20 @@ def insert(table: str, columns: list[str], rows: list[list[Any]]) -> None:
 def analyse() -> None:
     """Without this, PostgreSQL plans its first queries for empty tables."""
     if connection.vendor == "postgresql":
-        _execute(f"ANALYZE {_quoted(existing())}")
+        execute(f"ANALYZE {_quoted(existing())}")
 
 
 def drop() -> None:
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
     for table in existing():
-        _execute(f"DROP TABLE {_quoted([table])}{cascade}")
+        execute(f"DROP TABLE {_quoted([table])}{cascade}")
     schema.records().delete()
 
 
 def last_id(model: type[Model]) -> int | None:
-    table, key = model._meta.db_table, model._meta.pk
-    if not isinstance(key, AutoField):
+    if not isinstance(model._meta.pk, AutoField):
         return None
-    if connection.vendor == "postgresql":
-        query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
-        given = _execute(query, table, key.column)
-    else:
-        given = _execute("SELECT seq FROM sqlite_sequence WHERE name = %s", table)
-    return max(given or 0, model._base_manager.aggregate(id=Max("pk"))["id"] or 0) or None
-
-
-def continue_after(model: type[Model], last: int) -> None:
-    """So that no id is given twice: a log or someone's export may name one that was deleted."""
-    table, key = model._meta.db_table, model._meta.pk.column
-    if connection.vendor == "postgresql":
-        _execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", table, key, last)
-    else:
-        _execute("DELETE FROM sqlite_sequence WHERE name = %s", table)
-        _execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", table, last)
-
-
-def _execute(statement: str, *values: Any) -> Any:
-    """Gives the first value of the result, if there is one."""
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values or None)
-        row = cursor.fetchone() if cursor.description else None
-    return row[0] if row else None
+    return max(ids.last_id(model), model._base_manager.aggregate(id=Max("pk"))["id"] or 0) or None
 
 
 def _quoted(names: Iterable[str]) -> str:

@@ -1,5 +1,7 @@
 """The small library that most tests share, built through the curator's own forms."""
 
+from django.db import transaction
+
 from moderation import play, runs
 from moderation.curation.case_forms import PlainCaseForm
 from moderation.curation.drafts import CaseChange, CaseDraft, MessageKey, PostDraft, read_case
@@ -139,6 +141,7 @@ def make_triage_case(case_set, difficulty, *keys):
     return Case.objects.get(pk=save_case(case_set=case_set, change=change, by=None))
 
 
+@transaction.atomic
 def revise(*, case, by):
     """Let players see what a test has done to the case's rows, without checking it."""
     stored = read_case(case)

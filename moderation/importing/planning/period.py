@@ -23,13 +23,13 @@ class Period:
         self.groups: Counter[str] = Counter()
         self.noted: Counter[str] = Counter()
 
-    def count(self, rating: Rating) -> None:
-        if rating.group:
-            self.groups[rating.group] += 1
-        if time := rating.decided_at:
-            self.first, self.last = min(self.first or time, time), max(self.last or time, time)
-        else:
-            self.noted["undated"] += 1
+    def count(self, ratings: list[Rating]) -> None:
+        self.groups.update([each.group for each in ratings if each.group])
+        times = [each.decided_at for each in ratings if each.decided_at]
+        self.noted["undated"] += len(ratings) - len(times)
+        if times:
+            self.first = min(self.first or times[0], *times)
+            self.last = max(self.last or times[0], *times)
 
     def notes(self) -> Iterator[str]:
         for name, note in _NOTES.items():

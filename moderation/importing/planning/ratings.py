@@ -2,6 +2,8 @@
 
 import json
 from collections import defaultdict
+from itertools import chain
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import TextField
@@ -42,19 +44,18 @@ class RatingPlanner:
     def attach(self, cases: list[PlannedCase], ratings: list[list[Rating]]) -> None:
         """Give each case those of its ratings that are new, or that correct a stored one."""
         stored = self._stored([case.before.pk for case in cases if case.before])
+        self._count([*chain.from_iterable(ratings)])
+        # Plain ratings that are equal are one object, and if they stay so it is pickled once.
+        firsts: dict[int, tuple[int, tuple[Any, ...]]] = {}
         for case, its_ratings in zip(cases, ratings, strict=True):
             known = stored[case.before.pk] if case.before else {}
+            if not known and len({each.rater for each in its_ratings}) == len(its_ratings):
+                case.ratings = [firsts.setdefault(id(r), (1, tuple(r))) for r in its_ratings]
+                self._counts["added"] += len(its_ratings)
+                continue
             by_rater: dict[int, Attempts] = {}
-            are_firsts = not known and len({each.rater for each in its_ratings}) == len(its_ratings)
             for rating in its_ratings:
                 rater = self._plan.raters[rating.rater]
-                rater.ratings += 1
-                rater.invalid += not rating.action
-                self._plan.period.count(rating)
-                if are_firsts:  # As nearly all of a large file's are.
-                    case.ratings.append((1, tuple(rating)))
-                    self._counts["added"] += 1
-                    continue
                 if (attempts := by_rater.get(rating.rater)) is None:
                     attempts = by_rater[rating.rater] = Attempts(
                         known.get(rater.player_id or 0, [])
@@ -64,6 +65,13 @@ class RatingPlanner:
                         theirs = {pk: known[pk][0].answer for pk in erased}
                         self._erased.compare(rater.name, _answer_of(rating), theirs)
                 self._counts[self._place(case, rating, attempts)] += 1
+
+    def _count(self, ratings: list[Rating]) -> None:
+        for rating in ratings:
+            rater = self._plan.raters[rating.rater]
+            rater.ratings += 1
+            rater.invalid += not rating.action
+        self._plan.period.count(ratings)
 
     def _place(self, case: PlannedCase, rating: Rating, attempts: Attempts) -> str:
         """Returns what it counts as."""

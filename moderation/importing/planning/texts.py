@@ -3,7 +3,7 @@
 import json
 
 from moderation.importing.proposal import CaseCells, CaseEntry
-from moderation.models import CaseSet, Post
+from moderation.models import CaseSet
 from moderation.threads import Message, as_lines
 
 Hashes = tuple[int, int]
@@ -15,8 +15,8 @@ def hashes(text: str, thread: list[Message] | None) -> Hashes:
 
 def stored_texts(case_set: CaseSet) -> dict[Hashes, str]:
     """The id of the earliest case with each."""
-    posts = Post.objects.filter(case__case_set=case_set).order_by("-case_id")
-    rows = posts.values_list("text", "metadata__thread", "case__key").iterator()
+    cases = case_set.cases.filter(posts__isnull=False).order_by("-pk")
+    rows = cases.values_list("posts__text", "posts__metadata__thread", "key").iterator()
     return {hashes(text, thread): key for text, thread, key in rows}
 
 

@@ -1,19 +1,22 @@
 """The parts of storing a plan, which are the same in one transaction and in many."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.db.models import Model
 
 from moderation.curation import services as curation
-from moderation.curation.writer import CaseWriter, Write, inserting
+from moderation.curation.writer import CaseWriter
 from moderation.importing.planning.plan import Plan, PlannedCase
 from moderation.importing.proposal import Target
 from moderation.importing.writing.ratings import RatingWriter
-from moderation.models import CaseSet, Rubric, VoteCount
+from moderation.models import CaseSet, Rubric
 from moot.lib import locks
+from moot.lib.writes.ids import Reserve
+from moot.lib.writes.inserts import Write, among, inserting
 from precedents.curation import publish_wording
 from precedents.models import Policy
+
+_DELETE_VOTES = "DELETE FROM moderation_votecount WHERE case_id IN ({})"
 
 
 def lock_if_unchanged(plan: Plan) -> bool:
@@ -49,22 +52,19 @@ def write_policy_and_rubric(plan: Plan) -> None:
         case_set.rubric = Rubric.objects.get_or_create(name="Default")[0]
 
 
-def write_cases(
-    batches: Iterable[list[PlannedCase]], cases: CaseWriter, ratings: RatingWriter
-) -> None:
-    for batch in batches:
-        ratings.write(batch, ids := cases.write(batch))
-        counted = [pk for case, (pk, _) in zip(batch, ids, strict=True) if case.votes is not None]
-        if counted:
-            VoteCount.objects.filter(case__in=counted).delete()
-        for write in adding_votes(batch, ids):
-            write()
-
-
-def adding_votes(cases: list[PlannedCase], ids: list[tuple[int, int]]) -> Iterator[Write]:
-    counts = [(pk, case.votes) for case, (pk, _) in zip(cases, ids, strict=True) if case.votes]
-    rows = [(pk, *vote) for pk, votes in counts for vote in votes.items()]
-    return inserting("moderation_votecount (case_id, verdict, count)", rows)
+def writing(
+    batch: list[PlannedCase], cases: CaseWriter, ratings: RatingWriter, reserve: Reserve
+) -> list[Write]:
+    """What stores these cases, with their ratings and votes. It takes no lock to work them out."""
+    ids, writes = cases.prepare(batch, reserve)
+    by_pk = {pk: case for (pk, _), case in zip(ids, batch, strict=True) if case.votes is not None}
+    votes = [(pk, *vote) for pk, case in by_pk.items() for vote in (case.votes or {}).items()]
+    return [
+        *writes,
+        *ratings.writing(batch, ids, reserve),
+        *among(_DELETE_VOTES, [pk for pk, case in by_pk.items() if case.before]),
+        *inserting("moderation_votecount (case_id, verdict, count)", votes),
+    ]
 
 
 def unused(model: type[Model], field: str, wanted: str) -> str:

@@ -1,35 +1,40 @@
 """Stores each rating as a finished episode with one decision, graded as any other is."""
 
 from collections.abc import Hashable, Iterator
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db import connection
 from django.utils import timezone
 
 from moderation import play, runs
 from moderation.curation.drafts import CaseDraft
-from moderation.curation.writer import CaseWriter, Write, as_json, inserting
+from moderation.curation.writer import CaseWriter
 from moderation.importing.planning.plan import PlannedCase, PlannedRater
+from moderation.importing.proposal import Rating
 from moderation.importing.raters import DATED, RUN_NAME, fingerprint
-from moderation.models import Case, CaseRevision, CaseSet, Episode, Run
+from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Run
 from moot.lib.spool import batches
+from moot.lib.writes.ids import Reserve
+from moot.lib.writes.inserts import Write, as_json, execute_many, inserting
 from players.models import Player
 
-# Plain SQL, since `bulk_create` holds the write lock too long in benchmarks/importing.py.
 _EPISODES = """
-    moderation_episode (id, run_id, case_id, revision_id, score, policy_version_id,
+    moderation_episode (id, case_id, revision_id, run_id, score, policy_version_id,
     rubric, status, step_count, started_at, ended_at)
 """
 _GRADED = "position, action, clause, expected, expected_clause, correct, error, score"
-_DECISION = f"""
-    episode_id, player_id, case_id, attempt, reason, confidence, details, decided_at, "group",
-    {_GRADED}, breakdown, deciding_precedent
+_DECISIONS = f"""
+    moderation_decision (id, episode_id, case_id, player_id, attempt, reason, confidence,
+    model_score, details, decided_at, "group", {_GRADED}, breakdown, deciding_precedent)
 """
 _RESTAMP_DECISION = """
     UPDATE moderation_decision SET decided_at = %s, "group" = %s, details = %s WHERE episode_id = %s
 """
 _RESTAMP_EPISODE = "UPDATE moderation_episode SET started_at = %s, ended_at = %s WHERE id = %s"
+_REASON = Rating._fields.index("reason")
 _MOST_CACHED = 10_000
 _SHARED_DIGITS = 24  # Of its 32, with every other episode of the import. The rest count them.
 
@@ -58,61 +63,55 @@ class RatingWriter:
     def episode_range(self) -> tuple[str, str]:
         return self._shared.ljust(32, "0"), self._shared.ljust(32, "f")
 
-    def write(self, cases: list[PlannedCase], ids: list[tuple[int, int]]) -> None:
-        self._correct(cases)
-        for write in self.adding(cases, ids):
-            write()
-
-    def adding(
-        self,
-        cases: list[PlannedCase],
-        ids: list[tuple[int, int]],
-        reserved: Iterator[int] | None = None,
+    def writing(
+        self, cases: list[PlannedCase], ids: list[tuple[int, int]], reserve: Reserve
     ) -> Iterator[Write]:
-        """`ids` are those of each case and its revision, and `reserved` are for the decisions."""
-        episodes, decisions, scored = [], [], []
-        graded_on = self._case_set.game.importing.graded_on
+        """`ids` are those of each case and its revision."""
+        yield from self._correcting(cases)
+        reserved = iter(reserve(Decision, sum(len(case.ratings) for case in cases)))
+        episodes, decisions = [], []
+        graded_on, known = self._case_set.game.importing.graded_on, {}
         for case, (pk, revision) in zip(cases, ids, strict=True):
-            for attempt, rating in case.ratings:
+            for given in case.ratings:  # Plain ratings that are equal are one object.
+                same = (id(given), graded_on(case.draft, given[1][_REASON]))
+                if same not in known:
+                    known[same] = self._columns(case.draft, *given, graded_on=same[1])
+                of_episode, of_decision = known[same]
                 episode = f"{self._shared}{next(self._numbers):08x}"
-                index, action, reason, confidence, own, blocked, score, time, group = rating
-                same = (graded_on(case.draft, reason), action, blocked)
-                if not (grade := self._grades.get(same)):
-                    if len(self._grades) >= _MOST_CACHED:
-                        self._grades.clear()
-                    grade = self._grades[same] = self._grade(case.draft, action, reason, blocked)
-                rater = self._raters[index]
-                when, own = (
-                    (self._as_stored(time), own | {DATED: True}) if time else (self._now, own)
-                )
-                ending = (grade.score, *self._ending, when, when)
-                episodes.append((episode, rater.run_id, pk, revision, *ending))
-                details = as_json(grade.details | own) if own else grade.details_json
-                said = (attempt, reason, confidence, details, when, group)
-                decision = (episode, rater.player_id, pk, *said, *grade.columns)
-                if reserved:
-                    decision = (next(reserved), *decision)
-                if score is None:
-                    decisions.append(decision)
-                else:
-                    scored.append((*decision, score))
-        columns = f"id, {_DECISION}" if reserved else _DECISION
+                episodes.append((episode, pk, revision, *of_episode))
+                decisions.append((next(reserved), episode, pk, *of_decision))
         yield from inserting(_EPISODES, episodes)
-        yield from inserting(f"moderation_decision ({columns})", decisions)
-        yield from inserting(f"moderation_decision ({columns}, model_score)", scored)
+        yield from inserting(_DECISIONS, decisions)
 
-    def _correct(self, cases: list[PlannedCase]) -> None:
+    def _columns(
+        self, draft: CaseDraft, attempt: int, rating: tuple[Any, ...], *, graded_on: Hashable
+    ) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+        """Its episode's and its decision's, after those that say which case it is of."""
+        index, action, reason, confidence, own, blocked, score, time, group = rating
+        if not (grade := self._grades.get(same := (graded_on, action, blocked))):
+            if len(self._grades) >= _MOST_CACHED:
+                self._grades.clear()
+            grade = self._grades[same] = self._grade(draft, action, reason, blocked)
+        rater = self._raters[index]
+        when, own = (self._as_stored(time), own | {DATED: True}) if time else (self._now, own)
+        details = as_json(grade.details | own) if own else grade.details_json
+        said = (attempt, reason, confidence, score, details, when, group)
+        return (
+            (rater.run_id, grade.score, *self._ending, when, when),
+            (rater.player_id, *said, *grade.columns),
+        )
+
+    def _correcting(self, cases: list[PlannedCase]) -> Iterator[Write]:
         for episodes in batches(episode for case in cases for episode in case.corrected):
-            Episode.objects.filter(pk__in=episodes).delete()
+            yield partial(_delete, episodes)
         decisions = [
             (self._as_stored(time), group, as_json(details), episode.hex)
             for case in cases
             for episode, time, group, details in case.restamped
         ]
         if decisions:
-            with connection.cursor() as cursor:
-                cursor.executemany(_RESTAMP_DECISION, decisions)
-                cursor.executemany(_RESTAMP_EPISODE, [(at, at, pk) for at, _, _, pk in decisions])
+            yield partial(execute_many, _RESTAMP_DECISION, decisions)
+            yield partial(execute_many, _RESTAMP_EPISODE, [(t, t, pk) for t, _, _, pk in decisions])
 
     def _grade(self, draft: CaseDraft, action: str, reason: str, blocked: bool) -> _Grade:
         case_set = self._case_set
@@ -148,3 +147,7 @@ class RatingWriter:
         )
         for rater, run in zip(new, made, strict=True):
             rater.player_id, rater.run_id = run.player_id, run.pk
+
+
+def _delete(episodes: list[UUID]) -> None:
+    Episode.objects.filter(pk__in=episodes).delete()

@@ -4,31 +4,28 @@ The first turn makes the set, its policy and its raters, if they are new. Those 
 and ratings. All of that is hidden until the last turn, which also changes whatever was stored.
 """
 
-import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from django.db import IntegrityError
-from django.db.models import F
+from django.db.models import F, Model
 
 from moderation.curation import services as curation
-from moderation.curation.writer import CaseWriter, Write
+from moderation.curation.writer import CaseWriter
 from moderation.importing.planning.plan import Plan, PlannedCase
 from moderation.importing.progress import OnProgress, tracked
 from moderation.importing.proposal import Target
 from moderation.importing.writing import parts
 from moderation.importing.writing.ratings import RatingWriter
 from moderation.models import Case, CaseRevision, CaseSet, Decision, Episode, Rubric, Run
-from moot.lib.spool import Batches, batches
-from moot.lib.writes import staging
-from moot.lib.writes.turns import TURN_SECONDS, Turns
+from moot.lib.spool import Spool
+from moot.lib.writes import ids, staging
+from moot.lib.writes.inserts import Write
+from moot.lib.writes.turns import Turns
 from players.models import Player
 from precedents.models import Clause, Policy, PolicyVersion
-
-# Working rows out takes under half as long as storing them, and is done between two turns.
-_PREPARING_SECONDS = TURN_SECONDS / 3
 
 
 def can_be_staged(plan: Plan) -> bool:
@@ -41,7 +38,8 @@ def can_be_staged(plan: Plan) -> bool:
 class StagedImport:
     def __init__(self, plan: Plan, on_progress: OnProgress) -> None:
         self._plan, self._case_set, self._on_progress = plan, plan.case_set, on_progress
-        self._changes = Batches[PlannedCase]()  # To stored rows.
+        # Changes to stored rows wait for the last turn. Each batch has the count of cases so far.
+        self._changes, self._changed = Spool[tuple[int, list[Write]]](), 0
 
     def write(self) -> bool:
         turns = Turns()
@@ -51,15 +49,14 @@ class StagedImport:
             self._begin()
             basis = self._basis()
         try:
-            for writes in self._prepared():
-                turns.each(writes, lambda write: write())
+            turns.each(self._prepared(), lambda write: write())
         except IntegrityError:
             if self._is_untouched():
                 raise
             return False  # A curator has taken a new case's id, or deleted a case that is rated.
         with turns.take():
             relabels = self._case_set.labels != self._plan.target.case_set.labels
-            is_strict = self._changes.count or relabels
+            is_strict = self._changed or relabels
             if self._basis() != basis or (is_strict and not self._is_untouched()):
                 return False
             self._publish()
@@ -78,37 +75,31 @@ class StagedImport:
         self._unnamed = [each for each in named if staging.range_of(type(each[0]))]
         for record, field in self._unnamed:
             type(record)._base_manager.filter(pk=record.pk).update(**{field: uuid.uuid4().hex})
-        added, rated = plan.counts["cases"]["added"], plan.counts["ratings"]
-        cases, revisions = staging.reserve(Case, added), staging.reserve(CaseRevision, added)
-        decisions = staging.reserve(Decision, rated.total() - rated["unchanged"])
-        staging.hide(Case, cases.start, cases.stop - 1)
-        staging.hide(Episode, *self._ratings.episode_range)
-        staging.hide(Decision, decisions.start, decisions.stop - 1)
-        self._new_ids, self._decision_ids = zip(cases, revisions, strict=True), iter(decisions)
+        cases, rated = plan.counts["cases"], plan.counts["ratings"]
+        reserved: dict[type[Model], Sequence[int]] = {
+            Case: ids.reserve(Case, cases["added"]),
+            CaseRevision: ids.reserve(CaseRevision, plan.cases.count),
+            Decision: ids.reserve(Decision, rated.total() - rated["unchanged"]),
+        }
+        staging.hide(Case, reserved[Case])
+        staging.hide(Episode, self._ratings.episode_range)
+        staging.hide(Decision, reserved[Decision])
+        self._reserved = {model: iter(each) for model, each in reserved.items()}
 
-    def _prepared(self) -> Iterator[list[Write]]:
-        """About a turn's worth at a time."""
-        planned, writes = self._plan.cases, list[Write]()
-        deadline = time.monotonic() + _PREPARING_SECONDS
+    def _prepared(self) -> Iterator[Write]:
+        """Those that add rows. The others are put by."""
+        planned = self._plan.cases
         for batch in tracked(planned, self._on_progress, "Writing", planned.count):
-            self._changes.add([case for case in batch if not case.only_adds])
-            writes += self._adding([case for case in batch if case.only_adds])
-            if time.monotonic() >= deadline:
-                yield writes
-                writes, deadline = [], time.monotonic() + _PREPARING_SECONDS
-        yield writes
+            if changes := [case for case in batch if not case.only_adds]:
+                self._changed += len(changes)
+                self._changes.append((self._changed, self._writing(changes)))
+            yield from self._writing([case for case in batch if case.only_adds])
 
-    def _adding(self, batch: list[PlannedCase]) -> Iterator[Write]:
-        new = [case for case in batch if not case.before]
-        new_ids = list(islice(self._new_ids, len(new)))
-        yield from self._cases.adding(new, new_ids)
-        yield from parts.adding_votes(new, new_ids)
-        remaining = iter(new_ids)
-        ids = [
-            (case.before.pk, case.before.revision_id or 0) if case.before else next(remaining)
-            for case in batch
-        ]
-        yield from self._ratings.adding(batch, ids, self._decision_ids)
+    def _writing(self, batch: list[PlannedCase]) -> list[Write]:
+        return parts.writing(batch, self._cases, self._ratings, self._take_ids)
+
+    def _take_ids(self, model: type[Model], count: int) -> list[int]:
+        return list(islice(self._reserved[model], count))
 
     def _publish(self) -> None:
         case_set = self._case_set
@@ -118,10 +109,11 @@ class StagedImport:
             setattr(record, field, parts.unused(type(record), field, getattr(record, field)))
             record.save(update_fields=[field])
         case_set.save()
-        changes = batches(self._changes.items(), lambda case: len(case.draft.posts[0].text))
         with self._cases:
-            counted = tracked(changes, self._on_progress, "Changing", self._changes.count)
-            parts.write_cases(counted, self._cases, self._ratings)
+            for done, writes in self._changes:
+                for write in writes:
+                    write()
+                self._on_progress("Changing", done, self._changed)
         curation.cases_changed(case_set.pk)
 
     def _is_untouched(self) -> bool:

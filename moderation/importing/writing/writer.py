@@ -15,7 +15,8 @@ from moderation.importing.writing.staged import StagedImport, can_be_staged
 from moderation.models import Case, Decision
 from moot.lib import memo
 from moot.lib.spool import batches
-from moot.lib.writes import staging
+from moot.lib.writes import ids, staging
+from moot.lib.writes.inserts import more_memory
 from players.models import Player
 from precedents.writer import write_precedents
 
@@ -24,8 +25,11 @@ def write(plan: Plan, on_progress: OnProgress) -> bool:
     """False, with nothing to be seen, if the set or its policy has changed since it was read."""
     if not plan.has_changes:
         return True
-    # The scope is for grading a review, which asks each time whether the precedents have changed.
-    with staging.alone(lambda: on_progress("Waiting for another import", 0, 1)), memo.scope():
+    with (
+        staging.alone(lambda: on_progress("Waiting for another import", 0, 1)),
+        memo.scope(),  # Grading a review asks each time whether the precedents have changed.
+        more_memory(),
+    ):
         if staging.is_needed() and can_be_staged(plan):
             return StagedImport(plan, on_progress).write()
         return _write_at_once(plan, on_progress)
@@ -47,8 +51,10 @@ def _write_at_once(plan: Plan, on_progress: OnProgress) -> bool:
         _keep_ratings(plan)
         _keep_labellers(plan)
     with CaseWriter(case_set, by=plan.target.by) as cases:
-        planned = tracked(plan.cases, on_progress, "Writing", plan.cases.count)
-        parts.write_cases(planned, cases, RatingWriter(case_set, plan.raters, cases))
+        ratings = RatingWriter(case_set, plan.raters, cases)
+        for batch in tracked(plan.cases, on_progress, "Writing", plan.cases.count):
+            for each in parts.writing(batch, cases, ratings, ids.reserve):
+                each()
     curation.cases_changed(case_set.pk)  # Also tells a racing import to start again.
     return True
 

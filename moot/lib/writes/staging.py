@@ -7,7 +7,7 @@ nor is plain SQL: use `is_published` or `published_sql` there.
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, ClassVar, TypeVar
 
@@ -18,6 +18,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from moot.lib.models import StagedRange
 from moot.lib.writes.checkpoints import database_file
+from moot.lib.writes.ids import last_id, reserve
 from moot.lib.writes.turns import TURN_SECONDS, Turns
 
 _Row = TypeVar("_Row", bound=models.Model)
@@ -111,48 +112,40 @@ def _alone(while_waiting: Callable[[], object]) -> Iterator[None]:
         lock.release()
 
 
-def reserve(model: type[models.Model], count: int) -> range:
-    """Ids that no other row will be given. Call it in a transaction."""
-    first, table = _last_id(model) + 1, model._meta.db_table
-    with connection.cursor() as cursor:
-        cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
-        cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, first + count - 1])
-    return range(first, first + count)
-
-
 def reserve_again() -> None:
     """A migration that remakes a table forgets which ids a killed import had reserved. A new row
     that was given one would be hidden, and then swept away."""
     for staged in StagedRange.objects.all() if is_needed() else ():
         model = _model_of(staged)
-        if isinstance(model._meta.pk, models.AutoField) and _last_id(model) < int(staged.highest):
+        if isinstance(model._meta.pk, models.AutoField) and last_id(model) < int(staged.highest):
             with transaction.atomic():
-                reserve(model, max(0, int(staged.highest) - _last_id(model)))
+                reserve(model, max(0, int(staged.highest) - last_id(model)))
 
 
-def hide(model: type[models.Model], lowest: Any, highest: Any) -> None:
-    """Call it for a model before any that refers to it. The ids are in the database's own form."""
-    if lowest <= highest:
-        StagedRange.objects.create(name=model._meta.db_table, lowest=lowest, highest=highest)
+def hide(model: type[models.Model], ids: Sequence[Any]) -> None:
+    """Every id from the first of these to the last, in the database's own form. Call it for a model
+    before any that refers to it."""
+    if ids:
+        StagedRange.objects.create(name=model._meta.db_table, lowest=ids[0], highest=ids[-1])
 
 
 @contextmanager
 def hiding_new(*kinds: type[models.Model]) -> Iterator[None]:
     """Within a transaction: hides the rows that the block adds, once it ends."""
-    before = {model: _last_id(model) for model in kinds}
+    before = {model: last_id(model) for model in kinds}
     yield
     for model, last in before.items():
-        hide(model, last + 1, _last_id(model))
+        hide(model, range(last + 1, last_id(model) + 1))
 
 
 def publish() -> None:
     StagedRange.objects.all().delete()
 
 
-def sweep() -> None:
-    """Removes some of what a process staged before it failed or was killed."""
+def sweep(seconds: float = _SWEEP_SECONDS) -> None:
+    """Spends up to so long removing what a process staged before it failed or was killed."""
     if is_needed() and StagedRange.objects.exists():
-        deadline = time.monotonic() + _SWEEP_SECONDS
+        deadline = time.monotonic() + seconds
         with suppress(Timeout), _lock().acquire(blocking=False):
             for _ in _discarding():
                 if time.monotonic() > deadline:
@@ -164,14 +157,6 @@ def _lock() -> BaseFileLock:
     return FileLock(f"{database_file()}.staging.lock", mode=0o666)
 
 
-def _last_id(model: type[models.Model]) -> int:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [model._meta.db_table]
-        )
-        return int(cursor.fetchone()[0] or 0)
-
-
 def _model_of(staged: StagedRange) -> Any:
     by_table = {model._meta.db_table: model._meta.concrete_model for model in apps.get_models()}
     return by_table[staged.name]
@@ -179,20 +164,23 @@ def _model_of(staged: StagedRange) -> Any:
 
 def _discarding() -> Iterator[None]:
     """Deletes every staged row, and yields after each turn."""
-    turns = Turns()
-    for staged in StagedRange.objects.order_by("-pk"):
-        while staged.pk:
-            # Nothing published refers to these rows. To make sure, SQLite would read every episode
-            # for each case that it deletes.
-            with connection.constraint_checks_disabled(), turns.take():
-                deadline = time.monotonic() + TURN_SECONDS
-                while staged.pk and time.monotonic() < deadline:
-                    _delete_some(_model_of(staged), staged)
-            yield
+    turns, ranges = Turns(), list(StagedRange.objects.order_by("pk"))
+    while ranges:
+        # Nothing published refers to these rows. To make sure, SQLite would read every episode for
+        # each case that it deletes.
+        with connection.constraint_checks_disabled(), turns.take():
+            deadline = time.monotonic() + TURN_SECONDS
+            while ranges:
+                if _delete_some(_model_of(ranges[-1]), ranges[-1]) < _DELETED_AT_ONCE:
+                    ranges.pop().delete()
+                # A policy and its version refer to each other, so few rows never end a turn.
+                elif time.monotonic() > deadline:
+                    break
+        yield
 
 
-def _delete_some(model: Any, staged: StagedRange) -> None:
-    """Each goes with the rows that belong to it. When none is left, the range itself goes."""
+def _delete_some(model: Any, staged: StagedRange) -> int:
+    """Each goes with the rows that belong to it."""
     table, key = model._meta.db_table, model._meta.pk.column
     belonging = [
         (each.related_model._meta.db_table, each.field.column)
@@ -204,10 +192,9 @@ def _delete_some(model: Any, staged: StagedRange) -> None:
             f"SELECT {key} FROM {table} WHERE {key} BETWEEN %s AND %s ORDER BY {key} LIMIT %s",
             [staged.lowest, staged.highest, _DELETED_AT_ONCE],
         )
-        if not (ids := [pk for (pk,) in cursor.fetchall()]):
-            staged.delete()
-            return
-        for name, column in [*belonging, (table, key)]:
+        ids = [pk for (pk,) in cursor.fetchall()]
+        for name, column in [*belonging, (table, key)] if ids else ():
             cursor.execute(
                 f"DELETE FROM {name} WHERE {column} BETWEEN %s AND %s", [ids[0], ids[-1]]
             )
+    return len(ids)

@@ -1,3 +1,4 @@
+import math
 import sys
 from typing import Any
 
@@ -6,6 +7,7 @@ from django.core.management.base import CommandError, CommandParser
 from moderation.importing.raters import rater_key
 from moderation.models import Decision
 from moot.lib.plurals import counted
+from moot.lib.writes import staging
 from moot.management.base import MootCommand
 from moot.retention import erasing
 from players import links
@@ -43,6 +45,7 @@ class Command(MootCommand):
                 self.stderr.write(f"  {erasing.described(each)}")
         if not yes and not self._confirms(player, covered):
             raise CommandError("nobody was erased. Answer yes, or give --yes.")
+        staging.sweep(math.inf)  # A killed import may name them, and no server may be running.
         erasing.erase(player)
         pseudonyms = ", ".join(each.pseudonym for each in covered)
         self.stdout.write(f"Erased {name}. Their decisions are kept under {pseudonyms}.")

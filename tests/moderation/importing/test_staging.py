@@ -1,5 +1,6 @@
 """On SQLite an import writes in many transactions, and is still all or nothing."""
 
+import io
 import re
 import sqlite3
 import subprocess
@@ -11,17 +12,20 @@ from copy import copy
 import pytest
 from django.apps import apps
 from django.contrib import admin
+from django.core.management import call_command
 from django.db import connection
 from django.urls import reverse
 
 from moderation.curation import starter_parts
 from moderation.curation.services import cases_changed
+from moderation.curation.writer import CaseWriter
 from moderation.importing.writing.staged import StagedImport
 from moderation.models import Case, CaseSet, Decision, Disclosure
 from moot.backups import writing as backups
 from moot.database import preparation
 from moot.lib.models import StagedRange
 from moot.lib.writes import staging
+from moot.lib.writes.turns import Turns
 from moot.retention import erasing
 from players.models import Player
 from tests.moderation.importing.loading import (
@@ -60,15 +64,15 @@ def stop():
 @pytest.fixture
 def midway(monkeypatch):
     """Does something once, when every row is staged and none is published."""
-    actions, prepared = [], StagedImport._prepared
+    actions, each = [], Turns.each
 
-    def then_act(self):
-        yield from prepared(self)
+    def then_act(self, items, write):
+        each(self, items, write)
         while actions:
             assert StagedRange.objects.exists()
             actions.pop()()
 
-    monkeypatch.setattr(StagedImport, "_prepared", then_act)
+    monkeypatch.setattr(Turns, "each", then_act)
     return actions.append
 
 
@@ -137,6 +141,31 @@ def test_what_a_failure_leaves_is_swept(into, midway, transactional_db):
     connection.check_constraints()
 
 
+def test_a_sweep_that_stops_after_any_turn_leaves_no_broken_key(
+    midway, monkeypatch, transactional_db
+):
+    midway(stop)
+    with pytest.raises(StopError):
+        load(MORE, **MORE_RATED, **INTO["a new set"])
+    monkeypatch.setattr(staging, "TURN_SECONDS", 0)
+    monkeypatch.setattr(staging, "_DELETED_AT_ONCE", 5)
+    sweeps = 0
+    while StagedRange.objects.exists():
+        staging.sweep(0)
+        connection.check_constraints()
+        sweeps += 1
+    assert sweeps > 2
+
+
+def test_erasing_leaves_nothing_that_a_failed_import_stored(midway, transactional_db):
+    load(WIDE, **RATED)
+    midway(stop)
+    with pytest.raises(StopError):
+        load(MORE, **MORE_RATED)
+    call_command("erase", "ben", "--set", "team", "--yes", stdout=io.StringIO())
+    assert Decision._base_manager.count() == Decision.objects.count() == 8
+
+
 def test_a_migration_frees_no_staged_id(monkeypatch, transactional_db, ana, case):
     monkeypatch.setattr(StagedImport, "_prepared", lambda self: stop())
     with pytest.raises(StopError):
@@ -178,7 +207,7 @@ from moot.cli import main
 from moot.lib.writes import turns
 
 def die_after_a_few_writes(self, items, write, each=turns.Turns.each):
-    each(self, items[:3], write)
+    each(self, list(items)[:3], write)
     os.kill(os.getpid(), signal.SIGKILL)
 
 turns.Turns.each = die_after_a_few_writes
@@ -218,6 +247,20 @@ def test_a_backup_leaves_it_out(into, midway, transactional_db, tmp_path):
     load(MORE, **MORE_RATED, **INTO[into])
     assert before[1]
     assert tuple(during) == before
+
+
+def test_changes_are_worked_out_before_the_last_turn(transactional_db, monkeypatch):
+    load(WIDE, **RATED)
+    holds_the_lock, prepare = [], CaseWriter.prepare
+
+    def noting(*arguments):
+        holds_the_lock.append(connection.in_atomic_block)
+        return prepare(*arguments)
+
+    monkeypatch.setattr(CaseWriter, "prepare", noting)
+    load("id,text,key\n3,Cheap pills here,spam\n", id="id", answer="key")
+    assert set(holds_the_lock) == {False}
+    assert (case("3").verdict, case("3").revision.number) == ("spam", 2)
 
 
 def test_the_lock_is_free_between_turns(midway, transactional_db):

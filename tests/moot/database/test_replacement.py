@@ -14,7 +14,8 @@ def test_a_connection_that_is_already_open_stores_nothing_more(
 ):
     signals = []
     monkeypatch.setattr(signal, "raise_signal", signals.append)
-    request.addfinalizer(connection.execute_wrappers.clear)
+    usual = [*connection.execute_wrappers]
+    request.addfinalizer(lambda: setattr(connection, "execute_wrappers", usual))
 
     @transaction.atomic
     def store(name):

@@ -10,9 +10,9 @@ from django.db import transaction
 from django.db.models import Max, Min
 from django.utils import timezone
 
-from moderation.curation.writer import insert_rows
 from moderation.models import CaseSet
 from moot.lib import locks
+from moot.lib.writes.inserts import insert_rows
 from players.models import User
 from training.audits.auditing.services import close, set_auditors
 from training.audits.decisions import real_decisions
