@@ -38,8 +38,8 @@ def decisions_file(selection: Export, *, user: User) -> HttpResponseBase:
     disclosures.record(user, released(decisions).values("case"))
     chosen = FORMATS[selection.format]
     stem = f"run-{selection.run}" if selection.run else slugify(selection.set or "") or "decisions"
-    pieces = chosen.write(Reader(selection.pseudonyms).batches(decisions))
-    file = download(pieces, f"{stem}.{chosen.suffix}", chosen.content_type)
+    batches = Reader(selection.pseudonyms).batches(decisions, in_order=chosen.is_typed)
+    file = download(chosen.write(batches), f"{stem}.{chosen.suffix}", chosen.content_type)
     return described(file, **for_the_log(selection, selection.format, selection.pseudonyms))
 
 

@@ -19,7 +19,7 @@ from research.exports.columns import DecisionRow
 
 FormatName = Literal["jsonl", "csv", "parquet", "sft"]
 _Batches = Iterable[Batch]
-_BYTES_A_ROW_GROUP = 4 * 1024 * 1024
+_BYTES_A_ROW_GROUP = 12 * 1024 * 1024
 # A reader skips a row group by its least and greatest values, which helps only where they cluster.
 _ORDERED = ["decision_id", "run_id", "set", "decided_at"]
 _CHATS_AT_ONCE = 100  # Each repeats the policy.
@@ -31,6 +31,7 @@ class Format:
     suffix: str
     content_type: str
     write: Callable[[_Batches], Iterator[bytes]]
+    is_typed: bool = False  # Otherwise a reader guesses each column's type from the first rows.
 
 
 def json_lines(batches: Iterable[Iterable[Row]]) -> Iterator[bytes]:
@@ -90,7 +91,7 @@ def _parquet(batches: _Batches) -> Iterator[bytes]:
         group, size = [], 0
         for batch in filter(None, batches):
             group.append(_as_arrow(batch, schema))
-            if (size := size + group[-1].nbytes) > _BYTES_A_ROW_GROUP:
+            if (size := size + group[-1].get_total_buffer_size()) > _BYTES_A_ROW_GROUP:
                 writer.write_table(pyarrow.Table.from_batches(group))
                 group, size = [], 0
                 yield sink.take()
@@ -132,6 +133,8 @@ def _arrow_type(kind: Any) -> Any:
 FORMATS = {
     "jsonl": Format("JSON Lines", "jsonl", "application/x-ndjson", _jsonl),
     "csv": Format("CSV", "csv", "text/csv; charset=utf-8", _csv),
-    "parquet": Format("Parquet", "parquet", "application/vnd.apache.parquet", _parquet),
+    "parquet": Format(
+        "Parquet", "parquet", "application/vnd.apache.parquet", _parquet, is_typed=True
+    ),
     "sft": Format("Chat examples (SFT)", "sft.jsonl", "application/x-ndjson", _sft),
 }

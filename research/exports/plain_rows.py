@@ -4,7 +4,6 @@ be most of the work. See benchmarks/exporting.py.
 JSON comes as text. A UUID is in the database's own form, which `uuid_text` reads.
 """
 
-import json
 from collections.abc import Callable, Collection
 from typing import Any
 from uuid import UUID
@@ -12,6 +11,7 @@ from uuid import UUID
 from django.db import connection
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
+from pydantic_core import to_json
 
 _IDS = object()
 
@@ -31,7 +31,7 @@ class RowsByIds:
             each = "SELECT value FROM json_each(%s)" if is_sqlite else "SELECT unnest(%s)"
             self._compiled = self._query(RawSQL(each, [_IDS])).query.sql_with_params()
         sql, values = self._compiled
-        given = json.dumps(list(ids)) if is_sqlite else list(ids)
+        given = to_json(list(ids)).decode() if is_sqlite else list(ids)
         with connection.cursor() as cursor:
             cursor.execute(sql, [given if value is _IDS else value for value in values])
             return list(cursor.fetchall())

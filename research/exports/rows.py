@@ -35,13 +35,13 @@ class Reader:
     # A player's own view has no hidden column, and no key that the desk has not shown them.
     as_player: bool = False
 
-    def batches(self, decisions: QuerySet[Decision]) -> Iterator[Batch]:
+    def batches(self, decisions: QuerySet[Decision], *, in_order: bool = False) -> Iterator[Batch]:
         """Those stored by now, in batches that are small however long the posts are."""
         size, runs = _FIRST_BATCH, stored.Runs()
         decisions = decisions.filter(pk__lte=settled_up_to(Decision) or 0).order_by("pk")
         if staged := staging.range_of(Decision):  # Or they would join midway, once published.
             decisions = decisions.exclude(pk__range=staged)
-        if first := leading(decisions):
+        if not in_order and (first := leading(decisions)):
             yield self._batch(first, runs)
             decisions = decisions.exclude(pk__in=first)
         for ids in _pages_of_ids(decisions):

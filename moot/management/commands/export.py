@@ -68,9 +68,10 @@ class Command(MootCommand):
             self.stderr.write("No decision matches, so the export has no rows.")
         record(Kind.EXPORTED, **for_the_log(selection, format, options["pseudonyms"]))
         partial: list[int] = []
+        chosen = FORMATS[format]
+        batches = Reader(options["pseudonyms"]).batches(decisions, in_order=chosen.is_typed)
         with self.progress("Decisions", total) as advance:
-            batches = _counted(Reader(options["pseudonyms"]).batches(decisions), advance, partial)
-            self._write(FORMATS[format].write(batches), out)
+            self._write(chosen.write(_counted(batches, advance, partial)), out)
         if format == "sft" and (left_out := sum(partial)):
             self.stderr.write(f"Left out: {counted(left_out, 'rating')} with an unknown label.")
 

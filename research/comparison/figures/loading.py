@@ -169,8 +169,9 @@ def _decisions(case_set: CaseSet, labels: Codes, groups: Codes) -> dict[str, Arr
     for batch in _batches(decisions.values_list(*_OWN, Cast(JSONArray(*_PACKED), TextField()))):
         *own, packed = zip(*batch, strict=True)
         for (name, dtype), values in zip(_OWN.items(), own, strict=True):
-            is_empty = values[0] is None and values.count(None) == len(values)
-            numbers = np.full(len(values), np.nan, dtype) if is_empty else np.array(values, dtype)
+            size = len(values)
+            is_empty = values[0] is None and values.count(None) == size
+            numbers = np.full(size, np.nan, dtype) if is_empty else np.fromiter(values, dtype, size)
             parts[name].append(numbers)
         kind = (kinds := Codes()).of(packed)
         unpacked = zip(*map(from_json, kinds.texts), strict=True)

@@ -48,3 +48,10 @@ def test_the_start_of_a_large_export_fills_every_list(rated, monkeypatch):
     monkeypatch.setattr(ordering, "_START", 1)
     first = next(Reader().batches(Decision.objects.all()))
     assert [name for name in LISTS if not any(row[name] for row in first)] == []
+
+
+def test_parquet_has_its_types_and_so_keeps_its_order(rated, export, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(ordering, "_START", 1)
+    in_order = list(Decision.objects.order_by("pk").values_list("pk", flat=True))
+    assert parquet.read_table(export("parquet"))["decision_id"].to_pylist() == in_order
+    assert [row["decision_id"] for row in lines(export("jsonl"))] != in_order
