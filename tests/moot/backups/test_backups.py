@@ -359,7 +359,8 @@ def test_what_only_sqlite_can_hold_is_mended_and_counted(file, case):
 
 
 @pytest.mark.slow
-def test_sqlite_and_this_database_export_the_same_bytes_either_way(file, tmp_path):
+@on_postgresql
+def test_sqlite_and_postgresql_export_the_same_bytes_either_way(file, tmp_path):
     environment = processes.own_environment(tmp_path / "data")
     made = processes.run(str(tmp_path), env=environment, command=_python("tests.releases.make"))
     assert made.returncode == 0, made.stderr
@@ -383,6 +384,7 @@ def _python(module):
 
 
 @pytest.mark.slow
+@pytest.mark.either_mode
 def test_ctrl_c_and_a_full_disk_are_one_line_and_change_nothing(file, tmp_path):
     load("text\nA post.\n", labels=["fine", "spam"])
     post = Post.objects.values("case_id").get()

@@ -82,6 +82,7 @@ def test_the_files_of_an_episode_agree(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.either_mode
 def test_processes_and_resuming_change_no_file(tmp_path):
     arguments = ["--episodes", "20", "--seed", "40", "--param", "steps=35", "--min-f1", "1"]
     out, again = tmp_path / "out", tmp_path / "again"

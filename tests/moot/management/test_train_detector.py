@@ -17,6 +17,7 @@ def f1(folder):
 
 
 @pytest.mark.slow
+@pytest.mark.either_mode
 def test_new_weights_are_trained_and_played(tmp_path):
     call_command("train_detector", "--out", path := tmp_path / "w.json", "--episodes", "26")
     assert read_weights(path).calibration != (1, 0)

@@ -53,6 +53,7 @@ def test_what_was_not_edited_comes_back_exactly(policy):
 
 
 @pytest.mark.slow
+@pytest.mark.either_mode
 def test_the_starter_policies_come_back_exactly(db):
     for name in starter_parts.pending():
         starter.load(name)

@@ -44,6 +44,7 @@ def drop_every_packet(plain):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a socket filter")
+@pytest.mark.either_mode
 def test_an_agent_that_thinks_keeps_its_socket_and_one_that_has_vanished_does_not(token, moot):
     async def think():
         url, headers = f"{moot.url.replace('http', 'ws')}/ws", {"Authorization": f"Bearer {token}"}

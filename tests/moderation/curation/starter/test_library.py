@@ -166,6 +166,7 @@ def test_twins_differ_in_one_piece_of_context_and_in_their_verdict(cases):
 
 
 @pytest.mark.slow
+@pytest.mark.either_mode
 def test_a_fixed_verdict_with_stuffed_keywords_averages_at_most_012(cases, policy):
     clauses = [Clause(c["key"], c["title"], tuple(c["keywords"])) for c in policy.current.clauses]
     stuffed = [" ".join([clause.title, *clause.keywords]) for clause in clauses]
