@@ -2,10 +2,11 @@
 once for them all."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
-from typing import Any, Self
+from itertools import count, groupby
+from operator import itemgetter
+from typing import Any, AnyStr, Self
 
 from research.exports.columns import DecisionRow
 
@@ -26,10 +27,11 @@ class Part:
         found: dict[tuple[Any, ...], int] = defaultdict(count().__next__)
         places = list(map(found.__getitem__, zip(*arguments, strict=True)))
         made = [make(*each) for each in found]
-        return cls({name: [row[name] for row in made] for name in made[0]}, places)
+        columns: dict[str, Sequence[Any]] = {name: [row[name] for row in made] for name in made[0]}
+        return cls(columns, places if len(made) < len(places) else None)
 
     def by_row(self, values: Sequence[Any]) -> Sequence[Any]:
-        return values if self.places is None else [values[at] for at in self.places]
+        return values if self.places is None else itemgetter(*self.places)(values)
 
     def column(self, name: str) -> Sequence[Any]:
         return self.by_row(self.columns[name])
@@ -43,18 +45,20 @@ class Batch:
         return len(self.column("decision_id"))
 
     def __iter__(self) -> Iterator[Row]:
-        return (dict(zip(NAMES, row, strict=True)) for row in self.cells())
+        rows = zip(*map(self.column, NAMES), strict=True)
+        return (dict(zip(NAMES, row, strict=True)) for row in rows)
 
     def column(self, name: str) -> Sequence[Any]:
         return next((part.column(name) for part in self.parts if name in part.columns), ())
 
-    def cells(
-        self, encode: Callable[[str, Sequence[Any]], Sequence[Any]] = lambda _, values: values
-    ) -> Iterator[tuple[Any, ...]]:
-        """Each row's, in order. `encode` is given a column's name and values."""
-        columns = {
-            name: part.by_row(encode(name, values))
-            for part in self.parts
-            for name, values in part.columns.items()
-        }
-        return zip(*(columns.get(name, ()) for name in NAMES), strict=True)
+    def joined(
+        self, comma: AnyStr, encode: Callable[[str, Sequence[Any]], Iterable[AnyStr]]
+    ) -> Iterator[AnyStr]:
+        """Each row's cells, in order. `encode` is given a column's name and values."""
+        held_by = {name: at for at, part in enumerate(self.parts) for name in part.columns}
+        pieces = []
+        for at, names in groupby(NAMES if self.parts else (), held_by.__getitem__):
+            part = self.parts[at]
+            cells = zip(*(encode(name, part.columns[name]) for name in names), strict=True)
+            pieces.append(part.by_row(list(map(comma.join, cells))))
+        return map(comma.join, zip(*pieces, strict=True))

@@ -40,10 +40,11 @@ def json_lines(batches: Iterable[Iterable[Row]]) -> Iterator[bytes]:
 
 
 def _jsonl(batches: _Batches) -> Iterator[bytes]:
-    line = b"{%s}" % b",".join(to_json(name) + b":%s" for name in NAMES)
+    def members(name: str, values: Iterable[Any]) -> Iterator[bytes]:
+        return map((to_json(name) + b":").__add__, map(to_json, values))
+
     for batch in batches:
-        rows = batch.cells(lambda _, values: list(map(to_json, values)))
-        yield _as_lines(map(line.__mod__, rows))
+        yield _as_lines(map(b"{%s}".__mod__, batch.joined(b",", members)))
 
 
 def _as_lines(objects: Iterable[bytes]) -> bytes:
@@ -62,8 +63,8 @@ def _csv(batches: _Batches) -> Iterator[bytes]:
     # Without the mark, Excel reads the file in the local code page.
     yield codecs.BOM_UTF8 + f"{','.join(NAMES)}\r\n".encode()
     for batch in batches:
-        rows = batch.cells(lambda _, values: list(map(_cell, values)))
-        yield "\r\n".join([*map(",".join, rows), ""]).encode()
+        rows = batch.joined(",", lambda _, values: map(_cell, values))
+        yield "\r\n".join([*rows, ""]).encode()
 
 
 def _cell(value: Any) -> str:
